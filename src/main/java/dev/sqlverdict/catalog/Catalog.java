@@ -1,0 +1,48 @@
+package dev.sqlverdict.catalog;
+
+import dev.sqlverdict.sql.Name;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The relations that a workload reaches, with the schemas in which its bare names are looked up. */
+public record Catalog(Map<Name, Table> tables, List<String> searchPath) {
+    public Optional<Table> table(Name name) {
+        return Optional.ofNullable(tables.get(name));
+    }
+
+    /** The relation that a statement means by this name. */
+    public Optional<Table> resolve(@Nullable String schema, String name) {
+        return candidates(schema, name).flatMap(each -> table(each).stream()).findFirst();
+    }
+
+    /** The index that a statement means by this name. */
+    public Optional<Index> resolveIndex(@Nullable String schema, String name) {
+        return candidates(schema, name)
+                .flatMap(each -> tables.values().stream()
+                        .flatMap(table -> table.indexes().stream())
+                        .filter(index -> index.name().equals(each)))
+                .findFirst();
+    }
+
+    /** The top-most partitioned table above this one, or the table itself. */
+    public Table root(Table table) {
+        return Optional.ofNullable(table.partitionOf())
+                .flatMap(this::table)
+                .map(this::root)
+                .orElse(table);
+    }
+
+    /** The partitions directly below the table. */
+    public List<Table> partitions(Table table) {
+        return tables.values().stream()
+                .filter(each -> table.name().equals(each.partitionOf()))
+                .toList();
+    }
+
+    private Stream<Name> candidates(@Nullable String schema, String name) {
+        return (schema == null ? searchPath.stream() : Stream.of(schema)).map(each -> new Name(each, name));
+    }
+}

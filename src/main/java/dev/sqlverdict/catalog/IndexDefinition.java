@@ -1,0 +1,76 @@
+package dev.sqlverdict.catalog;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Quoting;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an index holds, apart from its name.
+ *
+ * @param include column names, as the catalog stores them
+ * @param options the text inside {@code WITH (...)}
+ */
+public record IndexDefinition(
+        Name table,
+        String method,
+        List<Key> keys,
+        List<String> include,
+        @Nullable String options,
+        @Nullable String predicate) {
+    public static final String BTREE = "btree";
+
+    /**
+     * One key. The texts are SQL.
+     *
+     * @param expression a column's quoted name, or an expression without enclosing parentheses
+     */
+    public record Key(
+            String expression,
+            @Nullable String collation,
+            @Nullable String operatorClass,
+            boolean descending,
+            boolean nullsFirst) {
+        public static Key ascending(String expression) {
+            return new Key(expression, null, null, false, false);
+        }
+
+        /** The column's name, unless the key is an expression. */
+        public Optional<String> column() {
+            Phrase phrase = Phrase.of(expression);
+            return phrase.size() == 1 && phrase.token(0).isName()
+                    ? Optional.of(phrase.token(0).name())
+                    : Optional.empty();
+        }
+
+        public String sql() {
+            Phrase phrase = Phrase.of(expression);
+            boolean call = phrase.size() == 2
+                    && phrase.token(0).isName()
+                    && phrase.token(1).is("(")
+                    && !phrase.token(0).isAny("not", "array", "row");
+            return (call || column().isPresent() ? expression : "(" + expression + ")")
+                    + (collation == null ? "" : " COLLATE " + collation)
+                    + (operatorClass == null ? "" : " " + operatorClass)
+                    + (descending ? " DESC" : "")
+                    + (nullsFirst == descending ? "" : nullsFirst ? " NULLS FIRST" : " NULLS LAST");
+        }
+    }
+
+    /** What follows the table's name in CREATE INDEX. */
+    public String body() {
+        return (method.equals(BTREE) ? "" : "USING " + Quoting.identifier(method) + " ")
+                + keys.stream().map(Key::sql).collect(joining(", ", "(", ")"))
+                + (include.isEmpty() ? "" : " INCLUDE (" + Quoting.identifiers(include) + ")")
+                + (options == null ? "" : " WITH (" + options + ")")
+                + (predicate == null ? "" : " WHERE " + predicate);
+    }
+
+    public boolean hasExpression() {
+        return keys.stream().anyMatch(key -> key.column().isEmpty());
+    }
+}

@@ -1,0 +1,46 @@
+package dev.sqlverdict.catalog;
+
+import dev.sqlverdict.sql.Name;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table or anything that is read like one. Expressions are SQL text in which columns stand unqualified.
+ *
+ * @param keys column sets that are unique at all times: valid, immediate, without a predicate, the primary key first
+ * @param checks the validated CHECK expressions
+ * @param rows estimated; for a partitioned table, with its partitions, as is {@code bytes}
+ * @param bytes without indexes
+ * @param partitionCondition what holds for each row of a partition
+ * @param definition a view's query
+ * @param inherited whether reading it also reads tables that inherit from it, so that its keys do not hold
+ */
+public record Table(
+        Name name,
+        Kind kind,
+        List<Column> columns,
+        List<List<String>> keys,
+        List<ForeignKey> foreignKeys,
+        List<String> checks,
+        List<Index> indexes,
+        double rows,
+        long bytes,
+        @Nullable Name partitionOf,
+        @Nullable String partitionCondition,
+        @Nullable String definition,
+        boolean inherited,
+        boolean rowSecurity) {
+    public enum Kind {
+        TABLE,
+        PARTITIONED_TABLE,
+        VIEW,
+        MATERIALIZED_VIEW
+    }
+
+    public Optional<Column> column(String columnName) {
+        return columns.stream()
+                .filter(column -> column.name().equals(columnName))
+                .findFirst();
+    }
+}

@@ -1,0 +1,28 @@
+package dev.sqlverdict.engine;
+
+import dev.sqlverdict.catalog.Catalog;
+import java.util.List;
+import java.util.Optional;
+
+/** A disposable database, with all that differs between engines. Closing it destroys it. */
+public interface Copy extends AutoCloseable {
+    /** As it was when the copy was made. */
+    Catalog catalog();
+
+    /** Each way in which the copy differs from its source, as a sentence. */
+    List<String> mismatches();
+
+    /** Why a statement that was asked for cannot be judged here, such as an object that cannot be copied. */
+    Optional<String> obstacle(String statement);
+
+    Runner runner();
+
+    Stage stage();
+
+    Guard guard();
+
+    Deployment deployment();
+
+    @Override
+    void close();
+}

@@ -1,0 +1,19 @@
+package dev.sqlverdict.engine;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to copy, and where.
+ *
+ * @param statements every statement that will be run or built, a proposal's too; they need not be valid
+ * @param rows whether to copy rows and statistics, or the structure alone
+ * @param folder the task's private folder, which goes with the task
+ * @param role the source's role whose row security applies to statements
+ */
+public record CopyRequest(
+        List<String> statements,
+        boolean rows,
+        Path folder,
+        @Nullable String role) {}

@@ -1,0 +1,17 @@
+package dev.sqlverdict.engine;
+
+import dev.sqlverdict.proposal.Change;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what a proposal may hold. Each method throws {@link Refusal} for what it may not. */
+public interface Guard {
+    /**
+     * Reads one statement of a proposal file. The change has passed {@link #check}.
+     *
+     * @param statement the name of the workload statement under which it stands, if any
+     */
+    Change read(String sql, @Nullable String statement);
+
+    /** Checks a change, whoever made it. */
+    void check(Change change);
+}

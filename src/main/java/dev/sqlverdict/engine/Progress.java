@@ -1,0 +1,9 @@
+package dev.sqlverdict.engine;
+
+/** Hears how far long work has come. It may be called from several threads. */
+@FunctionalInterface
+public interface Progress {
+    Progress SILENT = (phase, done, total, item) -> {};
+
+    void report(String phase, long done, long total, String item);
+}

@@ -1,0 +1,39 @@
+package dev.sqlverdict.engine;
+
+import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.evidence.ResultColumn;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs statements in a copy, without privileges and without lasting effect. Each method throws {@link StatementFailure} for
+ * an error or a time-out, and the runner stays usable.
+ */
+public interface Runner {
+    /** The statement's result columns and each placeholder's type, where the database can tell it. */
+    record Signature(List<ResultColumn> columns, Map<String, String> placeholderTypes) {}
+
+    /** Takes a result row by row, each value in the engine's text form. */
+    @FunctionalInterface
+    interface RowSink {
+        /** Returns whether more rows are wanted. */
+        boolean accept(List<@Nullable String> row);
+    }
+
+    Signature describe(Call call);
+
+    /** Plans without running. */
+    Plan plan(Call call);
+
+    /** Runs with instruments. */
+    Profile profile(Call call, Duration limit);
+
+    /** Runs as an application would, fetching every row, and returns the milliseconds. */
+    double time(Call call, Duration limit);
+
+    /** Runs and streams the result, in constant memory. */
+    void rows(Call call, Duration limit, RowSink sink);
+}

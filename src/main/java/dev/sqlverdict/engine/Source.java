@@ -1,0 +1,17 @@
+package dev.sqlverdict.engine;
+
+/** The user's database. It is only ever read, and no workload statement runs there. */
+public interface Source extends AutoCloseable {
+    /** Names it for people, without a password. */
+    String label();
+
+    /**
+     * Makes a private copy of what the statements reach. Nothing of it remains if this fails.
+     *
+     * @throws Failure if the source cannot be read or the copy cannot be made
+     */
+    Copy copy(CopyRequest request, Progress progress);
+
+    @Override
+    void close();
+}

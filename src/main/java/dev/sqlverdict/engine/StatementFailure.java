@@ -1,0 +1,24 @@
+package dev.sqlverdict.engine;
+
+import dev.sqlverdict.failure.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** The database raised an error for one statement. The message is the engine's own, and may quote data. */
+public final class StatementFailure extends Failure {
+    private static final long serialVersionUID = 1;
+
+    private final String sqlState;
+
+    public StatementFailure(String message, String sqlState, @Nullable Throwable cause) {
+        super(message, cause);
+        this.sqlState = sqlState;
+    }
+
+    public String sqlState() {
+        return sqlState;
+    }
+
+    public boolean timedOut() {
+        return sqlState.equals("57014");
+    }
+}

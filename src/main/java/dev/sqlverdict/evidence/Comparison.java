@@ -1,0 +1,30 @@
+package dev.sqlverdict.evidence;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether two statements returned the same.
+ *
+ * @param detail what differed, why nothing can be said, or where no difference was found; it quotes no value of the data
+ * @param witness the generated database that showed a difference
+ */
+public record Comparison(
+        Outcome outcome, String detail, @Nullable Witness witness) {
+    public enum Outcome {
+        SAME,
+        DIFFERENT,
+        INCONCLUSIVE
+    }
+
+    public static Comparison same(String detail) {
+        return new Comparison(Outcome.SAME, detail, null);
+    }
+
+    public static Comparison different(String detail) {
+        return new Comparison(Outcome.DIFFERENT, detail, null);
+    }
+
+    public static Comparison inconclusive(String detail) {
+        return new Comparison(Outcome.INCONCLUSIVE, detail, null);
+    }
+}

@@ -1,0 +1,119 @@
+package dev.sqlverdict.postgres.connect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Resources;
+import dev.sqlverdict.engine.StatementFailure;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.sql.Array;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.postgresql.PGConnection;
+import org.postgresql.util.PSQLException;
+
+/** One connection. The server's errors become {@link StatementFailure}. */
+public final class Session implements AutoCloseable {
+    @FunctionalInterface
+    public interface RowReader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    private final Connection connection;
+
+    public Session(Connection connection) {
+        this.connection = connection;
+    }
+
+    /** The text of a {@code .sql} resource beside the class. */
+    public static String resource(Class<?> owner, String name) {
+        try {
+            return Resources.toString(Resources.getResource(owner, name), UTF_8);
+        } catch (IOException exception) {
+            throw new UncheckedIOException(exception);
+        }
+    }
+
+    /** A column of array type as text values; none for NULL. */
+    public static List<String> strings(ResultSet row, String column) throws SQLException {
+        Array array = row.getArray(column);
+        return array == null
+                ? List.of()
+                : Arrays.stream((Object[]) array.getArray())
+                        .map(String::valueOf)
+                        .toList();
+    }
+
+    public static StatementFailure failure(SQLException exception) {
+        String message = exception instanceof PSQLException psql && psql.getServerErrorMessage() != null
+                ? psql.getServerErrorMessage().getMessage()
+                : exception.getMessage();
+        return new StatementFailure(String.valueOf(message), Objects.toString(exception.getSQLState(), ""), exception);
+    }
+
+    /** Runs one statement or several, as written. */
+    public void execute(String sql) {
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.execute(sql);
+        } catch (SQLException exception) {
+            throw failure(exception);
+        }
+    }
+
+    /** Runs a query. A question mark is a parameter only if parameters are given; a Java array becomes a SQL array. */
+    public <T> List<T> query(String sql, RowReader<T> reader, Object... parameters) {
+        try (Statement statement =
+                parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql)) {
+            ResultSet rows = run(statement, sql, parameters);
+            List<T> result = new ArrayList<>();
+            while (rows.next()) {
+                result.add(reader.read(rows));
+            }
+            return result;
+        } catch (SQLException exception) {
+            throw failure(exception);
+        }
+    }
+
+    /** The first column of a query's first row, which must exist and not be NULL. */
+    public String text(String sql, Object... parameters) {
+        return query(sql, row -> row.getString(1), parameters).get(0);
+    }
+
+    /** For COPY and the driver's other extensions. */
+    public PGConnection driver() {
+        return (PGConnection) connection;
+    }
+
+    public Connection jdbc() {
+        return connection;
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException exception) {
+            throw failure(exception);
+        }
+    }
+
+    private static ResultSet run(Statement statement, String sql, Object[] parameters) throws SQLException {
+        if (statement instanceof PreparedStatement prepared) {
+            for (int index = 0; index < parameters.length; index++) {
+                prepared.setObject(index + 1, parameters[index]);
+            }
+            return prepared.executeQuery();
+        }
+        statement.setEscapeProcessing(false);
+        return statement.executeQuery(sql);
+    }
+}

@@ -1,0 +1,5 @@
+/** Connections to PostgreSQL servers. */
+@NullMarked
+package dev.sqlverdict.postgres.connect;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,91 @@
+package dev.sqlverdict.proposal;
+
+import dev.sqlverdict.catalog.Index;
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.Token;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** One part of a proposal. */
+public sealed interface Change {
+    /** As it stands in a proposal file, without a semicolon. */
+    String sql();
+
+    /** A change to the database, which applies to the whole workload. */
+    sealed interface Ddl extends Change {}
+
+    /** A change to the one statement of that name. */
+    sealed interface Local extends Change {
+        String statement();
+    }
+
+    /** The index goes into its table's schema. */
+    record AddIndex(String name, IndexDefinition definition) implements Ddl {
+        /** With a name that depends on the definition alone, so that equal definitions make equal changes. */
+        public static AddIndex of(IndexDefinition definition) {
+            Stream<String> words = definition.keys().stream()
+                    .flatMap(key -> Lexer.code(key.expression()).stream())
+                    .filter(Token::isName)
+                    .map(Token::name);
+            return new AddIndex(
+                    GeneratedName.of(definition.table(), words.toList(), definition.body(), "idx"), definition);
+        }
+
+        public Name qualifiedName() {
+            return new Name(definition.table().schema(), name);
+        }
+
+        @Override
+        public String sql() {
+            return "CREATE INDEX " + Quoting.identifier(name) + " ON "
+                    + definition.table().sql() + " " + definition.body();
+        }
+    }
+
+    record DropIndex(Index index) implements Ddl {
+        @Override
+        public String sql() {
+            return "DROP INDEX " + index.name().sql();
+        }
+    }
+
+    /**
+     * A statistics object.
+     *
+     * @param kinds such as {@code mcv}; none means all
+     * @param expressions quoted column names, or expressions in parentheses
+     */
+    record AddStatistics(Name name, Name table, List<String> kinds, List<String> expressions) implements Ddl {
+        @Override
+        public String sql() {
+            return "CREATE STATISTICS " + name.sql() + (kinds.isEmpty() ? "" : " (" + Quoting.identifiers(kinds) + ")")
+                    + " ON " + String.join(", ", expressions) + " FROM " + table.sql();
+        }
+    }
+
+    record AddExtension(String name) implements Ddl {
+        @Override
+        public String sql() {
+            return "CREATE EXTENSION IF NOT EXISTS " + Quoting.identifier(name);
+        }
+    }
+
+    /** The value is plain text, without quotes. */
+    record Setting(String statement, String name, String value) implements Local {
+        @Override
+        public String sql() {
+            return "SET LOCAL " + Quoting.identifier(name) + " = " + Quoting.literal(value);
+        }
+    }
+
+    /**
+     * Another text for a statement.
+     *
+     * @param why one sentence on why it is faster; empty if the proposer gave none
+     * @param restsOn the constraints without which it would return other rows
+     */
+    record Rewrite(String statement, String sql, String why, List<String> restsOn) implements Local {}
+}

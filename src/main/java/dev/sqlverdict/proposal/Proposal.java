@@ -1,0 +1,48 @@
+package dev.sqlverdict.proposal;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Changes to judge together, each once, in the order given. */
+public record Proposal(List<Change> changes) {
+    public static final Proposal NONE = new Proposal(List.of());
+
+    public Proposal {
+        changes = changes.stream().distinct().toList();
+    }
+
+    public static Proposal of(Change... changes) {
+        return new Proposal(List.of(changes));
+    }
+
+    public <T extends Change> List<T> all(Class<T> kind) {
+        return changes.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    public Optional<Change.Rewrite> rewrite(String statement) {
+        return all(Change.Rewrite.class).stream()
+                .filter(change -> change.statement().equals(statement))
+                .findFirst();
+    }
+
+    public List<Change.Setting> settings(String statement) {
+        return all(Change.Setting.class).stream()
+                .filter(change -> change.statement().equals(statement))
+                .toList();
+    }
+
+    public Proposal with(Collection<? extends Change> added) {
+        return new Proposal(Stream.concat(changes.stream(), added.stream()).toList());
+    }
+
+    public Proposal without(Collection<? extends Change> removed) {
+        return new Proposal(
+                changes.stream().filter(change -> !removed.contains(change)).toList());
+    }
+
+    public boolean isEmpty() {
+        return changes.isEmpty();
+    }
+}

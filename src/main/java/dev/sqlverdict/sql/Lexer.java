@@ -1,0 +1,245 @@
+package dev.sqlverdict.sql;
+
+import dev.sqlverdict.sql.Token.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts any text into tokens where the server would. It never fails: what is not SQL is for the server to reject. */
+public final class Lexer {
+    private static final String OPERATOR_CHARACTERS = "+-*/<>=~!@#%^&|`?";
+    private static final Pattern NUMBER =
+            Pattern.compile("0[xXoObB][\\p{XDigit}_]+|(\\d[\\d_]*(\\.(?!\\.)[\\d_]*)?|\\.\\d+)([eE][+-]?\\d+)?");
+    private static final Pattern DOLLAR_TAG = Pattern.compile("\\$([\\p{Alpha}_\\P{ASCII}][\\w\\P{ASCII}]*)?\\$");
+    private static final Set<String> WORDS_BEFORE_AN_OPERAND = Set.of(
+            "select",
+            "where",
+            "and",
+            "or",
+            "not",
+            "on",
+            "having",
+            "limit",
+            "offset",
+            "like",
+            "ilike",
+            "between",
+            "when",
+            "then",
+            "else",
+            "case",
+            "from",
+            "first",
+            "next",
+            "interval",
+            "escape",
+            "zone",
+            "by",
+            "to",
+            "for");
+
+    private final String text;
+    private final List<Token> tokens = new ArrayList<>();
+    private @Nullable Token previous;
+    private int position;
+    private int openBrackets;
+
+    private Lexer(String text) {
+        this.text = text;
+    }
+
+    /** Every token, comments included. */
+    public static List<Token> tokens(String text) {
+        return new Lexer(text).readAll();
+    }
+
+    /** The tokens that the server acts on. */
+    public static List<Token> code(String text) {
+        return tokens(text).stream()
+                .filter(token -> token.kind() != Kind.COMMENT)
+                .toList();
+    }
+
+    /** The text with each token replaced by what the function makes of it. Spacing is kept. */
+    public static String replace(String text, Function<Token, String> replacement) {
+        StringBuilder result = new StringBuilder();
+        int copied = 0;
+        for (Token token : tokens(text)) {
+            result.append(text, copied, token.start()).append(replacement.apply(token));
+            copied = token.end();
+        }
+        return result.append(text, copied, text.length()).toString();
+    }
+
+    private List<Token> readAll() {
+        while (position < text.length()) {
+            if (Character.isWhitespace(at(position)) && at(position) < 0x80) {
+                position++;
+                continue;
+            }
+            int start = position;
+            Kind kind = readToken();
+            Token token = new Token(kind, text.substring(start, position), start);
+            tokens.add(token);
+            if (kind != Kind.COMMENT) {
+                previous = token;
+            }
+        }
+        return tokens;
+    }
+
+    private Kind readToken() {
+        char first = at(position);
+        char second = at(position + 1);
+        if (first == '\\' || (first == '-' && second == '-')) {
+            skipWhile(character -> character != '\n' && character != '\r');
+            return first == '\\' ? Kind.META_COMMAND : Kind.COMMENT;
+        }
+        if (first == '/' && second == '*') {
+            return readBlockComment();
+        }
+        if (first == '\'' || first == '"') {
+            return readQuoted(first, false);
+        }
+        if (second == '\'' && "eEbBxXnN".indexOf(first) >= 0) {
+            position++;
+            return readQuoted('\'', first == 'e' || first == 'E');
+        }
+        if (startsWord(first)) {
+            skipWord();
+            return Kind.WORD;
+        }
+        if ((isDigit(first) || first == '.') && skip(NUMBER)) {
+            return Kind.NUMBER;
+        }
+        if (first == '$') {
+            return readDollar();
+        }
+        if (first == ':') {
+            return readColon();
+        }
+        if (first == '?' && expectsOperand()) {
+            position++;
+            return Kind.PLACEHOLDER;
+        }
+        if (OPERATOR_CHARACTERS.indexOf(first) >= 0) {
+            return readOperator();
+        }
+        openBrackets = Math.max(0, openBrackets + (first == '[' ? 1 : first == ']' ? -1 : 0));
+        position++;
+        return Kind.PUNCTUATION;
+    }
+
+    private Kind readBlockComment() {
+        int depth = 0;
+        while (position < text.length()) {
+            int change = text.startsWith("/*", position) ? 1 : text.startsWith("*/", position) ? -1 : 0;
+            position += change == 0 ? 1 : 2;
+            depth += change;
+            if (depth == 0) {
+                return Kind.COMMENT;
+            }
+        }
+        return Kind.UNCLOSED;
+    }
+
+    private Kind readQuoted(char quote, boolean backslashEscapes) {
+        position++;
+        while (position < text.length()) {
+            char character = at(position++);
+            if ((character == '\\' && backslashEscapes) || (character == quote && at(position) == quote)) {
+                position++;
+            } else if (character == quote) {
+                return quote == '"' ? Kind.QUOTED_NAME : Kind.STRING;
+            }
+        }
+        position = text.length();
+        return Kind.UNCLOSED;
+    }
+
+    private Kind readDollar() {
+        int start = position;
+        if (skip(DOLLAR_TAG)) {
+            String tag = text.substring(start, position);
+            int close = text.indexOf(tag, position);
+            position = close < 0 ? text.length() : close + tag.length();
+            return close < 0 ? Kind.UNCLOSED : Kind.STRING;
+        }
+        position++;
+        skipWhile(Lexer::isDigit);
+        return position > start + 1 ? Kind.PLACEHOLDER : Kind.PUNCTUATION;
+    }
+
+    private Kind readColon() {
+        position++;
+        if (at(position) == ':') {
+            position++;
+            return Kind.OPERATOR;
+        }
+        // In a[low:high] the colon follows an operand.
+        if (startsWord(at(position)) && (openBrackets == 0 || expectsOperand())) {
+            skipWord();
+            return Kind.PLACEHOLDER;
+        }
+        return Kind.PUNCTUATION;
+    }
+
+    private Kind readOperator() {
+        int start = position++;
+        while (OPERATOR_CHARACTERS.indexOf(at(position)) >= 0
+                && !text.startsWith("--", position)
+                && !text.startsWith("/*", position)
+                && (at(position) != '?' || "@?".indexOf(at(position - 1)) >= 0)) {
+            position++;
+        }
+        // a<-1 is a < -1: only an operator with a character outside standard SQL may end in a sign.
+        boolean standard = text.substring(start, position).chars().allMatch(each -> "+-*/<>=".indexOf(each) >= 0);
+        while (standard && position > start + 1 && "+-".indexOf(at(position - 1)) >= 0) {
+            position--;
+        }
+        return Kind.OPERATOR;
+    }
+
+    private boolean expectsOperand() {
+        return previous == null
+                || previous.kind() == Kind.OPERATOR
+                || previous.isAny("(", "[", ",")
+                || (previous.kind() == Kind.WORD && WORDS_BEFORE_AN_OPERAND.contains(previous.name()));
+    }
+
+    private boolean skip(Pattern pattern) {
+        Matcher matcher = pattern.matcher(text).region(position, text.length());
+        boolean found = matcher.lookingAt();
+        if (found) {
+            position = matcher.end();
+        }
+        return found;
+    }
+
+    private void skipWord() {
+        skipWhile(character -> startsWord(character) || isDigit(character) || character == '$');
+    }
+
+    private void skipWhile(IntPredicate test) {
+        while (position < text.length() && test.test(at(position))) {
+            position++;
+        }
+    }
+
+    private char at(int index) {
+        return index < text.length() ? text.charAt(index) : '\0';
+    }
+
+    private static boolean startsWord(int character) {
+        return character == '_' || character >= 0x80 || Character.isLetter(character);
+    }
+
+    private static boolean isDigit(int character) {
+        return character >= '0' && character <= '9';
+    }
+}

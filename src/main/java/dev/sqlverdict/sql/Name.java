@@ -1,0 +1,20 @@
+package dev.sqlverdict.sql;
+
+import java.util.Comparator;
+
+/** An object's name in its schema, both as the catalog stores them. */
+public record Name(String schema, String name) implements Comparable<Name> {
+    public String sql() {
+        return Quoting.identifier(schema) + "." + Quoting.identifier(name);
+    }
+
+    @Override
+    public int compareTo(Name other) {
+        return Comparator.comparing(Name::schema).thenComparing(Name::name).compare(this, other);
+    }
+
+    @Override
+    public String toString() {
+        return sql();
+    }
+}

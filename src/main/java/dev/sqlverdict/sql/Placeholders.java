@@ -1,0 +1,41 @@
+package dev.sqlverdict.sql;
+
+import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Finds and fills a statement's placeholders: {@code $1} and {@code :name}. */
+public final class Placeholders {
+    private Placeholders() {}
+
+    /** With each {@code ?} turned into {@code $1}, {@code $2} and so on, so that a rewrite can move or repeat it. */
+    public static String numbered(String sql) {
+        AtomicInteger count = new AtomicInteger();
+        return Lexer.replace(
+                sql,
+                token -> token.kind() == Token.Kind.PLACEHOLDER && token.text().equals("?")
+                        ? "$" + count.incrementAndGet()
+                        : token.text());
+    }
+
+    /** Each placeholder once: numbered ones by number, named ones in order of first use. */
+    public static List<String> of(String sql) {
+        return Lexer.code(sql).stream()
+                .filter(token -> token.kind() == Token.Kind.PLACEHOLDER)
+                .map(Token::text)
+                .distinct()
+                .sorted(Comparator.comparing(text -> new BigDecimal(text.startsWith("$") ? text.substring(1) : "0")))
+                .toList();
+    }
+
+    /** With each placeholder that the map knows replaced by its SQL text. */
+    public static String fill(String sql, Map<String, String> values) {
+        return Lexer.replace(
+                sql,
+                token -> token.kind() == Token.Kind.PLACEHOLDER
+                        ? values.getOrDefault(token.text(), token.text())
+                        : token.text());
+    }
+}

@@ -1,0 +1,56 @@
+package dev.sqlverdict.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
+import java.util.Collection;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The one place where names and values become SQL text. */
+public final class Quoting {
+    private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_]*");
+
+    /** PostgreSQL's keywords that cannot stand everywhere that a name can. */
+    private static final Set<String> KEYWORDS =
+            ImmutableSet.copyOf(Splitter.onPattern("\\s").omitEmptyStrings().split("""
+            all analyse analyze and any array as asc asymmetric authorization between bigint binary bit boolean both
+            case cast char character check coalesce collate collation column concurrently constraint create cross
+            current_catalog current_date current_role current_schema current_time current_timestamp current_user dec
+            decimal default deferrable desc distinct do else end except exists extract false fetch float for foreign
+            freeze from full grant greatest group grouping having ilike in initially inner inout int integer intersect
+            interval into is isnull join json json_array json_arrayagg json_exists json_object json_objectagg
+            json_query json_scalar json_serialize json_table json_value lateral leading least left like limit
+            localtime localtimestamp merge_action national natural nchar none normalize not notnull null nullif
+            numeric offset on only or order out outer overlaps overlay placing position precision primary real
+            references returning right row select session_user setof similar smallint some substring symmetric
+            system_user table tablesample then time timestamp to trailing treat trim true union unique user using
+            values varchar variadic verbose when where window with xmlattributes xmlconcat xmlelement xmlexists
+            xmlforest xmlnamespaces xmlparse xmlpi xmlroot xmlserialize xmltable
+            """));
+
+    private Quoting() {}
+
+    /** Quoted only where it must be, as the server's {@code quote_ident} does. */
+    public static String identifier(String name) {
+        boolean plain = PLAIN_NAME.matcher(name).matches() && !KEYWORDS.contains(name);
+        return plain ? name : '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** The names, quoted and separated by commas. */
+    public static String identifiers(Collection<String> names) {
+        return names.stream().map(Quoting::identifier).collect(joining(", "));
+    }
+
+    /** A standard-conforming string literal, or NULL. */
+    public static String literal(@Nullable String value) {
+        return value == null ? "NULL" : "'" + value.replace("'", "''") + "'";
+    }
+
+    /** A one-line comment that the text cannot break out of. */
+    public static String comment(String text) {
+        return "-- " + text.lines().collect(joining(" "));
+    }
+}

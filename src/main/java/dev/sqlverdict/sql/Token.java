@@ -1,0 +1,63 @@
+package dev.sqlverdict.sql;
+
+import com.google.common.base.Ascii;
+import java.util.Arrays;
+
+/** A piece of SQL text, with its offset in the text that it was cut from. */
+public record Token(Kind kind, String text, int start) {
+    public enum Kind {
+        WORD,
+        QUOTED_NAME,
+        STRING,
+        NUMBER,
+        /** {@code $1}, {@code :name} or {@code ?}. */
+        PLACEHOLDER,
+        /** Any run of operator characters, and {@code ::}. */
+        OPERATOR,
+        PUNCTUATION,
+        COMMENT,
+        /** A psql backslash command, up to the end of its line. */
+        META_COMMAND,
+        /** A quote or comment that never ends. It holds the rest of the text. */
+        UNCLOSED
+    }
+
+    public int end() {
+        return start + text.length();
+    }
+
+    /** Whether this is the given keyword, in any case, or the given operator or punctuation. */
+    public boolean is(String expected) {
+        return switch (kind) {
+            case WORD -> Ascii.equalsIgnoreCase(text, expected);
+            case OPERATOR, PUNCTUATION -> text.equals(expected);
+            default -> false;
+        };
+    }
+
+    public boolean isAny(String... expected) {
+        return Arrays.stream(expected).anyMatch(this::is);
+    }
+
+    public boolean isName() {
+        return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
+    }
+
+    public boolean isLiteral() {
+        return kind == Kind.STRING || kind == Kind.NUMBER;
+    }
+
+    /** The identifier as a catalog stores it: unquoted, or folded to lower case. */
+    public String name() {
+        return kind == Kind.QUOTED_NAME ? unquoted("\"") : Ascii.toLowerCase(text);
+    }
+
+    /** A plain {@code '...'} string without its quotes; any other token as written. */
+    public String value() {
+        return kind == Kind.STRING && text.startsWith("'") ? unquoted("'") : text;
+    }
+
+    private String unquoted(String quote) {
+        return text.substring(1, text.length() - 1).replace(quote + quote, quote);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.sqlverdict.workload;
+
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Proposal;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One statement of a workload.
+ *
+ * @param line where it starts in its file
+ * @param weight how often it is called, relative to the others
+ * @param samples at least one set of values for its placeholders, each value a SQL constant
+ */
+public record Statement(String name, String sql, int line, double weight, List<Map<String, String>> samples) {
+    /** A statement without placeholders, called once. */
+    public static Statement of(String name, String sql) {
+        return new Statement(name, sql, 1, 1, List.of(Map.of()));
+    }
+
+    /** One call for each sample, with the proposal's rewrite and settings for this statement. */
+    public List<Call> calls(Proposal proposal) {
+        String text = proposal.rewrite(name).map(Change.Rewrite::sql).orElse(sql);
+        return samples.stream()
+                .map(values -> new Call(text, values, proposal.settings(name)))
+                .toList();
+    }
+}
