@@ -1,0 +1,106 @@
+package dev.sqlverdict.postgres.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import dev.sqlverdict.failure.Failure;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * The operating-system user that runs PostgreSQL, which refuses to run as root.
+ *
+ * @param prefix turns a command into one that runs as this user
+ * @param foreign whether it is another user than ours, who cannot enter our owner-only folders
+ */
+record Account(List<String> prefix, boolean foreign) {
+    private static final String NOBODY = "nobody";
+
+    /** In order of preference: no one way is in every container image. */
+    private static final List<Account> WAYS_OUT_OF_ROOT = List.of(
+            new Account(
+                    List.of("setpriv", "--reuid", NOBODY, "--regid", "65534", "--clear-groups", "--no-new-privs"),
+                    true),
+            new Account(List.of("su", "-s", "/bin/sh", "-c", "exec \"$0\" \"$@\"", "--", NOBODY), true),
+            new Account(List.of("unshare", "--user"), false));
+
+    private static final Supplier<Account> CURRENT = Suppliers.memoize(Account::choose);
+
+    static Account current() {
+        return CURRENT.get();
+    }
+
+    List<String> command(List<String> command) {
+        return Stream.concat(prefix.stream(), command.stream()).toList();
+    }
+
+    /** What a short command prints; empty if this user cannot run it, or it fails. */
+    Optional<String> output(String... command) {
+        try {
+            Process process = new ProcessBuilder(command(List.of(command)))
+                    .directory(new File("/"))
+                    .redirectError(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+            process.getOutputStream().close();
+            String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+            return process.onExit().join().exitValue() == 0 ? Optional.of(output) : Optional.empty();
+        } catch (IOException notRunnable) {
+            return Optional.empty();
+        }
+    }
+
+    /** The wanted folder if this user can reach it, else a temporary folder that it can. */
+    Path reachable(Path wanted) {
+        if (!foreign) {
+            return wanted;
+        }
+        return Stream.of(wanted.toString(), System.getenv("TMPDIR"), "/var/tmp", "/tmp")
+                .filter(Objects::nonNull)
+                .map(folder -> Path.of(folder).toAbsolutePath())
+                .filter(folder -> Files.isWritable(folder)
+                        && output("/bin/sh", "-c", "cd \"$0\"", folder.toString())
+                                .isPresent())
+                .findFirst()
+                .orElseThrow(() ->
+                        new Failure("set TMPDIR to a folder that the user nobody can enter, or do not run as root"));
+    }
+
+    /** Makes a folder that this user alone may enter, inside an owner-only one of ours. */
+    Path makeFolder(Path folder) throws IOException {
+        Files.createDirectory(
+                folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        if (foreign) {
+            Files.setPosixFilePermissions(
+                    requireNonNull(folder.getParent()), PosixFilePermissions.fromString("rwx--x--x"));
+        }
+        return give(folder);
+    }
+
+    /** Makes this user the owner. */
+    Path give(Path path) throws IOException {
+        return foreign
+                ? Files.setOwner(
+                        path,
+                        path.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(NOBODY))
+                : path;
+    }
+
+    private static Account choose() {
+        return Stream.concat(Stream.of(new Account(List.of(), false)), WAYS_OUT_OF_ROOT.stream())
+                .filter(account ->
+                        account.output("id", "-u").filter(id -> !id.equals("0")).isPresent())
+                .findFirst()
+                .orElseThrow(
+                        () -> new Failure(
+                                "PostgreSQL does not run as root, and setpriv, su and unshare cannot leave root here; run as a plain user"));
+    }
+}

@@ -1,0 +1,153 @@
+package dev.sqlverdict.postgres.server;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.sun.management.OperatingSystemMXBean;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sandbox.Watcher;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.IntSupplier;
+import java.util.stream.Stream;
+
+/** A data directory, and the programs that work on it. None of them outlives this process. */
+final class Cluster {
+    private static final long MEGABYTE = 1 << 20;
+    private static final int PORT_ATTEMPTS = 10;
+    private static final Duration START_LIMIT = Duration.ofMinutes(2);
+
+    /** A server that accepts connections. */
+    record Listener(Watcher process, int port) {}
+
+    private final Account account = Account.current();
+    private final Path folder;
+    private final Path data;
+    private final Path log;
+    private final Path programs;
+
+    /** Takes over an empty, owner-only folder. */
+    Cluster(Binaries binaries, Path parent) throws IOException {
+        folder = account.makeFolder(parent.resolve("server"));
+        data = folder.resolve("data");
+        log = folder.resolve("log");
+        programs = binaries.embedded() && account.foreign() ? copyOutOfCache(binaries.folder()) : binaries.folder();
+    }
+
+    /** Runs initdb. The secret is the SCRAM verifier of the administrator's password, which itself is never written. */
+    void initialize(String secret) throws IOException {
+        Path secretFile = account.give(Files.writeString(folder.resolve("secret"), secret));
+        // The paths are relative so that a late initdb cannot bring back a folder that its watcher has removed.
+        try (Watcher initdb = run(
+                "initdb",
+                "--pgdata=data",
+                "--username=" + Role.ADMINISTRATOR.roleName(),
+                "--pwfile=secret",
+                "--auth=scram-sha-256",
+                "--encoding=UTF8",
+                "--locale=C",
+                "--no-sync")) {
+            if (!initdb.await()) {
+                throw failure();
+            }
+        }
+        Files.delete(secretFile);
+        Files.writeString(
+                data.resolve("postgresql.conf"),
+                Session.resource(Cluster.class, "postgresql.conf") + memorySettings(),
+                StandardOpenOption.APPEND);
+    }
+
+    /** Starts the server. Another program can take a free port before the server does; then it tries the next. */
+    Listener listen(IntSupplier ports) throws IOException {
+        for (int attempt = 1; ; attempt++) {
+            int port = ports.getAsInt();
+            Watcher process = run("postgres", "-D", data.toString(), "-p", Integer.toString(port));
+            boolean ready = false;
+            try {
+                ready = becomesReady(process);
+            } finally {
+                if (!ready) {
+                    process.close();
+                }
+            }
+            if (ready) {
+                return new Listener(process, port);
+            }
+            if (attempt == PORT_ATTEMPTS || !Files.readString(log, ISO_8859_1).contains("could not bind")) {
+                throw failure();
+            }
+        }
+    }
+
+    static int freePort() {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        } catch (IOException exception) {
+            throw new Failure("cannot listen on " + Server.HOST + ": " + exception.getMessage(), exception);
+        }
+    }
+
+    private Watcher run(String program, String... arguments) throws IOException {
+        List<String> command = Lists.asList(programs.resolve(program).toString(), arguments);
+        return Watcher.start(
+                account.command(Watcher.script(Cluster.class, "tether.sh", command)),
+                folder,
+                ProcessBuilder.Redirect.to(log.toFile()));
+    }
+
+    private boolean becomesReady(Watcher process) throws IOException {
+        long deadline = System.nanoTime() + START_LIMIT.toNanos();
+        while (process.isAlive() && System.nanoTime() - deadline < 0) {
+            if (Files.readString(log, ISO_8859_1).contains("ready to accept connections")) {
+                return true;
+            }
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(10));
+        }
+        return false;
+    }
+
+    private Failure failure() throws IOException {
+        List<String> lines = Files.readAllLines(log, ISO_8859_1);
+        String cause = lines.stream()
+                .filter(line -> Stream.of("FATAL", "PANIC", "error").anyMatch(line::contains))
+                .findFirst()
+                .orElse(lines.isEmpty() ? "it gave no reason" : lines.get(lines.size() - 1));
+        return new Failure("the sandbox's PostgreSQL did not start: " + cause.strip());
+    }
+
+    /** The cache is owner-only, so another user needs a copy. */
+    private Path copyOutOfCache(Path bin) throws IOException {
+        Path installation = requireNonNull(bin.getParent());
+        Path copy = folder.resolve("installation");
+        try (Stream<Path> files = Files.walk(installation)) {
+            for (Path file : files.toList()) {
+                Path target = Files.copy(file, copy.resolve(installation.relativize(file)), LinkOption.NOFOLLOW_LINKS);
+                if (!Files.isSymbolicLink(target)) {
+                    account.give(target);
+                }
+            }
+        }
+        return copy.resolve(bin.getFileName());
+    }
+
+    /** A quarter of the memory, up to 4 GB. Parallel queries share memory through files if /dev/shm is small, as in Docker. */
+    private static String memorySettings() {
+        long memory =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        long buffers = Math.min(memory / 4 / MEGABYTE, 4096);
+        boolean roomy = Path.of("/dev/shm").toFile().getUsableSpace() >= 1024 * MEGABYTE;
+        return "shared_buffers = " + buffers + "MB\n" + (roomy ? "" : "dynamic_shared_memory_type = mmap\n");
+    }
+}

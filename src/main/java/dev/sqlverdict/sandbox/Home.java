@@ -1,0 +1,49 @@
+package dev.sqlverdict.sandbox;
+
+import dev.dirs.ProjectDirectories;
+import dev.sqlverdict.failure.Failure;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+
+/** Where sqlverdict keeps its state. Each folder is made on first use, readable by its owner alone. */
+public record Home(Path folder) {
+    public Home {
+        folder = folder.toAbsolutePath();
+    }
+
+    /** {@code SQLVERDICT_HOME}, or the platform's usual folder. */
+    public static Home locate(Map<String, String> environment) {
+        String chosen = environment.getOrDefault("SQLVERDICT_HOME", "");
+        return new Home(
+                Path.of(chosen.isEmpty() ? ProjectDirectories.from("", "", "sqlverdict").dataLocalDir : chosen));
+    }
+
+    /** Downloads, which tasks share. */
+    public Path cache() {
+        return privateFolder("cache");
+    }
+
+    /** The folders of running tasks. */
+    public Path tasks() {
+        return privateFolder("tasks");
+    }
+
+    private Path privateFolder(String name) {
+        if (!FileSystems.getDefault().supportedFileAttributeViews().contains("posix")) {
+            throw new Failure("sqlverdict needs Linux or macOS; on Windows, run it in WSL");
+        }
+        var ownerOnly = PosixFilePermissions.fromString("rwx------");
+        try {
+            Path made = Files.createDirectories(folder.resolve(name), PosixFilePermissions.asFileAttribute(ownerOnly));
+            return Files.setPosixFilePermissions(made, ownerOnly);
+        } catch (IOException exception) {
+            throw new Failure(
+                    "cannot keep state in " + folder + "; set SQLVERDICT_HOME to a folder that you can write to",
+                    exception);
+        }
+    }
+}

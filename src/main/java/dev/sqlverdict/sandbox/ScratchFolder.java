@@ -1,0 +1,137 @@
+package dev.sqlverdict.sandbox;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.sqlverdict.failure.Failure;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An owner-only folder that lasts no longer than this process. A watcher removes it; should the watcher die too, as in
+ * a power cut, the next folder made beside it does. A lock on a file inside tells a live folder from a dead one.
+ */
+public final class ScratchFolder implements AutoCloseable {
+    private static final String PREFIX = "sqlverdict-";
+    private static final Pattern NAME = Pattern.compile(PREFIX + "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+    private static final String LOCK = "lock";
+
+    /** This process's folders by name. A sweep must not even open their locks: closing any handle frees a POSIX lock. */
+    private static final Map<String, ScratchFolder> OPEN = new ConcurrentHashMap<>();
+
+    private final Path path;
+    private final Watcher watcher;
+    private final FileChannel lock;
+
+    private ScratchFolder(Path path, Watcher watcher, FileChannel lock) {
+        this.path = path;
+        this.watcher = watcher;
+        this.lock = lock;
+    }
+
+    /** Makes a folder in the parent, and removes this user's dead ones there. */
+    public static synchronized ScratchFolder create(Path parent) {
+        try {
+            ScratchFolder folder = claim(parent.toAbsolutePath());
+            OPEN.put(folder.name(), folder);
+            sweep(parent, Files.getOwner(folder.path));
+            return folder;
+        } catch (IOException exception) {
+            throw new Failure("cannot make a folder in " + parent + ": " + exception.getMessage(), exception);
+        }
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    /** Any thread may call it, any number of times. */
+    @Override
+    public void close() {
+        watcher.close();
+        IOUtils.closeQuietly(lock);
+        OPEN.remove(name());
+    }
+
+    private String name() {
+        return path.getFileName().toString();
+    }
+
+    /** Another process's sweep can take a folder between its making and its locking; then this makes another. */
+    private static ScratchFolder claim(Path parent) throws IOException {
+        while (true) {
+            Path path = parent.resolve(PREFIX + UUID.randomUUID());
+            Watcher watcher = Watcher.start(
+                    Watcher.script(ScratchFolder.class, "remove-folder.sh", List.of(path.toString())),
+                    parent,
+                    ProcessBuilder.Redirect.DISCARD);
+            try {
+                Files.createDirectory(
+                        path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+                FileChannel lock = tryLock(path);
+                if (lock != null) {
+                    return new ScratchFolder(path, watcher, lock);
+                }
+            } catch (IOException exception) {
+                watcher.close();
+                throw exception;
+            }
+            watcher.close();
+        }
+    }
+
+    /** Null if another process holds the folder, or has removed it. */
+    private static @Nullable FileChannel tryLock(Path folder) throws IOException {
+        Path file = folder.resolve(LOCK);
+        FileChannel channel;
+        try {
+            channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        } catch (NoSuchFileException removed) {
+            return null;
+        }
+        if (channel.tryLock() != null && Files.exists(file)) {
+            return channel;
+        }
+        channel.close();
+        return null;
+    }
+
+    private static void sweep(Path parent, UserPrincipal user) throws IOException {
+        try (DirectoryStream<Path> folders = Files.newDirectoryStream(parent, PREFIX + "*")) {
+            for (Path folder : folders) {
+                String name = folder.getFileName().toString();
+                if (NAME.matcher(name).matches() && !OPEN.containsKey(name)) {
+                    removeIfDead(folder, user);
+                }
+            }
+        }
+    }
+
+    private static void removeIfDead(Path folder, UserPrincipal user) {
+        try {
+            if (Files.getOwner(folder, LinkOption.NOFOLLOW_LINKS).equals(user)) {
+                try (FileChannel lock = tryLock(folder)) {
+                    if (lock != null) {
+                        MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+                    }
+                }
+            }
+        } catch (IOException ignored) {
+            // Its watcher or another sweep is removing it too. If not, the next sweep tries again.
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package dev.sqlverdict.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Resources;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+
+/**
+ * A shell script that cleans up when its standard input closes. That is a pipe from this process, so it closes on
+ * {@link #close()} and on any kind of death, {@code kill -9} too. Signals to this process's group leave the script running.
+ */
+public final class Watcher implements AutoCloseable {
+    private static final String DETACH = """
+            trap '' HUP INT TERM PIPE
+            if command -v setsid >/dev/null; then exec setsid "$@"; fi
+            exec "$@"
+            """;
+
+    /** The rest of the environment may hold passwords. */
+    private static final Set<String> INHERITED = Set.of("PATH", "LD_LIBRARY_PATH", "LOCPATH");
+
+    private final Process process;
+
+    private Watcher(Process process) {
+        this.process = process;
+    }
+
+    /** The command that runs a {@code .sh} resource beside the class. */
+    public static List<String> script(Class<?> owner, String name, List<String> arguments) throws IOException {
+        String text = Resources.toString(Resources.getResource(owner, name), UTF_8);
+        return Stream.concat(Stream.of("/bin/sh", "-c", text, name), arguments.stream())
+                .toList();
+    }
+
+    public static Watcher start(List<String> command, Path directory, ProcessBuilder.Redirect output)
+            throws IOException {
+        ProcessBuilder builder = new ProcessBuilder("/bin/sh", "-c", DETACH, "sh");
+        builder.command().addAll(command);
+        builder.environment().keySet().retainAll(INHERITED);
+        return new Watcher(builder.directory(directory.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(output)
+                .start());
+    }
+
+    public boolean isAlive() {
+        return process.isAlive();
+    }
+
+    /** Waits for the script to end, and tells whether it succeeded. An interrupt does not cut clean-up short. */
+    public boolean await() {
+        return process.onExit().join().exitValue() == 0;
+    }
+
+    /** Tells the script to clean up, and waits until it has. Any thread may call it, any number of times. */
+    @Override
+    public void close() {
+        IOUtils.closeQuietly(process.getOutputStream());
+        await();
+    }
+}

@@ -1,0 +1,112 @@
+package dev.sqlverdict.testing;
+
+import com.google.common.net.UrlEscapers;
+import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.postgres.connect.Logins;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.server.Binaries;
+import dev.sqlverdict.postgres.server.Role;
+import dev.sqlverdict.postgres.server.Server;
+import dev.sqlverdict.sandbox.Home;
+import dev.sqlverdict.sql.Quoting;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A database of its own on a server that the tests of one JVM share, and that goes with the JVM. */
+public final class TestDatabase implements AutoCloseable {
+    /** The major version that tests use unless they name one: {@code -Dpostgres.major}. */
+    public static final int MAJOR = Integer.getInteger("postgres.major", 15);
+
+    public static final Home HOME = Home.locate(System.getenv());
+
+    private static final Map<Integer, Server> SERVERS = new ConcurrentHashMap<>();
+    private static final AtomicInteger COUNT = new AtomicInteger();
+
+    private final Server server;
+    private final String name = "test_" + COUNT.incrementAndGet();
+    private final List<String> roles = new ArrayList<>();
+
+    private TestDatabase(Server server) {
+        this.server = server;
+    }
+
+    /** The SQL runs as the owner. */
+    public static TestDatabase create(String setupSql) {
+        return create(MAJOR, setupSql);
+    }
+
+    public static TestDatabase create(int major, String setupSql) {
+        return create(major, "", setupSql);
+    }
+
+    /** With options of CREATE DATABASE, such as a locale. */
+    public static TestDatabase create(int major, String optionsSql, String setupSql) {
+        TestDatabase database = new TestDatabase(SERVERS.computeIfAbsent(major, TestDatabase::start));
+        database.server.createDatabase(database.name, optionsSql);
+        try (Session session = database.logins().owner().open()) {
+            session.execute(setupSql);
+        }
+        return database;
+    }
+
+    public static Binaries binaries(int major) {
+        return Binaries.find(major, null, HOME.cache(), Progress.SILENT);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** A superuser's URL, with its password. */
+    public String url() {
+        return server.url(name);
+    }
+
+    public String url(Role role) {
+        return server.url(name, role);
+    }
+
+    /** A superuser. */
+    public Login login() {
+        return logins().administrator();
+    }
+
+    public Logins logins() {
+        return server.logins(name);
+    }
+
+    /** Runs SQL as a superuser. */
+    public void execute(String sql) {
+        try (Session session = login().open()) {
+            session.execute(sql);
+        }
+    }
+
+    /** Makes a role that can log in and has no rights, and gives its URL. The role goes with the database. */
+    public String createRole(String role) {
+        String password = UUID.randomUUID().toString();
+        execute("CREATE ROLE " + Quoting.identifier(role) + " LOGIN PASSWORD " + Quoting.literal(password));
+        roles.add(role);
+        String user = UrlEscapers.urlPathSegmentEscaper().escape(role);
+        return "postgresql://" + user + ":" + password + url().substring(url().indexOf('@'));
+    }
+
+    @Override
+    public void close() {
+        server.dropDatabase(name);
+        if (!roles.isEmpty()) {
+            try (Session session = server.login("postgres", Role.ADMINISTRATOR).open()) {
+                session.execute("DROP ROLE IF EXISTS " + Quoting.identifiers(roles));
+            }
+        }
+    }
+
+    private static Server start(int major) {
+        return Server.start(binaries(major), HOME.tasks());
+    }
+}
