@@ -44,6 +44,13 @@
       <version>42.7.15</version>
     </dependency>
     <dependency>
+      <!-- The driver's classes carry these annotations, and the compiler warns where it cannot read them. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>com.github.jsqlparser</groupId>
       <artifactId>jsqlparser</artifactId>
       <version>5.4</version>

@@ -1,6 +1,14 @@
 package dev.sqlverdict.evidence;
 
-import dev.sqlverdict.catalog.DataType;
-
 /** A result column, with the engine's name for its type, without modifiers. */
-public record ResultColumn(String name, String type, DataType.Family family) {}
+public record ResultColumn(String name, String type, Equality equality) {
+    /** When two of its values count as the same. */
+    public enum Equality {
+        TEXT,
+        /** By value, whatever the scale. */
+        DECIMAL,
+        /** Within the error that another order of summation causes. */
+        DOUBLE_PRECISION,
+        SINGLE_PRECISION
+    }
+}

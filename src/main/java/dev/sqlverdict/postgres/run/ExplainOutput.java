@@ -1,0 +1,117 @@
+package dev.sqlverdict.postgres.run;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.sql.Name;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@code EXPLAIN (VERBOSE, FORMAT JSON)}. */
+final class ExplainOutput {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final List<String> SHAPING = List.of(
+            "Node Type",
+            "Strategy",
+            "Join Type",
+            "Parallel Aware",
+            "Scan Direction",
+            "Schema",
+            "Relation Name",
+            "Index Name");
+
+    private final JsonNode output;
+
+    ExplainOutput(String json) {
+        try {
+            output = JSON.readTree(json).path(0);
+        } catch (JsonProcessingException exception) {
+            throw new Failure("the plan cannot be read: " + exception.getOriginalMessage(), exception);
+        }
+    }
+
+    boolean compiled() {
+        return output.has("JIT");
+    }
+
+    Plan plan() {
+        Plan.Step root = step(output.path("Plan"), "");
+        return new Plan(root, shape(output.path("Plan")) + (compiled() ? " compiled" : ""), root.cost());
+    }
+
+    Profile profile() {
+        JsonNode root = output.path("Plan");
+        long temporary = root.path("Temp Written Blocks").asLong();
+        return new Profile(
+                plan(),
+                root.path("Shared Hit Blocks").asLong()
+                        + root.path("Shared Read Blocks").asLong(),
+                temporary,
+                Math.max(spills(root), temporary > 0 ? 1 : 0),
+                output.at("/JIT/Timing/Total").asDouble());
+    }
+
+    /** A bitmap index scan names no schema: it has that of the heap scan above it. */
+    private static Plan.Step step(JsonNode node, String schemaAbove) {
+        String schema = node.path("Schema").asText(schemaAbove);
+        Map<String, List<String>> details = new LinkedHashMap<>();
+        node.forEachEntry((name, value) -> {
+            List<String> texts = (value.isArray() ? value.valueStream() : Stream.of(value))
+                    .filter(JsonNode::isValueNode)
+                    .map(JsonNode::asText)
+                    .toList();
+            if (!texts.isEmpty()) {
+                details.put(name, texts);
+            }
+        });
+        return new Plan.Step(
+                node.path("Node Type").asText(),
+                name(schema, node.get("Relation Name")),
+                node.path("Alias").textValue(),
+                name(schema, node.get("Index Name")),
+                node.path("Plan Rows").asDouble(),
+                node.path("Total Cost").asDouble(),
+                number(node.get("Actual Rows")),
+                number(node.get("Actual Loops")),
+                Collections.unmodifiableMap(details),
+                children(node).map(child -> step(child, schema)).toList());
+    }
+
+    private static String shape(JsonNode node) {
+        return SHAPING.stream()
+                        .filter(node::has)
+                        .map(name -> node.path(name).asText())
+                        .collect(joining(" "))
+                + children(node).map(ExplainOutput::shape).collect(joining(", ", " [", "]"));
+    }
+
+    private static int spills(JsonNode node) {
+        boolean spilled = Stream.concat(Stream.of(node), node.path("Workers").valueStream())
+                .anyMatch(part -> part.path("Sort Space Type").asText().equals("Disk")
+                        || part.path("Hash Batches").asInt() > 1
+                        || part.path("Disk Usage").asLong() > 0);
+        return (spilled ? 1 : 0)
+                + children(node).mapToInt(ExplainOutput::spills).sum();
+    }
+
+    private static Stream<JsonNode> children(JsonNode node) {
+        return node.path("Plans").valueStream();
+    }
+
+    private static @Nullable Name name(String schema, @Nullable JsonNode name) {
+        return name == null ? null : new Name(schema, name.asText());
+    }
+
+    private static @Nullable Double number(@Nullable JsonNode number) {
+        return number == null ? null : number.asDouble();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.sqlverdict.postgres.run;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.ImmutableMap;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.evidence.ResultColumn;
+import dev.sqlverdict.evidence.ResultColumn.Equality;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sql.Placeholders;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.postgresql.core.Oid;
+import org.postgresql.jdbc.PgResultSet;
+
+/** Asks the server for a statement's placeholder types and result columns, and remembers the answers. */
+final class Signatures {
+    private static final int REMEMBERED = 2_000;
+
+    private final Cache<String, Map<String, String>> placeholderTypes =
+            CacheBuilder.newBuilder().maximumSize(REMEMBERED).build();
+    private final Cache<String, List<ResultColumn>> columns =
+            CacheBuilder.newBuilder().maximumSize(REMEMBERED).build();
+
+    /** Empty where the server cannot prepare the statement, as with {@code interval $1}. Call it outside a transaction. */
+    Map<String, String> placeholderTypes(Session session, String sql) {
+        return placeholderTypes.asMap().computeIfAbsent(sql, unknown -> prepare(session, sql));
+    }
+
+    List<ResultColumn> columns(Session session, String sql) {
+        return columns.asMap().computeIfAbsent(sql, unknown -> fetchNothing(session, sql));
+    }
+
+    private static Map<String, String> prepare(Session session, String sql) {
+        List<String> placeholders = Placeholders.of(sql);
+        if (placeholders.isEmpty()) {
+            return Map.of();
+        }
+        Map<String, String> numbers = new HashMap<>();
+        placeholders.forEach(placeholder -> numbers.put(placeholder, "$" + (numbers.size() + 1)));
+        try {
+            session.execute("PREPARE sqlverdict_signature AS " + Placeholders.fill(sql, numbers));
+        } catch (StatementFailure unprepared) {
+            // A real fault in the statement shows again when it runs with its values as written.
+            return Map.of();
+        }
+        List<String> types = session.query("""
+                SELECT format_type(type, -1)
+                FROM pg_prepared_statements, unnest(parameter_types) WITH ORDINALITY AS parameter (type, position)
+                WHERE name = 'sqlverdict_signature' ORDER BY position
+                """, row -> row.getString(1));
+        session.execute("DEALLOCATE sqlverdict_signature");
+        return IntStream.range(0, types.size())
+                .boxed()
+                .collect(ImmutableMap.toImmutableMap(placeholders::get, types::get));
+    }
+
+    private static List<ResultColumn> fetchNothing(Session session, String sql) {
+        try (Statement statement = session.jdbc().createStatement()) {
+            statement.setEscapeProcessing(false);
+            PgResultSet result = statement
+                    .executeQuery("SELECT * FROM (" + sql + "\n) result LIMIT 0")
+                    .unwrap(PgResultSet.class);
+            int[] oids = IntStream.rangeClosed(1, result.getMetaData().getColumnCount())
+                    .map(result::getColumnOID)
+                    .toArray();
+            List<String> types = session.query(
+                    "SELECT format_type(type::oid, -1) FROM unnest(?) WITH ORDINALITY AS t (type, position) ORDER BY position",
+                    row -> row.getString(1),
+                    (Object) oids);
+            List<ResultColumn> columns = new ArrayList<>();
+            for (int index = 0; index < oids.length; index++) {
+                columns.add(new ResultColumn(
+                        result.getMetaData().getColumnLabel(index + 1), types.get(index), equality(oids[index])));
+            }
+            return columns;
+        } catch (SQLException exception) {
+            throw Session.failure(exception);
+        }
+    }
+
+    private static Equality equality(int type) {
+        return switch (type) {
+            case Oid.NUMERIC -> Equality.DECIMAL;
+            case Oid.FLOAT8 -> Equality.DOUBLE_PRECISION;
+            case Oid.FLOAT4 -> Equality.SINGLE_PRECISION;
+            default -> Equality.TEXT;
+        };
+    }
+}

@@ -1,0 +1,137 @@
+package dev.sqlverdict.verify.result;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterators;
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.engine.Runner;
+import dev.sqlverdict.evidence.ResultColumn;
+import dev.sqlverdict.sql.Ordering;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every result that a query may rightly return.
+ *
+ * <p>Rows that tie under ORDER BY form a group, and without ORDER BY all rows do. A result is allowed if each of its positions
+ * holds a row of the group that covers that position, and no row is used more often than the group has it. That one test covers
+ * multisets, order, ties, and a LIMIT or OFFSET that cuts through a group.
+ */
+final class AllowedResults implements AutoCloseable {
+    private final Path folder;
+    private final RowEquality equality;
+
+    /** The group of each position of the result. */
+    private final Rows slots;
+
+    /** The rows of the groups that the result touches, each tagged with its group. */
+    private Rows pool;
+
+    private @Nullable List<@Nullable String> groupHead;
+    private long group;
+    private long position;
+
+    private AllowedResults(Path folder, RowEquality equality) {
+        this.folder = folder;
+        this.equality = equality.tagged();
+        this.slots = new Rows(folder);
+        this.pool = new Rows(folder);
+    }
+
+    static AllowedResults of(Runner runner, Call call, Result seen, Duration limit, Path folder) {
+        AllowedResults allowed = new AllowedResults(folder, RowEquality.of(seen.columns()));
+        try {
+            allowed.read(runner, call, seen, limit);
+            return allowed;
+        } catch (RuntimeException exception) {
+            allowed.close();
+            throw exception;
+        }
+    }
+
+    boolean include(Result result) {
+        if (result.size() != slots.size()) {
+            return false;
+        }
+        try (Rows tagged = new Rows(folder)) {
+            Iterator<List<@Nullable String>> groups = slots.iterator();
+            result.rows().forEach(row -> tagged.add(tag(row, groups.next().get(0))));
+            Iterator<List<@Nullable String>> available = pool.sorted(equality.order());
+            return Iterators.all(
+                    tagged.sorted(equality.order()),
+                    row -> Iterators.any(available, candidate -> equality.difference(row, candidate) < 0));
+        }
+    }
+
+    @Override
+    public void close() {
+        slots.close();
+        pool.close();
+    }
+
+    private void read(Runner runner, Call call, Result seen, Duration limit) {
+        Ordering ordering = Ordering.of(call.sql());
+        if (!ordering.isOrdered() && !ordering.isLimited()) {
+            seen.rows().forEach(row -> place(row, false, 0, seen.size()));
+            return;
+        }
+        long offset = ordering.offset()
+                .map(expression -> evaluate(runner, call, expression, limit))
+                .orElse(0L);
+        Ordering.Unlimited unlimited = ordering.unlimited(
+                seen.columns().stream().map(ResultColumn::name).toList());
+        Call reference = call.withSql(unlimited.sql());
+        RowEquality keys = RowEquality.of(runner.describe(reference).columns());
+        runner.rows(reference, limit, row -> {
+            List<@Nullable String> head = groupHead;
+            boolean opensGroup = head == null
+                    || !unlimited.keys().stream().allMatch(key -> keys.same(key, head.get(key), row.get(key)));
+            if (opensGroup) {
+                groupHead = row;
+            }
+            return place(row.subList(0, seen.columns().size()), opensGroup, offset, offset + seen.size());
+        });
+    }
+
+    /** Returns whether later rows can still matter to the positions from {@code start} up to {@code end}. */
+    private boolean place(List<@Nullable String> row, boolean opensGroup, long start, long end) {
+        if (opensGroup) {
+            if (position >= end) {
+                return false;
+            }
+            if (position <= start) {
+                pool.close();
+                pool = new Rows(folder);
+            }
+            group++;
+        }
+        String tag = Long.toString(group);
+        pool.add(tag(row, tag));
+        if (position >= start && position < end) {
+            slots.add(tag(List.of(), tag));
+        }
+        position++;
+        return true;
+    }
+
+    private static long evaluate(Runner runner, Call call, String expression, Duration limit) {
+        AtomicLong value = new AtomicLong();
+        runner.rows(call.withSql("SELECT coalesce(CAST(" + expression + " AS bigint), 0)"), limit, row -> {
+            value.set(Long.parseLong(requireNonNull(row.get(0))));
+            return true;
+        });
+        return value.get();
+    }
+
+    private static List<@Nullable String> tag(List<@Nullable String> row, @Nullable String tag) {
+        List<@Nullable String> tagged = new ArrayList<>(row.size() + 1);
+        tagged.addAll(row);
+        tagged.add(tag);
+        return tagged;
+    }
+}

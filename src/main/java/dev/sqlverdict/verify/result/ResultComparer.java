@@ -1,0 +1,111 @@
+package dev.sqlverdict.verify.result;
+
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.engine.Runner;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.ResultColumn;
+import dev.sqlverdict.sql.Quoting;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether a result is one that the original query could have returned. */
+public final class ResultComparer {
+    private final Path folder;
+
+    /** Large results are kept in the folder, which must be as private as the data. */
+    public ResultComparer(Path folder) {
+        this.folder = folder;
+    }
+
+    /** Runs the call and keeps its result. */
+    public Result capture(Runner runner, Call call, Duration limit) {
+        Rows rows = new Rows(folder);
+        try {
+            Result result = new Result(runner.describe(call).columns(), rows);
+            runner.rows(call, limit, row -> {
+                rows.add(row);
+                return true;
+            });
+            return result;
+        } catch (RuntimeException exception) {
+            rows.close();
+            throw exception;
+        }
+    }
+
+    /** Runs both and compares. An error in either is thrown as {@link StatementFailure}. */
+    public Comparison compare(Runner runner, Call original, Call rewritten, Duration limit) {
+        try (Result expected = capture(runner, original, limit);
+                Result actual = capture(runner, rewritten, limit)) {
+            return compare(runner, original, expected, actual, limit);
+        }
+    }
+
+    /** Compares two results. Unless they agree row by row, the original is run again, to see what its order leaves open. */
+    public Comparison compare(Runner runner, Call original, Result expected, Result actual, Duration limit) {
+        if (!expected.columns().equals(actual.columns())) {
+            return Comparison.different(columnDifference(expected.columns(), actual.columns()));
+        }
+        Optional<String> difference = rowDifference(expected, actual);
+        Comparison same = Comparison.same("no difference on the data");
+        if (difference.isEmpty()) {
+            return same;
+        }
+        try (AllowedResults allowed = AllowedResults.of(runner, original, expected, limit, folder)) {
+            if (allowed.include(actual)) {
+                return same;
+            }
+            try (Result again = capture(runner, original, limit)) {
+                return allowed.include(again)
+                        ? Comparison.different(difference.get())
+                        : Comparison.inconclusive("the original returns other rows from one run to the next");
+            }
+        } catch (StatementFailure failure) {
+            return expected.size() != actual.size()
+                    ? Comparison.different(difference.get())
+                    : Comparison.inconclusive(difference.get() + ", and the run that would tell whether those rows tie "
+                            + (failure.timedOut() ? "timed out" : "failed"));
+        }
+    }
+
+    private static String columnDifference(List<ResultColumn> expected, List<ResultColumn> actual) {
+        if (expected.size() != actual.size()) {
+            return "it returns " + actual.size() + " columns instead of " + expected.size();
+        }
+        int column = IntStream.range(0, expected.size())
+                .filter(index -> !expected.get(index).equals(actual.get(index)))
+                .findFirst()
+                .orElseThrow();
+        return "column " + (column + 1) + " is " + label(actual.get(column)) + " instead of "
+                + label(expected.get(column));
+    }
+
+    private static String label(ResultColumn column) {
+        return Quoting.identifier(column.name()) + " " + column.type();
+    }
+
+    private static Optional<String> rowDifference(Result expected, Result actual) {
+        if (expected.size() != actual.size()) {
+            return Optional.of("it returns " + actual.size() + (actual.size() == 1 ? " row" : " rows") + " instead of "
+                    + expected.size());
+        }
+        RowEquality equality = RowEquality.of(expected.columns());
+        Iterator<List<@Nullable String>> others = actual.rows().iterator();
+        long position = 0;
+        for (List<@Nullable String> row : expected.rows()) {
+            position++;
+            int column = equality.difference(row, others.next());
+            if (column >= 0) {
+                return Optional.of("the rows or their order differ, first at row " + position + " in column "
+                        + Quoting.identifier(expected.columns().get(column).name()));
+            }
+        }
+        return Optional.empty();
+    }
+}
