@@ -18,6 +18,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,11 @@ public final class CatalogReader {
     /** Names in expressions and definitions are qualified as far as the session's search path needs. */
     public static Catalog read(Session session) {
         return new CatalogReader(session).catalog();
+    }
+
+    /** The names of the installed extensions. */
+    public static Set<String> extensions(Session session) {
+        return Set.copyOf(session.query("SELECT extname FROM pg_extension", row -> row.getString(1)));
     }
 
     private Catalog catalog() {

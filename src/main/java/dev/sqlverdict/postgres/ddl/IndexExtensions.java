@@ -1,0 +1,40 @@
+package dev.sqlverdict.postgres.ddl;
+
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.sql.Lexer;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The contrib extensions that add ways to index. */
+final class IndexExtensions {
+    static final List<String> ALL = List.of("pg_trgm", "btree_gin", "btree_gist", "bloom");
+
+    private IndexExtensions() {}
+
+    /** Those that the index plainly needs. One that another proposal left in the copy may be missing from its own. */
+    static Stream<String> neededBy(IndexDefinition index, Catalog catalog) {
+        return index.method().equals("bloom")
+                ? Stream.of("bloom")
+                : index.keys().stream().flatMap(key -> neededBy(key, index, catalog).stream());
+    }
+
+    private static Optional<String> neededBy(IndexDefinition.Key key, IndexDefinition index, Catalog catalog) {
+        String operatorClass = key.operatorClass();
+        if (operatorClass != null) {
+            return Lexer.code(operatorClass).stream()
+                    .filter(token -> token.isAny("gin_trgm_ops", "gist_trgm_ops"))
+                    .findFirst()
+                    .map(token -> "pg_trgm");
+        }
+        return catalog.table(index.table())
+                .flatMap(table -> key.column().flatMap(table::column))
+                .filter(column -> switch (column.type().family()) {
+                    case ARRAY, JSON, RANGE, OTHER -> false;
+                    default -> true;
+                })
+                .map(column -> "btree_" + index.method())
+                .filter(ALL::contains);
+    }
+}

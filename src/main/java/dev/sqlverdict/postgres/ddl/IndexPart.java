@@ -1,0 +1,103 @@
+package dev.sqlverdict.postgres.ddl;
+
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Index;
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.GeneratedName;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Quoting;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An index on exactly one table. An index on a partitioned table has a part at every level.
+ *
+ * <p>Making each part by itself lets a leaf be built concurrently. It also keeps the server from adopting an equal index
+ * that a partition already has, which would later be hidden or dropped with the new one.
+ *
+ * @param partitioned whether it only holds other parts together
+ */
+public record IndexPart(
+        Name name,
+        IndexDefinition definition,
+        boolean partitioned,
+        @Nullable Name parent) {
+    /** The parts of a new index, parents first. */
+    public static List<IndexPart> of(Change.AddIndex index, Catalog catalog, Namespace names) {
+        IndexDefinition definition = index.definition();
+        Name top = names.claim(index.qualifiedName());
+        List<IndexPart> parts = new ArrayList<>(List.of(of(top, definition, null, catalog)));
+        for (int next = 0; next < parts.size(); next++) {
+            IndexPart part = parts.get(next);
+            for (Table partition : part.partitions(catalog)) {
+                Name table = partition.name();
+                String name = GeneratedName.of(table, List.of(), top + definition.body(), "idx");
+                parts.add(of(names.claim(new Name(table.schema(), name)), on(table, definition), part.name(), catalog));
+            }
+        }
+        return List.copyOf(parts);
+    }
+
+    /** The parts of an existing index, parents first. */
+    public static List<IndexPart> of(Index index, Catalog catalog) {
+        IndexPart part = of(index.name(), index.definition(), index.parent(), catalog);
+        Stream<IndexPart> below = part.partitions(catalog).stream()
+                .flatMap(partition -> partition.indexes().stream())
+                .filter(each -> index.name().equals(each.parent()))
+                .flatMap(each -> of(each, catalog).stream());
+        return Stream.concat(Stream.of(part), below).toList();
+    }
+
+    public Name table() {
+        return definition.table();
+    }
+
+    /** Makes it inside a transaction, or fails if its name is taken. */
+    public String create() {
+        return create("");
+    }
+
+    /** Makes it unless it exists, concurrently where that is possible. */
+    String createOnline() {
+        return create(concurrently() + "IF NOT EXISTS ");
+    }
+
+    String dropOnline() {
+        return "DROP INDEX " + concurrently() + "IF EXISTS " + name.sql();
+    }
+
+    /** Joins it to its parent, which becomes valid with its last part. */
+    public Optional<String> attach() {
+        return Optional.ofNullable(parent).map(each -> "ALTER INDEX " + each.sql() + " ATTACH PARTITION " + name.sql());
+    }
+
+    private String create(String modifiers) {
+        return "CREATE INDEX " + modifiers + Quoting.identifier(name.name()) + (partitioned ? " ON ONLY " : " ON ")
+                + table().sql() + " " + definition.body();
+    }
+
+    private String concurrently() {
+        return partitioned ? "" : "CONCURRENTLY ";
+    }
+
+    private List<Table> partitions(Catalog catalog) {
+        return partitioned ? catalog.partitions(catalog.table(table()).orElseThrow()) : List.of();
+    }
+
+    private static IndexPart of(Name name, IndexDefinition definition, @Nullable Name parent, Catalog catalog) {
+        boolean partitioned = catalog.table(definition.table())
+                .filter(table -> table.kind() == Table.Kind.PARTITIONED_TABLE)
+                .isPresent();
+        return new IndexPart(name, definition, partitioned, parent);
+    }
+
+    private static IndexDefinition on(Name table, IndexDefinition index) {
+        return new IndexDefinition(
+                table, index.method(), index.keys(), index.include(), index.options(), index.predicate());
+    }
+}

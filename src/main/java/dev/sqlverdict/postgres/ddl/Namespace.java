@@ -1,0 +1,40 @@
+package dev.sqlverdict.postgres.ddl;
+
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.GeneratedName;
+import dev.sqlverdict.sql.Name;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Hands out names for new objects, each once. Two changes may well ask for the same. */
+public final class Namespace {
+    private final Set<Name> taken = new HashSet<>();
+
+    public Namespace(Catalog catalog) {
+        for (Table table : catalog.tables().values()) {
+            taken.add(table.name());
+            table.indexes().forEach(index -> taken.add(index.name()));
+        }
+    }
+
+    /** The wanted name if it is free, or else one made from it. */
+    public Name claim(Name wanted) {
+        Name name = wanted;
+        for (int attempt = 2; !taken.add(name); attempt++) {
+            name = new Name(wanted.schema(), GeneratedName.of(wanted, List.of(), "", String.valueOf(attempt)));
+        }
+        return name;
+    }
+
+    /** The same statistics object under a name that is free. */
+    public Change.AddStatistics claim(Change.AddStatistics wanted) {
+        return new Change.AddStatistics(claim(wanted.name()), wanted.table(), wanted.kinds(), wanted.expressions());
+    }
+
+    public void release(Name name) {
+        taken.remove(name);
+    }
+}

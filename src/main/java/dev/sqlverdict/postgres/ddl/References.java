@@ -1,0 +1,69 @@
+package dev.sqlverdict.postgres.ddl;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.engine.Refusal;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.Token;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Checks what a query names, without running or planning it. */
+final class References {
+    /** No such table, column, function or operator, type or collation, schema. */
+    private static final Set<String> MISSING = Set.of("42P01", "42703", "42883", "42704", "3F000");
+
+    private final Login runner;
+    private final Set<String> actingFunctions;
+    private final Set<String> columnNames;
+
+    References(Session administrator, Login runner, Catalog catalog) {
+        this.runner = runner;
+        actingFunctions = Set.copyOf(administrator.query(
+                Session.resource(References.class, "acting-functions.sql"), row -> row.getString(1)));
+        columnNames = catalog.tables().values().stream()
+                .flatMap(table -> table.columns().stream())
+                .map(Column::name)
+                .collect(toImmutableSet());
+    }
+
+    /** The text must be a single query. An error of any other kind is left for the trial to report. */
+    void check(String query) {
+        refuseActingFunctions(Lexer.code(query));
+        Map<String, String> numbers = new HashMap<>();
+        Placeholders.of(query).forEach(placeholder -> numbers.put(placeholder, "$" + (numbers.size() + 1)));
+        try (Session session = runner.open()) {
+            session.execute("PREPARE checked AS " + Placeholders.fill(query, numbers));
+        } catch (StatementFailure failure) {
+            // A placeholder whose type the server cannot tell is taken as text, for which there may be no operator.
+            boolean guessed = !numbers.isEmpty()
+                    && failure.sqlState().equals("42883")
+                    && failure.getMessage().contains("text");
+            if (MISSING.contains(failure.sqlState()) && !guessed) {
+                throw new Refusal(failure.getMessage());
+            }
+        }
+    }
+
+    private void refuseActingFunctions(List<Token> tokens) {
+        for (int index = 1; index < tokens.size(); index++) {
+            Token token = tokens.get(index);
+            if (token.isName() && actingFunctions.contains(token.name())) {
+                boolean called =
+                        index + 1 < tokens.size() && tokens.get(index + 1).is("(");
+                // (1).f means f(1).
+                if (called || (tokens.get(index - 1).is(".") && !columnNames.contains(token.name()))) {
+                    throw new Refusal(token.name() + "() has effects beyond its result, and is not allowed");
+                }
+            }
+        }
+    }
+}
