@@ -1,0 +1,228 @@
+package dev.sqlverdict.postgres.stage;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.engine.Stage;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.evidence.Build;
+import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.postgres.connect.Logins;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.ddl.IndexPart;
+import dev.sqlverdict.postgres.ddl.Namespace;
+import dev.sqlverdict.postgres.stage.ScanCounters.Activity;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Quoting;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Builds each change once, as the owner, and commits it. From then on the administrator hides and shows it by updating the
+ * system catalogs. It holds one connection until it is closed, and is for one thread.
+ */
+public final class PostgresStage implements Stage, AutoCloseable {
+    private static final String LIMITS = "SET statement_timeout = '15min'; SET maintenance_work_mem = '256MB'";
+
+    /**
+     * A change that is ready to be put in force.
+     *
+     * @param names what was made for it
+     * @param removal drops what was made, once it is in force; empty if nothing is to be dropped
+     */
+    private record Built(Build cost, Visibility visibility, List<Name> names, String removal) {}
+
+    private final Login owner;
+    private final Session administrator;
+    private final Catalog catalog;
+    private final Namespace namespace;
+    private final ScanCounters counters;
+    private final Map<Change.Ddl, Built> built = new HashMap<>();
+    private Set<Change.Ddl> inForce = Set.of();
+
+    /** @param flushRunner closes the runner's connection, which makes the server publish its scan counts */
+    public PostgresStage(Logins logins, Catalog catalog, Runnable flushRunner) {
+        this.catalog = catalog;
+        owner = logins.owner();
+        namespace = new Namespace(catalog);
+        administrator = logins.administrator().open();
+        administrator.execute(LIMITS + "; SET synchronous_commit = off");
+        counters = new ScanCounters(administrator, logins.runner(), flushRunner);
+    }
+
+    @Override
+    public Build build(Change.Ddl change) {
+        return built.computeIfAbsent(change, this::make).cost();
+    }
+
+    @Override
+    public void show(Collection<? extends Change.Ddl> changes) {
+        Set<Change.Ddl> wanted = Set.copyOf(changes);
+        String toggles = Sets.symmetricDifference(wanted, inForce).stream()
+                .map(change -> built(change).visibility().toggle())
+                .collect(joining());
+        if (!toggles.isEmpty()) {
+            administrator.execute(toggles);
+        }
+        inForce = wanted;
+    }
+
+    @Override
+    public Set<Name> names(Change.AddIndex index) {
+        return ImmutableSet.copyOf(built(index).names());
+    }
+
+    /**
+     * The planner also scans an index, for a column's least or greatest value, and gets one entry each time. Where the
+     * counters look like that, the work is run again without the index, which counts only if its table is then read more.
+     */
+    @Override
+    public Set<Change.AddIndex> scannedBy(Runnable work) {
+        Map<Change.AddIndex, Oids> indexes = Maps.toMap(
+                Iterables.filter(inForce, Change.AddIndex.class),
+                index -> built(index).visibility().indexes());
+        return ImmutableSet.copyOf(Maps.filterEntries(counters.during(work, indexes), entry -> {
+                    Activity activity = entry.getValue();
+                    return activity.scans() > 0
+                            && (activity.entries() != activity.scans()
+                                    || readsMoreWithout(entry.getKey(), activity, work));
+                })
+                .keySet());
+    }
+
+    @Override
+    public void discard(Change.Ddl change) {
+        Built made = built.get(change);
+        if (made == null) {
+            return;
+        }
+        show(Sets.difference(inForce, Set.of(change)));
+        if (!made.removal().isEmpty()) {
+            administrator.execute(made.visibility().toggle() + made.removal());
+        }
+        made.names().forEach(namespace::release);
+        built.remove(change);
+    }
+
+    @Override
+    public void close() {
+        administrator.close();
+    }
+
+    private boolean readsMoreWithout(Change.AddIndex index, Activity with, Runnable work) {
+        Set<Change.Ddl> shown = inForce;
+        show(Sets.difference(shown, Set.of(index)));
+        try {
+            Activity without = counters.during(
+                            work, Map.of(index, built(index).visibility().indexes()))
+                    .get(index);
+            return requireNonNull(without).tableReads() > with.tableReads();
+        } catch (StatementFailure failure) {
+            if (failure.timedOut()) {
+                return true;
+            }
+            throw failure;
+        } finally {
+            show(shown);
+        }
+    }
+
+    private Built built(Change.Ddl change) {
+        return requireNonNull(built.get(change), () -> "not built: " + change.sql());
+    }
+
+    private Built make(Change.Ddl change) {
+        if (change instanceof Change.AddIndex index) {
+            return addIndex(index);
+        } else if (change instanceof Change.AddStatistics statistics) {
+            return addStatistics(namespace.claim(statistics));
+        } else if (change instanceof Change.DropIndex drop) {
+            Visibility visibility = validIndexes(IndexPart.of(drop.index(), catalog));
+            return new Built(new Build(-drop.index().bytes(), 0), visibility, List.of(), "");
+        }
+        Stopwatch watch = Stopwatch.createStarted();
+        administrator.execute(change.sql());
+        return new Built(new Build(0, millis(watch)), Visibility.NOTHING, List.of(), "");
+    }
+
+    private Built addIndex(Change.AddIndex index) {
+        List<IndexPart> parts = IndexPart.of(index, catalog, namespace);
+        List<Name> names = parts.stream().map(IndexPart::name).toList();
+        List<String> statements = Stream.concat(
+                        parts.stream().map(IndexPart::create), parts.stream().flatMap(part -> part.attach().stream()))
+                .toList();
+        String removal = "DROP INDEX " + names.get(0).sql();
+        double millis = create(
+                index.definition().table(), statements, index.definition().hasExpression(), removal);
+        Visibility visibility = validIndexes(parts);
+        String size = "SELECT sum(pg_relation_size(oid)) FROM pg_class WHERE oid = "
+                + visibility.indexes().any();
+        return hidden(size, millis, visibility, names, removal);
+    }
+
+    private Built addStatistics(Change.AddStatistics statistics) {
+        Name name = statistics.name();
+        String removal = "DROP STATISTICS " + name.sql();
+        double millis = create(statistics.table(), List.of(statistics.sql()), true, removal);
+        Oids object = Oids.query(
+                administrator,
+                "SELECT oid FROM pg_statistic_ext WHERE stxnamespace = ?::regnamespace AND stxname = ?",
+                Quoting.identifier(name.schema()),
+                name.name());
+        Oids table = Oids.query(
+                administrator, "SELECT ?::regclass::oid", statistics.table().sql());
+        String size = "SELECT coalesce(sum(pg_column_size(d.*)), 0) FROM pg_statistic_ext_data d WHERE stxoid = "
+                + object.any();
+        return hidden(size, millis, new Visibility(Oids.NONE, object, table), List.of(name), removal);
+    }
+
+    /** Runs the statements as the owner, all or none, and returns the milliseconds that they took. */
+    private double create(Name table, List<String> statements, boolean analyze, String removal) {
+        try (PlannerFacts facts = new PlannerFacts(administrator, table);
+                Session session = owner.open()) {
+            session.execute(LIMITS);
+            Stopwatch watch = Stopwatch.createStarted();
+            session.execute(String.join(";\n", statements));
+            double millis = millis(watch);
+            try {
+                if (analyze) {
+                    facts.analyzeWhatIsNew();
+                }
+            } catch (StatementFailure failure) {
+                session.execute(removal);
+                throw failure;
+            }
+            return millis;
+        }
+    }
+
+    private Built hidden(String sizeQuery, double millis, Visibility visibility, List<Name> names, String removal) {
+        administrator.execute(visibility.toggle());
+        return new Built(new Build(Long.parseLong(administrator.text(sizeQuery)), millis), visibility, names, removal);
+    }
+
+    /** A part that is invalid already stays so. */
+    private Visibility validIndexes(List<IndexPart> parts) {
+        Object names = parts.stream().map(part -> part.name().sql()).toArray(String[]::new);
+        String from = " FROM pg_index WHERE indisvalid AND indexrelid = ANY (?::text[]::regclass[])";
+        return new Visibility(
+                Oids.query(administrator, "SELECT indexrelid" + from, names),
+                Oids.NONE,
+                Oids.query(administrator, "SELECT indrelid" + from, names));
+    }
+
+    private static double millis(Stopwatch watch) {
+        return watch.elapsed().toNanos() / 1e6;
+    }
+}
