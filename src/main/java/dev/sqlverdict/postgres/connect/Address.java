@@ -1,0 +1,85 @@
+package dev.sqlverdict.postgres.connect;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.net.HostAndPort;
+import com.google.common.net.PercentEscaper;
+import dev.sqlverdict.failure.Failure;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A user's database, named in any way that psql, the JDBC driver or an ORM takes. It never shows a password. */
+public final class Address implements Login {
+    private record Route(HostAndPort host, String serverKind) {}
+
+    private final Settings settings;
+    private final List<HostAndPort> hosts;
+
+    /** Narrowed to the first that works, since sessions that share a snapshot must meet on one server. */
+    private volatile List<Route> routes;
+
+    private Address(Settings settings) {
+        this.settings = settings;
+        this.hosts = settings.hosts();
+        this.routes = settings.serverKinds().stream()
+                .flatMap(kind -> hosts.stream().map(host -> new Route(host, kind)))
+                .toList();
+    }
+
+    /**
+     * Reads an address without connecting.
+     *
+     * @param db a URL, {@code keyword=value} pairs or a database name; if null, {@code DATABASE_URL}
+     * @param environment its {@code PG*} variables fill in what the address leaves out
+     */
+    public static Address parse(@Nullable String db, Map<String, String> environment) {
+        String text = db == null ? environment.getOrDefault("DATABASE_URL", "") : db;
+        if (text.isBlank()
+                && Stream.of(Option.HOST, Option.HOSTADDR, Option.PORT, Option.DBNAME, Option.USER, Option.SERVICE)
+                        .allMatch(option ->
+                                environment.getOrDefault(option.variable, "").isEmpty())) {
+            throw new Failure("name the database with --db, DATABASE_URL or PGDATABASE");
+        }
+        return new Address(new Settings(ConnectionString.parse(text), environment));
+    }
+
+    /** The address as a URL without password and parameters. */
+    public String label() {
+        return label(hosts);
+    }
+
+    @Override
+    public Session open() {
+        Map<HostAndPort, String> causes = new LinkedHashMap<>();
+        for (Route route : routes) {
+            try {
+                Session session = new Session(DriverManager.getConnection(
+                        "jdbc:postgresql://", settings.properties(route.host(), route.serverKind())));
+                routes = List.of(route);
+                return session;
+            } catch (SQLException exception) {
+                causes.put(route.host(), Diagnosis.of(exception, settings, route.host()));
+            }
+        }
+        throw new Failure(causes.entrySet().stream()
+                .map(cause -> label(List.of(cause.getKey())) + ": " + cause.getValue())
+                .collect(joining("; nor to ", "cannot connect to ", "")));
+    }
+
+    @Override
+    public String toString() {
+        return label();
+    }
+
+    private String label(List<HostAndPort> shown) {
+        var escaper = new PercentEscaper("-._~", false);
+        return "postgresql://" + escaper.escape(settings.get(Option.USER)) + "@"
+                + shown.stream().map(HostAndPort::toString).collect(joining(",")) + "/"
+                + escaper.escape(settings.get(Option.DBNAME));
+    }
+}

@@ -1,0 +1,172 @@
+package dev.sqlverdict.postgres.connect;
+
+import com.google.common.base.Splitter;
+import com.google.common.net.HostAndPort;
+import com.google.common.primitives.Ints;
+import dev.sqlverdict.failure.Failure;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.postgresql.PGProperty;
+import org.postgresql.ssl.DefaultJavaSSLFactory;
+
+/** Connection options, completed as libpq does it, from the service file, the environment and defaults, and checked. */
+final class Settings {
+    private static final Pattern HOST_NAME =
+            Pattern.compile("[\\p{L}\\w.-]+|[\\p{XDigit}.]*(:[\\p{XDigit}.]*){2,7}(%[\\w.-]+)?");
+
+    /** A password that a slip of syntax has put into a value that errors show. */
+    private static final Pattern STRAY_PASSWORD = Pattern.compile("(?i)(password|pwd)\\s*=|://");
+
+    private static final List<String> SSL_MODES =
+            List.of("disable", "allow", "prefer", "require", "verify-ca", "verify-full");
+
+    private final Map<Option, String> options = new EnumMap<>(Option.class);
+
+    Settings(Map<Option, String> given, Map<String, String> environment) {
+        for (Option option : Option.values()) {
+            if (option.variable != null
+                    && !environment.getOrDefault(option.variable, "").isEmpty()) {
+                options.put(option, environment.get(option.variable));
+            }
+        }
+        add(given);
+        ClientFiles files = new ClientFiles(environment);
+        if (options.containsKey(Option.SERVICE)) {
+            add(files.service(get(Option.SERVICE)));
+            add(given);
+        }
+        options.putIfAbsent(Option.USER, System.getProperty("user.name"));
+        options.putIfAbsent(Option.DBNAME, get(Option.USER));
+        options.putIfAbsent(Option.PASSFILE, files.inHome(".pgpass"));
+        options.putIfAbsent(Option.APPLICATION_NAME, "sqlverdict");
+        options.putIfAbsent(Option.CONNECT_TIMEOUT, "10");
+        if (!get(Option.CONNECT_TIMEOUT).matches("\\d{1,6}")) {
+            throw new Failure("connect_timeout must be a number of seconds");
+        }
+        completeTls(files);
+    }
+
+    /** Empty if it is not set. */
+    String get(Option option) {
+        return options.getOrDefault(option, "");
+    }
+
+    List<HostAndPort> hosts() {
+        List<String> names = list(options.containsKey(Option.HOSTADDR) ? Option.HOSTADDR : Option.HOST);
+        List<String> ports = list(Option.PORT);
+        if (ports.size() != 1 && ports.size() != names.size()) {
+            throw new Failure("the database address has " + ports.size() + " ports for " + names.size() + " hosts");
+        }
+        return IntStream.range(0, names.size())
+                .mapToObj(index ->
+                        HostAndPort.fromParts(host(names.get(index)), port(ports.get(ports.size() == 1 ? 0 : index))))
+                .toList();
+    }
+
+    /** The kinds of server to look for, best first, as the driver names them. */
+    List<String> serverKinds() {
+        return switch (get(Option.TARGET_SESSION_ATTRS)) {
+            case "", "any" -> List.of("any");
+            case "read-write", "primary", "master" -> List.of("primary");
+            case "read-only", "standby", "secondary", "slave" -> List.of("secondary");
+            case "prefer-standby", "preferSecondary", "preferSlave" -> List.of("secondary", "any");
+            case "preferPrimary" -> List.of("primary", "any");
+            default ->
+                throw new Failure(
+                        "target_session_attrs must be any, read-write, read-only, primary, standby or prefer-standby");
+        };
+    }
+
+    /** Empty if there is none. */
+    String password(HostAndPort host) {
+        List<String> key =
+                List.of(host.getHost(), Integer.toString(host.getPort()), get(Option.DBNAME), get(Option.USER));
+        return Optional.ofNullable(options.get(Option.PASSWORD))
+                .or(() -> ClientFiles.password(Path.of(get(Option.PASSFILE)), key))
+                .orElse("");
+    }
+
+    /** What the JDBC driver needs to reach one host. */
+    Properties properties(HostAndPort host, String serverKind) {
+        Properties properties = new Properties();
+        options.forEach((option, value) -> {
+            if (option.property != null) {
+                option.property.set(properties, value);
+            }
+        });
+        PGProperty.PG_HOST.set(properties, host.getHost());
+        PGProperty.PG_PORT.set(properties, host.getPort());
+        PGProperty.PASSWORD.set(properties, password(host));
+        PGProperty.TARGET_SERVER_TYPE.set(properties, serverKind);
+        PGProperty.LOGIN_TIMEOUT.set(properties, get(Option.CONNECT_TIMEOUT));
+        PGProperty.TCP_KEEP_ALIVE.set(properties, true);
+        // For poolers in transaction mode: no named prepared statements, and no SET after start-up.
+        PGProperty.PREPARE_THRESHOLD.set(properties, 0);
+        PGProperty.ASSUME_MIN_SERVER_VERSION.set(properties, "12");
+        return properties;
+    }
+
+    private void add(Map<Option, String> more) {
+        options.putAll(more);
+        options.forEach((option, value) -> {
+            if (option != Option.PASSWORD
+                    && option != Option.SSLPASSWORD
+                    && STRAY_PASSWORD.matcher(value).find()) {
+                throw new Failure(
+                        "the database address is malformed: other settings have run into its " + option.keyword());
+            }
+        });
+    }
+
+    private void completeTls(ClientFiles files) {
+        if (options.remove(Option.SSLROOTCERT, "system")) {
+            options.put(Option.SSLFACTORY, DefaultJavaSSLFactory.class.getName());
+            options.putIfAbsent(Option.SSLMODE, "verify-full");
+        }
+        Map.of(Option.SSLROOTCERT, "root.crt", Option.SSLCERT, "postgresql.crt", Option.SSLKEY, "postgresql.key")
+                .forEach((option, name) -> {
+                    String file = files.inHome(".postgresql/" + name);
+                    if (Files.exists(Path.of(file))) {
+                        options.putIfAbsent(option, file);
+                    }
+                });
+        if (options.containsKey(Option.SSLROOTCERT)) {
+            options.replace(Option.SSLMODE, "require", "verify-ca");
+        }
+        // node-postgres's word for it.
+        options.replace(Option.SSLMODE, "no-verify", "require");
+        if (!SSL_MODES.contains(options.getOrDefault(Option.SSLMODE, "prefer"))) {
+            throw new Failure("sslmode must be one of " + String.join(", ", SSL_MODES));
+        }
+    }
+
+    private List<String> list(Option option) {
+        return Splitter.on(',').trimResults().splitToList(get(option));
+    }
+
+    private static String host(String name) {
+        if (name.startsWith("/") || name.startsWith("@")) {
+            throw new Failure(
+                    "Unix sockets are not supported; connect over TCP, with localhost as the host if the server listens there");
+        }
+        if (!name.isEmpty() && !HOST_NAME.matcher(name).matches()) {
+            throw new Failure("the database address has an invalid host name");
+        }
+        return name.isEmpty() ? "localhost" : name;
+    }
+
+    private static int port(String text) {
+        Integer port = Ints.tryParse(text.isEmpty() ? "5432" : text);
+        if (port == null || port < 1 || port > 65535) {
+            throw new Failure("the database address has an invalid port");
+        }
+        return port;
+    }
+}
