@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.io.Resources;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 
@@ -23,6 +25,14 @@ public final class Watcher implements AutoCloseable {
 
     /** The rest of the environment may hold passwords. */
     private static final Set<String> INHERITED = Set.of("PATH", "LD_LIBRARY_PATH", "LOCPATH");
+
+    /** Newest first, so that a program stops before its folder goes. */
+    private static final Deque<Watcher> OPEN = new ConcurrentLinkedDeque<>();
+
+    static {
+        // The scripts would clean up anyway. This has them finish before the user's prompt is back.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> OPEN.forEach(Watcher::close), "clean-up"));
+    }
 
     private final Process process;
 
@@ -42,10 +52,12 @@ public final class Watcher implements AutoCloseable {
         ProcessBuilder builder = new ProcessBuilder("/bin/sh", "-c", DETACH, "sh");
         builder.command().addAll(command);
         builder.environment().keySet().retainAll(INHERITED);
-        return new Watcher(builder.directory(directory.toFile())
+        Watcher watcher = new Watcher(builder.directory(directory.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(output)
                 .start());
+        OPEN.addFirst(watcher);
+        return watcher;
     }
 
     public boolean isAlive() {
@@ -62,5 +74,6 @@ public final class Watcher implements AutoCloseable {
     public void close() {
         IOUtils.closeQuietly(process.getOutputStream());
         await();
+        OPEN.remove(this);
     }
 }

@@ -27,6 +27,7 @@ final class ConnectionString {
             Pattern.DOTALL | Pattern.CASE_INSENSITIVE);
     private static final Pattern HOST = Pattern.compile("(?:\\[([^]]+)]|([^:\\[\\]]*))(?::(\\d*))?");
     private static final Pattern PARAMETER = Pattern.compile("\\?\\w+=");
+    private static final Pattern KEYWORD = Pattern.compile("\\w+\\s*=");
     private static final Pattern SETTING = Pattern.compile(
             "\\s*(\\w+)\\s*=\\s*+(?:'((?:[^'\\\\]|\\\\.)*+)'|(?!')((?:[^\\s\\\\]|\\\\.)*+))", Pattern.DOTALL);
     private static final Pattern ESCAPE = Pattern.compile("\\\\(.)", Pattern.DOTALL);
@@ -69,7 +70,7 @@ final class ConnectionString {
             readUrl(url);
         } else if (text.startsWith(SHORT_JDBC_URL)) {
             read(SHORT_JDBC_URL + "///" + text.substring(SHORT_JDBC_URL.length()));
-        } else if (SETTING.matcher(text).lookingAt()) {
+        } else if (KEYWORD.matcher(text).lookingAt()) {
             readSettings(text);
         } else if (CharMatcher.anyOf(":@=").matchesAnyOf(text)) {
             throw new Failure(

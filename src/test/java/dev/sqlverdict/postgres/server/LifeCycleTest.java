@@ -1,0 +1,100 @@
+package dev.sqlverdict.postgres.server;
+
+import static dev.sqlverdict.testing.ChildJvm.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlverdict.sandbox.Home;
+import dev.sqlverdict.sandbox.Task;
+import dev.sqlverdict.testing.ChildJvm;
+import dev.sqlverdict.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** However the process ends, no program and no file stays. */
+class LifeCycleTest {
+    @TempDir
+    Path home;
+
+    /** Where root's server goes. */
+    @TempDir
+    Path temporary;
+
+    /** Starts a task and its server, says so, and waits. */
+    static final class Serving {
+        public static void main(String[] arguments) throws IOException {
+            Binaries binaries = TestDatabase.binaries(TestDatabase.MAJOR);
+            try (Task task = Task.start(new Home(Path.of(arguments[0])));
+                    Server server = Server.start(binaries, task.folder())) {
+                System.out.println(server.folder());
+                System.in.read();
+            }
+        }
+
+        private Serving() {}
+    }
+
+    @BeforeEach
+    void letNobodyIn() throws IOException {
+        Files.setPosixFilePermissions(temporary, PosixFilePermissions.fromString("rwx--x--x"));
+    }
+
+    @Test
+    void afterKill() throws IOException {
+        try (ChildJvm child = start()) {
+            assertThat(Path.of(child.readLine())).isNotEmptyDirectory();
+            killAndAwaitCleanUp(child);
+        }
+    }
+
+    @Test
+    void afterKillDuringInitdb() throws IOException {
+        try (ChildJvm child = start()) {
+            eventually("initdb runs", () -> child.descendants().stream().anyMatch(process -> runs(process, "/initdb")));
+            killAndAwaitCleanUp(child);
+        }
+    }
+
+    @Test
+    void byTheTimeCtrlCHasEndedIt() throws IOException {
+        try (ChildJvm child = start()) {
+            assertThat(Path.of(child.readLine())).isNotEmptyDirectory();
+            List<ProcessHandle> started = child.descendants();
+            assertThat(started).anyMatch(process -> runs(process, "/postgres"));
+            child.signalAll("INT");
+            assertThat(started).noneMatch(process -> runs(process, "/postgres"));
+            assertThat(noFileIsLeft()).isTrue();
+        }
+    }
+
+    private ChildJvm start() throws IOException {
+        return new ChildJvm(Serving.class, Map.of("TMPDIR", temporary.toString()), home.toString());
+    }
+
+    private void killAndAwaitCleanUp(ChildJvm child) {
+        List<ProcessHandle> started = child.descendants();
+        child.kill();
+        eventually("its programs end", () -> started.stream().noneMatch(process -> runs(process, "")));
+        eventually("its files go", this::noFileIsLeft);
+    }
+
+    /** A zombie, which a container's first process may never reap, has no command. */
+    private static boolean runs(ProcessHandle process, String program) {
+        return process.info()
+                .command()
+                .filter(command -> command.endsWith(program))
+                .isPresent();
+    }
+
+    private boolean noFileIsLeft() {
+        return Stream.of(new Home(home).tasks(), temporary)
+                .allMatch(folder -> folder.toFile().list().length == 0);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.sqlverdict.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.testing.ChildJvm;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TaskTest {
+    @TempDir
+    Path folder;
+
+    /** Starts a task, prints its folder, and waits. */
+    static final class Waiting {
+        public static void main(String[] arguments) throws IOException {
+            try (Task task = Task.start(Home.locate(System.getenv()))) {
+                System.out.println(task.folder());
+                System.in.read();
+            }
+        }
+
+        private Waiting() {}
+    }
+
+    @Test
+    void itsFolderIsPrivateAndGoesOnClose() throws IOException {
+        Home home = new Home(folder.resolve("it's a $home"));
+        Task task = Task.start(home);
+        Files.writeString(task.folder().resolve("rows"), "x");
+        for (Path made : List.of(home.folder(), home.cache(), home.tasks(), task.folder())) {
+            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(made)))
+                    .isEqualTo("rwx------");
+        }
+        task.close();
+        task.close();
+        assertThat(home.tasks()).isEmptyDirectory();
+    }
+
+    @Test
+    void aStartRemovesWhatACrashLeftAndNothingElse() throws IOException {
+        Home home = new Home(folder);
+        Path bystander = Files.createDirectory(home.tasks().resolve("sqlverdict-notes"));
+        Path dead;
+        try (ChildJvm crashing = waitingChild()) {
+            dead = Path.of(crashing.readLine());
+            crashing.signalAll("KILL");
+        }
+        assertThat(dead).exists();
+        try (Task first = Task.start(home);
+                Task second = Task.start(home);
+                ChildJvm other = waitingChild()) {
+            Path others = Path.of(other.readLine());
+            Task.start(home).close();
+            assertThat(dead).doesNotExist();
+            assertThat(List.of(first.folder(), second.folder(), others, bystander))
+                    .allMatch(Files::isDirectory);
+        }
+    }
+
+    @Test
+    void aHomeThatCannotBeMadeIsNamed() throws IOException {
+        Home home = new Home(Files.createFile(folder.resolve("file")));
+        assertThatThrownBy(() -> Task.start(home)).isInstanceOf(Failure.class).hasMessageContaining("SQLVERDICT_HOME");
+    }
+
+    private ChildJvm waitingChild() throws IOException {
+        return new ChildJvm(Waiting.class, Map.of("SQLVERDICT_HOME", folder.toString()));
+    }
+}
