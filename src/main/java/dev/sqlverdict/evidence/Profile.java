@@ -8,4 +8,8 @@ package dev.sqlverdict.evidence;
  * @param spills sorts and hashes that went to disk
  * @param compileMillis spent on compiling the query to machine code
  */
-public record Profile(Plan plan, long sharedBlocks, long temporaryBlocks, int spills, double compileMillis) {}
+public record Profile(Plan plan, long sharedBlocks, long temporaryBlocks, int spills, double compileMillis) {
+    public long blocks() {
+        return sharedBlocks + temporaryBlocks;
+    }
+}

@@ -14,6 +14,11 @@ public sealed interface Change {
     /** As it stands in a proposal file, without a semicolon. */
     String sql();
 
+    /** A few words for a table or a sentence. */
+    default String label() {
+        return sql();
+    }
+
     /** A change to the database, which applies to the whole workload. */
     sealed interface Ddl extends Change {}
 
@@ -32,6 +37,11 @@ public sealed interface Change {
                     .map(Token::name);
             return new AddIndex(
                     GeneratedName.of(definition.table(), words.toList(), definition.body(), "idx"), definition);
+        }
+
+        @Override
+        public String label() {
+            return "index on " + Quoting.identifier(definition.table().name()) + " " + definition.body();
         }
 
         public Name qualifiedName() {
@@ -87,5 +97,10 @@ public sealed interface Change {
      * @param why one sentence on why it is faster; empty if the proposer gave none
      * @param restsOn the constraints without which it would return other rows
      */
-    record Rewrite(String statement, String sql, String why, List<String> restsOn) implements Local {}
+    record Rewrite(String statement, String sql, String why, List<String> restsOn) implements Local {
+        @Override
+        public String label() {
+            return "rewrite";
+        }
+    }
 }

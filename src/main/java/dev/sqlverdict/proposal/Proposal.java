@@ -1,6 +1,7 @@
 package dev.sqlverdict.proposal;
 
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -19,6 +20,20 @@ public record Proposal(List<Change> changes) {
 
     public <T extends Change> List<T> all(Class<T> kind) {
         return changes.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    /** Extensions first, since an index may need one. */
+    public List<Change.Ddl> ddl() {
+        return all(Change.Ddl.class).stream()
+                .sorted(Comparator.comparing(change -> !(change instanceof Change.AddExtension)))
+                .toList();
+    }
+
+    /** The rewrite and settings for one statement. */
+    public List<Change.Local> local(String statement) {
+        return all(Change.Local.class).stream()
+                .filter(change -> change.statement().equals(statement))
+                .toList();
     }
 
     public Optional<Change.Rewrite> rewrite(String statement) {

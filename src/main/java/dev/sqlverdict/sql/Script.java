@@ -2,10 +2,12 @@ package dev.sqlverdict.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
 import dev.sqlverdict.sql.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -23,6 +25,15 @@ public final class Script {
      * @param sql empty where directives have no statement
      */
     public record Entry(String sql, int line, List<Directive> directives) {
+        /** Its name, without the {@code :one} or {@code :many} that sqlc puts after it. */
+        public Optional<String> name() {
+            return directives("name").stream()
+                    .flatMap(directive ->
+                            Splitter.on(" :").splitToStream(directive.value()).limit(1))
+                    .filter(name -> !name.isEmpty())
+                    .findFirst();
+        }
+
         public List<Directive> directives(String key) {
             return directives.stream()
                     .filter(directive -> directive.key().equals(key))

@@ -1,0 +1,31 @@
+package dev.sqlverdict.evidence;
+
+import java.util.Locale;
+
+/** Figures as people read them. */
+public final class Figures {
+    private Figures() {}
+
+    public static String millis(double millis) {
+        return millis >= 1000 ? rounded(millis / 1000) + " s" : rounded(millis) + " ms";
+    }
+
+    public static String factor(double factor) {
+        return rounded(factor) + "x";
+    }
+
+    public static String bytes(long bytes) {
+        double kilobytes = Math.abs(bytes) / 1024.0;
+        return kilobytes < 1024
+                ? Math.round(kilobytes) + " kB"
+                : kilobytes < 1 << 20 ? rounded(kilobytes / 1024) + " MB" : rounded(kilobytes / (1 << 20)) + " GB";
+    }
+
+    public static String count(long count, String one, String several) {
+        return count + " " + (count == 1 ? one : several);
+    }
+
+    private static String rounded(double value) {
+        return String.format(Locale.ROOT, value >= 10 ? "%.0f" : value >= 2 ? "%.1f" : "%.2f", value);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.sqlverdict.evidence;
+
+import com.google.common.math.Quantiles;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one call ran under one set of changes.
+ *
+ * @param profile absent if the call timed out, or was only checked for a regression
+ * @param runs the milliseconds of each run; if it timed out, only the limit, which is then a lower bound
+ */
+public record Measurement(Plan plan, @Nullable Profile profile, List<Double> runs, boolean timedOut) {
+    /** The fastest run. */
+    public double millis() {
+        return Collections.min(runs);
+    }
+
+    public double medianMillis() {
+        return Quantiles.median().compute(runs);
+    }
+}

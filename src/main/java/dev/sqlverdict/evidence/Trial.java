@@ -1,0 +1,37 @@
+package dev.sqlverdict.evidence;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call, measured without and with a proposal.
+ *
+ * @param weight the calls that this sample stands for
+ * @param sample the values in words; empty for a statement as it was written
+ * @param drawn whether the values are ours, not the user's; such a call can only show a regression
+ * @param comparison of the results, where they were compared
+ */
+public record Trial(
+        String statement,
+        double weight,
+        String sample,
+        boolean drawn,
+        Measurement before,
+        Measurement after,
+        @Nullable Comparison comparison) {
+    public double speedUp() {
+        return before.millis() / after.millis();
+    }
+
+    public double savedMillis() {
+        return before.millis() - after.millis();
+    }
+
+    public boolean planChanged() {
+        return !before.plan().shape().equals(after.plan().shape());
+    }
+
+    /** The statement, with the values where they tell it from other calls. */
+    public String label() {
+        return sample.isEmpty() ? statement : statement + " with " + sample;
+    }
+}

@@ -1,0 +1,26 @@
+package dev.sqlverdict.evidence;
+
+import java.util.Locale;
+
+/** What the fixed rules make of the evidence, with a reason that a developer can act on. */
+public record Verdict(Kind kind, String reason) {
+    /** In the order in which the rules are tried. */
+    public enum Kind {
+        REFUSED,
+        FAILED,
+        DIFFERENT_RESULTS,
+        INDEX_UNUSED,
+        NOT_FASTER,
+        REGRESSES,
+        INCONCLUSIVE,
+        ACCEPTED;
+
+        public String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public boolean accepted() {
+        return kind == Kind.ACCEPTED;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.sqlverdict.proposal;
+
+import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.Script;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The text form of a proposal. */
+public final class ProposalFile {
+    /**
+     * A statement of a proposal file, not yet checked.
+     *
+     * @param statement the last {@code -- name:} above it
+     */
+    public record Entry(String sql, int line, @Nullable String statement) {}
+
+    private ProposalFile() {}
+
+    public static List<Entry> parse(String text) {
+        List<Entry> entries = new ArrayList<>();
+        String statement = null;
+        for (Script.Entry entry : Script.entries(text)) {
+            statement = entry.name().orElse(statement);
+            if (!entry.sql().isEmpty()) {
+                entries.add(new Entry(Placeholders.numbered(entry.sql()), entry.line(), statement));
+            }
+        }
+        return entries;
+    }
+
+    /** The DDL first, then a section for each statement that changes. */
+    public static String write(Proposal proposal, Function<Change, List<String>> comments) {
+        StringBuilder text = new StringBuilder();
+        Consumer<Change> append = change -> {
+            comments.apply(change)
+                    .forEach(comment -> text.append(Quoting.comment(comment)).append('\n'));
+            text.append(change.sql()).append(";\n");
+        };
+        proposal.ddl().forEach(append);
+        for (String statement : proposal.all(Change.Local.class).stream()
+                .map(Change.Local::statement)
+                .distinct()
+                .toList()) {
+            text.append(text.isEmpty() ? "" : "\n")
+                    .append(Quoting.comment("name: " + statement))
+                    .append('\n');
+            proposal.settings(statement).forEach(append);
+            proposal.rewrite(statement).ifPresent(append);
+        }
+        return text.isEmpty() ? "-- No change is advised.\n" : text.toString();
+    }
+}

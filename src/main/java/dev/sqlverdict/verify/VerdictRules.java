@@ -1,0 +1,158 @@
+package dev.sqlverdict.verify;
+
+import static dev.sqlverdict.evidence.Thresholds.FIXED;
+
+import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.Comparison.Outcome;
+import dev.sqlverdict.evidence.Evidence;
+import dev.sqlverdict.evidence.Figures;
+import dev.sqlverdict.evidence.Measurement;
+import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.evidence.Trial;
+import dev.sqlverdict.evidence.Verdict;
+import dev.sqlverdict.evidence.Verdict.Kind;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+
+/** The verdict, as a pure function of the evidence. It cannot see who proposed. */
+public final class VerdictRules {
+    /** With more than this share of the reads left, they do not explain a gain in time. */
+    private static final double READS_THAT_EXPLAIN = 0.9;
+
+    private record Rule(Kind kind, Function<Evidence, Optional<String>> reason) {}
+
+    private static final List<Rule> RULES = List.of(
+            new Rule(Kind.REFUSED, evidence -> Optional.ofNullable(evidence.refusal())),
+            new Rule(Kind.FAILED, evidence -> Optional.ofNullable(evidence.error())),
+            new Rule(Kind.DIFFERENT_RESULTS, evidence -> comparison(evidence, Outcome.DIFFERENT)),
+            new Rule(Kind.INDEX_UNUSED, VerdictRules::unusedIndex),
+            new Rule(Kind.NOT_FASTER, VerdictRules::noGain),
+            new Rule(Kind.REGRESSES, VerdictRules::regression),
+            new Rule(
+                    Kind.INCONCLUSIVE,
+                    evidence -> comparison(evidence, Outcome.INCONCLUSIVE).or(() -> bothTimedOut(evidence))));
+
+    private VerdictRules() {}
+
+    public static Verdict judge(Evidence evidence) {
+        return RULES.stream()
+                .flatMap(rule -> rule.reason().apply(evidence).map(reason -> new Verdict(rule.kind(), reason)).stream())
+                .findFirst()
+                .orElseGet(() -> new Verdict(
+                        Kind.ACCEPTED, best(evidence).map(VerdictRules::times).orElse("no plan changes")));
+    }
+
+    public static boolean gains(Trial trial) {
+        return !trial.drawn() && !trial.after().timedOut() && (gainsTime(trial) || savesWork(trial));
+    }
+
+    /** Trials exist only where the text, the settings or the plan changed, so a loss is the proposal's doing. */
+    public static boolean regresses(Trial trial) {
+        return !trial.before().timedOut()
+                && trial.speedUp() <= 1 / FIXED.slowDown()
+                && -trial.savedMillis() >= FIXED.millis();
+    }
+
+    private static boolean gainsTime(Trial trial) {
+        return trial.speedUp() >= FIXED.speedUp()
+                && matters(trial.savedMillis(), trial)
+                && beyondNoise(trial)
+                && borneOut(trial);
+    }
+
+    private static boolean savesWork(Trial trial) {
+        boolean lessWork = profiles(
+                trial,
+                (before, after) -> (before.blocks() > 0 && after.blocks() <= before.blocks() * FIXED.readsKept())
+                        || (before.spills() > 0 && after.spills() == 0));
+        return lessWork && trial.savedMillis() >= 0 && matters(trial.before().millis() * FIXED.readsKept(), trial);
+    }
+
+    private static boolean matters(double savedMillis, Trial trial) {
+        return savedMillis >= FIXED.millis() || savedMillis * trial.weight() >= FIXED.weightedMillis();
+    }
+
+    /** Not just one lucky run: the typical run after beats the best run before. */
+    private static boolean beyondNoise(Trial trial) {
+        return trial.after().medianMillis() < trial.before().millis();
+    }
+
+    private static boolean borneOut(Trial trial) {
+        return trial.planChanged()
+                || profiles(
+                        trial,
+                        (before, after) -> after.blocks() < before.blocks() * READS_THAT_EXPLAIN
+                                || after.spills() < before.spills());
+    }
+
+    private static boolean profiles(Trial trial, BiPredicate<Profile, Profile> test) {
+        Profile before = trial.before().profile();
+        Profile after = trial.after().profile();
+        return before != null && after != null && test.test(before, after);
+    }
+
+    private static Optional<String> comparison(Evidence evidence, Outcome outcome) {
+        return evidence.comparisons()
+                .filter(comparison -> comparison.outcome() == outcome)
+                .map(Comparison::detail)
+                .findFirst();
+    }
+
+    private static Optional<String> unusedIndex(Evidence evidence) {
+        return evidence.unused().stream()
+                .map(index -> "the planner does not use " + index.label())
+                .findFirst();
+    }
+
+    private static Optional<String> noGain(Evidence evidence) {
+        if (!evidence.needsGain()
+                || evidence.trials().stream().anyMatch(VerdictRules::gains)
+                || bothTimedOut(evidence).isPresent()) {
+            return Optional.empty();
+        }
+        return Optional.of(best(evidence)
+                .map(trial -> times(trial) + ", " + shortfall(trial))
+                .orElse("no plan changes"));
+    }
+
+    private static String shortfall(Trial trial) {
+        if (trial.speedUp() < FIXED.speedUp()) {
+            return trial.speedUp() < 1 ? "which is slower" : "which is less than " + FIXED.speedUp() + "x";
+        }
+        if (!matters(trial.savedMillis(), trial)) {
+            return "which saves less than " + FIXED.millis() + " ms a call";
+        }
+        return borneOut(trial) ? "which is within the noise" : "with the same plan, reads and spills";
+    }
+
+    private static Optional<String> regression(Evidence evidence) {
+        return evidence.trials().stream()
+                .filter(VerdictRules::regresses)
+                .min(Comparator.comparing(Trial::speedUp))
+                .map(VerdictRules::times);
+    }
+
+    private static Optional<String> bothTimedOut(Evidence evidence) {
+        return evidence.trials().stream()
+                .filter(trial -> trial.before().timedOut() && trial.after().timedOut() && !trial.drawn())
+                .filter(trial -> evidence.trials().stream().noneMatch(VerdictRules::gains))
+                .map(trial -> trial.label() + " runs longer than "
+                        + Figures.millis(trial.before().millis()) + " either way; raise --timeout")
+                .findFirst();
+    }
+
+    private static Optional<Trial> best(Evidence evidence) {
+        return evidence.trials().stream().filter(trial -> !trial.drawn()).max(Comparator.comparing(Trial::speedUp));
+    }
+
+    private static String times(Trial trial) {
+        return trial.label() + " goes from " + time(trial.before()) + " to " + time(trial.after());
+    }
+
+    private static String time(Measurement measurement) {
+        return (measurement.timedOut() ? "over " : "") + Figures.millis(measurement.millis());
+    }
+}
