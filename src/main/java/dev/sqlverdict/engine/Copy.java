@@ -1,6 +1,7 @@
 package dev.sqlverdict.engine;
 
 import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.evidence.Plan;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,6 +15,9 @@ public interface Copy extends AutoCloseable {
 
     /** Why a statement that was asked for cannot be judged here, such as an object that cannot be copied. */
     Optional<String> obstacle(String statement);
+
+    /** Whether the plan calls a routine of the user's, inside which it shows nothing. */
+    boolean callsRoutine(Plan plan);
 
     Runner runner();
 

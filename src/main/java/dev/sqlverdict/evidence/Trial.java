@@ -34,4 +34,8 @@ public record Trial(
     public String label() {
         return sample.isEmpty() ? statement : statement + " with " + sample;
     }
+
+    public Trial with(@Nullable Comparison compared) {
+        return new Trial(statement, weight, sample, drawn, before, after, compared);
+    }
 }

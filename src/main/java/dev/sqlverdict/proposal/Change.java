@@ -7,6 +7,7 @@ import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Token;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** One part of a proposal. */
@@ -20,7 +21,10 @@ public sealed interface Change {
     }
 
     /** A change to the database, which applies to the whole workload. */
-    sealed interface Ddl extends Change {}
+    sealed interface Ddl extends Change {
+        /** The table whose plans it can change. */
+        Optional<Name> target();
+    }
 
     /** A change to the one statement of that name. */
     sealed interface Local extends Change {
@@ -44,6 +48,11 @@ public sealed interface Change {
             return "index on " + Quoting.identifier(definition.table().name()) + " " + definition.body();
         }
 
+        @Override
+        public Optional<Name> target() {
+            return Optional.of(definition.table());
+        }
+
         public Name qualifiedName() {
             return new Name(definition.table().schema(), name);
         }
@@ -56,6 +65,11 @@ public sealed interface Change {
     }
 
     record DropIndex(Index index) implements Ddl {
+        @Override
+        public Optional<Name> target() {
+            return Optional.of(index.definition().table());
+        }
+
         @Override
         public String sql() {
             return "DROP INDEX " + index.name().sql();
@@ -70,6 +84,11 @@ public sealed interface Change {
      */
     record AddStatistics(Name name, Name table, List<String> kinds, List<String> expressions) implements Ddl {
         @Override
+        public Optional<Name> target() {
+            return Optional.of(table);
+        }
+
+        @Override
         public String sql() {
             return "CREATE STATISTICS " + name.sql() + (kinds.isEmpty() ? "" : " (" + Quoting.identifiers(kinds) + ")")
                     + " ON " + String.join(", ", expressions) + " FROM " + table.sql();
@@ -77,6 +96,11 @@ public sealed interface Change {
     }
 
     record AddExtension(String name) implements Ddl {
+        @Override
+        public Optional<Name> target() {
+            return Optional.empty();
+        }
+
         @Override
         public String sql() {
             return "CREATE EXTENSION IF NOT EXISTS " + Quoting.identifier(name);

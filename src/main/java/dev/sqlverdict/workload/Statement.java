@@ -21,9 +21,10 @@ public record Statement(String name, String sql, int line, double weight, List<M
 
     /** One call for each sample, with the proposal's rewrite and settings for this statement. */
     public List<Call> calls(Proposal proposal) {
-        String text = proposal.rewrite(name).map(Change.Rewrite::sql).orElse(sql);
-        return samples.stream()
-                .map(values -> new Call(text, values, proposal.settings(name)))
-                .toList();
+        return samples.stream().map(values -> call(values, proposal)).toList();
+    }
+
+    public Call call(Map<String, String> values, Proposal proposal) {
+        return new Call(proposal.rewrite(name).map(Change.Rewrite::sql).orElse(sql), values, proposal.settings(name));
     }
 }

@@ -1,0 +1,112 @@
+package dev.sqlverdict.verify;
+
+import dev.sqlverdict.evidence.Measurement;
+import dev.sqlverdict.evidence.Trial;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/** Times one call before and after a proposal, in turn, for no longer than the verdict needs. */
+final class Contest {
+    private static final int ROUNDS = 5;
+    private static final int MAX_ROUNDS = 15;
+    private static final double EXTRA_ROUNDS_MILLIS = 1_500;
+    private static final double LOST_AFTER_MILLIS = 300;
+
+    /** A query this slow that gains this much is not run five times over: no noise is that large. */
+    private static final double SLOW_MILLIS = 50;
+
+    private static final double LARGE_GAIN = 3;
+    private static final double LARGE_GAIN_BUDGET_MILLIS = 1_000;
+    private static final double TOO_SLOW_TO_REPEAT_MILLIS = 2_000;
+
+    private final Execution before;
+    private final Execution after;
+    private final BiFunction<Measurement, Measurement, Trial> trial;
+    private final Duration timeout;
+
+    Contest(Execution before, Execution after, BiFunction<Measurement, Measurement, Trial> trial, Duration timeout) {
+        this.before = before;
+        this.after = after;
+        this.trial = trial;
+        this.timeout = timeout;
+    }
+
+    /**
+     * Gathers what a gain must show.
+     *
+     * @param afresh whether a slow baseline is run again even where the gain is large
+     */
+    Trial forGain(boolean afresh) {
+        before.profile(timeout);
+        Measurement known = before.measured(timeout);
+        Duration limit = limit(known);
+        if (!after.profile(limit)) {
+            return trial.apply(known, after.measurement(List.of()));
+        }
+        Measurement first = after.measured(limit);
+        boolean large = known.millis() >= SLOW_MILLIS && first.millis() * LARGE_GAIN <= known.millis();
+        if (!large && !known.timedOut()) {
+            return inTurn(limit);
+        }
+        if (afresh && known.millis() < TOO_SLOW_TO_REPEAT_MILLIS) {
+            before.time(limit);
+        }
+        List<Double> runs = new ArrayList<>();
+        for (int round = 0; round < ROUNDS && sum(runs) < LARGE_GAIN_BUDGET_MILLIS; round++) {
+            after.time(limit).ifPresent(runs::add);
+        }
+        return trial.apply(before.measured(timeout), after.measurement(runs));
+    }
+
+    /** Gathers only enough to rule out a regression, which one run that is no slower does. */
+    Trial againstLoss() {
+        Measurement known = before.measured(timeout);
+        Duration limit = limit(known);
+        Trial first = trial.apply(known, after.measured(limit));
+        return first.speedUp() > 0.9 || known.timedOut() || first.after().timedOut() ? first : inTurn(limit);
+    }
+
+    /** As {@link #againstLoss}, where the baseline is not known and need only run until it has been outlasted. */
+    Trial againstLossWithin(Duration patience) {
+        Measurement first = after.measured(patience);
+        Measurement known = before.measured(Duration.ofMillis((long) first.millis() + 5));
+        return known.timedOut() ? trial.apply(known, first) : againstLoss();
+    }
+
+    private Trial inTurn(Duration limit) {
+        List<Double> beforeRuns = new ArrayList<>();
+        List<Double> afterRuns = new ArrayList<>();
+        for (int round = 1; ; round++) {
+            before.time(limit).ifPresent(beforeRuns::add);
+            after.time(limit).ifPresent(afterRuns::add);
+            Trial soFar = trial.apply(before.measurement(beforeRuns), after.measurement(afterRuns));
+            if (soFar.after().timedOut() || isSettled(soFar, round, sum(beforeRuns) + sum(afterRuns))) {
+                return soFar;
+            }
+        }
+    }
+
+    private static boolean isSettled(Trial soFar, int round, double spentMillis) {
+        double speedUp = soFar.speedUp();
+        boolean close = (speedUp > 1.15 && speedUp < 1.5) || (speedUp > 0.65 && speedUp < 0.9);
+        if (round < ROUNDS) {
+            return !close
+                    && speedUp < 1.5
+                    && !VerdictRules.gains(soFar)
+                    && round >= 2
+                    && spentMillis >= LOST_AFTER_MILLIS;
+        }
+        return !close || round >= MAX_ROUNDS || spentMillis >= EXTRA_ROUNDS_MILLIS;
+    }
+
+    /** A run that takes this long has lost. */
+    private Duration limit(Measurement known) {
+        return known.timedOut() ? timeout : Duration.ofMillis((long) (known.millis() * 3) + 500);
+    }
+
+    private static double sum(List<Double> runs) {
+        return runs.stream().mapToDouble(Double::doubleValue).sum();
+    }
+}

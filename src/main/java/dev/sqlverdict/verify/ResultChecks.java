@@ -1,0 +1,61 @@
+package dev.sqlverdict.verify;
+
+import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.sql.Ordering;
+import dev.sqlverdict.verify.result.Result;
+import dev.sqlverdict.verify.result.ResultComparer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Compares what an execution returns with what the original statement returns. Each original is fetched once. */
+final class ResultChecks {
+    private final ResultComparer comparer;
+    private final Duration timeout;
+    private final Map<Execution, Optional<Result>> originals = new HashMap<>();
+    private final Map<Execution, Optional<Comparison>> checked = new HashMap<>();
+
+    ResultChecks(ResultComparer comparer, Duration timeout) {
+        this.comparer = comparer;
+        this.timeout = timeout;
+    }
+
+    /** Empty if the original times out. */
+    Optional<Result> expected(Execution original) {
+        return originals.computeIfAbsent(
+                original, unknown -> original.capture(comparer, timeout).map(Result::shelved));
+    }
+
+    /**
+     * Empty if either side times out.
+     *
+     * @param helped the original under the proposal's indexes, which may let it finish where it otherwise times out
+     */
+    Optional<Comparison> compare(Execution plain, Execution changed, Supplier<Execution> helped) {
+        return checked.computeIfAbsent(changed, unknown -> {
+            Execution original = expected(plain).isPresent() ? plain : helped.get();
+            return original == changed
+                    ? Optional.empty()
+                    : expected(original)
+                            .flatMap(expected -> changed.capture(comparer, timeout)
+                                    .map(actual -> compare(original, expected, changed, actual)));
+        });
+    }
+
+    private Comparison compare(Execution original, Result expected, Execution changed, Result actual) {
+        try (actual) {
+            Comparison comparison = comparer.compare(original.runner(), original.call(), expected, actual, timeout);
+            String sql = original.call().sql();
+            boolean planDecides = comparison.outcome() == Comparison.Outcome.DIFFERENT
+                    && sql.equals(changed.call().sql())
+                    && Ordering.of(sql).leavesChoicesToThePlan();
+            return planDecides
+                    ? Comparison.inconclusive(
+                            "the same text returns other rows under the new plan: give its inner LIMIT,"
+                                    + " DISTINCT ON, window or aggregate a total order")
+                    : comparison;
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.sqlverdict.workload;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlverdict.engine.Call;
+import java.util.Map;
+
+/** A change of one value in a statement to another that the data holds. It applies to a rewrite of the statement too. */
+public interface Variation {
+    /** The new value in words, such as {@code customer_id = 7}. */
+    String label();
+
+    Call apply(Call call);
+
+    static String inWords(Map<String, String> values) {
+        return values.entrySet().stream()
+                .map(value -> value.getKey() + " = " + value.getValue())
+                .collect(joining(", "));
+    }
+}
