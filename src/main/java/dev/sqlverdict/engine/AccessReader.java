@@ -1,0 +1,12 @@
+package dev.sqlverdict.engine;
+
+import dev.sqlverdict.evidence.Access;
+import dev.sqlverdict.catalog.Catalog;
+import java.util.List;
+import dev.sqlverdict.evidence.Plan;
+
+/** Tells from an engine's plan how each table is read. */
+public interface AccessReader {
+    /** One access for each time that the plan names a table of the catalog. The plan may hold estimates only. */
+    List<Access> read(Plan plan, Catalog catalog);
+}

@@ -1,0 +1,31 @@
+package dev.sqlverdict.engine;
+
+import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.catalog.IndexDefinition;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.sqlverdict.catalog.Table;
+
+/** The kinds of index that an engine has. */
+public interface IndexKinds {
+    /** One way to index an operand, with the extension that has to be added for it. */
+    record Kind(
+            String method,
+            @Nullable String operatorClass,
+            @Nullable String options,
+            @Nullable String extension) {
+        public static final Kind BTREE = new Kind(IndexDefinition.BTREE, null, null, null);
+    }
+
+    /** Whether a B-tree can have this key: its type has an order, and an expression depends on the row alone. */
+    boolean canOrder(Table table, IndexDefinition.Key key);
+
+    /** Whether a B-tree can carry columns that are not keys. */
+    boolean canInclude();
+
+    /** What serves a condition that an ordinary B-tree cannot: a search, or equality of values too long for one. */
+    Optional<Kind> forSearch(Table table, Condition condition);
+
+    /** What finds a range in a column whose values follow the order of the rows, in very little space. */
+    Optional<Kind> forBlockRanges(Table table, Condition condition);
+}

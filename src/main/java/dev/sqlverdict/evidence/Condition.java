@@ -1,0 +1,70 @@
+package dev.sqlverdict.evidence;
+
+import java.util.Collection;
+import dev.sqlverdict.catalog.IndexDefinition;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One thing that a statement asks of a table's rows. The texts are SQL in which the table's columns stand unqualified.
+ *
+ * @param operand the column or expression that is tested; empty where the kind has none
+ * @param columns those of the table that it reads
+ * @param constants what the operand is compared with, unquoted; none unless all of it is constant
+ * @param correlated whether it depends on a row of another table, and so differs from run to run
+ * @param share of the table's rows that pass
+ * @param arms of an OR, each a list of conditions that hold together
+ */
+public record Condition(
+        Kind kind,
+        String operand,
+        String sql,
+        Set<String> columns,
+        List<String> constants,
+        boolean correlated,
+        double share,
+        List<List<Condition>> arms) {
+
+    public enum Kind {
+        EQUAL,
+        ANY_OF,
+        NOT_EQUAL,
+        /** All the bounds on one operand. */
+        RANGE,
+        IS_NULL,
+        NOT_NULL,
+        /** A pattern that fixes how the text starts. */
+        PREFIX,
+        /** Any other pattern, a regular expression, or similarity of texts. */
+        PATTERN,
+        CONTAINS,
+        /** Overlaps, or lies within. */
+        OVERLAPS,
+        HAS_KEY,
+        /** A full-text or path search. */
+        MATCHES,
+        /** The first few rows in order of distance. */
+        NEAREST,
+        /** A comparison of two of the table's own columns. */
+        TWO_COLUMNS,
+        EITHER,
+        OTHER
+    }
+
+    public boolean is(Kind... kinds) {
+        return List.of(kinds).contains(kind);
+    }
+
+    public IndexDefinition.Key key() {
+        return IndexDefinition.Key.ascending(operand);
+    }
+
+    public Condition withShare(double other) {
+        return new Condition(kind, operand, sql, columns, constants, correlated, other, arms);
+    }
+
+    /** The share of rows that pass all of them, if they are independent. */
+    public static double share(Collection<Condition> conditions) {
+        return conditions.stream().mapToDouble(Condition::share).reduce(1, (left, right) -> left * right);
+    }
+}

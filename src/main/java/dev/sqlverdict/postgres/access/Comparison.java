@@ -1,0 +1,93 @@
+package dev.sqlverdict.postgres.access;
+
+import com.google.common.base.CharMatcher;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import dev.sqlverdict.sql.Phrase;
+import com.google.common.base.Splitter;
+import dev.sqlverdict.sql.Token;
+
+import dev.sqlverdict.evidence.Condition.Kind;
+
+/** Two expressions with an operator between them, as EXPLAIN prints them. */
+record Comparison(Phrase left, String operator, Phrase right) {
+    /** Fewer letters than a trigram has would match the whole index. */
+    private static final Pattern TRIGRAM = Pattern.compile("[\\p{L}\\p{N}]{3}");
+
+    static Optional<Comparison> of(Phrase phrase) {
+        Phrase bare = phrase.unwrapped();
+        return IntStream.range(1, bare.size() - 1)
+                .filter(index -> isOperator(bare.token(index)))
+                .mapToObj(index -> new Comparison(bare.slice(0, index), bare.token(index).text(), bare.from(index + 1)))
+                .findFirst();
+    }
+
+    /** The parts that AND joins, at any depth of parentheses. */
+    static List<Phrase> conjuncts(Phrase phrase) {
+        List<Phrase> parts = phrase.unwrapped().split("and");
+        return parts.size() <= 1
+                ? parts
+                : parts.stream().flatMap(part -> conjuncts(part).stream()).toList();
+    }
+
+    /** The same test with its sides exchanged, where an index could serve that. Bounds are not told apart. */
+    Optional<Comparison> flipped() {
+        return switch (isQuantified() ? "" : operator) {
+            case "=", "<>", "<", "<=", ">", ">=", "&&", "@@", "%", "<%", "<<%", "-|-", "<->" ->
+                Optional.of(new Comparison(right, operator, left));
+            case "<@" -> Optional.of(new Comparison(right, "@>", left));
+            case "@>" -> Optional.of(new Comparison(right, "<@", left));
+            default -> Optional.empty();
+        };
+    }
+
+    /** What it asks of its left side. */
+    Kind kind() {
+        boolean all = right.token(0).is("all");
+        return switch (operator) {
+            case "<>" -> all || !isQuantified() ? Kind.NOT_EQUAL : Kind.OTHER;
+            case "=" -> all ? Kind.OTHER : isQuantified() ? Kind.ANY_OF : Kind.EQUAL;
+            case "<", "<=", ">", ">=" -> isQuantified() ? Kind.OTHER : Kind.RANGE;
+            case "~~" -> startsWith(first -> first != '%' && first != '_') ? Kind.PREFIX : pattern();
+            case "^@" -> Kind.PREFIX;
+            case "~~*", "~", "~*", "%", "%>", "%>>", "<%", "<<%" -> pattern();
+            case "@>" -> Kind.CONTAINS;
+            case "&&", "<@", "-|-", "<<=", ">>=", "<<", ">>" -> Kind.OVERLAPS;
+            case "?", "?|", "?&" -> Kind.HAS_KEY;
+            case "@@", "@?" -> Kind.MATCHES;
+            default -> Kind.OTHER;
+        };
+    }
+
+    /** The right side's values, if it is a constant or an array of plain constants. */
+    List<String> constants() {
+        Phrase value = (isQuantified() ? right.inner(1) : right).unwrapped();
+        boolean constant = (value.token(0).isLiteral() || value.token(0).isAny("true", "false"))
+                && (value.size() == 1 || value.token(1).is("::"));
+        if (!constant) {
+            return List.of();
+        }
+        String text = value.token(0).value();
+        return isQuantified()
+                ? Splitter.on(',').trimResults(CharMatcher.anyOf("{}\"")).splitToList(text)
+                : List.of(text);
+    }
+
+    private boolean isQuantified() {
+        return right.token(0).isAny("any", "all");
+    }
+
+    private boolean startsWith(IntPredicate test) {
+        return !isQuantified() && constants().stream().anyMatch(text -> !text.isEmpty() && test.test(text.charAt(0)));
+    }
+
+    private Kind pattern() {
+        return constants().stream().allMatch(text -> TRIGRAM.matcher(text).find()) ? Kind.PATTERN : Kind.OTHER;
+    }
+
+    private static boolean isOperator(Token token) {
+        return (token.kind() == Token.Kind.OPERATOR && !token.is("::")) || token.text().equals("?");
+    }
+}

@@ -1,0 +1,140 @@
+package dev.sqlverdict.postgres.access;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.sqlverdict.evidence.Plan;
+import java.util.stream.Stream;
+
+/** A step in its place in a plan, with counts that do not depend on how many workers shared it. */
+final class Node {
+    /** The planner divides a parallel step's rows by this, for the usual two workers and their leader. */
+    private static final double ESTIMATED_WORKERS = 2.4;
+
+    private final Plan.Step step;
+    private final @Nullable Node parent;
+    private final List<Node> children = new ArrayList<>();
+    private final double runs;
+
+    private Node(Plan.Step step, @Nullable Node parent) {
+        this.step = step;
+        this.parent = parent;
+        this.runs = parent == null ? 1 : runsBelow(parent);
+    }
+
+    static Node of(Plan plan) {
+        return new Node(plan.root(), null).grown();
+    }
+
+    private Node grown() {
+        // Inputs first: how often a subplan runs depends on their rows.
+        step.children().stream()
+                .sorted(Comparator.comparing(Node::isSubplan))
+                .forEach(child -> children.add(new Node(child, this).grown()));
+        return this;
+    }
+
+    Plan.Step step() {
+        return step;
+    }
+
+    boolean is(String... operations) {
+        return List.of(operations).contains(step.operation());
+    }
+
+    boolean isJoin() {
+        return is("Nested Loop", "Hash Join", "Merge Join");
+    }
+
+    boolean has(String detail, String... values) {
+        return step.detail(detail).stream().anyMatch(List.of(values)::contains);
+    }
+
+    List<String> details(String... names) {
+        return Arrays.stream(names).flatMap(name -> step.detail(name).stream()).toList();
+    }
+
+    double number(String detail) {
+        return step.detail(detail).stream().mapToDouble(Double::parseDouble).sum();
+    }
+
+    /** The children that feed it rows, the outer one first. */
+    List<Node> inputs() {
+        return children.stream().filter(child -> !isSubplan(child.step)).toList();
+    }
+
+    /** The steps that its rows pass through, nearest first, up to the top of its query or subplan. */
+    Stream<Node> consumers() {
+        return Stream.iterate(this, Objects::nonNull, node -> isSubplan(node.step) ? null : node.parent)
+                .skip(1);
+    }
+
+    /** This step and all below it. */
+    Stream<Node> all() {
+        return Stream.concat(Stream.of(this), children.stream().flatMap(Node::all));
+    }
+
+    boolean feeds(Node other) {
+        return equals(other) || consumers().anyMatch(other::equals);
+    }
+
+    boolean measured() {
+        return step.rows() != null;
+    }
+
+    double runs() {
+        return runs;
+    }
+
+    /** Returned in one run. */
+    double rows() {
+        return perRun(Objects.requireNonNullElse(step.rows(), step.estimatedRows()));
+    }
+
+    /** A count that the plan gives for one loop, for one run by all workers together. */
+    double perRun(double count) {
+        if (!isShared(step)) {
+            return count;
+        }
+        Double loops = step.loops();
+        return count * (loops == null ? ESTIMATED_WORKERS : loops / Math.max(1, runs));
+    }
+
+    private double runsBelow(Node above) {
+        boolean innerLoop = above.is("Nested Loop") && has("Parent Relationship", "Inner");
+        boolean subplan = has("Parent Relationship", "SubPlan") && !isHashedIn(above);
+        Double loops = step.loops();
+        if (loops != null) {
+            return innerLoop || subplan ? loops : Math.min(loops, above.runs);
+        } else if (innerLoop) {
+            return above.runs * above.inputs().get(0).rows();
+        } else if (subplan) {
+            return above.runs * above.rows();
+        }
+        return isSubplan(step) || above.is("Materialize") ? 1 : above.runs;
+    }
+
+    private boolean isHashedIn(Node above) {
+        return step.detail("Subplan Name").stream()
+                .anyMatch(name -> above.details("Filter", "Join Filter", "Output").stream()
+                        .anyMatch(text -> text.contains("hashed " + name + ")")));
+    }
+
+    private static boolean isSubplan(Plan.Step step) {
+        return !step.detail("Subplan Name").isEmpty();
+    }
+
+    /** Whether workers each do a part of it, as opposed to each doing all of it. */
+    private static boolean isShared(Plan.Step step) {
+        return step.detail("Parallel Aware").contains("true")
+                || (!step.operation().startsWith("Gather")
+                        && step.children().stream()
+                                .filter(child -> !isSubplan(child))
+                                .findFirst()
+                                .filter(Node::isShared)
+                                .isPresent());
+    }
+}

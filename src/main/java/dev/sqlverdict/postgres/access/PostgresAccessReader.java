@@ -1,0 +1,126 @@
+package dev.sqlverdict.postgres.access;
+
+import dev.sqlverdict.evidence.Access;
+import dev.sqlverdict.engine.AccessReader;
+import java.util.ArrayList;
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.evidence.Condition;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.engine.Runner;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.catalog.Table;
+
+/** Reads accesses from verbose plans, and asks the planner how selective each of their conditions is alone. */
+public final class PostgresAccessReader implements AccessReader {
+    /** Fewer rows say too little about a filter to overrule the planner. */
+    private static final double MIN_ROWS_TO_CORRECT = 1000;
+
+    private final Runner runner;
+
+    public PostgresAccessReader(Runner runner) {
+        this.runner = runner;
+    }
+
+    @Override
+    public List<Access> read(Plan plan, Catalog catalog) {
+        Node root = Node.of(plan);
+        Map<Scan, Access> accesses = new LinkedHashMap<>();
+        Scan.all(root, catalog).forEach(scan -> accesses.put(scan, access(scan, root)));
+        List<Access> joined = new ArrayList<>();
+        accesses.forEach((scan, access) -> joined.add(new Access(
+                access.table(),
+                access.rows(),
+                access.conditions(),
+                access.columns(),
+                access.order(),
+                new JoinReader(scan, reader(scan), accesses).read(),
+                access.work())));
+        return joined;
+    }
+
+    private Access access(Scan scan, Node root) {
+        Node node = scan.largest().node();
+        List<String> sought = new ArrayList<>(node.details("Index Cond", "Recheck Cond"));
+        if (!node.is("Bitmap Heap Scan")) {
+            // A plan leaves out what a partial index guarantees.
+            scan.largest().indexes().stream()
+                    .map(index -> index.definition().predicate())
+                    .filter(Objects::nonNull)
+                    .forEach(sought::add);
+        }
+        List<Condition> conditions = new ArrayList<>(reader(scan).read(sought));
+        Access.Work work = work(scan, Condition.share(conditions));
+        List<Condition> filters = reader(scan).read(node.details("Filter"));
+        conditions.addAll(node.measured() ? corrected(filters, work) : filters);
+
+        OrderReader orders = new OrderReader(scan, work.rowsKept());
+        Optional<Access.Order> order = orders.read();
+        order.flatMap(orders::nearest).ifPresent(conditions::add);
+        return new Access(
+                scan.scope().table(), scan.rows(), conditions, scan.columns(root), order.orElse(null), List.of(), work);
+    }
+
+    private static Access.Work work(Scan scan, double soughtShare) {
+        double runs = Math.max(
+                scan.top().runs(),
+                scan.parts().stream().mapToDouble(part -> part.node().runs()).max().orElse(0));
+        double read = 0;
+        double kept = 0;
+        for (Scan.Part part : scan.parts()) {
+            Node node = part.node();
+            double weight = node.runs() / Math.max(1, runs);
+            double removed = node.number("Rows Removed by Filter") + node.number("Rows Removed by Index Recheck");
+            kept += weight * node.rows();
+            read += weight * (node.measured() ? node.rows() + node.perRun(removed) : part.table().rows() * soughtShare);
+        }
+        Node node = scan.largest().node();
+        Access.Method method = node.is("Seq Scan")
+                ? Access.Method.TABLE_SCAN
+                : node.is("Index Only Scan") ? Access.Method.INDEX_ONLY : Access.Method.INDEX;
+        return new Access.Work(method, scan.largest().indexes(), runs, read, kept);
+    }
+
+    /** Makes the filters' shares agree with what was measured, blaming first those for which the planner only guesses. */
+    private static List<Condition> corrected(List<Condition> filters, Access.Work work) {
+        double read = work.rowsRead() * work.runs();
+        double measured = Math.max(0.5, work.rowsKept() * work.runs()) / read;
+        double estimated = Condition.share(filters);
+        List<Condition> guessed = filters.stream().filter(PostgresAccessReader::isGuessed).toList();
+        List<Condition> blamed = guessed.isEmpty() ? filters : guessed;
+        if (read < MIN_ROWS_TO_CORRECT || Condition.share(blamed) >= 1 || (work.rowsKept() == 0 && estimated < measured)) {
+            return filters;
+        }
+        double power = Math.max(0, 1 + Math.log(measured / estimated) / Math.log(Condition.share(blamed)));
+        return filters.stream()
+                .map(filter -> blamed.contains(filter) ? filter.withShare(Math.pow(filter.share(), power)) : filter)
+                .toList();
+    }
+
+    private static boolean isGuessed(Condition condition) {
+        return switch (condition.kind()) {
+            case EQUAL, ANY_OF, NOT_EQUAL, RANGE, IS_NULL, NOT_NULL -> condition.key().column().isEmpty();
+            default -> true;
+        };
+    }
+
+    private ConditionReader reader(Scan scan) {
+        return new ConditionReader(scan.scope(), condition -> share(scan.largest().table(), condition));
+    }
+
+    private OptionalDouble share(Table table, String condition) {
+        try {
+            Plan plan = runner.plan(Call.of("SELECT FROM ONLY " + table.name().sql() + " WHERE " + condition));
+            return OptionalDouble.of(Math.min(1, Math.max(1, plan.root().estimatedRows()) / Math.max(1, table.rows())));
+        } catch (StatementFailure failure) {
+            // Not all that EXPLAIN prints is SQL, and a table may be readable only through a view.
+            return OptionalDouble.empty();
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package dev.sqlverdict.postgres.access;
+
+import java.util.Arrays;
+import dev.sqlverdict.evidence.Condition;
+import java.util.HashMap;
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.engine.IndexKinds;
+import java.util.List;
+import com.google.common.primitives.Longs;
+import java.util.Map;
+import java.util.Optional;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.catalog.Table;
+
+import dev.sqlverdict.catalog.IndexDefinition.Key;
+
+/** PostgreSQL's kinds of index. Whether one fits an operand is for the server to say, on an empty temporary table. */
+public final class PostgresIndexKinds implements IndexKinds {
+    private static final String TRIGRAMS = "pg_trgm";
+    private static final Kind GIN = new Kind("gin", null, null, null);
+    private static final Kind GIST = new Kind("gist", null, null, null);
+    private static final Kind HASH = new Kind("hash", null, null, null);
+    private static final Kind JSON_PATHS = new Kind("gin", "jsonb_path_ops", null, null);
+    private static final Kind ADDRESSES = new Kind("gist", "inet_ops", null, null);
+    private static final Kind TEXT_PREFIXES = new Kind(IndexDefinition.BTREE, "text_pattern_ops", null, null);
+    private static final Kind CHAR_PREFIXES = new Kind(IndexDefinition.BTREE, "bpchar_pattern_ops", null, null);
+
+    /** A range of blocks is read whole, so a table gets about this many, within the limits below. */
+    private static final long BLOCK_RANGES = 1000;
+
+    private static final long MIN_PAGES_PER_RANGE = 8;
+    private static final long MAX_PAGES_PER_RANGE = 128;
+    private static final long PAGE_BYTES = 8192;
+
+    private final Session owner;
+    private final Map<IndexDefinition, Boolean> accepted = new HashMap<>();
+    private final Optional<Trigrams> trigrams;
+
+    /** The prefix is what its operator classes' names need in order to be found. */
+    private record Trigrams(boolean installed, String prefix) {}
+
+    /**
+     * To be made before any proposal is built, since it notes which extensions the source has.
+     *
+     * @param owner a session in the copy, outside any transaction, that the caller closes
+     */
+    public PostgresIndexKinds(Session owner) {
+        this.owner = owner;
+        this.trigrams = owner
+                .query(
+                        Session.resource(PostgresIndexKinds.class, "extension.sql"),
+                        row -> new Trigrams(row.getBoolean("installed"), row.getString("prefix")),
+                        TRIGRAMS)
+                .stream()
+                .findFirst();
+    }
+
+    @Override
+    public boolean canOrder(Table table, Key key) {
+        return accepts(table, key, Kind.BTREE);
+    }
+
+    @Override
+    public boolean canInclude() {
+        return true;
+    }
+
+    @Override
+    public Optional<Kind> forSearch(Table table, Condition condition) {
+        Key key = condition.key();
+        return switch (condition.kind()) {
+            case EQUAL, ANY_OF -> first(table, key, HASH);
+            case PREFIX -> first(table, key, TEXT_PREFIXES, CHAR_PREFIXES);
+            case PATTERN -> trigrams(table, key, "gin");
+            case CONTAINS, MATCHES -> first(table, key, JSON_PATHS, GIN, GIST);
+            case OVERLAPS -> accepts(table, key, JSON_PATHS) ? Optional.empty() : first(table, key, GIN, GIST, ADDRESSES);
+            case HAS_KEY -> first(table, key, GIN);
+            case NEAREST -> first(table, key, GIST).or(() -> trigrams(table, key, "gist"));
+            default -> Optional.empty();
+        };
+    }
+
+    @Override
+    public Optional<Kind> forBlockRanges(Table table, Condition condition) {
+        long pages = Longs.constrainToRange(
+                Long.highestOneBit(table.bytes() / PAGE_BYTES / BLOCK_RANGES), MIN_PAGES_PER_RANGE, MAX_PAGES_PER_RANGE);
+        String options = "pages_per_range = " + pages + ", autosummarize = on";
+        return first(table, condition.key(), new Kind("brin", null, options, null));
+    }
+
+    /** The extension may not be there yet, but its operator classes take the same types as text_pattern_ops. */
+    private Optional<Kind> trigrams(Table table, Key key, String method) {
+        return trigrams.filter(found -> accepts(table, key, TEXT_PREFIXES))
+                .map(found -> new Kind(method, found.prefix() + method + "_trgm_ops", null, found.installed() ? null : TRIGRAMS));
+    }
+
+    private Optional<Kind> first(Table table, Key key, Kind... kinds) {
+        return Arrays.stream(kinds).filter(kind -> accepts(table, key, kind)).findFirst();
+    }
+
+    private synchronized boolean accepts(Table table, Key key, Kind kind) {
+        Key typed = new Key(key.expression(), key.collation(), kind.operatorClass(), false, false);
+        return accepted.computeIfAbsent(
+                new IndexDefinition(table.name(), kind.method(), List.of(typed), List.of(), null, null), this::builds);
+    }
+
+    private boolean builds(IndexDefinition definition) {
+        owner.execute("BEGIN");
+        try {
+            owner.execute("CREATE TEMPORARY TABLE sqlverdict_trial (LIKE " + definition.table().sql() + ")");
+            return buildsOnTrialTable(definition);
+        } finally {
+            owner.execute("ROLLBACK");
+        }
+    }
+
+    private boolean buildsOnTrialTable(IndexDefinition definition) {
+        try {
+            owner.execute("CREATE INDEX ON pg_temp.sqlverdict_trial " + definition.body());
+            return true;
+        } catch (StatementFailure refused) {
+            return false;
+        }
+    }
+}

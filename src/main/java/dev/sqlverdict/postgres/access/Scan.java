@@ -1,0 +1,137 @@
+package dev.sqlverdict.postgres.access;
+
+import java.util.ArrayList;
+import dev.sqlverdict.catalog.Catalog;
+import com.google.common.base.CharMatcher;
+import java.util.Comparator;
+import java.util.HashSet;
+import dev.sqlverdict.catalog.Index;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.sqlverdict.sql.Name;
+import java.util.Objects;
+import java.util.Optional;
+import dev.sqlverdict.evidence.Plan;
+import java.util.Set;
+import com.google.common.collect.Sets;
+import java.util.stream.Stream;
+import dev.sqlverdict.catalog.Table;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+/**
+ * The steps that read one table for one of its mentions in a statement: a single scan, or one for each partition.
+ *
+ * @param top the step that hands on all their rows
+ * @param parts the largest first
+ */
+record Scan(Scope scope, Node top, List<Part> parts) {
+    record Part(Node node, Table table) {
+        /** Those that the step or its bitmaps read, as far as the catalog lists them. */
+        List<Index> indexes() {
+            Set<Name> names = node.all()
+                    .filter(below -> below.feeds(node))
+                    .map(below -> below.step().index())
+                    .filter(Objects::nonNull)
+                    .collect(toImmutableSet());
+            return table.indexes().stream()
+                    .filter(index -> names.contains(index.name()))
+                    .toList();
+        }
+    }
+
+    static List<Scan> all(Node root, Catalog catalog) {
+        Map<List<Object>, List<Part>> groups = new LinkedHashMap<>();
+        root.all()
+                .filter(node -> node.is("Seq Scan", "Index Scan", "Index Only Scan", "Bitmap Heap Scan"))
+                .forEach(node -> Optional.ofNullable(node.step().table())
+                        .flatMap(catalog::table)
+                        .ifPresent(table -> groups.computeIfAbsent(
+                                        List.of(top(node, table), catalog.root(table).name(), stem(alias(node))),
+                                        key -> new ArrayList<>())
+                                .add(new Part(node, table))));
+        Set<String> parents = Sets.difference(
+                texts(root).flatMap(text -> Scope.qualifiers(text).stream()).collect(toImmutableSet()),
+                root.all().filter(node -> !node.is("ModifyTable")).map(Scan::alias).collect(toImmutableSet()));
+        return groups.values().stream().map(parts -> of(parts, parents, catalog)).toList();
+    }
+
+    private static Scan of(List<Part> parts, Set<String> parents, Catalog catalog) {
+        Part first = parts.get(0);
+        Set<String> aliases = new HashSet<>();
+        parts.forEach(part -> aliases.add(alias(part.node())));
+        if (first.table().partitionOf() != null) {
+            // Steps above the partitions use their parent's alias, which EXPLAIN numbers to name each partition.
+            String own = alias(first.node());
+            Comparator<String> byNumber = Comparator.comparing(String::length).thenComparing(Comparator.naturalOrder());
+            parents.stream()
+                    .filter(name -> name.equals(stem(own)) || stem(name).equals(stem(own)))
+                    .filter(name -> byNumber.compare(name, own) < 0)
+                    .max(byNumber)
+                    .ifPresent(aliases::add);
+        }
+        return new Scan(
+                new Scope(catalog.root(first.table()), aliases),
+                top(first.node(), first.table()),
+                parts.stream()
+                        .sorted(Comparator.comparingDouble(part -> -part.table().rows()))
+                        .toList());
+    }
+
+    Part largest() {
+        return parts.get(0);
+    }
+
+    double rows() {
+        return parts.stream().mapToDouble(part -> part.table().rows()).sum();
+    }
+
+    /** The columns that steps other than the scan's own conditions need. */
+    Set<String> columns(Node root) {
+        Set<Node> own = parts.stream().map(Part::node).collect(toImmutableSet());
+        return root.all()
+                .filter(node -> !node.is("Bitmap Index Scan"))
+                .flatMap(node -> own.contains(node) ? exactOutput(node).stream() : texts(node.step()))
+                .flatMap(text -> scope.columns(scope.localize(text)).stream())
+                .collect(toImmutableSet());
+    }
+
+    /** Below a step that picks its own columns, a scan lists every column of the table, needed or not. */
+    private static List<String> exactOutput(Node node) {
+        boolean picked = node.consumers()
+                .findFirst()
+                .filter(above -> above.isJoin() || above.is("Aggregate", "Group", "Result", "ProjectSet"))
+                .isPresent();
+        return picked ? List.of() : node.details("Output");
+    }
+
+    private static Stream<String> texts(Node root) {
+        return root.all().flatMap(node -> texts(node.step()));
+    }
+
+    private static Stream<String> texts(Plan.Step step) {
+        return step.details().entrySet().stream()
+                .filter(detail -> Stream.of("Output", "Filter", "Cond", "Key", "Call").anyMatch(detail.getKey()::endsWith))
+                .filter(detail -> !detail.getKey().startsWith("Rows Removed"))
+                .flatMap(detail -> detail.getValue().stream());
+    }
+
+    private static Node top(Node node, Table table) {
+        return table.partitionOf() == null
+                ? node
+                : node.consumers()
+                        .takeWhile(above -> !above.isJoin())
+                        .filter(above -> above.is("Append", "Merge Append"))
+                        .findFirst()
+                        .orElse(node);
+    }
+
+    private static String alias(Node node) {
+        return Objects.requireNonNullElse(node.step().alias(), "");
+    }
+
+    private static String stem(String alias) {
+        String trimmed = CharMatcher.inRange('0', '9').trimTrailingFrom(alias);
+        return trimmed.endsWith("_") ? trimmed.substring(0, trimmed.length() - 1) : alias;
+    }
+}

@@ -1,0 +1,37 @@
+package dev.sqlverdict.propose.index;
+
+import dev.sqlverdict.evidence.Condition;
+import java.util.stream.Stream;
+
+/**
+ * A summary of each run of blocks, for a range on a large table that was filled in that column's order.
+ *
+ * <pre>
+ * WHERE logged_at >= $1 AND logged_at &lt; $2    USING brin (logged_at)
+ * </pre>
+ */
+final class BlockRangeIndex implements IndexRule {
+    private static final double MIN_ROWS = 100_000;
+    private static final double MIN_CORRELATION = 0.98;
+
+    /** Read besides the matches, at the two ends of the range. */
+    private static final double SPARE_SHARE = 0.002;
+
+    private static final double BYTES_PER_ROW = 0.05;
+
+    @Override
+    public Stream<Candidate> candidates(Route route) {
+        Widths widths = route.widths();
+        double rows = route.access().rows();
+        return route.conditions().stream()
+                .filter(condition -> condition.is(Condition.Kind.RANGE) && !condition.correlated() && rows >= MIN_ROWS)
+                .filter(condition -> Effort.correlation(widths, condition.key()) >= MIN_CORRELATION)
+                .flatMap(condition -> route.kinds().forBlockRanges(route.table(), condition).stream()
+                        .map(kind -> Candidate.of(
+                                route,
+                                condition,
+                                kind,
+                                route.effort(rows * (condition.share() + SPARE_SHARE), 2 * Effort.scan(widths.row())),
+                                rows * BYTES_PER_ROW)));
+    }
+}

@@ -1,0 +1,43 @@
+package dev.sqlverdict.propose.index;
+
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.engine.IndexKinds;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.sqlverdict.proposal.Proposal;
+
+/**
+ * What a rule suggests for one access: one index, or one for each arm of an OR.
+ *
+ * @param effort of the access once it is built
+ * @param bytes estimated
+ */
+record Candidate(List<Change> changes, double effort, double bytes) {
+
+    /** Without changes if the table already has such an index. */
+    static Candidate of(Route route, IndexDefinition definition, @Nullable String extension, double effort, double bytes) {
+        if (route.isServed(definition)) {
+            return new Candidate(List.of(), effort, 0);
+        }
+        Change index = Change.AddIndex.of(definition);
+        return new Candidate(
+                extension == null ? List.of(index) : List.of(new Change.AddExtension(extension), index), effort, bytes);
+    }
+
+    /** An index of a special kind on one condition's operand. */
+    static Candidate of(Route route, Condition condition, IndexKinds.Kind kind, double effort, double bytes) {
+        IndexDefinition.Key key = new IndexDefinition.Key(condition.operand(), null, kind.operatorClass(), false, false);
+        IndexDefinition definition =
+                new IndexDefinition(route.table().name(), kind.method(), List.of(key), List.of(), kind.options(), null);
+        return of(route, definition, kind.extension(), effort, bytes);
+    }
+
+    /** What its indexes are entered by. Candidates that differ in this lead to different plans. */
+    List<String> leadingKeys() {
+        return new Proposal(changes).all(Change.AddIndex.class).stream()
+                .map(index -> index.definition().keys().get(0).expression())
+                .toList();
+    }
+}

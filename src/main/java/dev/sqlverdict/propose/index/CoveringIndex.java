@@ -1,0 +1,47 @@
+package dev.sqlverdict.propose.index;
+
+import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.catalog.IndexDefinition;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Carries the other columns that the statement reads, so that the table is not visited.
+ *
+ * <pre>
+ * SELECT sum(total) FROM orders WHERE placed_on > $1    (placed_on) INCLUDE (total)
+ * </pre>
+ */
+final class CoveringIndex implements IndexRule {
+    private static final double MOST_ROWS = 0.5;
+
+    /** An index that is read almost whole has to be this much narrower than its table. */
+    private static final double NARROW = 0.3;
+
+    @Override
+    public Stream<Candidate> candidates(Route route) {
+        Tree start = Tree.where(route, List.of());
+        return Streams.concat(Stream.of(start.withEqualities().withRange()), OrderedIndex.trees(start), PartialIndex.trees(route))
+                .map(tree -> tree.keys().isEmpty() ? keyedByAnyColumn(tree) : tree)
+                .filter(CoveringIndex::savesReads)
+                .flatMap(tree -> tree.covering().stream());
+    }
+
+    private static Tree keyedByAnyColumn(Tree tree) {
+        Route route = tree.route();
+        Stream<IndexDefinition.Key> joinKeys =
+                route.access().joins().stream().flatMap(join -> join.keys().stream()).map(Condition::key);
+        Stream<IndexDefinition.Key> columns = tree.missingColumns().stream()
+                .filter(route.widths()::fitsCarried)
+                .map(Tree::key);
+        return Stream.concat(joinKeys, columns).filter(route::canBeKey).findFirst().map(tree::keyedBy).orElse(tree);
+    }
+
+    private static boolean savesReads(Tree tree) {
+        Route route = tree.route();
+        double read = tree.ordered() ? Math.min(tree.found(), route.order().wanted()) : tree.found();
+        return read <= MOST_ROWS * route.access().rows()
+                || Double.isFinite(route.order().wanted())
+                || tree.entryBytes(tree.missingColumns()) <= NARROW * route.widths().row();
+    }
+}

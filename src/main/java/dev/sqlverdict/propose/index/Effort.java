@@ -1,0 +1,69 @@
+package dev.sqlverdict.propose.index;
+
+import dev.sqlverdict.evidence.Access;
+import dev.sqlverdict.catalog.IndexDefinition;
+
+/**
+ * A rough model of time, in units of about one row read by a table scan. It only picks what is worth building;
+ * measurements decide.
+ */
+final class Effort {
+    /** Going down a tree to its first match. */
+    static final double DESCENT = 10;
+
+    /** Parsing, planning and the round trip, which no index saves. */
+    static final double STATEMENT = 1000;
+
+    /** Joining, aggregating or sending a row that passed. */
+    static final double PER_KEPT_ROW = 0.5;
+
+    private static final double PER_ROW = 0.4;
+    private static final double PER_BYTE = 1.0 / 150;
+    private static final double PER_SCATTERED_ROW = 6;
+    private static final double PER_SORTED_ROW = 1.5;
+    private static final double PER_SEARCHED_ROW = 2;
+    private static final double INDEX_ENTRY_BYTES = 24;
+
+    private Effort() {}
+
+    /** Of the access as the plan does it now. */
+    static double of(Access access) {
+        Access.Work work = access.work();
+        Widths widths = new Widths(access.table());
+        double correlation = work.indexes().stream()
+                .mapToDouble(index -> correlation(widths, index.definition().keys().get(0)))
+                .min()
+                .orElse(0);
+        double perRow = switch (work.method()) {
+            case TABLE_SCAN -> scan(widths.row());
+            case INDEX_ONLY -> scan(INDEX_ENTRY_BYTES);
+            case INDEX -> scan(INDEX_ENTRY_BYTES) + fetch(widths, correlation);
+        };
+        boolean searches = work.method() == Access.Method.TABLE_SCAN
+                && access.conditions().stream().anyMatch(SearchIndex::isSearch);
+        boolean sorts = access.order() != null && access.order().sorted();
+        return work.runs()
+                * (DESCENT
+                        + work.rowsRead() * (perRow + (searches ? PER_SEARCHED_ROW : 0))
+                        + work.rowsKept() * afterwards(sorts));
+    }
+
+    /** Reading one of a run of rows or index entries. */
+    static double scan(double bytes) {
+        return PER_ROW + bytes * PER_BYTE;
+    }
+
+    /** Going from an index entry to its row. */
+    static double fetch(Widths widths, double correlation) {
+        return scan(widths.row()) + PER_SCATTERED_ROW * (1 - correlation * correlation);
+    }
+
+    /** What becomes of one row that passed. */
+    static double afterwards(boolean sorted) {
+        return PER_KEPT_ROW + (sorted ? PER_SORTED_ROW : 0);
+    }
+
+    static double correlation(Widths widths, IndexDefinition.Key key) {
+        return widths.statistics(key).map(statistics -> Math.abs(statistics.correlation())).orElse(0.0);
+    }
+}

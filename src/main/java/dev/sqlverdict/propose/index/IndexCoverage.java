@@ -1,0 +1,110 @@
+package dev.sqlverdict.propose.index;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import dev.sqlverdict.catalog.IndexDefinition;
+import com.google.common.collect.Iterables;
+import dev.sqlverdict.sql.Lexer;
+import java.util.List;
+import com.google.common.collect.Lists;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.sqlverdict.sql.Phrase;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.sqlverdict.sql.Token;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import dev.sqlverdict.catalog.IndexDefinition.Key;
+
+/** Tells whether one index makes another needless. */
+public final class IndexCoverage {
+    private IndexCoverage() {}
+
+    /** Whether {@code wide} finds, orders and supplies all that {@code narrow} does. In doubt it does not. */
+    public static boolean serves(IndexDefinition wide, IndexDefinition narrow) {
+        Set<List<String>> required = conjuncts(wide);
+        Set<List<String>> extra = new HashSet<>(conjuncts(narrow));
+        if (!wide.table().equals(narrow.table()) || !extra.containsAll(required)) {
+            return false;
+        }
+        extra.removeAll(required);
+        narrow.keys().forEach(key -> extra.remove(words(key.expression() + " IS NOT NULL")));
+        Set<String> held = Streams.concat(
+                        wide.include().stream(), wide.keys().stream().flatMap(key -> key.column().stream()))
+                .collect(toImmutableSet());
+        if (!isTree(wide)) {
+            return wide.method().equals(narrow.method())
+                    && extra.isEmpty()
+                    && held.containsAll(narrow.include())
+                    && narrow.keys().stream().allMatch(key -> wide.keys().stream().anyMatch(other -> same(key, other)));
+        }
+        // A leading key that the narrow index's predicate pins to one value does that predicate's work.
+        List<Key> keys = wide.keys();
+        while (!keys.isEmpty() && removeEquality(extra, keys.get(0))) {
+            keys = keys.subList(1, keys.size());
+        }
+        return (isTree(narrow) || Set.of("brin", "hash").contains(narrow.method()))
+                && extra.isEmpty()
+                && held.containsAll(narrow.include())
+                && (startsWith(keys, narrow.keys()) || startsWith(wide.keys(), narrow.keys()));
+    }
+
+    /** The key as a backward scan delivers it. */
+    static Key reversed(Key key) {
+        return new Key(key.expression(), key.collation(), key.operatorClass(), !key.descending(), !key.nullsFirst());
+    }
+
+    /** An expression without its spelling: case, spacing, quotes, parentheses and casts to text. */
+    static List<String> words(String sql) {
+        List<String> words = new ArrayList<>();
+        for (Token token : Lexer.code(sql)) {
+            if (token.is("text") && !words.isEmpty() && Iterables.getLast(words).equals("::")) {
+                words.remove(words.size() - 1);
+            } else if (!token.isAny("(", ")")) {
+                words.add(token.isName() ? token.name() : token.text());
+            }
+        }
+        return words;
+    }
+
+    private static boolean removeEquality(Set<List<String>> conjuncts, Key key) {
+        List<String> start = words(key.expression() + " =");
+        return conjuncts.removeIf(conjunct -> Collections.indexOfSubList(conjunct, start) == 0
+                && conjunct.size() > start.size()
+                && Lexer.code(conjunct.get(start.size())).stream().allMatch(Token::isLiteral)
+                && !conjunct.contains("or"));
+    }
+
+    private static boolean startsWith(List<Key> keys, List<Key> prefix) {
+        return keys.size() >= prefix.size()
+                && Stream.of(prefix, Lists.transform(prefix, IndexCoverage::reversed))
+                        .anyMatch(wanted -> Streams.zip(keys.stream(), wanted.stream(), IndexCoverage::sameOrder)
+                                .allMatch(same -> same));
+    }
+
+    private static boolean sameOrder(Key left, Key right) {
+        return same(left, right) && left.descending() == right.descending() && left.nullsFirst() == right.nullsFirst();
+    }
+
+    private static boolean same(Key left, Key right) {
+        return words(left.expression()).equals(words(right.expression()))
+                && unqualified(left.collation()).equals(unqualified(right.collation()))
+                && unqualified(left.operatorClass()).equals(unqualified(right.operatorClass()));
+    }
+
+    private static String unqualified(@Nullable String name) {
+        return name == null ? "" : Iterables.getLast(words(name), "");
+    }
+
+    private static Set<List<String>> conjuncts(IndexDefinition index) {
+        Phrase predicate = Phrase.of(Objects.requireNonNullElse(index.predicate(), "")).unwrapped();
+        List<Phrase> parts = predicate.contains("or") || predicate.contains("between") ? List.of(predicate) : predicate.split("and");
+        return parts.stream().map(part -> words(part.text())).collect(toImmutableSet());
+    }
+
+    private static boolean isTree(IndexDefinition index) {
+        return index.method().equals(IndexDefinition.BTREE);
+    }
+}

@@ -1,0 +1,89 @@
+package dev.sqlverdict.propose.index;
+
+import dev.sqlverdict.evidence.Access;
+import dev.sqlverdict.engine.AccessReader;
+import java.util.ArrayList;
+import dev.sqlverdict.proposal.Change;
+import java.util.Comparator;
+import dev.sqlverdict.engine.IndexKinds;
+import java.util.stream.IntStream;
+import com.google.common.collect.Iterables;
+import java.util.List;
+import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.propose.Proposer;
+import java.util.stream.Stream;
+import dev.sqlverdict.propose.Subject;
+
+/**
+ * Proposes a few sets of indexes for a statement, each with at most one candidate for each access: the lean ones, the
+ * fastest ones, and some in between.
+ */
+public final class IndexProposer implements Proposer {
+    private static final int MAX_PROPOSALS = 6;
+
+    /** An access gets an index only if that saves this much of what the statement would then still cost. */
+    private static final double MIN_SAVING = 0.15;
+
+    private final AccessReader reader;
+    private final IndexKinds kinds;
+
+    public IndexProposer(AccessReader reader, IndexKinds kinds) {
+        this.reader = reader;
+        this.kinds = kinds;
+    }
+
+    @Override
+    public List<Proposal> propose(Subject subject) {
+        Constants constants = new Constants(subject.statement(), subject.catalog());
+        List<List<Proposal>> bySample = subject.profiles().stream()
+                .sorted(Comparator.comparingLong(Profile::sharedBlocks).reversed())
+                .map(profile -> reader.read(profile.plan(), subject.catalog()))
+                .map(accesses -> alternatives(accesses, constants))
+                .toList();
+        return IntStream.range(0, MAX_PROPOSALS)
+                .boxed()
+                .flatMap(rank -> bySample.stream().flatMap(each -> each.stream().skip(rank).limit(1)))
+                .distinct()
+                .limit(MAX_PROPOSALS)
+                .toList();
+    }
+
+    private List<Proposal> alternatives(List<Access> accesses, Constants constants) {
+        List<Shortlist> all =
+                accesses.stream().map(access -> Shortlist.of(access, kinds, constants)).toList();
+        double least = Effort.STATEMENT + all.stream().mapToDouble(Shortlist::leastEffort).sum();
+        List<Shortlist> paying = all.stream()
+                .filter(each -> each.effort() - each.leastEffort() >= MIN_SAVING * least)
+                .sorted(Comparator.comparingDouble(each -> each.leastEffort() - each.effort()))
+                .toList();
+        if (paying.isEmpty()) {
+            return List.of();
+        }
+        List<List<Candidate>> ladders =
+                paying.stream().map(each -> each.ladder(least - each.leastEffort())).toList();
+        List<Candidate> fastest = ladders.stream().map(Iterables::getLast).toList();
+        List<List<Candidate>> sets = new ArrayList<>();
+        sets.add(fastest);
+        sets.add(ladders.stream().map(ladder -> ladder.get(0)).toList());
+        sets.add(ladders.stream().map(ladder -> ladder.get((ladder.size() - 1) / 2)).toList());
+        if (accesses.size() > 1) {
+            paying.get(0).otherThan(ladders.get(0)).ifPresent(other ->
+                    sets.add(Stream.concat(Stream.of(other), fastest.stream().skip(1)).toList()));
+        }
+        return sets.stream().map(IndexProposer::proposal).distinct().toList();
+    }
+
+    /** Without an index that another in the set serves, as happens when a table is read twice. */
+    private static Proposal proposal(List<Candidate> candidates) {
+        Proposal proposal =
+                new Proposal(candidates.stream().flatMap(each -> each.changes().stream()).toList());
+        for (Change.AddIndex index : proposal.all(Change.AddIndex.class)) {
+            if (proposal.all(Change.AddIndex.class).stream()
+                    .anyMatch(other -> !other.equals(index) && IndexCoverage.serves(other.definition(), index.definition()))) {
+                proposal = proposal.without(List.of(index));
+            }
+        }
+        return proposal;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.sqlverdict.propose.index;
+
+import dev.sqlverdict.evidence.Access;
+import dev.sqlverdict.engine.AccessReader;
+import java.util.Comparator;
+import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.catalog.Index;
+import dev.sqlverdict.sql.Name;
+import java.util.Objects;
+import java.util.Optional;
+import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.propose.Subject;
+
+/** Says why no index would help a statement. The words name tables and indexes, and hold no value from the data. */
+public final class NoIndexCause {
+    /** From this share on, reading a table whole is about as fast as any index. */
+    private static final double LARGE_SHARE = 0.1;
+
+    /** An index is doing its work if at least this share of the rows that it finds are wanted. */
+    private static final double WELL_AIMED = 0.3;
+
+    private final AccessReader reader;
+
+    public NoIndexCause(AccessReader reader) {
+        this.reader = reader;
+    }
+
+    /** A phrase such as "reads 86% of orders", about the costliest access; empty if the plan shows no plain cause. */
+    public Optional<String> of(Subject subject) {
+        return subject.profiles().stream()
+                .flatMap(profile -> reader.read(profile.plan(), subject.catalog()).stream())
+                .max(Comparator.comparingDouble(Effort::of))
+                .flatMap(NoIndexCause::of);
+    }
+
+    private static Optional<String> of(Access access) {
+        String table = Quoting.identifier(access.table().name().name());
+        Access.Work work = access.work();
+        double share = Math.min(1, work.rowsKept() / Math.max(1, access.table().rows()));
+        if (access.table().rows() < Shortlist.MIN_ROWS) {
+            long rows = Math.round(access.table().rows());
+            return Optional.of(table + " has only " + rows + (rows == 1 ? " row" : " rows"));
+        } else if (share >= LARGE_SHARE) {
+            return Optional.of("reads " + Math.round(100 * share) + "% of " + table);
+        } else if (!work.indexes().isEmpty() && work.rowsKept() + 1 >= WELL_AIMED * work.rowsRead()) {
+            Index index = work.indexes().get(0);
+            Name name = Objects.requireNonNullElse(index.parent(), index.name());
+            return Optional.of("already uses the best index, " + Quoting.identifier(name.name()));
+        }
+        return access.conditions().stream()
+                .filter(condition -> !condition.columns().isEmpty())
+                .min(Comparator.comparingDouble(Condition::share))
+                .filter(condition -> condition.is(Condition.Kind.OTHER) || condition.key().column().isEmpty())
+                .map(condition -> "no index can serve the condition on " + Quoting.identifiers(condition.columns()) + " of " + table + " as it is written");
+    }
+}

@@ -1,0 +1,23 @@
+package dev.sqlverdict.propose.index;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Equalities, then the wanted order, so that nothing is sorted and a limit stops the scan.
+ *
+ * <pre>
+ * WHERE user_id = $1 ORDER BY score DESC, id LIMIT 20    (user_id, score, id DESC)
+ * SELECT max(paid_at) ... WHERE user_id = $1             (user_id, paid_at)
+ * </pre>
+ */
+final class OrderedIndex implements IndexRule {
+    @Override
+    public Stream<Candidate> candidates(Route route) {
+        return trees(Tree.where(route, List.of())).flatMap(tree -> tree.plain().stream());
+    }
+
+    static Stream<Tree> trees(Tree start) {
+        return start.withEqualities().withOrder().stream();
+    }
+}

@@ -1,0 +1,55 @@
+package dev.sqlverdict.propose.index;
+
+import dev.sqlverdict.evidence.Condition;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Moves conditions that are the same in every call out of the keys, and into a predicate.
+ *
+ * <pre>
+ * WHERE status = 'pending' AND placed_at > $1    (placed_at) WHERE status = 'pending'
+ * WHERE shipped_at > due_at AND shop_id = $1     (shop_id) WHERE shipped_at > due_at
+ * </pre>
+ */
+final class PartialIndex implements IndexRule {
+    /** A constant that a key could serve ties the index to one value, so it has to save most of the bytes. */
+    private static final double MAX_SHARE_OF_VALUE = 0.35;
+
+    private static final double MAX_SHARE = 0.7;
+
+    @Override
+    public Stream<Candidate> candidates(Route route) {
+        return trees(route).flatMap(tree -> tree.plain().stream());
+    }
+
+    static Stream<Tree> trees(Route route) {
+        List<Condition> fixed = route.conditions().stream()
+                .filter(condition -> route.constants().isFixed(condition, route.table()))
+                .filter(condition -> condition.share() <= (isValue(condition) ? MAX_SHARE_OF_VALUE : MAX_SHARE))
+                .toList();
+        if (fixed.isEmpty()) {
+            return Stream.empty();
+        }
+        Tree start = Tree.where(route, fixed);
+        // Several values with nothing else to seek by are a search form's fields, which a composite index serves for all.
+        boolean form = fixed.stream().filter(PartialIndex::isValue).count() > 1;
+        return Stream.concat(CompositeIndex.trees(start), OrderedIndex.trees(start))
+                .filter(tree -> !form || !tree.sought().isEmpty())
+                .map(tree -> tree.keys().isEmpty() ? keyedByPredicate(tree) : tree);
+    }
+
+    private static Tree keyedByPredicate(Tree tree) {
+        return tree.predicate().stream()
+                .flatMap(condition -> condition.columns().stream())
+                .map(Tree::key)
+                .filter(tree.route()::canBeKey)
+                .findFirst()
+                .map(tree::keyedBy)
+                .orElse(tree);
+    }
+
+    private static boolean isValue(Condition condition) {
+        return condition.is(Condition.Kind.EQUAL, Condition.Kind.ANY_OF);
+    }
+}

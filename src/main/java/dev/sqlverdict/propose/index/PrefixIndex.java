@@ -1,0 +1,24 @@
+package dev.sqlverdict.propose.index;
+
+import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.catalog.IndexDefinition;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Equalities, then a text in the order of its bytes, in which all values with one prefix lie together.
+ *
+ * <pre>
+ * WHERE shop_id = $1 AND sku LIKE 'AB-%'    (shop_id, sku text_pattern_ops)
+ * </pre>
+ */
+final class PrefixIndex implements IndexRule {
+    @Override
+    public Stream<Candidate> candidates(Route route) {
+        return route.conditions().stream()
+                .filter(condition -> condition.is(Condition.Kind.PREFIX) && route.canBeKey(condition.key()))
+                .flatMap(condition -> route.kinds().forSearch(route.table(), condition).stream()
+                        .map(kind -> new IndexDefinition.Key(condition.operand(), null, kind.operatorClass(), false, false))
+                        .flatMap(key -> Tree.where(route, List.of()).withEqualities().seeking(condition, key).plain().stream()));
+    }
+}

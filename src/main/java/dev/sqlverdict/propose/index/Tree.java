@@ -1,0 +1,212 @@
+package dev.sqlverdict.propose.index;
+
+import java.util.ArrayList;
+import dev.sqlverdict.catalog.ColumnStatistics;
+import java.util.Comparator;
+import dev.sqlverdict.evidence.Condition;
+import java.util.HashSet;
+import dev.sqlverdict.catalog.IndexDefinition;
+import java.util.List;
+import com.google.common.collect.Lists;
+import java.util.Optional;
+import dev.sqlverdict.sql.Quoting;
+import java.util.Set;
+import java.util.stream.Stream;
+
+import dev.sqlverdict.catalog.IndexDefinition.Key;
+import dev.sqlverdict.evidence.Condition.Kind;
+
+/**
+ * A B-tree in the making.
+ *
+ * @param sought the conditions by which its keys narrow the search
+ * @param predicate the conditions that all its rows meet
+ * @param ordered whether it delivers the route's order
+ */
+record Tree(Route route, List<Key> keys, List<Condition> sought, List<Condition> predicate, boolean ordered) {
+    private static final int MAX_KEYS = 5;
+    private static final int MAX_CARRIED = 6;
+
+    /** A condition that lets more through does not earn a key's bytes. */
+    private static final double MAX_KEY_SHARE = 0.8;
+
+    /** Once a search finds so few rows, a further key saves nothing. */
+    private static final double FEW_ROWS = 3;
+
+    private static final double MOSTLY_NULL = 0.5;
+    private static final double ENTRY_OVERHEAD_BYTES = 16;
+    private static final double REPEATED_ENTRY_BYTES = 7;
+
+    /** Without keys as yet. */
+    static Tree where(Route route, List<Condition> predicate) {
+        return new Tree(route, List.of(), List.of(), predicate, false);
+    }
+
+    /** With a key for each equality that pays: join keys first, then the most selective. */
+    Tree withEqualities() {
+        Tree tree = this;
+        for (Condition condition : open(Kind.EQUAL, Kind.IS_NULL)) {
+            if (tree.found() > FEW_ROWS && tree.keys.size() < MAX_KEYS - 1 && !tree.holds(condition.key())) {
+                tree = tree.seeking(condition, condition.key());
+            }
+        }
+        return tree;
+    }
+
+    /** With keys for the most selective list of values and then the most selective range, after which none can narrow. */
+    Tree withRange() {
+        Tree tree = this;
+        for (Kind kind : List.of(Kind.ANY_OF, Kind.RANGE)) {
+            List<Condition> open = tree.open(kind);
+            if (!open.isEmpty() && tree.found() > FEW_ROWS) {
+                tree = tree.seeking(open.get(0), open.get(0).key());
+            }
+        }
+        return tree;
+    }
+
+    /** With the keys of the route's order, turned to start ascending, since a tree can be read backwards. */
+    Optional<Tree> withOrder() {
+        List<Key> wanted = route.order().keys().stream()
+                .filter(key -> !holds(key) && !isPinned(key))
+                .takeWhile(route::canBeKey)
+                .limit(MAX_KEYS - keys.size())
+                .toList();
+        if (wanted.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Key> turned = wanted.get(0).descending() ? Lists.transform(wanted, IndexCoverage::reversed) : wanted;
+        List<Condition> bounds = route.conditions().stream()
+                .filter(condition -> condition.is(Kind.RANGE) && same(condition.key(), wanted.get(0)))
+                .toList();
+        return Optional.of(new Tree(route, concat(keys, turned), concat(sought, bounds), predicate, true));
+    }
+
+    Tree seeking(Condition condition, Key key) {
+        return new Tree(route, concat(keys, List.of(key)), concat(sought, List.of(condition)), predicate, ordered);
+    }
+
+    /** With a key that narrows nothing, for a tree that is read whole. */
+    Tree keyedBy(Key key) {
+        return new Tree(route, concat(keys, List.of(key)), sought, predicate, ordered);
+    }
+
+    /** The columns that the statement needs and the keys do not supply. */
+    List<String> missingColumns() {
+        Set<String> needed = new HashSet<>(route.access().columns());
+        Stream.concat(route.conditions().stream(), route.access().conditions().stream())
+                .filter(condition -> !predicate.contains(condition))
+                .forEach(condition -> needed.addAll(condition.columns()));
+        keys.forEach(key -> key.column().ifPresent(needed::remove));
+        return needed.stream().sorted().toList();
+    }
+
+    /** As it stands, unless it has no key. */
+    Optional<Candidate> plain() {
+        return keys.isEmpty() ? Optional.empty() : Optional.of(candidate(List.of()));
+    }
+
+    /** With every missing column carried along, if they are few and short. */
+    Optional<Candidate> covering() {
+        List<String> missing = missingColumns();
+        boolean possible = !keys.isEmpty()
+                && missing.size() <= MAX_CARRIED
+                && missing.stream().allMatch(route.widths()::fitsCarried);
+        return possible ? Optional.of(candidate(missing)) : Optional.empty();
+    }
+
+    /** The rows that one search finds. */
+    double found() {
+        return route.access().rows() * Condition.share(sought) * Condition.share(predicate);
+    }
+
+    double entryBytes(List<String> carried) {
+        return ENTRY_OVERHEAD_BYTES
+                + concat(keys, Lists.transform(carried, Tree::key)).stream()
+                        .mapToDouble(route.widths()::of)
+                        .sum();
+    }
+
+    static Key key(String column) {
+        return Key.ascending(Quoting.identifier(column));
+    }
+
+    private Candidate candidate(List<String> carried) {
+        Widths widths = route.widths();
+        List<String> conjuncts = new ArrayList<>(Lists.transform(predicate, Condition::sql));
+        double entries = route.table().rows() * Condition.share(predicate);
+        double nullShare = widths.statistics(keys.get(0)).map(ColumnStatistics::nullShare).orElse(0.0);
+        if (nullShare >= MOSTLY_NULL && predicate.isEmpty() && !sought.isEmpty() && excludesNull(keys.get(0))) {
+            conjuncts.add(keys.get(0).expression() + " IS NOT NULL");
+            entries *= 1 - nullShare;
+        }
+        boolean include = route.kinds().canInclude();
+        IndexDefinition definition = new IndexDefinition(
+                route.table().name(),
+                IndexDefinition.BTREE,
+                include ? keys : concat(keys, Lists.transform(carried, Tree::key)),
+                include ? carried : List.of(),
+                null,
+                conjuncts.isEmpty() ? null : String.join(" AND ", conjuncts));
+        double distinct = carried.isEmpty() ? Math.min(entries, distinctKeys()) : entries;
+        double bytes = distinct * entryBytes(carried) + (entries - distinct) * REPEATED_ENTRY_BYTES;
+        return Candidate.of(route, definition, null, effort(carried), bytes);
+    }
+
+    private double effort(List<String> carried) {
+        double perRow = Effort.scan(entryBytes(carried));
+        if (!carried.containsAll(missingColumns())) {
+            perRow += Effort.fetch(route.widths(), Effort.correlation(route.widths(), keys.get(0)));
+        }
+        if (!ordered && !route.order().keys().isEmpty()) {
+            return route.effort(found(), perRow);
+        }
+        double kept = Math.min(found(), route.access().rows() * Condition.share(route.conditions()));
+        double part = Math.min(1, route.order().wanted() / kept);
+        double afterwards = Effort.afterwards(!ordered && route.order().sorted());
+        return route.runs() * (Effort.DESCENT + part * (found() * perRow + kept * afterwards));
+    }
+
+    private double distinctKeys() {
+        return keys.stream()
+                .mapToDouble(key -> route.widths().statistics(key)
+                        .map(statistics -> Math.max(1, statistics.distinct()))
+                        .orElseGet(() -> sought.stream()
+                                .filter(condition -> condition.is(Kind.EQUAL) && same(condition.key(), key))
+                                .mapToDouble(condition -> 1 / condition.share())
+                                .findFirst()
+                                .orElse(route.table().rows())))
+                .reduce(1, (left, right) -> left * right);
+    }
+
+    /** The conditions of these kinds that are worth a key and have none, the best first. */
+    private List<Condition> open(Kind... kinds) {
+        return route.conditions().stream()
+                .filter(condition -> condition.is(kinds) && condition.share() <= MAX_KEY_SHARE)
+                .filter(condition -> !predicate.contains(condition) && !holds(condition.key()))
+                .filter(condition -> route.canBeKey(condition.key()))
+                .sorted(Comparator.comparing((Condition condition) -> !condition.correlated())
+                        .thenComparingDouble(Condition::share))
+                .toList();
+    }
+
+    private boolean excludesNull(Key key) {
+        return sought.stream().anyMatch(condition -> same(condition.key(), key) && !condition.is(Kind.IS_NULL));
+    }
+
+    private boolean isPinned(Key key) {
+        return route.conditions().stream().anyMatch(condition -> condition.is(Kind.EQUAL) && same(condition.key(), key));
+    }
+
+    private boolean holds(Key key) {
+        return keys.stream().anyMatch(other -> same(key, other));
+    }
+
+    private static boolean same(Key left, Key right) {
+        return IndexCoverage.words(left.expression()).equals(IndexCoverage.words(right.expression()));
+    }
+
+    private static <T> List<T> concat(List<T> first, List<T> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}

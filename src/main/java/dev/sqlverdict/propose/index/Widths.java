@@ -1,0 +1,80 @@
+package dev.sqlverdict.propose.index;
+
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.ColumnStatistics;
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.sql.Lexer;
+import java.util.Optional;
+import dev.sqlverdict.sql.Phrase;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.sql.Token;
+
+/** How wide a table's values are, and which of them a B-tree may hold: a row too long for it makes a write fail. */
+record Widths(Table table) {
+    private static final int UNKNOWN_BYTES = 16;
+
+    /** Far enough below the limit of about 2,700 bytes that a value which a statement looks up should never reach it. */
+    private static final int MAX_KEY_BYTES = 200;
+
+    /** A column that is merely carried along is not worth any risk. */
+    private static final int MAX_CARRIED_BYTES = 32;
+
+    private static final int MAX_CARRIED_LENGTH = 100;
+
+    double row() {
+        return table.bytes() / Math.max(1, table.rows());
+    }
+
+    double of(IndexDefinition.Key key) {
+        return statistics(key).map(ColumnStatistics::averageBytes).orElse(UNKNOWN_BYTES);
+    }
+
+    Optional<ColumnStatistics> statistics(IndexDefinition.Key key) {
+        return key.column().flatMap(table::column).map(Column::statistics);
+    }
+
+    /** An expression is taken to be as wide as its columns, unless it picks a value out of a document or an array. */
+    boolean fitsKey(IndexDefinition.Key key) {
+        return Lexer.code(key.expression()).stream()
+                .filter(Token::isName)
+                .flatMap(token -> table.column(token.name()).stream())
+                .allMatch(column -> switch (column.type().family()) {
+                    case JSON, ARRAY -> key.column().isEmpty();
+                    default -> isShort(column, MAX_KEY_BYTES) || shortens(key);
+                });
+    }
+
+    boolean fitsCarried(String name) {
+        return table.column(name)
+                .filter(column -> switch (column.type().family()) {
+                    case JSON, ARRAY, BYTES, RANGE, OTHER -> false;
+                    case TEXT -> isBounded(column) || (column.statistics() != null && isShort(column, MAX_CARRIED_BYTES));
+                    default -> true;
+                })
+                .isPresent();
+    }
+
+    private static boolean shortens(IndexDefinition.Key key) {
+        Phrase call = Phrase.of(key.expression());
+        return call.token(1).is("(")
+                && Set.of("md5", "left", "right", "length", "substr", "substring").contains(call.token(0).name());
+    }
+
+    private static boolean isBounded(Column column) {
+        Integer length = column.type().length();
+        return length != null && length <= MAX_CARRIED_LENGTH;
+    }
+
+    /** Both on average and, with some allowance, in every value that the statistics show. */
+    private static boolean isShort(Column column, int bytes) {
+        ColumnStatistics statistics = column.statistics();
+        return statistics == null
+                || (statistics.averageBytes() <= bytes
+                        && Stream.concat(
+                                        statistics.bounds().stream(),
+                                        statistics.common().stream().map(ColumnStatistics.CommonValue::value))
+                                .allMatch(value -> value.length() <= 3 * bytes));
+    }
+}
