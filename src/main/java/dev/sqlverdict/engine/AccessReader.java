@@ -1,9 +1,9 @@
 package dev.sqlverdict.engine;
 
-import dev.sqlverdict.evidence.Access;
 import dev.sqlverdict.catalog.Catalog;
-import java.util.List;
+import dev.sqlverdict.evidence.Access;
 import dev.sqlverdict.evidence.Plan;
+import java.util.List;
 
 /** Tells from an engine's plan how each table is read. */
 public interface AccessReader {

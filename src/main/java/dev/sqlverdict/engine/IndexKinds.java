@@ -1,10 +1,10 @@
 package dev.sqlverdict.engine;
 
-import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.catalog.IndexDefinition;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.evidence.Condition;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The kinds of index that an engine has. */
 public interface IndexKinds {

@@ -2,10 +2,10 @@ package dev.sqlverdict.evidence;
 
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.IndexDefinition;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import dev.sqlverdict.catalog.Table;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a plan reads one table, and what it wants from it, in terms that hold for any engine.

@@ -1,7 +1,7 @@
 package dev.sqlverdict.evidence;
 
-import java.util.Collection;
 import dev.sqlverdict.catalog.IndexDefinition;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 

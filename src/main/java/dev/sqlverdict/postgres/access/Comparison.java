@@ -1,15 +1,15 @@
 package dev.sqlverdict.postgres.access;
 
 import com.google.common.base.CharMatcher;
-import java.util.stream.IntStream;
+import com.google.common.base.Splitter;
+import dev.sqlverdict.evidence.Condition.Kind;
+import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Token;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
-import dev.sqlverdict.sql.Phrase;
-import com.google.common.base.Splitter;
-import dev.sqlverdict.sql.Token;
-
-import dev.sqlverdict.evidence.Condition.Kind;
+import java.util.stream.IntStream;
 
 /** Two expressions with an operator between them, as EXPLAIN prints them. */
 record Comparison(Phrase left, String operator, Phrase right) {
@@ -20,7 +20,8 @@ record Comparison(Phrase left, String operator, Phrase right) {
         Phrase bare = phrase.unwrapped();
         return IntStream.range(1, bare.size() - 1)
                 .filter(index -> isOperator(bare.token(index)))
-                .mapToObj(index -> new Comparison(bare.slice(0, index), bare.token(index).text(), bare.from(index + 1)))
+                .mapToObj(index ->
+                        new Comparison(bare.slice(0, index), bare.token(index).text(), bare.from(index + 1)))
                 .findFirst();
     }
 
@@ -35,10 +36,9 @@ record Comparison(Phrase left, String operator, Phrase right) {
     /** The same test with its sides exchanged, where an index could serve that. Bounds are not told apart. */
     Optional<Comparison> flipped() {
         return switch (isQuantified() ? "" : operator) {
-            case "=", "<>", "<", "<=", ">", ">=", "&&", "@@", "%", "<%", "<<%", "-|-", "<->" ->
-                Optional.of(new Comparison(right, operator, left));
-            case "<@" -> Optional.of(new Comparison(right, "@>", left));
-            case "@>" -> Optional.of(new Comparison(right, "<@", left));
+            case "=", "<>", "<", "<=", ">", ">=", "&&", "@@", "%", "<%", "<<%", "-|-", "<->" -> flippedTo(operator);
+            case "<@" -> flippedTo("@>");
+            case "@>" -> flippedTo("<@");
             default -> Optional.empty();
         };
     }
@@ -75,6 +75,10 @@ record Comparison(Phrase left, String operator, Phrase right) {
                 : List.of(text);
     }
 
+    private Optional<Comparison> flippedTo(String commutator) {
+        return Optional.of(new Comparison(/* left= */ right, commutator, /* right= */ left));
+    }
+
     private boolean isQuantified() {
         return right.token(0).isAny("any", "all");
     }
@@ -88,6 +92,7 @@ record Comparison(Phrase left, String operator, Phrase right) {
     }
 
     private static boolean isOperator(Token token) {
-        return (token.kind() == Token.Kind.OPERATOR && !token.is("::")) || token.text().equals("?");
+        return (token.kind() == Token.Kind.OPERATOR && !token.is("::"))
+                || token.text().equals("?");
     }
 }

@@ -1,19 +1,18 @@
 package dev.sqlverdict.postgres.access;
 
-import dev.sqlverdict.catalog.Column;
-import dev.sqlverdict.evidence.Condition;
-import java.util.function.Function;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
+import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.Condition.Kind;
+import dev.sqlverdict.sql.Phrase;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import dev.sqlverdict.sql.Phrase;
-import com.google.common.collect.Sets;
-
-import dev.sqlverdict.evidence.Condition.Kind;
+import java.util.function.Function;
 
 /** Turns the conditions that EXPLAIN prints for one table into {@link Condition}s. */
 final class ConditionReader {
@@ -157,12 +156,17 @@ final class ConditionReader {
                 : OptionalDouble.empty();
         return known.orElseGet(() -> switch (condition.kind()) {
             case EQUAL, ANY_OF ->
-                condition.key().column().flatMap(scope.table()::column)
+                condition
+                        .key()
+                        .column()
+                        .flatMap(scope.table()::column)
                         .map(Column::statistics)
                         .map(statistics -> (1 - statistics.nullShare()) / Math.max(1, statistics.distinct()))
                         .orElse(EQUAL_SHARE);
             case EITHER ->
-                Math.min(1, condition.arms().stream().mapToDouble(Condition::share).sum());
+                Math.min(
+                        1,
+                        condition.arms().stream().mapToDouble(Condition::share).sum());
             case CONTAINS, OVERLAPS, HAS_KEY, MATCHES, PREFIX, PATTERN -> EQUAL_SHARE;
             case RANGE -> Phrase.of(condition.sql()).contains("and") ? EQUAL_SHARE : OTHER_SHARE;
             case NOT_EQUAL -> 1 - EQUAL_SHARE;

@@ -1,15 +1,16 @@
 package dev.sqlverdict.postgres.access;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import dev.sqlverdict.evidence.Access;
+import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.sql.Phrase;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.sqlverdict.evidence.Condition;
 import java.util.List;
 import java.util.Map;
-import dev.sqlverdict.sql.Phrase;
 import java.util.Set;
 import java.util.stream.Stream;
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /** Finds the joins in which a table could be looked up by key instead of being read as it is now. */
 final class JoinReader {
@@ -25,7 +26,8 @@ final class JoinReader {
     }
 
     List<Access.Join> read() {
-        return scan.top().consumers()
+        return scan.top()
+                .consumers()
                 .takeWhile(node -> !node.is("Aggregate", "WindowAgg", "Limit", "SetOp"))
                 .filter(Node::isJoin)
                 .flatMap(this::through)
@@ -46,18 +48,21 @@ final class JoinReader {
         if (probed) {
             other.all().forEach(node -> texts.addAll(node.details("Index Cond", "Recheck Cond", "Filter")));
         }
-        List<Condition> keys = reader.read(texts.stream()
+        List<Condition> keys = reader
+                .read(texts.stream()
                         .flatMap(text -> Comparison.conjuncts(Phrase.of(text)).stream())
                         .map(Phrase::text)
                         .filter(text -> Scope.qualifiers(text).size() > 1)
                         .toList())
                 .stream()
-                .filter(condition -> condition.correlated() && !condition.operand().isEmpty())
+                .filter(condition ->
+                        condition.correlated() && !condition.operand().isEmpty())
                 .toList();
         double otherRows = probed && !other.is("Materialize") ? Double.POSITIVE_INFINITY : other.rows();
         Stream<Access.Join> lookup = Stream.of(keys)
                 .filter(found -> !found.isEmpty())
-                .map(found -> new Access.Join(found, join.runs() * Math.min(otherRows, partnerRows(found)), firstMatchOnly))
+                .map(found ->
+                        new Access.Join(found, join.runs() * Math.min(otherRows, partnerRows(found)), firstMatchOnly))
                 .filter(found -> Double.isFinite(found.lookups()));
         boolean couldDrive = join.is("Nested Loop") && !outer && join.has("Join Type", "Inner", "Semi");
         return couldDrive ? Stream.concat(lookup, Stream.of(new Access.Join(List.of(), join.runs(), false))) : lookup;

@@ -1,13 +1,13 @@
 package dev.sqlverdict.postgres.access;
 
+import dev.sqlverdict.evidence.Plan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.sqlverdict.evidence.Plan;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A step in its place in a plan, with counts that do not depend on how many workers shared it. */
 final class Node {

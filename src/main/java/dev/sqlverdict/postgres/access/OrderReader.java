@@ -1,18 +1,16 @@
 package dev.sqlverdict.postgres.access;
 
-import dev.sqlverdict.evidence.Access;
 import dev.sqlverdict.catalog.Column;
-import dev.sqlverdict.evidence.Condition;
-import java.util.HashSet;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.IndexDefinition;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.sqlverdict.evidence.Access;
+import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.sql.Phrase;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-
-import dev.sqlverdict.catalog.IndexDefinition.Key;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the order in which the steps above a scan want its rows. */
 final class OrderReader {
@@ -30,10 +28,13 @@ final class OrderReader {
     }
 
     Optional<Access.Order> read() {
-        Optional<Node> consumer = scan.largest().node().consumers()
+        Optional<Node> consumer = scan.largest()
+                .node()
+                .consumers()
                 .filter(node -> !passesRowsOn(node))
                 .findFirst();
-        return consumer.flatMap(this::wantedBy).or(() -> delivered(consumer.filter(node -> node.is("Limit")).isPresent()));
+        return consumer.flatMap(this::wantedBy)
+                .or(() -> delivered(consumer.filter(node -> node.is("Limit")).isPresent()));
     }
 
     /** An order by distance from a constant, with a limit, is a search and no B-tree's order. */
@@ -57,12 +58,15 @@ final class OrderReader {
     private Optional<Access.Order> wantedBy(Node node) {
         if (node.is("Sort", "Incremental Sort")) {
             double wanted = limit(node)
-                    .map(rows -> Math.max(1, kept * rows / Math.max(1, node.inputs().get(0).rows())))
+                    .map(rows -> Math.max(
+                            1, kept * rows / Math.max(1, node.inputs().get(0).rows())))
                     .orElse(ALL);
             return order(node.details("Sort Key"), wanted);
         } else if (node.is("Aggregate") && node.has("Strategy", "Hashed") && node.rows() >= MANY_GROUPS) {
             return order(node.details("Group Key"), ALL);
-        } else if (node.is("Aggregate") && node.has("Strategy", "Plain") && node.all().noneMatch(Node::isJoin)) {
+        } else if (node.is("Aggregate")
+                && node.has("Strategy", "Plain")
+                && node.all().noneMatch(Node::isJoin)) {
             return extreme(node);
         }
         return Optional.empty();
@@ -97,9 +101,10 @@ final class OrderReader {
     }
 
     /** The rows that a LIMIT takes from the sort, with those that an OFFSET skips. */
-    private static Optional<Double> limit(Node sort) {
+    static Optional<Double> limit(Node sort) {
         return sort.consumers()
-                .filter(node -> !node.is("Gather Merge", "Merge Append", "Result", "LockRows", "Subquery Scan", "Unique"))
+                .filter(node ->
+                        !node.is("Gather Merge", "Merge Append", "Result", "LockRows", "Subquery Scan", "Unique"))
                 .findFirst()
                 .filter(node -> node.is("Limit"))
                 .map(node -> node.measured() ? node.inputs().get(0).rows() : node.rows());
@@ -107,7 +112,7 @@ final class OrderReader {
 
     /** With as many leading keys as are this table's. A part of an order is worth having only under a limit. */
     private Optional<Access.Order> order(List<String> texts, double wanted) {
-        List<Key> keys = texts.stream()
+        List<IndexDefinition.Key> keys = texts.stream()
                 .map(this::key)
                 .takeWhile(Optional::isPresent)
                 .flatMap(Optional::stream)
@@ -117,7 +122,7 @@ final class OrderReader {
                 : Optional.of(new Access.Order(keys, wanted, true));
     }
 
-    private Optional<Key> key(String text) {
+    private Optional<IndexDefinition.Key> key(String text) {
         Phrase phrase = scan.scope().localize(text);
         if (phrase.contains("using")) {
             return Optional.empty();
@@ -126,13 +131,16 @@ final class OrderReader {
         int collate = Math.min(end, phrase.find("collate"));
         boolean descending = phrase.contains("desc");
         boolean nullsFirst = descending ? !phrase.contains("nulls", "last") : phrase.contains("nulls", "first");
-        return scan.scope().operand(phrase.slice(0, collate)).map(operand ->
-                new Key(operand, collation(operand, phrase.slice(collate + 1, end)), null, descending, nullsFirst));
+        return scan.scope()
+                .operand(phrase.slice(0, collate))
+                .map(operand -> new IndexDefinition.Key(
+                        operand, collation(operand, phrase.slice(collate + 1, end)), null, descending, nullsFirst));
     }
 
     /** A key need not repeat its column's own collation. */
     private @Nullable String collation(String operand, Phrase named) {
-        boolean own = Key.ascending(operand).column()
+        boolean own = IndexDefinition.Key.ascending(operand)
+                .column()
                 .flatMap(scan.scope().table()::column)
                 .map(Column::collation)
                 .filter(name -> name.equals(named.token(0).name()) || name.equals(named.text()))

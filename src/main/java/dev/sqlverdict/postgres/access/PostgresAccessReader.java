@@ -1,21 +1,21 @@
 package dev.sqlverdict.postgres.access;
 
-import dev.sqlverdict.evidence.Access;
-import dev.sqlverdict.engine.AccessReader;
-import java.util.ArrayList;
-import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.engine.AccessReader;
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.engine.Runner;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.evidence.Access;
 import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.Plan;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import dev.sqlverdict.evidence.Plan;
-import dev.sqlverdict.engine.Runner;
-import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.catalog.Table;
 
 /** Reads accesses from verbose plans, and asks the planner how selective each of their conditions is alone. */
 public final class PostgresAccessReader implements AccessReader {
@@ -70,7 +70,10 @@ public final class PostgresAccessReader implements AccessReader {
     private static Access.Work work(Scan scan, double soughtShare) {
         double runs = Math.max(
                 scan.top().runs(),
-                scan.parts().stream().mapToDouble(part -> part.node().runs()).max().orElse(0));
+                scan.parts().stream()
+                        .mapToDouble(part -> part.node().runs())
+                        .max()
+                        .orElse(0));
         double read = 0;
         double kept = 0;
         for (Scan.Part part : scan.parts()) {
@@ -78,7 +81,10 @@ public final class PostgresAccessReader implements AccessReader {
             double weight = node.runs() / Math.max(1, runs);
             double removed = node.number("Rows Removed by Filter") + node.number("Rows Removed by Index Recheck");
             kept += weight * node.rows();
-            read += weight * (node.measured() ? node.rows() + node.perRun(removed) : part.table().rows() * soughtShare);
+            read += weight
+                    * (node.measured()
+                            ? node.rows() + node.perRun(removed)
+                            : part.table().rows() * soughtShare);
         }
         Node node = scan.largest().node();
         Access.Method method = node.is("Seq Scan")
@@ -92,9 +98,12 @@ public final class PostgresAccessReader implements AccessReader {
         double read = work.rowsRead() * work.runs();
         double measured = Math.max(0.5, work.rowsKept() * work.runs()) / read;
         double estimated = Condition.share(filters);
-        List<Condition> guessed = filters.stream().filter(PostgresAccessReader::isGuessed).toList();
+        List<Condition> guessed =
+                filters.stream().filter(PostgresAccessReader::isGuessed).toList();
         List<Condition> blamed = guessed.isEmpty() ? filters : guessed;
-        if (read < MIN_ROWS_TO_CORRECT || Condition.share(blamed) >= 1 || (work.rowsKept() == 0 && estimated < measured)) {
+        if (read < MIN_ROWS_TO_CORRECT
+                || Condition.share(blamed) >= 1
+                || (work.rowsKept() == 0 && estimated < measured)) {
             return filters;
         }
         double power = Math.max(0, 1 + Math.log(measured / estimated) / Math.log(Condition.share(blamed)));
@@ -105,13 +114,15 @@ public final class PostgresAccessReader implements AccessReader {
 
     private static boolean isGuessed(Condition condition) {
         return switch (condition.kind()) {
-            case EQUAL, ANY_OF, NOT_EQUAL, RANGE, IS_NULL, NOT_NULL -> condition.key().column().isEmpty();
+            case EQUAL, ANY_OF, NOT_EQUAL, RANGE, IS_NULL, NOT_NULL ->
+                condition.key().column().isEmpty();
             default -> true;
         };
     }
 
     private ConditionReader reader(Scan scan) {
-        return new ConditionReader(scan.scope(), condition -> share(scan.largest().table(), condition));
+        return new ConditionReader(
+                scan.scope(), condition -> share(scan.largest().table(), condition));
     }
 
     private OptionalDouble share(Table table, String condition) {

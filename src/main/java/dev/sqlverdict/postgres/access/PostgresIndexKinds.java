@@ -1,19 +1,17 @@
 package dev.sqlverdict.postgres.access;
 
-import java.util.Arrays;
-import dev.sqlverdict.evidence.Condition;
-import java.util.HashMap;
-import dev.sqlverdict.catalog.IndexDefinition;
-import dev.sqlverdict.engine.IndexKinds;
-import java.util.List;
 import com.google.common.primitives.Longs;
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.engine.IndexKinds;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.postgres.connect.Session;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.catalog.Table;
-
-import dev.sqlverdict.catalog.IndexDefinition.Key;
 
 /** PostgreSQL's kinds of index. Whether one fits an operand is for the server to say, on an empty temporary table. */
 public final class PostgresIndexKinds implements IndexKinds {
@@ -57,7 +55,7 @@ public final class PostgresIndexKinds implements IndexKinds {
     }
 
     @Override
-    public boolean canOrder(Table table, Key key) {
+    public boolean canOrder(Table table, IndexDefinition.Key key) {
         return accepts(table, key, Kind.BTREE);
     }
 
@@ -68,13 +66,14 @@ public final class PostgresIndexKinds implements IndexKinds {
 
     @Override
     public Optional<Kind> forSearch(Table table, Condition condition) {
-        Key key = condition.key();
+        IndexDefinition.Key key = condition.key();
         return switch (condition.kind()) {
             case EQUAL, ANY_OF -> first(table, key, HASH);
             case PREFIX -> first(table, key, TEXT_PREFIXES, CHAR_PREFIXES);
             case PATTERN -> trigrams(table, key, "gin");
             case CONTAINS, MATCHES -> first(table, key, JSON_PATHS, GIN, GIST);
-            case OVERLAPS -> accepts(table, key, JSON_PATHS) ? Optional.empty() : first(table, key, GIN, GIST, ADDRESSES);
+            case OVERLAPS ->
+                accepts(table, key, JSON_PATHS) ? Optional.empty() : first(table, key, GIN, GIST, ADDRESSES);
             case HAS_KEY -> first(table, key, GIN);
             case NEAREST -> first(table, key, GIST).or(() -> trigrams(table, key, "gist"));
             default -> Optional.empty();
@@ -84,23 +83,27 @@ public final class PostgresIndexKinds implements IndexKinds {
     @Override
     public Optional<Kind> forBlockRanges(Table table, Condition condition) {
         long pages = Longs.constrainToRange(
-                Long.highestOneBit(table.bytes() / PAGE_BYTES / BLOCK_RANGES), MIN_PAGES_PER_RANGE, MAX_PAGES_PER_RANGE);
+                Long.highestOneBit(table.bytes() / PAGE_BYTES / BLOCK_RANGES),
+                MIN_PAGES_PER_RANGE,
+                MAX_PAGES_PER_RANGE);
         String options = "pages_per_range = " + pages + ", autosummarize = on";
         return first(table, condition.key(), new Kind("brin", null, options, null));
     }
 
     /** The extension may not be there yet, but its operator classes take the same types as text_pattern_ops. */
-    private Optional<Kind> trigrams(Table table, Key key, String method) {
+    private Optional<Kind> trigrams(Table table, IndexDefinition.Key key, String method) {
         return trigrams.filter(found -> accepts(table, key, TEXT_PREFIXES))
-                .map(found -> new Kind(method, found.prefix() + method + "_trgm_ops", null, found.installed() ? null : TRIGRAMS));
+                .map(found -> new Kind(
+                        method, found.prefix() + method + "_trgm_ops", null, found.installed() ? null : TRIGRAMS));
     }
 
-    private Optional<Kind> first(Table table, Key key, Kind... kinds) {
+    private Optional<Kind> first(Table table, IndexDefinition.Key key, Kind... kinds) {
         return Arrays.stream(kinds).filter(kind -> accepts(table, key, kind)).findFirst();
     }
 
-    private synchronized boolean accepts(Table table, Key key, Kind kind) {
-        Key typed = new Key(key.expression(), key.collation(), kind.operatorClass(), false, false);
+    private synchronized boolean accepts(Table table, IndexDefinition.Key key, Kind kind) {
+        IndexDefinition.Key typed =
+                new IndexDefinition.Key(key.expression(), key.collation(), kind.operatorClass(), false, false);
         return accepted.computeIfAbsent(
                 new IndexDefinition(table.name(), kind.method(), List.of(typed), List.of(), null, null), this::builds);
     }
@@ -108,7 +111,8 @@ public final class PostgresIndexKinds implements IndexKinds {
     private boolean builds(IndexDefinition definition) {
         owner.execute("BEGIN");
         try {
-            owner.execute("CREATE TEMPORARY TABLE sqlverdict_trial (LIKE " + definition.table().sql() + ")");
+            owner.execute("CREATE TEMPORARY TABLE sqlverdict_trial (LIKE "
+                    + definition.table().sql() + ")");
             return buildsOnTrialTable(definition);
         } finally {
             owner.execute("ROLLBACK");

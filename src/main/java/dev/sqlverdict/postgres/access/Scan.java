@@ -1,23 +1,24 @@
 package dev.sqlverdict.postgres.access;
 
-import java.util.ArrayList;
-import dev.sqlverdict.catalog.Catalog;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Sets;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Index;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.sql.Name;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
-import dev.sqlverdict.catalog.Index;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.sqlverdict.sql.Name;
 import java.util.Objects;
 import java.util.Optional;
-import dev.sqlverdict.evidence.Plan;
 import java.util.Set;
-import com.google.common.collect.Sets;
 import java.util.stream.Stream;
-import dev.sqlverdict.catalog.Table;
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /**
  * The steps that read one table for one of its mentions in a statement: a single scan, or one for each partition.
@@ -47,13 +48,21 @@ record Scan(Scope scope, Node top, List<Part> parts) {
                 .forEach(node -> Optional.ofNullable(node.step().table())
                         .flatMap(catalog::table)
                         .ifPresent(table -> groups.computeIfAbsent(
-                                        List.of(top(node, table), catalog.root(table).name(), stem(alias(node))),
+                                        List.of(
+                                                top(node, table),
+                                                catalog.root(table).name(),
+                                                stem(alias(node))),
                                         key -> new ArrayList<>())
                                 .add(new Part(node, table))));
         Set<String> parents = Sets.difference(
                 texts(root).flatMap(text -> Scope.qualifiers(text).stream()).collect(toImmutableSet()),
-                root.all().filter(node -> !node.is("ModifyTable")).map(Scan::alias).collect(toImmutableSet()));
-        return groups.values().stream().map(parts -> of(parts, parents, catalog)).toList();
+                root.all()
+                        .filter(node -> !node.is("ModifyTable"))
+                        .map(Scan::alias)
+                        .collect(toImmutableSet()));
+        return groups.values().stream()
+                .map(parts -> of(parts, parents, catalog))
+                .toList();
     }
 
     private static Scan of(List<Part> parts, Set<String> parents, Catalog catalog) {
@@ -111,7 +120,8 @@ record Scan(Scope scope, Node top, List<Part> parts) {
 
     private static Stream<String> texts(Plan.Step step) {
         return step.details().entrySet().stream()
-                .filter(detail -> Stream.of("Output", "Filter", "Cond", "Key", "Call").anyMatch(detail.getKey()::endsWith))
+                .filter(detail ->
+                        Stream.of("Output", "Filter", "Cond", "Key", "Call").anyMatch(detail.getKey()::endsWith))
                 .filter(detail -> !detail.getKey().startsWith("Rows Removed"))
                 .flatMap(detail -> detail.getValue().stream());
     }

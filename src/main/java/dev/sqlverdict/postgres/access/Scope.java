@@ -1,16 +1,17 @@
 package dev.sqlverdict.postgres.access;
 
-import java.util.HashSet;
-import java.util.stream.IntStream;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Token;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import dev.sqlverdict.sql.Phrase;
 import java.util.Set;
-import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.sql.Token;
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import java.util.stream.IntStream;
 
 /** Reads the expressions that EXPLAIN prints from the point of view of one table. */
 record Scope(Table table, Set<String> aliases) {
@@ -21,7 +22,8 @@ record Scope(Table table, Set<String> aliases) {
         List<Token> tokens = Lexer.code(text);
         Set<Token> dropped = new HashSet<>();
         for (int index : qualifierPositions(tokens)) {
-            if (aliases.contains(tokens.get(index).name()) && tokens.get(index + 2).isName()) {
+            if (aliases.contains(tokens.get(index).name())
+                    && tokens.get(index + 2).isName()) {
                 dropped.addAll(tokens.subList(index, index + 2));
             }
         }
@@ -69,7 +71,8 @@ record Scope(Table table, Set<String> aliases) {
                 && Lexer.code(phrase.text()).stream()
                         .noneMatch(token -> token.text().equals("SubPlan")
                                 || token.text().equals("InitPlan")
-                                || (token.kind() == Token.Kind.PLACEHOLDER && token.text().startsWith("$")));
+                                || (token.kind() == Token.Kind.PLACEHOLDER
+                                        && token.text().startsWith("$")));
     }
 
     /** The aliases whose columns the text names. */
@@ -87,7 +90,8 @@ record Scope(Table table, Set<String> aliases) {
                 && phrase.has(1, "::", "text")
                 && name.size() == 1
                 && table.column(name.token(0).name())
-                        .filter(column -> Set.of("varchar", "text").contains(column.type().base()))
+                        .filter(column ->
+                                Set.of("varchar", "text").contains(column.type().base()))
                         .isPresent();
     }
 

@@ -1,12 +1,12 @@
 package dev.sqlverdict.propose.index;
 
-import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.engine.IndexKinds;
+import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Proposal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.sqlverdict.proposal.Proposal;
 
 /**
  * What a rule suggests for one access: one index, or one for each arm of an OR.
@@ -17,7 +17,8 @@ import dev.sqlverdict.proposal.Proposal;
 record Candidate(List<Change> changes, double effort, double bytes) {
 
     /** Without changes if the table already has such an index. */
-    static Candidate of(Route route, IndexDefinition definition, @Nullable String extension, double effort, double bytes) {
+    static Candidate of(
+            Route route, IndexDefinition definition, @Nullable String extension, double effort, double bytes) {
         if (route.isServed(definition)) {
             return new Candidate(List.of(), effort, 0);
         }
@@ -28,7 +29,8 @@ record Candidate(List<Change> changes, double effort, double bytes) {
 
     /** An index of a special kind on one condition's operand. */
     static Candidate of(Route route, Condition condition, IndexKinds.Kind kind, double effort, double bytes) {
-        IndexDefinition.Key key = new IndexDefinition.Key(condition.operand(), null, kind.operatorClass(), false, false);
+        IndexDefinition.Key key =
+                new IndexDefinition.Key(condition.operand(), null, kind.operatorClass(), false, false);
         IndexDefinition definition =
                 new IndexDefinition(route.table().name(), kind.method(), List.of(key), List.of(), kind.options(), null);
         return of(route, definition, kind.extension(), effort, bytes);
@@ -36,8 +38,9 @@ record Candidate(List<Change> changes, double effort, double bytes) {
 
     /** What its indexes are entered by. Candidates that differ in this lead to different plans. */
     List<String> leadingKeys() {
-        return new Proposal(changes).all(Change.AddIndex.class).stream()
-                .map(index -> index.definition().keys().get(0).expression())
-                .toList();
+        return new Proposal(changes)
+                .all(Change.AddIndex.class).stream()
+                        .map(index -> index.definition().keys().get(0).expression())
+                        .toList();
     }
 }

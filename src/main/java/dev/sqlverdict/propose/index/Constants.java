@@ -1,30 +1,33 @@
 package dev.sqlverdict.propose.index;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.base.Ascii;
 import dev.sqlverdict.catalog.Catalog;
-import java.util.Collections;
 import dev.sqlverdict.catalog.Column;
-import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.workload.Statement;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import dev.sqlverdict.workload.Statement;
 import java.util.stream.Stream;
-import dev.sqlverdict.catalog.Table;
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /** Tells the constants that a program spells out from those that it passes in, which a plan shows alike. */
 final class Constants {
-    private static final Set<String> TRUTH_VALUES = Set.of("true", "false", "t", "f", "yes", "no", "on", "off", "1", "0");
+    private static final Set<String> TRUTH_VALUES =
+            Set.of("true", "false", "t", "f", "yes", "no", "on", "off", "1", "0");
 
     private final Set<String> spelled;
     private final Set<String> passed;
 
     Constants(Statement statement, Catalog catalog) {
-        Stream<String> views = catalog.tables().values().stream().map(Table::definition).filter(Objects::nonNull);
+        Stream<String> views =
+                catalog.tables().values().stream().map(Table::definition).filter(Objects::nonNull);
         this.spelled = values(Stream.concat(Stream.of(statement.sql()), views));
         this.passed = values(statement.samples().stream().flatMap(sample -> sample.values().stream()));
     }
@@ -39,7 +42,8 @@ final class Constants {
                     case EQUAL, ANY_OF, NOT_EQUAL, OTHER ->
                         column.filter(each -> each.isStatusLike(table) && areSpelled(condition, each))
                                 .isPresent();
-                    case EITHER -> condition.arms().stream().flatMap(List::stream).allMatch(arm -> isFixed(arm, table));
+                    case EITHER ->
+                        condition.arms().stream().flatMap(List::stream).allMatch(arm -> isFixed(arm, table));
                     default -> false;
                 };
     }

@@ -1,7 +1,8 @@
 package dev.sqlverdict.propose.index;
 
-import dev.sqlverdict.evidence.Condition;
+import com.google.common.collect.Streams;
 import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.evidence.Condition;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -21,7 +22,10 @@ final class CoveringIndex implements IndexRule {
     @Override
     public Stream<Candidate> candidates(Route route) {
         Tree start = Tree.where(route, List.of());
-        return Streams.concat(Stream.of(start.withEqualities().withRange()), OrderedIndex.trees(start), PartialIndex.trees(route))
+        return Streams.concat(
+                        Stream.of(start.withEqualities().withRange()),
+                        OrderedIndex.trees(start),
+                        PartialIndex.trees(route))
                 .map(tree -> tree.keys().isEmpty() ? keyedByAnyColumn(tree) : tree)
                 .filter(CoveringIndex::savesReads)
                 .flatMap(tree -> tree.covering().stream());
@@ -29,12 +33,17 @@ final class CoveringIndex implements IndexRule {
 
     private static Tree keyedByAnyColumn(Tree tree) {
         Route route = tree.route();
-        Stream<IndexDefinition.Key> joinKeys =
-                route.access().joins().stream().flatMap(join -> join.keys().stream()).map(Condition::key);
+        Stream<IndexDefinition.Key> joinKeys = route.access().joins().stream()
+                .flatMap(join -> join.keys().stream())
+                .map(Condition::key);
         Stream<IndexDefinition.Key> columns = tree.missingColumns().stream()
                 .filter(route.widths()::fitsCarried)
                 .map(Tree::key);
-        return Stream.concat(joinKeys, columns).filter(route::canBeKey).findFirst().map(tree::keyedBy).orElse(tree);
+        return Stream.concat(joinKeys, columns)
+                .filter(route::canBeKey)
+                .findFirst()
+                .map(tree::keyedBy)
+                .orElse(tree);
     }
 
     private static boolean savesReads(Tree tree) {
@@ -42,6 +51,7 @@ final class CoveringIndex implements IndexRule {
         double read = tree.ordered() ? Math.min(tree.found(), route.order().wanted()) : tree.found();
         return read <= MOST_ROWS * route.access().rows()
                 || Double.isFinite(route.order().wanted())
-                || tree.entryBytes(tree.missingColumns()) <= NARROW * route.widths().row();
+                || tree.entryBytes(tree.missingColumns())
+                        <= NARROW * route.widths().row();
     }
 }

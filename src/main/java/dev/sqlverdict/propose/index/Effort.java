@@ -1,7 +1,7 @@
 package dev.sqlverdict.propose.index;
 
-import dev.sqlverdict.evidence.Access;
 import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.evidence.Access;
 
 /**
  * A rough model of time, in units of about one row read by a table scan. It only picks what is worth building;
@@ -31,14 +31,16 @@ final class Effort {
         Access.Work work = access.work();
         Widths widths = new Widths(access.table());
         double correlation = work.indexes().stream()
-                .mapToDouble(index -> correlation(widths, index.definition().keys().get(0)))
+                .mapToDouble(
+                        index -> correlation(widths, index.definition().keys().get(0)))
                 .min()
                 .orElse(0);
-        double perRow = switch (work.method()) {
-            case TABLE_SCAN -> scan(widths.row());
-            case INDEX_ONLY -> scan(INDEX_ENTRY_BYTES);
-            case INDEX -> scan(INDEX_ENTRY_BYTES) + fetch(widths, correlation);
-        };
+        double perRow =
+                switch (work.method()) {
+                    case TABLE_SCAN -> scan(widths.row());
+                    case INDEX_ONLY -> scan(INDEX_ENTRY_BYTES);
+                    case INDEX -> scan(INDEX_ENTRY_BYTES) + fetch(widths, correlation);
+                };
         boolean searches = work.method() == Access.Method.TABLE_SCAN
                 && access.conditions().stream().anyMatch(SearchIndex::isSearch);
         boolean sorts = access.order() != null && access.order().sorted();
@@ -64,6 +66,8 @@ final class Effort {
     }
 
     static double correlation(Widths widths, IndexDefinition.Key key) {
-        return widths.statistics(key).map(statistics -> Math.abs(statistics.correlation())).orElse(0.0);
+        return widths.statistics(key)
+                .map(statistics -> Math.abs(statistics.correlation()))
+                .orElse(0.0);
     }
 }

@@ -1,22 +1,21 @@
 package dev.sqlverdict.propose.index;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Token;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
-import dev.sqlverdict.catalog.IndexDefinition;
-import com.google.common.collect.Iterables;
-import dev.sqlverdict.sql.Lexer;
 import java.util.List;
-import com.google.common.collect.Lists;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.sqlverdict.sql.Phrase;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.sqlverdict.sql.Token;
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
-
-import dev.sqlverdict.catalog.IndexDefinition.Key;
+import org.jspecify.annotations.Nullable;
 
 /** Tells whether one index makes another needless. */
 public final class IndexCoverage {
@@ -38,10 +37,11 @@ public final class IndexCoverage {
             return wide.method().equals(narrow.method())
                     && extra.isEmpty()
                     && held.containsAll(narrow.include())
-                    && narrow.keys().stream().allMatch(key -> wide.keys().stream().anyMatch(other -> same(key, other)));
+                    && narrow.keys().stream()
+                            .allMatch(key -> wide.keys().stream().anyMatch(other -> same(key, other)));
         }
         // A leading key that the narrow index's predicate pins to one value does that predicate's work.
-        List<Key> keys = wide.keys();
+        List<IndexDefinition.Key> keys = wide.keys();
         while (!keys.isEmpty() && removeEquality(extra, keys.get(0))) {
             keys = keys.subList(1, keys.size());
         }
@@ -52,15 +52,18 @@ public final class IndexCoverage {
     }
 
     /** The key as a backward scan delivers it. */
-    static Key reversed(Key key) {
-        return new Key(key.expression(), key.collation(), key.operatorClass(), !key.descending(), !key.nullsFirst());
+    static IndexDefinition.Key reversed(IndexDefinition.Key key) {
+        return new IndexDefinition.Key(
+                key.expression(), key.collation(), key.operatorClass(), !key.descending(), !key.nullsFirst());
     }
 
     /** An expression without its spelling: case, spacing, quotes, parentheses and casts to text. */
     static List<String> words(String sql) {
         List<String> words = new ArrayList<>();
         for (Token token : Lexer.code(sql)) {
-            if (token.is("text") && !words.isEmpty() && Iterables.getLast(words).equals("::")) {
+            if (token.is("text")
+                    && !words.isEmpty()
+                    && words.get(words.size() - 1).equals("::")) {
                 words.remove(words.size() - 1);
             } else if (!token.isAny("(", ")")) {
                 words.add(token.isName() ? token.name() : token.text());
@@ -69,7 +72,7 @@ public final class IndexCoverage {
         return words;
     }
 
-    private static boolean removeEquality(Set<List<String>> conjuncts, Key key) {
+    private static boolean removeEquality(Set<List<String>> conjuncts, IndexDefinition.Key key) {
         List<String> start = words(key.expression() + " =");
         return conjuncts.removeIf(conjunct -> Collections.indexOfSubList(conjunct, start) == 0
                 && conjunct.size() > start.size()
@@ -77,30 +80,32 @@ public final class IndexCoverage {
                 && !conjunct.contains("or"));
     }
 
-    private static boolean startsWith(List<Key> keys, List<Key> prefix) {
+    private static boolean startsWith(List<IndexDefinition.Key> keys, List<IndexDefinition.Key> prefix) {
         return keys.size() >= prefix.size()
                 && Stream.of(prefix, Lists.transform(prefix, IndexCoverage::reversed))
                         .anyMatch(wanted -> Streams.zip(keys.stream(), wanted.stream(), IndexCoverage::sameOrder)
                                 .allMatch(same -> same));
     }
 
-    private static boolean sameOrder(Key left, Key right) {
+    private static boolean sameOrder(IndexDefinition.Key left, IndexDefinition.Key right) {
         return same(left, right) && left.descending() == right.descending() && left.nullsFirst() == right.nullsFirst();
     }
 
-    private static boolean same(Key left, Key right) {
+    private static boolean same(IndexDefinition.Key left, IndexDefinition.Key right) {
         return words(left.expression()).equals(words(right.expression()))
                 && unqualified(left.collation()).equals(unqualified(right.collation()))
                 && unqualified(left.operatorClass()).equals(unqualified(right.operatorClass()));
     }
 
     private static String unqualified(@Nullable String name) {
-        return name == null ? "" : Iterables.getLast(words(name), "");
+        return name == null ? "" : Streams.findLast(words(name).stream()).orElse("");
     }
 
     private static Set<List<String>> conjuncts(IndexDefinition index) {
-        Phrase predicate = Phrase.of(Objects.requireNonNullElse(index.predicate(), "")).unwrapped();
-        List<Phrase> parts = predicate.contains("or") || predicate.contains("between") ? List.of(predicate) : predicate.split("and");
+        Phrase predicate =
+                Phrase.of(Objects.requireNonNullElse(index.predicate(), "")).unwrapped();
+        List<Phrase> parts =
+                predicate.contains("or") || predicate.contains("between") ? List.of(predicate) : predicate.split("and");
         return parts.stream().map(part -> words(part.text())).collect(toImmutableSet());
     }
 

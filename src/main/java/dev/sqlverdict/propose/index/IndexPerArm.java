@@ -1,8 +1,8 @@
 package dev.sqlverdict.propose.index;
 
+import dev.sqlverdict.evidence.Condition;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.sqlverdict.evidence.Condition;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -15,7 +15,8 @@ import java.util.stream.Stream;
  * </pre>
  */
 final class IndexPerArm implements IndexRule {
-    private static final List<IndexRule> FOR_ONE_ARM = List.of(new CompositeIndex(), new PrefixIndex(), new SearchIndex());
+    private static final List<IndexRule> FOR_ONE_ARM =
+            List.of(new CompositeIndex(), new PrefixIndex(), new SearchIndex());
 
     @Override
     public Stream<Candidate> candidates(Route route) {
@@ -36,7 +37,10 @@ final class IndexPerArm implements IndexRule {
             chosen.add(best.get());
         }
         return Optional.of(new Candidate(
-                chosen.stream().flatMap(each -> each.changes().stream()).distinct().toList(),
+                chosen.stream()
+                        .flatMap(each -> each.changes().stream())
+                        .distinct()
+                        .toList(),
                 chosen.stream().mapToDouble(Candidate::effort).sum(),
                 chosen.stream().mapToDouble(Candidate::bytes).sum()));
     }

@@ -1,19 +1,18 @@
 package dev.sqlverdict.propose.index;
 
-import dev.sqlverdict.evidence.Access;
 import dev.sqlverdict.engine.AccessReader;
-import java.util.ArrayList;
-import dev.sqlverdict.proposal.Change;
-import java.util.Comparator;
 import dev.sqlverdict.engine.IndexKinds;
-import java.util.stream.IntStream;
-import com.google.common.collect.Iterables;
-import java.util.List;
+import dev.sqlverdict.evidence.Access;
 import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
-import java.util.stream.Stream;
 import dev.sqlverdict.propose.Subject;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Proposes a few sets of indexes for a statement, each with at most one candidate for each access: the lean ones, the
@@ -43,16 +42,19 @@ public final class IndexProposer implements Proposer {
                 .toList();
         return IntStream.range(0, MAX_PROPOSALS)
                 .boxed()
-                .flatMap(rank -> bySample.stream().flatMap(each -> each.stream().skip(rank).limit(1)))
+                .flatMap(rank -> bySample.stream()
+                        .flatMap(each -> each.stream().skip(rank).limit(1)))
                 .distinct()
                 .limit(MAX_PROPOSALS)
                 .toList();
     }
 
     private List<Proposal> alternatives(List<Access> accesses, Constants constants) {
-        List<Shortlist> all =
-                accesses.stream().map(access -> Shortlist.of(access, kinds, constants)).toList();
-        double least = Effort.STATEMENT + all.stream().mapToDouble(Shortlist::leastEffort).sum();
+        List<Shortlist> all = accesses.stream()
+                .map(access -> Shortlist.of(access, kinds, constants))
+                .toList();
+        double least = Effort.STATEMENT
+                + all.stream().mapToDouble(Shortlist::leastEffort).sum();
         List<Shortlist> paying = all.stream()
                 .filter(each -> each.effort() - each.leastEffort() >= MIN_SAVING * least)
                 .sorted(Comparator.comparingDouble(each -> each.leastEffort() - each.effort()))
@@ -60,27 +62,35 @@ public final class IndexProposer implements Proposer {
         if (paying.isEmpty()) {
             return List.of();
         }
-        List<List<Candidate>> ladders =
-                paying.stream().map(each -> each.ladder(least - each.leastEffort())).toList();
-        List<Candidate> fastest = ladders.stream().map(Iterables::getLast).toList();
+        List<List<Candidate>> ladders = paying.stream()
+                .map(each -> each.ladder(least - each.leastEffort()))
+                .toList();
+        List<Candidate> fastest =
+                ladders.stream().map(ladder -> ladder.get(ladder.size() - 1)).toList();
         List<List<Candidate>> sets = new ArrayList<>();
         sets.add(fastest);
         sets.add(ladders.stream().map(ladder -> ladder.get(0)).toList());
-        sets.add(ladders.stream().map(ladder -> ladder.get((ladder.size() - 1) / 2)).toList());
+        sets.add(ladders.stream()
+                .map(ladder -> ladder.get((ladder.size() - 1) / 2))
+                .toList());
         if (accesses.size() > 1) {
-            paying.get(0).otherThan(ladders.get(0)).ifPresent(other ->
-                    sets.add(Stream.concat(Stream.of(other), fastest.stream().skip(1)).toList()));
+            paying.get(0)
+                    .otherThan(ladders.get(0))
+                    .ifPresent(other -> sets.add(
+                            Stream.concat(Stream.of(other), fastest.stream().skip(1))
+                                    .toList()));
         }
         return sets.stream().map(IndexProposer::proposal).distinct().toList();
     }
 
     /** Without an index that another in the set serves, as happens when a table is read twice. */
     private static Proposal proposal(List<Candidate> candidates) {
-        Proposal proposal =
-                new Proposal(candidates.stream().flatMap(each -> each.changes().stream()).toList());
+        Proposal proposal = new Proposal(
+                candidates.stream().flatMap(each -> each.changes().stream()).toList());
         for (Change.AddIndex index : proposal.all(Change.AddIndex.class)) {
             if (proposal.all(Change.AddIndex.class).stream()
-                    .anyMatch(other -> !other.equals(index) && IndexCoverage.serves(other.definition(), index.definition()))) {
+                    .anyMatch(other ->
+                            !other.equals(index) && IndexCoverage.serves(other.definition(), index.definition()))) {
                 proposal = proposal.without(List.of(index));
             }
         }

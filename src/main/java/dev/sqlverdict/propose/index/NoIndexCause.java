@@ -1,15 +1,15 @@
 package dev.sqlverdict.propose.index;
 
-import dev.sqlverdict.evidence.Access;
-import dev.sqlverdict.engine.AccessReader;
-import java.util.Comparator;
-import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.catalog.Index;
+import dev.sqlverdict.engine.AccessReader;
+import dev.sqlverdict.evidence.Access;
+import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.propose.Subject;
 import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Quoting;
+import java.util.Comparator;
 import java.util.Objects;
 import java.util.Optional;
-import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.propose.Subject;
 
 /** Says why no index would help a statement. The words name tables and indexes, and hold no value from the data. */
 public final class NoIndexCause {
@@ -50,7 +50,9 @@ public final class NoIndexCause {
         return access.conditions().stream()
                 .filter(condition -> !condition.columns().isEmpty())
                 .min(Comparator.comparingDouble(Condition::share))
-                .filter(condition -> condition.is(Condition.Kind.OTHER) || condition.key().column().isEmpty())
-                .map(condition -> "no index can serve the condition on " + Quoting.identifiers(condition.columns()) + " of " + table + " as it is written");
+                .filter(condition -> condition.is(Condition.Kind.OTHER)
+                        || condition.key().column().isEmpty())
+                .map(condition -> "no index can serve the condition on " + Quoting.identifiers(condition.columns())
+                        + " of " + table + " as it is written");
     }
 }

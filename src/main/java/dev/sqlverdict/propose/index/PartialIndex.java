@@ -32,7 +32,8 @@ final class PartialIndex implements IndexRule {
             return Stream.empty();
         }
         Tree start = Tree.where(route, fixed);
-        // Several values with nothing else to seek by are a search form's fields, which a composite index serves for all.
+        // Several values with nothing else to seek by are a search form's fields, which a composite index serves for
+        // all.
         boolean form = fixed.stream().filter(PartialIndex::isValue).count() > 1;
         return Stream.concat(CompositeIndex.trees(start), OrderedIndex.trees(start))
                 .filter(tree -> !form || !tree.sought().isEmpty())

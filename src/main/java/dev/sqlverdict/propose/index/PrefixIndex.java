@@ -1,7 +1,7 @@
 package dev.sqlverdict.propose.index;
 
-import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.evidence.Condition;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -18,7 +18,13 @@ final class PrefixIndex implements IndexRule {
         return route.conditions().stream()
                 .filter(condition -> condition.is(Condition.Kind.PREFIX) && route.canBeKey(condition.key()))
                 .flatMap(condition -> route.kinds().forSearch(route.table(), condition).stream()
-                        .map(kind -> new IndexDefinition.Key(condition.operand(), null, kind.operatorClass(), false, false))
-                        .flatMap(key -> Tree.where(route, List.of()).withEqualities().seeking(condition, key).plain().stream()));
+                        .map(kind ->
+                                new IndexDefinition.Key(condition.operand(), null, kind.operatorClass(), false, false))
+                        .flatMap(key ->
+                                Tree.where(route, List.of())
+                                        .withEqualities()
+                                        .seeking(condition, key)
+                                        .plain()
+                                        .stream()));
     }
 }

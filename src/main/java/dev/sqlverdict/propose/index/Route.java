@@ -1,16 +1,14 @@
 package dev.sqlverdict.propose.index;
 
-import dev.sqlverdict.evidence.Access;
-import java.util.ArrayList;
-import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.IndexKinds;
+import dev.sqlverdict.evidence.Access;
+import dev.sqlverdict.evidence.Condition;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import dev.sqlverdict.catalog.Table;
-
-import dev.sqlverdict.catalog.IndexDefinition.Key;
 
 /**
  * One way to reach a table's rows: as the plan does now, or by another join order.
@@ -18,7 +16,12 @@ import dev.sqlverdict.catalog.IndexDefinition.Key;
  * @param order in which this route could deliver them; no keys if none is wanted
  */
 record Route(
-        Access access, List<Condition> conditions, double runs, Access.Order order, IndexKinds kinds, Constants constants) {
+        Access access,
+        List<Condition> conditions,
+        double runs,
+        Access.Order order,
+        IndexKinds kinds,
+        Constants constants) {
 
     private static final Access.Order ANY_ORDER = new Access.Order(List.of(), Double.POSITIVE_INFINITY, false);
     private static final Access.Order FIRST_MATCH = new Access.Order(List.of(), 1, false);
@@ -26,16 +29,23 @@ record Route(
     static List<Route> all(Access access, IndexKinds kinds, Constants constants) {
         Access.Work work = access.work();
         Access.Order order = Objects.requireNonNullElse(access.order(), ANY_ORDER);
-        boolean stopsEarly = access.order() == null && work.method() != Access.Method.TABLE_SCAN && work.rowsKept() <= 1;
+        boolean stopsEarly =
+                access.order() == null && work.method() != Access.Method.TABLE_SCAN && work.rowsKept() <= 1;
         List<Route> routes = new ArrayList<>();
-        routes.add(new Route(access, access.conditions(), work.runs(), stopsEarly ? FIRST_MATCH : order, kinds, constants));
+        routes.add(new Route(
+                access, access.conditions(), work.runs(), stopsEarly ? FIRST_MATCH : order, kinds, constants));
         for (Access.Join join : access.joins()) {
             List<Condition> conditions = Stream.concat(
                             join.keys().stream(), access.conditions().stream().filter(own -> !own.correlated()))
                     .toList();
             Access.Order unordered = new Access.Order(List.of(), Double.POSITIVE_INFINITY, order.sorted());
             routes.add(new Route(
-                    access, conditions, Math.max(1, join.lookups()), join.firstMatchOnly() ? FIRST_MATCH : unordered, kinds, constants));
+                    access,
+                    conditions,
+                    Math.max(1, join.lookups()),
+                    join.firstMatchOnly() ? FIRST_MATCH : unordered,
+                    kinds,
+                    constants));
         }
         return routes;
     }
@@ -53,7 +63,7 @@ record Route(
         return new Route(access, others, runs, ANY_ORDER, kinds, constants);
     }
 
-    boolean canBeKey(Key key) {
+    boolean canBeKey(IndexDefinition.Key key) {
         return widths().fitsKey(key) && kinds.canOrder(table(), key);
     }
 

@@ -1,9 +1,8 @@
 package dev.sqlverdict.propose.index;
 
 import dev.sqlverdict.evidence.Condition;
-import java.util.stream.Stream;
-
 import dev.sqlverdict.evidence.Condition.Kind;
+import java.util.stream.Stream;
 
 /**
  * The engine's own kind of index for what a B-tree cannot find.
@@ -25,13 +24,16 @@ final class SearchIndex implements IndexRule {
     public Stream<Candidate> candidates(Route route) {
         return route.conditions().stream()
                 .filter(condition -> isSearch(condition)
-                        || (condition.is(Kind.EQUAL, Kind.ANY_OF) && !route.widths().fitsKey(condition.key())))
+                        || (condition.is(Kind.EQUAL, Kind.ANY_OF)
+                                && !route.widths().fitsKey(condition.key())))
                 .flatMap(condition -> route.kinds().forSearch(route.table(), condition).stream()
                         .map(kind -> Candidate.of(
                                 route,
                                 condition,
                                 kind,
-                                route.effort(route.access().rows() * condition.share(), PER_MATCH + Effort.fetch(route.widths(), 0)),
+                                route.effort(
+                                        route.access().rows() * condition.share(),
+                                        PER_MATCH + Effort.fetch(route.widths(), 0)),
                                 route.table().rows() * ENTRY_BYTES)));
     }
 

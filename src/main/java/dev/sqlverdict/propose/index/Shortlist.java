@@ -1,10 +1,9 @@
 package dev.sqlverdict.propose.index;
 
+import dev.sqlverdict.engine.IndexKinds;
 import dev.sqlverdict.evidence.Access;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.sqlverdict.engine.IndexKinds;
-import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Optional;
 
@@ -43,7 +42,8 @@ record Shortlist(double effort, List<Candidate> candidates) {
                 effort,
                 Route.all(access, kinds, constants).stream()
                         .flatMap(route -> RULES.stream().flatMap(rule -> rule.candidates(route)))
-                        .filter(candidate -> !candidate.changes().isEmpty() && gains(effort, candidate.effort(), Effort.STATEMENT))
+                        .filter(candidate ->
+                                !candidate.changes().isEmpty() && gains(effort, candidate.effort(), Effort.STATEMENT))
                         .sorted(Comparator.comparingDouble(Candidate::bytes).thenComparingDouble(Candidate::effort))
                         .toList());
     }
@@ -62,7 +62,7 @@ record Shortlist(double effort, List<Candidate> candidates) {
         for (Candidate candidate : candidates) {
             boolean next = ladder.isEmpty()
                     ? effort - candidate.effort() >= LEAN_SAVING * (effort - leastEffort())
-                    : gains(Iterables.getLast(ladder).effort(), candidate.effort(), rest);
+                    : gains(ladder.get(ladder.size() - 1).effort(), candidate.effort(), rest);
             if (next) {
                 ladder.add(candidate);
             }
@@ -73,7 +73,8 @@ record Shortlist(double effort, List<Candidate> candidates) {
     /** The fastest that enters the table another way, since the planner may not share this model's view of a join. */
     Optional<Candidate> otherThan(List<Candidate> ladder) {
         return candidates.stream()
-                .filter(candidate -> ladder.stream().noneMatch(step -> step.leadingKeys().equals(candidate.leadingKeys())))
+                .filter(candidate ->
+                        ladder.stream().noneMatch(step -> step.leadingKeys().equals(candidate.leadingKeys())))
                 .min(Comparator.comparingDouble(Candidate::effort));
     }
 

@@ -1,20 +1,18 @@
 package dev.sqlverdict.propose.index;
 
-import java.util.ArrayList;
-import dev.sqlverdict.catalog.ColumnStatistics;
-import java.util.Comparator;
-import dev.sqlverdict.evidence.Condition;
-import java.util.HashSet;
-import dev.sqlverdict.catalog.IndexDefinition;
-import java.util.List;
 import com.google.common.collect.Lists;
-import java.util.Optional;
+import dev.sqlverdict.catalog.ColumnStatistics;
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.Condition.Kind;
 import dev.sqlverdict.sql.Quoting;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-
-import dev.sqlverdict.catalog.IndexDefinition.Key;
-import dev.sqlverdict.evidence.Condition.Kind;
 
 /**
  * A B-tree in the making.
@@ -23,7 +21,12 @@ import dev.sqlverdict.evidence.Condition.Kind;
  * @param predicate the conditions that all its rows meet
  * @param ordered whether it delivers the route's order
  */
-record Tree(Route route, List<Key> keys, List<Condition> sought, List<Condition> predicate, boolean ordered) {
+record Tree(
+        Route route,
+        List<IndexDefinition.Key> keys,
+        List<Condition> sought,
+        List<Condition> predicate,
+        boolean ordered) {
     private static final int MAX_KEYS = 5;
     private static final int MAX_CARRIED = 6;
 
@@ -67,7 +70,7 @@ record Tree(Route route, List<Key> keys, List<Condition> sought, List<Condition>
 
     /** With the keys of the route's order, turned to start ascending, since a tree can be read backwards. */
     Optional<Tree> withOrder() {
-        List<Key> wanted = route.order().keys().stream()
+        List<IndexDefinition.Key> wanted = route.order().keys().stream()
                 .filter(key -> !holds(key) && !isPinned(key))
                 .takeWhile(route::canBeKey)
                 .limit(MAX_KEYS - keys.size())
@@ -75,19 +78,20 @@ record Tree(Route route, List<Key> keys, List<Condition> sought, List<Condition>
         if (wanted.isEmpty()) {
             return Optional.empty();
         }
-        List<Key> turned = wanted.get(0).descending() ? Lists.transform(wanted, IndexCoverage::reversed) : wanted;
+        List<IndexDefinition.Key> turned =
+                wanted.get(0).descending() ? Lists.transform(wanted, IndexCoverage::reversed) : wanted;
         List<Condition> bounds = route.conditions().stream()
                 .filter(condition -> condition.is(Kind.RANGE) && same(condition.key(), wanted.get(0)))
                 .toList();
         return Optional.of(new Tree(route, concat(keys, turned), concat(sought, bounds), predicate, true));
     }
 
-    Tree seeking(Condition condition, Key key) {
+    Tree seeking(Condition condition, IndexDefinition.Key key) {
         return new Tree(route, concat(keys, List.of(key)), concat(sought, List.of(condition)), predicate, ordered);
     }
 
     /** With a key that narrows nothing, for a tree that is read whole. */
-    Tree keyedBy(Key key) {
+    Tree keyedBy(IndexDefinition.Key key) {
         return new Tree(route, concat(keys, List.of(key)), sought, predicate, ordered);
     }
 
@@ -127,15 +131,16 @@ record Tree(Route route, List<Key> keys, List<Condition> sought, List<Condition>
                         .sum();
     }
 
-    static Key key(String column) {
-        return Key.ascending(Quoting.identifier(column));
+    static IndexDefinition.Key key(String column) {
+        return IndexDefinition.Key.ascending(Quoting.identifier(column));
     }
 
     private Candidate candidate(List<String> carried) {
         Widths widths = route.widths();
         List<String> conjuncts = new ArrayList<>(Lists.transform(predicate, Condition::sql));
         double entries = route.table().rows() * Condition.share(predicate);
-        double nullShare = widths.statistics(keys.get(0)).map(ColumnStatistics::nullShare).orElse(0.0);
+        double nullShare =
+                widths.statistics(keys.get(0)).map(ColumnStatistics::nullShare).orElse(0.0);
         if (nullShare >= MOSTLY_NULL && predicate.isEmpty() && !sought.isEmpty() && excludesNull(keys.get(0))) {
             conjuncts.add(keys.get(0).expression() + " IS NOT NULL");
             entries *= 1 - nullShare;
@@ -169,7 +174,8 @@ record Tree(Route route, List<Key> keys, List<Condition> sought, List<Condition>
 
     private double distinctKeys() {
         return keys.stream()
-                .mapToDouble(key -> route.widths().statistics(key)
+                .mapToDouble(key -> route.widths()
+                        .statistics(key)
                         .map(statistics -> Math.max(1, statistics.distinct()))
                         .orElseGet(() -> sought.stream()
                                 .filter(condition -> condition.is(Kind.EQUAL) && same(condition.key(), key))
@@ -190,19 +196,20 @@ record Tree(Route route, List<Key> keys, List<Condition> sought, List<Condition>
                 .toList();
     }
 
-    private boolean excludesNull(Key key) {
+    private boolean excludesNull(IndexDefinition.Key key) {
         return sought.stream().anyMatch(condition -> same(condition.key(), key) && !condition.is(Kind.IS_NULL));
     }
 
-    private boolean isPinned(Key key) {
-        return route.conditions().stream().anyMatch(condition -> condition.is(Kind.EQUAL) && same(condition.key(), key));
+    private boolean isPinned(IndexDefinition.Key key) {
+        return route.conditions().stream()
+                .anyMatch(condition -> condition.is(Kind.EQUAL) && same(condition.key(), key));
     }
 
-    private boolean holds(Key key) {
+    private boolean holds(IndexDefinition.Key key) {
         return keys.stream().anyMatch(other -> same(key, other));
     }
 
-    private static boolean same(Key left, Key right) {
+    private static boolean same(IndexDefinition.Key left, IndexDefinition.Key right) {
         return IndexCoverage.words(left.expression()).equals(IndexCoverage.words(right.expression()));
     }
 

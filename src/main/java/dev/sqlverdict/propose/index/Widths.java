@@ -3,13 +3,13 @@ package dev.sqlverdict.propose.index;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.ColumnStatistics;
 import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.Lexer;
-import java.util.Optional;
 import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Token;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.sql.Token;
 
 /** How wide a table's values are, and which of them a B-tree may hold: a row too long for it makes a write fail. */
 record Widths(Table table) {
@@ -50,7 +50,8 @@ record Widths(Table table) {
         return table.column(name)
                 .filter(column -> switch (column.type().family()) {
                     case JSON, ARRAY, BYTES, RANGE, OTHER -> false;
-                    case TEXT -> isBounded(column) || (column.statistics() != null && isShort(column, MAX_CARRIED_BYTES));
+                    case TEXT ->
+                        isBounded(column) || (column.statistics() != null && isShort(column, MAX_CARRIED_BYTES));
                     default -> true;
                 })
                 .isPresent();
@@ -59,7 +60,8 @@ record Widths(Table table) {
     private static boolean shortens(IndexDefinition.Key key) {
         Phrase call = Phrase.of(key.expression());
         return call.token(1).is("(")
-                && Set.of("md5", "left", "right", "length", "substr", "substring").contains(call.token(0).name());
+                && Set.of("md5", "left", "right", "length", "substr", "substring")
+                        .contains(call.token(0).name());
     }
 
     private static boolean isBounded(Column column) {

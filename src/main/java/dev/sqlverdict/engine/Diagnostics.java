@@ -1,0 +1,24 @@
+package dev.sqlverdict.engine;
+
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.evidence.Misestimate;
+import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.proposal.Change;
+import java.util.List;
+
+/** What a measured plan shows about an engine's settings and statistics. */
+public interface Diagnostics {
+    /** The memory that one step of a statement may now use. */
+    long memoryBytes();
+
+    /** About how much of it would keep every step of this run off the disk. */
+    long memoryBytesNeeded(Profile profile);
+
+    Change.Setting memory(String statement, long megabytes);
+
+    Change.Setting withoutCompiling(String statement);
+
+    /** Each count that was out by at least the factor. */
+    List<Misestimate> misestimates(Plan plan, Catalog catalog, double factor);
+}

@@ -1,0 +1,151 @@
+package dev.sqlverdict.postgres.access;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.engine.Diagnostics;
+import dev.sqlverdict.engine.Runner;
+import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.Condition.Kind;
+import dev.sqlverdict.evidence.Misestimate;
+import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.sql.Phrase;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.Stream;
+
+/** Reads spills and wrong estimates from PostgreSQL's measured plans. */
+public final class PostgresDiagnostics implements Diagnostics {
+    private static final long KILOBYTE = 1024;
+    private static final long BLOCK_BYTES = 8192;
+
+    /** What a row takes in memory besides its values: its header, its slot and the allocator's share. */
+    private static final double ROW_OVERHEAD_BYTES = 64;
+
+    /** A wrong count below this changes no plan that matters. */
+    private static final double MIN_ROWS = 100;
+
+    private final Runner runner;
+
+    public PostgresDiagnostics(Runner runner) {
+        this.runner = runner;
+    }
+
+    @Override
+    public long memoryBytes() {
+        List<Long> bytes = new ArrayList<>();
+        runner.rows(
+                Call.of("SELECT pg_catalog.pg_size_bytes(pg_catalog.current_setting('work_mem'))"),
+                Duration.ofSeconds(10),
+                row -> bytes.add(Long.valueOf(requireNonNull(row.get(0)))));
+        return bytes.get(0);
+    }
+
+    @Override
+    public long memoryBytesNeeded(Profile profile) {
+        // Stored rows, as in a CTE or a window, and a worker's sort show only as temporary blocks.
+        return (long) Node.of(profile.plan())
+                .all()
+                .mapToDouble(PostgresDiagnostics::bytesNeeded)
+                .filter(bytes -> bytes > 0)
+                .max()
+                .orElse((double) profile.temporaryBlocks() * BLOCK_BYTES);
+    }
+
+    @Override
+    public Change.Setting memory(String statement, long megabytes) {
+        return new Change.Setting(statement, "work_mem", megabytes + "MB");
+    }
+
+    @Override
+    public Change.Setting withoutCompiling(String statement) {
+        return new Change.Setting(statement, "jit", "off");
+    }
+
+    @Override
+    public List<Misestimate> misestimates(Plan plan, Catalog catalog, double factor) {
+        return Scan.all(Node.of(plan), catalog).stream()
+                .filter(scan -> scan.largest().table().equals(scan.scope().table()))
+                .flatMap(scan -> Stream.concat(filtered(scan).stream(), grouped(scan).stream()))
+                .filter(found -> found.factor() >= factor && Math.max(found.estimated(), found.actual()) >= MIN_ROWS)
+                .toList();
+    }
+
+    /** For one process. Hashes may use twice work_mem by default. */
+    private static double bytesNeeded(Node node) {
+        double rowBytes = node.number("Plan Width") + ROW_OVERHEAD_BYTES;
+        if (node.has("Sort Space Type", "Disk")) {
+            double rows = Objects.requireNonNullElse(node.inputs().get(0).step().rows(), 0.0);
+            // A sort under a limit keeps only the best rows, once twice their number has fitted.
+            return rowBytes
+                    * Math.min(
+                            rows,
+                            OrderReader.limit(node).map(limit -> 2 * limit).orElse(rows));
+        } else if (node.number("Hash Batches") > 1) {
+            return node.number("Hash Batches") * node.number("Peak Memory Usage") * KILOBYTE / 2;
+        } else if (node.number("HashAgg Batches") > 1) {
+            return Objects.requireNonNullElse(node.step().rows(), 0.0) * (rowBytes + ROW_OVERHEAD_BYTES) / 2;
+        }
+        return 0;
+    }
+
+    private static Optional<Misestimate> filtered(Scan scan) {
+        Node node = scan.largest().node();
+        List<Condition> conditions = new ConditionReader(scan.scope(), condition -> OptionalDouble.empty())
+                .read(node.details("Index Cond", "Recheck Cond", "Filter"));
+        boolean estimable = conditions.stream()
+                .allMatch(condition ->
+                        condition.is(Kind.EQUAL, Kind.ANY_OF, Kind.NOT_EQUAL, Kind.RANGE, Kind.IS_NULL, Kind.NOT_NULL)
+                                && Scope.isSelfContained(Phrase.of(condition.sql())));
+        List<String> operands = conditions.stream().map(Condition::operand).toList();
+        return estimable ? counted(scan, node, operands, false) : Optional.empty();
+    }
+
+    private static Optional<Misestimate> grouped(Scan scan) {
+        return scan.top()
+                .consumers()
+                .takeWhile(node -> !node.isJoin())
+                .filter(node -> !node.details("Group Key").isEmpty() && !node.has("Partial Mode", "Partial"))
+                .findFirst()
+                .filter(node -> node.details("Filter").isEmpty())
+                .flatMap(node -> {
+                    List<String> keys = node.details("Group Key");
+                    List<String> operands = keys.stream()
+                            .flatMap(key -> scan.scope().operand(scan.scope().localize(key)).stream())
+                            .toList();
+                    return operands.size() == keys.size() ? counted(scan, node, operands, true) : Optional.empty();
+                });
+    }
+
+    private static Optional<Misestimate> counted(Scan scan, Node node, List<String> operands, boolean grouping) {
+        double actual = Objects.requireNonNullElse(node.step().rows(), 0.0);
+        double estimated = node.step().estimatedRows();
+        if (!node.measured() || node.runs() == 0 || (actual < estimated && mayStopEarly(node))) {
+            return Optional.empty();
+        }
+        return Optional.of(new Misestimate(
+                scan.scope().table(),
+                operands.stream().distinct().sorted().toList(),
+                grouping,
+                node.perRun(estimated),
+                node.perRun(actual)));
+    }
+
+    /** Fewer rows than estimated prove nothing unless a step above has to take them all. */
+    private static boolean mayStopEarly(Node node) {
+        return node.consumers()
+                .filter(each ->
+                        each.isJoin() || each.is("Limit", "Sort", "Hash") || each.has("Strategy", "Plain", "Hashed"))
+                .findFirst()
+                .map(each -> each.isJoin() || each.is("Limit"))
+                .orElseGet(() -> Stream.concat(Stream.of(node), node.consumers())
+                        .anyMatch(each -> !each.details("Subplan Name").isEmpty()));
+    }
+}

@@ -1,0 +1,63 @@
+package dev.sqlverdict.propose.setting;
+
+import dev.sqlverdict.engine.Diagnostics;
+import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.propose.Proposer;
+import dev.sqlverdict.propose.Subject;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/**
+ * Proposes no compiling where that takes much of the time, and more memory where a step spills to disk. The amounts of
+ * memory come last and smallest first, so the first that ends the spill is the one to keep.
+ */
+public final class SettingProposer implements Proposer {
+    private static final long MEGABYTE = 1 << 20;
+
+    /** Each step of each worker of each connection may take this much, so more is no advice to give. */
+    private static final long MAX_MEGABYTES = 512;
+
+    private static final int STEPS = 4;
+    private static final double MIN_COMPILE_MILLIS = 2;
+
+    /** Touching a block takes at least a microsecond, and compiling matters from a fifth of the time on. */
+    private static final double MIN_COMPILE_MILLIS_PER_BLOCK = 0.0002;
+
+    private final Diagnostics diagnostics;
+
+    public SettingProposer(Diagnostics diagnostics) {
+        this.diagnostics = diagnostics;
+    }
+
+    @Override
+    public List<Proposal> propose(Subject subject) {
+        String statement = subject.statement().name();
+        List<Proposal> proposals = new ArrayList<>();
+        if (subject.profiles().stream().anyMatch(SettingProposer::compilesLong)) {
+            proposals.add(Proposal.of(diagnostics.withoutCompiling(statement)));
+        }
+        subject.profiles().stream()
+                .filter(profile -> profile.spills() > 0 || profile.temporaryBlocks() > 0)
+                .map(diagnostics::memoryBytesNeeded)
+                .max(Comparator.naturalOrder())
+                .ifPresent(needed -> ladder(needed)
+                        .forEach(megabytes -> proposals.add(Proposal.of(diagnostics.memory(statement, megabytes)))));
+        return proposals;
+    }
+
+    /** Powers of two above the present amount, from just below the estimate, which is good to a factor of about two. */
+    private LongStream ladder(long neededBytes) {
+        long aboveNow = Math.max(1, 2 * Long.highestOneBit(diagnostics.memoryBytes() / MEGABYTE));
+        long first = Math.max(aboveNow, Long.highestOneBit(neededBytes / MEGABYTE));
+        return LongStream.iterate(first, megabytes -> megabytes <= MAX_MEGABYTES, megabytes -> 2 * megabytes)
+                .limit(STEPS);
+    }
+
+    private static boolean compilesLong(Profile profile) {
+        return profile.compileMillis()
+                >= Math.max(MIN_COMPILE_MILLIS, profile.sharedBlocks() * MIN_COMPILE_MILLIS_PER_BLOCK);
+    }
+}

@@ -1,0 +1,98 @@
+package dev.sqlverdict.propose.setting;
+
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.engine.Diagnostics;
+import dev.sqlverdict.engine.IndexKinds;
+import dev.sqlverdict.evidence.Misestimate;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.GeneratedName;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.propose.Proposer;
+import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Token;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Proposes statistics on columns that depend on each other, and on expressions, where the planner's estimate is far out.
+ *
+ * <pre>
+ * WHERE city = $1 AND postcode = $2    CREATE STATISTICS ... (dependencies, mcv) ON city, postcode
+ * </pre>
+ */
+public final class StatisticsProposer implements Proposer {
+    private static final double FAR_OUT = 10;
+
+    /** Even fresh statistics are ten times out now and then, for a value that their sample missed. */
+    private static final double STALE = 30;
+
+    private static final int MAX_OPERANDS = 8;
+
+    private final Diagnostics diagnostics;
+    private final IndexKinds kinds;
+
+    public StatisticsProposer(Diagnostics diagnostics, IndexKinds kinds) {
+        this.diagnostics = diagnostics;
+        this.kinds = kinds;
+    }
+
+    /** At most one proposal, since a plan often changes only when all its estimates are right. */
+    @Override
+    public List<Proposal> propose(Subject subject) {
+        List<Change> changes = misestimates(subject, FAR_OUT)
+                .filter(found -> !found.concernsOneColumn() && found.operands().size() <= MAX_OPERANDS)
+                .filter(found -> found.operands().stream()
+                        .allMatch(operand -> kinds.canOrder(found.table(), IndexDefinition.Key.ascending(operand))))
+                .<Change>map(StatisticsProposer::statistics)
+                .toList();
+        return changes.isEmpty() ? List.of() : List.of(new Proposal(changes));
+    }
+
+    /** A sentence for each table whose statistics no longer fit its rows. */
+    public List<String> remarks(Subject subject) {
+        Set<Name> seen = new HashSet<>();
+        return misestimates(subject, STALE)
+                .filter(found -> found.concernsOneColumn()
+                        && !found.grouping()
+                        && seen.add(found.table().name()))
+                .map(found ->
+                        "The statistics of %s look stale: the planner expected %d rows%s and found %d. Run ANALYZE %s."
+                                .formatted(
+                                        found.table().name(),
+                                        Math.round(found.estimated()),
+                                        found.operands().isEmpty()
+                                                ? ""
+                                                : " by " + found.operands().get(0),
+                                        Math.round(found.actual()),
+                                        found.table().name()))
+                .toList();
+    }
+
+    private Stream<Misestimate> misestimates(Subject subject, double factor) {
+        return subject.profiles().stream()
+                .flatMap(profile -> diagnostics.misestimates(profile.plan(), subject.catalog(), factor).stream());
+    }
+
+    private static Change.AddStatistics statistics(Misestimate found) {
+        Name table = found.table().name();
+        List<String> expressions = found.operands().stream()
+                .map(operand ->
+                        IndexDefinition.Key.ascending(operand).column().isPresent() ? operand : "(" + operand + ")")
+                .toList();
+        // A lone expression gets a column's ordinary statistics, and takes no kinds.
+        List<String> kinds = expressions.size() == 1
+                ? List.of()
+                : found.grouping() ? List.of("ndistinct") : List.of("dependencies", "mcv");
+        List<String> words = expressions.stream()
+                .flatMap(expression -> Lexer.code(expression).stream())
+                .filter(Token::isName)
+                .map(Token::name)
+                .toList();
+        String name = GeneratedName.of(table, words, kinds + " " + expressions, "stat");
+        return new Change.AddStatistics(new Name(table.schema(), name), table, kinds, expressions);
+    }
+}
