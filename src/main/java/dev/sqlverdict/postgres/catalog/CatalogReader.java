@@ -13,6 +13,7 @@ import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Quoting;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -41,7 +42,12 @@ public final class CatalogReader {
 
     /** Names in expressions and definitions are qualified as far as the session's search path needs. */
     public static Catalog read(Session session) {
-        return new CatalogReader(session).catalog();
+        // The planner overrates these queries, and would spend longer compiling them than running them.
+        String jit = session.text("SHOW jit");
+        session.execute("SET jit = off");
+        Catalog catalog = new CatalogReader(session).catalog();
+        session.execute("SET jit = " + Quoting.literal(jit));
+        return catalog;
     }
 
     /** The names of the installed extensions. */
