@@ -89,8 +89,7 @@ public final class Cursor {
             throw new Failure(
                     rest.isEmpty()
                             ? "syntax error: the statement is incomplete"
-                            : "syntax error at or near \""
-                                    + rest.token(0).text().lines().findFirst().orElse("") + "\"");
+                            : "syntax error at or near \"" + rest.token(0).text() + "\"");
         }
     }
 }

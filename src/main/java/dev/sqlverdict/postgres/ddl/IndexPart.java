@@ -36,7 +36,7 @@ public record IndexPart(
             IndexPart part = parts.get(next);
             for (Table partition : part.partitions(catalog)) {
                 Name table = partition.name();
-                String name = GeneratedName.of(table, List.of(), top + definition.body(), "idx");
+                String name = GeneratedName.of(table, List.of("part"), top + definition.body(), "idx");
                 parts.add(of(names.claim(new Name(table.schema(), name)), on(table, definition), part.name(), catalog));
             }
         }

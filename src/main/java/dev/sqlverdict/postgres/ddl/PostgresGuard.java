@@ -1,6 +1,7 @@
 package dev.sqlverdict.postgres.ddl;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
 import dev.sqlverdict.catalog.Catalog;
@@ -65,6 +66,14 @@ public final class PostgresGuard implements Guard {
 
     @Override
     public void check(Change change) {
+        try {
+            checkByKind(change);
+        } catch (Refusal refusal) {
+            throw inOneLine(refusal);
+        }
+    }
+
+    private void checkByKind(Change change) {
         if (refusingBadSyntax(change::sql).indexOf('\0') >= 0) {
             throw new Refusal("a NUL character is not allowed");
         } else if (change instanceof Change.AddIndex index) {
@@ -187,8 +196,13 @@ public final class PostgresGuard implements Guard {
         try {
             return reading.get();
         } catch (Failure failure) {
-            throw new Refusal(failure.getMessage());
+            throw inOneLine(failure);
         }
+    }
+
+    /** A quoted name may hold line breaks. */
+    private static Refusal inOneLine(Failure failure) {
+        return new Refusal(failure.getMessage().lines().collect(joining(" ")));
     }
 
     private static Set<Name> names(Session session, String query) {

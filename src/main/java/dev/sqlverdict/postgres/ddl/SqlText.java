@@ -5,7 +5,7 @@ import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
-import java.util.Optional;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** Refusals that need nothing but the text. */
@@ -18,6 +18,7 @@ final class SqlText {
     /** Balanced text that cannot end the statement, for the server or for psql. */
     static Phrase single(String sql) {
         Phrase phrase = Phrase.of(sql);
+        boolean openEnded = false;
         for (Token token : Lexer.code(sql)) {
             if (token.is(";")) {
                 throw new Refusal("a change must be a single statement");
@@ -26,7 +27,13 @@ final class SqlText {
             } else if (token.kind() == Token.Kind.QUOTED_NAME
                     && sql.regionMatches(true, token.start() - 2, "u&", 0, 2)) {
                 throw new Refusal("a name with Unicode escapes is not allowed: write its characters");
+            } else if (token.kind() == Token.Kind.STRING && openEnded) {
+                throw new Refusal(
+                        "a string directly after a number or an E'' string is not allowed: join the two with ||");
             }
+            // What follows these is read by rules that differ between the server's versions, the driver and psql.
+            openEnded = token.kind() == Token.Kind.NUMBER
+                    || Ascii.toLowerCase(token.text()).startsWith("e'");
         }
         return phrase;
     }
@@ -59,30 +66,29 @@ final class SqlText {
         if (!startsQuery(query)) {
             throw new Refusal("a rewrite must be a query: SELECT, WITH, VALUES or TABLE");
         }
-        for (Phrase level : query.levels()) {
-            for (int index = 0; index < level.size(); index++) {
-                Token before = level.token(index - 1);
-                if (before.isAny("as", "materialized")) {
-                    refuseWriting(level.inner(index).token(0));
-                }
-                if (level.token(index).is("into") && !before.isAny("as", ".", "insert", "merge")) {
-                    throw new Refusal("SELECT INTO makes a table, and is not allowed");
-                }
-            }
-            if (level.has(0, "with")) {
-                verbAfterWith(level).ifPresent(SqlText::refuseWriting);
+        List<Phrase> levels = query.levels();
+        levels.stream().filter(level -> level.has(0, "with")).forEach(SqlText::refuseWritingWith);
+        for (Phrase level : levels) {
+            if (IntStream.range(0, level.size())
+                    .anyMatch(index -> level.has(index, "into") && !level.has(index - 1, "."))) {
+                throw new Refusal("SELECT INTO makes a table, and is not allowed");
             }
         }
         return query;
     }
 
-    /** The verbs are not reserved, so one may also be the name of a WITH query. */
-    private static Optional<Token> verbAfterWith(Phrase level) {
-        return IntStream.range(1, level.size())
-                .filter(index -> !level.token(index - 1).isAny("with", "recursive", ","))
-                .mapToObj(level::token)
-                .filter(token -> token.isAny(QUERY_VERBS) || token.isAny(WRITING_VERBS))
-                .findFirst();
+    /** Looks at the verb of each WITH query, and at the one after them. A verb is not reserved, and may also be a name. */
+    private static void refuseWritingWith(Phrase level) {
+        for (int index = 1; index < level.size(); index++) {
+            Token before = level.token(index - 1);
+            if (before.isAny("as", "materialized")) {
+                refuseWriting(level.inner(index).token(0));
+            } else if (level.token(index).isAny(QUERY_VERBS)) {
+                return;
+            } else if (!before.isAny("with", "recursive", ",")) {
+                refuseWriting(level.token(index));
+            }
+        }
     }
 
     private static void refuseWriting(Token verb) {

@@ -71,7 +71,7 @@ class PostgresGuardTest {
                 "TABLE orders",
                 "VALUES (1)",
                 "((SELECT 1) UNION (SELECT 2)) ORDER BY 1",
-                "WITH delete AS (SELECT update FROM orders WHERE (update > 1)) SELECT 'a; INSERT' AS into FROM delete",
+                "WITH delete AS (SELECT update FROM orders WHERE (update > 1)) SELECT 'a; INSERT' AS merge FROM delete",
                 "SELECT o.nextval, random(), now() FROM orders o TABLESAMPLE system (1)",
                 "SELECT id FROM orders WHERE id = :id AND :other IS NULL",
                 "SELECT id FROM orders, (SELECT $2 AS wanted) w WHERE id = wanted",
@@ -94,6 +94,8 @@ class PostgresGuardTest {
             SELECT 1; SELECT 2 | single statement
             SELECT (1 | never closed
             SELECT 1 \\g | psql command
+            SELECT 1 AS insert INTO copy | SELECT INTO
+            SELECT E'a' 'b' | directly after
             SELECT * INTO copy FROM orders | SELECT INTO
             WITH gone AS MATERIALIZED (DELETE FROM orders RETURNING id) TABLE gone | holds DELETE
             WITH x AS (SELECT 1) UPDATE orders SET paid = true | holds UPDATE
