@@ -58,7 +58,9 @@ public final class PostgresAccessReader implements AccessReader {
         List<Condition> conditions = new ArrayList<>(reader(scan).read(sought));
         Access.Work work = work(scan, Condition.share(conditions));
         List<Condition> filters = reader(scan).read(node.details("Filter"));
-        conditions.addAll(node.measured() ? corrected(filters, work) : filters);
+        // Among the rows that a join has picked, a filter may pass far more or fewer than in the table.
+        boolean representative = node.measured() && conditions.stream().noneMatch(Condition::correlated);
+        conditions.addAll(representative ? corrected(filters, work) : filters);
 
         OrderReader orders = new OrderReader(scan, work.rowsKept());
         Optional<Access.Order> order = orders.read();

@@ -105,7 +105,11 @@ public final class PostgresDiagnostics implements Diagnostics {
                         condition.is(Kind.EQUAL, Kind.ANY_OF, Kind.NOT_EQUAL, Kind.RANGE, Kind.IS_NULL, Kind.NOT_NULL)
                                 && Scope.isSelfContained(Phrase.of(condition.sql())));
         List<String> operands = conditions.stream().map(Condition::operand).toList();
-        return estimable ? counted(scan, node, operands, false) : Optional.empty();
+        // With no join or limit to plan, a table scan stays one whatever statistics on several columns say.
+        boolean hasChoice =
+                !node.is("Seq Scan") || node.consumers().anyMatch(above -> above.isJoin() || above.is("Limit"));
+        return counted(scan, node, operands, false)
+                .filter(found -> estimable && (hasChoice || found.concernsOneColumn()));
     }
 
     private static Optional<Misestimate> grouped(Scan scan) {

@@ -25,6 +25,7 @@ final class BlockRangeIndex implements IndexRule {
         double rows = route.access().rows();
         return route.conditions().stream()
                 .filter(condition -> condition.is(Condition.Kind.RANGE) && !condition.correlated() && rows >= MIN_ROWS)
+                .filter(condition -> condition.key().column().isPresent())
                 .filter(condition -> Effort.correlation(widths, condition.key()) >= MIN_CORRELATION)
                 .flatMap(condition -> route.kinds().forBlockRanges(route.table(), condition).stream()
                         .map(kind -> Candidate.of(

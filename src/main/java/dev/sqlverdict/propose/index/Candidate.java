@@ -6,6 +6,7 @@ import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,11 +37,19 @@ record Candidate(List<Change> changes, double effort, double bytes) {
         return of(route, definition, kind.extension(), effort, bytes);
     }
 
+    /** Whether it describes runs of blocks, and not single rows. */
+    boolean summarizes() {
+        return definitions().anyMatch(definition -> definition.method().equals("brin"));
+    }
+
+    private Stream<IndexDefinition> definitions() {
+        return new Proposal(changes).all(Change.AddIndex.class).stream().map(Change.AddIndex::definition);
+    }
+
     /** What its indexes are entered by. Candidates that differ in this lead to different plans. */
     List<String> leadingKeys() {
-        return new Proposal(changes)
-                .all(Change.AddIndex.class).stream()
-                        .map(index -> index.definition().keys().get(0).expression())
-                        .toList();
+        return definitions()
+                .map(definition -> definition.keys().get(0).expression())
+                .toList();
     }
 }

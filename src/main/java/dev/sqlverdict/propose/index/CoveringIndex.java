@@ -14,10 +14,13 @@ import java.util.stream.Stream;
  * </pre>
  */
 final class CoveringIndex implements IndexRule {
-    private static final double MOST_ROWS = 0.5;
+    private static final double MOST_ROWS = 0.35;
 
     /** An index that is read almost whole has to be this much narrower than its table. */
     private static final double NARROW = 0.3;
+
+    /** With more, computing takes longer than reading, whatever is read. */
+    private static final int FEW_COLUMNS = 3;
 
     @Override
     public Stream<Candidate> candidates(Route route) {
@@ -48,10 +51,10 @@ final class CoveringIndex implements IndexRule {
 
     private static boolean savesReads(Tree tree) {
         Route route = tree.route();
-        double read = tree.ordered() ? Math.min(tree.found(), route.order().wanted()) : tree.found();
-        return read <= MOST_ROWS * route.access().rows()
-                || Double.isFinite(route.order().wanted())
-                || tree.entryBytes(tree.missingColumns())
-                        <= NARROW * route.widths().row();
+        return tree.found() <= MOST_ROWS * route.access().rows()
+                || (tree.ordered() && Double.isFinite(route.order().wanted()))
+                || (tree.missingColumns().size() <= FEW_COLUMNS
+                        && tree.entryBytes(tree.missingColumns())
+                                <= NARROW * route.widths().row());
     }
 }

@@ -1,5 +1,6 @@
 package dev.sqlverdict.propose.index;
 
+import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.evidence.Access;
 
@@ -65,9 +66,12 @@ final class Effort {
         return PER_KEPT_ROW + (sorted ? PER_SORTED_ROW : 0);
     }
 
+    /** How closely the rows lie in the key's order. An expression is taken to keep its columns' order. */
     static double correlation(Widths widths, IndexDefinition.Key key) {
-        return widths.statistics(key)
-                .map(statistics -> Math.abs(statistics.correlation()))
-                .orElse(0.0);
+        return widths.columns(key)
+                .map(Column::statistics)
+                .mapToDouble(statistics -> statistics == null ? 0 : Math.abs(statistics.correlation()))
+                .min()
+                .orElse(0);
     }
 }

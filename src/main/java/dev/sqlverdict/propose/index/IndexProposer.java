@@ -68,14 +68,15 @@ public final class IndexProposer implements Proposer {
         List<Candidate> fastest =
                 ladders.stream().map(ladder -> ladder.get(ladder.size() - 1)).toList();
         List<List<Candidate>> sets = new ArrayList<>();
-        sets.add(fastest);
         sets.add(ladders.stream().map(ladder -> ladder.get(0)).toList());
+        sets.add(fastest);
         sets.add(ladders.stream()
                 .map(ladder -> ladder.get((ladder.size() - 1) / 2))
                 .toList());
         if (accesses.size() > 1) {
             paying.get(0)
                     .otherThan(ladders.get(0))
+                    .filter(other -> other.effort() - paying.get(0).leastEffort() <= least)
                     .ifPresent(other -> sets.add(
                             Stream.concat(Stream.of(other), fastest.stream().skip(1))
                                     .toList()));

@@ -41,7 +41,8 @@ public final class NoIndexCause {
             long rows = Math.round(access.table().rows());
             return Optional.of(table + " has only " + rows + (rows == 1 ? " row" : " rows"));
         } else if (share >= LARGE_SHARE) {
-            return Optional.of("reads " + Math.round(100 * share) + "% of " + table);
+            String repeated = work.runs() > 1 ? ", " + Math.round(work.runs()) + " times over" : "";
+            return Optional.of("reads " + Math.round(100 * share) + "% of " + table + repeated);
         } else if (!work.indexes().isEmpty() && work.rowsKept() + 1 >= WELL_AIMED * work.rowsRead()) {
             Index index = work.indexes().get(0);
             Name name = Objects.requireNonNullElse(index.parent(), index.name());

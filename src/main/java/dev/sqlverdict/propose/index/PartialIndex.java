@@ -20,9 +20,12 @@ final class PartialIndex implements IndexRule {
 
     @Override
     public Stream<Candidate> candidates(Route route) {
-        return trees(route).flatMap(tree -> tree.plain().stream());
+        return trees(route)
+                .map(tree -> tree.keys().isEmpty() ? keyedByPredicate(tree) : tree)
+                .flatMap(tree -> tree.plain().stream());
     }
 
+    /** Without keys where the predicate leaves nothing to seek by. */
     static Stream<Tree> trees(Route route) {
         List<Condition> fixed = route.conditions().stream()
                 .filter(condition -> route.constants().isFixed(condition, route.table()))
@@ -36,8 +39,9 @@ final class PartialIndex implements IndexRule {
         // all.
         boolean form = fixed.stream().filter(PartialIndex::isValue).count() > 1;
         return Stream.concat(CompositeIndex.trees(start), OrderedIndex.trees(start))
-                .filter(tree -> !form || !tree.sought().isEmpty())
-                .map(tree -> tree.keys().isEmpty() ? keyedByPredicate(tree) : tree);
+                .filter(tree -> !tree.sought().isEmpty()
+                        || (!form
+                                && (tree.ordered() || tree.withRange().sought().isEmpty())));
     }
 
     private static Tree keyedByPredicate(Tree tree) {

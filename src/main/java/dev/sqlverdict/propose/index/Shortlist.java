@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The few candidates for one access that are worth building.
@@ -22,6 +23,16 @@ record Shortlist(double effort, List<Candidate> candidates) {
 
     /** The share of the fastest candidate's saving that the lean one has to keep. */
     private static final double LEAN_SAVING = 0.7;
+
+    /** A faster candidate that is hardly larger, by this factor and this amount, leaves no room for a lean one. */
+    private static final double SIMILAR_SIZE = 1.2;
+
+    private static final double FEW_BYTES = 500_000;
+
+    /** Size weighs like a fixed cost of up to a few milliseconds, so that no large index is built to save a fraction of one. */
+    private static final double BYTES_PER_EFFORT = 2500;
+
+    private static final double MAX_EFFORT_FOR_BYTES = 50_000;
 
     private static final List<IndexRule> RULES = List.of(
             new CompositeIndex(),
@@ -41,11 +52,20 @@ record Shortlist(double effort, List<Candidate> candidates) {
         return new Shortlist(
                 effort,
                 Route.all(access, kinds, constants).stream()
-                        .flatMap(route -> RULES.stream().flatMap(rule -> rule.candidates(route)))
-                        .filter(candidate ->
-                                !candidate.changes().isEmpty() && gains(effort, candidate.effort(), Effort.STATEMENT))
+                        .flatMap(route -> paying(route, effort))
                         .sorted(Comparator.comparingDouble(Candidate::bytes).thenComparingDouble(Candidate::effort))
                         .toList());
+    }
+
+    /** An index that the table has sets the bar for its route, even if the planner goes another way. */
+    private static Stream<Candidate> paying(Route route, double effort) {
+        List<Candidate> all =
+                RULES.stream().flatMap(rule -> rule.candidates(route)).toList();
+        double bar = all.stream()
+                .filter(candidate -> candidate.changes().isEmpty())
+                .mapToDouble(Candidate::effort)
+                .reduce(effort, Math::min);
+        return all.stream().filter(candidate -> gains(bar, candidate, Effort.STATEMENT));
     }
 
     double leastEffort() {
@@ -54,16 +74,17 @@ record Shortlist(double effort, List<Candidate> candidates) {
 
     /**
      * From the smallest candidate that gets most of the saving to the fastest, each clearly faster than the one before.
+     * A summary of blocks does not count as a step, since a few stray rows can make it useless.
      *
      * @param rest the effort of all else in the statement
      */
     List<Candidate> ladder(double rest) {
         List<Candidate> ladder = new ArrayList<>();
         for (Candidate candidate : candidates) {
-            boolean next = ladder.isEmpty()
+            boolean next = ladder.stream().allMatch(Candidate::summarizes)
                     ? effort - candidate.effort() >= LEAN_SAVING * (effort - leastEffort())
-                    : gains(ladder.get(ladder.size() - 1).effort(), candidate.effort(), rest);
-            if (next) {
+                    : gains(ladder.get(ladder.size() - 1).effort(), candidate, rest);
+            if (next && !isOutclassed(candidate, rest)) {
                 ladder.add(candidate);
             }
         }
@@ -78,7 +99,14 @@ record Shortlist(double effort, List<Candidate> candidates) {
                 .min(Comparator.comparingDouble(Candidate::effort));
     }
 
-    private static boolean gains(double before, double after, double rest) {
-        return before + rest >= CLEAR_GAIN * (after + rest);
+    private boolean isOutclassed(Candidate candidate, double rest) {
+        return candidates.stream()
+                .anyMatch(other -> other.bytes() <= SIMILAR_SIZE * candidate.bytes() + FEW_BYTES
+                        && gains(candidate.effort(), other, rest));
+    }
+
+    private static boolean gains(double before, Candidate after, double rest) {
+        double fixed = rest + Math.min(after.bytes() / BYTES_PER_EFFORT, MAX_EFFORT_FOR_BYTES);
+        return before + fixed >= CLEAR_GAIN * (after.effort() + fixed);
     }
 }

@@ -35,15 +35,19 @@ record Widths(Table table) {
         return key.column().flatMap(table::column).map(Column::statistics);
     }
 
-    /** An expression is taken to be as wide as its columns, unless it picks a value out of a document or an array. */
-    boolean fitsKey(IndexDefinition.Key key) {
+    /** Those that the key is computed from. */
+    Stream<Column> columns(IndexDefinition.Key key) {
         return Lexer.code(key.expression()).stream()
                 .filter(Token::isName)
-                .flatMap(token -> table.column(token.name()).stream())
-                .allMatch(column -> switch (column.type().family()) {
-                    case JSON, ARRAY -> key.column().isEmpty();
-                    default -> isShort(column, MAX_KEY_BYTES) || shortens(key);
-                });
+                .flatMap(token -> table.column(token.name()).stream());
+    }
+
+    /** An expression is taken to be as wide as its columns, unless it picks a value out of a document or an array. */
+    boolean fitsKey(IndexDefinition.Key key) {
+        return columns(key).allMatch(column -> switch (column.type().family()) {
+            case JSON, ARRAY -> key.column().isEmpty();
+            default -> isShort(column, MAX_KEY_BYTES) || shortens(key);
+        });
     }
 
     boolean fitsCarried(String name) {
