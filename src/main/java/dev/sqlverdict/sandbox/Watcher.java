@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.io.Resources;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
@@ -23,7 +24,6 @@ public final class Watcher implements AutoCloseable {
             exec "$@"
             """;
 
-    /** The rest of the environment may hold passwords. */
     private static final Set<String> INHERITED = Set.of("PATH", "LD_LIBRARY_PATH", "LOCPATH");
 
     /** Newest first, so that a program stops before its folder goes. */
@@ -47,11 +47,17 @@ public final class Watcher implements AutoCloseable {
                 .toList();
     }
 
+    /** A command that inherits only what finds programs and libraries: the rest of the environment may hold passwords. */
+    public static ProcessBuilder withoutSecrets(List<String> command) {
+        ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(command));
+        builder.environment().keySet().retainAll(INHERITED);
+        return builder;
+    }
+
     public static Watcher start(List<String> command, Path directory, ProcessBuilder.Redirect output)
             throws IOException {
-        ProcessBuilder builder = new ProcessBuilder("/bin/sh", "-c", DETACH, "sh");
+        ProcessBuilder builder = withoutSecrets(List.of("/bin/sh", "-c", DETACH, "sh"));
         builder.command().addAll(command);
-        builder.environment().keySet().retainAll(INHERITED);
         Watcher watcher = new Watcher(builder.directory(directory.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(output)

@@ -10,12 +10,21 @@ import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A user's database, named in any way that psql, the JDBC driver or an ORM takes. It never shows a password. */
 public final class Address implements Login {
     private record Route(HostAndPort host, String serverKind) {}
+
+    /** The driver would print some causes a second time. Held, since a logger that nothing holds forgets its level. */
+    private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql");
+
+    static {
+        DRIVER_LOG.setLevel(Level.OFF);
+    }
 
     private final Settings settings;
     private final List<HostAndPort> hosts;

@@ -25,6 +25,16 @@ final class Diagnosis {
             cause = "no answer in time; check the host, the port and any firewall, or raise connect_timeout";
         } else if (root instanceof ConnectException) {
             cause = "connection refused; check that the server is running and listens on that port";
+        } else if (message.contains("SSL key file") || message.contains("private key")) {
+            cause = "cannot read the TLS key " + settings.get(Option.SSLKEY)
+                    + "; if it exists, convert it with openssl pkcs8 -topk8 -nocrypt -outform DER";
+        } else if (message.contains("hostnameverifier")) {
+            cause = "TLS failed: the server's certificate is for another host name";
+        } else if (message.contains("SSL root certificate file")) {
+            cause =
+                    "TLS failed: cannot read the root certificate; name its file with sslrootcert, or use sslrootcert=system";
+        } else if (message.contains("SASL authentication failed")) {
+            cause = "password authentication failed";
         } else if (root instanceof SSLException || root instanceof GeneralSecurityException) {
             cause = "TLS failed: " + root.getMessage() + "; check sslmode, sslrootcert, sslcert and sslkey";
         } else if (message.contains("password") && settings.password(host).isEmpty()) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
 import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.sandbox.Watcher;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,7 +47,7 @@ record Account(List<String> prefix, boolean foreign) {
     /** What a short command prints; empty if this user cannot run it, or it fails. */
     Optional<String> output(String... command) {
         try {
-            Process process = new ProcessBuilder(command(List.of(command)))
+            Process process = Watcher.withoutSecrets(command(List.of(command)))
                     .directory(new File("/"))
                     .redirectError(ProcessBuilder.Redirect.DISCARD)
                     .start();
