@@ -1,6 +1,7 @@
 package dev.sqlverdict.catalog;
 
 import dev.sqlverdict.sql.Name;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,6 +41,22 @@ public record Catalog(Map<Name, Table> tables, List<String> searchPath) {
         return tables.values().stream()
                 .filter(each -> table.name().equals(each.partitionOf()))
                 .toList();
+    }
+
+    /** The bytes of the table with its indexes. */
+    public long totalBytes(Name name) {
+        return table(name)
+                .map(table -> table.bytes()
+                        + table.indexes().stream().mapToLong(Index::bytes).sum())
+                .orElse(0L);
+    }
+
+    /** As it would be with these indexes too. */
+    public Catalog with(List<Index> added) {
+        Map<Name, Table> changed = new LinkedHashMap<>(tables);
+        added.forEach(
+                index -> changed.computeIfPresent(index.definition().table(), (name, table) -> table.with(index)));
+        return new Catalog(changed, searchPath);
     }
 
     private Stream<Name> candidates(@Nullable String schema, String name) {

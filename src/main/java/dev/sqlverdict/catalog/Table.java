@@ -3,6 +3,7 @@ package dev.sqlverdict.catalog;
 import dev.sqlverdict.sql.Name;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,5 +43,23 @@ public record Table(
         return columns.stream()
                 .filter(column -> column.name().equals(columnName))
                 .findFirst();
+    }
+
+    Table with(Index index) {
+        return new Table(
+                name,
+                kind,
+                columns,
+                keys,
+                foreignKeys,
+                checks,
+                Stream.concat(indexes.stream(), Stream.of(index)).toList(),
+                rows,
+                bytes,
+                partitionOf,
+                partitionCondition,
+                definition,
+                inherited,
+                rowSecurity);
     }
 }

@@ -59,6 +59,14 @@ final class Execution {
         return profile != null;
     }
 
+    /** For a call that has timed out, the plan with its estimates alone. */
+    Profile knownProfile(Duration limit) {
+        if (exceeded.isZero() || !runs.isEmpty()) {
+            profile(limit);
+        }
+        return profile == null ? new Profile(plan, 0, 0, 0, 0) : profile;
+    }
+
     /** One more timed run; empty if it did not end within the limit. */
     Optional<Double> time(Duration limit) {
         Optional<Double> millis = within(limit, () -> runner().time(call, limit));

@@ -43,6 +43,12 @@ final class Executions {
         return touches(change, reach(call));
     }
 
+    Set<Name> tables(Call call) {
+        return reach(call).hidden()
+                ? copy.catalog().tables().keySet()
+                : reach(call).tables();
+    }
+
     boolean hidesWork(Call call) {
         return reach(call).hidden();
     }

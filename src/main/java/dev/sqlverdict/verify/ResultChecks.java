@@ -6,6 +6,7 @@ import dev.sqlverdict.verify.result.Result;
 import dev.sqlverdict.verify.result.ResultComparer;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -15,7 +16,7 @@ final class ResultChecks {
     private final ResultComparer comparer;
     private final Duration timeout;
     private final Map<Execution, Optional<Result>> originals = new HashMap<>();
-    private final Map<Execution, Optional<Comparison>> checked = new HashMap<>();
+    private final Map<List<Execution>, Optional<Comparison>> checked = new HashMap<>();
 
     ResultChecks(ResultComparer comparer, Duration timeout) {
         this.comparer = comparer;
@@ -34,7 +35,7 @@ final class ResultChecks {
      * @param helped the original under the proposal's indexes, which may let it finish where it otherwise times out
      */
     Optional<Comparison> compare(Execution plain, Execution changed, Supplier<Execution> helped) {
-        return checked.computeIfAbsent(changed, unknown -> {
+        return checked.computeIfAbsent(List.of(plain, changed), unknown -> {
             Execution original = expected(plain).isPresent() ? plain : helped.get();
             return original == changed
                     ? Optional.empty()

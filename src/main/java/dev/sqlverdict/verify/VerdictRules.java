@@ -56,9 +56,14 @@ public final class VerdictRules {
                 && -trial.savedMillis() >= FIXED.millis();
     }
 
+    /** Whether saving this much in each of so many calls counts. */
+    public static boolean matters(double savedMillis, double weight) {
+        return savedMillis >= FIXED.millis() || savedMillis * weight >= FIXED.weightedMillis();
+    }
+
     private static boolean gainsTime(Trial trial) {
         return trial.speedUp() >= FIXED.speedUp()
-                && matters(trial.savedMillis(), trial)
+                && matters(trial.savedMillis(), trial.weight())
                 && beyondNoise(trial)
                 && borneOut(trial);
     }
@@ -68,11 +73,9 @@ public final class VerdictRules {
                 trial,
                 (before, after) -> (before.blocks() > 0 && after.blocks() <= before.blocks() * FIXED.readsKept())
                         || (before.spills() > 0 && after.spills() == 0));
-        return lessWork && trial.savedMillis() >= 0 && matters(trial.before().millis() * FIXED.readsKept(), trial);
-    }
-
-    private static boolean matters(double savedMillis, Trial trial) {
-        return savedMillis >= FIXED.millis() || savedMillis * trial.weight() >= FIXED.weightedMillis();
+        return lessWork
+                && trial.savedMillis() >= 0
+                && matters(trial.before().millis() * FIXED.readsKept(), trial.weight());
     }
 
     /** Not just one lucky run: the typical run after beats the best run before. */
@@ -122,7 +125,7 @@ public final class VerdictRules {
         if (trial.speedUp() < FIXED.speedUp()) {
             return trial.speedUp() < 1 ? "which is slower" : "which is less than " + FIXED.speedUp() + "x";
         }
-        if (!matters(trial.savedMillis(), trial)) {
+        if (!matters(trial.savedMillis(), trial.weight())) {
             return "which saves less than " + FIXED.millis() + " ms a call";
         }
         return borneOut(trial) ? "which is within the noise" : "with the same plan, reads and spills";

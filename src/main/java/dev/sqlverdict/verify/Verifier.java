@@ -1,7 +1,9 @@
 package dev.sqlverdict.verify;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Copy;
@@ -14,9 +16,11 @@ import dev.sqlverdict.evidence.Evidence;
 import dev.sqlverdict.evidence.Measurement;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.evidence.Timing;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.verify.result.ResultComparer;
 import dev.sqlverdict.workload.Statement;
 import dev.sqlverdict.workload.Variation;
@@ -27,6 +31,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -90,22 +95,30 @@ public final class Verifier {
     }
 
     /** How each sample runs under built changes, from earlier runs where there are any. */
-    public List<Measurement> measure(Statement statement, Proposal proposal) {
+    public Timing measure(Statement statement, Proposal proposal) {
+        return measure(statement, proposal, timeout);
+    }
+
+    public Timing measure(Statement statement, Proposal proposal, Duration limit) {
+        Duration least = Comparators.min(limit, timeout);
+        return new Timing(statement.calls(proposal).stream()
+                .map(call -> executions.of(call, proposal).measured(least))
+                .toList());
+    }
+
+    /** Each sample's plan under built changes, with its true row counts unless it has timed out. */
+    public List<Profile> profile(Statement statement, Proposal proposal) {
         return statement.calls(proposal).stream()
-                .map(call -> executions.of(call, proposal).measured(timeout))
+                .map(call -> executions.of(call, proposal).knownProfile(timeout))
                 .toList();
     }
 
-    /** Each sample's plan under built changes, with its true row counts unless it runs longer than the limit. */
-    public List<Profile> profile(Statement statement, Proposal proposal, Duration limit) {
-        return statement.calls(proposal).stream()
-                .map(call -> executions.of(call, proposal))
-                .map(execution -> {
-                    Profile profile =
-                            execution.profile(limit) ? execution.measured(limit).profile() : null;
-                    return profile == null ? new Profile(execution.plan(), 0, 0, 0, 0) : profile;
-                })
-                .toList();
+    /** The top-most tables that the workload reads. */
+    public Set<Name> tables() {
+        return statements.values().stream()
+                .flatMap(statement ->
+                        executions.tables(statement.calls(Proposal.NONE).get(0)).stream())
+                .collect(toImmutableSet());
     }
 
     /** Whether the change is to a table that the statement reads. */
@@ -196,6 +209,24 @@ public final class Verifier {
         return unused;
     }
 
+    /** The changes to the database that the statement's measured plans rest on. */
+    public List<Change.Ddl> needed(Statement statement, Proposal proposal) {
+        List<Call> calls = statement.calls(proposal);
+        return proposal.ddl().stream()
+                .filter(change -> calls.stream()
+                        .anyMatch(call -> executions.touches(change, call)
+                                && (executions.hidesWork(call)
+                                        || (change instanceof Change.AddIndex index
+                                                ? uses(
+                                                        executions
+                                                                .of(call, proposal)
+                                                                .plan(),
+                                                        index)
+                                                : executions.of(call, proposal)
+                                                        != executions.of(call, proposal.without(List.of(change)))))))
+                .toList();
+    }
+
     /** Whether the plan reads the built index. */
     public boolean uses(Plan plan, Change.AddIndex index) {
         return !Collections.disjoint(plan.indexes(), copy.stage().names(index));
@@ -259,8 +290,8 @@ public final class Verifier {
             return List.of();
         }
         Map<String, String> values = statement.samples().get(0);
-        Duration patience = DRAWN_PATIENCE.plusMillis(
-                2 * (long) measure(statement, whole).get(0).millis());
+        Duration patience =
+                DRAWN_PATIENCE.plusMillis(2 * (long) measure(statement, whole).millis());
         List<Trial> trials = new ArrayList<>();
         for (Variation variation : variations.apply(statement)) {
             try {

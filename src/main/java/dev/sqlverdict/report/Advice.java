@@ -1,0 +1,69 @@
+package dev.sqlverdict.report;
+
+import dev.sqlverdict.evidence.Attempt;
+import dev.sqlverdict.evidence.Build;
+import dev.sqlverdict.evidence.Figures;
+import dev.sqlverdict.proposal.Change;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One accepted change.
+ *
+ * @param build absent for a rewrite or a setting
+ * @param statements those that it serves
+ * @param earnedMillis its share of their saved time, over all their calls
+ * @param needsRewrite whether only rewritten statements use it
+ */
+public record Advice(
+        Change change, @Nullable Build build, List<String> statements, double earnedMillis, boolean needsRewrite) {
+    /** What each change of a confirmed proposal does for the statements that it serves. */
+    public static List<Advice> of(Attempt confirmed, List<QueryReport> queries) {
+        return confirmed.proposal().changes().stream()
+                .map(change -> {
+                    List<QueryReport> served = queries.stream()
+                            .filter(query -> query.changes().contains(change))
+                            .toList();
+                    return new Advice(
+                            change,
+                            change instanceof Change.Ddl ddl
+                                    ? confirmed.evidence().builds().get(ddl)
+                                    : null,
+                            served.stream().map(QueryReport::name).toList(),
+                            served.stream()
+                                    .mapToDouble(query -> query.savedMillis()
+                                            / query.changes().size())
+                                    .sum(),
+                            change instanceof Change.AddIndex
+                                    && !served.isEmpty()
+                                    && served.stream()
+                                            .allMatch(query -> confirmed
+                                                    .proposal()
+                                                    .rewrite(query.name())
+                                                    .isPresent()));
+                })
+                .toList();
+    }
+
+    /** The space that it takes, or frees if negative. */
+    public long bytes() {
+        return build == null ? 0 : build.bytes();
+    }
+
+    /** Sentences that tell a reader of the proposal file why it is there. */
+    List<String> inWords() {
+        if (change instanceof Change.Rewrite rewrite) {
+            return Stream.concat(
+                            Stream.of(rewrite.why()),
+                            rewrite.restsOn().stream().map(constraint -> "Rests on: " + constraint))
+                    .filter(sentence -> !sentence.isEmpty())
+                    .toList();
+        }
+        if (change instanceof Change.Local || statements.isEmpty()) {
+            return List.of();
+        }
+        return List.of("For " + String.join(", ", statements) + (needsRewrite ? ", once rewritten" : "")
+                + (bytes() > 0 ? ": " + Figures.bytes(bytes()) : "") + ".");
+    }
+}

@@ -1,0 +1,222 @@
+package dev.sqlverdict.report;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.CaseFormat;
+import dev.sqlverdict.evidence.Attempt;
+import dev.sqlverdict.evidence.Build;
+import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.Evidence;
+import dev.sqlverdict.evidence.Measurement;
+import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.evidence.Thresholds;
+import dev.sqlverdict.evidence.Timing;
+import dev.sqlverdict.evidence.Trial;
+import dev.sqlverdict.evidence.Verdict;
+import dev.sqlverdict.evidence.Witness;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.workload.Statement;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Writes {@code report.json}. Users keep these files, so each field is named here and not taken from a class. */
+final class JsonReport {
+    static final int FORMAT = 1;
+
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private JsonReport() {}
+
+    static void write(Report report, Path file) throws IOException {
+        ObjectNode root = JSON.createObjectNode()
+                .put("format", FORMAT)
+                .put("command", report.command())
+                .put("source", report.source())
+                .put("rung", report.rung().toString())
+                .put("seconds", rounded(report.took().toMillis() / 1e3))
+                .put("speed_up", rounded(report.speedUp()))
+                .putPOJO("notes", report.notes());
+        Thresholds thresholds = Thresholds.FIXED;
+        root.putObject("thresholds")
+                .put("speed_up", thresholds.speedUp())
+                .put("reads_kept", thresholds.readsKept())
+                .put("slow_down", thresholds.slowDown())
+                .put("ms", thresholds.millis())
+                .put("weighted_ms", thresholds.weightedMillis());
+        root.set("advice", each(report.advice(), JsonReport::advice));
+        root.set(
+                "parts",
+                each(
+                        report.parts(),
+                        (part, node) -> verdict(
+                                part.verdict(), node.put("sql", part.sql()).put("line", part.line()))));
+        root.set("queries", each(report.queries(), JsonReport::query));
+        JSON.writerWithDefaultPrettyPrinter().writeValue(file.toFile(), root);
+    }
+
+    private static void advice(Advice advice, ObjectNode node) {
+        change(advice.change(), advice.build(), node);
+        node.putPOJO("queries", advice.statements())
+                .put("earned_ms", rounded(advice.earnedMillis()))
+                .put("needs_rewrite", advice.needsRewrite());
+    }
+
+    private static void change(Change change, @Nullable Build build, ObjectNode node) {
+        node.put("kind", kind(change)).put("sql", change.sql());
+        if (change instanceof Change.AddIndex index) {
+            node.put("schema", index.definition().table().schema())
+                    .put("table", index.definition().table().name())
+                    .put("index", index.name());
+        }
+        if (change instanceof Change.Rewrite rewrite) {
+            node.put("why", rewrite.why()).putPOJO("rests_on", rewrite.restsOn());
+        }
+        if (build != null) {
+            node.put("bytes", build.bytes()).put("build_ms", rounded(build.millis()));
+        }
+    }
+
+    private static String kind(Change change) {
+        return CaseFormat.UPPER_CAMEL.to(
+                CaseFormat.LOWER_UNDERSCORE, change.getClass().getSimpleName());
+    }
+
+    private static void query(QueryReport query, ObjectNode node) {
+        Statement statement = query.statement();
+        node.put("name", statement.name())
+                .put("outcome", query.outcome().word())
+                .put("reason", query.reason())
+                .put("line", statement.line())
+                .put("sql", statement.sql())
+                .put("weight", statement.weight())
+                .putPOJO(
+                        "params",
+                        statement.samples().stream()
+                                .filter(sample -> !sample.isEmpty())
+                                .toList())
+                .putPOJO("changes", query.changes().stream().map(Change::sql).toList())
+                .putPOJO("remarks", query.remarks());
+        QueryReport.BeforeAndAfter figures = query.figures();
+        if (figures != null) {
+            node.put("speed_up", rounded(query.speedUp().orElseThrow()));
+            timing(figures.before(), node.putObject("before"));
+            timing(figures.after(), node.putObject("after"));
+        }
+        witness(query.witness(), node);
+        node.set("attempts", each(query.attempts(), JsonReport::attempt));
+    }
+
+    private static void attempt(Attempt attempt, ObjectNode node) {
+        Evidence evidence = attempt.evidence();
+        verdict(attempt.verdict(), node);
+        node.set(
+                "changes",
+                each(
+                        attempt.proposal().changes(),
+                        (change, entry) -> change(
+                                change,
+                                change instanceof Change.Ddl ddl
+                                        ? evidence.builds().get(ddl)
+                                        : null,
+                                entry)));
+        node.putPOJO(
+                "on_top_of",
+                attempt.base().changes().stream().map(Change::label).toList());
+        ObjectNode found = node.putObject("evidence");
+        found.putPOJO(
+                "unused_indexes",
+                evidence.unused().stream().map(Change.AddIndex::name).toList());
+        found.set("trials", each(evidence.trials(), JsonReport::trial));
+        evidence.witnesses()
+                .forEach((name, search) -> comparison(
+                        search, found.withObjectProperty("generated_data").putObject(name)));
+    }
+
+    private static void trial(Trial trial, ObjectNode node) {
+        node.put("query", trial.statement())
+                .put("values", trial.sample())
+                .put("drawn", trial.drawn())
+                .put("plan_changed", trial.planChanged());
+        measurement(trial.before(), node.putObject("before"));
+        measurement(trial.after(), node.putObject("after"));
+        if (trial.comparison() != null) {
+            comparison(trial.comparison(), node.putObject("results"));
+        }
+    }
+
+    private static void timing(Timing timing, ObjectNode node) {
+        node.put("ms", rounded(timing.millis())).put("lower_bound", timing.timedOut());
+        node.set("samples", each(timing.samples(), (sample, entry) -> {
+            measurement(sample, entry);
+            step(sample.plan().root(), entry.putObject("plan"));
+        }));
+    }
+
+    private static void measurement(Measurement measurement, ObjectNode node) {
+        node.put("ms", rounded(measurement.millis()))
+                .put("lower_bound", measurement.timedOut())
+                .putPOJO(
+                        "runs_ms",
+                        measurement.runs().stream().map(JsonReport::rounded).toList())
+                .putPOJO(
+                        "indexes",
+                        measurement.plan().indexes().stream().map(Name::sql).toList());
+        Profile profile = measurement.profile();
+        if (profile != null) {
+            node.put("shared_blocks", profile.sharedBlocks())
+                    .put("temporary_blocks", profile.temporaryBlocks())
+                    .put("spills", profile.spills());
+        }
+    }
+
+    private static void step(Plan.Step step, ObjectNode node) {
+        node.put("operation", step.operation())
+                .put("table", Objects.toString(step.table(), null))
+                .put("index", Objects.toString(step.index(), null))
+                .put("estimated_rows", step.estimatedRows())
+                .put("rows", step.rows())
+                .put("loops", step.loops());
+        node.set("steps", each(step.children(), JsonReport::step));
+    }
+
+    private static void comparison(Comparison comparison, ObjectNode node) {
+        witness(
+                comparison.witness(),
+                node.put("outcome", Outcome.of(comparison).word()).put("detail", comparison.detail()));
+    }
+
+    private static void witness(@Nullable Witness witness, ObjectNode node) {
+        if (witness != null) {
+            ObjectNode results = node.put("witness", String.join("\n", witness.inserts()))
+                    .putObject("witness_results")
+                    .putPOJO("params", witness.values());
+            result(witness.original(), results.putObject("original"));
+            result(witness.rewritten(), results.putObject("rewritten"));
+        }
+    }
+
+    private static void result(Witness.Result result, ObjectNode node) {
+        node.putPOJO("columns", result.columns()).putPOJO("rows", result.rows()).put("error", result.error());
+    }
+
+    private static void verdict(Verdict verdict, ObjectNode node) {
+        node.put("verdict", verdict.kind().word()).put("reason", verdict.reason());
+    }
+
+    private static <T> ArrayNode each(List<T> values, BiConsumer<T, ObjectNode> writer) {
+        ArrayNode array = JSON.createArrayNode();
+        values.forEach(value -> writer.accept(value, array.addObject()));
+        return array;
+    }
+
+    private static double rounded(double value) {
+        return Math.round(value * 1000) / 1000.0;
+    }
+}

@@ -1,0 +1,37 @@
+package dev.sqlverdict.report;
+
+import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.Verdict;
+import java.util.Locale;
+
+/** What became of one query. */
+public enum Outcome {
+    IMPROVED,
+    NO_CHANGE,
+    UNPROVEN,
+    SKIPPED,
+
+    REFUSED,
+    FAILED,
+    DIFFERENT_RESULTS,
+    INDEX_UNUSED,
+    NOT_FASTER,
+    REGRESSES,
+    INCONCLUSIVE,
+    ACCEPTED,
+
+    SAME,
+    DIFFERENT;
+
+    public static Outcome of(Verdict verdict) {
+        return valueOf(verdict.kind().name());
+    }
+
+    public static Outcome of(Comparison comparison) {
+        return valueOf(comparison.outcome().name());
+    }
+
+    public String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

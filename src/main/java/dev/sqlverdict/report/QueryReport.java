@@ -1,0 +1,62 @@
+package dev.sqlverdict.report;
+
+import dev.sqlverdict.evidence.Attempt;
+import dev.sqlverdict.evidence.Timing;
+import dev.sqlverdict.evidence.Witness;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.workload.Statement;
+import dev.sqlverdict.workload.Workload;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What was found for one query.
+ *
+ * @param figures absent if it was not timed
+ * @param changes the accepted changes that it uses
+ * @param remarks advice that is no proposal, since it changes what the application means or does
+ */
+public record QueryReport(
+        Statement statement,
+        Outcome outcome,
+        String reason,
+        @Nullable BeforeAndAfter figures,
+        List<Change> changes,
+        List<String> remarks,
+        @Nullable Witness witness,
+        List<Attempt> attempts) {
+    /** Without the advice, and with all of it. */
+    public record BeforeAndAfter(Timing before, Timing after) {}
+
+    public static QueryReport skipped(Workload.Skipped skipped) {
+        return untimed(
+                new Statement(skipped.name(), skipped.sql(), skipped.line(), 1, List.of(Map.of())),
+                Outcome.SKIPPED,
+                skipped.reason(),
+                null);
+    }
+
+    public static QueryReport untimed(Statement statement, Outcome outcome, String reason, @Nullable Witness witness) {
+        return new QueryReport(statement, outcome, reason, null, List.of(), List.of(), witness, List.of());
+    }
+
+    public String name() {
+        return statement.name();
+    }
+
+    public OptionalDouble speedUp() {
+        return figures == null
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(figures.before().millis() / figures.after().millis());
+    }
+
+    /** Over all its calls. */
+    public double savedMillis() {
+        return figures == null
+                ? 0
+                : statement.weight()
+                        * (figures.before().millis() - figures.after().millis());
+    }
+}

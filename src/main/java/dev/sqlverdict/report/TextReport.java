@@ -1,0 +1,148 @@
+package dev.sqlverdict.report;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
+import dev.sqlverdict.evidence.Figures;
+import dev.sqlverdict.evidence.Witness;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.workload.Variation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** A finished task for a terminal. */
+public final class TextReport {
+    private static final int MAX_SQL_WIDTH = 90;
+
+    private final Report report;
+    private final List<Advice> ddl;
+
+    private TextReport(Report report) {
+        this.report = report;
+        this.ddl = report.advice().stream()
+                .filter(advice -> advice.change() instanceof Change.Ddl)
+                .toList();
+    }
+
+    public static String of(Report report) {
+        TextReport text = new TextReport(report);
+        return Stream.of(text.queries(), text.parts(), text.changes(), text.witnesses(), text.remarks(), text.summary())
+                .filter(section -> !section.isEmpty())
+                .collect(joining("\n"));
+    }
+
+    private String queries() {
+        if (report.queries().stream().allMatch(query -> query.figures() == null)) {
+            return TextTable.of(report.queries().stream()
+                    .map(query -> List.of(query.name(), query.outcome().word(), query.reason()))
+                    .toList());
+        }
+        List<List<String>> rows = new ArrayList<>(List.of(List.of("query", "before", "after", "gain", "outcome", "")));
+        for (QueryReport query : report.queries()) {
+            QueryReport.BeforeAndAfter figures = query.figures();
+            boolean changed = figures != null && !figures.before().equals(figures.after());
+            rows.add(List.of(
+                    query.name(),
+                    figures == null ? "" : figures.before().inWords(),
+                    figures == null || !changed ? "" : figures.after().inWords(),
+                    changed ? Figures.factor(query.speedUp().orElseThrow()) : "",
+                    query.outcome().word(),
+                    query.outcome() == Outcome.IMPROVED || query.outcome() == Outcome.ACCEPTED
+                            ? query.changes().stream().map(this::reference).collect(joining(", "))
+                            : query.reason()));
+        }
+        return TextTable.of(rows, 1, 2, 3);
+    }
+
+    private String reference(Change change) {
+        int number = Iterables.indexOf(ddl, advice -> advice.change().equals(change)) + 1;
+        return number == 0 ? change.label() : "[" + number + "]";
+    }
+
+    private String parts() {
+        return TextTable.of(report.parts().stream()
+                .flatMap(part -> Stream.of(
+                        List.of(
+                                part.verdict().accepted() ? "keep" : "leave",
+                                "line " + part.line(),
+                                Ascii.truncate(
+                                        CharMatcher.whitespace().collapseFrom(part.sql(), ' '), MAX_SQL_WIDTH, "...")),
+                        List.of(
+                                "",
+                                "",
+                                part.verdict().kind().word() + ": "
+                                        + part.verdict().reason())))
+                .toList());
+    }
+
+    private String changes() {
+        return TextTable.of(
+                ddl.stream()
+                        .map(advice -> List.of(
+                                reference(advice.change()),
+                                advice.bytes() == 0 ? "" : Figures.bytes(advice.bytes()),
+                                advice.change().label() + (advice.needsRewrite() ? ", with the rewrite only" : "")))
+                        .toList(),
+                0,
+                1);
+    }
+
+    private String witnesses() {
+        return report.queries().stream()
+                .flatMap(query -> Stream.ofNullable(query.witness()).map(witness -> witness(query.name(), witness)))
+                .collect(joining("\n"));
+    }
+
+    private static String witness(String name, Witness witness) {
+        return TextTable.oneLine(name + " differs"
+                        + (witness.values().isEmpty() ? "" : " for " + Variation.inWords(witness.values()))
+                        + (witness.inserts().isEmpty() ? " on empty tables" : " on these rows"))
+                + ":\n"
+                + String.join("\n", witness.inserts()).indent(4)
+                + result("original", witness.original())
+                + result("rewrite", witness.rewritten());
+    }
+
+    private static String result(String side, Witness.Result result) {
+        if (result.error() != null) {
+            return "  the " + side + " fails: " + TextTable.oneLine(result.error()) + "\n";
+        }
+        List<List<String>> rows = new ArrayList<>(List.of(result.columns()));
+        result.rows()
+                .forEach(row -> rows.add(row.stream()
+                        .map(value -> Objects.toString(value, "NULL"))
+                        .toList()));
+        return result.rows().isEmpty()
+                ? "  the " + side + " returns no rows\n"
+                : "  the " + side + " returns:\n" + TextTable.of(rows).indent(4);
+    }
+
+    private String remarks() {
+        return Stream.concat(
+                        report.queries().stream()
+                                .flatMap(query -> query.remarks().stream().map(remark -> query.name() + ": " + remark)),
+                        report.notes().stream().map(note -> "Note: " + note))
+                .map(line -> TextTable.oneLine(line) + "\n")
+                .collect(joining());
+    }
+
+    private String summary() {
+        if (report.advice().isEmpty()) {
+            return report.command().equals("tune") ? "No change is advised.\n" : "";
+        }
+        long indexes = report.proposal().all(Change.AddIndex.class).size();
+        long bytes = ddl.stream()
+                .filter(advice -> advice.change() instanceof Change.AddIndex)
+                .mapToLong(Advice::bytes)
+                .sum();
+        return "With these changes the queries run " + Figures.factor(report.speedUp()) + " as fast (geometric mean)"
+                + (indexes == 0
+                        ? ""
+                        : ", for " + Figures.count(indexes, "index", "indexes") + " of " + Figures.bytes(bytes))
+                + ".\n";
+    }
+}

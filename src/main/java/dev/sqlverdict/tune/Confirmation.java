@@ -1,0 +1,104 @@
+package dev.sqlverdict.tune;
+
+import com.google.common.collect.ImmutableList;
+import dev.sqlverdict.evidence.Attempt;
+import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.Evidence;
+import dev.sqlverdict.evidence.Measurement;
+import dev.sqlverdict.evidence.Timing;
+import dev.sqlverdict.evidence.Trial;
+import dev.sqlverdict.evidence.Verdict;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.report.QueryReport;
+import dev.sqlverdict.verify.VerdictRules;
+import dev.sqlverdict.verify.Verifier;
+import dev.sqlverdict.workload.Statement;
+import dev.sqlverdict.workload.Variation;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Judges a chosen set as a whole, with fresh runs, and finds the changes to blame if it does not hold. */
+record Confirmation(Attempt attempt, Verifier verifier) {
+    static Confirmation of(Proposal chosen, Verifier verifier) {
+        return new Confirmation(verifier.judge(Proposal.NONE, chosen, true), verifier);
+    }
+
+    Verdict verdict(Statement statement) {
+        return VerdictRules.judge(attempt.evidence().about(statement.name()));
+    }
+
+    boolean improves(Statement statement) {
+        return attempt.evidence().about(statement.name()).trials().stream().anyMatch(VerdictRules::gains)
+                && verdict(statement).accepted();
+    }
+
+    /** The changes that the statement uses. */
+    List<Change> changes(Statement statement) {
+        return ImmutableList.<Change>builder()
+                .addAll(attempt.proposal().local(statement.name()))
+                .addAll(verifier.needed(statement, attempt.proposal()))
+                .build();
+    }
+
+    /** The changes that harm a statement, or else those that improve none. Empty only if the set holds. */
+    Set<Change> culprits() {
+        Proposal chosen = attempt.proposal();
+        Evidence evidence = attempt.evidence();
+        if (evidence.refusal() != null || evidence.error() != null) {
+            return Set.copyOf(chosen.changes());
+        }
+        Set<Change> culprits = new LinkedHashSet<>(evidence.unused());
+        verifier.statements().stream().filter(this::isHarmed).forEach(statement -> culprits.addAll(blamed(statement)));
+        if (culprits.isEmpty()) {
+            culprits.addAll(
+                    chosen.without(chosen.all(Change.AddExtension.class)).changes());
+            verifier.statements().stream()
+                    .filter(this::improves)
+                    .forEach(statement -> changes(statement).forEach(culprits::remove));
+        }
+        return culprits;
+    }
+
+    /** Without and with the set. A statement whose plan it leaves alone has its baseline on both sides. */
+    QueryReport.BeforeAndAfter figures(Statement statement) {
+        List<Trial> trials = attempt.evidence().about(statement.name()).trials();
+        List<Measurement> before =
+                new ArrayList<>(verifier.measure(statement, Proposal.NONE).samples());
+        List<Measurement> after = new ArrayList<>(before);
+        List<String> samples =
+                statement.samples().stream().map(Variation::inWords).toList();
+        for (Trial trial : trials) {
+            if (!trial.drawn()) {
+                before.set(samples.indexOf(trial.sample()), trial.before());
+                after.set(samples.indexOf(trial.sample()), trial.after());
+            }
+        }
+        return new QueryReport.BeforeAndAfter(new Timing(before), new Timing(after));
+    }
+
+    private boolean isHarmed(Statement statement) {
+        Evidence evidence = attempt.evidence().about(statement.name());
+        return evidence.trials().stream().anyMatch(VerdictRules::regresses)
+                || evidence.comparisons().anyMatch(comparison -> comparison.outcome() != Comparison.Outcome.SAME);
+    }
+
+    /** Its own changes go first, since they serve nobody else; then the indexes in its slowed plans; at last all on its tables. */
+    private List<? extends Change> blamed(Statement statement) {
+        Proposal chosen = attempt.proposal();
+        List<Change.AddIndex> inSlowedPlans = chosen.all(Change.AddIndex.class).stream()
+                .filter(index -> attempt.evidence().about(statement.name()).trials().stream()
+                        .anyMatch(trial -> VerdictRules.regresses(trial)
+                                && verifier.uses(trial.after().plan(), index)))
+                .toList();
+        return Stream.<List<? extends Change>>of(chosen.local(statement.name()), inSlowedPlans, changes(statement))
+                .filter(changes -> !changes.isEmpty())
+                .findFirst()
+                .orElseGet(() -> chosen.ddl().stream()
+                        .filter(change -> verifier.touches(change, statement))
+                        .toList());
+    }
+}

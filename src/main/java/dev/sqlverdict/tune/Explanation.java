@@ -1,0 +1,150 @@
+package dev.sqlverdict.tune;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlverdict.evidence.Attempt;
+import dev.sqlverdict.evidence.Figures;
+import dev.sqlverdict.evidence.Verdict;
+import dev.sqlverdict.evidence.Verdict.Kind;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.propose.Proposer;
+import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.report.Outcome;
+import dev.sqlverdict.report.QueryReport;
+import dev.sqlverdict.verify.Verifier;
+import dev.sqlverdict.workload.Statement;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Says what became of each statement, and why it got no more than it did. */
+final class Explanation {
+    private static final long LARGE_INDEX_BYTES = 10L << 20;
+
+    /** A rewrite that stays within this factor of the advice is a real alternative to it. */
+    private static final double CLOSE_ENOUGH = 2;
+
+    private final Verifier verifier;
+    private final Selection selection;
+    private final Worth worth;
+    private final long budgetBytes;
+    private final Map<Change, String> barredBecause = new HashMap<>();
+
+    Explanation(Verifier verifier, Selection selection, Worth worth, long budgetBytes) {
+        this.verifier = verifier;
+        this.selection = selection;
+        this.worth = worth;
+        this.budgetBytes = budgetBytes;
+    }
+
+    void barred(Set<Change> changes, Confirmation confirmation) {
+        Verdict verdict = confirmation.attempt().verdict();
+        changes.forEach(
+                change -> barredBecause.put(change, verdict.accepted() ? "the gain did not hold" : verdict.reason()));
+    }
+
+    QueryReport of(Subject subject, List<Proposer> proposers, List<Attempt> attempts, Confirmation confirmed) {
+        Statement statement = subject.statement();
+        QueryReport.BeforeAndAfter figures = confirmed.figures(statement);
+        List<String> remarks = new ArrayList<>(proposers.stream()
+                .flatMap(proposer -> proposer.remarks(subject).stream())
+                .toList());
+        if (confirmed.improves(statement)) {
+            List<Change> changes = confirmed.changes(statement);
+            indexSavingRewrite(statement, changes, figures.after().millis()).ifPresent(remarks::add);
+            return new QueryReport(
+                    statement,
+                    Outcome.IMPROVED,
+                    confirmed.verdict(statement).reason(),
+                    figures,
+                    changes,
+                    remarks,
+                    null,
+                    attempts);
+        }
+        Optional<Attempt> nearest = attempts.stream()
+                .max(Comparator.comparing(attempt -> attempt.verdict().kind()));
+        boolean unproven = nearest.filter(attempt -> attempt.verdict().kind() == Kind.INCONCLUSIVE)
+                .isPresent();
+        Optional<String> cause = proposers.stream()
+                .flatMap(proposer -> proposer.whyNothing(subject).stream())
+                .findFirst();
+        Optional<String> tried = leftOut(statement, attempts).or(() -> nearest.map(Explanation::rejected));
+        String reason = Stream.concat(cause.stream(), tried.stream()).collect(joining("; "));
+        return new QueryReport(
+                statement,
+                unproven ? Outcome.UNPROVEN : Outcome.NO_CHANGE,
+                reason.isEmpty() ? "no proposer found anything to try" : reason,
+                figures,
+                List.of(),
+                remarks,
+                null,
+                attempts);
+    }
+
+    private static String rejected(Attempt attempt) {
+        return attempt.verdict().kind() == Kind.INDEX_UNUSED
+                ? attempt.verdict().reason()
+                : "with " + label(attempt.proposal()) + ": " + attempt.verdict().reason();
+    }
+
+    /** Why the best of what was accepted is not in the chosen set. */
+    private Optional<String> leftOut(Statement statement, List<Attempt> attempts) {
+        return attempts.stream()
+                .filter(attempt -> attempt.verdict().accepted())
+                .min(Comparator.comparing(
+                        attempt -> verifier.measure(statement, attempt.whole()).millis()))
+                .map(attempt -> {
+                    Proposal changes = attempt.whole();
+                    double millis = verifier.measure(statement, changes).millis();
+                    return label(changes) + " gives " + Figures.factor(worth.baseline(statement) / millis) + ", but "
+                            + objection(statement, changes, millis);
+                });
+    }
+
+    private String objection(Statement statement, Proposal changes, double millis) {
+        Optional<String> barred = changes.changes().stream()
+                .map(barredBecause::get)
+                .filter(Objects::nonNull)
+                .findFirst();
+        if (barred.isPresent()) {
+            return "in the final check " + barred.get();
+        }
+        long bytes = changes.ddl().stream().mapToLong(worth::bytes).sum();
+        Option option = new Option(statement, changes.without(changes.ddl()), changes.ddl(), millis);
+        if (worth.of(option) <= changes.ddl().stream().mapToDouble(worth::price).sum()) {
+            return "that is too little for " + (bytes == 0 ? "a change to the code" : Figures.bytes(bytes));
+        }
+        return bytes > budgetBytes
+                ? "its " + Figures.bytes(bytes) + " exceed the budget of " + Figures.bytes(budgetBytes)
+                : "other advice makes better use of the budget of " + Figures.bytes(budgetBytes)
+                        + ", or clashes with it";
+    }
+
+    private Optional<String> indexSavingRewrite(Statement statement, List<Change> changes, double millis) {
+        Proposal chosen = new Proposal(changes);
+        long bytes = chosen.ddl().stream().mapToLong(worth::bytes).sum();
+        return selection.options(statement).stream()
+                .filter(option -> bytes >= LARGE_INDEX_BYTES
+                        && chosen.local(statement.name()).isEmpty()
+                        && option.ddl().isEmpty())
+                .filter(option -> option.millis() <= Math.max(millis, Worth.FLOOR_MILLIS) * CLOSE_ENOUGH)
+                .flatMap(option -> option.local().rewrite(statement.name()).stream()
+                        .map(rewrite -> "a rewrite, given in report.json, reaches " + Figures.millis(option.millis())
+                                + " without the " + Figures.bytes(bytes) + " of indexes. " + rewrite.why()))
+                .findFirst();
+    }
+
+    private static String label(Proposal proposal) {
+        return proposal.without(proposal.all(Change.AddExtension.class)).changes().stream()
+                .map(Change::label)
+                .collect(joining(" and "));
+    }
+}

@@ -1,0 +1,91 @@
+package dev.sqlverdict.tune;
+
+import com.google.common.collect.Iterables;
+import dev.sqlverdict.proposal.Change;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.ojalgo.optimisation.Expression;
+import org.ojalgo.optimisation.ExpressionsBasedModel;
+import org.ojalgo.optimisation.Optimisation;
+import org.ojalgo.optimisation.Variable;
+
+/** Picks at most one option for each statement, so that their worth less the price of their DDL is greatest within the budget. */
+final class Knapsack {
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(5);
+    private static final double MEGABYTE = 1 << 20;
+
+    static {
+        // Otherwise the solver prints a notice to standard output.
+        System.setProperty("shut.up.ojAlgo", "true");
+    }
+
+    private Knapsack() {}
+
+    static List<Option> choose(Collection<Option> offered, Worth worth, long budgetBytes) {
+        List<Option> options =
+                offered.stream().filter(option -> worth.of(option) > 0).toList();
+        if (options.isEmpty()) {
+            return List.of();
+        }
+        ExpressionsBasedModel model = new ExpressionsBasedModel();
+        model.options.time_abort = TIME_LIMIT.toMillis();
+        model.options.time_suffice = TIME_LIMIT.toMillis();
+        List<Variable> taken = options.stream()
+                .map(option -> model.addVariable().binary().weight(worth.of(option)))
+                .toList();
+        Expression size = model.addExpression().upper(budgetBytes / MEGABYTE);
+        Map<String, Expression> oneEach = new HashMap<>();
+        Map<Change.Ddl, Variable> built = new HashMap<>();
+        for (int index = 0; index < options.size(); index++) {
+            Option option = options.get(index);
+            oneEach.computeIfAbsent(
+                            option.statement().name(),
+                            name -> model.addExpression().upper(1))
+                    .set(taken.get(index), 1);
+            for (Change.Ddl change : option.ddl()) {
+                Variable exists = built.computeIfAbsent(
+                        change, first -> model.addVariable().binary().weight(-worth.price(change)));
+                size.set(exists, worth.bytes(change) / MEGABYTE);
+                model.addExpression().upper(0).set(taken.get(index), 1).set(exists, -1);
+            }
+        }
+        Optimisation.Result result = model.maximise();
+        List<Option> solved = IntStream.range(0, options.size())
+                .filter(index -> result.getState().isFeasible() && result.doubleValue(index) > 0.5)
+                .mapToObj(options::get)
+                .toList();
+        return result.getState().isOptimal() ? solved : filled(solved, options, worth, budgetBytes);
+    }
+
+    /** Where time ran out, adds what still fits, the greatest gain for its bytes first. */
+    private static List<Option> filled(List<Option> solved, List<Option> options, Worth worth, long budgetBytes) {
+        Map<String, Option> chosen = new LinkedHashMap<>();
+        Set<Change.Ddl> built = new HashSet<>();
+        long left = budgetBytes;
+        Comparator<Option> densest = Comparator.comparing(option -> -worth.of(option)
+                / (MEGABYTE + option.ddl().stream().mapToLong(worth::bytes).sum()));
+        for (Option option :
+                Iterables.concat(solved, options.stream().sorted(densest).toList())) {
+            List<Change.Ddl> added = option.ddl().stream()
+                    .filter(change -> !built.contains(change))
+                    .toList();
+            long bytes = added.stream().mapToLong(worth::bytes).sum();
+            if (bytes <= left
+                    && worth.of(option)
+                            > added.stream().mapToDouble(worth::price).sum()
+                    && chosen.putIfAbsent(option.statement().name(), option) == null) {
+                built.addAll(added);
+                left -= bytes;
+            }
+        }
+        return List.copyOf(chosen.values());
+    }
+}

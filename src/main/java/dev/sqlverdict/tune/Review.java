@@ -1,0 +1,252 @@
+package dev.sqlverdict.tune;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sqlverdict.engine.Copy;
+import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.Refusal;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.evidence.Attempt;
+import dev.sqlverdict.evidence.Evidence;
+import dev.sqlverdict.evidence.Trial;
+import dev.sqlverdict.evidence.Verdict;
+import dev.sqlverdict.evidence.Verdict.Kind;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.proposal.ProposalFile;
+import dev.sqlverdict.report.Advice;
+import dev.sqlverdict.report.Findings;
+import dev.sqlverdict.report.Outcome;
+import dev.sqlverdict.report.QueryReport;
+import dev.sqlverdict.report.Report;
+import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.verify.VerdictRules;
+import dev.sqlverdict.verify.Verifier;
+import dev.sqlverdict.workload.Statement;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges anyone's proposal file change by change. Each change is judged on top of the others that still stand, so two that only
+ * work together both stay, and of two that do the same only one does.
+ */
+public final class Review {
+    /** One statement of the file, with the change that it makes unless the guard refused it. */
+    private record Item(ProposalFile.Entry entry, @Nullable Change change) {}
+
+    private final Copy copy;
+    private final Verifier verifier;
+    private final Progress progress;
+    private final Map<Item, Attempt> attempts = new LinkedHashMap<>();
+    private Proposal standing = Proposal.NONE;
+
+    public Review(Copy copy, Verifier verifier, Progress progress) {
+        this.copy = copy;
+        this.verifier = verifier;
+        this.progress = progress;
+    }
+
+    public Findings review(List<ProposalFile.Entry> entries) {
+        List<Item> items = entries.stream().map(this::admit).toList();
+        for (boolean again = true; again; ) {
+            again = false;
+            List<Item> open = items.stream()
+                    .filter(this::stands)
+                    .sorted(Comparator.comparing(this::turn))
+                    .toList();
+            for (int done = 0; done < open.size(); done++) {
+                progress.report(
+                        "judging",
+                        done,
+                        open.size(),
+                        "line " + open.get(done).entry().line());
+                again |= !judge(open.get(done));
+            }
+        }
+        Confirmation confirmed = confirm(items);
+        List<QueryReport> queries = verifier.statements().stream()
+                .map(statement -> report(statement, items, confirmed))
+                .toList();
+        List<Report.Part> parts = items.stream()
+                .map(item -> new Report.Part(
+                        item.entry().sql(), item.entry().line(), attempt(item).verdict()))
+                .toList();
+        return new Findings(queries, Advice.of(confirmed.attempt(), queries), parts, List.of());
+    }
+
+    private Item admit(ProposalFile.Entry entry) {
+        Change change = null;
+        try {
+            change = read(entry);
+            if (change instanceof Change.Ddl ddl) {
+                copy.stage().build(ddl);
+            } else if (change instanceof Change.Local local) {
+                statement(local).calls(standing.with(List.of(change))).forEach(copy.runner()::plan);
+            }
+            standing = standing.with(List.of(change));
+            return new Item(entry, change);
+        } catch (Failure failure) {
+            Evidence evidence = failure instanceof StatementFailure
+                    ? Evidence.failed(failure.getMessage())
+                    : Evidence.refused(failure.getMessage());
+            Item item = new Item(entry, null);
+            attempts.put(
+                    item,
+                    new Attempt(
+                            Proposal.NONE,
+                            change == null ? Proposal.NONE : Proposal.of(change),
+                            evidence,
+                            VerdictRules.judge(evidence)));
+            return item;
+        }
+    }
+
+    /** A workload of one statement needs no names. */
+    private Change read(ProposalFile.Entry entry) {
+        List<Statement> statements = verifier.statements();
+        Change change = copy.guard()
+                .read(
+                        entry.sql(),
+                        entry.statement() == null && statements.size() == 1
+                                ? statements.get(0).name()
+                                : entry.statement());
+        if (change instanceof Change.Rewrite rewrite) {
+            if (standing.rewrite(rewrite.statement()).isPresent()) {
+                throw new Refusal("a proposal may hold only one query for " + rewrite.statement());
+            }
+            List<String> known = Placeholders.of(statement(rewrite).sql());
+            Placeholders.of(rewrite.sql()).stream()
+                    .filter(placeholder -> !known.contains(placeholder))
+                    .findFirst()
+                    .ifPresent(placeholder -> {
+                        throw new Refusal("the original has no placeholder " + placeholder);
+                    });
+        }
+        return change;
+    }
+
+    private Statement statement(Change.Local change) {
+        return verifier.statements().stream()
+                .filter(statement -> statement.name().equals(change.statement()))
+                .findFirst()
+                .orElseThrow(() ->
+                        new Refusal("the workload has no query named " + change.statement() + " that can be run"));
+    }
+
+    /** What costs most to keep is doubted first: code changes, then indexes from the largest down. */
+    private double turn(Item item) {
+        Change change = item.change();
+        if (change instanceof Change.AddIndex index) {
+            return -copy.stage().build(index).bytes();
+        }
+        return change instanceof Change.Rewrite
+                ? Double.NEGATIVE_INFINITY
+                : change instanceof Change.Setting ? -Double.MAX_VALUE : change instanceof Change.AddExtension ? 2 : 1;
+    }
+
+    private boolean judge(Item item) {
+        Change change = requireNonNull(item.change());
+        Proposal others = standing.without(List.of(change));
+        Attempt attempt = change instanceof Change.AddExtension
+                ? extension(change, others)
+                : verifier.judge(others, Proposal.of(change), false);
+        settle(change, attempt, item);
+        return attempt.verdict().accepted();
+    }
+
+    /** An extension does nothing by itself: it stays with the indexes that may need it. */
+    private Attempt extension(Change extension, Proposal others) {
+        boolean needed = others.all(Change.AddIndex.class).stream().anyMatch(Selection::mayNeedExtension);
+        Evidence evidence = new Evidence(null, null, Map.of(), List.of(), List.of(), Map.of(), !needed);
+        Kind kind = VerdictRules.judge(evidence).kind();
+        return new Attempt(
+                others,
+                Proposal.of(extension),
+                evidence,
+                new Verdict(kind, (needed ? "an" : "no") + " accepted index needs it"));
+    }
+
+    private void settle(Change change, Attempt attempt, Item item) {
+        attempts.put(item, attempt);
+        if (!attempt.verdict().accepted()) {
+            standing = standing.without(List.of(change));
+        }
+    }
+
+    /** What stands must also hold as a whole, against the workload as it is today. */
+    private Confirmation confirm(List<Item> items) {
+        Confirmation confirmation = Confirmation.of(standing, verifier);
+        if (standing.isEmpty() || confirmation.attempt().verdict().accepted()) {
+            return confirmation;
+        }
+        Set<Change> culprits = confirmation.culprits();
+        for (Item item : items.stream().filter(this::stands).toList()) {
+            if (culprits.isEmpty() || culprits.contains(item.change())) {
+                settle(requireNonNull(item.change()), confirmation.attempt(), item);
+            }
+        }
+        return confirm(items);
+    }
+
+    private QueryReport report(Statement statement, List<Item> items, Confirmation confirmed) {
+        List<Attempt> concerning = items.stream()
+                .filter(item -> concerns(item, statement))
+                .map(this::attempt)
+                .distinct()
+                .toList();
+        Optional<Attempt> worst = concerning.stream()
+                .min(Comparator.comparing(attempt -> attempt.verdict().kind()));
+        Verdict verdict = worst.map(Attempt::verdict)
+                .map(each -> each.accepted() && confirmed.improves(statement) ? confirmed.verdict(statement) : each)
+                .orElseGet(() -> confirmed.improves(statement)
+                        ? confirmed.verdict(statement)
+                        : new Verdict(Kind.NOT_FASTER, "the proposal does nothing for it"));
+        return new QueryReport(
+                statement,
+                Outcome.of(verdict),
+                verdict.reason(),
+                confirmed.figures(statement),
+                confirmed.changes(statement),
+                List.of(),
+                worst.flatMap(attempt -> attempt.evidence().witness()).orElse(null),
+                concerning);
+    }
+
+    /** A change concerns the query under whose name it stands, and each that it slows. One without a name concerns all that it was aimed at. */
+    private boolean concerns(Item item, Statement statement) {
+        Attempt attempt = attempt(item);
+        List<Trial> trials = attempt.evidence().about(statement.name()).trials();
+        String name = item.entry().statement();
+        if (statement.name().equals(name) || trials.stream().anyMatch(VerdictRules::regresses)) {
+            return true;
+        }
+        if (verifier.statements().stream().anyMatch(other -> other.name().equals(name))) {
+            return false;
+        }
+        if (!(item.change() instanceof Change.Ddl ddl)) {
+            return true;
+        }
+        if (attempt.verdict().accepted() && !(ddl instanceof Change.DropIndex)) {
+            return trials.stream().anyMatch(VerdictRules::gains);
+        }
+        boolean aimedAtNone = verifier.statements().stream().noneMatch(other -> verifier.touches(ddl, other));
+        return attempt.evidence().trials().isEmpty() || attempt.verdict().accepted()
+                ? aimedAtNone || verifier.touches(ddl, statement)
+                : !trials.isEmpty();
+    }
+
+    private boolean stands(Item item) {
+        return item.change() != null
+                && (!attempts.containsKey(item) || attempt(item).verdict().accepted());
+    }
+
+    private Attempt attempt(Item item) {
+        return requireNonNull(attempts.get(item));
+    }
+}

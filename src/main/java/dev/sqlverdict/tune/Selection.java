@@ -1,0 +1,218 @@
+package dev.sqlverdict.tune;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.evidence.Attempt;
+import dev.sqlverdict.evidence.Timing;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.verify.VerdictRules;
+import dev.sqlverdict.verify.Verifier;
+import dev.sqlverdict.workload.Statement;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Chooses the best set among the accepted proposals.
+ *
+ * <p>The solver sees options one by one, but the planner sees all indexes at once. So each solution is put in force, and indexes
+ * are taken out while that pays: where another can serve in their place, or where they slow a statement. What that shows becomes
+ * new options for the next solution.
+ */
+final class Selection {
+    private static final int ROUNDS = 4;
+    private static final double REGRESSION_PENALTY = 1e6;
+
+    /** No index costs so much that a statement may slow this many times to save it. */
+    private static final double TOLERABLE_SLOW_DOWN = 10;
+
+    private record Rated(Option option, double worth) {}
+
+    /** A set of DDL, with each statement's best way to run under it. */
+    private record State(Set<Change.Ddl> ddl, Map<Statement, Rated> statements, double worth) {}
+
+    private final Verifier verifier;
+    private final Worth worth;
+    private final long budgetBytes;
+    private final Map<Statement, Map<Proposal, Option>> options = new LinkedHashMap<>();
+    private final Map<Change.Ddl, List<Change.AddExtension>> extensions = new HashMap<>();
+    private final Set<Change> barred = new HashSet<>();
+
+    Selection(Collection<Attempt> attempts, Verifier verifier, Worth worth, long budgetBytes) {
+        this.verifier = verifier;
+        this.worth = worth;
+        this.budgetBytes = budgetBytes;
+        Map<String, Statement> statements = Maps.uniqueIndex(verifier.statements(), Statement::name);
+        for (Attempt attempt : attempts) {
+            attempt.proposal().all(Change.AddIndex.class).stream()
+                    .filter(Selection::mayNeedExtension)
+                    .forEach(index ->
+                            extensions.putIfAbsent(index, attempt.whole().all(Change.AddExtension.class)));
+            attempt.evidence().trials().stream()
+                    .map(trial -> requireNonNull(statements.get(trial.statement())))
+                    .distinct()
+                    .filter(statement -> Search.helps(attempt, statement))
+                    .forEach(statement ->
+                            offer(option(statement, attempt.whole(), verifier.measure(statement, attempt.whole()))));
+        }
+    }
+
+    /** Never chooses these again. */
+    void bar(Collection<? extends Change> changes) {
+        barred.addAll(changes);
+    }
+
+    Proposal choose() {
+        State best = state(Set.of());
+        Set<Set<Change.Ddl>> seen = new HashSet<>();
+        Set<Change> harmful = new HashSet<>();
+        for (int round = 0; round < ROUNDS; round++) {
+            List<Option> offered = options.values().stream()
+                    .flatMap(each -> each.values().stream())
+                    .filter(option -> isOpen(option) && Collections.disjoint(harmful, option.ddl()))
+                    .toList();
+            Set<Change.Ddl> solution = Knapsack.choose(offered, worth, budgetBytes).stream()
+                    .flatMap(option -> option.ddl().stream())
+                    .collect(toImmutableSet());
+            if (!seen.add(solution)) {
+                break;
+            }
+            State trimmed = trim(state(solution), harmful);
+            best = trimmed.worth() > best.worth() ? trimmed : best;
+        }
+        return withExtensions(best.statements().values().stream()
+                .flatMap(rated -> rated.option().changes().changes().stream())
+                .toList());
+    }
+
+    /** The statement's options that were measured, whether chosen or not. */
+    Collection<Option> options(Statement statement) {
+        return options.getOrDefault(statement, Map.of()).values();
+    }
+
+    private Proposal withExtensions(List<Change> changes) {
+        Proposal chosen = new Proposal(changes);
+        List<Change> needed = chosen.ddl().stream()
+                .<Change>flatMap(change -> extensions.getOrDefault(change, List.of()).stream())
+                .toList();
+        return new Proposal(needed).with(changes);
+    }
+
+    private State trim(State start, Set<Change> harmful) {
+        Map<Change.Ddl, Double> without =
+                Maps.toMap(start.ddl(), change -> remove(start, change).worth());
+        State state = start;
+        for (Change.Ddl change : start.ddl().stream()
+                .sorted(Comparator.comparing(each -> -requireNonNull(without.get(each))))
+                .toList()) {
+            State smaller = remove(state, change);
+            if (smaller.worth() - state.worth() > REGRESSION_PENALTY / 2) {
+                harmful.add(change);
+            }
+            state = smaller.worth() > state.worth() ? smaller : state;
+        }
+        return state;
+    }
+
+    private State state(Set<Change.Ddl> ddl) {
+        return state(
+                ddl,
+                Maps.toMap(
+                        verifier.statements(),
+                        statement -> rate(statement, ddl, Proposal.NONE, worth.baseline(statement) * 2)));
+    }
+
+    private State remove(State state, Change.Ddl change) {
+        Set<Change.Ddl> rest = Sets.difference(state.ddl(), Set.of(change)).immutableCopy();
+        Map<Statement, Rated> statements = new LinkedHashMap<>(state.statements());
+        statements.replaceAll((statement, rated) -> rated.option().ddl().contains(change)
+                ? rate(
+                        statement,
+                        rest,
+                        rated.option().local(),
+                        Math.min(rated.option().millis() * TOLERABLE_SLOW_DOWN, worth.baseline(statement) * 2))
+                : rated);
+        return state(rest, statements);
+    }
+
+    private State state(Set<Change.Ddl> ddl, Map<Statement, Rated> statements) {
+        return new State(
+                ddl,
+                statements,
+                statements.values().stream().mapToDouble(Rated::worth).sum()
+                        - ddl.stream().mapToDouble(worth::price).sum());
+    }
+
+    /** The statement's best way under the DDL. The most promising is measured first, and none longer than it takes to lose. */
+    private Rated rate(Statement statement, Set<Change.Ddl> ddl, Proposal current, double patienceMillis) {
+        List<Proposal> ways = Stream.concat(
+                        options(statement).stream()
+                                .filter(option -> isOpen(option) && ddl.containsAll(option.ddl()))
+                                .sorted(Comparator.comparing(option -> -worth.of(option)))
+                                .map(Option::local),
+                        Stream.of(current, Proposal.NONE))
+                .distinct()
+                .toList();
+        Rated best = rate(statement, ways.get(0).with(ddl), patienceMillis);
+        for (Proposal local : ways.subList(1, ways.size())) {
+            Rated next = rate(
+                    statement,
+                    local.with(ddl),
+                    Math.min(patienceMillis, best.option().millis() * 2));
+            best = next.worth() > best.worth() ? next : best;
+        }
+        return best;
+    }
+
+    private Rated rate(Statement statement, Proposal changes, double patienceMillis) {
+        Timing timing = verifier.measure(statement, changes, Duration.ofMillis((long) patienceMillis + 20));
+        Option option = option(statement, changes, timing);
+        if (option.changes().isEmpty()) {
+            return new Rated(new Option(statement, Proposal.NONE, List.of(), worth.baseline(statement)), 0);
+        }
+        boolean slower = timing.millis() > worth.baseline(statement);
+        if (slower
+                && verifier.screen(statement, Proposal.NONE, changes).stream().anyMatch(VerdictRules::regresses)) {
+            return new Rated(option, -REGRESSION_PENALTY);
+        }
+        if (timing.timedOut()) {
+            return new Rated(option, -1);
+        }
+        offer(option);
+        return new Rated(option, worth.of(option));
+    }
+
+    private Option option(Statement statement, Proposal changes, Timing timing) {
+        return new Option(
+                statement,
+                new Proposal(List.copyOf(changes.local(statement.name()))),
+                verifier.needed(statement, changes),
+                timing.millis());
+    }
+
+    private void offer(Option option) {
+        options.computeIfAbsent(option.statement(), first -> new LinkedHashMap<>())
+                .put(option.changes(), option);
+    }
+
+    private boolean isOpen(Option option) {
+        return Collections.disjoint(barred, option.changes().changes());
+    }
+
+    static boolean mayNeedExtension(Change.AddIndex index) {
+        return !index.definition().method().equals(IndexDefinition.BTREE);
+    }
+}

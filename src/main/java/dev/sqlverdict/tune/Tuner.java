@@ -1,0 +1,99 @@
+package dev.sqlverdict.tune;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
+import dev.sqlverdict.engine.Copy;
+import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.evidence.Attempt;
+import dev.sqlverdict.evidence.Figures;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.propose.Proposer;
+import dev.sqlverdict.report.Advice;
+import dev.sqlverdict.report.Findings;
+import dev.sqlverdict.report.QueryReport;
+import dev.sqlverdict.verify.Verifier;
+import dev.sqlverdict.workload.Statement;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+
+/** The tuning loop: propose, verify, select, confirm. */
+public final class Tuner {
+    /** The default budget is never less, so that a small database can still get its indexes. */
+    private static final long MIN_DEFAULT_BUDGET_BYTES = 32L << 20;
+
+    private final Copy copy;
+    private final Verifier verifier;
+    private final List<Proposer> proposers;
+    private final Goal goal;
+    private final Progress progress;
+
+    public Tuner(Copy copy, Verifier verifier, List<Proposer> proposers, Goal goal, Progress progress) {
+        this.copy = copy;
+        this.verifier = verifier;
+        this.proposers = proposers;
+        this.goal = goal;
+        this.progress = progress;
+    }
+
+    public Findings tune() {
+        Worth worth = new Worth(
+                verifier.statements(),
+                statement -> verifier.measure(statement, Proposal.NONE).millis(),
+                copy.catalog(),
+                copy.stage());
+        ListMultimap<Statement, Attempt> attempts = search(worth);
+        long budget = goal.budgetBytes() == null ? defaultBudget() : goal.budgetBytes();
+        Selection selection = new Selection(attempts.values(), verifier, worth, budget);
+        Explanation explanation = new Explanation(verifier, selection, worth, budget);
+        Confirmation confirmed = confirm(selection, explanation);
+        List<QueryReport> queries = verifier.statements().stream()
+                .map(statement -> explanation.of(
+                        Search.subject(statement, Proposal.NONE, verifier, copy.catalog()),
+                        proposers,
+                        attempts.get(statement),
+                        confirmed))
+                .toList();
+        List<String> notes =
+                goal.stop().getAsBoolean() ? List.of("the search was cut short, so more may be gained") : List.of();
+        return new Findings(queries, Advice.of(confirmed.attempt(), queries), List.of(), notes);
+    }
+
+    /** The statements that take the most time go first, in case the search is cut short. */
+    private ListMultimap<Statement, Attempt> search(Worth worth) {
+        List<Statement> statements = verifier.statements().stream()
+                .sorted(Comparator.comparing(statement -> -statement.weight() * worth.baseline(statement)))
+                .toList();
+        ListMultimap<Statement, Attempt> attempts =
+                MultimapBuilder.linkedHashKeys().arrayListValues().build();
+        int done = 0;
+        for (Statement statement : statements) {
+            progress.report("trying", done++, statements.size(), statement.name());
+            attempts.putAll(statement, new Search(statement, proposers, verifier, copy.catalog(), goal).run());
+        }
+        return attempts;
+    }
+
+    /** Each round that fails bars a change, so this ends, at worst with no change at all. */
+    private Confirmation confirm(Selection selection, Explanation explanation) {
+        while (true) {
+            progress.report("confirming", 0, 2, "choosing the set");
+            Proposal chosen = selection.choose();
+            progress.report("confirming", 1, 2, Figures.count(chosen.changes().size(), "change", "changes"));
+            Confirmation confirmation = Confirmation.of(chosen, verifier);
+            Set<Change> culprits = confirmation.culprits();
+            if (culprits.isEmpty()) {
+                return confirmation;
+            }
+            selection.bar(culprits);
+            explanation.barred(culprits, confirmation);
+        }
+    }
+
+    private long defaultBudget() {
+        long tables =
+                verifier.tables().stream().mapToLong(copy.catalog()::totalBytes).sum();
+        return Math.max(tables / 2, MIN_DEFAULT_BUDGET_BYTES);
+    }
+}

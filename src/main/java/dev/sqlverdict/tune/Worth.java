@@ -1,0 +1,77 @@
+package dev.sqlverdict.tune;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.engine.Stage;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.workload.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+
+/**
+ * Puts gains and costs on one scale, on which making a statement of average weight e times faster is worth 1.
+ *
+ * <p>A gain has two terms: the logarithm of the speed-up, so that one very slow statement does not take the whole budget, and the
+ * share of the workload's time that is saved, so that it gets most of it.
+ */
+final class Worth {
+    /** A speed-up counts down to this time; below it only the time saved does. */
+    static final double FLOOR_MILLIS = 1;
+
+    /** An index as large as its table with all its indexes must bring about 10x, one a third of that about 2x. */
+    private static final double PRICE_OF_A_WHOLE_TABLE = 2.3;
+
+    private static final double PRICE_OF_AN_OBJECT = 0.03;
+
+    /** A code change must bring about 1.3x over what indexes alone do. */
+    private static final double PRICE_OF_A_LOCAL_CHANGE = 0.25;
+
+    /** Keeps an index on a small table cheap, whatever its share of that table. */
+    private static final long SMALL_TABLE_BYTES = 8L << 20;
+
+    private final Map<String, Double> baselines;
+    private final Catalog catalog;
+    private final Stage stage;
+    private final double meanWeight;
+    private final double meanWeightedMillis;
+
+    Worth(List<Statement> statements, ToDoubleFunction<Statement> baseline, Catalog catalog, Stage stage) {
+        this.baselines = statements.stream().collect(Collectors.toMap(Statement::name, baseline::applyAsDouble));
+        this.catalog = catalog;
+        this.stage = stage;
+        this.meanWeight =
+                statements.stream().mapToDouble(Statement::weight).average().orElse(1);
+        this.meanWeightedMillis = statements.stream()
+                .mapToDouble(statement -> statement.weight() * baseline(statement))
+                .average()
+                .orElse(1);
+    }
+
+    double baseline(Statement statement) {
+        return requireNonNull(baselines.get(statement.name()));
+    }
+
+    /** Without the price of its DDL, which statements share. */
+    double of(Option option) {
+        double before = baseline(option.statement());
+        double weight = option.statement().weight();
+        double speedUp = Math.log(Math.max(before, FLOOR_MILLIS) / Math.max(option.millis(), FLOOR_MILLIS))
+                * Math.sqrt(weight / meanWeight);
+        double saved = weight * (before - option.millis()) / meanWeightedMillis;
+        return speedUp
+                + saved
+                - PRICE_OF_A_LOCAL_CHANGE * option.local().changes().size();
+    }
+
+    double price(Change.Ddl change) {
+        long tableBytes = change.target().map(catalog::totalBytes).orElse(0L);
+        return PRICE_OF_AN_OBJECT + PRICE_OF_A_WHOLE_TABLE * bytes(change) / (tableBytes + SMALL_TABLE_BYTES);
+    }
+
+    long bytes(Change.Ddl change) {
+        return Math.max(0, stage.build(change).bytes());
+    }
+}
