@@ -57,7 +57,7 @@ class LifeCycleTest {
     @Test
     void afterKillDuringInitdb() throws IOException {
         try (ChildJvm child = start()) {
-            eventually("initdb runs", () -> child.descendants().stream().anyMatch(process -> runs(process, "/initdb")));
+            eventually("initdb runs", () -> isInsideInitdb(child));
             killAndAwaitCleanUp(child);
         }
     }
@@ -67,15 +67,19 @@ class LifeCycleTest {
         try (ChildJvm child = start()) {
             assertThat(Path.of(child.readLine())).isNotEmptyDirectory();
             List<ProcessHandle> started = child.descendants();
-            assertThat(started).anyMatch(process -> runs(process, "/postgres"));
+            assertThat(started).anyMatch(process -> runs(process, "/postgres -D"));
             child.signalAll("INT");
-            assertThat(started).noneMatch(process -> runs(process, "/postgres"));
+            assertThat(started).noneMatch(process -> runs(process, "/postgres -D"));
             assertThat(noFileIsLeft()).isTrue();
         }
     }
 
     private ChildJvm start() throws IOException {
         return new ChildJvm(Serving.class, Map.of("TMPDIR", temporary.toString()), home.toString());
+    }
+
+    private static boolean isInsideInitdb(ChildJvm child) {
+        return child.descendants().stream().anyMatch(process -> runs(process, "--boot") || runs(process, "--single"));
     }
 
     private void killAndAwaitCleanUp(ChildJvm child) {
@@ -85,11 +89,14 @@ class LifeCycleTest {
         eventually("its files go", this::noFileIsLeft);
     }
 
-    /** A zombie, which a container's first process may never reap, has no command. */
+    /**
+     * Judged by the command line: in a container root may not ask for another user's executable, and a zombie, which has
+     * none, may never be reaped.
+     */
     private static boolean runs(ProcessHandle process, String program) {
         return process.info()
-                .command()
-                .filter(command -> command.endsWith(program))
+                .commandLine()
+                .filter(line -> !line.isBlank() && line.contains(program))
                 .isPresent();
     }
 
