@@ -1,0 +1,93 @@
+package dev.sqlverdict.propose.rewrite;
+
+import static dev.sqlverdict.propose.rewrite.tree.Expr.concat;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.propose.rewrite.rule.Context;
+import dev.sqlverdict.propose.rewrite.rule.Rule;
+import dev.sqlverdict.propose.rewrite.rule.Step;
+import dev.sqlverdict.propose.rewrite.syntax.QueryPrinter;
+import dev.sqlverdict.propose.rewrite.syntax.QueryReader;
+import dev.sqlverdict.propose.rewrite.tree.Mapper;
+import dev.sqlverdict.propose.rewrite.tree.Node;
+import dev.sqlverdict.propose.rewrite.tree.Query;
+import dev.sqlverdict.propose.rewrite.tree.With;
+import dev.sqlverdict.sql.Placeholders;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+
+/** A statement's text with the rewrites made so far. Each is printed and read back, so that the next rule sees fresh facts. */
+record Draft(String sql, Query query, List<Step> steps, Catalog catalog, List<Plan> plans) {
+    private static final int MAX_STEPS = 40;
+    private static final int MAX_REASONS = 3;
+
+    /** Empty if the statement cannot be read. */
+    static Optional<Draft> of(String sql, Catalog catalog, List<Plan> plans) {
+        return QueryReader.read(sql, catalog).map(query -> new Draft(sql, query, List.of(), catalog, plans));
+    }
+
+    /** After each rule in turn, wherever it applies. */
+    Draft after(List<Rule> rules) {
+        Draft draft = this;
+        for (Rule rule : rules) {
+            for (Optional<Draft> next = draft.step(rule); next.isPresent(); next = draft.step(rule)) {
+                draft = next.get();
+            }
+        }
+        return draft;
+    }
+
+    private Optional<Draft> step(Rule rule) {
+        return steps.size() < MAX_STEPS ? step(rule, new Context(List.of(query), catalog, plans)) : Optional.empty();
+    }
+
+    private Optional<Draft> step(Rule rule, Context context) {
+        Node node = context.node();
+        // The recursive part of a CTE allows few forms of query.
+        if (node instanceof With.Cte cte && cte.isRecursive()) {
+            return Optional.empty();
+        }
+        Optional<Draft> found = rule.apply(node, context).flatMap(step -> {
+            String text = QueryPrinter.print(
+                    withoutUnreadCtes(Mapper.swapping(node, step.result()).on(query)));
+            return QueryReader.read(text, catalog)
+                    .filter(read -> read.names().equals(query.names())
+                            && Placeholders.of(text).containsAll(Placeholders.of(sql)))
+                    .map(read -> new Draft(text, read, concat(steps, List.of(step)), catalog, plans));
+        });
+        for (Iterator<Node> children = node.children().iterator(); found.isEmpty() && children.hasNext(); ) {
+            found = step(rule, context.into(children.next()));
+        }
+        return found;
+    }
+
+    private static Query withoutUnreadCtes(Query query) {
+        return Mapper.deep(node -> {
+                    if (!(node instanceof With with)) {
+                        return null;
+                    }
+                    List<With.Cte> read = with.ctes().stream()
+                            .filter(cte -> !cte.readers(with).isEmpty())
+                            .toList();
+                    return read.size() == with.ctes().size()
+                            ? null
+                            : withoutUnreadCtes(read.isEmpty() ? with.body() : new With(read, with.body()));
+                })
+                .on(query);
+    }
+
+    Change.Rewrite change(String statement) {
+        String why = steps.stream().map(Step::why).distinct().limit(MAX_REASONS).collect(joining("; "));
+        List<String> restsOn = steps.stream()
+                .flatMap(step -> step.restsOn().stream())
+                .distinct()
+                .toList();
+        return new Change.Rewrite(
+                statement, sql, Ascii.toUpperCase(why.substring(0, 1)) + why.substring(1) + ".", restsOn);
+    }
+}

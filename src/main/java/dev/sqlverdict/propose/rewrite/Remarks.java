@@ -1,0 +1,63 @@
+package dev.sqlverdict.propose.rewrite;
+
+import com.google.common.primitives.Longs;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.propose.rewrite.rule.NotIn;
+import dev.sqlverdict.propose.rewrite.syntax.QueryReader;
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Constant;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
+import dev.sqlverdict.propose.rewrite.tree.Page;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.workload.Statement;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Advice that would change what a query means or how the application calls it, and so is never a proposal. */
+public final class Remarks {
+    private static final int DEEP_OFFSET = 1000;
+
+    private Remarks() {}
+
+    /** Sentences for the report. They name columns, but hold no value from the statement. */
+    public static List<String> on(Statement statement, Catalog catalog) {
+        return QueryReader.read(statement.sql(), catalog).stream()
+                .flatMap(query -> Stream.concat(
+                        query.all(Page.class).stream().flatMap(page -> paging(page, statement)),
+                        query.all(Expr.class).stream().flatMap(NotIn::of).flatMap(Remarks::nulls)))
+                .distinct()
+                .toList();
+    }
+
+    private static Stream<String> paging(Page page, Statement statement) {
+        boolean deep = page.offset() instanceof Constant offset
+                && statement.samples().stream()
+                        .flatMap(values -> Lexer.code(Placeholders.fill(offset.sql(), values)).stream())
+                        .map(token -> Longs.tryParse(token.value()))
+                        .anyMatch(rows -> rows != null && rows >= DEEP_OFFSET);
+        return deep
+                ? Stream.of(
+                        "OFFSET reads every row that it skips. If the application can pass the sort values of the last row that it saw,"
+                                + " a condition on those instead (keyset paging) makes each page as fast as the first.")
+                : Stream.empty();
+    }
+
+    private static Stream<String> nulls(NotIn notIn) {
+        return Stream.concat(
+                names(notIn.nullableColumns())
+                        .map(name -> "NOT IN matches no row once its subquery returns a NULL in " + name
+                                + ". If that is not meant, write NOT EXISTS."),
+                names(notIn.values())
+                        .map(name -> "NOT IN leaves out the rows in which " + name
+                                + " is NULL, unless its subquery is empty. If they are wanted, write NOT EXISTS."));
+    }
+
+    private static Stream<String> names(List<Expr> exprs) {
+        return exprs.stream()
+                .flatMap(expr -> expr instanceof Ref ref && ref.field().nullable()
+                        ? Stream.of(Quoting.identifier(ref.name()))
+                        : Stream.empty());
+    }
+}

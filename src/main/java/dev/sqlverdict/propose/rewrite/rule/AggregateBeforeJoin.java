@@ -1,0 +1,87 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.ColumnStatistics;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Keys;
+import dev.sqlverdict.propose.rewrite.tree.Relation;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import dev.sqlverdict.propose.rewrite.tree.Types;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Shrinks the table that is aggregated to one row for each join key before it is joined.
+ *
+ * <pre>
+ * SELECT c.country, sum(o.total) FROM customers c JOIN orders o ON o.customer_id = c.id GROUP BY c.country
+ * SELECT c.country, sum(o.sum_total) FROM customers c
+ * JOIN (SELECT o.customer_id, sum(o.total) AS sum_total FROM orders o GROUP BY o.customer_id) o ON o.customer_id = c.id
+ * GROUP BY c.country
+ * </pre>
+ */
+final class AggregateBeforeJoin implements SelectRule {
+    private static final int MIN_SHRINKAGE = 3;
+
+    @Override
+    public Stream<Step> rewrite(Select select, Context context) {
+        if (select.from().size() < 2 || !select.inputs().isEmpty()) {
+            return Stream.empty();
+        }
+        return select.from().stream()
+                .filter(entry -> entry.table().isPresent())
+                .sorted(Comparator.comparing(
+                        entry -> -entry.table().orElseThrow().rows()))
+                .limit(1)
+                .flatMap(entry -> Partials.of(select, Set.of(entry.relation()), !entry.isInner())
+                        .flatMap(partials -> shrink(select, entry, partials, context)));
+    }
+
+    private static Stream<Step> shrink(Select select, FromItem entry, Partials partials, Context context) {
+        Relation relation = entry.relation();
+        List<Expr> filters = (entry.isInner() ? select.conditions() : entry.on())
+                .stream().filter(condition -> condition.readsOnly(relation)).toList();
+        Select whole = select.groupedInFull();
+        Select outer = entry.isInner()
+                ? whole.without(filters)
+                : whole.replace(
+                        relation,
+                        entry.joined(
+                                entry.join(),
+                                entry.on().stream()
+                                        .filter(condition -> !filters.contains(condition))
+                                        .toList()));
+        Select inner = Select.of(List.of(), List.of(entry.alone()), filters);
+        List<Ref> keys = partials.keys(outer);
+        Table table = entry.table().orElseThrow();
+        double groups = keys.stream()
+                .mapToDouble(key -> table.column(key.name())
+                        .map(Column::statistics)
+                        .map(ColumnStatistics::distinct)
+                        .orElse(0.0))
+                .reduce(1, (first, second) -> first * second);
+        if (keys.isEmpty()
+                || !keys.stream().map(Types::of).allMatch(Types::hasOneSpelling)
+                || Keys.given(inner, keys).pins(Set.of(relation))
+                || groups * MIN_SHRINKAGE > Math.max(0, table.rows())
+                || !context.aggregated(Math.max(groups * MIN_SHRINKAGE, table.rows() / 8))) {
+            return Stream.empty();
+        }
+        return Stream.of(new Step(
+                partials.assemble(
+                        outer,
+                        inner,
+                        relation.name(),
+                        (mapped, grouped) -> mapped.replace(
+                                relation,
+                                grouped.joined(
+                                        entry.join(),
+                                        mapped.entry(relation).orElseThrow().on()))),
+                "rows are aggregated before the join, which then handles one for each key"));
+    }
+}

@@ -1,0 +1,67 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import static dev.sqlverdict.propose.rewrite.tree.Expr.concat;
+
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
+import dev.sqlverdict.propose.rewrite.tree.Node;
+import dev.sqlverdict.propose.rewrite.tree.SetOperation;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * Where a node stands.
+ *
+ * @param path from the whole query down to the node itself
+ * @param plans how the statement ran before any rewrite; none if it was not run
+ */
+public record Context(List<Node> path, Catalog catalog, List<Plan> plans) {
+    public Context into(Node child) {
+        return new Context(concat(path, List.of(child)), catalog, plans);
+    }
+
+    public Node node() {
+        return path.get(path.size() - 1);
+    }
+
+    Node root() {
+        return path.get(0);
+    }
+
+    Node parent() {
+        return path.get(Math.max(0, path.size() - 2));
+    }
+
+    /** Whether whatever reads this query asks only which rows it has, and not how often. */
+    boolean ignoresDuplicates() {
+        if (path.size() < 3 && !(parent() instanceof SetOperation)) {
+            return false;
+        } else if (parent() instanceof SetOperation operation) {
+            return !operation.keepsDuplicates();
+        }
+        return parent() instanceof Subquery subquery
+                && path.get(path.size() - 3) instanceof Infix test
+                && test.is("IN", "NOT IN")
+                && test.right().equals(subquery);
+    }
+
+    /** Whether a step of this kind passes the test in some plan. Without a plan, every rule gets its chance. */
+    boolean ran(String operation, Predicate<Plan.Step> test) {
+        return plans.isEmpty()
+                || plans.stream()
+                        .flatMap(plan -> plan.root().steps())
+                        .anyMatch(step -> step.operation().contains(operation) && test.test(step));
+    }
+
+    /** Whether some aggregate took in at least this many rows. */
+    boolean aggregated(double rows) {
+        return ran("Aggregate", step -> step.children().stream().anyMatch(child -> rows(child) >= rows));
+    }
+
+    /** The rows that a step gave in all its loops, or was expected to give in one. */
+    static double rows(Plan.Step step) {
+        return step.rows() == null || step.loops() == null ? step.estimatedRows() : step.rows() * step.loops();
+    }
+}

@@ -1,0 +1,85 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Functions;
+import dev.sqlverdict.propose.rewrite.tree.Item;
+import dev.sqlverdict.propose.rewrite.tree.Mapper;
+import dev.sqlverdict.propose.rewrite.tree.Query;
+import dev.sqlverdict.propose.rewrite.tree.Relation;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A subquery taken apart where it reads the outer query.
+ *
+ * @param rest the subquery without those conditions; it reads nothing outside itself
+ * @param equalities each with a column of the subquery on the left and one of the outer query on the right
+ * @param others the other conditions that read the outer query
+ */
+record Correlation(Select rest, List<Infix> equalities, List<Expr> others) {
+    /** Nothing if it reads the outer query anywhere but in its conditions. */
+    static Stream<Correlation> of(Query query) {
+        if (!(query instanceof Select select) || !select.hasOnlyInnerAndLeftJoins()) {
+            return Stream.empty();
+        }
+        Set<Relation> outer = select.reads();
+        List<Expr> linking = select.conditions().stream()
+                .filter(condition -> condition.readsAny(outer))
+                .toList();
+        List<Infix> equalities = new ArrayList<>();
+        List<Expr> others = new ArrayList<>();
+        for (Expr condition : linking) {
+            Infix.equalities(condition)
+                    .filter(each ->
+                            each.left() instanceof Ref && !each.left().readsAny(outer) && each.right() instanceof Ref)
+                    .findFirst()
+                    .ifPresentOrElse(equalities::add, () -> others.add(condition));
+        }
+        Select rest = select.without(linking);
+        return rest.inputs().isEmpty() ? Stream.of(new Correlation(rest, equalities, others)) : Stream.empty();
+    }
+
+    static Stream<Correlation> ofExists(Expr test) {
+        return test instanceof Subquery exists
+                        && exists.isExists()
+                        && exists.query() instanceof Select select
+                        && select.isRowByRow()
+                        && !select.page().cuts()
+                ? of(select)
+                : Stream.empty();
+    }
+
+    /** Whether equalities and nothing else tie it to the outer query, and it can safely run for all their values at once. */
+    boolean isSeparable() {
+        return !equalities.isEmpty() && others.isEmpty() && !Functions.canFail(rest.rows(Item.of(rest.aggregates())));
+    }
+
+    List<Expr> inner() {
+        return equalities.stream().map(Infix::left).toList();
+    }
+
+    List<Expr> outer() {
+        return equalities.stream().map(Infix::right).toList();
+    }
+
+    /** Whether it pairs each column of its one entry with the same column of another use of the same table or CTE. */
+    boolean mirrors(FromItem entry) {
+        return rest.from().size() == 1
+                && rest.from().get(0).body().equals(entry.body())
+                && equalities.stream()
+                        .allMatch(each -> onto(entry).on(each.left()).equals(each.right()));
+    }
+
+    /** Points the columns of its first entry at the other one. */
+    Mapper onto(FromItem entry) {
+        return Mapper.redirecting(Map.of(rest.relations().get(0), entry.relation()));
+    }
+}

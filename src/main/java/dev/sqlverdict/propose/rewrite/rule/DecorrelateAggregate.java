@@ -1,0 +1,60 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import static dev.sqlverdict.propose.rewrite.tree.Expr.concat;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Call;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Constant;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Mapper;
+import dev.sqlverdict.propose.rewrite.tree.Projection;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Computes a correlated aggregate once for all groups. Subqueries over the same rows share one join.
+ *
+ * <pre>
+ * SELECT c.id, (SELECT count(*) FROM orders o WHERE o.customer_id = c.id) FROM customers c
+ * SELECT c.id, coalesce(totals.count_rows, 0) AS count FROM customers c
+ * LEFT JOIN (SELECT o.customer_id, count(*) AS count_rows FROM orders o GROUP BY o.customer_id) totals ON totals.customer_id = c.id
+ * </pre>
+ */
+final class DecorrelateAggregate implements SelectRule {
+    @Override
+    public Stream<Step> rewrite(Select select, Context context) {
+        List<Select> correlated = Total.in(select).stream()
+                .map(Total::select)
+                .filter(total -> total.readsAny(select.relations()))
+                .toList();
+        return SharedScan.group(correlated).stream()
+                .flatMap(scan -> Correlation.of(scan.merged())
+                        .filter(Correlation::isSeparable)
+                        .map(correlation -> {
+                            Select rest = correlation.rest();
+                            Projection projection = Projection.of(concat(correlation.inner(), rest.exprs()));
+                            FromItem totals = FromItem.of(
+                                    "totals",
+                                    rest.withItems(projection.items())
+                                            .withGroupBy(ImmutableSet.copyOf(correlation.inner())));
+                            Mapper columns = projection.onto(totals);
+                            // A missing group counts 0, and all its other aggregates are NULL.
+                            Mapper aggregates = Mapper.replacing(Maps.toMap(
+                                    rest.aggregates(),
+                                    call -> call.is("count")
+                                            ? Call.of("coalesce", columns.<Expr>on(call), Constant.ZERO)
+                                            : columns.<Expr>on(call)));
+                            Select joined = Mapper.replacing(scan.values(aggregates))
+                                    .on(select)
+                                    .join(totals.joined(
+                                            FromItem.Join.LEFT,
+                                            columns.on(List.<Expr>copyOf(correlation.equalities()))));
+                            return new Step(
+                                    joined,
+                                    "the subquery is aggregated once and joined, instead of being run for each row");
+                        }));
+    }
+}

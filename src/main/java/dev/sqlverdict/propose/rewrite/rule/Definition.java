@@ -1,0 +1,34 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Functions;
+import dev.sqlverdict.propose.rewrite.tree.Query;
+import dev.sqlverdict.propose.rewrite.tree.With;
+import dev.sqlverdict.sql.Quoting;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The query behind an entry of FROM, which a rule may change for that entry alone: a subquery, a view, or a CTE that nothing
+ * else reads.
+ */
+record Definition(Query query, List<String> restsOn) {
+    static Stream<Definition> of(FromItem entry, Context context) {
+        if (entry.body() instanceof Query query) {
+            return Stream.of(new Definition(query, List.of()));
+        } else if (entry.body() instanceof FromItem.Stored view && view.definition() != null) {
+            boolean secured = view.definition().all(FromItem.Stored.class).stream()
+                    .anyMatch(stored -> stored.table().rowSecurity());
+            String name = Quoting.identifier(view.table().name().name());
+            return secured
+                    ? Stream.empty()
+                    : Stream.of(new Definition(
+                            view.definition(),
+                            List.of("the view " + name
+                                    + " keeps its definition, and the application may read its tables")));
+        }
+        return context.root().all(With.Cte.class).stream()
+                .filter(cte -> cte.readers(context.root()).equals(List.of(entry)) && Functions.isRepeatable(cte))
+                .map(cte -> new Definition(cte.query(), List.of()));
+    }
+}

@@ -1,0 +1,53 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static dev.sqlverdict.propose.rewrite.tree.Expr.concat;
+
+import com.google.common.collect.Maps;
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Call;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Mapper;
+import dev.sqlverdict.propose.rewrite.tree.Projection;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Removes duplicates with a hash, in parallel, instead of by the sort that a DISTINCT aggregate always needs.
+ *
+ * <pre>
+ * SELECT status, count(DISTINCT customer_id) FROM orders GROUP BY status
+ * SELECT status, count(customer_id) FROM (SELECT DISTINCT status, customer_id FROM orders) pairs GROUP BY status
+ * </pre>
+ */
+final class DistinctBeforeCount implements SelectRule {
+    private static final int MIN_ROWS = 10_000;
+
+    @Override
+    public Stream<Step> rewrite(Select select, Context context) {
+        List<Call> aggregates = select.aggregates();
+        Set<List<Expr>> arguments = aggregates.stream().map(Call::arguments).collect(toImmutableSet());
+        if (arguments.size() != 1
+                || !aggregates.stream()
+                        .allMatch(call -> call.distinct()
+                                && call.is("count", "sum", "avg")
+                                && call.filter().isEmpty())
+                || select.hasGroupingSets()
+                || !select.inputs().isEmpty()
+                || !context.aggregated(MIN_ROWS)) {
+            return Stream.empty();
+        }
+        Select output = select.groupedInFull().output();
+        Projection projection =
+                Projection.of(concat(output.groupBy(), aggregates.get(0).arguments()));
+        FromItem rows = FromItem.of("once", select.rows(projection.items()).withDistinct(true));
+        Select outer = Mapper.replacing(Maps.toMap(
+                        aggregates, call -> call.withArgument(call.arguments().get(0))))
+                .on(output);
+        return Stream.of(new Step(
+                projection.onto(rows).on(outer).join(rows),
+                "duplicates are removed by hashing instead of by a sort in each group"));
+    }
+}

@@ -1,0 +1,31 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import dev.sqlverdict.propose.rewrite.tree.Keys;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Drops a DISTINCT that keys or grouping make needless.
+ *
+ * <pre>
+ * SELECT DISTINCT c.id, c.email FROM customers c
+ * SELECT c.id, c.email FROM customers c
+ * </pre>
+ */
+final class DropDistinct implements SelectRule {
+    @Override
+    public Stream<Step> rewrite(Select select, Context context) {
+        if (!select.distinct() || select.hasGroupingSets()) {
+            return Stream.empty();
+        }
+        Keys keys = Keys.given(select, select.exprs());
+        boolean grouped = select.isGrouped() && select.exprs().containsAll(select.groupBy());
+        return grouped || keys.pins(select.relations())
+                ? Stream.of(new Step(
+                        select.withDistinct(false),
+                        "rows that are already distinct are not sorted or hashed",
+                        grouped ? List.of() : keys.constraints(select)))
+                : Stream.empty();
+    }
+}

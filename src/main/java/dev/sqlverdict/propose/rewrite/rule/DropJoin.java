@@ -1,0 +1,48 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Mapper;
+import dev.sqlverdict.propose.rewrite.tree.Relation;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import dev.sqlverdict.propose.rewrite.tree.Types;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Drops an inner join that a foreign key guarantees, if nothing but the referenced key is read from it.
+ *
+ * <pre>
+ * SELECT c.id, o.total FROM orders o JOIN customers c ON c.id = o.customer_id
+ * SELECT o.customer_id AS id, o.total FROM orders o
+ * </pre>
+ */
+final class DropJoin implements SelectRule {
+    @Override
+    public Stream<Step> rewrite(Select select, Context context) {
+        return select.from().stream()
+                .filter(FromItem::isInner)
+                .flatMap(entry -> Lookup.of(select, entry))
+                .flatMap(lookup -> {
+                    Relation relation = lookup.entry().relation();
+                    Map<Expr, Expr> equals = new HashMap<>();
+                    lookup.entry().on().stream()
+                            .flatMap(Infix::equalities)
+                            .filter(join -> join.left().readsOnly(relation)
+                                    && Types.of(join.left()).equals(Types.of(join.right()))
+                                    && Types.hasOneSpelling(Types.of(join.left())))
+                            .forEach(join -> equals.put(join.left(), join.right()));
+                    Select rest = Mapper.replacing(equals).on(lookup.rest());
+                    return rest.readsAny(Set.of(relation))
+                                    || !rest.from().get(0).isInner()
+                            ? Stream.empty()
+                            : Stream.of(new Step(
+                                    rest,
+                                    "a join that can neither add nor remove a row is left out",
+                                    lookup.restsOn()));
+                });
+    }
+}

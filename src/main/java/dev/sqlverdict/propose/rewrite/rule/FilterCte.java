@@ -1,0 +1,32 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Node;
+import dev.sqlverdict.propose.rewrite.tree.With;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Keeps a CTE that is computed once from computing rows that none of its readers wants.
+ *
+ * <pre>
+ * WITH totals AS (SELECT year, sum(total) ... GROUP BY year) SELECT ... FROM totals a, totals b WHERE a.year = $1 AND b.year = $2
+ * WITH totals AS (SELECT year, sum(total) ... WHERE year = $1 OR year = $2 GROUP BY year) SELECT ...
+ * </pre>
+ */
+final class FilterCte implements Rule {
+    @Override
+    public Optional<Step> apply(Node node, Context context) {
+        return StoredCte.of(node, context)
+                .filter(stored -> stored.filters().stream().noneMatch(List::isEmpty))
+                .flatMap(stored -> {
+                    With.Cte cte = stored.cte();
+                    Expr wanted = Expr.or(
+                            stored.filters().stream().map(Expr::and).distinct().toList());
+                    return Pushdown.into(cte.query(), cte.relation(), wanted)
+                            .map(query -> new Step(
+                                    new With.Cte(cte.relation(), cte.storage(), query),
+                                    "the CTE computes only the rows that are read from it"));
+                });
+    }
+}

@@ -1,0 +1,37 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import com.google.common.collect.ImmutableSet;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import dev.sqlverdict.propose.rewrite.tree.Types;
+import java.util.stream.Stream;
+
+/**
+ * Groups plainly first, which can run in parallel, and computes ROLLUP, CUBE or GROUPING SETS from those groups.
+ *
+ * <pre>
+ * SELECT status, count(*) FROM orders GROUP BY ROLLUP (status)
+ * SELECT status, coalesce(sum(count_rows), 0)::bigint AS count
+ * FROM (SELECT status, count(*) AS count_rows FROM orders GROUP BY status) grouped GROUP BY ROLLUP (status)
+ * </pre>
+ */
+final class GroupBeforeRollup implements SelectRule {
+    private static final int MIN_ROWS = 10_000;
+
+    @Override
+    public Stream<Step> rewrite(Select select, Context context) {
+        if (!select.hasGroupingSets()
+                || !select.inputs().isEmpty()
+                || select.from().stream().noneMatch(entry -> entry.table().isPresent())
+                || !context.aggregated(MIN_ROWS)) {
+            return Stream.empty();
+        }
+        return Partials.of(select, ImmutableSet.copyOf(select.relations()), false)
+                .filter(partials -> !partials.keys(select.output()).isEmpty()
+                        && partials.keys(select.output()).stream()
+                                .map(Types::of)
+                                .allMatch(Types::hasOneSpelling))
+                .map(partials -> new Step(
+                        partials.assemble(select.output(), select, "grouped", Select::join),
+                        "the subtotals are computed from groups instead of from every row"));
+    }
+}

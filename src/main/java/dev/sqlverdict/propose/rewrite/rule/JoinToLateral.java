@@ -1,0 +1,126 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import com.google.common.collect.Maps;
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Constant;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Mapper;
+import dev.sqlverdict.propose.rewrite.tree.Page;
+import dev.sqlverdict.propose.rewrite.tree.Relation;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import dev.sqlverdict.propose.rewrite.tree.SortKey;
+import dev.sqlverdict.propose.rewrite.tree.Window;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Computes a grouped or windowed subquery only for the groups that a filtered join asks for.
+ *
+ * <pre>
+ * FROM customers c JOIN (SELECT customer_id, sum(total) FROM orders GROUP BY customer_id) s ON s.customer_id = c.id WHERE c.vip
+ * FROM customers c CROSS JOIN LATERAL (SELECT customer_id, sum(total) FROM orders WHERE customer_id = c.id GROUP BY customer_id) s
+ * WHERE c.vip
+ * </pre>
+ */
+final class JoinToLateral implements SelectRule {
+    @Override
+    public Stream<Step> rewrite(Select select, Context context) {
+        return select.from().stream()
+                .flatMap(entry -> Definition.of(entry, context)
+                        .flatMap(definition -> definition.query() instanceof Select inner
+                                        && !inner.isRowByRow()
+                                        && inner.inputs().isEmpty()
+                                ? lateral(select, entry, inner)
+                                        .map(result -> new Step(
+                                                result,
+                                                "the subquery is computed only for the rows that it is joined to",
+                                                definition.restsOn()))
+                                : Stream.empty()));
+    }
+
+    private static Stream<Select> lateral(Select select, FromItem entry, Select inner) {
+        Relation relation = entry.relation();
+        Map<Expr, Expr> links = new LinkedHashMap<>();
+        for (Expr condition : entry.isInner() ? select.conditions() : entry.on()) {
+            Infix.equalities(condition).forEach(equality -> {
+                if (equality.left() instanceof Ref column
+                        && column.relation().equals(relation)
+                        && equality.right() instanceof Ref other
+                        && select.entry(other.relation())
+                                .flatMap(FromItem::table)
+                                .isPresent()) {
+                    Expr origin = inner.exprs().get(relation.position(column.name()));
+                    if (origin instanceof Ref && Pushdown.passes(inner, origin)) {
+                        links.put(condition, origin.eq(other));
+                    }
+                }
+            });
+        }
+        if (links.isEmpty()) {
+            return Stream.empty();
+        }
+        List<Expr> fixed =
+                links.values().stream().map(link -> ((Infix) link).left()).toList();
+        Select body = unpartitioned(inner, fixed).and(List.copyOf(links.values()));
+        boolean narrowed = select.page().limit() != null
+                || select.conditions().stream().anyMatch(each -> each.reads().size() == 1 && !each.readsOnly(relation));
+        if (!narrowed && !isRanked(select, entry, inner)) {
+            return Stream.empty();
+        }
+        List<Expr> on = entry.on().stream()
+                .filter(condition -> !links.containsKey(condition))
+                .toList();
+        FromItem lateral = entry.withBody(body).joined(entry.isInner() ? FromItem.Join.INNER : entry.join(), on);
+        Select rest = entry.isInner() ? select.without(links.keySet()) : select;
+        Set<Relation> needed = body.reads();
+        List<FromItem> from = new ArrayList<>(rest.replace(relation, lateral).from());
+        int position = select.relations().indexOf(relation);
+        int after = needed.stream().mapToInt(select.relations()::indexOf).max().orElseThrow();
+        if (after > position) {
+            if (from.subList(position + 1, after + 1).stream()
+                    .anyMatch(passed -> !passed.isInner() || passed.body().readsAny(Set.of(relation)))) {
+                return Stream.empty();
+            }
+            from.add(after, from.remove(position));
+        }
+        return Stream.of(rest.withFrom(from));
+    }
+
+    private static boolean isRanked(Select select, FromItem entry, Select inner) {
+        return Ranking.of(select, entry, inner).findAny().isPresent();
+    }
+
+    /** Each run sees one value of the fixed columns, so they need not partition it. */
+    static Select unpartitioned(Select inner, List<Expr> fixed) {
+        Select plain = Mapper.replacing(Maps.toMap(
+                        inner.windows(),
+                        window -> new Window(
+                                window.partition().stream()
+                                        .filter(key -> !fixed.contains(key))
+                                        .toList(),
+                                window.order(),
+                                window.frame())))
+                .on(inner);
+        if (inner.distinctOn().isEmpty() || !fixed.containsAll(inner.distinctOn())) {
+            return plain;
+        }
+        List<SortKey> order = plain.page().order().stream()
+                .filter(key -> !fixed.contains(key.expr()))
+                .toList();
+        return new Select(
+                false,
+                List.of(),
+                plain.items(),
+                plain.from(),
+                plain.where(),
+                plain.groupBy(),
+                plain.having(),
+                new Page(order, Constant.ONE, null));
+    }
+}

@@ -1,0 +1,87 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import com.google.common.collect.Maps;
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Constant;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Position;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Functions;
+import dev.sqlverdict.propose.rewrite.tree.Mapper;
+import dev.sqlverdict.propose.rewrite.tree.Node;
+import dev.sqlverdict.propose.rewrite.tree.Page;
+import dev.sqlverdict.propose.rewrite.tree.Query;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import dev.sqlverdict.propose.rewrite.tree.SetOperation;
+import dev.sqlverdict.propose.rewrite.tree.SortKey;
+import dev.sqlverdict.propose.rewrite.tree.Types;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Takes from each branch of a UNION ALL only as many rows as the page can need.
+ *
+ * <pre>
+ * SELECT ... UNION ALL SELECT ... ORDER BY created_at LIMIT 20
+ * (SELECT ... ORDER BY created_at LIMIT 20) UNION ALL (SELECT ... ORDER BY created_at LIMIT 20) ORDER BY created_at LIMIT 20
+ * </pre>
+ */
+final class LimitUnionBranches implements Rule {
+    @Override
+    public Optional<Step> apply(Node node, Context context) {
+        if (!(node instanceof Query query)
+                || !(query.page().limit() instanceof Constant limit)
+                || query.page().order().isEmpty()
+                || !Functions.isRepeatable(query)) {
+            return Optional.empty();
+        }
+        Expr offset = query.page().offset();
+        Expr count =
+                offset == null ? limit : new Infix(Types.typed(limit, "bigint"), "+", Types.typed(offset, "bigint"));
+        Optional<Query> limited = Optional.empty();
+        if (query instanceof SetOperation union) {
+            limited = limit(union.withPage(Page.ALL), union.page().order(), count)
+                    .map(branches -> branches.withPage(union.page()));
+        } else if (query instanceof Select select
+                && select.isRowByRow()
+                && select.where().isEmpty()
+                && select.from().size() == 1
+                && select.from().get(0).body() instanceof SetOperation union) {
+            FromItem entry = select.from().get(0);
+            Map<Expr, Expr> positions = Maps.toMap(
+                    List.<Expr>copyOf(entry.relation().columns()),
+                    column -> new Position(entry.relation().columns().indexOf(column)));
+            limited = limit(union, Mapper.replacing(positions).on(select.page().order()), count)
+                    .map(branches -> select.withFrom(List.of(entry.withBody(branches))));
+        }
+        return limited.map(
+                result -> new Step(result, "each branch of the union stops after the rows that the page can need"));
+    }
+
+    private static Optional<Query> limit(Query query, List<SortKey> order, Expr count) {
+        if (!query.page().equals(Page.ALL) || !order.stream().allMatch(key -> key.expr() instanceof Position)) {
+            return Optional.empty();
+        } else if (query instanceof SetOperation union && union.operator().equals("UNION") && union.keepsDuplicates()) {
+            // A branch must sort as the union does, so the types must agree.
+            return order.stream()
+                            .anyMatch(key -> union.fields()
+                                    .get(((Position) key.expr()).index())
+                                    .type()
+                                    .equals(Types.UNKNOWN))
+                    ? Optional.empty()
+                    : limit(union.left(), order, count)
+                            .flatMap(left ->
+                                    limit(union.right(), order, count).map(right -> union.withBranches(left, right)));
+        }
+        return query instanceof Select select && select.distinctOn().isEmpty()
+                ? Optional.of(select.withPage(new Page(
+                        Mapper.deep(node -> node instanceof Position position
+                                        ? select.exprs().get(position.index())
+                                        : null)
+                                .on(order),
+                        count,
+                        null)))
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,49 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Keys;
+import dev.sqlverdict.propose.rewrite.tree.Nulls;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * An entry of FROM that adds columns to each row, but neither adds nor removes a row.
+ *
+ * @param entry with its whole join condition
+ * @param rest the SELECT without it, though its other clauses may still read it
+ */
+record Lookup(FromItem entry, Select rest, List<String> restsOn) {
+    static Stream<Lookup> of(Select select, FromItem entry) {
+        Select rest = select.remove(Set.of(entry.relation()));
+        if (!entry.isInner()) {
+            List<Ref> others = entry.inputs().stream()
+                    .filter(ref -> !ref.relation().equals(entry.relation()))
+                    .toList();
+            Select joined = Select.of(List.of(), List.of(entry), List.of());
+            Keys keys = Keys.given(joined, others);
+            return keys.pins(Set.of(entry.relation()))
+                    ? Stream.of(new Lookup(entry, rest, keys.constraints(joined)))
+                    : Stream.empty();
+        }
+        List<Expr> joins = select.conditions().stream()
+                .filter(condition -> condition.readsAny(Set.of(entry.relation())))
+                .toList();
+        return entry.table().stream()
+                .flatMap(target -> rest.from().stream().flatMap(child -> Reference.from(child, target)))
+                .filter(reference -> joins.size() == reference.columns().size()
+                        && joins.stream()
+                                .flatMap(Infix::equalities)
+                                .toList()
+                                .containsAll(reference.equalities(entry.relation())))
+                .filter(reference -> reference.child().isInner())
+                .map(reference -> new Lookup(
+                        entry.joined(FromItem.Join.INNER, joins),
+                        rest.without(joins).and(Nulls.excluded(reference.columns(), List.of())),
+                        reference.constraints()));
+    }
+}

@@ -1,0 +1,58 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import com.google.common.collect.Lists;
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
+import dev.sqlverdict.propose.rewrite.tree.Item;
+import dev.sqlverdict.propose.rewrite.tree.Query;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import dev.sqlverdict.propose.rewrite.tree.SetOperation;
+import dev.sqlverdict.propose.rewrite.tree.Types;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Makes one semi join of several EXISTS or IN tests under OR, which the planner cannot join.
+ *
+ * <pre>
+ * EXISTS (SELECT 1 FROM orders o WHERE o.customer_id = c.id) OR EXISTS (SELECT 1 FROM tickets t WHERE t.customer_id = c.id)
+ * c.id IN (SELECT o.customer_id FROM orders o UNION ALL SELECT t.customer_id FROM tickets t)
+ * </pre>
+ */
+final class MergeExistsUnderOr implements ConditionRule {
+    private record Membership(List<Expr> values, Select rows) {}
+
+    @Override
+    public Stream<Step> rewrite(Expr condition, List<Expr> beside) {
+        List<Membership> tests = condition.disjuncts().stream()
+                .flatMap(MergeExistsUnderOr::membership)
+                .toList();
+        if (tests.size() < 2
+                || tests.size() < condition.disjuncts().size()
+                || tests.stream().map(Membership::values).distinct().count() > 1) {
+            return Stream.empty();
+        }
+        Query union = SetOperation.unionAll(Lists.transform(tests, Membership::rows));
+        return Stream.of(new Step(
+                Expr.in(tests.get(0).values(), union),
+                "one IN over a union runs as a join, which subqueries under OR cannot"));
+    }
+
+    private static Stream<Membership> membership(Expr test) {
+        if (test instanceof Infix in
+                && in.is("IN")
+                && in.right() instanceof Subquery list
+                && list.query() instanceof Select rows) {
+            return list.inputs().isEmpty()
+                            && !rows.exprs().get(0).isConstant()
+                            && Types.compareAlike(in.left(), rows.exprs().get(0))
+                    ? Stream.of(new Membership(List.of(in.left()), rows))
+                    : Stream.empty();
+        }
+        return Correlation.ofExists(test)
+                .filter(Correlation::isSeparable)
+                .map(correlation ->
+                        new Membership(correlation.outer(), correlation.rest().rows(Item.of(correlation.inner()))));
+    }
+}

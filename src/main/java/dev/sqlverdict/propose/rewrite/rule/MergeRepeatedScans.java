@@ -1,0 +1,75 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import static dev.sqlverdict.propose.rewrite.tree.Expr.concat;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Mapper;
+import dev.sqlverdict.propose.rewrite.tree.Projection;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Reads a table once for several aggregates over it, whether they are scalar subqueries or entries of FROM.
+ *
+ * <pre>
+ * SELECT (SELECT count(*) FROM orders WHERE status = 'paid'), (SELECT sum(total) FROM orders)
+ * SELECT totals.count_rows AS count, totals.sum_total AS sum
+ * FROM (SELECT count(*) FILTER (WHERE status = 'paid') AS count_rows, sum(total) AS sum_total FROM orders) totals
+ * </pre>
+ */
+final class MergeRepeatedScans implements SelectRule {
+    private static final String WHY = "one pass with FILTER replaces several over the same rows";
+
+    @Override
+    public Stream<Step> rewrite(Select select, Context context) {
+        List<FromItem> entries = select.from().stream()
+                .filter(entry -> entry.isInner()
+                        && entry.body() instanceof Select total
+                        && Total.isMovable(total)
+                        && total.inputs().isEmpty())
+                .toList();
+        return Stream.concat(
+                shared(Lists.transform(Total.in(select), Total::select)).map(scan -> {
+                    FromItem totals = FromItem.of("totals", scan.merged());
+                    return new Step(
+                            Mapper.replacing(scan.values(columns(scan, totals)))
+                                    .on(select)
+                                    .join(totals),
+                            WHY);
+                }),
+                shared(Lists.transform(entries, entry -> (Select) entry.body()))
+                        .map(scan -> mergeEntries(select, entries, scan)));
+    }
+
+    private static Stream<SharedScan> shared(List<Select> selects) {
+        return SharedScan.group(selects).stream().filter(scan -> scan.members().size() > 1);
+    }
+
+    private static Mapper columns(SharedScan scan, FromItem totals) {
+        return new Projection(scan.merged().items()).onto(totals);
+    }
+
+    private static Step mergeEntries(Select select, List<FromItem> candidates, SharedScan scan) {
+        List<FromItem> members = candidates.stream()
+                .filter(entry -> scan.members().contains((Select) entry.body()))
+                .toList();
+        FromItem totals = FromItem.of("totals", scan.merged());
+        Map<Expr, Expr> values = new HashMap<>();
+        for (FromItem member : members) {
+            Streams.forEachPair(
+                    member.relation().columns().stream(),
+                    columns(scan, totals)
+                            .on(scan.filtered((Select) member.body()).exprs())
+                            .stream(),
+                    values::put);
+        }
+        Select rest = Mapper.replacing(values).on(select).remove(Lists.transform(members, FromItem::relation));
+        return new Step(rest.withFrom(concat(List.of(totals), rest.from())), WHY);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Call;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
+import dev.sqlverdict.propose.rewrite.tree.Item;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import dev.sqlverdict.propose.rewrite.tree.Types;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Finds each group's greatest or least row without comparing all pairs of its rows.
+ *
+ * <pre>
+ * NOT EXISTS (SELECT 1 FROM orders n WHERE n.customer_id = o.customer_id AND n.total > o.total)
+ * (o.total < (SELECT max(n.total) FROM orders n WHERE n.customer_id = o.customer_id)) IS NOT TRUE
+ * </pre>
+ */
+final class NoGreaterRowToMax implements ConditionRule {
+    @Override
+    public Stream<Step> rewrite(Expr condition, List<Expr> beside) {
+        return Correlation.ofExists(condition.not())
+                .filter(correlation -> correlation.others().size() == 1)
+                .flatMap(correlation -> Infix.comparisons(correlation.others().get(0))
+                        .filter(test -> !test.is("=", "<>")
+                                && test.left() instanceof Ref column
+                                && correlation.rest().relations().contains(column.relation())
+                                && !test.right().readsAny(correlation.rest().relations())
+                                && (Types.isExactNumber(Types.of(column)) || Types.isMoment(Types.of(column)))
+                                && Types.compareAlike(column, test.right()))
+                        .map(test -> {
+                            Expr extreme = Call.of(test.is(">", ">=") ? "max" : "min", test.left());
+                            Select rows = correlation
+                                    .rest()
+                                    .and(correlation.equalities())
+                                    .rows(List.of(Item.of(extreme)));
+                            Expr beaten = new Infix(Subquery.of(rows), test.operator(), test.right());
+                            return new Step(
+                                    beaten.isNotTrue(),
+                                    "each row is compared with its group's extreme value instead of with every other row");
+                        }));
+    }
+}

@@ -1,0 +1,54 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Prefix;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Row;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Item;
+import dev.sqlverdict.propose.rewrite.tree.Projection;
+import dev.sqlverdict.propose.rewrite.tree.Query;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A NOT IN over a subquery, in any of its spellings.
+ *
+ * @param rows the subquery, in a form to which conditions on its result columns can be added
+ */
+public record NotIn(List<Expr> values, Select rows) {
+    public static Stream<NotIn> of(Expr condition) {
+        boolean negated = condition instanceof Prefix;
+        if (!((negated ? condition.not() : condition) instanceof Infix in
+                && in.is(negated ? "IN" : "NOT IN")
+                && in.right() instanceof Subquery list)) {
+            return Stream.empty();
+        }
+        List<Expr> values = in.left() instanceof Row row ? row.values() : List.of(in.left());
+        Query query = list.query();
+        if (values.stream().anyMatch(Expr::isConstant)
+                || !in.left().all(Query.class).isEmpty()
+                || values.size() != query.names().size()) {
+            return Stream.empty();
+        } else if (query instanceof Select select
+                && select.withDistinct(false).isRowByRow()
+                && !select.page().cuts()) {
+            return Stream.of(new NotIn(values, select.rows(select.items())));
+        }
+        Set<String> taken = new HashSet<>();
+        FromItem entry = FromItem.of(
+                "excluded",
+                query.named(query.names().stream()
+                        .map(name -> Projection.unused(name, taken))
+                        .toList()));
+        return Stream.of(new NotIn(values, Select.of(Item.of(entry.relation().columns()), List.of(entry), List.of())));
+    }
+
+    public List<Expr> nullableColumns() {
+        return rows.exprs().stream().filter(column -> !rows.neverNull(column)).toList();
+    }
+}

@@ -1,0 +1,105 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Between;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Position;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Functions;
+import dev.sqlverdict.propose.rewrite.tree.Page;
+import dev.sqlverdict.propose.rewrite.tree.Projection;
+import dev.sqlverdict.propose.rewrite.tree.Query;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import dev.sqlverdict.propose.rewrite.tree.SetOperation;
+import dev.sqlverdict.propose.rewrite.tree.SortKey;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Gives each branch of an OR across tables or subqueries its own query, which can start from its own index. A later branch leaves
+ * out the rows of the earlier ones, so no duplicate is gained or lost.
+ *
+ * <pre>
+ * SELECT ... WHERE c.phone = $1 OR o.coupon = $2
+ * SELECT ... WHERE c.phone = $1 UNION ALL SELECT ... WHERE o.coupon = $2 AND (c.phone = $1) IS NOT TRUE
+ * </pre>
+ */
+final class OrToUnion implements SelectRule {
+    private static final int MAX_BRANCHES = 4;
+    private static final String WHY = "each branch of the OR can start from its own index or run as its own join";
+
+    @Override
+    public Stream<Step> rewrite(Select select, Context context) {
+        if (context.parent() instanceof Subquery subquery && subquery.isExists()) {
+            return Stream.empty();
+        }
+        return select.conditions().stream()
+                .filter(condition -> !Functions.canFail(condition))
+                .flatMap(condition -> {
+                    List<Expr> branches = branches(condition, select);
+                    if (branches.size() < 2
+                            || branches.size() > MAX_BRANCHES
+                            || !condition.disjuncts().stream().allMatch(OrToUnion::isSelective)) {
+                        return Stream.empty();
+                    }
+                    Select rest = select.without(List.of(condition));
+                    List<Select> parts = IntStream.range(0, branches.size())
+                            .mapToObj(index -> rest.and(List.of(branches.get(index)))
+                                    .and(Lists.transform(branches.subList(0, index), Expr::isNotTrue)))
+                            .toList();
+                    return union(rest, parts).map(union -> new Step(union, WHY));
+                });
+    }
+
+    /** Branches that filter the same tables stay together, as the planner combines their indexes itself. */
+    private static List<Expr> branches(Expr condition, Select select) {
+        Map<Object, List<Expr>> groups = new LinkedHashMap<>();
+        for (Expr branch : condition.disjuncts()) {
+            boolean joins = !branch.all(Query.class).isEmpty()
+                    || branch.conjuncts().stream()
+                            .anyMatch(conjunct -> Sets.intersection(conjunct.reads(), Set.copyOf(select.relations()))
+                                            .size()
+                                    > 1);
+            groups.computeIfAbsent(joins ? branch : branch.reads(), key -> new ArrayList<>())
+                    .add(branch);
+        }
+        return groups.values().stream().map(Expr::or).toList();
+    }
+
+    private static boolean isSelective(Expr branch) {
+        return branch.conjuncts().stream()
+                .anyMatch(test -> !test.inputs().isEmpty()
+                        && (test instanceof Between
+                                || test instanceof Subquery
+                                || (test instanceof Infix infix
+                                        && infix.is(
+                                                "=", "IN", "= ANY", "LIKE", "ILIKE", "<", "<=", ">", ">=", "@>", "@@",
+                                                "&&"))));
+    }
+
+    private static Stream<Query> union(Select select, List<Select> parts) {
+        List<SortKey> order = select.page().order().stream()
+                .map(key -> new SortKey(new Position(select.exprs().indexOf(key.expr())), key.direction()))
+                .toList();
+        if (select.isRowByRow() && order.stream().noneMatch(key -> key.expr().equals(new Position(-1)))) {
+            return Stream.of(SetOperation.unionAll(Lists.transform(parts, part -> part.withPage(Page.ALL)))
+                    .withPage(
+                            new Page(order, select.page().limit(), select.page().offset())));
+        }
+        Select output = select.groupedInFull().output();
+        Projection projection = Projection.of(output.inputs().stream()
+                .filter(ref -> select.relations().contains(ref.relation()))
+                .toList());
+        FromItem matches = FromItem.of(
+                "matches", SetOperation.unionAll(Lists.transform(parts, part -> part.rows(projection.items()))));
+        return Stream.of(projection.onto(matches).on(output).join(matches));
+    }
+}

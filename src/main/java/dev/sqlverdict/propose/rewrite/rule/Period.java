@@ -1,0 +1,139 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import static dev.sqlverdict.propose.rewrite.tree.Expr.concat;
+
+import com.google.common.base.Ascii;
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Call;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Case;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Cast;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Constant;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
+import dev.sqlverdict.propose.rewrite.tree.Types;
+import dev.sqlverdict.sql.Quoting;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An expression that names the day, month or other period in which a column's value lies.
+ *
+ * @param valueType the expression's own type
+ * @param zone that of an AT TIME ZONE round the column
+ */
+record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
+    private static final Set<String> LONG_UNITS = Set.of("day", "week", "month", "quarter", "year");
+
+    static Optional<Period> of(Expr expr) {
+        if (expr instanceof Cast cast && Types.named(cast.type()).equals("date")) {
+            return over(cast.operand(), "day", "date")
+                    .filter(period -> !Types.of(period.column).equals("date"));
+        }
+        if (!(expr instanceof Call call) || call.arguments().isEmpty()) {
+            return Optional.empty();
+        }
+        Expr first = call.arguments().get(0);
+        if (call.is("date")) {
+            return of(new Cast(first, "date", true));
+        } else if (call.is("extract")
+                && first instanceof Infix from
+                && unit(from.left()).equals("year")) {
+            return over(from.right(), "year", "numeric");
+        } else if (call.arguments().size() != 2) {
+            return Optional.empty();
+        }
+        Expr moment = call.arguments().get(1);
+        if (call.is("date_part") && unit(first).equals("year")) {
+            return over(moment, "year", "numeric");
+        }
+        // Hours repeat when clocks go back, so only a column without a zone is unwrapped from them.
+        boolean regular = LONG_UNITS.contains(unit(first))
+                || (Set.of("hour", "minute").contains(unit(first))
+                        && Types.of(moment).equals("timestamp"));
+        String type = moment instanceof Infix || Types.of(moment).equals("timestamp") ? "timestamp" : "timestamptz";
+        return call.is("date_trunc") && regular ? over(moment, unit(first), type) : Optional.empty();
+    }
+
+    private static String unit(Expr expr) {
+        return expr instanceof Constant constant ? Ascii.toLowerCase(constant.value()) : "";
+    }
+
+    private static Optional<Period> over(Expr moment, String unit, String valueType) {
+        if (moment instanceof Infix local
+                && local.is("AT TIME ZONE")
+                && local.right().isConstant()
+                && local.left() instanceof Ref column
+                && Types.of(column).equals("timestamptz")) {
+            return Optional.of(new Period(column, local.right(), unit, valueType));
+        }
+        return moment instanceof Ref column && Types.isMoment(Types.of(column))
+                ? Optional.of(new Period(column, null, unit, valueType))
+                : Optional.empty();
+    }
+
+    /** The same test on the bare column. */
+    Optional<Expr> range(String operator, Expr value) {
+        return start(value).flatMap(start -> {
+            Expr end = valueType.equals("date")
+                    ? new Infix(start, "+", Constant.ONE)
+                    : new Infix(
+                            start,
+                            "+",
+                            new Constant(
+                                    "INTERVAL " + Quoting.literal(unit.equals("quarter") ? "3 months" : "1 " + unit),
+                                    "interval"));
+            // A value in the middle of a period equals no period's start.
+            Expr exact = valueType.startsWith("timestamp") && !start.equals(value)
+                    ? start.eq(Types.typed(value, valueType))
+                    : null;
+            Expr next = exact == null ? start : new Case(null, List.of(exact), List.of(start), end);
+            return Optional.ofNullable(
+                    switch (operator) {
+                        case "=" ->
+                            Expr.and(concat(
+                                    List.of(bound(">=", start), bound("<", end)),
+                                    exact == null ? List.of() : List.of(exact)));
+                        case ">=", "<" -> bound(operator, next);
+                        case ">" -> bound(">=", end);
+                        case "<=" -> bound("<", end);
+                        default -> null;
+                    });
+        });
+    }
+
+    /** Where the period that holds the value begins. */
+    private Optional<Expr> start(Expr value) {
+        String type = Types.of(value);
+        if (valueType.equals("numeric")) {
+            return Optional.<Expr>of(Call.of("make_date", value, Constant.ONE, Constant.ONE))
+                    .filter(start -> type.equals("int4") || type.equals(Types.UNTYPED));
+        } else if (!type.equals(valueType) && !type.equals(Types.UNTYPED) && !type.equals("date")) {
+            return Optional.empty();
+        } else if (valueType.equals("date")) {
+            return Optional.of(Types.typed(value, "date"));
+        } else if (value instanceof Call call
+                && call.is("date_trunc")
+                && unit(call.arguments().get(0)).equals(unit)) {
+            return Optional.of(value);
+        }
+        Expr moment = type.equals("date") ? new Cast(value, valueType, false) : Types.typed(value, valueType);
+        return Optional.of(Call.of("date_trunc", Constant.text(unit), moment));
+    }
+
+    private Expr bound(String operator, Expr value) {
+        return new Infix(
+                column,
+                operator,
+                zone == null ? value : new Infix(new Cast(value, "timestamp", false), "AT TIME ZONE", zone));
+    }
+
+    List<String> restsOn() {
+        return concat(
+                Types.of(column).equals("timestamptz")
+                        ? List.of("the time zone's clocks never go back to or across midnight")
+                        : List.of(),
+                valueType.equals("numeric") ? List.of("the year is a whole number other than 0") : List.of());
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import com.google.common.collect.Streams;
+import dev.sqlverdict.catalog.ForeignKey;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Keys;
+import dev.sqlverdict.propose.rewrite.tree.Relation;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A foreign key that a query can rely on: it is validated, and the query sees each row that it points at exactly once. */
+record Reference(FromItem child, Table table, ForeignKey key, Table target) {
+    static Stream<Reference> from(FromItem child, Table target) {
+        return child.table().stream()
+                .filter(table -> !table.inherited() && !target.inherited() && !target.rowSecurity())
+                .flatMap(table -> table.foreignKeys().stream()
+                        .filter(key -> key.validated() && key.target().equals(target.name()))
+                        .map(key -> new Reference(child, table, key, target)));
+    }
+
+    List<Ref> columns() {
+        return key.columns().stream().map(child.relation()::column).toList();
+    }
+
+    List<Expr> equalities(Relation parent) {
+        return Streams.zip(columns().stream(), key.targetColumns().stream().map(parent::column), Expr::eq)
+                .toList();
+    }
+
+    List<String> constraints() {
+        List<String> required = columns().stream()
+                .filter(column -> !column.field().nullable())
+                .map(Ref::name)
+                .toList();
+        String references =
+                Keys.columns(table, key.columns()) + " references " + Keys.columns(target, key.targetColumns());
+        return required.isEmpty()
+                ? List.of(references)
+                : List.of(references, Keys.columns(table, required) + " is NOT NULL");
+    }
+}

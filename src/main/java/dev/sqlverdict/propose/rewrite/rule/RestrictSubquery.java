@@ -1,0 +1,89 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import dev.sqlverdict.propose.rewrite.syntax.QueryPrinter;
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
+import dev.sqlverdict.propose.rewrite.tree.Functions;
+import dev.sqlverdict.propose.rewrite.tree.Item;
+import dev.sqlverdict.propose.rewrite.tree.Mapper;
+import dev.sqlverdict.propose.rewrite.tree.Query;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import dev.sqlverdict.propose.rewrite.tree.Types;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Tells a grouped, windowed or distinct subquery, view or CTE which keys its join will keep. The planner passes on only equality
+ * with a constant.
+ *
+ * <pre>
+ * FROM customers c JOIN (SELECT customer_id, sum(total) FROM orders GROUP BY customer_id) s ON s.customer_id = c.id WHERE c.vip
+ * FROM customers c JOIN (SELECT customer_id, sum(total) FROM orders WHERE customer_id IN (SELECT c.id FROM customers c WHERE c.vip)
+ *   GROUP BY customer_id) s ON s.customer_id = c.id WHERE c.vip
+ * </pre>
+ */
+final class RestrictSubquery implements SelectRule {
+    @Override
+    public Stream<Step> rewrite(Select select, Context context) {
+        return select.from().stream()
+                .flatMap(entry -> Definition.of(entry, context)
+                        .filter(definition -> Pushdown.isBarrier(definition.query())
+                                && definition.query().inputs().isEmpty())
+                        .flatMap(definition -> (entry.isInner() ? select.conditions() : entry.on())
+                                .stream()
+                                        .flatMap(Infix::equalities)
+                                        .filter(join -> join.left() instanceof Ref
+                                                && join.left().readsOnly(entry.relation()))
+                                        .flatMap(join -> join.right() instanceof Ref other
+                                                ? restriction(select, join.left(), other)
+                                                : Stream.empty())
+                                        .filter(restriction -> !isRestricted(definition.query(), restriction))
+                                        .flatMap(restriction ->
+                                                Pushdown.into(definition.query(), entry.relation(), restriction)
+                                                        .stream())
+                                        .map(restricted -> new Step(
+                                                select.replace(entry.relation(), entry.withBody(restricted)),
+                                                "the subquery works only on the keys that the join keeps",
+                                                definition.restsOn()))));
+    }
+
+    /** What the conditions on the other column's table say about this column. */
+    private static Stream<Expr> restriction(Select select, Expr column, Ref other) {
+        List<Expr> filters = select.filters(other.relation()).stream()
+                .filter(filter -> !Functions.canFail(filter))
+                .toList();
+        return select
+                .entry(other.relation())
+                .filter(entry -> entry.isInner() && entry.table().isPresent() && !filters.isEmpty())
+                .stream()
+                .flatMap(entry -> {
+                    if (filters.stream()
+                                    .allMatch(filter -> Pushdown.isSimple(filter)
+                                            && filter.inputs().equals(Set.of(other)))
+                            && Types.of(column).equals(Types.of(other))) {
+                        boolean passedOn = filters.stream()
+                                .flatMap(Infix::equalities)
+                                .findAny()
+                                .isPresent();
+                        return passedOn
+                                ? Stream.empty()
+                                : Stream.of(
+                                        Mapper.replacing(Map.of(other, column)).on(Expr.and(filters)));
+                    }
+                    return Stream.of(Expr.in(
+                            List.of(column), Select.of(List.of(Item.of(other)), List.of(entry.alone()), filters)));
+                });
+    }
+
+    private static boolean isRestricted(Query query, Expr restriction) {
+        List<String> lists = query.all(Subquery.class).stream()
+                .map(subquery -> QueryPrinter.fingerprint(subquery.query()))
+                .toList();
+        return restriction.here(Subquery.class).stream()
+                .anyMatch(list -> lists.contains(QueryPrinter.fingerprint(list.query())));
+    }
+}

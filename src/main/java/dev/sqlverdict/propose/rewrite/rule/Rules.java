@@ -1,0 +1,46 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import java.util.List;
+
+/** Every rule, in the order in which they are tried. */
+public final class Rules {
+    /** Rules that gain nothing themselves, but show the others what to work on. */
+    public static final List<Rule> PREPARING = List.of(new FactorCommonConjuncts());
+
+    /** Rules that seldom cost time, and so join every other rewrite. */
+    public static final List<Rule> SAFE_BETS = List.of(
+            new UnwrapDate(),
+            new UnwrapArithmetic(),
+            new UnwrapCoalesce(),
+            new CompareRows(),
+            new CountToExists(),
+            new NotInToNotExists(),
+            new LeftJoinToNotExists(),
+            new DropJoin(),
+            new FanOutToExists(),
+            new DropDistinct(),
+            new LimitRanking(),
+            new LimitUnionBranches());
+
+    /** Rules that gain or lose with the data. Where two want the same part of a query, the earlier one gets it. */
+    public static final List<Rule> TRADE_OFFS = List.of(
+            new PageBeforeJoin(),
+            new MergeExistsUnderOr(),
+            new OrToUnion(),
+            new InlineCte(),
+            new FilterCte(),
+            new JoinToLateral(),
+            new NoGreaterRowToMax(),
+            new DecorrelateAggregate(),
+            new SelfJoinToWindow(),
+            new MergeRepeatedScans(),
+            new MaterializeSubquery(),
+            new TopPerParent(),
+            new RestrictSubquery(),
+            new SkipScan(),
+            new DistinctBeforeCount(),
+            new AggregateBeforeJoin(),
+            new GroupBeforeRollup());
+
+    private Rules() {}
+}

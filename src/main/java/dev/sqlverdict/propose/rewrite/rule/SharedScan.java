@@ -1,0 +1,116 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import static dev.sqlverdict.propose.rewrite.tree.Expr.concat;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Call;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Functions;
+import dev.sqlverdict.propose.rewrite.tree.Mapper;
+import dev.sqlverdict.propose.rewrite.tree.Projection;
+import dev.sqlverdict.propose.rewrite.tree.Query;
+import dev.sqlverdict.propose.rewrite.tree.Relation;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Aggregating queries over the same tables, made into one that reads them once and tells the rows apart with FILTER. */
+final class SharedScan {
+    private final Select first;
+    private final Map<Select, Select> aligned = new LinkedHashMap<>();
+
+    private SharedScan(Select first) {
+        this.first = first;
+        aligned.put(first, first);
+    }
+
+    /** Each query in one group. */
+    static List<SharedScan> group(List<Select> selects) {
+        List<SharedScan> scans = new ArrayList<>();
+        for (Select select : selects) {
+            if (scans.stream().noneMatch(scan -> scan.admit(select))) {
+                scans.add(new SharedScan(select));
+            }
+        }
+        return scans;
+    }
+
+    private boolean admit(Select select) {
+        if (!Lists.transform(select.from(), FromItem::body).equals(Lists.transform(first.from(), FromItem::body))
+                || !concat(first.from(), select.from()).stream().allMatch(FromItem::isInner)) {
+            return false;
+        }
+        Map<Relation, Relation> relations = new HashMap<>();
+        Streams.forEachPair(select.relations().stream(), first.relations().stream(), relations::put);
+        Mapper mapper = Mapper.redirecting(relations);
+        Select same = Select.of(
+                mapper.on(select.items()), first.without(first.conditions()).from(), mapper.on(select.conditions()));
+        // The joins must agree: only filters on one table may differ.
+        boolean fits = Sets.symmetricDifference(Set.copyOf(same.conditions()), Set.copyOf(first.conditions())).stream()
+                .allMatch(condition -> condition.reads().size() == 1
+                        && condition.readsAny(first.relations())
+                        && condition.all(Query.class).isEmpty()
+                        && !Functions.canFail(condition));
+        if (fits) {
+            aligned.put(select, same);
+        }
+        return fits;
+    }
+
+    Set<Select> members() {
+        return aligned.keySet();
+    }
+
+    /** The one query, with each aggregate as a column. */
+    Select merged() {
+        List<Expr> common = common();
+        List<List<Expr>> own = aligned.values().stream()
+                .map(select -> select.without(common).conditions())
+                .distinct()
+                .toList();
+        List<Expr> any = own.contains(List.of())
+                ? List.of()
+                : List.of(Expr.or(own.stream().map(Expr::and).toList()));
+        List<Call> aggregates = members().stream()
+                .flatMap(member -> filtered(member).aggregates().stream())
+                .toList();
+        return first.without(first.without(common).conditions())
+                .and(any)
+                .rows(Projection.of(aggregates).items());
+    }
+
+    /** A member's result columns, computed from the aggregates of {@link #merged}. */
+    Select filtered(Select member) {
+        Select select = requireNonNull(aligned.get(member));
+        List<Expr> own = select.without(common()).conditions();
+        return Mapper.replacing(Maps.toMap(select.aggregates(), call -> call.filtered(own)))
+                .on(select.output());
+    }
+
+    /** The scalar subqueries among the members, each with its value as the mapper makes it from the aggregates. */
+    Map<Expr, Expr> values(Mapper aggregates) {
+        Map<Expr, Expr> values = new HashMap<>();
+        members()
+                .forEach(member -> values.put(
+                        Subquery.of(member),
+                        aggregates.on(filtered(member).exprs().get(0))));
+        return values;
+    }
+
+    private List<Expr> common() {
+        return first.conditions().stream()
+                .filter(condition -> aligned.values().stream()
+                        .allMatch(each -> each.conditions().contains(condition)))
+                .toList();
+    }
+}

@@ -1,0 +1,90 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Constant;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Item;
+import dev.sqlverdict.propose.rewrite.tree.Mapper;
+import dev.sqlverdict.propose.rewrite.tree.Nulls;
+import dev.sqlverdict.propose.rewrite.tree.Page;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import dev.sqlverdict.propose.rewrite.tree.SetOperation;
+import dev.sqlverdict.propose.rewrite.tree.SortKey;
+import dev.sqlverdict.propose.rewrite.tree.Types;
+import dev.sqlverdict.propose.rewrite.tree.With;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Lists a column's few distinct values by hopping from one to the next in an index.
+ *
+ * <pre>
+ * SELECT DISTINCT status FROM orders
+ * WITH RECURSIVE hops AS (
+ *   (SELECT status FROM orders ORDER BY status LIMIT 1)
+ *   UNION ALL
+ *   SELECT next.status FROM hops CROSS JOIN LATERAL (SELECT status FROM orders WHERE status > hops.status ORDER BY status LIMIT 1) next)
+ * SELECT DISTINCT status FROM hops
+ * </pre>
+ */
+final class SkipScan implements SelectRule {
+    /** A hop costs about as much as reading this many rows. */
+    private static final int MIN_ROWS_PER_VALUE = 40;
+
+    @Override
+    public Stream<Step> rewrite(Select select, Context context) {
+        if (select.from().size() != 1
+                || !select.inputs().isEmpty()
+                || !select.all(Subquery.class).isEmpty()
+                || !FanOutToExists.ignoresDuplicates(select)
+                || select.aggregates().stream().anyMatch(call -> !call.distinct())) {
+            return Stream.empty();
+        }
+        FromItem entry = select.from().get(0);
+        List<Ref> columns = List.copyOf(select.output().inputs());
+        return entry.table().stream()
+                .filter(table -> columns.size() == 1
+                        && Types.isPlain(Types.of(columns.get(0)))
+                        && repeats(table, columns.get(0).name()))
+                .map(table -> hop(select, columns.get(0)));
+    }
+
+    private static boolean repeats(Table table, String column) {
+        return table.column(column)
+                .map(Column::statistics)
+                .map(statistics -> statistics.distinct() * MIN_ROWS_PER_VALUE <= table.rows())
+                .orElse(true);
+    }
+
+    private static Step hop(Select select, Ref column) {
+        Select rows = select.rows(List.of(Item.of(column)));
+        Select first = rows.and(Nulls.excluded(List.of(column), select.where()))
+                .withPage(new Page(List.of(new SortKey(column, "")), Constant.ONE, null));
+        With.Cte seed = With.Cte.of("hops", With.Storage.DEFAULT, first);
+        FromItem previous = FromItem.of("hops", seed);
+        Ref value = previous.relation().column(column.name());
+        FromItem next = FromItem.of(
+                "next", rows.and(List.of(new Infix(column, ">", value))).withPage(first.page()));
+        Select step = Select.of(Item.of(next.relation().columns()), List.of(previous, next), List.of());
+        With.Cte hops = new With.Cte(seed.relation(), seed.storage(), SetOperation.unionAll(List.of(first, step)));
+        FromItem values = select.neverNull(column)
+                ? previous
+                : FromItem.of(
+                        "found",
+                        SetOperation.unionAll(List.of(
+                                Select.of(List.of(Item.of(value)), List.of(previous), List.of()),
+                                rows.and(List.of(column.isNull())).withPage(new Page(List.of(), Constant.ONE, null)))));
+        Select outer = Mapper.redirecting(Map.of(column.relation(), values.relation()))
+                .on(select.output())
+                .join(values);
+        return new Step(
+                new With(List.of(hops), outer),
+                "one index probe for each distinct value replaces reading every row",
+                Nulls.constraints(List.of(column)));
+    }
+}

@@ -1,0 +1,16 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import dev.sqlverdict.propose.rewrite.tree.Node;
+import java.util.List;
+
+/**
+ * What one application of a rule made.
+ *
+ * @param why a clause in lower case that says why it is faster
+ * @param restsOn the constraints without which it would return other rows
+ */
+public record Step(Node result, String why, List<String> restsOn) {
+    Step(Node result, String why) {
+        this(result, why, List.of());
+    }
+}

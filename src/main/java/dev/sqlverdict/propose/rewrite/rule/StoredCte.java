@@ -1,0 +1,48 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Functions;
+import dev.sqlverdict.propose.rewrite.tree.Mapper;
+import dev.sqlverdict.propose.rewrite.tree.Node;
+import dev.sqlverdict.propose.rewrite.tree.Page;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import dev.sqlverdict.propose.rewrite.tree.With;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A CTE that the server computes in full and stores, although computing it in another way would give the same rows.
+ *
+ * @param filters for each reader, its conditions that could go into the CTE, written over the CTE's own relation
+ */
+record StoredCte(With.Cte cte, List<List<Expr>> filters) {
+    static Optional<StoredCte> of(Node node, Context context) {
+        if (!(node instanceof With.Cte cte)
+                || cte.storage() == With.Storage.NOT_MATERIALIZED
+                || !Functions.isRepeatable(cte)
+                || !cte.query().all(Page.class).stream().noneMatch(Page::cuts)) {
+            return Optional.empty();
+        }
+        List<FromItem> readers = cte.readers(context.root());
+        List<List<Expr>> filters = context.root().all(Select.class).stream()
+                .flatMap(select ->
+                        select.from().stream().filter(readers::contains).map(reader -> filters(cte, select, reader)))
+                .toList();
+        return readers.size() > 1 || (readers.size() == 1 && cte.storage() == With.Storage.MATERIALIZED)
+                ? Optional.of(new StoredCte(cte, filters))
+                : Optional.empty();
+    }
+
+    private static List<Expr> filters(With.Cte cte, Select select, FromItem reader) {
+        List<Expr> conditions =
+                !select.hasOnlyInnerAndLeftJoins() ? List.of() : reader.isInner() ? select.conditions() : reader.on();
+        return conditions.stream()
+                .filter(condition -> condition.readsOnly(reader.relation()) && Pushdown.isSimple(condition))
+                .map(Mapper.redirecting(Map.of(reader.relation(), cte.relation()))::on)
+                .filter(condition ->
+                        Pushdown.into(cte.query(), cte.relation(), condition).isPresent())
+                .toList();
+    }
+}

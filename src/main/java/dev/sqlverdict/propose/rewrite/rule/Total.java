@@ -1,0 +1,54 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static dev.sqlverdict.propose.rewrite.tree.Expr.concat;
+
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
+import dev.sqlverdict.propose.rewrite.tree.Node;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A scalar subquery that aggregates its rows into one value. */
+record Total(Subquery subquery, Select select) {
+    /** Those that a SELECT evaluates for each row of its FROM, so that a column of a new entry can take their place. */
+    static List<Total> in(Select outer) {
+        List<Node> places = concat(outer.where(), outer.isGrouped() ? List.of() : outer.items());
+        Set<Expr> sets = outer.here(Infix.class).stream()
+                .filter(Infix::takesSet)
+                .map(Infix::right)
+                .collect(toImmutableSet());
+        return places.stream()
+                .flatMap(place -> place.here(Subquery.class).stream())
+                .filter(subquery -> !sets.contains(subquery))
+                .flatMap(Total::of)
+                .toList();
+    }
+
+    static Stream<Total> of(Expr expr) {
+        return expr instanceof Subquery subquery
+                        && subquery.keyword().isEmpty()
+                        && subquery.query() instanceof Select select
+                        && select.items().size() == 1
+                        && isMovable(select)
+                ? Stream.of(new Total(subquery, select))
+                : Stream.empty();
+    }
+
+    /** Whether it returns one row, whose columns are made of aggregates that do not depend on the order of the rows. */
+    static boolean isMovable(Select select) {
+        return select.isTotal()
+                && select.hasOnlyInnerAndLeftJoins()
+                && select.output().here(Subquery.class).isEmpty()
+                && select.aggregates().stream()
+                        .allMatch(call ->
+                                !call.name().endsWith("_agg") || !call.order().isEmpty());
+    }
+
+    Expr value() {
+        return select.exprs().get(0);
+    }
+}

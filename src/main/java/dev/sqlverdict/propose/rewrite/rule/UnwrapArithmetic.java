@@ -1,0 +1,95 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Constant;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
+import dev.sqlverdict.propose.rewrite.tree.Types;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Token;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Moves a constant that is added to or subtracted from a column to the other side, where no rounding can result.
+ *
+ * <pre>
+ * created_at + INTERVAL '2 hours' < now()
+ * created_at < now() - INTERVAL '2 hours'
+ * </pre>
+ */
+final class UnwrapArithmetic implements ConditionRule {
+    private static final Set<String> CLOCK_UNITS = Set.of("second", "seconds", "minute", "minutes", "hour", "hours");
+    private static final Set<String> CALENDAR_UNITS = Set.of("day", "days", "week", "weeks");
+
+    @Override
+    public Stream<Step> rewrite(Expr condition, List<Expr> beside) {
+        return Infix.comparisons(condition)
+                .filter(comparison -> comparison.right().isConstant())
+                .flatMap(comparison -> comparison.left() instanceof Infix sum && sum.is("+", "-")
+                        ? solve(sum, comparison)
+                        : Stream.empty())
+                .map(solved -> new Step(
+                        solved,
+                        "a comparison of the bare column can use an index or skip partitions",
+                        solved.all(Constant.class).stream()
+                                .filter(each -> each.type().equals("interval"))
+                                .map(interval -> interval.sql() + " keeps its unit")
+                                .toList()));
+    }
+
+    private static Stream<Expr> solve(Infix sum, Infix comparison) {
+        Expr value = comparison.right();
+        if (sum.left() instanceof Ref column && sum.right().isConstant() && shifts(column, sum.right())) {
+            String type = Types.of(sum);
+            return fits(value, type)
+                    ? Stream.of(new Infix(
+                            column,
+                            comparison.operator(),
+                            new Infix(widened(value, type), sum.is("+") ? "-" : "+", sum.right())))
+                    : Stream.empty();
+        } else if (sum.right() instanceof Ref column && sum.left().isConstant()) {
+            if (sum.is("+")) {
+                return solve(new Infix(column, "+", sum.left()), comparison);
+            }
+            // a - column < b is a - b < column.
+            return shifts(column, value)
+                            && !Types.of(sum.left()).equals(Types.UNTYPED)
+                            && fits(sum.left(), Types.of(column))
+                            && Types.of(new Infix(column, "-", value)).equals(Types.of(column))
+                    ? Stream.of(new Infix(new Infix(sum.left(), "-", value), comparison.operator(), column))
+                    : Stream.empty();
+        }
+        return Stream.empty();
+    }
+
+    private static boolean fits(Expr value, String type) {
+        String given = Types.of(value);
+        return given.equals(type)
+                || given.equals(Types.UNTYPED)
+                || (Types.isExactNumber(given) && Types.isExactNumber(type));
+    }
+
+    /** A placeholder may hold the largest integer, and must not overflow. */
+    private static Expr widened(Expr value, String type) {
+        return Types.typed(value, Types.isInteger(type) ? "bigint" : type);
+    }
+
+    /** Whether adding the amount moves every value of the column equally far. Months do not, nor days in a time zone. */
+    private static boolean shifts(Ref column, Expr amount) {
+        String type = Types.of(column);
+        if (Types.isMoment(type)
+                && amount instanceof Constant interval
+                && interval.type().equals("interval")) {
+            List<Token> words = Lexer.code(interval.value());
+            String unit = words.size() <= 2 && !words.isEmpty()
+                    ? words.get(words.size() - 1).name()
+                    : "";
+            return CLOCK_UNITS.contains(unit) || (CALENDAR_UNITS.contains(unit) && !type.equals("timestamptz"));
+        }
+        return type.equals("date")
+                ? Types.of(amount).equals("int4")
+                : Types.isExactNumber(type) && Types.isExactNumber(Types.of(amount));
+    }
+}

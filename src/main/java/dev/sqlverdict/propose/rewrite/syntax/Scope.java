@@ -1,0 +1,92 @@
+package dev.sqlverdict.propose.rewrite.syntax;
+
+import static dev.sqlverdict.propose.rewrite.syntax.Cursor.require;
+
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
+import dev.sqlverdict.propose.rewrite.tree.Relation;
+import dev.sqlverdict.sql.Phrase;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What names mean at one level of a query.
+ *
+ * @param columns every column of this level, for qualified names
+ * @param visible those that a bare name or a star finds, in order: USING hides some
+ * @param windows the definitions of the WINDOW clause
+ * @param depth how many expressions and queries enclose this place
+ */
+record Scope(
+        Catalog catalog,
+        @Nullable Scope outer,
+        Map<String, Relation> ctes,
+        List<Ref> columns,
+        List<Ref> visible,
+        Map<String, Phrase> windows,
+        int depth) {
+    private static final int MAX_DEPTH = 120;
+
+    static Scope top(Catalog catalog, int depth) {
+        return new Scope(catalog, null, Map.of(), List.of(), List.of(), Map.of(), depth);
+    }
+
+    Scope nested() {
+        return new Scope(catalog, this, ctes, List.of(), List.of(), Map.of(), depth).deeper();
+    }
+
+    /** Keeps trees shallow enough for recursion. */
+    Scope deeper() {
+        require(depth < MAX_DEPTH);
+        return new Scope(catalog, outer, ctes, columns, visible, windows, depth + 1);
+    }
+
+    Scope withCte(Relation cte) {
+        Map<String, Relation> more = new HashMap<>(ctes);
+        more.put(cte.name(), cte);
+        return new Scope(catalog, outer, more, columns, visible, windows, depth);
+    }
+
+    Scope withColumns(List<Ref> all, List<Ref> bare) {
+        return new Scope(catalog, outer, ctes, all, bare, windows, depth);
+    }
+
+    Scope withWindows(Map<String, Phrase> definitions) {
+        return new Scope(catalog, outer, ctes, columns, visible, definitions, depth);
+    }
+
+    Scope plus(Scope other) {
+        return withColumns(Expr.concat(columns, other.columns), Expr.concat(visible, other.visible));
+    }
+
+    /** As seen after an outer join or a grouping set that can blank every column. */
+    Scope orNull() {
+        return withColumns(
+                columns.stream().map(Ref::orNull).toList(),
+                visible.stream().map(Ref::orNull).toList());
+    }
+
+    List<Ref> columnsOf(String relation) {
+        return columns.stream()
+                .filter(ref -> ref.relation().name().equals(relation))
+                .toList();
+    }
+
+    boolean has(String column) {
+        return visible.stream().anyMatch(ref -> ref.name().equals(column));
+    }
+
+    Ref resolve(@Nullable String relation, String column) {
+        List<Ref> candidates = relation == null ? visible : columnsOf(relation);
+        List<Ref> found =
+                candidates.stream().filter(ref -> ref.name().equals(column)).toList();
+        if (outer != null && (relation == null ? found : candidates).isEmpty()) {
+            return outer.resolve(relation, column);
+        }
+        require(found.size() == 1);
+        return new Ref(found.get(0).relation(), found.get(0).field(), relation != null);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.sqlverdict.propose.rewrite.tree;
+
+import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Turns nodes into nodes that can stand in the same place. */
+@FunctionalInterface
+public interface Mapper {
+    Node apply(Node node);
+
+    @SuppressWarnings("unchecked")
+    default <T extends Node> T on(T node) {
+        return (T) apply(node);
+    }
+
+    default <T extends Node> List<T> on(List<T> nodes) {
+        return nodes.stream().map(this::on).toList();
+    }
+
+    default <T extends Node> @Nullable T onNullable(@Nullable T node) {
+        return node == null ? null : on(node);
+    }
+
+    /** Replaces the outermost nodes for which the function has an answer. */
+    static Mapper deep(Function<Node, @Nullable Node> replacement) {
+        return new Mapper() {
+            @Override
+            public Node apply(Node node) {
+                Node replaced = replacement.apply(node);
+                return replaced == null ? node.map(this) : replaced;
+            }
+        };
+    }
+
+    /** Replaces the nodes that equal a key. In nested queries, a key such as {@code count(*)} means something else and stays. */
+    static Mapper replacing(Map<? extends Node, ? extends Node> replacements) {
+        return deep(node -> {
+            Node replaced = replacements.get(node);
+            return replaced == null && node instanceof Subquery
+                    ? node.map(deep(inner -> inner instanceof Ref ? replacements.get(inner) : null))
+                    : replaced;
+        });
+    }
+
+    /** Replaces this very node, and none that merely equals it. */
+    @SuppressWarnings("ReferenceEquality")
+    static Mapper swapping(Node old, Node replacement) {
+        return deep(node -> node == old ? replacement : null);
+    }
+
+    /** Points columns at other relations. */
+    static Mapper redirecting(Map<Relation, Relation> relations) {
+        return deep(node -> node instanceof Ref ref && relations.containsKey(ref.relation())
+                ? new Ref(relations.get(ref.relation()), ref.field(), ref.qualified())
+                : null);
+    }
+}
