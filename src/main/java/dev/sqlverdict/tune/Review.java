@@ -236,7 +236,7 @@ public final class Review {
             return trials.stream().anyMatch(VerdictRules::gains);
         }
         boolean aimedAtNone = verifier.statements().stream().noneMatch(other -> verifier.touches(ddl, other));
-        return attempt.evidence().trials().isEmpty() || attempt.verdict().accepted()
+        return (attempt.evidence().trials().isEmpty() || attempt.verdict().accepted())
                 ? aimedAtNone || verifier.touches(ddl, statement)
                 : !trials.isEmpty();
     }
