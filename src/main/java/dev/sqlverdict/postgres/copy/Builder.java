@@ -1,0 +1,213 @@
+package dev.sqlverdict.postgres.copy;
+
+import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.postgres.connect.Logins;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.structure.Definition;
+import dev.sqlverdict.postgres.copy.structure.Definition.Kind;
+import dev.sqlverdict.postgres.copy.structure.Link;
+import dev.sqlverdict.postgres.copy.structure.ObjectId;
+import dev.sqlverdict.postgres.copy.structure.SourceTable;
+import dev.sqlverdict.postgres.copy.structure.Structure;
+import dev.sqlverdict.postgres.server.Role;
+import dev.sqlverdict.postgres.server.Server;
+import dev.sqlverdict.sql.Quoting;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Makes a blueprint's objects in a new database, each after what it needs. An object that cannot be made becomes a gap,
+ * and so does all that needs it. The owner runs the source's definitions, so that none of them runs as a superuser.
+ */
+final class Builder implements AutoCloseable {
+    private final Blueprint blueprint;
+    private final Structure structure;
+    private final Gaps gaps;
+    private final Logins logins;
+    private final Session administrator;
+    private final Session owner;
+    private final Set<ObjectId> started = new HashSet<>();
+    private final Set<ObjectId> made = java.util.concurrent.ConcurrentHashMap.newKeySet();
+
+    /** Creates the database, with its settings and extensions. */
+    Builder(Blueprint blueprint, Server server, String database, Gaps gaps) {
+        this.blueprint = blueprint;
+        this.structure = blueprint.structure();
+        this.gaps = gaps;
+        blueprint.locales().createDatabase(server, database, gaps::note);
+        administrator = server.logins(database).administrator().open();
+        administrator.execute("SET search_path = pg_catalog, pg_temp");
+        blueprint.settings().apply(administrator, database, gaps::note);
+        PinnedClock.install(administrator, blueprint.moment());
+        blueprint.extensions().install(administrator, structure, gaps);
+        logins = blueprint.logins(server, database);
+        owner = openOwner();
+    }
+
+    static void createSchema(Session administrator, String schema) {
+        if (!schema.startsWith("pg_")) {
+            administrator.execute("CREATE SCHEMA IF NOT EXISTS " + Quoting.identifier(schema) + " AUTHORIZATION "
+                    + Role.OWNER.roleName());
+        }
+    }
+
+    Session administrator() {
+        return administrator;
+    }
+
+    Session openOwner() {
+        Session session = logins.owner().open();
+        session.execute("SET check_function_bodies = off; SET maintenance_work_mem = '256MB'");
+        return session;
+    }
+
+    /** Makes all that must be there before rows are. */
+    void buildTables() {
+        structure.definitions(Kind.values()).stream()
+                .map(Definition::schema)
+                .distinct()
+                .forEach(schema -> createSchema(administrator, schema));
+        build(
+                Kind.FOREIGN_TABLE,
+                Kind.UNSUPPORTED,
+                Kind.COLLATION,
+                Kind.TEXT_SEARCH,
+                Kind.TYPE,
+                Kind.CAST,
+                Kind.OPERATOR_CLASS,
+                Kind.FUNCTION,
+                Kind.OPERATOR,
+                Kind.TABLE,
+                Kind.MATERIALIZED_VIEW,
+                Kind.VIEW,
+                Kind.SEQUENCE);
+    }
+
+    /** Builds the indexes side by side, those of the largest tables first, and declares the statistics objects. */
+    void buildIndexes(Progress progress) {
+        List<Definition> indexes = structure.definitions(Kind.INDEX).stream()
+                .filter(index -> started.add(index.id()) && prepare(index))
+                .sorted(Comparator.comparingLong(this::tableBytes).reversed())
+                .toList();
+        AtomicInteger done = new AtomicInteger();
+        Crew.share(indexes, this::openOwner, (session, index) -> {
+            progress.report("Building indexes", done.getAndIncrement(), indexes.size(), index.label());
+            run(session, index, index.steps());
+        });
+        build(Kind.PARTITIONED_INDEX, Kind.STATISTICS);
+    }
+
+    /** Makes all that would have slowed, changed or refused the rows. */
+    void finish() {
+        build(Kind.values());
+        blueprint.roles().enableRowSecurity(owner, made::contains);
+    }
+
+    @Override
+    public void close() {
+        try (administrator) {
+            owner.close();
+        }
+    }
+
+    private void build(Kind... kinds) {
+        structure.definitions(kinds).forEach(this::build);
+    }
+
+    private void build(Definition definition) {
+        if (!started.add(definition.id()) || !prepare(definition)) {
+            return;
+        }
+        switch (definition.kind()) {
+            case FOREIGN_TABLE -> gaps.lose(definition, definition.label() + " keeps its rows outside the source");
+            case UNSUPPORTED -> gaps.lose(definition, definition.label() + " is of a kind that cannot be copied");
+            case COLLATION ->
+                attempt(
+                        definition,
+                        () -> blueprint.locales().createCollation(administrator, definition.id(), gaps::note));
+            case TABLE, MATERIALIZED_VIEW ->
+                buildTable(definition, structure.table(definition.id()).orElseThrow());
+            // Only a superuser may declare one. Declaring it runs none of its functions.
+            case OPERATOR_CLASS -> run(administrator, definition, definition.steps());
+            case EXTENSION ->
+                gaps.cause(definition.id(), 0)
+                        .ifPresentOrElse(cause -> gaps.lose(definition, cause), () -> made.add(definition.id()));
+            default -> run(owner, definition, Steps.of(definition));
+        }
+    }
+
+    /** Builds what the object needs, and says whether all of it is there. A table does without a column's type. */
+    private boolean prepare(Definition definition) {
+        for (Link link : structure.links(definition.id())) {
+            if (link.kind() != Link.Kind.NEEDS) {
+                continue;
+            }
+            build(structure.definition(link.target()));
+            Optional<String> cause = missing(link);
+            if (cause.isPresent() && definition.kind() == Kind.TABLE && link.column() > 0) {
+                SourceTable table = structure.table(definition.id()).orElseThrow();
+                table.fields().stream()
+                        .filter(field -> field.number() == link.column())
+                        .forEach(field ->
+                                gaps.stub(table, field.number(), new Gaps.Stub(field.name(), true, cause.get())));
+            } else if (cause.isPresent()) {
+                gaps.lose(definition, cause.get());
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** A table that may not be read is a gap for statements, yet its structure is there to build on. */
+    private Optional<String> missing(Link link) {
+        return made.contains(link.target())
+                ? Optional.ofNullable(gaps.stubs(link.target()).get(link.targetColumn()))
+                        .map(stub -> "it needs column " + Quoting.identifier(stub.name()) + ", and " + stub.cause())
+                : gaps.cause(link.target(), 0);
+    }
+
+    private void buildTable(Definition definition, SourceTable table) {
+        run(owner, definition, Steps.of(definition, table, gaps.stubs(table.id())));
+        if (!made.contains(table.id())) {
+            return;
+        }
+        for (String option : Steps.columnOptions(table, gaps.stubs(table.id()))) {
+            try {
+                owner.execute(option);
+            } catch (StatementFailure failure) {
+                gaps.note("The sandbox does without " + option + ": " + failure.getMessage() + ".");
+            }
+        }
+        Marks.inheritedColumns(administrator, table);
+    }
+
+    private void run(Session session, Definition definition, List<String> steps) {
+        attempt(definition, () -> {
+            steps.forEach(session::execute);
+            Marks.asOnSource(administrator, definition);
+        });
+    }
+
+    private void attempt(Definition definition, Runnable work) {
+        try {
+            work.run();
+            made.add(definition.id());
+        } catch (StatementFailure failure) {
+            Crew.rethrowIfFatal(failure);
+            gaps.lose(definition, definition.label() + " cannot be made: " + failure.getMessage());
+        }
+    }
+
+    private long tableBytes(Definition index) {
+        return structure.links(index.id()).stream()
+                .flatMap(link -> structure.table(link.target()).stream())
+                .mapToLong(table -> table.size().bytes())
+                .max()
+                .orElse(0);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.sqlverdict.postgres.copy;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import com.google.common.primitives.Ints;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.postgres.connect.Session;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** A few threads that share a list of work. */
+final class Crew {
+    /** Also the most connections that the source gets. */
+    static final int SIZE = Ints.constrainToRange(Runtime.getRuntime().availableProcessors(), 2, 4);
+
+    /** Lost connections, exhausted resources, shutdown, and system and internal errors. */
+    private static final Set<String> FATAL_CLASSES = Set.of("08", "53", "57");
+
+    private Crew() {}
+
+    /** Does the items in their order, each thread in a session of its own. The first failure ends the work. */
+    static <T> void share(List<T> items, Supplier<Session> sessions, BiConsumer<Session, T> work) {
+        Queue<T> queue = new ConcurrentLinkedQueue<>(items);
+        await(Stream.generate(() -> start(() -> {
+                    try (Session session = sessions.get()) {
+                        drain(queue, item -> work.accept(session, item));
+                    }
+                }))
+                .limit(Math.min(SIZE, items.size()))
+                .toList());
+    }
+
+    /** A failure empties the queue, so that the other threads stop too. */
+    static <T> void drain(Queue<T> queue, Consumer<T> work) {
+        try {
+            for (T item = queue.poll(); item != null; item = queue.poll()) {
+                work.accept(item);
+            }
+        } finally {
+            queue.clear();
+        }
+    }
+
+    static CompletableFuture<Void> start(Runnable work) {
+        return CompletableFuture.runAsync(work, task -> {
+            Thread thread = new Thread(task, "copy");
+            thread.setDaemon(true);
+            thread.start();
+        });
+    }
+
+    static void await(List<CompletableFuture<Void>> threads) {
+        try {
+            CompletableFuture.allOf(threads.toArray(CompletableFuture<?>[]::new))
+                    .join();
+        } catch (CompletionException exception) {
+            Throwables.throwIfUnchecked(requireNonNull(exception.getCause()));
+            throw exception;
+        }
+    }
+
+    /** Lets a failure through that is about the server or the machine, not about one object. */
+    static void rethrowIfFatal(StatementFailure failure) {
+        if (FATAL_CLASSES.stream().anyMatch(failure.sqlState()::startsWith)) {
+            throw new Failure("cannot make the copy: " + failure.getMessage(), failure);
+        }
+    }
+}

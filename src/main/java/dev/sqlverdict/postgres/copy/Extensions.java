@@ -1,0 +1,82 @@
+package dev.sqlverdict.postgres.copy;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.structure.Definition;
+import dev.sqlverdict.postgres.copy.structure.ObjectId;
+import dev.sqlverdict.postgres.copy.structure.Structure;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Quoting;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The source's extensions. Their scripts come from the sandbox's own installation, and run before anything of the source exists. */
+final class Extensions {
+    /** Through these a copied function could reach the source, another server or this machine's files. */
+    private static final Set<String> REACHING_OUT = Set.of(
+            "dblink", "postgres_fdw", "file_fdw", "adminpack", "http", "pg_net", "pg_cron", "pg_background", "plproxy");
+
+    private record Extension(ObjectId id, Name name, String version) {}
+
+    private final List<Extension> extensions;
+
+    Extensions(Session source) {
+        extensions = source.query(
+                "SELECT e.oid, nspname, extname, extversion FROM pg_extension e JOIN pg_namespace n ON n.oid = extnamespace ORDER BY e.oid",
+                row -> new Extension(
+                        new ObjectId("pg_extension", row.getLong(1)),
+                        new Name(row.getString(2), row.getString(3)),
+                        row.getString(4)));
+    }
+
+    /** Installs those that are reached, and the trusted ones, whose operators and index support a proposal may use. */
+    void install(Session administrator, Structure structure, Gaps gaps) {
+        Set<ObjectId> reached = structure.definitions(Definition.Kind.EXTENSION).stream()
+                .map(Definition::id)
+                .collect(toImmutableSet());
+        Set<String> trusted = Set.copyOf(administrator.query(
+                "SELECT name FROM pg_available_extension_versions WHERE trusted", row -> row.getString(1)));
+        for (Extension extension : extensions) {
+            String name = extension.name().name();
+            if (reached.contains(extension.id()) || trusted.contains(name)) {
+                install(administrator, extension, gaps)
+                        .ifPresent(cause -> gaps.lose(extension.id(), "extension " + name + " " + cause));
+            }
+        }
+    }
+
+    private static Optional<String> install(Session administrator, Extension extension, Gaps gaps) {
+        String name = extension.name().name();
+        if (REACHING_OUT.contains(name)) {
+            return Optional.of("reaches outside the database, so the sandbox does not install it");
+        }
+        List<String> versions = administrator.query(
+                "SELECT version FROM pg_available_extension_versions JOIN pg_available_extensions USING (name) WHERE name = ?"
+                        + " ORDER BY version = ? DESC, version = default_version DESC",
+                row -> row.getString(1),
+                name,
+                extension.version());
+        if (versions.isEmpty()) {
+            return Optional.of(
+                    "is not available in the sandbox's PostgreSQL (name an installation that has it with --pg-bin)");
+        }
+        try {
+            Builder.createSchema(administrator, extension.name().schema());
+            administrator.execute("CREATE EXTENSION IF NOT EXISTS %s SCHEMA %s VERSION %s CASCADE"
+                    .formatted(
+                            Quoting.identifier(name),
+                            Quoting.identifier(extension.name().schema()),
+                            Quoting.literal(versions.get(0))));
+        } catch (StatementFailure failure) {
+            return Optional.of("cannot be installed: " + failure.getMessage());
+        }
+        if (!versions.get(0).equals(extension.version())) {
+            gaps.note("Extension %s has version %s in the sandbox, and %s on the source."
+                    .formatted(name, versions.get(0), extension.version()));
+        }
+        return Optional.empty();
+    }
+}

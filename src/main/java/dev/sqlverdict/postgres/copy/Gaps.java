@@ -1,0 +1,66 @@
+package dev.sqlverdict.postgres.copy;
+
+import com.google.common.collect.ImmutableMap;
+import dev.sqlverdict.postgres.copy.structure.Definition;
+import dev.sqlverdict.postgres.copy.structure.ObjectId;
+import dev.sqlverdict.postgres.copy.structure.SourceTable;
+import dev.sqlverdict.sql.Quoting;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Where a copy falls short of its source. Several threads may add to it. */
+final class Gaps {
+    /** A column that only holds its place: as text if its type is missing, or as NULL if it may not be read. */
+    record Stub(String name, boolean asText, String cause) {}
+
+    private final Map<ObjectId, String> lost = new HashMap<>();
+    private final Map<ObjectId, Map<Integer, Stub>> stubs = new HashMap<>();
+    private final Set<String> mismatches = new LinkedHashSet<>();
+
+    synchronized void note(String sentence) {
+        mismatches.add(sentence);
+    }
+
+    /** @param cause a clause that starts with what is at fault, which need not be this object */
+    synchronized void lose(ObjectId id, String cause) {
+        lost.putIfAbsent(id, cause);
+    }
+
+    synchronized void lose(Definition definition, String cause) {
+        lose(definition.id(), cause);
+        if (definition.kind() != Definition.Kind.IMPLIED) {
+            note("The sandbox lacks " + definition.label() + ": " + cause + ".");
+        }
+    }
+
+    synchronized void stub(SourceTable table, int column, Stub stub) {
+        if (stubs.computeIfAbsent(table.id(), id -> new TreeMap<>()).putIfAbsent(column, stub) == null) {
+            note("Column %s.%s %s in the sandbox: %s."
+                    .formatted(
+                            table.name(),
+                            Quoting.identifier(stub.name()),
+                            stub.asText() ? "is text" : "is NULL",
+                            stub.cause()));
+        }
+    }
+
+    /** Why the object, or the column if it is not 0, is not as on the source. */
+    synchronized Optional<String> cause(ObjectId id, int column) {
+        return Optional.ofNullable(lost.get(id))
+                .or(() -> Optional.ofNullable(stubs(id).get(column)).map(Stub::cause));
+    }
+
+    /** By column number. */
+    synchronized Map<Integer, Stub> stubs(ObjectId table) {
+        return ImmutableMap.copyOf(stubs.getOrDefault(table, Map.of()));
+    }
+
+    synchronized List<String> mismatches() {
+        return List.copyOf(mismatches);
+    }
+}

@@ -1,0 +1,85 @@
+package dev.sqlverdict.postgres.copy;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.postgres.copy.structure.ObjectId;
+import dev.sqlverdict.postgres.copy.structure.SourceTable;
+import dev.sqlverdict.postgres.copy.structure.SourceTable.Field;
+import dev.sqlverdict.sql.Quoting;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Finds what the source's role may not read, before any row is copied. */
+final class Permissions {
+    private Permissions() {}
+
+    /**
+     * Enters each unreadable table and column as a gap, and names all remedies in one mismatch.
+     *
+     * @throws Failure with those remedies, if no statement that reads a table is left
+     */
+    static void check(List<Reach> reaches, String user, Gaps gaps) {
+        String role = Quoting.identifier(user);
+        Map<ObjectId, List<String>> remedies = new HashMap<>();
+        for (SourceTable table : Reach.tables(reaches)) {
+            if (table.storesRows() && table.detour().isEmpty()) {
+                remedies.put(table.id(), check(table, role, gaps));
+            }
+        }
+        List<Reach> reading =
+                reaches.stream().filter(reach -> !reach.tables().isEmpty()).toList();
+        List<Reach> blocked = reading.stream()
+                .filter(reach -> reach.obstacle(gaps).isPresent())
+                .toList();
+        if (!blocked.isEmpty()) {
+            String message = "role %s cannot read all that the workload reaches; run on the source: %s"
+                    .formatted(
+                            role,
+                            Reach.tables(blocked).stream()
+                                    .flatMap(table -> remedies.getOrDefault(table.id(), List.of()).stream())
+                                    .distinct()
+                                    .collect(joining(" ")));
+            if (blocked.size() == reading.size()) {
+                throw new Failure(message);
+            }
+            gaps.note("Some statements are skipped because " + message);
+        }
+    }
+
+    private static List<String> check(SourceTable table, String role, Gaps gaps) {
+        List<String> remedies = new ArrayList<>();
+        List<Field> withheld =
+                table.fields().stream().filter(field -> !field.readable()).toList();
+        boolean someReadable =
+                withheld.isEmpty() || withheld.size() < table.fields().size();
+        if (!table.access().schemaUsable()) {
+            remedies.add("GRANT USAGE ON SCHEMA %s TO %s;"
+                    .formatted(Quoting.identifier(table.name().schema()), role));
+        }
+        if (!withheld.isEmpty()) {
+            String columns =
+                    someReadable ? "(" + Quoting.identifiers(Lists.transform(withheld, Field::name)) + ") " : "";
+            remedies.add("GRANT SELECT %sON %s TO %s;"
+                    .formatted(columns, table.access().grantOn(), role));
+        }
+        if (table.access().filtered()) {
+            remedies.add("ALTER ROLE " + role + " BYPASSRLS;");
+        }
+        String remedy = " (run on the source: " + String.join(" ", remedies) + ")";
+        if (table.access().filtered()) {
+            gaps.lose(table.id(), "row security hides rows of " + table.name() + " from role " + role + remedy);
+        } else if (!someReadable || !table.access().schemaUsable()) {
+            gaps.lose(table.id(), "role " + role + " cannot read " + table.name() + remedy);
+        } else {
+            withheld.forEach(field -> gaps.stub(
+                    table,
+                    field.number(),
+                    new Gaps.Stub(field.name(), false, "role " + role + " cannot read it" + remedy)));
+        }
+        return remedies;
+    }
+}

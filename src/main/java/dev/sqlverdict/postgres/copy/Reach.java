@@ -1,0 +1,98 @@
+package dev.sqlverdict.postgres.copy;
+
+import dev.sqlverdict.postgres.copy.structure.Definition;
+import dev.sqlverdict.postgres.copy.structure.Definition.Kind;
+import dev.sqlverdict.postgres.copy.structure.Link;
+import dev.sqlverdict.postgres.copy.structure.ObjectId;
+import dev.sqlverdict.postgres.copy.structure.SourceTable;
+import dev.sqlverdict.postgres.copy.structure.Structure;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.Token;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What running one statement uses, as opposed to what merely has to exist. */
+record Reach(List<Definition> objects, List<SourceTable> tables, List<String> texts) {
+    private static final Set<Kind> RUN_ON_WRITE = Set.of(Kind.TRIGGER, Kind.DEFAULT, Kind.CONSTRAINT);
+    private static final Set<Kind> ONLY_STRUCTURE =
+            Set.of(Kind.TABLE, Kind.MATERIALIZED_VIEW, Kind.TYPE, Kind.SEQUENCE);
+
+    /** @param filtered whether policies apply */
+    static Reach of(String statement, Structure structure, boolean filtered) {
+        Set<ObjectId> used = new LinkedHashSet<>();
+        Set<ObjectId> written = new HashSet<>();
+        Deque<Link> pending = new ArrayDeque<>(structure.links(statement));
+        pending.removeIf(link -> link.kind() == Link.Kind.HAS);
+        while (!pending.isEmpty()) {
+            Link link = pending.remove();
+            boolean writes = link.kind() == Link.Kind.WRITES && written.add(link.target());
+            if (used.add(link.target()) || writes) {
+                Definition from = structure.definition(link.target());
+                structure.links(from.id()).stream()
+                        .filter(next -> runs(
+                                from, next, structure.definition(next.target()).kind(), writes, filtered))
+                        .forEach(pending::add);
+            }
+        }
+        List<Definition> objects = used.stream().map(structure::definition).toList();
+        return new Reach(
+                objects,
+                used.stream().flatMap(id -> structure.table(id).stream()).toList(),
+                Stream.concat(Stream.of(statement), objects.stream().map(Definition::body))
+                        .toList());
+    }
+
+    /** Each table once. */
+    static List<SourceTable> tables(List<Reach> reaches) {
+        Set<ObjectId> seen = new HashSet<>();
+        return reaches.stream()
+                .flatMap(reach -> reach.tables().stream())
+                .filter(table -> seen.add(table.id()))
+                .toList();
+    }
+
+    private static boolean runs(Definition from, Link link, Kind target, boolean writes, boolean filtered) {
+        return switch (link.kind()) {
+            case READS, WRITES -> true;
+            case NEEDS ->
+                !ONLY_STRUCTURE.contains(from.kind()) && !from.id().catalog().equals("pg_type");
+            case HAS -> target == Kind.POLICY ? filtered : writes && RUN_ON_WRITE.contains(target);
+        };
+    }
+
+    /** The first gap that the statement would run into. */
+    Optional<String> obstacle(Gaps gaps) {
+        return Stream.concat(
+                        objects.stream().flatMap(object -> gaps.cause(object.id(), 0).stream()),
+                        tables.stream()
+                                .flatMap(table -> gaps.stubs(table.id()).values().stream()
+                                        .filter(stub -> texts.stream().anyMatch(text -> mayUse(text, stub.name())))
+                                        .map(stub -> "it uses column %s.%s, and %s"
+                                                .formatted(
+                                                        table.name(), Quoting.identifier(stub.name()), stub.cause()))))
+                .findFirst();
+    }
+
+    /** Whether the text names the column, or asks for all columns. */
+    private static boolean mayUse(String text, String column) {
+        List<Token> tokens = Lexer.code(text);
+        return IntStream.range(0, tokens.size()).anyMatch(index -> {
+            Token token = tokens.get(index);
+            return (token.isName() && token.name().equals(column))
+                    || (index == 0 && token.is("table"))
+                    || (index > 0
+                            && token.is("*")
+                            && (tokens.get(index - 1).isAny("select", "distinct", "returning", ",", ".")
+                                    || (index + 1 < tokens.size()
+                                            && tokens.get(index + 1).isAny("from", ","))));
+        });
+    }
+}

@@ -1,0 +1,185 @@
+package dev.sqlverdict.postgres.copy;
+
+import com.google.common.collect.Lists;
+import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.structure.SourceTable;
+import dev.sqlverdict.postgres.copy.structure.SourceTable.Field;
+import dev.sqlverdict.sql.Quoting;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.apache.commons.io.FileUtils;
+import org.postgresql.copy.CopyOut;
+import org.postgresql.copy.PGCopyOutputStream;
+
+/** Streams tables' rows from one snapshot into the sandbox, several tables at a time. */
+final class RowCopier {
+    private static final int BUFFER_BYTES = 1 << 16;
+
+    private final Builder builder;
+    private final Gaps gaps;
+    private final Progress progress;
+    private final List<SourceTable> tables;
+    private final Queue<SourceTable> queue;
+    private final long totalBytes;
+    private final AtomicLong copiedBytes = new AtomicLong();
+
+    RowCopier(List<SourceTable> tables, Builder builder, Gaps gaps, Progress progress) {
+        this.builder = builder;
+        this.gaps = gaps;
+        this.progress = progress;
+        this.tables = tables.stream()
+                .filter(SourceTable::storesRows)
+                .sorted(Comparator.comparing(table -> -table.size().bytes()))
+                .toList();
+        queue = new ConcurrentLinkedQueue<>(this.tables);
+        totalBytes =
+                this.tables.stream().mapToLong(table -> table.size().bytes()).sum();
+    }
+
+    /** Throws a {@link Failure} unless the tables, their indexes and a quarter more for sorts and trials fit. */
+    void checkRoom(long freeBytes) {
+        long needed = (totalBytes
+                        + tables.stream()
+                                .mapToLong(table -> table.size().indexBytes())
+                                .sum())
+                * 5
+                / 4;
+        if (needed > freeBytes) {
+            throw new Failure(
+                    "the copy needs about %s, and its disk has %s free; set SQLVERDICT_HOME to a folder on a larger disk"
+                            .formatted(
+                                    FileUtils.byteCountToDisplaySize(needed),
+                                    FileUtils.byteCountToDisplaySize(freeBytes)));
+        }
+    }
+
+    /** The first connection alone can do all the work. More join in if and when the source, or its pooler, admits them. */
+    void copy(Snapshot first, Login source) {
+        Optional<String> exported = first.turnToRows();
+        Set<Snapshot> waiting = ConcurrentHashMap.newKeySet();
+        List<CompletableFuture<Void>> others = exported.stream()
+                .flatMap(name -> IntStream.range(1, Math.min(Crew.SIZE, tables.size()))
+                        .mapToObj(each -> Crew.start(() -> help(source, name, waiting))))
+                .toList();
+        try {
+            work(first);
+        } finally {
+            queue.clear();
+            List.copyOf(waiting).stream().filter(waiting::remove).forEach(Snapshot::abort);
+            Crew.await(others);
+        }
+    }
+
+    private void help(Login source, String exported, Set<Snapshot> waiting) {
+        boolean joined = false;
+        try (Snapshot snapshot = new Snapshot(source.open())) {
+            waiting.add(snapshot);
+            if (!queue.isEmpty()) {
+                snapshot.join(exported);
+                joined = waiting.remove(snapshot);
+            }
+            if (joined) {
+                work(snapshot);
+            }
+        } catch (Failure failure) {
+            if (joined) {
+                throw failure;
+            }
+        }
+    }
+
+    private void work(Snapshot snapshot) {
+        try (Session owner = builder.openOwner()) {
+            Crew.drain(queue, table -> {
+                try {
+                    copyTable(snapshot, owner, table);
+                } catch (StatementFailure failure) {
+                    throw new Failure("cannot copy " + table.name() + ": " + failure.getMessage(), failure);
+                }
+            });
+        }
+    }
+
+    private void copyTable(Snapshot snapshot, Session owner, SourceTable table) {
+        Map<Integer, Gaps.Stub> stubs = gaps.stubs(table.id());
+        List<Field> fields = table.fields().stream()
+                .filter(field -> stubs.containsKey(field.number())
+                        ? stubs.get(field.number()).asText()
+                        : !field.generated())
+                .toList();
+        String format = fields.stream().allMatch(field -> field.portableBinary() && !stubs.containsKey(field.number()))
+                ? "binary"
+                : "text";
+        String columns = Quoting.identifiers(Lists.transform(fields, Field::name));
+        String from = table.detour()
+                .map(ancestor -> "%s WHERE tableoid = %s AND %s"
+                        .formatted(ancestor, table.id().oid(), table.access().partitionConstraint()))
+                .orElse("ONLY " + table.name());
+        boolean view = table.form() == SourceTable.Form.MATERIALIZED;
+        if (view) {
+            Marks.poseAsTable(builder.administrator(), table, true);
+        }
+        // FREEZE sets the visibility map, and needs a table that was emptied in the same transaction.
+        owner.execute("BEGIN;" + Snapshot.TEXT_FORMS + "TRUNCATE ONLY " + table.name());
+        stream(
+                snapshot,
+                "COPY (SELECT %s FROM %s) TO STDOUT (FORMAT %s)".formatted(columns, from, format),
+                owner,
+                "COPY %s %s FROM STDIN (FORMAT %s, FREEZE)"
+                        .formatted(table.name(), fields.isEmpty() ? "" : "(" + columns + ")", format),
+                table);
+        owner.execute("COMMIT");
+        if (view) {
+            Marks.poseAsTable(builder.administrator(), table, false);
+        }
+        // To an older snapshot, a table that was since truncated or rewritten looks empty.
+        if (Long.parseLong(snapshot.session()
+                        .text(
+                                "SELECT coalesce(pg_relation_filenode(?::oid), 0)",
+                                table.id().oid()))
+                != table.size().file()) {
+            throw new Failure(table.name() + " was truncated or rewritten on the source during the copy; try again");
+        }
+    }
+
+    private void stream(Snapshot snapshot, String read, Session owner, String write, SourceTable table) {
+        try {
+            PGCopyOutputStream target = new PGCopyOutputStream(owner.driver(), write, BUFFER_BYTES);
+            CopyOut rows = snapshot.session().driver().getCopyAPI().copyOut(read);
+            long unreported = 0;
+            for (byte[] row = rows.readFromCopy(); row != null; row = rows.readFromCopy()) {
+                target.write(row);
+                unreported += row.length;
+                if (unreported > 16 * BUFFER_BYTES) {
+                    progress.report(
+                            "Copying rows",
+                            Math.min(totalBytes, copiedBytes.addAndGet(unreported)),
+                            totalBytes,
+                            table.name().sql());
+                    unreported = 0;
+                }
+            }
+            target.endCopy();
+        } catch (SQLException | IOException exception) {
+            // Either side may be in the middle of its COPY, where it would take no further statement.
+            snapshot.abort();
+            throw Session.failure(
+                    exception instanceof SQLException sql ? sql : new SQLException(exception.getMessage(), exception));
+        }
+    }
+}

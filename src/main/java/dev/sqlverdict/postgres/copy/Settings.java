@@ -1,0 +1,83 @@
+package dev.sqlverdict.postgres.copy;
+
+import com.sun.management.OperatingSystemMXBean;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.structure.SearchPath;
+import dev.sqlverdict.sql.Quoting;
+import java.lang.management.ManagementFactory;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** The source's settings that shape plans and results. */
+record Settings(Map<String, String> values, SearchPath path, boolean compiles) {
+    private static final String COMPILES = "SELECT pg_jit_available()::text";
+
+    static Settings read(Session source, String role) {
+        Map<String, String> values = new TreeMap<>();
+        source.query(
+                        Session.resource(Settings.class, "settings.sql"),
+                        row -> Map.entry(row.getString("name"), row.getString("value")),
+                        role)
+                .forEach(setting -> values.put(setting.getKey(), setting.getValue()));
+        SearchPath path = SearchPath.parse(values.getOrDefault("search_path", ""), role);
+        values.put("search_path", path.setting());
+        source.execute("SET LOCAL jit TO DEFAULT");
+        boolean compiles = source.text(COMPILES).equals("true");
+        source.execute("SET LOCAL jit = off");
+        return new Settings(values, path, compiles);
+    }
+
+    String timeZone() {
+        return values.getOrDefault("TimeZone", "UTC");
+    }
+
+    /** Makes them the defaults of the session's database. */
+    void apply(Session administrator, String database, Consumer<String> mismatches) {
+        values.forEach((name, value) -> {
+            try {
+                administrator.execute("BEGIN");
+                String fitted = fitted(administrator, name, value, mismatches);
+                administrator.text("SELECT pg_catalog.set_config(?, ?, true)", name, fitted);
+                administrator.execute("ALTER DATABASE %s SET %s FROM CURRENT; COMMIT"
+                        .formatted(Quoting.identifier(database), Quoting.identifier(name)));
+            } catch (StatementFailure failure) {
+                administrator.execute("ROLLBACK");
+                mismatches.accept(
+                        "The setting " + name + " keeps the sandbox's default: " + failure.getMessage() + ".");
+            }
+        });
+        if (compiles && !administrator.text(COMPILES).equals("true")) {
+            mismatches.accept("The source compiles costly queries (JIT), and the sandbox's PostgreSQL cannot.");
+        }
+    }
+
+    private static String fitted(Session administrator, String name, String value, Consumer<String> mismatches) {
+        long limit = limit(name);
+        if (limit == Long.MAX_VALUE) {
+            return value;
+        }
+        String wanted = administrator.text("SELECT set_config(?, ?, true)", name, value);
+        if (Long.parseLong(administrator.text("SELECT setting FROM pg_settings WHERE name = ?", name)) <= limit) {
+            return value;
+        }
+        String capped = administrator.text("SELECT set_config(?, ?, true)", name, Long.toString(limit));
+        mismatches.accept(
+                "%s is %s in the sandbox to fit this machine, and %s on the source.".formatted(name, capped, wanted));
+        return capped;
+    }
+
+    /** In the setting's own unit. Two workers are PostgreSQL's default, and are allowed anywhere so that plans stay alike. */
+    private static long limit(String name) {
+        long memory =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        return switch (name) {
+            case "work_mem" -> memory / 16 / 1024;
+            case "temp_buffers" -> memory / 16 / 8192;
+            case "max_parallel_workers_per_gather" ->
+                Math.max(2, Runtime.getRuntime().availableProcessors());
+            default -> Long.MAX_VALUE;
+        };
+    }
+}

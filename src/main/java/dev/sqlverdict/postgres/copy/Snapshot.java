@@ -1,0 +1,93 @@
+package dev.sqlverdict.postgres.copy;
+
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sql.Quoting;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.Optional;
+
+/** One read-only transaction on the source. All that it sets is local to it, so a transaction pooler may stand between. */
+final class Snapshot implements AutoCloseable {
+    private static final String BEGIN = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;";
+    private static final String CAUTION = """
+            SET LOCAL search_path = pg_catalog, pg_temp; SET LOCAL row_security = off; SET LOCAL lock_timeout = '10s';
+            SET LOCAL statement_timeout = '2min'; SET LOCAL idle_in_transaction_session_timeout = '1h';
+            SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0;
+            """;
+
+    /** Both sides must write and read values as text alike. */
+    static final String TEXT_FORMS = """
+            SET LOCAL IntervalStyle = postgres; SET LOCAL extra_float_digits = 3; SET LOCAL standard_conforming_strings = on;
+            SET LOCAL array_nulls = on; SET LOCAL xmloption = content; SET LOCAL lc_monetary = 'C';
+            """;
+
+    /** Only a sequential scan from the first page gives the rows in their physical order. */
+    private static final String FOR_ROWS = """
+            SET LOCAL statement_timeout = '1h'; SET LOCAL synchronize_seqscans = off; SET LOCAL enable_seqscan = on;
+            SET LOCAL enable_indexscan = off; SET LOCAL enable_indexonlyscan = off; SET LOCAL enable_bitmapscan = off;
+            """;
+
+    private final Session session;
+
+    /** Owns the session from here on. */
+    Snapshot(Session session) {
+        this.session = session;
+        // A named statement would stay behind on a pooler's server connection.
+        session.driver().setPrepareThreshold(0);
+    }
+
+    void begin() {
+        session.execute(BEGIN + CAUTION + TEXT_FORMS);
+    }
+
+    /** Begins with the same view of the rows as the transaction that exported the name. */
+    void join(String exported) {
+        session.execute(BEGIN + "SET TRANSACTION SNAPSHOT " + Quoting.literal(exported) + ";" + CAUTION + TEXT_FORMS
+                + FOR_ROWS);
+    }
+
+    /** Turns from the catalog to the rows. Gives a name by which others can join, if this server exports one. */
+    Optional<String> turnToRows() {
+        session.execute(FOR_ROWS);
+        return session.text("SELECT has_function_privilege('pg_export_snapshot()', 'EXECUTE')::text")
+                        .equals("true")
+                ? Optional.of(session.text("SELECT pg_export_snapshot()"))
+                : Optional.empty();
+    }
+
+    Session session() {
+        return session;
+    }
+
+    int major() {
+        return Integer.parseInt(session.text("SHOW server_version_num")) / 10_000;
+    }
+
+    Instant moment() {
+        return session.query(
+                        "SELECT now()",
+                        row -> row.getObject(1, OffsetDateTime.class).toInstant())
+                .get(0);
+    }
+
+    /** Cuts the connection, from any thread, whatever it is waiting for. */
+    void abort() {
+        try {
+            session.jdbc().abort(Runnable::run);
+        } catch (SQLException exception) {
+            throw Session.failure(exception);
+        }
+    }
+
+    /** Ends the transaction first, so that a pooler can use its connection again. */
+    @Override
+    public void close() {
+        try (session) {
+            session.execute("ROLLBACK");
+        } catch (StatementFailure connectionGone) {
+            // The server has then ended the transaction itself.
+        }
+    }
+}

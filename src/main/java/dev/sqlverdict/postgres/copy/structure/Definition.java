@@ -1,0 +1,54 @@
+package dev.sqlverdict.postgres.copy.structure;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one object is made.
+ *
+ * @param label names it for people, such as {@code view public.sales}
+ * @param steps statements to run in order, each in its own transaction
+ * @param body a function's text, whose dependencies the catalog does not record; else empty
+ * @param validated set for a constraint that is added without a scan, and that the source has validated
+ * @param leakproof the signature of a function that only a superuser can mark as the source has it
+ */
+public record Definition(
+        ObjectId id,
+        Kind kind,
+        String label,
+        String schema,
+        List<String> steps,
+        String body,
+        @Nullable Constraint validated,
+        @Nullable String leakproof) {
+    /** In the order in which they are made, unless one needs a later one. */
+    public enum Kind {
+        EXTENSION,
+        COLLATION,
+        TEXT_SEARCH,
+        TYPE,
+        CAST,
+        OPERATOR_CLASS,
+        FUNCTION,
+        OPERATOR,
+        TABLE,
+        MATERIALIZED_VIEW,
+        VIEW,
+        SEQUENCE,
+        INDEX,
+        PARTITIONED_INDEX,
+        STATISTICS,
+        DEFAULT,
+        CONSTRAINT,
+        DOMAIN_CONSTRAINT,
+        TRIGGER,
+        POLICY,
+        /** Made along with what it needs: an array type, a table's row type, a member of an extension. */
+        IMPLIED,
+        FOREIGN_TABLE,
+        UNSUPPORTED
+    }
+
+    /** A constraint's name, and as SQL that of its table or domain. */
+    public record Constraint(String name, String on) {}
+}

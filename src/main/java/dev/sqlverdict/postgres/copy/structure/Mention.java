@@ -1,0 +1,44 @@
+package dev.sqlverdict.postgres.copy.structure;
+
+import com.google.common.collect.ImmutableSet;
+import org.jspecify.annotations.Nullable;
+
+/** A name in a text, with what its place there says that it may stand for. */
+record Mention(Use use, @Nullable String schema, String name) {
+    enum Use {
+        READ(Link.Kind.READS, "RELATION", "SEQUENCE"),
+        WRITTEN(Link.Kind.WRITES, "RELATION"),
+        INDEX(Link.Kind.READS, "INDEX"),
+        CALLED(Link.Kind.READS, "FUNCTION"),
+        OPERATOR(Link.Kind.READS, "OPERATOR"),
+        TYPE(Link.Kind.READS, "TYPE", "ROW_TYPE"),
+        COLLATION(Link.Kind.READS, "COLLATION"),
+        /** In a string, as in {@code nextval('s')} or {@code to_tsvector('books', title)}. */
+        QUOTED(Link.Kind.HAS, "SEQUENCE", "TEXT_SEARCH"),
+        /** In a declaration, as in {@code r orders%ROWTYPE}. */
+        DECLARED(Link.Kind.HAS, "ROW_TYPE"),
+        ANYWHERE(Link.Kind.HAS, "TYPE", "OPERATOR_CLASS");
+
+        private final Link.Kind link;
+        private final ImmutableSet<String> sorts;
+
+        Use(Link.Kind link, String... sorts) {
+            this.link = link;
+            this.sorts = ImmutableSet.copyOf(sorts);
+        }
+
+        Link.Kind link() {
+            return link;
+        }
+
+        /** Whether it may stand for an object of this sort, as names.sql calls them. */
+        boolean fits(String sort) {
+            return sorts.contains(sort);
+        }
+
+        /** Whether objects of one name in several schemas of the search path are all candidates. */
+        boolean overloaded() {
+            return this == CALLED || this == OPERATOR || link == Link.Kind.HAS;
+        }
+    }
+}

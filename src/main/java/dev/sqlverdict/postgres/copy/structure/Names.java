@@ -1,0 +1,64 @@
+package dev.sqlverdict.postgres.copy.structure;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sql.Name;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The source's objects by name, as far as they have been looked up. */
+final class Names {
+    private record Candidate(ObjectId id, Name name, String sort, boolean fromExtension) {}
+
+    private final Set<String> lookedUp = new HashSet<>();
+    private final ListMultimap<String, Candidate> candidates = ArrayListMultimap.create();
+
+    void lookUp(Session source, Collection<Mention> mentions) {
+        String[] names =
+                mentions.stream().map(Mention::name).filter(lookedUp::add).toArray(String[]::new);
+        if (names.length > 0) {
+            source.query(Session.resource(Names.class, "names.sql"), Names::candidate, (Object) names)
+                    .forEach(candidate -> candidates.put(candidate.name().name(), candidate));
+        }
+    }
+
+    /** Links to what the mentions may stand for, apart from built-in objects. */
+    List<Link> resolve(Collection<Mention> mentions, SearchPath path) {
+        return mentions.stream()
+                .flatMap(mention ->
+                        resolve(mention, path).map(id -> new Link(mention.use().link(), 0, id, 0)))
+                .distinct()
+                .toList();
+    }
+
+    private Stream<ObjectId> resolve(Mention mention, SearchPath path) {
+        List<String> schemas = mention.schema() == null ? path.withCatalog() : List.of(mention.schema());
+        List<Candidate> visible = candidates.get(mention.name()).stream()
+                .filter(candidate -> mention.use().fits(candidate.sort())
+                        && schemas.contains(candidate.name().schema()))
+                .sorted(Comparator.comparing(
+                        candidate -> schemas.indexOf(candidate.name().schema())))
+                .limit(mention.use().overloaded() ? Long.MAX_VALUE : 1)
+                .toList();
+        // An extension that overloads "=" or length() is reached through its types, not through every use of that name.
+        boolean builtIn = visible.stream().anyMatch(candidate -> candidate.id().builtIn());
+        return visible.stream()
+                .filter(candidate -> !candidate.id().builtIn() && !(builtIn && candidate.fromExtension()))
+                .map(Candidate::id);
+    }
+
+    private static Candidate candidate(ResultSet row) throws SQLException {
+        return new Candidate(
+                ObjectId.read(row, ""),
+                new Name(row.getString("schema"), row.getString("name")),
+                row.getString("sort"),
+                row.getBoolean("from_extension"));
+    }
+}

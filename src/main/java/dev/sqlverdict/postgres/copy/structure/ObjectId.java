@@ -1,0 +1,20 @@
+package dev.sqlverdict.postgres.copy.structure;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
+/** An object of the source: the system catalog that lists it, and its id there. */
+public record ObjectId(String catalog, long oid) {
+    static ObjectId read(ResultSet row, String prefix) throws SQLException {
+        return new ObjectId(row.getString(prefix + "catalog"), row.getLong(prefix + "oid"));
+    }
+
+    public static ObjectId relation(long oid) {
+        return new ObjectId("pg_class", oid);
+    }
+
+    /** Whether initdb made it, so that every server has it. */
+    boolean builtIn() {
+        return oid < 16384 && !catalog.equals("pg_collation");
+    }
+}

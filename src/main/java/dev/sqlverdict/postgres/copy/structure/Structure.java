@@ -1,0 +1,142 @@
+package dev.sqlverdict.postgres.copy.structure;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import dev.sqlverdict.postgres.connect.Session;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The objects that some statements reach, and the links between them. It outlives the source's connection. */
+public final class Structure {
+    private record Text(ObjectId function, Set<Mention> mentions, SearchPath path) {}
+
+    private final Map<ObjectId, Definition> definitions = new LinkedHashMap<>();
+    private final ListMultimap<ObjectId, Link> links = ArrayListMultimap.create();
+    private final Map<ObjectId, SourceTable> tables = new LinkedHashMap<>();
+    private final Names names = new Names();
+    private final SearchPath path;
+
+    private Structure(SearchPath path) {
+        this.path = path;
+    }
+
+    /**
+     * Reads outwards from the statements, one step of links at a time, so that the rest of the catalog costs nothing.
+     * The session's own search path must hold only pg_catalog, so that definitions name every schema.
+     */
+    public static Structure read(Session source, List<String> statements, SearchPath path, String role) {
+        Structure structure = new Structure(path);
+        List<Mention> mentions = statements.stream()
+                .flatMap(statement -> Mentions.inStatement(statement).stream())
+                .toList();
+        structure.names.lookUp(source, mentions);
+        List<ObjectId> wanted = structure.unread(structure.names.resolve(mentions, path).stream());
+        while (!wanted.isEmpty()) {
+            structure.readObjects(source, wanted, role);
+            wanted = structure.unread(wanted.stream().flatMap(id -> structure.links(id).stream()));
+        }
+        List<ObjectId> tables = structure.definitions(Definition.Kind.TABLE, Definition.Kind.MATERIALIZED_VIEW).stream()
+                .map(Definition::id)
+                .toList();
+        TableReader.read(source, tables).forEach(table -> structure.tables.put(table.id(), table));
+        return structure;
+    }
+
+    /** The ids as a parameter for {@code ?::bigint[]}. */
+    public static long[] oids(Collection<ObjectId> ids) {
+        return ids.stream().mapToLong(ObjectId::oid).toArray();
+    }
+
+    public Definition definition(ObjectId id) {
+        return requireNonNull(definitions.get(id));
+    }
+
+    /** Those of the given kinds, kind by kind. */
+    public List<Definition> definitions(Definition.Kind... kinds) {
+        return Arrays.stream(kinds)
+                .flatMap(kind -> definitions.values().stream().filter(definition -> definition.kind() == kind))
+                .toList();
+    }
+
+    public List<Link> links(ObjectId id) {
+        return Collections.unmodifiableList(links.get(id));
+    }
+
+    /** What a statement names, of the objects that were read. */
+    public List<Link> links(String statement) {
+        return names.resolve(Mentions.inStatement(statement), path).stream()
+                .filter(link -> definitions.containsKey(link.target()))
+                .toList();
+    }
+
+    public Collection<SourceTable> tables() {
+        return tables.values();
+    }
+
+    public Optional<SourceTable> table(ObjectId id) {
+        return Optional.ofNullable(tables.get(id));
+    }
+
+    private List<ObjectId> unread(Stream<Link> found) {
+        return found.map(Link::target)
+                .filter(id -> !definitions.containsKey(id))
+                .distinct()
+                .toList();
+    }
+
+    private void readObjects(Session source, List<ObjectId> ids, String role) {
+        Object[] wanted = {ids.stream().map(ObjectId::catalog).toArray(String[]::new), oids(ids)};
+        List<Text> texts = source.query(
+                Session.resource(Structure.class, "definitions.sql"),
+                row -> {
+                    Definition definition = readDefinition(row);
+                    definitions.put(definition.id(), definition);
+                    String ownPath = row.getString("search_path");
+                    return new Text(
+                            definition.id(),
+                            Mentions.inFunction(definition.body()),
+                            ownPath == null ? path : SearchPath.parse(ownPath, role));
+                },
+                wanted);
+        source.query(
+                        Session.resource(Structure.class, "links.sql"),
+                        row -> Map.entry(ObjectId.read(row, ""), readLink(row)),
+                        wanted)
+                .forEach(link -> links.put(link.getKey(), link.getValue()));
+        names.lookUp(
+                source, texts.stream().flatMap(text -> text.mentions().stream()).toList());
+        texts.forEach(text -> links.putAll(text.function(), names.resolve(text.mentions(), text.path())));
+    }
+
+    private static Definition readDefinition(ResultSet row) throws SQLException {
+        String validated = row.getString("validated_name");
+        return new Definition(
+                ObjectId.read(row, ""),
+                Definition.Kind.valueOf(row.getString("kind")),
+                row.getString("label"),
+                row.getString("schema"),
+                Session.strings(row, "steps"),
+                row.getString("body"),
+                validated == null ? null : new Definition.Constraint(validated, row.getString("validated_on")),
+                row.getString("leakproof"));
+    }
+
+    private static Link readLink(ResultSet row) throws SQLException {
+        return new Link(
+                Link.Kind.valueOf(row.getString("kind")),
+                row.getInt("column_number"),
+                ObjectId.read(row, "target_"),
+                row.getInt("target_column"));
+    }
+}
