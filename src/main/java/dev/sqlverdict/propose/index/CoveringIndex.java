@@ -36,8 +36,10 @@ final class CoveringIndex implements IndexRule {
 
     private static Tree keyedByAnyColumn(Tree tree) {
         Route route = tree.route();
-        Stream<IndexDefinition.Key> joinKeys = route.access().joins().stream()
-                .flatMap(join -> join.keys().stream())
+        Stream<IndexDefinition.Key> joinKeys = Stream.concat(
+                        route.access().conditions().stream(),
+                        route.access().joins().stream().flatMap(join -> join.keys().stream()))
+                .filter(condition -> condition.correlated() && condition.is(Condition.Kind.EQUAL))
                 .map(Condition::key);
         Stream<IndexDefinition.Key> columns = tree.missingColumns().stream()
                 .filter(route.widths()::fitsCarried)

@@ -12,6 +12,9 @@ final class Effort {
     /** Going down a tree to its first match. */
     static final double DESCENT = 10;
 
+    /** Going from there to the first page of the table, however well its rows are clustered. */
+    static final double FIRST_FETCH = 10;
+
     /** Parsing, planning and the round trip, which no index saves. */
     static final double STATEMENT = 1000;
 
@@ -47,6 +50,7 @@ final class Effort {
         boolean sorts = access.order() != null && access.order().sorted();
         return work.runs()
                 * (DESCENT
+                        + (work.method() == Access.Method.INDEX ? FIRST_FETCH : 0)
                         + work.rowsRead() * (perRow + (searches ? PER_SEARCHED_ROW : 0))
                         + work.rowsKept() * afterwards(sorts));
     }

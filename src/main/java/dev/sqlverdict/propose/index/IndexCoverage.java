@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,21 @@ public final class IndexCoverage {
                 && extra.isEmpty()
                 && held.containsAll(narrow.include())
                 && (startsWith(keys, narrow.keys()) || startsWith(wide.keys(), narrow.keys()));
+    }
+
+    /** One B-tree that serves both, where that takes no more than carrying the columns of each. */
+    public static Optional<IndexDefinition> merged(IndexDefinition left, IndexDefinition right) {
+        IndexDefinition longer = left.keys().size() >= right.keys().size() ? left : right;
+        Set<String> keys =
+                longer.keys().stream().flatMap(key -> key.column().stream()).collect(toImmutableSet());
+        List<String> include = Stream.concat(left.include().stream(), right.include().stream())
+                .filter(column -> !keys.contains(column))
+                .distinct()
+                .sorted()
+                .toList();
+        return Optional.of(new IndexDefinition(
+                        longer.table(), longer.method(), longer.keys(), include, longer.options(), longer.predicate()))
+                .filter(both -> isTree(both) && serves(both, left) && serves(both, right));
     }
 
     /** The key as a backward scan delivers it. */

@@ -1,5 +1,7 @@
 package dev.sqlverdict.propose.index;
 
+import com.google.common.collect.Lists;
+import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.engine.AccessReader;
 import dev.sqlverdict.engine.IndexKinds;
 import dev.sqlverdict.evidence.Access;
@@ -84,17 +86,18 @@ public final class IndexProposer implements Proposer {
         return sets.stream().map(IndexProposer::proposal).distinct().toList();
     }
 
-    /** Without an index that another in the set serves, as happens when a table is read twice. */
+    /** With one index for two that differ little, as happens when a table is read twice. */
     private static Proposal proposal(List<Candidate> candidates) {
-        Proposal proposal = new Proposal(
+        Proposal all = new Proposal(
                 candidates.stream().flatMap(each -> each.changes().stream()).toList());
-        for (Change.AddIndex index : proposal.all(Change.AddIndex.class)) {
-            if (proposal.all(Change.AddIndex.class).stream()
-                    .anyMatch(other ->
-                            !other.equals(index) && IndexCoverage.serves(other.definition(), index.definition()))) {
-                proposal = proposal.without(List.of(index));
+        List<IndexDefinition> indexes = new ArrayList<>();
+        for (Change.AddIndex index : all.all(Change.AddIndex.class)) {
+            IndexDefinition added = index.definition();
+            indexes.replaceAll(other -> IndexCoverage.merged(other, added).orElse(other));
+            if (indexes.stream().noneMatch(other -> IndexCoverage.serves(other, added))) {
+                indexes.add(added);
             }
         }
-        return proposal;
+        return all.without(all.all(Change.AddIndex.class)).with(Lists.transform(indexes, Change.AddIndex::of));
     }
 }

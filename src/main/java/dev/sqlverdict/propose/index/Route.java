@@ -26,6 +26,9 @@ record Route(
     private static final Access.Order ANY_ORDER = new Access.Order(List.of(), Double.POSITIVE_INFINITY, false);
     private static final Access.Order FIRST_MATCH = new Access.Order(List.of(), 1, false);
 
+    /** A join order that would still reach more of the table than this is no better. */
+    private static final double MOST_ROWS = 0.5;
+
     static List<Route> all(Access access, IndexKinds kinds, Constants constants) {
         Access.Work work = access.work();
         Access.Order order = Objects.requireNonNullElse(access.order(), ANY_ORDER);
@@ -38,6 +41,9 @@ record Route(
             List<Condition> conditions = Stream.concat(
                             join.keys().stream(), access.conditions().stream().filter(own -> !own.correlated()))
                     .toList();
+            if (!join.firstMatchOnly() && join.lookups() * Condition.share(conditions) > MOST_ROWS) {
+                continue;
+            }
             Access.Order unordered = new Access.Order(List.of(), Double.POSITIVE_INFINITY, order.sorted());
             routes.add(new Route(
                     access,
@@ -67,10 +73,22 @@ record Route(
         return widths().fitsKey(key) && kinds.canOrder(table(), key);
     }
 
-    /** The effort of all runs, if each finds this many rows at this price, and then filters and sorts them. */
-    double effort(double found, double perRow) {
+    /**
+     * The effort of all runs through an index.
+     *
+     * @param found rows that one search of it finds
+     * @param ordered whether it delivers them in the order wanted
+     */
+    double effort(double found, double perRow, boolean ordered, boolean visitsTable) {
         double kept = Math.min(found, access.rows() * Condition.share(conditions));
-        return runs * (Effort.DESCENT + found * perRow + kept * Effort.afterwards(order.sorted()));
+        double part = ordered || order.keys().isEmpty() ? Math.min(1, order.wanted() / kept) : 1;
+        double start = Effort.DESCENT + (visitsTable ? Effort.FIRST_FETCH : 0);
+        return runs * (start + part * (found * perRow + kept * Effort.afterwards(!ordered && order.sorted())));
+    }
+
+    /** The same for an index that only tells where to look in the table. */
+    double effort(double found, double perRow) {
+        return effort(found, perRow, false, true);
     }
 
     /** Whether the table already has a valid index that does this one's work. */

@@ -34,6 +34,9 @@ record Shortlist(double effort, List<Candidate> candidates) {
 
     private static final double MAX_EFFORT_FOR_BYTES = 50_000;
 
+    /** The rest of a statement counts only in part, since its other accesses take their next step in the same proposal. */
+    private static final double REST_WEIGHT = 0.25;
+
     private static final List<IndexRule> RULES = List.of(
             new CompositeIndex(),
             new OrderedIndex(),
@@ -83,7 +86,10 @@ record Shortlist(double effort, List<Candidate> candidates) {
         for (Candidate candidate : candidates) {
             boolean next = ladder.stream().allMatch(Candidate::summarizes)
                     ? effort - candidate.effort() >= LEAN_SAVING * (effort - leastEffort())
-                    : gains(ladder.get(ladder.size() - 1).effort(), candidate, rest);
+                    : gains(
+                            ladder.get(ladder.size() - 1).effort(),
+                            candidate,
+                            Math.max(Effort.STATEMENT, REST_WEIGHT * rest));
             if (next && !isOutclassed(candidate, rest)) {
                 ladder.add(candidate);
             }

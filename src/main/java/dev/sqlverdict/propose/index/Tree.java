@@ -160,16 +160,11 @@ record Tree(
 
     private double effort(List<String> carried) {
         double perRow = Effort.scan(entryBytes(carried));
-        if (!carried.containsAll(missingColumns())) {
+        boolean visitsTable = !carried.containsAll(missingColumns());
+        if (visitsTable) {
             perRow += Effort.fetch(route.widths(), Effort.correlation(route.widths(), keys.get(0)));
         }
-        if (!ordered && !route.order().keys().isEmpty()) {
-            return route.effort(found(), perRow);
-        }
-        double kept = Math.min(found(), route.access().rows() * Condition.share(route.conditions()));
-        double part = Math.min(1, route.order().wanted() / kept);
-        double afterwards = Effort.afterwards(!ordered && route.order().sorted());
-        return route.runs() * (Effort.DESCENT + part * (found() * perRow + kept * afterwards));
+        return route.effort(found(), perRow, ordered, visitsTable);
     }
 
     private double distinctKeys() {
