@@ -8,7 +8,9 @@ import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Phrase;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -41,7 +43,14 @@ record Scan(Scope scope, Node top, List<Part> parts) {
         }
     }
 
+    /** None if the plan cannot be read. */
     static List<Scan> all(Node root, Catalog catalog) {
+        try {
+            texts(root).forEach(Phrase::of);
+        } catch (Failure tooDeep) {
+            // EXPLAIN brackets every operator, so a long sum nests deeper than its statement did.
+            return List.of();
+        }
         Map<List<Object>, List<Part>> groups = new LinkedHashMap<>();
         root.all()
                 .filter(node -> node.is("Seq Scan", "Index Scan", "Index Only Scan", "Bitmap Heap Scan"))

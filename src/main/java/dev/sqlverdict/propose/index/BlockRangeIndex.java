@@ -1,6 +1,7 @@
 package dev.sqlverdict.propose.index;
 
 import dev.sqlverdict.evidence.Condition;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -26,7 +27,7 @@ final class BlockRangeIndex implements IndexRule {
         return route.conditions().stream()
                 .filter(condition -> condition.is(Condition.Kind.RANGE) && !condition.correlated() && rows >= MIN_ROWS)
                 .filter(condition -> condition.key().column().isPresent())
-                .filter(condition -> Effort.correlation(widths, condition.key()) >= MIN_CORRELATION)
+                .filter(condition -> Effort.correlation(widths, List.of(condition.key())) >= MIN_CORRELATION)
                 .flatMap(condition -> route.kinds().forBlockRanges(route.table(), condition).stream()
                         .map(kind -> Candidate.of(
                                 route,

@@ -3,6 +3,7 @@ package dev.sqlverdict.propose.index;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.evidence.Access;
+import java.util.List;
 
 /**
  * A rough model of time, in units of about one row read by a table scan. It only picks what is worth building;
@@ -35,8 +36,7 @@ final class Effort {
         Access.Work work = access.work();
         Widths widths = new Widths(access.table());
         double correlation = work.indexes().stream()
-                .mapToDouble(
-                        index -> correlation(widths, index.definition().keys().get(0)))
+                .mapToDouble(index -> correlation(widths, index.definition().keys()))
                 .min()
                 .orElse(0);
         double perRow =
@@ -70,9 +70,10 @@ final class Effort {
         return PER_KEPT_ROW + (sorted ? PER_SORTED_ROW : 0);
     }
 
-    /** How closely the rows lie in the key's order. An expression is taken to keep its columns' order. */
-    static double correlation(Widths widths, IndexDefinition.Key key) {
-        return widths.columns(key)
+    /** How closely the rows lie in the keys' order. An expression is taken to keep its columns' order. */
+    static double correlation(Widths widths, List<IndexDefinition.Key> keys) {
+        return keys.stream()
+                .flatMap(widths::columns)
                 .map(Column::statistics)
                 .mapToDouble(statistics -> statistics == null ? 0 : Math.abs(statistics.correlation()))
                 .min()

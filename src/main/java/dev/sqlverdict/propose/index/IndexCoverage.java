@@ -73,15 +73,20 @@ public final class IndexCoverage {
                 key.expression(), key.collation(), key.operatorClass(), !key.descending(), !key.nullsFirst());
     }
 
-    /** An expression without its spelling: case, spacing, quotes, parentheses and casts to text. */
+    /** An expression without its spelling: case, spacing, quotes, needless parentheses and casts to text. */
     static List<String> words(String sql) {
+        return words(Phrase.of(sql));
+    }
+
+    private static List<String> words(Phrase enclosed) {
+        Phrase phrase = enclosed.unwrapped();
         List<String> words = new ArrayList<>();
-        for (Token token : Lexer.code(sql)) {
-            if (token.is("text")
-                    && !words.isEmpty()
-                    && words.get(words.size() - 1).equals("::")) {
-                words.remove(words.size() - 1);
-            } else if (!token.isAny("(", ")")) {
+        for (int index = 0; index < phrase.size(); index++) {
+            Token token = phrase.token(index);
+            if (token.isAny("(", "[")) {
+                List<String> inner = words(phrase.inner(index));
+                words.add(inner.size() == 1 ? inner.get(0) : inner.toString());
+            } else if (!phrase.has(index, "::", "text") && !phrase.has(index - 1, "::", "text")) {
                 words.add(token.isName() ? token.name() : token.text());
             }
         }

@@ -36,7 +36,7 @@ public final class IndexProposer implements Proposer {
 
     @Override
     public List<Proposal> propose(Subject subject) {
-        Constants constants = new Constants(subject.statement(), subject.catalog());
+        Constants constants = new Constants(subject);
         List<List<Proposal>> bySample = subject.profiles().stream()
                 .sorted(Comparator.comparingLong(Profile::sharedBlocks).reversed())
                 .map(profile -> reader.read(profile.plan(), subject.catalog()))

@@ -26,6 +26,7 @@ final class SearchIndex implements IndexRule {
                 .filter(condition -> isSearch(condition)
                         || (condition.is(Kind.EQUAL, Kind.ANY_OF)
                                 && !route.widths().fitsKey(condition.key())))
+                .filter(condition -> route.constants().isFixed(condition.operand()))
                 .flatMap(condition -> route.kinds().forSearch(route.table(), condition).stream()
                         .map(kind -> Candidate.of(
                                 route,

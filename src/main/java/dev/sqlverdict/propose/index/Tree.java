@@ -162,7 +162,7 @@ record Tree(
         double perRow = Effort.scan(entryBytes(carried));
         boolean visitsTable = !carried.containsAll(missingColumns());
         if (visitsTable) {
-            perRow += Effort.fetch(route.widths(), Effort.correlation(route.widths(), keys.get(0)));
+            perRow += Effort.fetch(route.widths(), Effort.correlation(route.widths(), keys));
         }
         return route.effort(found(), perRow, ordered, visitsTable);
     }

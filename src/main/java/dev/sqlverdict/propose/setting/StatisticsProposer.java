@@ -9,6 +9,7 @@ import dev.sqlverdict.proposal.GeneratedName;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
 import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.propose.index.Constants;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Token;
@@ -43,10 +44,12 @@ public final class StatisticsProposer implements Proposer {
     /** At most one proposal, since a plan often changes only when all its estimates are right. */
     @Override
     public List<Proposal> propose(Subject subject) {
+        Constants constants = new Constants(subject);
         List<Change> changes = misestimates(subject, FAR_OUT)
                 .filter(found -> !found.concernsOneColumn() && found.operands().size() <= MAX_OPERANDS)
                 .filter(found -> found.operands().stream()
-                        .allMatch(operand -> kinds.canOrder(found.table(), IndexDefinition.Key.ascending(operand))))
+                        .allMatch(operand -> constants.isFixed(operand)
+                                && kinds.canOrder(found.table(), IndexDefinition.Key.ascending(operand))))
                 .<Change>map(StatisticsProposer::statistics)
                 .toList();
         return changes.isEmpty() ? List.of() : List.of(new Proposal(changes));

@@ -1,0 +1,80 @@
+package dev.sqlverdict.propose.index;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.postgres.catalog.CreateIndex;
+import dev.sqlverdict.sql.Name;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class IndexCoverageTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            (a, b)                      | (a)                           | true
+            (a)                         | (a, b)                        | false
+            (b, a)                      | (a)                           | false
+            (a DESC, b DESC)            | (a, b)                        | true
+            (a, b DESC)                 | (a, b)                        | false
+            (a NULLS FIRST)             | (a)                           | false
+            (a, b)                      | (a) INCLUDE (b)               | true
+            (a) INCLUDE (b)             | (a, b)                        | false
+            (a)                         | (a) INCLUDE (b)               | false
+            (LOWER(("a")::text))        | (lower(a))                    | true
+            (((a + b) * c))             | ((a + (b * c)))               | false
+            (a text_pattern_ops)        | (a)                           | false
+            (a COLLATE "C")             | (a)                           | false
+            (a) WHERE s = 'x'           | (a)                           | false
+            (a)                         | (a) WHERE s = 'x'             | false
+            (a) WHERE s = 'x'           | (a) WHERE s = 'y'             | false
+            (s, a)                      | (a) WHERE s = 'x'             | true
+            (a)                         | (a) WHERE a IS NOT NULL       | true
+            (a, b) WHERE (p) AND (q)    | (a) WHERE q AND p             | true
+            (a)                         | USING brin (a)                | true
+            USING brin (a)              | (a)                           | false
+            (a)                         | USING gin (a)                 | false
+            USING gin (b, a)            | USING gin (a)                 | true
+            """)
+    void tellsWhetherOneIndexServesAnother(String wide, String narrow, boolean serves) {
+        assertThat(IndexCoverage.serves(index(wide), index(narrow))).isEqualTo(serves);
+    }
+
+    @Test
+    void mergesCarriedColumnsBehindTheLongerKey() {
+        assertThat(IndexCoverage.merged(index("(a) INCLUDE (b, d)"), index("(a, b) INCLUDE (c)")))
+                .contains(index("(a, b) INCLUDE (c, d)"));
+        assertThat(IndexCoverage.merged(index("(a)"), index("(b)"))).isEmpty();
+    }
+
+    @Property(seed = "1", tries = 300)
+    void aMergedIndexServesWhateverEitherPartServes(
+            @ForAll("indexes") IndexDefinition left,
+            @ForAll("indexes") IndexDefinition right,
+            @ForAll("indexes") IndexDefinition other) {
+        IndexDefinition merged = IndexCoverage.merged(left, right).orElse(left);
+
+        assertThat(IndexCoverage.serves(merged, left)).isTrue();
+        assertThat(!IndexCoverage.serves(left, other) || IndexCoverage.serves(merged, other))
+                .isTrue();
+    }
+
+    @Provide
+    Arbitrary<IndexDefinition> indexes() {
+        return Combinators.combine(
+                        Arbitraries.of("(a)", "(a DESC)", "(a, b)", "(a, b DESC)", "(b)"),
+                        Arbitraries.of("", " INCLUDE (c)", " INCLUDE (c, d)"),
+                        Arbitraries.of("", " WHERE p", " WHERE a IS NOT NULL"))
+                .as((keys, include, predicate) -> index(keys + include + predicate));
+    }
+
+    private static IndexDefinition index(String body) {
+        return CreateIndex.parse("CREATE INDEX ON t " + body).on(new Name("public", "t"));
+    }
+}
