@@ -5,7 +5,7 @@ import dev.sqlverdict.evidence.Plan;
 import java.util.List;
 import java.util.Optional;
 
-/** A disposable database, with all that differs between engines. Closing it destroys it. */
+/** A disposable database, with all that differs between engines. It lasts as long as its source stays open. */
 public interface Copy extends AutoCloseable {
     /** As it was when the copy was made. */
     Catalog catalog();
@@ -26,6 +26,12 @@ public interface Copy extends AutoCloseable {
     Guard guard();
 
     Deployment deployment();
+
+    AccessReader accesses();
+
+    IndexKinds indexKinds();
+
+    Diagnostics diagnostics();
 
     @Override
     void close();

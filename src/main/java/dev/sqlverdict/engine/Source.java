@@ -6,7 +6,7 @@ public interface Source extends AutoCloseable {
     String label();
 
     /**
-     * Makes a private copy of what the statements reach. Nothing of it remains if this fails.
+     * Makes a private copy of what the statements reach. Closing the source destroys it.
      *
      * @throws Failure if the source cannot be read or the copy cannot be made
      */

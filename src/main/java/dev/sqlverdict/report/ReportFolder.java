@@ -2,6 +2,7 @@ package dev.sqlverdict.report;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.proposal.Change;
@@ -13,57 +14,59 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The folder that receives a task's files. */
 public final class ReportFolder {
+    private static final String JSON = "report.json";
+    private static final Map<String, Function<Report, String>> SCRIPTS = ImmutableMap.of(
+            "proposal.sql", ReportFolder::proposal, "apply.sql", Report::applyScript, "undo.sql", Report::undoScript);
+
     private final Path folder;
 
     private ReportFolder(Path folder) {
         this.folder = folder;
     }
 
-    /** Makes sure that files can be written, before the work whose result they hold. */
-    public static ReportFolder prepare(Path folder) {
+    /** Makes sure, before the work is done, that its files can be written and will replace none of the inputs. */
+    public static ReportFolder prepare(Path folder, List<Path> inputs) {
         try {
             Files.delete(Files.createTempFile(Files.createDirectories(folder), "probe", ""));
+            for (Path input : inputs) {
+                for (String name : SCRIPTS.keySet()) {
+                    if (Files.exists(input)
+                            && Files.exists(folder.resolve(name))
+                            && Files.isSameFile(folder.resolve(name), input)) {
+                        throw new Failure("--out " + folder + " would overwrite " + input + "; choose another folder");
+                    }
+                }
+            }
             return new ReportFolder(folder);
         } catch (IOException exception) {
             throw unwritable(folder, exception);
         }
     }
 
-    /** Whether writing would replace the file. */
-    public boolean wouldReplace(Path file) {
+    /** Returns the names of the files. */
+    public List<String> write(Report report) {
+        Map<String, Function<Report, String>> scripts = report.command().equals("compare") ? Map.of() : SCRIPTS;
         try {
-            for (String name : List.of("proposal.sql", "apply.sql", "undo.sql", "report.json")) {
-                if (Files.exists(file)
-                        && Files.exists(folder.resolve(name))
-                        && Files.isSameFile(folder.resolve(name), file)) {
-                    return true;
-                }
+            for (Map.Entry<String, Function<Report, String>> script : scripts.entrySet()) {
+                Files.writeString(
+                        folder.resolve(script.getKey()), script.getValue().apply(report));
             }
-            return false;
+            JsonReport.write(report, folder.resolve(JSON));
+            return Stream.concat(scripts.keySet().stream(), Stream.of(JSON)).toList();
         } catch (IOException exception) {
             throw unwritable(folder, exception);
         }
     }
 
-    public void write(Report report) {
-        try {
-            if (!report.command().equals("compare")) {
-                Map<Change, Advice> advice = Maps.uniqueIndex(report.advice(), Advice::change);
-                Files.writeString(
-                        folder.resolve("proposal.sql"),
-                        ProposalFile.write(
-                                report.proposal(),
-                                change -> requireNonNull(advice.get(change)).inWords()));
-                Files.writeString(folder.resolve("apply.sql"), report.applyScript());
-                Files.writeString(folder.resolve("undo.sql"), report.undoScript());
-            }
-            JsonReport.write(report, folder.resolve("report.json"));
-        } catch (IOException exception) {
-            throw unwritable(folder, exception);
-        }
+    private static String proposal(Report report) {
+        Map<Change, Advice> advice = Maps.uniqueIndex(report.advice(), Advice::change);
+        return ProposalFile.write(
+                report.proposal(), change -> requireNonNull(advice.get(change)).inWords());
     }
 
     private static Failure unwritable(Path folder, IOException exception) {

@@ -45,13 +45,18 @@ public record Binaries(int major, Path folder, boolean embedded) {
                         new Binaries(major, Download.of(major, System.getenv()).into(cacheFolder, progress), true));
     }
 
-    private static Binaries given(int major, Path folder) {
+    /** The major version of the programs in a folder that the user gave. */
+    public static int majorIn(Path folder) {
         if (!hasPrograms(folder)) {
             throw new Failure("--pg-bin " + folder + " does not hold the programs initdb and postgres");
         }
-        int found = majorOf(folder)
+        return majorOf(folder)
                 .orElseThrow(() -> new Failure("--pg-bin " + folder + ": cannot run postgres"
                         + (Account.current().foreign() ? " as the user nobody, which stands in for root" : "")));
+    }
+
+    private static Binaries given(int major, Path folder) {
+        int found = majorIn(folder);
         if (found != major) {
             throw new Failure("--pg-bin " + folder + " holds PostgreSQL " + found + ", but the source runs " + major);
         }

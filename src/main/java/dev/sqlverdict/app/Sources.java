@@ -1,0 +1,36 @@
+package dev.sqlverdict.app;
+
+import dev.sqlverdict.engine.Source;
+import dev.sqlverdict.postgres.PostgresSource;
+import dev.sqlverdict.postgres.connect.Address;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sandbox.Home;
+import dev.sqlverdict.sql.TextFile;
+import java.nio.file.Path;
+import java.util.Locale;
+
+/** Tells which engine and which kind of source a target means. */
+final class Sources {
+    private Sources() {}
+
+    static Source open(Target target, Home home) {
+        String db = target.db();
+        if (db != null && !db.contains("://") && db.toLowerCase(Locale.ROOT).endsWith(".sql")) {
+            return script(db, TextFile.read(Path.of(db)), target, home);
+        }
+        return PostgresSource.at(Address.parse(db, target.environment()), target.pgBin(), home.cache());
+    }
+
+    static Source script(String label, String text, Target target, Home home) {
+        return PostgresSource.loaded(
+                label,
+                logins -> {
+                    try (Session owner = logins.owner().open()) {
+                        owner.execute(text);
+                        owner.execute("VACUUM ANALYZE");
+                    }
+                },
+                target.pgBin(),
+                home.cache());
+    }
+}

@@ -1,0 +1,132 @@
+package dev.sqlverdict.app;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import dev.sqlverdict.engine.Copy;
+import dev.sqlverdict.engine.CopyRequest;
+import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.Source;
+import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.proposal.ProposalFile;
+import dev.sqlverdict.report.Advice;
+import dev.sqlverdict.report.Findings;
+import dev.sqlverdict.report.Report;
+import dev.sqlverdict.sandbox.Home;
+import dev.sqlverdict.sandbox.Rung;
+import dev.sqlverdict.sandbox.Task;
+import dev.sqlverdict.tune.Baseline;
+import dev.sqlverdict.tune.Goal;
+import dev.sqlverdict.tune.Review;
+import dev.sqlverdict.tune.Tuner;
+import dev.sqlverdict.verify.Verifier;
+import dev.sqlverdict.verify.result.ResultComparer;
+import dev.sqlverdict.workload.Statement;
+import dev.sqlverdict.workload.Workload;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Tunes workloads and judges proposals. Each call is one task: it makes a sandbox, works there and destroys it.
+ *
+ * <p>Each throws {@link Failure} if the input is wrong or the work cannot be done.
+ */
+public final class SqlVerdict {
+    /** What a task does once its statements have their baselines. */
+    @FunctionalInterface
+    private interface Judging {
+        Findings run(Copy copy, Verifier verifier);
+    }
+
+    private final Target target;
+    private final Function<Home, Source> source;
+    private final Progress progress;
+
+    public SqlVerdict(Target target, Progress progress) {
+        this(target, home -> Sources.open(target, home), progress);
+    }
+
+    SqlVerdict(Target target, Function<Home, Source> source, Progress progress) {
+        this.target = target;
+        this.source = source;
+        this.progress = progress;
+    }
+
+    /** Finds and proves the best advice for the workload. */
+    public Report tune(Workload workload, Goal goal) {
+        return judge(
+                "tune",
+                workload,
+                List.of(),
+                (copy, verifier) -> new Tuner(copy, verifier, Proposers.rules(copy), goal, progress).tune());
+    }
+
+    /** Judges each change of a proposal file. */
+    public Report verify(Workload workload, String proposal) {
+        List<ProposalFile.Entry> entries = ProposalFile.parse(proposal);
+        if (entries.isEmpty()) {
+            throw new Failure("the proposal holds no statement");
+        }
+        List<String> texts = entries.stream().map(ProposalFile.Entry::sql).toList();
+        return judge(
+                "verify", workload, texts, (copy, verifier) -> new Review(copy, verifier, progress).review(entries));
+    }
+
+    private Report judge(String command, Workload workload, List<String> otherStatements, Judging judging) {
+        if (target.rung() != Rung.REAL) {
+            throw new Failure(command
+                    + " needs --data real, which allows it to copy the rows that the workload reads into a private"
+                    + " database on this machine; the " + target.rung() + " rung, which would not, is not available");
+        }
+        return inSandbox(command, workload, otherStatements, true, (copy, folder) -> {
+            Verifier verifier = new Verifier(
+                    copy,
+                    new ResultComparer(folder),
+                    (original, rewritten) -> Comparison.inconclusive("no generated database was tried"),
+                    statement -> List.of(),
+                    target.timeout());
+            List<Workload.Skipped> skipped = Baseline.take(workload, copy, verifier, progress);
+            return judging.run(copy, verifier).with(skipped);
+        });
+    }
+
+    private Report inSandbox(
+            String command,
+            Workload workload,
+            List<String> otherStatements,
+            boolean rows,
+            BiFunction<Copy, Path, Findings> work) {
+        if (workload.statements().isEmpty() && workload.skipped().isEmpty()) {
+            throw new Failure("the workload holds no query");
+        }
+        Stopwatch stopwatch = Stopwatch.createStarted();
+        List<String> statements = Stream.concat(
+                        workload.statements().stream().map(Statement::sql), otherStatements.stream())
+                .toList();
+        Home home = Home.locate(target.environment());
+        try (Task task = Task.start(home);
+                Source opened = source.apply(home);
+                Copy copy = opened.copy(new CopyRequest(statements, rows, task.folder(), target.role()), progress)) {
+            Findings findings = work.apply(copy, task.folder());
+            List<Change.Ddl> ddl =
+                    new Proposal(findings.advice().stream().map(Advice::change).toList()).ddl();
+            return new Report(
+                    command,
+                    opened.label(),
+                    target.rung(),
+                    stopwatch.elapsed(),
+                    ImmutableList.copyOf(Iterables.concat(copy.mismatches(), findings.notes())),
+                    findings.queries(),
+                    findings.advice(),
+                    findings.parts(),
+                    copy.deployment().apply(ddl),
+                    copy.deployment().undo(ddl));
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package dev.sqlverdict.app;
+
+import dev.sqlverdict.sandbox.Rung;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a task works.
+ *
+ * @param db a URL or connection string, or a {@code .sql} file; without one, the environment names the database
+ * @param rung what the owner allows the sandbox to hold
+ * @param pgBin a folder of PostgreSQL programs for the sandbox
+ * @param role the application's role, whose row security applies to the statements
+ * @param timeout how long one run of one statement may take
+ */
+public record Target(
+        @Nullable String db,
+        Rung rung,
+        @Nullable Path pgBin,
+        @Nullable String role,
+        Duration timeout,
+        Map<String, String> environment) {
+    public static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
+
+    /** Leaves out the address and the environment, which may hold passwords. */
+    @Override
+    public String toString() {
+        return "Target[rung=" + rung + "]";
+    }
+}

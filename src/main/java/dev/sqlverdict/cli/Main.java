@@ -1,0 +1,94 @@
+package dev.sqlverdict.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sqlverdict.failure.Failure;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code sqlverdict} command. */
+@Command(
+        name = "sqlverdict",
+        description =
+                "Proposes indexes, rewrites and settings for slow SQL, and has the database judge each in a disposable copy.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        usageHelpWidth = 110,
+        subcommands = {DemoCommand.class, TuneCommand.class, VerifyCommand.class})
+public final class Main {
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"sqlverdict " + Main.class.getPackage().getImplementationVersion()};
+        }
+    }
+
+    private final Map<String, String> environment;
+
+    private Main(Map<String, String> environment) {
+        this.environment = environment;
+    }
+
+    public static void main(String[] arguments) {
+        PrintWriter errors = new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true);
+        // On Ctrl-C the sandbox goes while it is in use, and the errors that follow are no news.
+        Runtime.getRuntime().addShutdownHook(new Thread(errors::close));
+        System.exit(run(
+                System.getenv(), new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true), errors, arguments));
+    }
+
+    /** Returns the exit status. */
+    public static int run(
+            Map<String, String> environment, PrintWriter output, PrintWriter errors, String... arguments) {
+        return new CommandLine(new Main(environment))
+                .setOut(output)
+                .setErr(errors)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((exception, given) -> wrongCall(exception))
+                .setExecutionExceptionHandler((exception, command, parsed) -> failed(exception, errors))
+                .execute(arguments);
+    }
+
+    Map<String, String> environment() {
+        return environment;
+    }
+
+    private static int wrongCall(ParameterException exception) {
+        CommandLine command = exception.getCommandLine();
+        if (command.getParent() == null
+                && command.getParseResult().originalArgs().isEmpty()) {
+            command.usage(command.getErr());
+        } else {
+            command.getErr()
+                    .println("sqlverdict: " + withoutSecrets(exception.getMessage()) + "; see "
+                            + command.getCommandSpec().qualifiedName() + " --help");
+        }
+        return ExitStatus.FAILED;
+    }
+
+    private static int failed(Exception exception, PrintWriter errors) {
+        if (exception instanceof Failure failure) {
+            errors.println("sqlverdict: " + withoutSecrets(failure.getMessage()));
+        } else {
+            errors.print("sqlverdict: an internal error, please report it: ");
+            exception.printStackTrace(errors);
+        }
+        return ExitStatus.FAILED;
+    }
+
+    /** An address given in the wrong place is quoted back as an unknown argument or a missing file. */
+    private static String withoutSecrets(@Nullable String message) {
+        return String.valueOf(message)
+                .replaceAll("(:/+[^:/@\\s]*:)\\S*@", "$1***@")
+                .replaceAll("(?i)(password=)[^&\\s]+", "$1***");
+    }
+}

@@ -1,0 +1,46 @@
+package dev.sqlverdict.cli;
+
+import dev.sqlverdict.app.SqlVerdict;
+import dev.sqlverdict.app.Target;
+import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.sandbox.Rung;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A command that works on the user's database. */
+abstract class SourceCommand extends TaskCommand {
+    @Option(
+            names = "--db",
+            paramLabel = "SOURCE",
+            order = 1,
+            description =
+                    "A postgresql:// or JDBC URL, or a .sql file of schema and data. By default DATABASE_URL or the PG* variables.")
+    private @Nullable String db;
+
+    @Option(
+            names = "--data",
+            paramLabel = "RUNG",
+            order = 2,
+            description = "What the sandbox may hold. 'real' allows it to copy the rows that the workload reads.")
+    private Rung rung = Rung.SYNTHETIC;
+
+    @Option(
+            names = "--role",
+            paramLabel = "ROLE",
+            order = 61,
+            description = "Run statements under this role's row security.")
+    private @Nullable String role;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            order = 62,
+            converter = Quantities.Time.class,
+            description = "The longest that one run of a statement may take (default: 30s).")
+    private Duration timeout = Target.DEFAULT_TIMEOUT;
+
+    SqlVerdict sqlVerdict(Progress progress) {
+        return new SqlVerdict(new Target(db, rung, pgBin(), role, timeout, environment()), progress);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.sqlverdict.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.report.Report;
+import dev.sqlverdict.report.ReportFolder;
+import dev.sqlverdict.report.TextReport;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** A command that runs one task and shows its report. */
+abstract class TaskCommand implements Callable<Integer> {
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            order = 50,
+            description = "Write proposal.sql, apply.sql, undo.sql and report.json here.")
+    private @Nullable Path out;
+
+    @Option(
+            names = "--pg-bin",
+            paramLabel = "DIR",
+            order = 60,
+            description = "PostgreSQL programs for the sandbox, of the source's major version.")
+    private @Nullable Path pgBin;
+
+    @Spec
+    private @Nullable CommandSpec spec;
+
+    abstract Report run(Progress progress);
+
+    /** The user's files, which the output must not replace. */
+    abstract List<Path> inputs();
+
+    @Override
+    public Integer call() {
+        ReportFolder folder = out == null ? null : ReportFolder.prepare(out, inputs());
+        Report report;
+        try (ProgressDisplay progress =
+                new ProgressDisplay(requireNonNull(spec).commandLine().getErr())) {
+            report = run(progress);
+        }
+        PrintWriter output = spec.commandLine().getOut();
+        output.print(TextReport.of(report));
+        output.flush();
+        if (folder != null) {
+            output.println("Wrote " + String.join(", ", folder.write(report)) + " to " + out + ".");
+        } else if (!report.advice().isEmpty()) {
+            output.println("Add --out DIR to get the advice as SQL files.");
+        }
+        return ExitStatus.of(report);
+    }
+
+    @Nullable
+    Path pgBin() {
+        return pgBin;
+    }
+
+    Map<String, String> environment() {
+        return ((Main) requireNonNull(spec).root().userObject()).environment();
+    }
+}

@@ -1,0 +1,84 @@
+package dev.sqlverdict.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Stopwatch;
+import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.report.Report;
+import dev.sqlverdict.sql.TextFile;
+import dev.sqlverdict.tune.Goal;
+import dev.sqlverdict.workload.QueryFile;
+import dev.sqlverdict.workload.Workload;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "tune",
+        description = "Find and prove the best advice for a workload.",
+        footer = {"", "Example:", "  sqlverdict tune --db postgresql://reader@db/shop --data real --out out queries.sql"
+        })
+final class TuneCommand extends SourceCommand {
+    /** The rest of {@code --time} is kept for choosing and confirming the set. */
+    private static final double SHARE_FOR_THE_SEARCH = 0.7;
+
+    enum Only {
+        indexes
+    }
+
+    @Parameters(paramLabel = "QUERIES.sql", arity = "0..1", description = "The workload.")
+    private @Nullable Path file;
+
+    @Option(names = "-c", paramLabel = "SQL", order = 10, description = "Tune this statement instead of a file.")
+    private @Nullable String sql;
+
+    @Option(
+            names = "--budget",
+            paramLabel = "SIZE",
+            order = 20,
+            converter = Quantities.Size.class,
+            description = "The most that new indexes may take (default: half the size of the tables read).")
+    private @Nullable Long budget;
+
+    @Option(
+            names = "--time",
+            paramLabel = "TIME",
+            order = 21,
+            converter = Quantities.Time.class,
+            description = "Stop after about this long, with the best result so far.")
+    private @Nullable Duration time;
+
+    @Option(
+            names = "--only",
+            paramLabel = "indexes",
+            order = 22,
+            description = "Advise no rewrite, setting or statistics object.")
+    private @Nullable Only only;
+
+    @Override
+    Report run(Progress progress) {
+        Stopwatch stopwatch = Stopwatch.createStarted();
+        BooleanSupplier stop =
+                () -> time != null && stopwatch.elapsed().toMillis() > time.toMillis() * SHARE_FOR_THE_SEARCH;
+        return sqlVerdict(progress).tune(workload(), new Goal(only != null, budget, stop));
+    }
+
+    @Override
+    List<Path> inputs() {
+        return Stream.ofNullable(file).toList();
+    }
+
+    private Workload workload() {
+        if ((file == null) == (sql == null)) {
+            throw new Failure("give the workload once: as a file, or with -c");
+        }
+        return QueryFile.parse(sql != null ? sql : TextFile.read(requireNonNull(file)));
+    }
+}

@@ -1,0 +1,126 @@
+package dev.sqlverdict.postgres;
+
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.engine.AccessReader;
+import dev.sqlverdict.engine.Copy;
+import dev.sqlverdict.engine.Deployment;
+import dev.sqlverdict.engine.Diagnostics;
+import dev.sqlverdict.engine.Guard;
+import dev.sqlverdict.engine.IndexKinds;
+import dev.sqlverdict.engine.Runner;
+import dev.sqlverdict.engine.Stage;
+import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.postgres.access.PostgresAccessReader;
+import dev.sqlverdict.postgres.access.PostgresDiagnostics;
+import dev.sqlverdict.postgres.access.PostgresIndexKinds;
+import dev.sqlverdict.postgres.catalog.CatalogReader;
+import dev.sqlverdict.postgres.connect.Logins;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.Copied;
+import dev.sqlverdict.postgres.copy.PinnedClock;
+import dev.sqlverdict.postgres.ddl.PostgresDeployment;
+import dev.sqlverdict.postgres.ddl.PostgresGuard;
+import dev.sqlverdict.postgres.run.PostgresRunner;
+import dev.sqlverdict.postgres.stage.PostgresStage;
+import dev.sqlverdict.sql.Lexer;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Puts together the parts that work on one PostgreSQL copy. */
+final class PostgresCopy implements Copy {
+    private final Copied copied;
+    private final Session owner;
+    private final Catalog catalog;
+    private final Set<String> routines;
+    private final PostgresRunner runner;
+    private final PostgresStage stage;
+    private final Guard guard;
+    private final Deployment deployment;
+
+    PostgresCopy(Copied copied) {
+        this.copied = copied;
+        Logins logins = copied.logins();
+        try (Session administrator = logins.administrator().open()) {
+            catalog = CatalogReader.read(administrator);
+            deployment = new PostgresDeployment(catalog, CatalogReader.extensions(administrator));
+            routines = Set.copyOf(administrator.query(
+                    Session.resource(PostgresCopy.class, "reading-routines.sql"), row -> row.getString(1)));
+        }
+        owner = logins.owner().open();
+        runner = new PostgresRunner(logins.runner(), PinnedClock::pin);
+        guard = new PostgresGuard(logins, catalog);
+        stage = new PostgresStage(logins, catalog, runner::close);
+    }
+
+    @Override
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    @Override
+    public List<String> mismatches() {
+        return copied.mismatches();
+    }
+
+    @Override
+    public Optional<String> obstacle(String statement) {
+        return copied.obstacle(statement);
+    }
+
+    @Override
+    public boolean callsRoutine(Plan plan) {
+        return !routines.isEmpty()
+                && plan.root()
+                        .steps()
+                        .flatMap(step -> step.details().values().stream().flatMap(List::stream))
+                        .map(Lexer::code)
+                        .anyMatch(tokens -> IntStream.range(1, tokens.size())
+                                .anyMatch(index -> tokens.get(index).is("(")
+                                        && routines.contains(
+                                                tokens.get(index - 1).name())));
+    }
+
+    @Override
+    public Runner runner() {
+        return runner;
+    }
+
+    @Override
+    public Stage stage() {
+        return stage;
+    }
+
+    @Override
+    public Guard guard() {
+        return guard;
+    }
+
+    @Override
+    public Deployment deployment() {
+        return deployment;
+    }
+
+    @Override
+    public AccessReader accesses() {
+        return new PostgresAccessReader(runner);
+    }
+
+    @Override
+    public IndexKinds indexKinds() {
+        return new PostgresIndexKinds(owner);
+    }
+
+    @Override
+    public Diagnostics diagnostics() {
+        return new PostgresDiagnostics(runner);
+    }
+
+    @Override
+    public void close() {
+        runner.close();
+        stage.close();
+        owner.close();
+    }
+}

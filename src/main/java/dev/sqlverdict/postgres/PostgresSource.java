@@ -1,0 +1,79 @@
+package dev.sqlverdict.postgres;
+
+import dev.sqlverdict.engine.Copy;
+import dev.sqlverdict.engine.CopyRequest;
+import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.Source;
+import dev.sqlverdict.postgres.connect.Address;
+import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.postgres.connect.Logins;
+import dev.sqlverdict.postgres.copy.Copier;
+import dev.sqlverdict.postgres.server.Binaries;
+import dev.sqlverdict.postgres.server.Server;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A PostgreSQL database as a source. It owns the private server on which its copy lives. */
+public final class PostgresSource implements Source {
+    /** A script names no version, so it gets the newest. */
+    private static final int MAJOR_FOR_SCRIPTS = 18;
+
+    /** How the database is reached. It may need the private server, as a script does. */
+    @FunctionalInterface
+    private interface Origin {
+        Login login(IntFunction<Server> serverForMajor);
+    }
+
+    private final String label;
+    private final Origin origin;
+    private final @Nullable Path pgBin;
+    private final Path cache;
+    private @Nullable Server server;
+
+    private PostgresSource(String label, Origin origin, @Nullable Path pgBin, Path cache) {
+        this.label = label;
+        this.origin = origin;
+        this.pgBin = pgBin;
+        this.cache = cache;
+    }
+
+    public static PostgresSource at(Address address, @Nullable Path pgBin, Path cache) {
+        return new PostgresSource(address.label(), serverForMajor -> address, pgBin, cache);
+    }
+
+    /** A database that the loader fills, on the private server. */
+    public static PostgresSource loaded(String label, Consumer<Logins> loader, @Nullable Path pgBin, Path cache) {
+        Origin origin = serverForMajor -> {
+            Server server = serverForMajor.apply(pgBin == null ? MAJOR_FOR_SCRIPTS : Binaries.majorIn(pgBin));
+            server.createDatabase("source", "");
+            loader.accept(server.logins("source"));
+            return server.logins("source").administrator();
+        };
+        return new PostgresSource(label, origin, pgBin, cache);
+    }
+
+    @Override
+    public String label() {
+        return label;
+    }
+
+    @Override
+    public Copy copy(CopyRequest request, Progress progress) {
+        IntFunction<Server> serverForMajor = major -> {
+            if (server == null) {
+                server = Server.start(Binaries.find(major, pgBin, cache, progress), request.folder());
+            }
+            return server;
+        };
+        return new PostgresCopy(Copier.copy(origin.login(serverForMajor), serverForMajor, request, progress));
+    }
+
+    @Override
+    public void close() {
+        if (server != null) {
+            server.close();
+        }
+    }
+}

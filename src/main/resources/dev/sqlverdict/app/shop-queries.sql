@@ -1,0 +1,73 @@
+-- name: lower_email_lookup
+-- weight: 50
+-- params: 'elena.garcia4202@example.org'
+SELECT id, email, full_name, segment
+FROM customers
+WHERE lower(email) = $1;
+
+-- name: date_cast_on_indexed_column
+SELECT action, count(*) AS entries
+FROM audit_logs
+WHERE created_at::date = DATE '2024-03-15'
+GROUP BY action
+ORDER BY action;
+
+-- name: missing_composite_index
+SELECT id, action, actor_id, created_at
+FROM audit_logs
+WHERE entity_type = 'order' AND actor_id = 250
+ORDER BY created_at DESC, id DESC
+LIMIT 500;
+
+-- name: correlated_subqueries
+SELECT c.id, c.full_name,
+       (SELECT count(*) FROM support_tickets t WHERE t.customer_id = c.id) AS tickets,
+       (SELECT max(t.created_at) FROM support_tickets t WHERE t.customer_id = c.id AND t.status <> 'closed') AS last_open_ticket
+FROM customers c
+WHERE c.segment = 'vip' AND c.country = 'NZ'
+ORDER BY c.id;
+
+-- name: low_selectivity_status
+SELECT channel, count(*) AS orders, count(coupon_code) AS with_coupon, sum(total) AS revenue, max(created_at) AS latest
+FROM orders
+WHERE status = 'delivered'
+GROUP BY channel
+ORDER BY channel;
+
+-- name: jsonb_containment
+SELECT id, entity_type, entity_id, created_at
+FROM audit_logs
+WHERE metadata @> '{"error": "fraud_hold", "source": "api"}'
+ORDER BY entity_id, id;
+
+-- name: leading_wildcard_like
+SELECT id, customer_id, subject, created_at
+FROM support_tickets
+WHERE subject ILIKE '%chargeback%'
+ORDER BY created_at DESC, id DESC
+LIMIT 50;
+
+-- name: top_n_per_group
+SELECT c.id AS customer_id, r.id AS order_id, r.total, r.rn
+FROM customers c
+JOIN (SELECT o.*, row_number() OVER (PARTITION BY o.customer_id ORDER BY o.total DESC, o.id) AS rn
+      FROM orders o) r ON r.customer_id = c.id
+WHERE c.segment = 'vip' AND c.country = 'DE' AND r.rn <= 3
+ORDER BY c.id, r.rn;
+
+-- name: join_fanout_distinct
+SELECT DISTINCT c.id, c.email
+FROM customers c
+JOIN orders o ON o.customer_id = c.id
+JOIN order_items i ON i.order_id = o.id
+JOIN support_tickets t ON t.customer_id = c.id
+WHERE c.country = 'US' AND i.quantity >= 2 AND t.category = 'delivery'
+ORDER BY c.email, c.id;
+
+-- name: already_optimal
+SELECT o.id, o.status, o.total, i.product_id, i.quantity, p.name
+FROM orders o
+JOIN order_items i ON i.order_id = o.id
+JOIN products p ON p.id = i.product_id
+WHERE o.id = 42424
+ORDER BY i.id;
