@@ -44,18 +44,26 @@ public final class Lexer {
             "for");
 
     private final String text;
-    private final List<Token> tokens = new ArrayList<>();
+    private final IntPredicate space;
     private @Nullable Token previous;
     private int position;
     private int openBrackets;
 
-    private Lexer(String text) {
+    /** Starts at the position, and takes for spacing what the predicate says. */
+    Lexer(String text, int position, IntPredicate space) {
         this.text = text;
+        this.position = position;
+        this.space = space;
     }
 
     /** Every token, comments included. */
     public static List<Token> tokens(String text) {
-        return new Lexer(text).readAll();
+        Lexer lexer = new Lexer(text, 0, character -> character < 0x80 && Character.isWhitespace(character));
+        List<Token> tokens = new ArrayList<>();
+        for (Token token = lexer.next(); token != null; token = lexer.next()) {
+            tokens.add(token);
+        }
+        return tokens;
     }
 
     /** The tokens that the server acts on. */
@@ -76,21 +84,20 @@ public final class Lexer {
         return result.append(text, copied, text.length()).toString();
     }
 
-    private List<Token> readAll() {
-        while (position < text.length()) {
-            if (Character.isWhitespace(at(position)) && at(position) < 0x80) {
-                position++;
-                continue;
-            }
-            int start = position;
-            Kind kind = readToken();
-            Token token = new Token(kind, text.substring(start, position), start);
-            tokens.add(token);
-            if (kind != Kind.COMMENT) {
-                previous = token;
-            }
+    /** Null at the end of the text. */
+    @Nullable
+    Token next() {
+        skipWhile(space);
+        if (position >= text.length()) {
+            return null;
         }
-        return tokens;
+        int start = position;
+        Kind kind = readToken();
+        Token token = new Token(kind, text.substring(start, position), start);
+        if (kind != Kind.COMMENT) {
+            previous = token;
+        }
+        return token;
     }
 
     private Kind readToken() {
@@ -235,8 +242,8 @@ public final class Lexer {
         return index < text.length() ? text.charAt(index) : '\0';
     }
 
-    private static boolean startsWord(int character) {
-        return character == '_' || character >= 0x80 || Character.isLetter(character);
+    private boolean startsWord(int character) {
+        return character == '_' || (character >= 0x80 && !space.test(character)) || Character.isLetter(character);
     }
 
     private static boolean isDigit(int character) {

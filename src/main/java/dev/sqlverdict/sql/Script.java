@@ -1,20 +1,29 @@
 package dev.sqlverdict.sql;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.base.Splitter;
 import dev.sqlverdict.sql.Token.Kind;
+import java.io.Reader;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** Cuts a SQL file into statements. */
+/**
+ * Cuts a SQL file into statements, one at a time. A statement ends at a semicolon, a psql command or the next
+ * {@code -- name:} line. The reader's errors are thrown as {@link UncheckedIOException}.
+ */
 public final class Script {
     private static final Pattern DIRECTIVE =
-            Pattern.compile("--\\s*(name|weight|params)\\s*:\\s*(.*)", Pattern.CASE_INSENSITIVE);
+            Pattern.compile("--\\h*(name|weight|params)\\h*:(.*)", Pattern.CASE_INSENSITIVE);
+    private static final Pattern COPY_COMMAND =
+            Pattern.compile("\\\\copy\\b.*\\bfrom\\s+stdin\\b", Pattern.CASE_INSENSITIVE);
 
     /** A {@code -- name:}, {@code -- weight:} or {@code -- params:} line. The key is in lower case. */
     public record Directive(String key, String value, int line) {}
@@ -25,6 +34,11 @@ public final class Script {
      * @param sql empty where directives have no statement
      */
     public record Entry(String sql, int line, List<Directive> directives) {
+        /** Whether this is a psql backslash command. */
+        public boolean isCommand() {
+            return sql.startsWith("\\");
+        }
+
         /** Its name, without the {@code :one} or {@code :many} that sqlc puts after it. */
         public Optional<String> name() {
             return directives("name").stream()
@@ -41,67 +55,134 @@ public final class Script {
         }
     }
 
-    private final String text;
-    private final List<Entry> entries = new ArrayList<>();
+    private final ScriptText text;
+    private final Deque<Entry> ready = new ArrayDeque<>();
     private final List<Directive> directives = new ArrayList<>();
-    private int start = -1;
-    private int end;
+    private final StringBuilder sql = new StringBuilder();
+    private final List<Token> head = new ArrayList<>();
+    private int codeLength;
     private int startLine;
-    private int line = 1;
-    private int counted;
+    private int openBlocks;
+    private boolean afterFrom;
+    private boolean rowsFollow;
 
-    private Script(String text) {
-        this.text = text;
+    public Script(Reader reader) {
+        text = new ScriptText(reader);
     }
 
-    /** A statement ends at a semicolon, a psql command or the next {@code -- name:} line. */
+    /** The statements, without psql commands and the rows of {@code COPY ... FROM stdin}. */
     public static List<Entry> entries(String text) {
-        Script script = new Script(text.lines().collect(joining("\n")));
-        Lexer.tokens(script.text).forEach(script::read);
-        script.finishEntry();
-        return script.entries;
+        Script script = new Script(new StringReader(text));
+        return Stream.generate(script::next)
+                .takeWhile(Optional::isPresent)
+                .flatMap(Optional::stream)
+                .filter(entry -> !entry.isCommand())
+                .toList();
+    }
+
+    /** The next statement or psql command. Rows that were not asked for are passed over. */
+    public Optional<Entry> next() {
+        rows().forEach(row -> {});
+        while (ready.isEmpty()) {
+            Token token = text.token(sql);
+            if (token == null) {
+                finishEntry();
+                break;
+            }
+            read(token);
+        }
+        return Optional.ofNullable(ready.poll());
+    }
+
+    /** Whether the last entry was a {@code COPY ... FROM stdin} whose rows have not been read. */
+    public boolean hasRows() {
+        return rowsFollow && ready.isEmpty();
+    }
+
+    /** The lines of data after a {@code COPY ... FROM stdin}; none after any other entry. */
+    public Stream<String> rows() {
+        if (!hasRows()) {
+            return Stream.empty();
+        }
+        rowsFollow = false;
+        return Stream.generate(text::line).skip(1).takeWhile(row -> row != null && !row.equals("\\."));
     }
 
     private void read(Token token) {
-        for (; counted < token.start(); counted++) {
-            line += text.charAt(counted) == '\n' ? 1 : 0;
-        }
         if (token.kind() == Kind.COMMENT) {
-            readComment(token);
-        } else if (token.is(";") || token.kind() == Kind.META_COMMAND) {
-            if (start >= 0) {
-                finishEntry();
-            }
+            readDirective(token);
+            sql.append(token.text());
+        } else if (token.kind() == Kind.META_COMMAND) {
+            finishStatement();
+            ready.add(new Entry(token.text().strip(), text.lineOf(token), List.of()));
+            rowsFollow = COPY_COMMAND.matcher(token.text()).lookingAt();
+        } else if (token.is(";") && openBlocks == 0) {
+            finishStatement();
         } else {
-            if (start < 0) {
-                start = token.start();
-                startLine = line;
-            }
-            end = token.end();
+            readCode(token);
         }
     }
 
-    private void readComment(Token token) {
+    private void readCode(Token token) {
+        if (head.isEmpty()) {
+            sql.setLength(0);
+            startLine = text.lineOf(token);
+        }
+        if (head.size() < 4) {
+            head.add(token);
+        }
+        if (head.get(0).is("create")) {
+            openBlocks = Math.max(0, openBlocks + nesting(token));
+        } else if (head.get(0).is("copy")) {
+            rowsFollow |= afterFrom && token.is("stdin");
+            afterFrom = token.is("from");
+        }
+        codeLength = sql.append(token.text()).length();
+    }
+
+    /** A semicolon may stand in a routine's BEGIN ATOMIC body, and between a rule's parentheses. */
+    private int nesting(Token token) {
+        if (head.size() < 4) {
+            return 0;
+        }
+        Token object = head.get(head.get(1).is("or") ? 3 : 1);
+        if (object.isAny("function", "procedure")) {
+            return token.is("atomic") || (token.is("case") && openBlocks > 0) ? 1 : token.is("end") ? -1 : 0;
+        }
+        return !object.is("rule") ? 0 : token.is("(") ? 1 : token.is(")") ? -1 : 0;
+    }
+
+    private void readDirective(Token token) {
         Matcher matcher = DIRECTIVE.matcher(token.text());
         if (matcher.matches()) {
             Directive directive = new Directive(
-                    matcher.group(1).toLowerCase(Locale.ROOT), matcher.group(2).strip(), line);
-            boolean named =
-                    directives.stream().anyMatch(earlier -> earlier.key().equals("name"));
-            if (directive.key().equals("name") && (named || start >= 0)) {
+                    matcher.group(1).toLowerCase(Locale.ROOT),
+                    ScriptText.SPACE.trimFrom(matcher.group(2)),
+                    text.lineOf(token));
+            if (directive.key().equals("name")
+                    && (!head.isEmpty()
+                            || directives.stream()
+                                    .anyMatch(earlier -> earlier.key().equals("name")))) {
                 finishEntry();
             }
             directives.add(directive);
         }
     }
 
+    private void finishStatement() {
+        if (!head.isEmpty()) {
+            finishEntry();
+        }
+    }
+
     private void finishEntry() {
-        if (start >= 0) {
-            entries.add(new Entry(text.substring(start, end), startLine, List.copyOf(directives)));
+        if (!head.isEmpty()) {
+            ready.add(new Entry(sql.substring(0, codeLength), startLine, List.copyOf(directives)));
         } else if (!directives.isEmpty()) {
-            entries.add(new Entry("", directives.get(0).line(), List.copyOf(directives)));
+            ready.add(new Entry("", directives.get(0).line(), List.copyOf(directives)));
         }
         directives.clear();
-        start = -1;
+        head.clear();
+        openBlocks = 0;
     }
 }

@@ -4,16 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.CharStreams;
 import dev.sqlverdict.failure.Failure;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 
@@ -21,6 +24,8 @@ import org.apache.commons.io.input.BOMInputStream;
 public final class TextFile {
     /** A larger file is refused. */
     public static final long MAX_BYTES = 64L << 20;
+
+    private static final int BUFFER_BYTES = 1 << 16;
 
     private TextFile() {}
 
@@ -41,13 +46,32 @@ public final class TextFile {
         }
     }
 
+    /** Bytes that are not text are an error. */
     public static Reader reader(InputStream bytes) throws IOException {
+        return reader(bytes, CodingErrorAction.REPORT);
+    }
+
+    public static Reader reader(InputStream bytes, CodingErrorAction onBadBytes) throws IOException {
         BOMInputStream input = BOMInputStream.builder()
                 .setInputStream(bytes)
                 .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                 .get();
         return new InputStreamReader(
-                input, (input.hasBOM() ? Charset.forName(input.getBOMCharsetName()) : UTF_8).newDecoder());
+                input,
+                (input.hasBOM() ? Charset.forName(input.getBOMCharsetName()) : UTF_8)
+                        .newDecoder()
+                        .onMalformedInput(onBadBytes));
+    }
+
+    /** The bytes, unpacked if they are gzip. The result supports {@code mark}. */
+    public static InputStream unpacked(InputStream bytes) throws IOException {
+        InputStream input = new BufferedInputStream(bytes, BUFFER_BYTES);
+        input.mark(2);
+        byte[] start = input.readNBytes(2);
+        input.reset();
+        return GzipCompressorInputStream.matches(start, start.length)
+                ? new BufferedInputStream(new GzipCompressorInputStream(input, true), BUFFER_BYTES)
+                : input;
     }
 
     public static Failure unreadable(String file, IOException exception) {
