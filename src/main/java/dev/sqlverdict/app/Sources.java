@@ -3,7 +3,7 @@ package dev.sqlverdict.app;
 import dev.sqlverdict.engine.Source;
 import dev.sqlverdict.postgres.PostgresSource;
 import dev.sqlverdict.postgres.connect.Address;
-import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.script.ScriptLoader;
 import dev.sqlverdict.sandbox.Home;
 import dev.sqlverdict.sql.TextFile;
 import java.nio.file.Path;
@@ -23,14 +23,6 @@ final class Sources {
 
     static Source script(String label, String text, Target target, Home home) {
         return PostgresSource.loaded(
-                label,
-                logins -> {
-                    try (Session owner = logins.owner().open()) {
-                        owner.execute(text);
-                        owner.execute("VACUUM ANALYZE");
-                    }
-                },
-                target.pgBin(),
-                home.cache());
+                label, logins -> ScriptLoader.load(logins, text, label), target.pgBin(), home.cache());
     }
 }

@@ -15,7 +15,10 @@ final class ProgressDisplay implements Progress, AutoCloseable {
     private static final int ITEM_WIDTH = 28;
 
     private final PrintWriter errors;
+    // From JDK 22 to 24 there is always a console, so there a log file gets the bar too.
+    @SuppressWarnings("SystemConsoleNull")
     private final boolean terminal = System.console() != null;
+
     private String shown = "";
     private @Nullable ProgressBar bar;
 

@@ -23,6 +23,9 @@ final class Execution {
     /** Up to this size, keeping a result adds nothing to the time of fetching it. */
     private static final int ROWS_KEPT_FOR_FREE = 1_000;
 
+    private static final int SETTLING_RUNS = 3;
+    private static final double QUICK_MILLIS = 30;
+
     private final Copy copy;
     private final Call call;
     private final Set<Change.Ddl> changes;
@@ -84,6 +87,13 @@ final class Execution {
             }
             return result;
         });
+    }
+
+    /** Repeats a quick call, whose first runs say more about cold caches than about it. */
+    void settle(Duration limit) {
+        for (int run = 0; run < SETTLING_RUNS && measured(limit).millis() < QUICK_MILLIS; run++) {
+            time(limit);
+        }
     }
 
     /** All runs so far, after making one if there is none. */

@@ -85,6 +85,7 @@ public final class Verifier {
             Execution execution = executions.of(call, Proposal.NONE);
             if (execution.profile(timeout)) {
                 results.expected(execution);
+                execution.settle(timeout);
             }
         }
         statements.put(statement.name(), statement);
