@@ -1,0 +1,34 @@
+package dev.sqlverdict.engine;
+
+import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.generate.Dataset;
+import dev.sqlverdict.proposal.Change;
+import java.util.List;
+import java.util.Optional;
+
+/** An empty database with a copy's structure, in which statements are tried on tiny generated data. For one thread at a time. */
+public interface Scratch extends AutoCloseable {
+    /** Runs statements on what was loaded last. */
+    Runner runner();
+
+    /**
+     * Replaces all rows, with every constraint enforced and no trigger fired. Returns what it now holds: the rows without those
+     * that the database rejected.
+     */
+    Dataset load(Dataset dataset);
+
+    /** Empties the tables and their storage, so that the next rows lie in the order in which they are loaded. */
+    void reset();
+
+    /** Statements that put rows which {@link #load} accepted into the empty tables, each with its semicolon. */
+    List<String> script(Dataset dataset);
+
+    /** Sets of settings, each of which may make the database take rows in another order. */
+    List<List<Change.Setting>> otherPlans();
+
+    /** The type that {@link Runner#describe} calls by this name. */
+    Optional<DataType> type(String name);
+
+    @Override
+    void close();
+}

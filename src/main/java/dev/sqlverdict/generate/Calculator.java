@@ -1,0 +1,12 @@
+package dev.sqlverdict.generate;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A database, as far as it computes expressions. */
+@FunctionalInterface
+public interface Calculator {
+    /** The rows of a query that reads no table, as text; empty if it raises an error. */
+    Optional<List<List<@Nullable String>>> rows(String query);
+}

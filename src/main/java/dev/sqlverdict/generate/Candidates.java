@@ -1,0 +1,127 @@
+package dev.sqlverdict.generate;
+
+import dev.sqlverdict.catalog.DataType;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Lists the values of a type that are worth trying against some expressions, the most promising first. */
+final class Candidates {
+    private static final int PLAIN = 3;
+    private static final int MAX_ELEMENTS = 6;
+
+    /** Spellings that between them suit most types of no known family. */
+    private static final List<String> GUESSES = List.of(
+            "a",
+            "b",
+            "0",
+            "10.0.0.1",
+            "10.0.0.2",
+            "10.0.0.0/24",
+            "08:00:2b:01:02:03",
+            "08:00:2b:01:02:04",
+            "(1,2)",
+            "(2,1)",
+            "(1,2,3)",
+            "((0,0),(1,1))",
+            "((1,1),2)",
+            "[1,2,3]",
+            "a=>1",
+            "0/1",
+            "{}",
+            "POINT(1 2)");
+
+    private Candidates() {}
+
+    static List<String> of(DataType type, List<Hint> hints) {
+        return Stream.of(
+                        hints.stream().flatMap(hint -> exact(type, hint)),
+                        IntStream.rangeClosed(1, PLAIN).mapToObj(number -> Values.nth(type, number)),
+                        hints.stream().flatMap(hint -> near(type, hint)),
+                        others(type, hints),
+                        IntStream.rangeClosed(PLAIN + 1, 2 * PLAIN).mapToObj(number -> Values.nth(type, number)))
+                .flatMap(Function.identity())
+                .distinct()
+                .filter(value -> Values.fits(type, value))
+                .toList();
+    }
+
+    /** Whether some candidates may be no values of the type at all. */
+    static boolean areGuesses(DataType type) {
+        return switch (type.family()) {
+            case UUID, BYTES, INTERVAL, ARRAY, RANGE, OTHER -> true;
+            default -> false;
+        };
+    }
+
+    private static Stream<String> exact(DataType type, Hint hint) {
+        return switch (type.family()) {
+            case INTEGER, DECIMAL, FLOAT -> Numbers.exact(type, hint.constants());
+            case DATE, TIME, TIMESTAMP, TIMESTAMP_WITH_ZONE -> Moments.exact(type, hint.constants());
+            case TEXT -> Texts.exact(hint);
+            case JSON -> JsonDocuments.exact(hint);
+            case BOOLEAN -> Stream.empty();
+            case ARRAY ->
+                Stream.concat(
+                        hint.constants().stream().filter(constant -> constant.startsWith("{")),
+                        elements(type, List.of(hint)).stream()
+                                .limit(1)
+                                .map(element -> Values.array(List.of(element, element))));
+            case ENUM, UUID, BYTES, INTERVAL, RANGE, OTHER -> hint.constants().stream();
+        };
+    }
+
+    private static Stream<String> near(DataType type, Hint hint) {
+        return switch (type.family()) {
+            case INTEGER, DECIMAL, FLOAT -> Numbers.near(type, hint);
+            case DATE, TIME, TIMESTAMP, TIMESTAMP_WITH_ZONE -> Moments.near(type, hint);
+            case TEXT -> Texts.near(hint);
+            case JSON -> JsonDocuments.near(hint);
+            case INTERVAL -> hint.leading().stream().flatMap(span -> Stream.of(span + " 1 ms", span + " -1 ms"));
+            default -> Stream.empty();
+        };
+    }
+
+    private static Stream<String> others(DataType type, List<Hint> hints) {
+        return switch (type.family()) {
+            case INTEGER, DECIMAL, FLOAT -> Numbers.edges(type);
+            case DATE, TIME, TIMESTAMP, TIMESTAMP_WITH_ZONE -> Moments.edges(type);
+            case TEXT -> Stream.concat(Texts.combined(hints), Texts.EDGES.stream());
+            case JSON -> Stream.concat(JsonDocuments.combined(hints), JsonDocuments.EDGES.stream());
+            case ENUM -> type.labels().stream();
+            case INTERVAL -> Stream.of("0", "-1 days", "01:30:00", "1 mon", "30 days", "1 year");
+            case ARRAY -> arrays(elements(type, hints));
+            case RANGE -> ranges(elements(type, hints));
+            case OTHER ->
+                Stream.concat(GUESSES.stream(), Stream.ofNullable(type.length()).map("1"::repeat));
+            case BOOLEAN, UUID, BYTES -> Stream.empty();
+        };
+    }
+
+    private static List<String> elements(DataType type, List<Hint> hints) {
+        return of(Values.element(type), hints).stream().limit(MAX_ELEMENTS).toList();
+    }
+
+    private static Stream<String> arrays(List<String> elements) {
+        Stream<List<String>> few = elements.stream()
+                .flatMap(first -> Stream.concat(
+                        Stream.of(List.of(first), List.of(first, first), List.of(first, Pools.NULL)),
+                        elements.stream().limit(PLAIN).map(second -> List.of(first, second))));
+        return Stream.concat(Stream.of(List.<String>of(), elements), few).map(Values::array);
+    }
+
+    private static Stream<String> ranges(List<String> elements) {
+        Comparator<String> order = Comparator.comparing(
+                        (String bound) -> Numbers.parse(bound).orElse(BigDecimal.ZERO))
+                .thenComparing(Comparator.naturalOrder());
+        Stream<String> bounded = elements.stream()
+                .flatMap(from -> elements.stream()
+                        .filter(to -> order.compare(from, to) < 0)
+                        .flatMap(to -> Stream.of(Values.range(from, to, ')'), Values.range(from, to, ']'))));
+        return Stream.concat(bounded, Stream.of("empty", "(,)"));
+    }
+}

@@ -1,0 +1,125 @@
+package dev.sqlverdict.generate;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.ForeignKey;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Phrase;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What the rows of a catalog's tables must satisfy, as far as the catalog tells. The database knows the rest. */
+public final class Constraints {
+    private static final int MAX_PARTITIONS = 400;
+
+    private final Catalog catalog;
+    private final Map<Slot, List<Condition.Predicate>> checks = new HashMap<>();
+    private final Map<Name, Slot> slots = new HashMap<>();
+    private final Map<Name, List<ForeignKey>> foreignKeys = new HashMap<>();
+    private final Map<Name, Set<String>> uniqueColumns = new HashMap<>();
+
+    public Constraints(Catalog catalog) {
+        this.catalog = catalog;
+    }
+
+    /** An expression of the catalog, in which the table's columns stand unqualified, for the row in a slot. */
+    public static Condition.Predicate predicate(String expression, Slot slot) {
+        return Condition.Predicate.of(
+                expression,
+                token -> token.isName()
+                        ? slot.table().column(token.name()).map(column -> new Cell(slot, column.name()))
+                        : Optional.empty());
+    }
+
+    public Table table(Name name) {
+        return catalog.table(name).orElseThrow();
+    }
+
+    /** One slot for all rows of the table that belong to no statement's slots. */
+    Slot slot(Name table) {
+        return slots.computeIfAbsent(table, name -> new Slot(table(name)));
+    }
+
+    /** The CHECKs of the table and of its columns' domains, and that some partition must take the row. */
+    List<Condition.Predicate> checks(Slot slot) {
+        return checks.computeIfAbsent(slot, this::readChecks);
+    }
+
+    /** Those to tables in the catalog, each with the top-most table as its target. */
+    public List<ForeignKey> foreignKeys(Table table) {
+        return foreignKeys.computeIfAbsent(table.name(), name -> readForeignKeys(table));
+    }
+
+    private List<ForeignKey> readForeignKeys(Table table) {
+        return Stream.concat(Stream.of(table), leaves(table))
+                .flatMap(part -> part.foreignKeys().stream())
+                .flatMap(key -> catalog.table(key.target()).stream()
+                        .map(target -> new ForeignKey(
+                                key.columns(), catalog.root(target).name(), key.targetColumns(), key.validated())))
+                .distinct()
+                .toList();
+    }
+
+    /** The columns in any key, unique index or exclusion constraint. */
+    public Set<String> uniqueColumns(Table table) {
+        return uniqueColumns.computeIfAbsent(table.name(), name -> {
+            Stream<String> indexed = Stream.concat(Stream.of(table), leaves(table))
+                    .flatMap(part -> part.indexes().stream())
+                    .filter(index -> index.unique() || index.backsConstraint())
+                    .flatMap(index -> index.definition().keys().stream())
+                    .flatMap(key -> predicate(key.expression(), new Slot(table)).cells().stream())
+                    .map(Cell::column);
+            return Stream.concat(table.keys().stream().flatMap(List::stream), indexed)
+                    .collect(toImmutableSet());
+        });
+    }
+
+    private List<Condition.Predicate> readChecks(Slot slot) {
+        Table table = slot.table();
+        List<Condition.Predicate> all = new ArrayList<>();
+        table.checks().stream().flatMap(Constraints::conjuncts).forEach(check -> all.add(predicate(check, slot)));
+        for (Column column : table.columns()) {
+            Cell cell = new Cell(slot, column.name());
+            column.type()
+                    .checks()
+                    .forEach(check -> all.add(Condition.Predicate.of(
+                            check, token -> token.is("value") ? Optional.of(cell) : Optional.empty())));
+        }
+        List<String> bounds = leaves(table)
+                .limit(MAX_PARTITIONS)
+                .map(leaf -> "(" + Objects.requireNonNullElse(leaf.partitionCondition(), "true") + ")")
+                .toList();
+        if (!bounds.isEmpty()) {
+            all.add(predicate(String.join(" OR ", bounds), slot));
+        }
+        all.removeIf(check -> check.cells().isEmpty());
+        return all;
+    }
+
+    /** The catalog encloses each operand of AND in parentheses, and spells out BETWEEN. */
+    private static Stream<String> conjuncts(String check) {
+        Phrase phrase = Phrase.of(check).unwrapped();
+        return phrase.contains("and")
+                        && !phrase.contains("or")
+                        && !phrase.contains("case")
+                        && !phrase.contains("between")
+                ? phrase.split("and").stream().flatMap(part -> conjuncts(part.text()))
+                : Stream.of(check);
+    }
+
+    private Stream<Table> leaves(Table table) {
+        return table.kind() != Table.Kind.PARTITIONED_TABLE
+                ? Stream.empty()
+                : catalog.partitions(table).stream()
+                        .flatMap(part -> part.kind() == Table.Kind.PARTITIONED_TABLE ? leaves(part) : Stream.of(part));
+    }
+}

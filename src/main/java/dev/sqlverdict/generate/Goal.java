@@ -1,0 +1,55 @@
+package dev.sqlverdict.generate;
+
+import com.google.common.collect.Sets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+
+/** A simple condition, with the truth values that it may take. */
+public record Goal(Condition.Leaf leaf, Set<Truth> wanted) {
+    public static Goal of(Condition.Leaf leaf, boolean holds) {
+        return new Goal(leaf, EnumSet.of(holds ? Truth.TRUE : Truth.FALSE));
+    }
+
+    /** As a CHECK constraint asks. */
+    static Goal notFalse(Condition.Leaf leaf) {
+        return of(leaf, false).missed();
+    }
+
+    public Goal missed() {
+        return new Goal(leaf, Sets.complementOf(wanted, Truth.class));
+    }
+
+    /** Goals that together give the condition that truth, along a random way through its alternatives. */
+    public static List<Goal> towards(Condition condition, boolean holds, Random random) {
+        if (condition instanceof Condition.Leaf leaf) {
+            return List.of(of(leaf, holds));
+        } else if (condition instanceof Condition.Not not) {
+            return towards(not.part(), !holds, random);
+        } else if (condition instanceof Condition.Either either) {
+            return random.nextInt(5) == 0 ? List.of() : towards(either.part(), random.nextInt(3) > 0, random);
+        }
+        boolean conjunction = condition instanceof Condition.All;
+        List<Condition> parts = conjunction ? ((Condition.All) condition).parts() : ((Condition.Any) condition).parts();
+        List<Goal> goals = new ArrayList<>();
+        if (conjunction == holds) {
+            parts.forEach(part -> goals.addAll(towards(part, holds, random)));
+            return goals;
+        }
+        // One part decides. Its goals come first, since earlier goals win over those that contradict them.
+        List<Condition> shuffled = new ArrayList<>(parts);
+        shuffled.removeIf(part -> part.leaves().findAny().isEmpty());
+        Collections.shuffle(shuffled, random);
+        for (int index = 0; index < shuffled.size(); index++) {
+            if (index == 0 || random.nextInt(4) == 0) {
+                goals.addAll(towards(shuffled.get(index), holds, random));
+            } else if (conjunction || random.nextBoolean()) {
+                goals.addAll(towards(shuffled.get(index), !holds, random));
+            }
+        }
+        return goals;
+    }
+}

@@ -1,0 +1,141 @@
+package dev.sqlverdict.generate;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Token;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** JSON documents with the keys and values that an expression looks for, and with others that only resemble them. */
+final class JsonDocuments {
+    static final List<String> EDGES = List.of("{}", "[]", "null");
+
+    private static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+    private static final int MAX_VALUES = 4;
+
+    private JsonDocuments() {}
+
+    static Stream<String> exact(Hint hint) {
+        return documents(hint).stream().map(JsonNode::toString);
+    }
+
+    static Stream<String> near(Hint hint) {
+        return documents(hint).stream().flatMap(JsonDocuments::variants).map(JsonNode::toString);
+    }
+
+    /** Documents that may satisfy several expressions at once. */
+    static Stream<String> combined(List<Hint> hints) {
+        List<JsonNode> parts = hints.stream()
+                .flatMap(hint -> documents(hint).stream().limit(1))
+                .toList();
+        return Stream.of(parts, Lists.reverse(parts))
+                .flatMap(order -> order.stream().reduce(JsonDocuments::merged).stream())
+                .flatMap(all -> Stream.concat(Stream.of(all), variants(all)))
+                .map(JsonNode::toString);
+    }
+
+    private static List<JsonNode> documents(Hint hint) {
+        List<String> path = new ArrayList<>();
+        List<JsonNode> values = new ArrayList<>();
+        List<JsonNode> documents = new ArrayList<>();
+        List<Token> tokens = Lexer.code(hint.sql());
+        for (int index = 1; index < tokens.size(); index++) {
+            Token before = tokens.get(index - 1);
+            String text = tokens.get(index).value();
+            if (!tokens.get(index).isLiteral()) {
+                continue;
+            }
+            if (before.isAny("#>", "#>>")) {
+                path.addAll(Hint.elements(text));
+            } else if (before.isAny("->", "->>", "?") || (before.is("[") && !hint.uses("array"))) {
+                path.add(text);
+            } else {
+                values.add(parsed(text));
+                if (hint.uses("?|", "?&", "jsonb_exists", "jsonb_extract_path_text", "jsonb_extract_path")) {
+                    documents.add(nested(List.of(text), parsed("1")));
+                }
+            }
+        }
+        if (values.isEmpty()) {
+            values.addAll(List.of(parsed("1"), parsed("a"), parsed("true")));
+        }
+        values.stream().limit(MAX_VALUES).forEach(value -> documents.add(nested(path, value)));
+        if (path.size() > 1) {
+            documents.add(path.stream()
+                    .map(key -> nested(List.of(key), values.get(0)))
+                    .reduce(JsonDocuments::merged)
+                    .orElseThrow());
+        }
+        return documents;
+    }
+
+    private static JsonNode nested(List<String> path, JsonNode value) {
+        JsonNode document = value;
+        for (String key : Lists.reverse(path)) {
+            document = Ints.tryParse(key) == null
+                    ? JSON.createObjectNode().set(key, document)
+                    : JSON.createArrayNode().add(document);
+        }
+        return document;
+    }
+
+    /** The document with one change, at any depth. */
+    private static Stream<JsonNode> variants(JsonNode node) {
+        List<JsonNode> variants = new ArrayList<>(List.of(JSON.createArrayNode().add(node), JSON.nullNode()));
+        if (node instanceof ObjectNode object) {
+            variants.add(object.deepCopy().put("other", 1));
+            object.forEachEntry((key, value) -> {
+                variants.add(object.deepCopy().without(key));
+                variants(value)
+                        .forEach(variant -> variants.add(object.deepCopy().set(key, variant)));
+            });
+        } else if (node.isArray()) {
+            variants.add(JSON.createArrayNode());
+            node.forEach(element -> variants.addAll(List.of(
+                    element,
+                    JSON.createArrayNode().add(element).add(element),
+                    JSON.createArrayNode().add("other").add(element))));
+        } else if (node.isNumber()) {
+            BigDecimal number = node.decimalValue();
+            variants.addAll(List.of(
+                    TextNode.valueOf(node.asText()),
+                    parsed(number.add(BigDecimal.ONE).toString()),
+                    parsed(number.subtract(BigDecimal.ONE).toString()),
+                    parsed(Double.toString(number.doubleValue()))));
+        } else {
+            variants.addAll(List.of(
+                    node.isTextual() ? parsed(node.asText()) : TextNode.valueOf(node.asText()),
+                    TextNode.valueOf(node.asText().toUpperCase(Locale.ROOT)),
+                    node.isBoolean() ? parsed(Boolean.toString(!node.asBoolean())) : TextNode.valueOf("other")));
+        }
+        return variants.stream();
+    }
+
+    private static JsonNode merged(JsonNode first, JsonNode second) {
+        if (!(first instanceof ObjectNode object) || !second.isObject()) {
+            return first;
+        }
+        ObjectNode both = object.deepCopy();
+        second.forEachEntry((key, value) -> both.set(key, both.has(key) ? merged(both.get(key), value) : value));
+        return both;
+    }
+
+    /** Text that is not JSON stands for a string. */
+    private static JsonNode parsed(String text) {
+        try {
+            return text.isBlank() ? TextNode.valueOf(text) : JSON.readTree(text);
+        } catch (JsonProcessingException notJson) {
+            return TextNode.valueOf(text);
+        }
+    }
+}

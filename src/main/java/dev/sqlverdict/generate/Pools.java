@@ -1,0 +1,151 @@
+package dev.sqlverdict.generate;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.catalog.ForeignKey;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Quoting;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The few values that each column draws from. Columns that meet in a condition or a foreign key learn of each other's constants,
+ * so that they can be equal, or just apart.
+ */
+public final class Pools {
+    /** Stands for NULL among values. No database text holds this character. */
+    static final String NULL = "\0";
+
+    private final Constraints constraints;
+    private final Calculator calculator;
+    private final Map<Name, Table> tables = new LinkedHashMap<>();
+    private final Set<Field> read;
+    private final Classes<Field> related = new Classes<>();
+    private final Map<Field, Set<String>> expressions = new LinkedHashMap<>();
+    private final Map<String, Hint> hints = new HashMap<>();
+    private final Map<String, Optional<String>> computed = new HashMap<>();
+    private final Map<Field, List<String>> pools = new HashMap<>();
+
+    /**
+     * @param slots whose tables, and those that they refer to, get rows
+     * @param aims the expressions whose constants matter
+     * @param read the columns whose values matter
+     */
+    public Pools(
+            Constraints constraints,
+            Calculator calculator,
+            List<Slot> slots,
+            List<? extends Condition.Leaf> aims,
+            Set<Field> read) {
+        this.constraints = constraints;
+        this.calculator = calculator;
+        this.read = new HashSet<>(read);
+        aims.forEach(this::learn);
+        slots.forEach(slot -> learn(slot.table()));
+    }
+
+    /** Whether the column's values matter beyond being allowed. */
+    public boolean isRead(Field field) {
+        return read.contains(field);
+    }
+
+    Column column(Field field) {
+        return requireNonNull(tables.get(field.table())).column(field.column()).orElseThrow();
+    }
+
+    /** The most promising first, and {@link #NULL} last where it is allowed. */
+    List<String> of(Field field) {
+        return pools.computeIfAbsent(field, this::fill);
+    }
+
+    static String constant(String value, DataType type) {
+        return "CAST(" + Quoting.literal(value.equals(NULL) ? null : value) + " AS " + type.sql() + ")";
+    }
+
+    private void learn(Condition.Leaf aim) {
+        for (Field field : aim.fields()) {
+            related.join(aim.fields().get(0), field);
+            if (aim instanceof Condition.Predicate predicate) {
+                expressions
+                        .computeIfAbsent(field, unused -> new LinkedHashSet<>())
+                        .add(predicate.sql());
+            }
+        }
+    }
+
+    private void learn(Table table) {
+        if (tables.putIfAbsent(table.name(), table) != null) {
+            return;
+        }
+        constraints.checks(new Slot(table)).forEach(this::learn);
+        table.columns().stream().filter(Column::generated).forEach(column -> learnGenerated(table, column));
+        for (ForeignKey key : constraints.foreignKeys(table)) {
+            for (int index = 0; index < key.columns().size(); index++) {
+                related.join(
+                        new Field(table.name(), key.columns().get(index)),
+                        new Field(key.target(), key.targetColumns().get(index)));
+            }
+            learn(constraints.table(key.target()));
+        }
+    }
+
+    /** Any other column may go into a generated one. */
+    private void learnGenerated(Table table, Column generated) {
+        Field field = new Field(table.name(), generated.name());
+        if (isRead(field)) {
+            for (Column column : table.columns()) {
+                Field source = new Field(table.name(), column.name());
+                read.add(source);
+                expressions
+                        .computeIfAbsent(source, unused -> new LinkedHashSet<>())
+                        .addAll(List.copyOf(expressions.getOrDefault(field, Set.of())));
+            }
+        }
+    }
+
+    private List<String> fill(Field field) {
+        Column column = column(field);
+        Stream<String> ofRelated = expressions.entrySet().stream()
+                .filter(entry -> related.together(entry.getKey(), field))
+                .flatMap(entry -> entry.getValue().stream());
+        List<Hint> relevant = Stream.concat(expressions.getOrDefault(field, Set.of()).stream(), ofRelated)
+                .distinct()
+                .map(sql -> hints.computeIfAbsent(sql, unused -> Hint.of(sql, this::compute)))
+                .toList();
+        List<String> candidates = Candidates.of(column.type(), relevant);
+        List<String> pool = new ArrayList<>(candidates);
+        if (Candidates.areGuesses(column.type()) && !areValid(candidates, column.type())) {
+            pool.removeIf(value -> !areValid(List.of(value), column.type()));
+        }
+        if (column.nullable() || pool.isEmpty()) {
+            pool.add(NULL);
+        }
+        return pool;
+    }
+
+    private boolean areValid(List<String> values, DataType type) {
+        return compute(values.stream().map(value -> constant(value, type)).collect(joining(", ")))
+                .isPresent();
+    }
+
+    private Optional<String> compute(String expression) {
+        return computed.computeIfAbsent(
+                expression,
+                unused -> calculator
+                        .rows("SELECT " + expression)
+                        .flatMap(rows -> rows.stream().findFirst())
+                        .map(row -> row.get(0)));
+    }
+}

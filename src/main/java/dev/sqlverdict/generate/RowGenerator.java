@@ -1,0 +1,231 @@
+package dev.sqlverdict.generate;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import dev.sqlverdict.catalog.ForeignKey;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.sql.Name;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Builds the rows of one small database. They keep the keys, foreign keys and checks that can be foreseen; the few that break
+ * something else are for the database to reject. The same calls with the same random numbers give the same rows.
+ */
+public final class RowGenerator {
+    private static final int FAVOURITES = 4;
+    private static final int MAX_NEW_ANCESTORS = 3;
+    private static final int MAX_ANCESTRY = 30;
+
+    private record Key(Name table, List<String> columns, List<String> values) {}
+
+    private final Constraints constraints;
+    private final Pools pools;
+    private final TruthTables truths;
+    private final Style style;
+    private final Random random;
+    private final List<Row> rows = new ArrayList<>();
+    private final Set<Key> keys = new HashSet<>();
+    private final SetMultimap<Field, String> used = LinkedHashMultimap.create();
+    private final Map<Cell, String> previous = new HashMap<>();
+
+    public RowGenerator(Constraints constraints, Pools pools, TruthTables truths, Style style, Random random) {
+        this.constraints = constraints;
+        this.pools = pools;
+        this.truths = truths;
+        this.style = style;
+        this.random = random;
+    }
+
+    /**
+     * Makes a row for each slot, so that together they meet the goals where that is possible.
+     *
+     * @param given for some slots, the values that their rows must have
+     * @param twins pairs of slots that should hold the same row
+     */
+    public Map<Slot, Row> make(List<Slot> slots, List<Goal> goals, Map<Slot, Row> given, List<List<Slot>> twins) {
+        Solver solver = new Solver(pools, truths, random);
+        given.forEach((slot, row) -> cells(slot).forEach(cell -> solver.fix(cell, value(row, cell))));
+        twins.forEach(pair -> solver.merge(pair.get(0), pair.get(1)));
+        return solve(solver, slots, goals);
+    }
+
+    /** Adds the row, unless one of its keys is taken. */
+    public void add(Row row) {
+        Table table = constraints.table(row.table());
+        List<Key> own = table.keys().stream()
+                .flatMap(columns -> row.key(columns).map(values -> key(table.name(), columns, values)).stream())
+                .toList();
+        if (own.stream().noneMatch(keys::contains)) {
+            keys.addAll(own);
+            rows.add(row);
+            row.values().forEach((column, value) -> used.put(new Field(row.table(), column), value));
+        }
+    }
+
+    /** The row with other values in these columns, and in others where a check asks for that. */
+    public Row vary(Row row, Set<String> columns) {
+        Slot slot = constraints.slot(row.table());
+        Solver solver = new Solver(pools, truths, random);
+        cells(slot)
+                .filter(cell -> !columns.contains(cell.column()))
+                .forEach(cell -> solver.fix(cell, value(row, cell)));
+        return requireNonNull(solve(solver, List.of(slot), List.of()).get(slot));
+    }
+
+    /** The row with each of these columns so many steps on, unless that is known to break a check. */
+    public Row step(Row row, Set<String> columns, int steps) {
+        Slot slot = constraints.slot(row.table());
+        Row result = row;
+        for (Cell cell :
+                cells(slot).filter(each -> columns.contains(each.column())).toList()) {
+            String value = row.values().get(cell.column());
+            String next = value == null ? null : Values.after(cell.type(), value, steps);
+            Row changed = result.with(cell.column(), next);
+            if (next != null && Values.fits(cell.type(), next) && !breaksCheck(slot, changed)) {
+                result = changed;
+            }
+        }
+        return result;
+    }
+
+    /** The rows added, with the rows that their foreign keys need. */
+    public List<Row> finish() {
+        int start = 0;
+        for (int generation = 0; start < rows.size() && generation < MAX_ANCESTRY; generation++) {
+            List<Row> latest = List.copyOf(rows.subList(start, rows.size()));
+            start = rows.size();
+            for (Row row : latest) {
+                for (ForeignKey key : constraints.foreignKeys(constraints.table(row.table()))) {
+                    Optional<List<String>> values = row.key(key.columns());
+                    if (values.isPresent() && !keys.contains(key(key.target(), key.targetColumns(), values.get()))) {
+                        addParent(key, values.get(), generation >= MAX_NEW_ANCESTORS);
+                    }
+                }
+            }
+        }
+        return List.copyOf(rows);
+    }
+
+    private void addParent(ForeignKey key, List<String> values, boolean closing) {
+        Slot slot = constraints.slot(key.target());
+        Solver solver = new Solver(pools, truths, random);
+        if (closing) {
+            // Pointing where an earlier row points ends a chain of self-references or a cycle.
+            for (ForeignKey own : constraints.foreignKeys(slot.table())) {
+                rows.stream()
+                        .filter(row -> row.table().equals(key.target()))
+                        .findFirst()
+                        .ifPresent(earlier -> own.columns().stream()
+                                .map(column -> new Cell(slot, column))
+                                .forEach(cell -> solver.fix(cell, value(earlier, cell))));
+            }
+        }
+        for (int index = 0; index < values.size(); index++) {
+            solver.fix(new Cell(slot, key.targetColumns().get(index)), values.get(index));
+        }
+        add(requireNonNull(solve(solver, List.of(slot), List.of()).get(slot)));
+        keys.add(key(key.target(), key.targetColumns(), values));
+    }
+
+    private Map<Slot, Row> solve(Solver solver, List<Slot> slots, List<Goal> goals) {
+        solver.solve(
+                slots,
+                slots.stream()
+                        .flatMap(slot -> constraints.checks(slot).stream())
+                        .toList(),
+                goals);
+        Map<Slot, Row> made = new LinkedHashMap<>();
+        slots.forEach(slot -> made.put(slot, new Row(slot.table().name(), new HashMap<>())));
+        for (List<Cell> cells :
+                solver.classes(slots.stream().flatMap(RowGenerator::cells).toList())) {
+            String value = choose(cells, solver);
+            solver.decide(cells.get(0), value);
+            if (!value.equals(Pools.NULL)) {
+                for (Cell cell : cells) {
+                    requireNonNull(made.get(cell.slot())).values().put(cell.column(), value);
+                    used.put(cell.field(), value);
+                    previous.put(cell, value);
+                }
+            }
+        }
+        return made;
+    }
+
+    private String choose(List<Cell> cells, Solver solver) {
+        Cell first = cells.get(0);
+        List<String> allowed = solver.allowed(first);
+        boolean read = cells.stream().anyMatch(cell -> pools.isRead(cell.field()));
+        String last = allowed.get(allowed.size() - 1);
+        boolean nullable = last.equals(Pools.NULL);
+        if (allowed.size() == 1 || (nullable && (!read || random.nextDouble() < style.nulls()))) {
+            return last;
+        }
+        List<String> values = nullable ? allowed.subList(0, allowed.size() - 1) : allowed;
+        boolean unique = cells.stream()
+                .anyMatch(cell -> constraints.uniqueColumns(cell.slot().table()).contains(cell.column()));
+        if (read && random.nextDouble() < style.sharing()) {
+            List<String> earlier = values.stream()
+                    .filter(value ->
+                            unique ? value.equals(previous.get(first)) : used.containsEntry(first.field(), value))
+                    .toList();
+            if (!earlier.isEmpty()) {
+                return earlier.get(random.nextInt(earlier.size()));
+            }
+        }
+        if (unique || (cells.size() > 1 && read && random.nextBoolean())) {
+            Predicate<String> isNew =
+                    value -> cells.stream().noneMatch(cell -> used.containsEntry(cell.field(), value));
+            List<String> unused = values.stream().filter(isNew).toList();
+            if (!unused.isEmpty()) {
+                return read ? favourite(unused) : unused.get(0);
+            } else if (unique && (values.size() > FAVOURITES || !solver.isAimed(first))) {
+                String beyond = Values.after(
+                        first.type(), values.get(0), 1 + used.get(first.field()).size());
+                return Values.fits(first.type(), beyond) ? beyond : favourite(values);
+            }
+        }
+        return read ? favourite(values) : values.get(0);
+    }
+
+    private String favourite(List<String> values) {
+        return values.get(random.nextInt(random.nextBoolean() ? Math.min(FAVOURITES, values.size()) : values.size()));
+    }
+
+    private boolean breaksCheck(Slot slot, Row row) {
+        return constraints.checks(slot).stream()
+                .anyMatch(check -> truths.isKnownFalse(
+                        check,
+                        check.cells().stream().map(cell -> value(row, cell)).toList()));
+    }
+
+    /** A foreign key may name the columns of a key in another order. */
+    private static Key key(Name table, List<String> columns, List<String> values) {
+        List<String> sorted = columns.stream().sorted().toList();
+        return new Key(
+                table,
+                sorted,
+                sorted.stream()
+                        .map(column -> values.get(columns.indexOf(column)))
+                        .toList());
+    }
+
+    private static Stream<Cell> cells(Slot slot) {
+        return slot.table().columns().stream().map(column -> new Cell(slot, column.name()));
+    }
+
+    private static String value(Row row, Cell cell) {
+        return row.values().getOrDefault(cell.column(), Pools.NULL);
+    }
+}

@@ -1,0 +1,195 @@
+package dev.sqlverdict.generate;
+
+import dev.sqlverdict.catalog.Column;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Narrows down the values of some rows so that they meet goals. It never goes back: a goal that contradicts earlier ones is left
+ * out, and the next attempt takes another way.
+ */
+final class Solver {
+    private final Pools pools;
+    private final TruthTables truths;
+    private final Random random;
+    private final Classes<Cell> equal = new Classes<>();
+    private final Map<Cell, List<String>> allowed = new HashMap<>();
+    private final List<Condition.Equal> apart = new ArrayList<>();
+    private final Set<Cell> aimed = new HashSet<>();
+
+    Solver(Pools pools, TruthTables truths, Random random) {
+        this.pools = pools;
+        this.truths = truths;
+        this.random = random;
+    }
+
+    void fix(Cell cell, String value) {
+        allowed.put(equal.representative(cell), List.of(value));
+    }
+
+    /** The constraints win over the goals, as far as they concern one cell each or as many as the goal. */
+    void solve(List<Slot> slots, List<Condition.Predicate> checks, List<Goal> goals) {
+        checks.stream().filter(check -> check.cells().size() == 1).forEach(check -> meet(Goal.notFalse(check)));
+        goals.stream().filter(goal -> goal.leaf() instanceof Condition.Equal).forEach(this::meet);
+        mergeRowsWithOneKey(slots);
+        List<Goal> predicates = goals.stream()
+                .filter(goal -> goal.leaf() instanceof Condition.Predicate)
+                .toList();
+        predicates.stream().filter(goal -> goal.leaf().cells().size() == 1).forEach(this::meet);
+        predicates.stream().filter(goal -> random.nextBoolean()).forEach(this::preferDisputed);
+        List<Goal> wide = new ArrayList<>();
+        checks.forEach(check -> wide.add(Goal.notFalse(check)));
+        wide.addAll(predicates);
+        wide.removeIf(goal -> goal.leaf().cells().size() == 1);
+        wide.forEach(this::meet);
+        wide.forEach(goal -> {
+            List<List<String>> options = options(goal);
+            if (!options.isEmpty()) {
+                narrow(goal, List.of(options.get(random.nextInt(options.size()))));
+                wide.stream().filter(other -> sharesCells(goal, other)).forEach(this::meet);
+            }
+        });
+        goals.forEach(goal -> goal.leaf().cells().forEach(cell -> aimed.add(equal.representative(cell))));
+    }
+
+    /** The cells that must hold one value, in the order given. */
+    Collection<List<Cell>> classes(List<Cell> cells) {
+        return cells.stream()
+                .collect(Collectors.groupingBy(equal::representative, LinkedHashMap::new, Collectors.toList()))
+                .values();
+    }
+
+    boolean isAimed(Cell cell) {
+        return aimed.contains(equal.representative(cell));
+    }
+
+    List<String> allowed(Cell cell) {
+        List<String> values = allowed.get(equal.representative(cell));
+        return values == null ? pools.of(cell.field()) : values;
+    }
+
+    /** Gives the cell its value, and takes that value from the cells that should differ from it. */
+    void decide(Cell cell, String value) {
+        fix(cell, value);
+        for (Condition.Equal pair : apart) {
+            if (equal.together(pair.left(), cell) != equal.together(pair.right(), cell)) {
+                keep(equal.together(pair.left(), cell) ? pair.right() : pair.left(), other -> !other.equals(value));
+            }
+        }
+    }
+
+    /** Makes two slots of one table hold the same row, as far as they can. */
+    boolean merge(Slot first, Slot second) {
+        boolean changed = false;
+        for (Column column : first.table().columns()) {
+            changed |= join(new Cell(first, column.name()), new Cell(second, column.name()));
+        }
+        return changed;
+    }
+
+    private boolean sharesCells(Goal first, Goal second) {
+        return first.leaf().cells().stream()
+                .anyMatch(cell -> second.leaf().cells().stream().anyMatch(other -> equal.together(cell, other)));
+    }
+
+    private void meet(Goal goal) {
+        if (!(goal.leaf() instanceof Condition.Equal pair)) {
+            narrow(goal, options(goal));
+        } else if (goal.wanted().contains(Truth.TRUE)) {
+            join(pair.left(), pair.right());
+            keep(pair.left(), value -> !value.equals(Pools.NULL));
+        } else if (goal.wanted().contains(Truth.UNKNOWN) && random.nextInt(3) == 0) {
+            pair.cells().stream().filter(cell -> random.nextInt(4) > 0).forEach(cell -> keep(cell, Pools.NULL::equals));
+            apart.add(pair);
+        } else {
+            apart.add(pair);
+        }
+    }
+
+    private void preferDisputed(Goal goal) {
+        narrow(
+                goal,
+                options(goal).stream()
+                        .filter(values -> truths.isDisputed((Condition.Predicate) goal.leaf(), values))
+                        .toList());
+    }
+
+    private List<List<String>> options(Goal goal) {
+        List<Cell> cells = goal.leaf().cells();
+        List<Cell> classes = cells.stream().map(equal::representative).toList();
+        int[] firstOfClass = classes.stream().mapToInt(classes::indexOf).toArray();
+        List<Set<String>> possible = cells.stream()
+                .<Set<String>>map(cell -> new HashSet<>(allowed(cell)))
+                .toList();
+        List<List<String>> options = new ArrayList<>();
+        for (List<String> values : truths.meeting((Condition.Predicate) goal.leaf(), goal.wanted())) {
+            boolean fits = true;
+            for (int index = 0; fits && index < cells.size(); index++) {
+                fits = possible.get(index).contains(values.get(index))
+                        && values.get(index).equals(values.get(firstOfClass[index]));
+            }
+            if (fits) {
+                options.add(values);
+            }
+        }
+        return options;
+    }
+
+    private void narrow(Goal goal, List<List<String>> options) {
+        List<Cell> cells = goal.leaf().cells();
+        for (int index = 0; index < cells.size(); index++) {
+            int position = index;
+            keep(
+                    cells.get(index),
+                    options.stream().map(values -> values.get(position)).collect(Collectors.toSet())::contains);
+        }
+    }
+
+    private void mergeRowsWithOneKey(List<Slot> slots) {
+        for (boolean changed = true; changed; ) {
+            changed = false;
+            for (int later = 0; later < slots.size(); later++) {
+                for (Slot earlier : slots.subList(0, later)) {
+                    changed |= haveOneKey(earlier, slots.get(later)) && merge(earlier, slots.get(later));
+                }
+            }
+        }
+    }
+
+    private boolean haveOneKey(Slot first, Slot second) {
+        return first.table().name().equals(second.table().name())
+                && first.table().keys().stream()
+                        .anyMatch(key -> key.stream()
+                                .allMatch(column -> equal.together(new Cell(first, column), new Cell(second, column))));
+    }
+
+    private boolean join(Cell first, Cell second) {
+        if (equal.together(first, second)) {
+            return false;
+        }
+        List<String> left = allowed(first);
+        List<String> right = allowed(second);
+        // A value that was fixed need not be in the other's pool.
+        allowed.put(equal.representative(first), right.size() == 1 && left.size() > 1 ? right : left);
+        equal.join(first, second);
+        keep(first, new HashSet<>(right)::contains);
+        return true;
+    }
+
+    /** Leaves the cell as it is if no value would remain. */
+    private void keep(Cell cell, Predicate<String> test) {
+        List<String> kept = allowed(cell).stream().filter(test).toList();
+        if (!kept.isEmpty()) {
+            allowed.put(equal.representative(cell), kept);
+        }
+    }
+}

@@ -1,0 +1,147 @@
+package dev.sqlverdict.generate;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import dev.sqlverdict.catalog.DataType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Has the database work out each predicate for combinations of its columns' values, so that no SQL is interpreted here. */
+public final class TruthTables {
+    private static final int MAX_COMBINATIONS = 1500;
+    private static final int MAX_CELLS = 10;
+
+    private record Key(String sql, List<Field> fields) {
+        Key(Condition.Predicate predicate) {
+            this(predicate.sql(), predicate.fields());
+        }
+    }
+
+    private final Pools pools;
+    private final Calculator calculator;
+    private final Map<Key, Map<List<String>, Truth>> tables = new HashMap<>();
+    private final Map<Key, Set<List<String>>> disputed = new HashMap<>();
+    private final Map<Goal, List<List<String>>> meeting = new HashMap<>();
+
+    public TruthTables(Pools pools, Calculator calculator) {
+        this.pools = pools;
+        this.calculator = calculator;
+    }
+
+    /** Notes where two predicates on the same columns disagree, so that rows are made with those values more often. */
+    public void contrast(Condition.Predicate first, Condition.Predicate second) {
+        if (first.fields().equals(second.fields())) {
+            Set<List<String>> values = Maps.difference(table(first), table(second))
+                    .entriesDiffering()
+                    .keySet();
+            Stream.of(first, second)
+                    .forEach(each -> disputed.computeIfAbsent(new Key(each), unused -> new HashSet<>())
+                            .addAll(values));
+        }
+    }
+
+    boolean isDisputed(Condition.Predicate predicate, List<String> values) {
+        return disputed.getOrDefault(new Key(predicate), Set.of()).contains(values);
+    }
+
+    /** The values of the predicate's cells that are known to give it one of these truths. */
+    List<List<String>> meeting(Condition.Predicate predicate, Set<Truth> wanted) {
+        return meeting.computeIfAbsent(
+                new Goal(predicate, wanted),
+                unused -> table(predicate).entrySet().stream()
+                        .filter(entry -> wanted.contains(entry.getValue()))
+                        .map(Map.Entry::getKey)
+                        .toList());
+    }
+
+    boolean isKnownFalse(Condition.Predicate predicate, List<String> values) {
+        return table(predicate).get(values) == Truth.FALSE;
+    }
+
+    private Map<List<String>, Truth> table(Condition.Predicate predicate) {
+        return tables.computeIfAbsent(new Key(predicate), this::evaluate);
+    }
+
+    private Map<List<String>, Truth> evaluate(Key key) {
+        Map<List<String>, Truth> table = new LinkedHashMap<>();
+        if (key.fields().size() > MAX_CELLS) {
+            return table;
+        }
+        int each = (int) Math.pow(MAX_COMBINATIONS, 1.0 / key.fields().size());
+        List<List<String>> axes =
+                key.fields().stream().map(field -> sample(field, each)).toList();
+        boolean valid = evaluate(key, axes, table)
+                || !evaluate(key, axes.stream().map(axis -> List.of(Pools.NULL)).toList(), new HashMap<>());
+        if (valid) {
+            return table;
+        }
+        // Some values raise an error, as in a cast or a division: leave those out.
+        if (axes.size() == 1) {
+            axes.get(0).forEach(value -> evaluate(key, List.of(List.of(value)), table));
+        } else {
+            evaluate(
+                    key,
+                    axes.stream()
+                            .map(axis -> axis.stream()
+                                    .filter(value -> !value.equals("0"))
+                                    .toList())
+                            .toList(),
+                    table);
+        }
+        return table;
+    }
+
+    /** The first and the last of the pool, and others evenly spread between. */
+    private List<String> sample(Field field, int size) {
+        List<String> pool = pools.of(field);
+        if (pool.size() <= size) {
+            return pool;
+        }
+        int head = size / 2;
+        int spread = size - head;
+        return IntStream.range(0, size)
+                .mapToObj(index ->
+                        pool.get(index < head ? index : head - 1 + (index - head + 1) * (pool.size() - head) / spread))
+                .toList();
+    }
+
+    private boolean evaluate(Key key, List<List<String>> axes, Map<List<String>, Truth> table) {
+        List<String> sources = new ArrayList<>();
+        List<String> positions = new ArrayList<>();
+        for (int axis = 0; axis < axes.size(); axis++) {
+            List<String> values = axes.get(axis);
+            DataType type = pools.column(key.fields().get(axis)).type();
+            String rows = IntStream.range(0, values.size())
+                    .mapToObj(index -> "(" + index + ", " + Pools.constant(values.get(index), type) + ")")
+                    .collect(joining(", "));
+            sources.add("(VALUES %s) AS axis%d (position%d, %s)"
+                    .formatted(rows, axis, axis, Condition.Predicate.variable(axis)));
+            positions.add("position" + axis);
+        }
+        String order = String.join(", ", positions);
+        Optional<List<List<@Nullable String>>> rows = calculator.rows(
+                "SELECT CASE (%s) WHEN true THEN 'TRUE' WHEN false THEN 'FALSE' ELSE 'UNKNOWN' END FROM %s ORDER BY %s"
+                        .formatted(key.sql(), String.join(", ", sources), order));
+        rows.ifPresent(truths -> {
+            Iterator<List<@Nullable String>> truth = truths.iterator();
+            Lists.cartesianProduct(axes)
+                    .forEach(values -> table.put(
+                            List.copyOf(values),
+                            Truth.valueOf(requireNonNull(truth.next().get(0)))));
+        });
+        return rows.isPresent();
+    }
+}

@@ -1,0 +1,120 @@
+package dev.sqlverdict.postgres.scratch;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.ForeignKey;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.generate.Constraints;
+import dev.sqlverdict.generate.Field;
+import dev.sqlverdict.generate.Row;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Quoting;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes rows as INSERT statements that run with every constraint on. */
+final class Inserts {
+    private final Catalog catalog;
+    private final Constraints constraints;
+    private final Set<Field> withDefault;
+    private final Set<Name> withIdentity;
+
+    /** @param withIdentity the tables that have a column GENERATED ALWAYS AS IDENTITY */
+    Inserts(Catalog catalog, Set<Field> withDefault, Set<Name> withIdentity) {
+        this.catalog = catalog;
+        this.constraints = new Constraints(catalog);
+        this.withDefault = withDefault;
+        this.withIdentity = withIdentity;
+    }
+
+    /**
+     * The rows in groups of one statement each, parents first. Foreign keys are checked at the end of a statement, so a group
+     * holds a table's rows, or those of all tables that wait on a cycle.
+     */
+    List<List<Row>> groups(List<Row> rows) {
+        Map<Name, List<Row>> waiting = byTable(rows);
+        List<List<Row>> groups = new ArrayList<>();
+        while (!waiting.isEmpty()) {
+            List<Name> ready = waiting.entrySet().stream()
+                    .filter(table -> parents(table.getValue())
+                            .noneMatch(parent -> !parent.equals(table.getKey()) && waiting.containsKey(parent)))
+                    .map(Map.Entry::getKey)
+                    .toList();
+            if (ready.isEmpty()) {
+                groups.add(waiting.values().stream().flatMap(List::stream).toList());
+                waiting.clear();
+            }
+            ready.forEach(table -> groups.add(requireNonNull(waiting.remove(table))));
+        }
+        return groups;
+    }
+
+    String statement(List<Row> group) {
+        return together(byTable(group).values().stream().map(this::insert).toList());
+    }
+
+    /** Several changes as one statement. */
+    static String together(List<String> changes) {
+        String last = Iterables.getLast(changes) + ";";
+        return changes.size() == 1
+                ? last
+                : IntStream.range(0, changes.size() - 1)
+                        .mapToObj(index -> "step" + (index + 1) + " AS (" + changes.get(index) + ")")
+                        .collect(joining(",\n", "WITH ", "\n" + last));
+    }
+
+    private Stream<Name> parents(List<Row> rows) {
+        return constraints.foreignKeys(table(rows)).stream()
+                .filter(key ->
+                        rows.stream().anyMatch(row -> row.key(key.columns()).isPresent()))
+                .map(ForeignKey::target);
+    }
+
+    private String insert(List<Row> rows) {
+        Table table = table(rows);
+        List<Column> writable =
+                table.columns().stream().filter(column -> !column.generated()).toList();
+        List<Column> needed = writable.stream()
+                .filter(column -> withDefault.contains(new Field(table.name(), column.name()))
+                        || rows.stream().anyMatch(row -> row.values().containsKey(column.name())))
+                .toList();
+        List<Column> columns = needed.isEmpty() ? writable : needed;
+        return "INSERT INTO " + table.name().sql()
+                + " (" + Quoting.identifiers(Lists.transform(columns, Column::name)) + ")"
+                + (withIdentity.contains(table.name()) ? " OVERRIDING SYSTEM VALUE" : "")
+                + " VALUES "
+                + rows.stream()
+                        .map(row -> columns.stream()
+                                .map(column -> constant(column, row.values().get(column.name())))
+                                .collect(joining(", ", "(", ")")))
+                        .collect(joining(", "));
+    }
+
+    private static String constant(Column column, @Nullable String value) {
+        return switch (column.type().family()) {
+            case BOOLEAN, INTEGER, DECIMAL, FLOAT -> Objects.requireNonNullElse(value, "NULL");
+            default -> Quoting.literal(value);
+        };
+    }
+
+    private Table table(List<Row> rows) {
+        return catalog.table(rows.get(0).table()).orElseThrow();
+    }
+
+    private static Map<Name, List<Row>> byTable(List<Row> rows) {
+        return rows.stream().collect(Collectors.groupingBy(Row::table, LinkedHashMap::new, Collectors.toList()));
+    }
+}

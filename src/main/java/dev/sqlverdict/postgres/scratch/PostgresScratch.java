@@ -1,0 +1,184 @@
+package dev.sqlverdict.postgres.scratch;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Suppliers;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.engine.Runner;
+import dev.sqlverdict.engine.Scratch;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.generate.Dataset;
+import dev.sqlverdict.generate.Field;
+import dev.sqlverdict.generate.Row;
+import dev.sqlverdict.postgres.catalog.Types;
+import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.postgres.connect.Logins;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.run.PostgresRunner;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.sql.Name;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * Loads rows as the owner and commits them, so that statements can run as the runner. It takes the database over: triggers are
+ * switched off for good, and any rows are lost.
+ */
+public final class PostgresScratch implements Scratch {
+    /** Planning would otherwise take far longer than running on so few rows. */
+    private static final String RUNNER_SETTINGS =
+            "SET jit = off; SET max_parallel_workers_per_gather = 0; SET geqo_threshold = 7; SET geqo_pool_size = 4;"
+                    + " SET geqo_generations = 1";
+
+    private final Session owner;
+    private final PostgresRunner runner;
+    private final Inserts inserts;
+    private final Supplier<Types> types;
+    private final Set<Name> filled = new LinkedHashSet<>();
+    private final Set<Name> worn = new LinkedHashSet<>();
+
+    public PostgresScratch(Logins logins, Catalog catalog) {
+        this(logins, catalog, UnaryOperator.identity());
+    }
+
+    /** With the function that pins the clock in a statement's text. */
+    public PostgresScratch(Logins logins, Catalog catalog, UnaryOperator<String> pinClock) {
+        try (Session administrator = logins.administrator().open()) {
+            administrator.execute(Session.resource(PostgresScratch.class, "take-over.sql"));
+            inserts = new Inserts(
+                    catalog,
+                    columns(administrator, "a.atthasdef OR t.typdefault IS NOT NULL")
+                            .collect(toImmutableSet()),
+                    columns(administrator, "a.attidentity = 'a'")
+                            .map(Field::table)
+                            .collect(toImmutableSet()));
+        }
+        owner = open(logins.owner(), "SET synchronous_commit = off; SET jit = off; SET client_min_messages = error");
+        runner = new PostgresRunner(() -> open(logins.runner(), RUNNER_SETTINGS), pinClock);
+        types = Suppliers.memoize(() -> Types.read(owner));
+    }
+
+    @Override
+    public Runner runner() {
+        return runner;
+    }
+
+    @Override
+    public Dataset load(Dataset dataset) {
+        String delete = filled.isEmpty()
+                ? ""
+                : Inserts.together(filled.stream()
+                        .map(table -> "DELETE FROM " + table.sql())
+                        .toList());
+        filled.clear();
+        dataset.rows().forEach(row -> filled.add(row.table()));
+        worn.addAll(filled);
+        if (attempt(delete + String.join("", script(dataset)))) {
+            return dataset;
+        }
+        owner.execute(delete);
+        List<Row> accepted = new ArrayList<>();
+        for (List<Row> group : inserts.groups(dataset.rows())) {
+            accepted.addAll(attempt(inserts.statement(group)) ? group : insertOneByOne(group));
+        }
+        Dataset empty = dataset.with(List.of());
+        boolean refreshed = attempt(String.join("", script(empty)));
+        return refreshed || accepted.isEmpty() ? dataset.with(accepted) : load(empty);
+    }
+
+    @Override
+    public void reset() {
+        if (!worn.isEmpty()) {
+            owner.execute(worn.stream().map(Name::sql).collect(joining(", ", "TRUNCATE ", " CASCADE")));
+        }
+        worn.clear();
+        filled.clear();
+    }
+
+    @Override
+    public List<String> script(Dataset dataset) {
+        return Stream.concat(
+                        inserts.groups(dataset.rows()).stream().map(inserts::statement),
+                        dataset.materializedViews().stream()
+                                .map(view -> "REFRESH MATERIALIZED VIEW " + view.sql() + ";"))
+                .toList();
+    }
+
+    @Override
+    public List<List<Change.Setting>> otherPlans() {
+        return Stream.of(
+                        List.of("indexscan", "indexonlyscan", "bitmapscan"),
+                        List.of("hashagg", "hashjoin"),
+                        List.of("sort", "mergejoin", "nestloop"),
+                        List.of("seqscan", "hashjoin", "mergejoin"))
+                .map(steps -> steps.stream()
+                        .map(step -> new Change.Setting("", "enable_" + step, "off"))
+                        .toList())
+                .toList();
+    }
+
+    @Override
+    public Optional<DataType> type(String name) {
+        return types.get().named(name);
+    }
+
+    @Override
+    public void close() {
+        try (owner) {
+            runner.close();
+        }
+    }
+
+    /** A row may have to wait for its parent in the same table. */
+    private List<Row> insertOneByOne(List<Row> rows) {
+        List<Row> accepted = new ArrayList<>();
+        List<Row> waiting = rows;
+        for (int before = -1; accepted.size() > before; ) {
+            before = accepted.size();
+            List<Row> rejected = new ArrayList<>();
+            waiting.forEach(row -> (attempt(inserts.statement(List.of(row))) ? accepted : rejected).add(row));
+            waiting = rejected;
+        }
+        return accepted;
+    }
+
+    /** Runs statements in one transaction. False if the data made one fail; any other error is thrown. */
+    private boolean attempt(String sql) {
+        try {
+            owner.execute(sql);
+            return true;
+        } catch (StatementFailure failure) {
+            if (Stream.of("21", "22", "23", "P0").noneMatch(failure.sqlState()::startsWith)) {
+                throw failure;
+            }
+            return false;
+        }
+    }
+
+    private static Stream<Field> columns(Session session, String condition) {
+        return session
+                .query(
+                        """
+                        SELECT n.nspname, c.relname, a.attname
+                        FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
+                        JOIN pg_class c ON c.oid = a.attrelid JOIN pg_namespace n ON n.oid = c.relnamespace
+                        WHERE
+                        """ + condition,
+                        row -> new Field(new Name(row.getString(1), row.getString(2)), row.getString(3)))
+                .stream();
+    }
+
+    private static Session open(Login login, String settings) {
+        Session session = login.open();
+        session.execute(settings);
+        return session;
+    }
+}

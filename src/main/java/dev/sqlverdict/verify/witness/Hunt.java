@@ -1,0 +1,147 @@
+package dev.sqlverdict.verify.witness;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.engine.Scratch;
+import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.Witness;
+import dev.sqlverdict.generate.Row;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
+
+/** Tries databases on one pair of statements, and keeps count of what they showed. */
+final class Hunt {
+    private static final int MIN_DATABASES = 100;
+    private static final int DATABASES_PER_CONDITION = 10;
+    private static final int MAX_DATABASES = 500;
+    private static final int CROWDS = 20;
+    private static final int MAX_CROWD = 2000;
+
+    private final Scratch scratch;
+    private final Target target;
+    private final Trial trial;
+    private final Breeder breeder;
+    private final Random random;
+    private final Map<Row, Witness.Result> onEmptyTables = new HashMap<>();
+    private int agreeing;
+    private int telling;
+
+    private @Nullable String obstacle;
+    private Trial.@Nullable Run difference;
+
+    Hunt(Scratch scratch, Catalog catalog, Call original, Call rewritten, long seed) {
+        this.scratch = scratch;
+        random = new Random(seed);
+        target = new Target(scratch, catalog, original, rewritten);
+        trial = new Trial(scratch, target.parameters(), original, rewritten);
+        breeder = new Breeder(target, random);
+    }
+
+    /** More conditions get more databases, and so do statements that have hardly returned a row. */
+    void run(double effort) {
+        long conditions = target.demands().get(0).condition().leaves().count();
+        int budget = (int) (effort * Math.min(MAX_DATABASES, MIN_DATABASES + DATABASES_PER_CONDITION * conditions));
+        scratch.reset();
+        attempt(breeder.next().with(List.of()));
+        for (int tried = 0; isOpen() && (tried < budget || (telling < budget / 5 && tried < 2 * budget)); tried++) {
+            attempt(breeder.next());
+        }
+    }
+
+    /** Tries to grow a difference that the other hunt found with smaller thresholds to the size that these statements need. */
+    void enlarge(Hunt scaled) {
+        Specimen small = requireNonNull(scaled.difference).specimen();
+        for (int more : thresholds().shortfalls(MAX_CROWD)) {
+            for (int crowd = 0; crowd < CROWDS && isOpen(); crowd++) {
+                attempt(breeder.grown(small, more));
+            }
+        }
+    }
+
+    Thresholds thresholds() {
+        return target.thresholds();
+    }
+
+    Optional<Comparison> refutation() {
+        return Optional.ofNullable(difference).map(trial::refutation);
+    }
+
+    /** The databases on which both returned the same. */
+    int agreeing() {
+        return agreeing;
+    }
+
+    /** Whether the original returned rows on one of those, other than it does on empty tables. */
+    boolean isTelling() {
+        return telling > 0;
+    }
+
+    /** Why the first database that did not count did not. */
+    Optional<String> obstacle() {
+        return Optional.ofNullable(obstacle);
+    }
+
+    boolean gaveUp() {
+        return trial.gaveUp();
+    }
+
+    private boolean isOpen() {
+        return difference == null && !gaveUp();
+    }
+
+    private void attempt(Specimen specimen) {
+        Trial.Run run = trial.run(specimen);
+
+        switch (run.comparison().outcome()) {
+            case SAME -> {
+                agreeing++;
+                if (tells(run)) {
+                    telling++;
+                    breeder.keep(run.specimen());
+                }
+            }
+            case DIFFERENT -> examine(run);
+            case INCONCLUSIVE -> noteObstacle(run.comparison().detail());
+        }
+    }
+
+    private boolean tells(Trial.Run run) {
+        if (run.specimen().rows().isEmpty()) {
+            onEmptyTables.put(run.specimen().parameters(), run.original());
+        }
+        if (run.original().rows().isEmpty()) {
+            return false;
+        }
+        // The result on empty tables may hold the parameters. That is worth a run until one database is known to tell.
+        if (telling == 0 && !onEmptyTables.containsKey(run.specimen().parameters())) {
+            onEmptyTables.put(
+                    run.specimen().parameters(),
+                    trial.run(run.specimen().with(List.of())).original());
+        }
+        return !onEmptyTables.containsValue(run.original());
+    }
+
+    private void examine(Trial.Run run) {
+        if (!trial.isArbitrary(run.specimen(), random)) {
+            Specimen smallest =
+                    new Shrinker(trial, target.constraints()).shrink(run).specimen();
+            scratch.reset();
+            Trial.Run replay = trial.run(smallest);
+            if (replay.is(Comparison.Outcome.DIFFERENT) && !trial.isArbitrary(smallest, random)) {
+                difference = replay;
+                return;
+            }
+        }
+        noteObstacle("the original disagrees with itself, as when it picks among tied rows");
+    }
+
+    private void noteObstacle(String reason) {
+        obstacle = obstacle == null ? reason : obstacle;
+    }
+}

@@ -1,0 +1,126 @@
+package dev.sqlverdict.verify.witness;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.engine.Scratch;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.generate.Cell;
+import dev.sqlverdict.generate.Condition;
+import dev.sqlverdict.generate.Field;
+import dev.sqlverdict.generate.Goal;
+import dev.sqlverdict.generate.Row;
+import dev.sqlverdict.generate.Slot;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.Quoting;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The placeholders of two statements, as the columns of one more row, so that they are aimed and varied like any other. */
+final class Parameters {
+    private final Map<String, String> samples;
+    private final Set<String> placeholders = new LinkedHashSet<>();
+    private final Slot slot;
+    private final List<Condition.Predicate> sampled = new ArrayList<>();
+    private final List<Condition.Predicate> paging = new ArrayList<>();
+
+    Parameters(Scratch scratch, Call original, Call rewritten) {
+        samples = new HashMap<>(rewritten.values());
+        samples.putAll(original.values());
+        Map<String, String> types = new HashMap<>(types(scratch, rewritten));
+        types.putAll(types(scratch, original));
+        Set<String> inPaging = new HashSet<>();
+        for (Call call : List.of(original, rewritten)) {
+            placeholders.addAll(Placeholders.of(call.sql()));
+            Thresholds.pagingTokens(call.sql()).forEach(token -> inPaging.add(token.text()));
+        }
+        List<Column> columns = placeholders.stream()
+                .flatMap(name -> Optional.ofNullable(types.get(name)).flatMap(scratch::type).stream()
+                        .map(type -> new Column(name, type, !inPaging.contains(name), false, null, null)))
+                .toList();
+        slot = new Slot(new Table(
+                new Name("", "parameters"),
+                Table.Kind.TABLE,
+                columns,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                1,
+                0,
+                null,
+                null,
+                null,
+                false,
+                false));
+        for (Column column : columns) {
+            String sample = samples.get(column.name());
+            if (inPaging.contains(column.name())) {
+                paging.add(predicate(column, "IN (1, 2, 3)"));
+            } else if (sample != null) {
+                sampled.add(predicate(column, "IS NOT DISTINCT FROM " + sample));
+            }
+        }
+    }
+
+    Slot slot() {
+        return slot;
+    }
+
+    Set<Field> fields() {
+        return placeholders.stream()
+                .map(name -> new Field(slot.table().name(), name))
+                .collect(toImmutableSet());
+    }
+
+    List<Condition.Predicate> aims() {
+        return Stream.concat(sampled.stream(), paging.stream()).toList();
+    }
+
+    /** Page sizes stay small. The others are often as in the sample, since a unit or a format allows few values. */
+    List<Goal> goals(Random random) {
+        int variation = random.nextInt(3);
+        return Stream.concat(paging.stream(), sampled.stream().filter(each -> random.nextInt(2) >= variation))
+                .map(predicate -> Goal.of(predicate, true))
+                .toList();
+    }
+
+    /** Each placeholder's value as SQL. One whose type the database cannot tell keeps its sample. */
+    Map<String, String> values(Row row) {
+        Map<String, String> values = new LinkedHashMap<>();
+        placeholders.forEach(name -> values.put(
+                name,
+                slot.table().column(name).isPresent()
+                        ? Quoting.literal(row.values().get(name))
+                        : samples.getOrDefault(name, "'1'")));
+        return values;
+    }
+
+    private Condition.Predicate predicate(Column column, String test) {
+        return new Condition.Predicate(
+                Condition.Predicate.variable(0) + " " + test, List.of(new Cell(slot, column.name())));
+    }
+
+    private static Map<String, String> types(Scratch scratch, Call call) {
+        try {
+            return Placeholders.of(call.sql()).isEmpty()
+                    ? Map.of()
+                    : scratch.runner().describe(call).placeholderTypes();
+        } catch (StatementFailure invalid) {
+            // The error shows again, and counts, when the statement is run.
+            return Map.of();
+        }
+    }
+}

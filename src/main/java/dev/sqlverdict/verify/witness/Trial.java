@@ -1,0 +1,159 @@
+package dev.sqlverdict.verify.witness;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.engine.Scratch;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.ResultColumn;
+import dev.sqlverdict.evidence.Witness;
+import dev.sqlverdict.generate.Row;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.verify.result.Result;
+import dev.sqlverdict.verify.result.ResultComparer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+
+/** Runs two statements on one generated database at a time. */
+final class Trial {
+    static final Duration LIMIT = Duration.ofSeconds(3);
+
+    /** Recursion never ends on rows that refer to each other in a circle, as generated ones often do. */
+    private static final Duration RECURSION_LIMIT = Duration.ofMillis(60);
+
+    private static final Duration PATIENCE = Duration.ofSeconds(8);
+
+    private static final int MAX_ROWS_SHOWN = 1000;
+    private static final int SHUFFLES = 4;
+    private static final int TIE_BREAKS = 12;
+
+    /**
+     * @param specimen without the rows that the database rejected
+     * @param comparison inconclusive if the database does not count
+     */
+    record Run(Specimen specimen, Comparison comparison, Witness.Result original, Witness.Result rewritten) {
+        boolean is(Comparison.Outcome outcome) {
+            return comparison.outcome() == outcome;
+        }
+    }
+
+    private final Scratch scratch;
+    private final Parameters parameters;
+    private final Call original;
+    private final Call rewritten;
+    private final Duration originalLimit;
+    private Duration lost = Duration.ZERO;
+
+    /** Generated rows are no secret, so any folder will do for a large result. */
+    private final ResultComparer comparer = new ResultComparer(Path.of(System.getProperty("java.io.tmpdir")));
+
+    Trial(Scratch scratch, Parameters parameters, Call original, Call rewritten) {
+        this.scratch = scratch;
+        this.parameters = parameters;
+        this.original = original;
+        this.rewritten = rewritten;
+        originalLimit =
+                Lexer.code(original.sql()).stream().anyMatch(token -> token.is("recursive")) ? RECURSION_LIMIT : LIMIT;
+    }
+
+    /** Whether the original has timed out too often, or the rewrite alone even once. */
+    boolean gaveUp() {
+        return lost.compareTo(PATIENCE) >= 0;
+    }
+
+    Run run(Specimen specimen) {
+        Specimen loaded = new Specimen(scratch.load(specimen.dataset()), specimen.parameters());
+        Call first = bound(original, loaded);
+        try (Result expected = comparer.capture(scratch.runner(), first, originalLimit)) {
+            try (Result actual = capture(bound(rewritten, loaded))) {
+                Comparison comparison = comparer.compare(scratch.runner(), first, expected, actual, LIMIT);
+                return new Run(loaded, comparison, shown(expected), shown(actual));
+            } catch (StatementFailure failure) {
+                lost = lost.plus(failure.timedOut() ? PATIENCE : Duration.ZERO);
+                Comparison comparison = failure.timedOut()
+                        ? Comparison.inconclusive("the rewrite times out")
+                        : Comparison.different("only the rewrite fails: " + failure.getMessage());
+                return new Run(loaded, comparison, shown(expected), shown(failure));
+            }
+        } catch (StatementFailure failure) {
+            Comparison comparison = Comparison.inconclusive("the original fails: " + failure.getMessage());
+            lost = lost.plus(failure.timedOut() ? originalLimit : Duration.ZERO);
+            return new Run(loaded, comparison, shown(failure), shown(failure));
+        }
+    }
+
+    /** Whether the original's result here rests on chance: on how ties are broken, on the plan, or on the order of rows on disk. */
+    boolean isArbitrary(Specimen specimen, Random random) {
+        scratch.load(specimen.dataset());
+        Call call = bound(original, specimen);
+        List<Call> variants = new ArrayList<>();
+        String broken = Ties.brokenAtRandom(call.sql());
+        variants.addAll(Collections.nCopies(broken.equals(call.sql()) ? 0 : TIE_BREAKS, call.withSql(broken)));
+        scratch.otherPlans().forEach(settings -> variants.add(new Call(call.sql(), call.values(), settings)));
+        try (Result expected = capture(call)) {
+            if (variants.stream().anyMatch(variant -> differs(call, expected, variant))) {
+                return true;
+            }
+            List<Row> rows = new ArrayList<>(Lists.reverse(specimen.rows()));
+            for (int order = 0; order < SHUFFLES && rows.size() > 1; order++) {
+                scratch.load(specimen.dataset().with(rows));
+                if (differs(call, expected, call)) {
+                    return true;
+                }
+                Collections.shuffle(rows, random);
+            }
+            return false;
+        } catch (StatementFailure failure) {
+            return true;
+        }
+    }
+
+    Comparison refutation(Run run) {
+        Witness witness = new Witness(
+                scratch.script(run.specimen().dataset()),
+                parameters.values(run.specimen().parameters()),
+                run.original(),
+                run.rewritten());
+        int rows = run.specimen().rows().size();
+        String place = rows == 0 ? "empty tables" : "a generated database of " + rows + (rows == 1 ? " row" : " rows");
+        return new Comparison(
+                Comparison.Outcome.DIFFERENT,
+                "on " + place + ", " + run.comparison().detail(),
+                witness);
+    }
+
+    /** A variant that cannot run says nothing, unless the data is what makes it fail. */
+    private boolean differs(Call call, Result expected, Call variant) {
+        try (Result actual = capture(variant)) {
+            return comparer.compare(scratch.runner(), call, expected, actual, LIMIT)
+                            .outcome()
+                    != Comparison.Outcome.SAME;
+        } catch (StatementFailure failure) {
+            return failure.sqlState().startsWith("22");
+        }
+    }
+
+    private Result capture(Call call) {
+        return comparer.capture(scratch.runner(), call, LIMIT);
+    }
+
+    private Call bound(Call call, Specimen specimen) {
+        return new Call(call.sql(), parameters.values(specimen.parameters()), call.settings());
+    }
+
+    private static Witness.Result shown(Result result) {
+        return new Witness.Result(
+                result.columns().stream().map(ResultColumn::name).toList(),
+                Lists.newArrayList(Iterables.limit(result.rows(), MAX_ROWS_SHOWN)),
+                null);
+    }
+
+    private static Witness.Result shown(StatementFailure failure) {
+        return new Witness.Result(List.of(), List.of(), failure.getMessage());
+    }
+}
