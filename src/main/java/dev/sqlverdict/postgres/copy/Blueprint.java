@@ -1,12 +1,8 @@
 package dev.sqlverdict.postgres.copy;
 
 import dev.sqlverdict.engine.CopyRequest;
-import dev.sqlverdict.postgres.connect.Login;
-import dev.sqlverdict.postgres.connect.Logins;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.Structure;
-import dev.sqlverdict.postgres.server.Server;
-import dev.sqlverdict.sql.Quoting;
 import java.time.Instant;
 
 /** All that a database like the source is made from, rows and statistics aside. */
@@ -28,19 +24,5 @@ record Blueprint(
 
     Reach reach(String statement) {
         return Reach.of(statement, structure, roles.filtered());
-    }
-
-    /** Ways into a database that is made from this. */
-    Logins logins(Server server, String database) {
-        Logins plain = server.logins(database);
-        return new Logins(zoned(plain.administrator()), zoned(plain.owner()), zoned(plain.runner()));
-    }
-
-    private Login zoned(Login login) {
-        return () -> {
-            Session session = login.open();
-            session.execute("SET TimeZone = " + Quoting.literal(settings.timeZone()));
-            return session;
-        };
     }
 }

@@ -1,5 +1,6 @@
 package dev.sqlverdict.postgres.copy;
 
+import com.google.common.collect.Sets;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.postgres.connect.Logins;
@@ -32,7 +33,7 @@ final class Builder implements AutoCloseable {
     private final Session administrator;
     private final Session owner;
     private final Set<ObjectId> started = new HashSet<>();
-    private final Set<ObjectId> made = java.util.concurrent.ConcurrentHashMap.newKeySet();
+    private final Set<ObjectId> made = Sets.newConcurrentHashSet();
 
     /** Creates the database, with its settings and extensions. */
     Builder(Blueprint blueprint, Server server, String database, Gaps gaps) {
@@ -40,12 +41,13 @@ final class Builder implements AutoCloseable {
         this.structure = blueprint.structure();
         this.gaps = gaps;
         blueprint.locales().createDatabase(server, database, gaps::note);
-        administrator = server.logins(database).administrator().open();
+        logins = PlainStartup.logins(server, database);
+        administrator = logins.administrator().open();
         administrator.execute("SET search_path = pg_catalog, pg_temp");
         blueprint.settings().apply(administrator, database, gaps::note);
         PinnedClock.install(administrator, blueprint.moment());
         blueprint.extensions().install(administrator, structure, gaps);
-        logins = blueprint.logins(server, database);
+
         owner = openOwner();
     }
 
@@ -105,7 +107,7 @@ final class Builder implements AutoCloseable {
     /** Makes all that would have slowed, changed or refused the rows. */
     void finish() {
         build(Kind.values());
-        blueprint.roles().enableRowSecurity(owner, made::contains);
+        blueprint.roles().enableRowSecurity(administrator, made::contains);
     }
 
     @Override
@@ -184,6 +186,9 @@ final class Builder implements AutoCloseable {
             }
         }
         Marks.inheritedColumns(administrator, table);
+        if (table.form() == SourceTable.Form.MATERIALIZED) {
+            Marks.populated(administrator, table);
+        }
     }
 
     private void run(Session session, Definition definition, List<String> steps) {

@@ -29,9 +29,9 @@ public final class Copied {
         this.complete = complete.stream().map(SourceTable::id).collect(toImmutableSet());
     }
 
-    /** Their sessions start with the source's settings and time zone. */
+    /** Their sessions start with the source's settings and time zone, and RESET returns to those. */
     public Logins logins() {
-        return blueprint.logins(server, Copier.DATABASE);
+        return PlainStartup.logins(server, Copier.DATABASE);
     }
 
     /** Each way in which the copy differs from its source, as a sentence. */
@@ -61,10 +61,7 @@ public final class Copied {
         try (Builder builder = new Builder(blueprint, server, database, new Gaps())) {
             builder.buildTables();
             builder.finish();
-            blueprint.structure().tables().stream()
-                    .filter(table -> table.form() == SourceTable.Form.MATERIALIZED)
-                    .forEach(view -> Marks.poseAsTable(builder.administrator(), view, false));
         }
-        return blueprint.logins(server, database);
+        return PlainStartup.logins(server, database);
     }
 }

@@ -23,7 +23,7 @@ final class Crew {
     /** Also the most connections that the source gets. */
     static final int SIZE = Ints.constrainToRange(Runtime.getRuntime().availableProcessors(), 2, 4);
 
-    /** Lost connections, exhausted resources, shutdown, and system and internal errors. */
+    /** The SQLSTATE classes of lost connections, exhausted resources and shutdown. */
     private static final Set<String> FATAL_CLASSES = Set.of("08", "53", "57");
 
     private Crew() {}

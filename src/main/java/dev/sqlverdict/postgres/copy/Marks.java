@@ -14,13 +14,17 @@ final class Marks {
     static void asOnSource(Session administrator, Definition definition) {
         Definition.Constraint validated = definition.validated();
         if (validated != null) {
-            administrator.execute("UPDATE pg_constraint SET convalidated = true WHERE NOT convalidated AND "
-                    + (definition.kind() == Definition.Kind.DOMAIN_CONSTRAINT
-                                    ? "conrelid = 0 AND contypid = %s::regtype AND conname = %s"
-                                    : """
-                            conrelid = %s::regclass AND (conname = %s
-                                OR conparentid IN (SELECT oid FROM pg_constraint WHERE conrelid = %1$s::regclass AND convalidated))""")
-                            .formatted(Quoting.literal(validated.on()), Quoting.literal(validated.name())));
+            String on = definition.kind() == Definition.Kind.DOMAIN_CONSTRAINT
+                    ? "conrelid = 0 AND contypid = %s::regtype"
+                    : "conrelid = %s::regclass";
+            administrator.execute(
+                    """
+                    WITH RECURSIVE family AS (
+                        SELECT oid FROM pg_constraint WHERE %s AND conname = %s
+                        UNION ALL
+                        SELECT k.oid FROM pg_constraint k JOIN family f ON conparentid = f.oid)
+                    UPDATE pg_constraint SET convalidated = true WHERE oid = ANY (ARRAY(TABLE family)) AND NOT convalidated
+                    """.formatted(on.formatted(Quoting.literal(validated.on())), Quoting.literal(validated.name())));
         }
         if (definition.leakproof() != null) {
             administrator.execute("UPDATE pg_proc SET proleakproof = true WHERE oid = "
@@ -35,24 +39,39 @@ final class Marks {
                 .map(field -> Quoting.literal(field.name()))
                 .collect(joining(", "));
         if (!names.isEmpty()) {
-            administrator.execute(
-                    "UPDATE pg_attribute SET attislocal = false WHERE attrelid = %s AND attislocal AND attinhcount > 0 AND attname IN (%s)"
-                            .formatted(regclass(table), names));
+            administrator.execute("""
+                    WITH inherited AS (
+                        UPDATE pg_attribute SET attislocal = false WHERE attrelid = %s AND attinhcount > 0 AND attname IN (%s)
+                        RETURNING attnum)
+                    UPDATE pg_constraint SET conislocal = false
+                    WHERE conrelid = %1$s AND contype = 'n' AND coninhcount > 0 AND conkey[1] IN (TABLE inherited)
+                    """.formatted(regclass(table), names));
         }
+    }
+
+    /** Lets a materialized view be read, although it was never refreshed. */
+    static void populated(Session administrator, SourceTable view) {
+        administrator.execute("UPDATE pg_class SET relispopulated = true WHERE oid = " + regclass(view));
     }
 
     /** Only a table takes COPY, so a materialized view poses as one while its stored rows arrive. */
     static void poseAsTable(Session administrator, SourceTable view, boolean posing) {
-        administrator.execute("UPDATE pg_class SET relkind = '%s', relispopulated = true WHERE oid = %s"
-                .formatted(posing ? "r" : "m", regclass(view)));
+        administrator.execute(
+                "UPDATE pg_class SET relkind = '%s' WHERE oid = %s".formatted(posing ? "r" : "m", regclass(view)));
     }
 
-    /** Gives the planner the source's row count and all-visible share. Building an index or ANALYZE counts afresh. */
-    static void size(Session administrator, SourceTable table) {
-        administrator.execute("""
-                UPDATE pg_class SET reltuples = %s, relpages = pages, relallvisible = round(pages * %s)
-                FROM (SELECT pg_relation_size(%s) / current_setting('block_size')::int) AS size(pages) WHERE oid = %3$s
-                """.formatted(table.size().rows(), table.size().visibleShare(), regclass(table)));
+    /** Gives the planner the source's row count and all-visible share, until the next index build. Returns the pages. */
+    static long size(Session administrator, SourceTable table) {
+        return Long.parseLong(administrator.text(
+                """
+                UPDATE pg_class SET reltuples = ?, relpages = pages, relallvisible = round(pages * ?)
+                FROM (SELECT pg_relation_size(?::regclass) / current_setting('block_size')::int) AS size(pages)
+                WHERE oid = ?::regclass RETURNING pages
+                """,
+                table.size().rows(),
+                table.size().visibleShare(),
+                table.name().sql(),
+                table.name().sql()));
     }
 
     private static String regclass(SourceTable table) {

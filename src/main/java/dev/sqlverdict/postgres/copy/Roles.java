@@ -4,66 +4,76 @@ import com.google.common.collect.Lists;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.Definition;
+import dev.sqlverdict.postgres.copy.structure.Definition.Kind;
+import dev.sqlverdict.postgres.copy.structure.Link;
 import dev.sqlverdict.postgres.copy.structure.ObjectId;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.postgres.copy.structure.Structure;
 import dev.sqlverdict.postgres.server.Role;
 import dev.sqlverdict.sql.Quoting;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Row security in the sandbox. The roles that policies name exist there under their own names, without a login. With a
- * role to act as, the runner's sessions start as that role; without one, the runner bypasses every policy.
+ * role to act as, the runner's sessions start as that role; without one, nothing is filtered.
  */
 final class Roles {
-    /** @param groups the roles whose policies apply to it */
-    private record Actor(String name, boolean bypasses, List<String> groups) {}
+    /** A role of the source, with the roles whose policies apply to it, itself among them. */
+    private record Member(String name, boolean bypasses, List<String> groups) {}
 
-    private final @Nullable Actor actor;
+    /** A view or function, as in ALTER, that reads with the rights of an owner to whom policies apply. */
+    private record Definer(ObjectId id, String object, String owner) {}
+
+    private final @Nullable Member actor;
     private final List<String> named;
-    private final Map<ObjectId, String> switches = new LinkedHashMap<>();
+    private final List<Definer> definers;
+    private final List<Member> owners;
+    private final List<Map.Entry<ObjectId, String>> switches;
 
     Roles(Session source, Structure structure, @Nullable String role) {
-        actor = role == null ? null : readActor(source, role);
+        actor = role == null ? null : readMember(source, role);
         named = source.query(
                 "SELECT rolname FROM pg_roles WHERE oid IN (SELECT unnest(polroles) FROM pg_policy WHERE oid = ANY (?::bigint[]::oid[]))",
                 row -> row.getString(1),
-                Structure.oids(Lists.transform(structure.definitions(Definition.Kind.POLICY), Definition::id)));
+                Structure.oids(Lists.transform(structure.definitions(Kind.POLICY), Definition::id)));
+        definers = role == null ? List.of() : readDefiners(source, structure);
+        owners = definers.stream()
+                .map(Definer::owner)
+                .distinct()
+                .map(owner -> readMember(source, owner))
+                .toList();
         // The sandbox's tables have another owner, so security stays off where the role is exempt as the owner.
-        source.query(
-                        """
+        switches = source.query(
+                """
                 SELECT oid, format('ALTER TABLE %s ENABLE ROW LEVEL SECURITY%s', oid::regclass,
                                    CASE WHEN relforcerowsecurity THEN ', FORCE ROW LEVEL SECURITY' END)
                 FROM pg_class WHERE oid = ANY (?::bigint[]::oid[]) AND relrowsecurity
                   AND (relforcerowsecurity OR pg_get_userbyid(relowner) <> ALL (?::text[]))
                 """,
-                        row -> Map.entry(ObjectId.relation(row.getLong(1)), row.getString(2)),
-                        Structure.oids(
-                                structure.tables().stream().map(SourceTable::id).toList()),
-                        actor == null ? new String[0] : actor.groups().toArray(String[]::new))
-                .forEach(entry -> switches.put(entry.getKey(), entry.getValue()));
+                row -> Map.entry(ObjectId.relation(row.getLong(1)), row.getString(2)),
+                Structure.oids(structure.tables().stream().map(SourceTable::id).toList()),
+                actor == null ? new String[0] : actor.groups().toArray(String[]::new));
     }
 
     /** Whether policies apply to statements. */
     boolean filtered() {
-        return actor != null && !actor.bypasses();
+        return actor != null;
     }
 
     /** Once for each server. */
     void create(Session administrator) {
-        Set<String> existing = Set.copyOf(administrator.query("SELECT rolname FROM pg_roles", row -> row.getString(1)));
         Set<String> mirrored = new TreeSet<>(named);
-        if (actor != null) {
-            mirrored.addAll(actor.groups());
-            mirrored.add(actor.name());
-        }
-        mirrored.removeAll(existing);
+        Stream.concat(Stream.ofNullable(actor), owners.stream()).forEach(member -> mirrored.addAll(member.groups()));
+        administrator
+                .query("SELECT rolname FROM pg_roles", row -> row.getString(1))
+                .forEach(mirrored::remove);
         mirrored.forEach(role -> administrator.execute("CREATE ROLE " + Quoting.identifier(role)));
         String runner = Role.RUNNER.roleName();
         administrator.execute("ALTER ROLE " + Role.OWNER.roleName() + " BYPASSRLS");
@@ -71,35 +81,72 @@ final class Roles {
             administrator.execute("ALTER ROLE " + runner + " BYPASSRLS");
             return;
         }
-        if (!mirrored.remove(actor.name())) {
+        if (!mirrored.contains(actor.name())) {
             throw new Failure("statements cannot run as role " + actor.name() + ": the sandbox reserves that name");
         }
-        String name = Quoting.identifier(actor.name());
-        actor.groups().stream()
-                .filter(mirrored::contains)
-                .forEach(group -> administrator.execute("GRANT " + Quoting.identifier(group) + " TO " + name));
-        administrator.execute(
-                "GRANT pg_read_all_data TO %s; GRANT %1$s TO %s; ALTER ROLE %2$s SET role = %1$s; ALTER ROLE %1$s %s"
-                        .formatted(name, runner, actor.bypasses() ? "BYPASSRLS" : "NOBYPASSRLS"));
+        for (Member owner : owners) {
+            administrator.execute("CREATE ROLE " + standIn(owner.name()));
+            grantGroups(administrator, owner, standIn(owner.name()), mirrored);
+        }
+        grantGroups(administrator, actor, actor.name(), mirrored);
+        administrator.execute("GRANT %s TO %s; ALTER ROLE %2$s SET role = %1$s; ALTER ROLE %1$s %s"
+                .formatted(Quoting.identifier(actor.name()), runner, actor.bypasses() ? "BYPASSRLS" : "NOBYPASSRLS"));
     }
 
-    void enableRowSecurity(Session owner, Predicate<ObjectId> exists) {
-        switches.forEach((table, statement) -> {
-            if (exists.test(table)) {
-                owner.execute(statement);
-            }
-        });
+    void enableRowSecurity(Session administrator, Predicate<ObjectId> exists) {
+        switches.stream()
+                .filter(entry -> exists.test(entry.getKey()))
+                .forEach(entry -> administrator.execute(entry.getValue()));
+        definers.stream()
+                .filter(definer -> exists.test(definer.id()))
+                .forEach(definer ->
+                        administrator.execute("ALTER " + definer.object() + " OWNER TO " + standIn(definer.owner())));
     }
 
-    private static Actor readActor(Session source, String role) {
+    /** Owns in place of a source's role, since the runner may be a member of that role and must own nothing. */
+    private String standIn(String owner) {
+        return "sqlverdict_definer_" + Lists.transform(owners, Member::name).indexOf(owner);
+    }
+
+    private static void grantGroups(Session administrator, Member member, String to, Set<String> mirrored) {
+        Stream.concat(Stream.of("pg_read_all_data"), member.groups().stream().filter(mirrored::contains))
+                .filter(group -> !group.equals(to))
+                .forEach(group ->
+                        administrator.execute("GRANT " + Quoting.identifier(group) + " TO " + Quoting.identifier(to)));
+    }
+
+    private static Member readMember(Session source, String role) {
         return source
                 .query("""
                 SELECT rolsuper OR rolbypassrls AS bypasses,
-                       ARRAY(SELECT g.rolname FROM pg_roles g WHERE NOT r.rolsuper AND pg_has_role(r.oid, g.oid, 'USAGE')) AS groups
+                       ARRAY(SELECT g.rolname FROM pg_roles g
+                             WHERE g.oid = r.oid OR NOT r.rolsuper AND pg_has_role(r.oid, g.oid, 'USAGE')) AS groups
                 FROM pg_roles r WHERE rolname = ?
-                """, row -> new Actor(role, row.getBoolean("bypasses"), Session.strings(row, "groups")), role)
+                """, row -> new Member(role, row.getBoolean("bypasses"), Session.strings(row, "groups")), role)
                 .stream()
                 .findFirst()
                 .orElseThrow(() -> new Failure("the source has no role " + Quoting.identifier(role)));
+    }
+
+    private static List<Definer> readDefiners(Session source, Structure structure) {
+        List<ObjectId> readers = new ArrayList<>();
+        List<ObjectId> tables = new ArrayList<>();
+        for (Definition reader : structure.definitions(Kind.VIEW, Kind.FUNCTION)) {
+            for (Link link : structure.links(reader.id())) {
+                if (structure.table(link.target()).isPresent()) {
+                    readers.add(reader.id());
+                    tables.add(link.target());
+                }
+            }
+        }
+        return source.query(
+                Session.resource(Roles.class, "definers.sql"),
+                row -> new Definer(
+                        new ObjectId(row.getString("catalog"), row.getLong("oid")),
+                        row.getString("object"),
+                        row.getString("owner")),
+                readers.stream().map(ObjectId::catalog).toArray(String[]::new),
+                Structure.oids(readers),
+                Structure.oids(tables));
     }
 }

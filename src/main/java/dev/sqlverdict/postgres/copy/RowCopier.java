@@ -136,14 +136,19 @@ final class RowCopier {
         }
         // FREEZE sets the visibility map, and needs a table that was emptied in the same transaction.
         owner.execute("BEGIN;" + Snapshot.TEXT_FORMS + "TRUNCATE ONLY " + table.name());
-        stream(
+        Optional<String> refusal = stream(
                 snapshot,
                 "COPY (SELECT %s FROM %s) TO STDOUT (FORMAT %s)".formatted(columns, from, format),
                 owner,
                 "COPY %s %s FROM STDIN (FORMAT %s, FREEZE)"
                         .formatted(table.name(), fields.isEmpty() ? "" : "(" + columns + ")", format),
                 table);
-        owner.execute("COMMIT");
+        owner.execute(refusal.isEmpty() ? "COMMIT" : "ROLLBACK");
+        refusal.map(state -> "the sandbox refused the rows of " + table.name() + " with SQLSTATE " + state)
+                .ifPresent(cause -> {
+                    gaps.lose(table.id(), cause);
+                    gaps.note("A table is empty: " + cause + ".");
+                });
         if (view) {
             Marks.poseAsTable(builder.administrator(), table, false);
         }
@@ -157,7 +162,8 @@ final class RowCopier {
         }
     }
 
-    private void stream(Snapshot snapshot, String read, Session owner, String write, SourceTable table) {
+    /** Gives the error's code if the sandbox refuses the rows. Its message may quote one. */
+    private Optional<String> stream(Snapshot snapshot, String read, Session owner, String write, SourceTable table) {
         try {
             PGCopyOutputStream target = new PGCopyOutputStream(owner.driver(), write, BUFFER_BYTES);
             CopyOut rows = snapshot.session().driver().getCopyAPI().copyOut(read);
@@ -174,12 +180,23 @@ final class RowCopier {
                     unreported = 0;
                 }
             }
-            target.endCopy();
+            return end(target);
         } catch (SQLException | IOException exception) {
             // Either side may be in the middle of its COPY, where it would take no further statement.
             snapshot.abort();
             throw Session.failure(
                     exception instanceof SQLException sql ? sql : new SQLException(exception.getMessage(), exception));
+        }
+    }
+
+    private static Optional<String> end(PGCopyOutputStream target) {
+        try {
+            target.endCopy();
+            return Optional.empty();
+        } catch (SQLException exception) {
+            StatementFailure failure = Session.failure(exception);
+            Crew.rethrowIfFatal(failure);
+            return Optional.of(failure.sqlState());
         }
     }
 }

@@ -19,7 +19,8 @@ record Settings(Map<String, String> values, SearchPath path, boolean compiles) {
         source.query(
                         Session.resource(Settings.class, "settings.sql"),
                         row -> Map.entry(row.getString("name"), row.getString("value")),
-                        role)
+                        role,
+                        configuredZone(source))
                 .forEach(setting -> values.put(setting.getKey(), setting.getValue()));
         SearchPath path = SearchPath.parse(values.getOrDefault("search_path", ""), role);
         values.put("search_path", path.setting());
@@ -29,17 +30,17 @@ record Settings(Map<String, String> values, SearchPath path, boolean compiles) {
         return new Settings(values, path, compiles);
     }
 
-    String timeZone() {
-        return values.getOrDefault("TimeZone", "UTC");
-    }
-
     /** Makes them the defaults of the session's database. */
     void apply(Session administrator, String database, Consumer<String> mismatches) {
         values.forEach((name, value) -> {
             try {
                 administrator.execute("BEGIN");
                 String fitted = fitted(administrator, name, value, mismatches);
-                administrator.text("SELECT pg_catalog.set_config(?, ?, true)", name, fitted);
+                // The driver ends a session whose dates are not written the ISO way. The order of day and month stays.
+                administrator.text(
+                        "SELECT pg_catalog.set_config(?, ?, true), pg_catalog.set_config('DateStyle', 'ISO', true)",
+                        name,
+                        fitted);
                 administrator.execute("ALTER DATABASE %s SET %s FROM CURRENT; COMMIT"
                         .formatted(Quoting.identifier(database), Quoting.identifier(name)));
             } catch (StatementFailure failure) {
@@ -51,6 +52,18 @@ record Settings(Map<String, String> values, SearchPath path, boolean compiles) {
         if (compiles && !administrator.text(COMPILES).equals("true")) {
             mismatches.accept("The source compiles costly queries (JIT), and the sandbox's PostgreSQL cannot.");
         }
+    }
+
+    /** The driver sends its own zone, which hides the server's. Most roles can only see log_timezone, which initdb sets alike. */
+    private static String configuredZone(Session source) {
+        boolean privileged = source.text("""
+                SELECT (has_table_privilege('pg_file_settings', 'SELECT')
+                        AND has_function_privilege('pg_show_all_file_settings()', 'EXECUTE'))::text
+                """).equals("true");
+        return source.text(
+                privileged
+                        ? "SELECT coalesce((SELECT setting FROM pg_file_settings WHERE lower(name) = 'timezone' ORDER BY seqno DESC LIMIT 1), 'GMT')"
+                        : "SHOW log_timezone");
     }
 
     private static String fitted(Session administrator, String name, String value, Consumer<String> mismatches) {

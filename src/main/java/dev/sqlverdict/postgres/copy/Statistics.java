@@ -10,14 +10,19 @@ import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.Definition;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.postgres.copy.structure.Structure;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The source's planner statistics. A fresh sample would give other estimates, and with them other plans. */
 final class Statistics {
+    private static final int SLACK_PAGES = 100;
+    private static final int NAMED = 10;
+
     /** Of a table, or of one of its indexes. */
     private record Relation(long table, String name, int columns, String json) {}
 
     private final List<SourceTable> tables;
+    private final ExtendedStatistics extended;
     private final ListMultimap<Long, Relation> relations = ArrayListMultimap.create();
 
     Statistics(Session source, List<SourceTable> tables) {
@@ -31,6 +36,7 @@ final class Statistics {
                                 row.getString("content")),
                         Structure.oids(Lists.transform(tables, SourceTable::id)))
                 .forEach(relation -> relations.put(relation.table(), relation));
+        extended = new ExtendedStatistics(source, tables);
     }
 
     /** Imports them, and samples only the tables for which some are missing. */
@@ -43,19 +49,37 @@ final class Statistics {
         // Sampling a partitioned table samples its partitions too.
         boolean all = incomplete.stream().anyMatch(table -> table.form() == SourceTable.Form.PARTITIONED);
         (all ? tables : incomplete).forEach(table -> importAll(administrator, table, gaps));
-        List<SourceTable> counted = tables.stream()
-                .filter(table -> table.storesRows() && table.size().rows() >= 0)
-                .toList();
-        counted.forEach(table -> Marks.size(administrator, table));
-        String never = tables.stream()
-                .filter(table -> table.storesRows()
-                        && table.size().rows() < 0
-                        && table.size().pages() > 1)
-                .map(table -> table.name().sql())
-                .collect(joining(", "));
-        if (!never.isEmpty()) {
-            gaps.note("The source has never analyzed " + never
-                    + ", and the sandbox has, so plans may differ. Run ANALYZE on the source.");
+        extended.overwriteSampled(administrator);
+        List<SourceTable> stored =
+                tables.stream().filter(SourceTable::storesRows).toList();
+        note(
+                gaps,
+                "The source has never analyzed %s, and the sandbox has, so plans may differ. Run ANALYZE on the source.",
+                stored.stream()
+                        .filter(table -> table.size().rows() < 0 && table.size().pages() > 1)
+                        .toList());
+        List<SourceTable> bloated = new ArrayList<>();
+        for (SourceTable table : stored) {
+            if (table.size().rows() >= 0
+                    && (Marks.size(administrator, table) + SLACK_PAGES) * 3 / 2
+                            < table.size().pages()) {
+                bloated.add(table);
+            }
+        }
+        note(
+                gaps,
+                "Over a third of %s is unused space on the source and not in the sandbox, where scans read less.",
+                bloated);
+    }
+
+    private static void note(Gaps gaps, String sentence, List<SourceTable> tables) {
+        if (!tables.isEmpty()) {
+            String first = tables.stream()
+                    .limit(NAMED)
+                    .map(table -> table.name().sql())
+                    .collect(joining(", "));
+            gaps.note(sentence.formatted(
+                    tables.size() > NAMED ? first + " and " + (tables.size() - NAMED) + " more" : first));
         }
     }
 

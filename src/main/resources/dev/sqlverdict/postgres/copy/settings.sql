@@ -6,10 +6,7 @@ WITH configured AS (
       AND setrole IN (0, (SELECT oid FROM pg_roles WHERE rolname = ?))
     ORDER BY lower(option_name), setrole DESC, setdatabase DESC
 )
-SELECT s.name, coalesce(value, CASE s.name
-           -- The driver sends its own zone, which hides the server's. initdb gives log_timezone the same value.
-           WHEN 'TimeZone' THEN current_setting('log_timezone')
-           ELSE reset_val END) AS value
+SELECT s.name, coalesce(value, CASE WHEN s.name = 'TimeZone' AND source = 'client' THEN ? ELSE reset_val END) AS value
 FROM pg_settings s LEFT JOIN configured c ON lower(c.name) = lower(s.name)
 WHERE context = 'user'
   AND (category LIKE 'Query Tuning%' OR s.name IN (

@@ -37,19 +37,19 @@ final class Mentions {
     };
 
     private final Set<Mention> found = new LinkedHashSet<>();
-    private final boolean program;
+    private final boolean dynamic;
 
-    private Mentions(boolean program) {
-        this.program = program;
+    private Mentions(boolean dynamic) {
+        this.dynamic = dynamic;
     }
 
     static Set<Mention> inStatement(String sql) {
         return new Mentions(false).read(sql);
     }
 
-    /** Also looks into declarations, and into strings, which the function may execute. */
+    /** Also looks into the strings of a function that executes some. */
     static Set<Mention> inFunction(String body) {
-        return new Mentions(true).read(body);
+        return new Mentions(Lexer.code(body).stream().anyMatch(token -> token.is("execute"))).read(body);
     }
 
     private Set<Mention> read(String text) {
@@ -83,14 +83,18 @@ final class Mentions {
                     Phrase cast = phrase.inner(index);
                     add(Use.TYPE, cast, cast.find("as") + 1);
                 }
-                scan(phrase.inner(index), namedQueries, expected == Use.READ);
+                Phrase inner = phrase.inner(index);
+                scan(
+                        inner,
+                        namedQueries,
+                        expected == Use.READ && !inner.token(0).isAny("select", "with", "values", "table"));
                 namedQueries = recursive ? namedQueries : with(namedQueries, namedQuery(phrase, index));
                 expected = null;
             } else if (before.is(".") || (expected != null && token.isAny("only", "lateral"))) {
                 noteOperator(phrase, index);
             } else {
                 noteName(phrase, index, declaring);
-                if (expected != null && !token.isAny("values", "select", "with", "table")) {
+                if (expected != null) {
                     noteRelation(expected, phrase, index, namedQueries);
                 }
                 if (phrase.has(index, "with", "recursive")) {
@@ -180,9 +184,11 @@ final class Mentions {
     private void noteString(String value, boolean relation) {
         List<Token> tokens = Lexer.code(value);
         if (tokens.size() <= 3 && tokens.stream().allMatch(token -> token.isName() || token.is("."))) {
-            add(relation ? Use.DECLARED : Use.QUOTED, Phrase.of(value), 0);
             add(Use.QUOTED, Phrase.of(value), 0);
-        } else if (program) {
+            if (relation || dynamic) {
+                add(Use.READ, Phrase.of(value), 0);
+            }
+        } else if (dynamic) {
             boolean dollarQuoted =
                     value.startsWith("$") && tokens.size() == 1 && tokens.get(0).kind() == Token.Kind.STRING;
             int tag = dollarQuoted ? value.indexOf('$', 1) + 1 : 0;

@@ -16,7 +16,9 @@ relation AS (
 ),
 definition(catalog, oid, kind, steps) AS (
     -- A table's statements are put together from tables.sql, since its columns may have to be stubbed.
-    SELECT catalog, oid, CASE relkind WHEN 'f' THEN 'FOREIGN_TABLE' ELSE 'TABLE' END, '{}'::text[]
+    -- A replica has no rows of an unlogged table.
+    SELECT catalog, oid,
+           CASE WHEN relkind = 'f' OR relpersistence = 'u' AND pg_is_in_recovery() THEN 'FOREIGN_TABLE' ELSE 'TABLE' END, '{}'::text[]
     FROM relation WHERE relkind IN ('r', 'p', 'f')
     UNION ALL
     SELECT catalog, oid, 'VIEW', ARRAY[format('CREATE VIEW %s%s AS %s', name, options, pg_get_viewdef(oid))]

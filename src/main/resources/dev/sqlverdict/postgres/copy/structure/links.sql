@@ -40,6 +40,11 @@ link(catalog, oid, column_number, kind, target_catalog, target_oid, target_colum
     FROM wanted w JOIN pg_constraint k ON catalog = k.tableoid AND k.oid = w.oid AND k.contype = 'f'
     JOIN pg_constraint child ON child.conparentid = k.oid AND child.conrelid <> k.conrelid
     UNION ALL
+    -- An inherited check comes from its parent's.
+    SELECT catalog, w.oid, 0, 'NEEDS', catalog, parent.oid, 0
+    FROM wanted w JOIN pg_constraint k ON catalog = k.tableoid AND k.oid = w.oid AND k.contype = 'c' AND k.coninhcount > 0
+    JOIN pg_inherits ON inhrelid = k.conrelid JOIN pg_constraint parent ON (parent.conrelid, parent.conname) = (inhparent, k.conname)
+    UNION ALL
     SELECT catalog, r.oid, 0, CASE relkind WHEN 'I' THEN 'NEEDS' ELSE 'READS' END, catalog, inhrelid, 0
     FROM relation r JOIN pg_inherits ON inhparent = r.oid AND NOT inhdetachpending
     UNION ALL

@@ -12,7 +12,6 @@ SELECT c.oid, nspname AS schema, relname AS name, relkind::text AS kind, relispo
                  THEN format('ALTER TABLE %s ATTACH PARTITION %s %s', inhparent::regclass, c.oid::regclass, pg_get_expr(c.relpartbound, c.oid))
                  ELSE format('ALTER TABLE %s INHERIT %s', c.oid::regclass, inhparent::regclass) END
              FROM pg_inherits WHERE inhrelid = c.oid AND NOT inhdetachpending ORDER BY inhseqno) AS attachments,
-       relrowsecurity AS row_security, relforcerowsecurity AS forced_row_security,
        row_security_active(c.oid) AS filtered, has_schema_privilege(n.oid, 'USAGE') AS schema_usable,
        (SELECT relid::text FROM pg_partition_ancestors(c.oid) JOIN pg_class a ON a.oid = relid
         WHERE a.oid <> c.oid AND has_table_privilege(a.oid, 'SELECT') AND has_schema_privilege(a.relnamespace, 'USAGE')

@@ -1,0 +1,58 @@
+package dev.sqlverdict.postgres.copy;
+
+import com.google.common.collect.Lists;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.structure.SourceTable;
+import dev.sqlverdict.postgres.copy.structure.Structure;
+import dev.sqlverdict.sql.Name;
+import java.util.List;
+
+/**
+ * The distinct counts and dependencies of the source's statistics objects, which only a table's owner may read. They are
+ * stored by column number, so they do not fit the copy of a table that has dropped columns.
+ */
+final class ExtendedStatistics {
+    private record Stored(Name name, String inherited, String distinct, String dependencies) {}
+
+    private final List<Stored> stored;
+
+    ExtendedStatistics(Session source, List<SourceTable> tables) {
+        stored = source.query(
+                """
+                SELECT statistics_schemaname, statistics_name, coalesce(to_jsonb(s) ->> 'inherited', ''),
+                       coalesce(encode(n_distinct::bytea, 'hex'), ''), coalesce(encode(dependencies::bytea, 'hex'), '')
+                FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+                JOIN pg_stats_ext s ON (schemaname, tablename) = (nspname, relname)
+                WHERE c.oid = ANY (?::bigint[]::oid[]) AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid AND attisdropped)
+                """,
+                row -> new Stored(
+                        new Name(row.getString(1), row.getString(2)),
+                        row.getString(3),
+                        row.getString(4),
+                        row.getString(5)),
+                Structure.oids(Lists.transform(tables, SourceTable::id)));
+    }
+
+    void overwriteSampled(Session administrator) {
+        // These types take no input, but are stored as bytea is.
+        administrator.execute(
+                "CREATE CAST (bytea AS pg_ndistinct) WITHOUT FUNCTION; CREATE CAST (bytea AS pg_dependencies) WITHOUT FUNCTION");
+        for (Stored each : stored) {
+            administrator.query(
+                    """
+                    UPDATE pg_statistic_ext_data d
+                    SET stxdndistinct = decode(nullif(?, ''), 'hex')::pg_ndistinct, stxddependencies = decode(nullif(?, ''), 'hex')::pg_dependencies
+                    FROM pg_statistic_ext s JOIN pg_namespace n ON n.oid = stxnamespace
+                    WHERE s.oid = stxoid AND (nspname, stxname) = (?, ?) AND coalesce(to_jsonb(d) ->> 'stxdinherit', '') = ?
+                    RETURNING stxoid
+                    """,
+                    row -> row.getLong(1),
+                    each.distinct(),
+                    each.dependencies(),
+                    each.name().schema(),
+                    each.name().name(),
+                    each.inherited());
+        }
+        administrator.execute("DROP CAST (bytea AS pg_ndistinct); DROP CAST (bytea AS pg_dependencies)");
+    }
+}
