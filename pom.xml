@@ -76,6 +76,11 @@
       <version>2.20.0</version>
     </dependency>
     <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal</artifactId>
+      <version>3.29.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.ojalgo</groupId>
       <artifactId>ojalgo</artifactId>
       <version>56.2.1</version>

@@ -21,8 +21,6 @@ public final class Demo {
                         target,
                         home -> Sources.script("the demo shop", Session.resource(Demo.class, "shop.sql"), target, home),
                         progress)
-                .tune(
-                        QueryFile.parse(Session.resource(Demo.class, "shop-queries.sql")),
-                        new Goal(false, null, () -> false));
+                .tune(QueryFile.parse(Session.resource(Demo.class, "shop-queries.sql")), Goal.DEFAULT);
     }
 }

@@ -13,12 +13,15 @@ import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.proposal.ProposalFile;
 import dev.sqlverdict.report.Advice;
+import dev.sqlverdict.report.Drop;
 import dev.sqlverdict.report.Findings;
 import dev.sqlverdict.report.Report;
+import dev.sqlverdict.report.Rollout;
 import dev.sqlverdict.sandbox.Home;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.sandbox.Task;
 import dev.sqlverdict.tune.Baseline;
+import dev.sqlverdict.tune.Deadline;
 import dev.sqlverdict.tune.Goal;
 import dev.sqlverdict.tune.Review;
 import dev.sqlverdict.tune.Tuner;
@@ -64,6 +67,7 @@ public final class SqlVerdict {
                 "tune",
                 workload,
                 List.of(),
+                goal.deadline(),
                 (copy, verifier) -> new Tuner(copy, verifier, Proposers.rules(copy), goal, progress).tune());
     }
 
@@ -75,10 +79,24 @@ public final class SqlVerdict {
         }
         List<String> texts = entries.stream().map(ProposalFile.Entry::sql).toList();
         return judge(
-                "verify", workload, texts, (copy, verifier) -> new Review(copy, verifier, progress).review(entries));
+                "verify",
+                workload,
+                texts,
+                Deadline.NONE,
+                (copy, verifier) -> new Review(copy, verifier, progress).review(entries));
     }
 
-    private Report judge(String command, Workload workload, List<String> otherStatements, Judging judging) {
+    /** Reads from the source whether each index of a stored report exists, is valid and is being used. */
+    public Rollout check(Path report) {
+        return Rollout.check(report, () -> {
+            try (Source opened = source.apply(Home.locate(target.environment()))) {
+                return opened.activity();
+            }
+        });
+    }
+
+    private Report judge(
+            String command, Workload workload, List<String> otherStatements, Deadline deadline, Judging judging) {
         if (target.rung() != Rung.REAL) {
             throw new Failure(command
                     + " needs --data real, which allows it to copy the rows that the workload reads into a private"
@@ -91,7 +109,7 @@ public final class SqlVerdict {
                     (original, rewritten) -> Comparison.inconclusive("no generated database was tried"),
                     statement -> List.of(),
                     target.timeout());
-            List<Workload.Skipped> skipped = Baseline.take(workload, copy, verifier, progress);
+            List<Workload.Skipped> skipped = Baseline.take(workload, copy, verifier, deadline, progress);
             return judging.run(copy, verifier).with(skipped);
         });
     }
@@ -125,8 +143,9 @@ public final class SqlVerdict {
                     findings.queries(),
                     findings.advice(),
                     findings.parts(),
-                    copy.deployment().apply(ddl),
-                    copy.deployment().undo(ddl));
+                    findings.drops(),
+                    copy.deployment().apply(ddl) + Drop.commentedOut(findings.drops(), copy.deployment()::apply),
+                    copy.deployment().undo(ddl) + Drop.commentedOut(findings.drops(), copy.deployment()::undo));
         }
     }
 }

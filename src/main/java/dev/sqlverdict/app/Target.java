@@ -24,6 +24,11 @@ public record Target(
         Map<String, String> environment) {
     public static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
 
+    /** With the defaults, which allow no real row to be copied. */
+    public static Target of(@Nullable String db, Map<String, String> environment) {
+        return new Target(db, Rung.SYNTHETIC, null, null, DEFAULT_TIMEOUT, environment);
+    }
+
     /** Leaves out the address and the environment, which may hold passwords. */
     @Override
     public String toString() {

@@ -6,6 +6,7 @@ import com.google.common.collect.Sets;
 import dev.sqlverdict.report.Outcome;
 import dev.sqlverdict.report.QueryReport;
 import dev.sqlverdict.report.Report;
+import dev.sqlverdict.report.Rollout;
 import java.util.Set;
 
 /** What the process exits with. */
@@ -37,5 +38,12 @@ final class ExitStatus {
             return bad.isEmpty() ? DONE : INCONCLUSIVE;
         }
         return REJECTED;
+    }
+
+    static int of(Rollout rollout) {
+        if (rollout.has(Rollout.State.MISSING) || rollout.has(Rollout.State.INVALID)) {
+            return REJECTED;
+        }
+        return rollout.has(Rollout.State.UNUSED) ? INCONCLUSIVE : DONE;
     }
 }

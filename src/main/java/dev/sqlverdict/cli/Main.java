@@ -9,6 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 
@@ -22,7 +23,7 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         sortOptions = false,
         usageHelpWidth = 110,
-        subcommands = {DemoCommand.class, TuneCommand.class, VerifyCommand.class})
+        subcommands = {DemoCommand.class, TuneCommand.class, VerifyCommand.class, CheckCommand.class})
 public final class Main {
     static final class Version implements CommandLine.IVersionProvider {
         @Override
@@ -58,8 +59,8 @@ public final class Main {
                 .execute(arguments);
     }
 
-    Map<String, String> environment() {
-        return environment;
+    static Map<String, String> environment(CommandSpec command) {
+        return ((Main) command.root().userObject()).environment;
     }
 
     private static int wrongCall(ParameterException exception) {

@@ -44,11 +44,10 @@ abstract class TaskCommand implements Callable<Integer> {
     public Integer call() {
         ReportFolder folder = out == null ? null : ReportFolder.prepare(out, inputs());
         Report report;
-        try (ProgressDisplay progress =
-                new ProgressDisplay(requireNonNull(spec).commandLine().getErr())) {
+        try (ProgressDisplay progress = new ProgressDisplay(errors())) {
             report = run(progress);
         }
-        PrintWriter output = spec.commandLine().getOut();
+        PrintWriter output = requireNonNull(spec).commandLine().getOut();
         output.print(TextReport.of(report));
         output.flush();
         if (folder != null) {
@@ -65,6 +64,10 @@ abstract class TaskCommand implements Callable<Integer> {
     }
 
     Map<String, String> environment() {
-        return ((Main) requireNonNull(spec).root().userObject()).environment();
+        return Main.environment(requireNonNull(spec));
+    }
+
+    PrintWriter errors() {
+        return requireNonNull(spec).commandLine().getErr();
     }
 }

@@ -2,18 +2,19 @@ package dev.sqlverdict.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Stopwatch;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.report.Report;
 import dev.sqlverdict.sql.TextFile;
+import dev.sqlverdict.tune.Deadline;
 import dev.sqlverdict.tune.Goal;
+import dev.sqlverdict.tune.TableFilter;
 import dev.sqlverdict.workload.QueryFile;
 import dev.sqlverdict.workload.Workload;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -26,8 +27,6 @@ import picocli.CommandLine.Parameters;
         footer = {"", "Example:", "  sqlverdict tune --db postgresql://reader@db/shop --data real --out out queries.sql"
         })
 final class TuneCommand extends SourceCommand {
-    /** The rest of {@code --time} is kept for choosing and confirming the set. */
-    private static final double SHARE_FOR_THE_SEARCH = 0.7;
 
     enum Only {
         indexes
@@ -62,12 +61,28 @@ final class TuneCommand extends SourceCommand {
             description = "Advise no rewrite, setting or statistics object.")
     private @Nullable Only only;
 
+    @Option(
+            names = "--include",
+            paramLabel = "TABLE",
+            split = ",",
+            order = 23,
+            description = "Advise DDL on these tables only; * stands for any text.")
+    private List<String> include = new ArrayList<>();
+
+    @Option(
+            names = "--exclude",
+            paramLabel = "TABLE",
+            split = ",",
+            order = 24,
+            description = "Advise no DDL on these tables.")
+    private List<String> exclude = new ArrayList<>();
+
     @Override
     Report run(Progress progress) {
-        Stopwatch stopwatch = Stopwatch.createStarted();
-        BooleanSupplier stop =
-                () -> time != null && stopwatch.elapsed().toMillis() > time.toMillis() * SHARE_FOR_THE_SEARCH;
-        return sqlVerdict(progress).tune(workload(), new Goal(only != null, budget, stop));
+        try (Interruption deadline = new Interruption(time == null ? Deadline.NONE : Deadline.after(time), errors())) {
+            return sqlVerdict(progress)
+                    .tune(workload(), new Goal(only != null, budget, new TableFilter(include, exclude), deadline));
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.sqlverdict.engine;
 
+import dev.sqlverdict.catalog.Activity;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.evidence.Plan;
 import java.util.List;
@@ -18,6 +19,9 @@ public interface Copy extends AutoCloseable {
 
     /** Whether the plan calls a routine of the user's, inside which it shows nothing. */
     boolean callsRoutine(Plan plan);
+
+    /** The source's counters when the copy was made. */
+    Activity activity();
 
     Runner runner();
 

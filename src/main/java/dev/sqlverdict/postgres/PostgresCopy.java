@@ -1,5 +1,6 @@
 package dev.sqlverdict.postgres;
 
+import dev.sqlverdict.catalog.Activity;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.AccessReader;
 import dev.sqlverdict.engine.Copy;
@@ -31,6 +32,7 @@ import java.util.stream.IntStream;
 /** Puts together the parts that work on one PostgreSQL copy. */
 final class PostgresCopy implements Copy {
     private final Copied copied;
+    private final Activity activity;
     private final Session owner;
     private final Catalog catalog;
     private final Set<String> routines;
@@ -39,7 +41,8 @@ final class PostgresCopy implements Copy {
     private final Guard guard;
     private final Deployment deployment;
 
-    PostgresCopy(Copied copied) {
+    PostgresCopy(Copied copied, Activity activity) {
+        this.activity = activity;
         this.copied = copied;
         Logins logins = copied.logins();
         try (Session administrator = logins.administrator().open()) {
@@ -80,6 +83,11 @@ final class PostgresCopy implements Copy {
                                 .anyMatch(index -> tokens.get(index).is("(")
                                         && routines.contains(
                                                 tokens.get(index - 1).name())));
+    }
+
+    @Override
+    public Activity activity() {
+        return activity;
     }
 
     @Override

@@ -1,9 +1,12 @@
 package dev.sqlverdict.postgres;
 
+import dev.sqlverdict.catalog.Activity;
 import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.CopyRequest;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.engine.Source;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.postgres.catalog.ActivityReader;
 import dev.sqlverdict.postgres.connect.Address;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Logins;
@@ -67,7 +70,17 @@ public final class PostgresSource implements Source {
             }
             return server;
         };
-        return new PostgresCopy(Copier.copy(origin.login(serverForMajor), serverForMajor, request, progress));
+        Login source = origin.login(serverForMajor);
+        // The counters are read first, since copying adds a scan to each table.
+        Activity activity = request.rows() ? ActivityReader.read(source) : Activity.UNKNOWN;
+        return new PostgresCopy(Copier.copy(source, serverForMajor, request, progress), activity);
+    }
+
+    @Override
+    public Activity activity() {
+        return ActivityReader.read(origin.login(major -> {
+            throw new Failure(label + " is a file, which has no counters; give the database's URL");
+        }));
     }
 
     @Override

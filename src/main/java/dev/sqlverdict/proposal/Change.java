@@ -53,6 +53,10 @@ public sealed interface Change {
             return Optional.of(definition.table());
         }
 
+        public boolean mayNeedExtension() {
+            return !definition.method().equals(IndexDefinition.BTREE);
+        }
+
         public Name qualifiedName() {
             return new Name(definition.table().schema(), name);
         }

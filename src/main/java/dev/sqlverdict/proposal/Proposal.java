@@ -60,4 +60,11 @@ public record Proposal(List<Change> changes) {
     public boolean isEmpty() {
         return changes.isEmpty();
     }
+
+    /** Without its extensions, unless it has an index that may need one. */
+    public Proposal withoutIdleExtensions() {
+        return all(Change.AddIndex.class).stream().anyMatch(Change.AddIndex::mayNeedExtension)
+                ? this
+                : without(all(Change.AddExtension.class));
+    }
 }

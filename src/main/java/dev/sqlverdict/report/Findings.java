@@ -6,12 +6,13 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What judging a workload gives, before it is known where it ran and how long it took. */
-public record Findings(List<QueryReport> queries, List<Advice> advice, List<Report.Part> parts, List<String> notes) {
+public record Findings(
+        List<QueryReport> queries, List<Advice> advice, List<Report.Part> parts, List<Drop> drops, List<String> notes) {
     /** With the statements that could not be judged, and all in the order of their file. */
     public Findings with(List<Workload.Skipped> skipped) {
         List<QueryReport> all = Stream.concat(queries.stream(), skipped.stream().map(QueryReport::skipped))
                 .sorted(Comparator.comparing(query -> query.statement().line()))
                 .toList();
-        return new Findings(all, advice, parts, notes);
+        return new Findings(all, advice, parts, drops, notes);
     }
 }

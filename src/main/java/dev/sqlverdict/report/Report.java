@@ -23,6 +23,7 @@ public record Report(
         List<QueryReport> queries,
         List<Advice> advice,
         List<Part> parts,
+        List<Drop> drops,
         String applyScript,
         String undoScript) {
     /** A statement of a proposal file, as it was written, with the verdict on it. */

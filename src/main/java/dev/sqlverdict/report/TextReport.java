@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import dev.sqlverdict.evidence.Figures;
 import dev.sqlverdict.evidence.Witness;
 import dev.sqlverdict.proposal.Change;
@@ -122,7 +123,9 @@ public final class TextReport {
     }
 
     private String remarks() {
-        return Stream.concat(
+        return Streams.concat(
+                        report.drops().stream()
+                                .map(drop -> "Consider " + drop.change().sql() + ": " + drop.reason()),
                         report.queries().stream()
                                 .flatMap(query -> query.remarks().stream().map(remark -> query.name() + ": " + remark)),
                         report.notes().stream().map(note -> "Note: " + note))

@@ -13,16 +13,22 @@ import java.util.Optional;
 
 /** Runs each statement as it is, and sets aside those that cannot be judged. */
 public final class Baseline {
+    /** With a deadline, statements that get no baseline in this share of the time are skipped. */
+    public static final double SHARE_OF_THE_TIME = 0.5;
+
     private Baseline() {}
 
     /** Returns the statements that are skipped; the verifier has the others. */
-    public static List<Workload.Skipped> take(Workload workload, Copy copy, Verifier verifier, Progress progress) {
+    public static List<Workload.Skipped> take(
+            Workload workload, Copy copy, Verifier verifier, Deadline deadline, Progress progress) {
         List<Workload.Skipped> skipped = new ArrayList<>(workload.skipped());
         int done = 0;
         for (Statement statement : workload.statements()) {
             progress.report("baseline", done++, workload.statements().size(), statement.name());
+            boolean late = done > 1 && deadline.passed(SHARE_OF_THE_TIME);
             try {
                 obstacle(statement, copy)
+                        .or(() -> late ? Optional.of("the time ran out before its turn") : Optional.empty())
                         .ifPresentOrElse(
                                 cause -> skipped.add(Workload.Skipped.of(statement, cause)),
                                 () -> verifier.admit(statement));

@@ -2,19 +2,33 @@ package dev.sqlverdict.tune;
 
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a tuning task may advise and spend.
  *
  * @param budgetBytes the most that new indexes may take; by default half the size of the tables that the workload reads
- * @param stop asked between steps; once it says so, the search ends and the best result so far is confirmed
  */
-public record Goal(boolean onlyIndexes, @Nullable Long budgetBytes, BooleanSupplier stop) {
-    boolean allows(Proposal proposal) {
-        return !onlyIndexes
-                || proposal.changes().stream()
-                        .allMatch(change -> change instanceof Change.AddIndex || change instanceof Change.AddExtension);
+public record Goal(boolean onlyIndexes, @Nullable Long budgetBytes, TableFilter tables, Deadline deadline) {
+    public static final Goal DEFAULT = new Goal(false, null, TableFilter.ALL, Deadline.NONE);
+
+    /** The rest of the time is kept for choosing and confirming the set. */
+    private static final double SHARE_FOR_THE_SEARCH = 0.75;
+
+    boolean searchIsOver() {
+        return deadline.passed(SHARE_FOR_THE_SEARCH);
+    }
+
+    /** The part of the proposal that may be advised. */
+    Proposal allowed(Proposal proposal) {
+        Proposal rest =
+                new Proposal(proposal.changes().stream().filter(this::allows).toList());
+        return rest.withoutIdleExtensions();
+    }
+
+    private boolean allows(Change change) {
+        return (!onlyIndexes || change instanceof Change.AddIndex || change instanceof Change.AddExtension)
+                && (!(change instanceof Change.Ddl ddl)
+                        || ddl.target().filter(tables.negate()).isEmpty());
     }
 }

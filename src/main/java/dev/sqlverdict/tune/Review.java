@@ -77,7 +77,7 @@ public final class Review {
                 .map(item -> new Report.Part(
                         item.entry().sql(), item.entry().line(), attempt(item).verdict()))
                 .toList();
-        return new Findings(queries, Advice.of(confirmed.attempt(), queries), parts, List.of());
+        return new Findings(queries, Advice.of(confirmed.attempt(), queries), parts, List.of(), List.of());
     }
 
     private Item admit(ProposalFile.Entry entry) {
@@ -162,7 +162,7 @@ public final class Review {
 
     /** An extension does nothing by itself: it stays with the indexes that may need it. */
     private Attempt extension(Change extension, Proposal others) {
-        boolean needed = others.all(Change.AddIndex.class).stream().anyMatch(Selection::mayNeedExtension);
+        boolean needed = standing.withoutIdleExtensions().changes().contains(extension);
         Evidence evidence = new Evidence(null, null, Map.of(), List.of(), List.of(), Map.of(), !needed);
         Kind kind = VerdictRules.judge(evidence).kind();
         return new Attempt(

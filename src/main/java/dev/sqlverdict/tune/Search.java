@@ -81,13 +81,13 @@ final class Search {
     }
 
     private List<Proposal> proposals(Proposal changes) {
-        if (goal.stop().getAsBoolean()) {
+        if (goal.searchIsOver()) {
             return List.of();
         }
         Subject subject = subject(statement, changes, verifier, catalog);
         return proposers.stream()
                 .flatMap(proposer -> proposer.propose(subject).stream())
-                .filter(goal::allows)
+                .map(goal::allowed)
                 .filter(proposal ->
                         changes.isEmpty() || proposal.rewrite(statement.name()).isEmpty())
                 .toList();
@@ -97,7 +97,7 @@ final class Search {
     private Optional<Attempt> attempt(Proposal base, Proposal proposed) {
         Proposal proposal = proposed.without(base.changes());
         if (proposal.isEmpty()
-                || goal.stop().getAsBoolean()
+                || goal.searchIsOver()
                 || isSettled(base, proposal)
                 || !tried.add(Set.copyOf(base.with(proposal.changes()).changes()))) {
             return Optional.empty();
@@ -105,10 +105,7 @@ final class Search {
         Attempt attempt = verifier.judgeFor(statement, base, proposal);
         attempts.add(attempt);
         if (attempt.verdict().kind() == Kind.INDEX_UNUSED) {
-            Proposal rest = proposal.without(attempt.evidence().unused());
-            boolean onlyExtensions =
-                    rest.all(Change.AddExtension.class).size() == rest.changes().size();
-            return onlyExtensions ? Optional.of(attempt) : attempt(base, rest);
+            return attempt(base, proposal.without(attempt.evidence().unused()).withoutIdleExtensions());
         }
         return Optional.of(attempt);
     }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.evidence.Attempt;
 import dev.sqlverdict.evidence.Timing;
 import dev.sqlverdict.proposal.Change;
@@ -58,7 +57,7 @@ final class Selection {
         Map<String, Statement> statements = Maps.uniqueIndex(verifier.statements(), Statement::name);
         for (Attempt attempt : attempts) {
             attempt.proposal().all(Change.AddIndex.class).stream()
-                    .filter(Selection::mayNeedExtension)
+                    .filter(Change.AddIndex::mayNeedExtension)
                     .forEach(index ->
                             extensions.putIfAbsent(index, attempt.whole().all(Change.AddExtension.class)));
             attempt.evidence().trials().stream()
@@ -210,9 +209,5 @@ final class Selection {
 
     private boolean isOpen(Option option) {
         return Collections.disjoint(barred, option.changes().changes());
-    }
-
-    static boolean mayNeedExtension(Change.AddIndex index) {
-        return !index.definition().method().equals(IndexDefinition.BTREE);
     }
 }

@@ -14,6 +14,7 @@ import dev.sqlverdict.report.Findings;
 import dev.sqlverdict.report.QueryReport;
 import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.workload.Statement;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -44,6 +45,10 @@ public final class Tuner {
                 copy.catalog(),
                 copy.stage());
         ListMultimap<Statement, Attempt> attempts = search(worth);
+        List<String> notes = new ArrayList<>(goal.tables().unmatched(verifier.tables()));
+        if (goal.searchIsOver()) {
+            notes.add("the search was cut short, so more may be gained");
+        }
         long budget = goal.budgetBytes() == null ? defaultBudget() : goal.budgetBytes();
         Selection selection = new Selection(attempts.values(), verifier, worth, budget);
         Explanation explanation = new Explanation(verifier, selection, worth, budget);
@@ -55,9 +60,10 @@ public final class Tuner {
                         attempts.get(statement),
                         confirmed))
                 .toList();
-        List<String> notes =
-                goal.stop().getAsBoolean() ? List.of("the search was cut short, so more may be gained") : List.of();
-        return new Findings(queries, Advice.of(confirmed.attempt(), queries), List.of(), notes);
+        Housekeeping housekeeping = new Housekeeping(
+                verifier, copy.catalog(), copy.activity(), confirmed.attempt().proposal(), goal.tables());
+        notes.addAll(housekeeping.notes());
+        return new Findings(queries, Advice.of(confirmed.attempt(), queries), List.of(), housekeeping.drops(), notes);
     }
 
     /** The statements that take the most time go first, in case the search is cut short. */

@@ -1,0 +1,111 @@
+package dev.sqlverdict.tune;
+
+import dev.sqlverdict.catalog.Activity;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Index;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.evidence.Figures;
+import dev.sqlverdict.evidence.Verdict;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.propose.index.IndexCoverage;
+import dev.sqlverdict.report.Drop;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.verify.Verifier;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** Finds duplicate, redundant and invalid indexes on the workload's tables, and tries dropping those that the source does not use. */
+final class Housekeeping {
+    private final Verifier verifier;
+    private final Catalog catalog;
+    private final Activity activity;
+    private final List<Drop> drops = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
+    private Proposal standing;
+
+    Housekeeping(Verifier verifier, Catalog catalog, Activity activity, Proposal advised, Predicate<Name> tables) {
+        this.verifier = verifier;
+        this.catalog = catalog;
+        this.activity = activity;
+        this.standing = advised;
+        List<Table> examined = verifier.tables().stream()
+                .filter(tables)
+                .sorted()
+                .flatMap(name -> catalog.table(name).stream())
+                .toList();
+        examined.forEach(this::reportInvalid);
+        examined.stream()
+                .flatMap(table -> table.indexes().stream())
+                .filter(index -> index.valid() && !index.unique() && !index.backsConstraint() && index.parent() == null)
+                .sorted(Comparator.comparing(this::scans))
+                .forEach(this::examine);
+    }
+
+    List<Drop> drops() {
+        return List.copyOf(drops);
+    }
+
+    List<String> notes() {
+        return List.copyOf(notes);
+    }
+
+    private void reportInvalid(Table table) {
+        new TreeMap<>(activity.indexes()).forEach((name, index) -> {
+            if (index.table().equals(table.name()) && !index.valid()) {
+                notes.add("the index " + name
+                        + " is invalid, so no query can use it; unless it is still being built, drop or reindex it");
+            }
+        });
+    }
+
+    private void examine(Index index) {
+        Optional<Index> standIn = catalog.table(index.definition().table()).stream()
+                .flatMap(table -> table.indexes().stream())
+                .filter(other -> other.valid()
+                        && !other.equals(index)
+                        && !standing.changes().contains(new Change.DropIndex(other)))
+                .filter(other -> IndexCoverage.serves(other.definition(), index.definition()))
+                .max(Comparator.comparing(other -> other.definition().equals(index.definition())));
+        if (standIn.isEmpty()) {
+            return;
+        }
+        boolean duplicate = standIn.get().definition().equals(index.definition());
+        String finding = (duplicate ? "duplicates " : "is redundant beside ")
+                + Quoting.identifier(standIn.get().name().name());
+        objection(index, duplicate)
+                .ifPresentOrElse(
+                        objection -> notes.add("the index " + index.name() + " " + finding + ", but " + objection),
+                        () -> {
+                            Change.DropIndex drop = new Change.DropIndex(index);
+                            standing = standing.with(List.of(drop));
+                            drops.add(new Drop(
+                                    drop,
+                                    "it " + finding + ", takes " + Figures.bytes(index.bytes())
+                                            + ", and nothing in the workload slows without it"));
+                        });
+    }
+
+    /** The scans of an exact duplicate say nothing, since its twin takes them over at the same cost. */
+    private Optional<String> objection(Index index, boolean duplicate) {
+        if (!duplicate && activity.replica()) {
+            return Optional.of("a replica's counters cannot show that the primary does not use it");
+        }
+        if (!duplicate && scans(index) > 0) {
+            return Optional.of("the source has scanned it " + Figures.count(scans(index), "time", "times"));
+        }
+        Verdict verdict = verifier.judge(standing, Proposal.of(new Change.DropIndex(index)), false)
+                .verdict();
+        return verdict.accepted() ? Optional.empty() : Optional.of("without it " + verdict.reason());
+    }
+
+    private long scans(Index index) {
+        Activity.OfIndex counted = activity.indexes().get(index.name());
+        return counted == null ? 0 : counted.scans();
+    }
+}
