@@ -6,8 +6,11 @@ import dev.sqlverdict.postgres.connect.Address;
 import dev.sqlverdict.postgres.script.ScriptLoader;
 import dev.sqlverdict.sandbox.Home;
 import dev.sqlverdict.sql.TextFile;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Tells which engine and which kind of source a target means. */
 final class Sources {
@@ -15,8 +18,14 @@ final class Sources {
 
     static Source open(Target target, Home home) {
         String db = target.db();
-        if (db != null && !db.contains("://") && db.toLowerCase(Locale.ROOT).endsWith(".sql")) {
-            return script(db, TextFile.read(Path.of(db)), target, home);
+        if (db != null
+                && !db.contains("://")
+                && Stream.of(".sql", ".sql.gz").anyMatch(db.toLowerCase(Locale.ROOT)::endsWith)) {
+            if (!Files.exists(Path.of(db))) {
+                throw TextFile.unreadable(db, new NoSuchFileException(db));
+            }
+            return PostgresSource.loaded(
+                    db, logins -> ScriptLoader.load(logins, Path.of(db)), target.pgBin(), home.cache());
         }
         return PostgresSource.at(Address.parse(db, target.environment()), target.pgBin(), home.cache());
     }

@@ -7,7 +7,6 @@ import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.CopyRequest;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.engine.Source;
-import dev.sqlverdict.evidence.Comparison;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
@@ -23,10 +22,14 @@ import dev.sqlverdict.sandbox.Task;
 import dev.sqlverdict.tune.Baseline;
 import dev.sqlverdict.tune.Deadline;
 import dev.sqlverdict.tune.Goal;
+import dev.sqlverdict.tune.Pairs;
 import dev.sqlverdict.tune.Review;
 import dev.sqlverdict.tune.Tuner;
+import dev.sqlverdict.verify.Refuter;
 import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.verify.result.ResultComparer;
+import dev.sqlverdict.verify.witness.WitnessSearch;
+import dev.sqlverdict.workload.QueryFile;
 import dev.sqlverdict.workload.Statement;
 import dev.sqlverdict.workload.Workload;
 import java.nio.file.Path;
@@ -86,6 +89,21 @@ public final class SqlVerdict {
                 (copy, verifier) -> new Review(copy, verifier, progress).review(entries));
     }
 
+    /** Compares the queries of two files on generated databases and, at the real rung, on the data too. */
+    public Report compare(String originalQueries, String rewrittenQueries) {
+        Workload originals = QueryFile.parse(originalQueries);
+        Workload rewrites = QueryFile.parse(rewrittenQueries);
+        boolean rows = target.rung() == Rung.REAL;
+        return inSandbox(
+                "compare",
+                originals,
+                rewrites.statements().stream().map(Statement::sql).toList(),
+                rows,
+                (copy, folder) -> new Pairs(
+                                copy, refuter(copy), rows ? new ResultComparer(folder) : null, target.timeout())
+                        .compare(originals, rewrites, progress));
+    }
+
     /** Reads from the source whether each index of a stored report exists, is valid and is being used. */
     public Rollout check(Path report) {
         return Rollout.check(report, () -> {
@@ -104,11 +122,7 @@ public final class SqlVerdict {
         }
         return inSandbox(command, workload, otherStatements, true, (copy, folder) -> {
             Verifier verifier = new Verifier(
-                    copy,
-                    new ResultComparer(folder),
-                    (original, rewritten) -> Comparison.inconclusive("no generated database was tried"),
-                    statement -> List.of(),
-                    target.timeout());
+                    copy, new ResultComparer(folder), refuter(copy), statement -> List.of(), target.timeout());
             List<Workload.Skipped> skipped = Baseline.take(workload, copy, verifier, deadline, progress);
             return judging.run(copy, verifier).with(skipped);
         });
@@ -147,5 +161,9 @@ public final class SqlVerdict {
                     copy.deployment().apply(ddl) + Drop.commentedOut(findings.drops(), copy.deployment()::apply),
                     copy.deployment().undo(ddl) + Drop.commentedOut(findings.drops(), copy.deployment()::undo));
         }
+    }
+
+    private static Refuter refuter(Copy copy) {
+        return (original, rewritten) -> new WitnessSearch(copy.scratch(), copy.catalog()).compare(original, rewritten);
     }
 }

@@ -23,7 +23,13 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         sortOptions = false,
         usageHelpWidth = 110,
-        subcommands = {DemoCommand.class, TuneCommand.class, VerifyCommand.class, CheckCommand.class})
+        subcommands = {
+            DemoCommand.class,
+            TuneCommand.class,
+            VerifyCommand.class,
+            CompareCommand.class,
+            CheckCommand.class
+        })
 public final class Main {
     static final class Version implements CommandLine.IVersionProvider {
         @Override

@@ -31,6 +31,9 @@ public interface Copy extends AutoCloseable {
 
     Deployment deployment();
 
+    /** Made on first use. */
+    Scratch scratch();
+
     AccessReader accesses();
 
     IndexKinds indexKinds();

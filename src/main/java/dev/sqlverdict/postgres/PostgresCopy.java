@@ -9,6 +9,7 @@ import dev.sqlverdict.engine.Diagnostics;
 import dev.sqlverdict.engine.Guard;
 import dev.sqlverdict.engine.IndexKinds;
 import dev.sqlverdict.engine.Runner;
+import dev.sqlverdict.engine.Scratch;
 import dev.sqlverdict.engine.Stage;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.postgres.access.PostgresAccessReader;
@@ -22,12 +23,14 @@ import dev.sqlverdict.postgres.copy.PinnedClock;
 import dev.sqlverdict.postgres.ddl.PostgresDeployment;
 import dev.sqlverdict.postgres.ddl.PostgresGuard;
 import dev.sqlverdict.postgres.run.PostgresRunner;
+import dev.sqlverdict.postgres.scratch.PostgresScratch;
 import dev.sqlverdict.postgres.stage.PostgresStage;
 import dev.sqlverdict.sql.Lexer;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Puts together the parts that work on one PostgreSQL copy. */
 final class PostgresCopy implements Copy {
@@ -40,6 +43,7 @@ final class PostgresCopy implements Copy {
     private final PostgresStage stage;
     private final Guard guard;
     private final Deployment deployment;
+    private @Nullable Scratch scratch;
 
     PostgresCopy(Copied copied, Activity activity) {
         this.activity = activity;
@@ -111,6 +115,14 @@ final class PostgresCopy implements Copy {
     }
 
     @Override
+    public Scratch scratch() {
+        if (scratch == null) {
+            scratch = new PostgresScratch(copied.emptyTwin(), catalog, PinnedClock::pin);
+        }
+        return scratch;
+    }
+
+    @Override
     public AccessReader accesses() {
         return new PostgresAccessReader(runner);
     }
@@ -130,5 +142,8 @@ final class PostgresCopy implements Copy {
         runner.close();
         stage.close();
         owner.close();
+        if (scratch != null) {
+            scratch.close();
+        }
     }
 }

@@ -3,7 +3,6 @@ package dev.sqlverdict.tune;
 import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.workload.Statement;
 import dev.sqlverdict.workload.Workload;
@@ -40,9 +39,7 @@ public final class Baseline {
     }
 
     private static Optional<String> obstacle(Statement statement, Copy copy) {
-        List<String> unfilled = Placeholders.of(statement.sql()).stream()
-                .filter(name -> !statement.samples().get(0).containsKey(name))
-                .toList();
+        List<String> unfilled = statement.unfilled();
         return copy.obstacle(statement.sql())
                 .or(() -> unfilled.isEmpty()
                         ? Optional.empty()

@@ -42,12 +42,6 @@ public final class Verifier {
     /** How long a call with values of our own choosing may run, beyond twice the user's call. */
     private static final Duration DRAWN_PATIENCE = Duration.ofMillis(500);
 
-    /** Searches generated databases for one on which a rewrite differs from its original. */
-    @FunctionalInterface
-    public interface Refuter {
-        Comparison compare(Call original, Call rewritten);
-    }
-
     private record Pairing(Execution before, Execution after) {}
 
     private final Copy copy;

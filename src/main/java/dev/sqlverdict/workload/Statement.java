@@ -3,6 +3,7 @@ package dev.sqlverdict.workload;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.sql.Placeholders;
 import java.util.List;
 import java.util.Map;
 
@@ -17,6 +18,13 @@ public record Statement(String name, String sql, int line, double weight, List<M
     /** A statement without placeholders, called once. */
     public static Statement of(String name, String sql) {
         return new Statement(name, sql, 1, 1, List.of(Map.of()));
+    }
+
+    /** The placeholders that have no value. */
+    public List<String> unfilled() {
+        return Placeholders.of(sql).stream()
+                .filter(name -> !samples.get(0).containsKey(name))
+                .toList();
     }
 
     /** One call for each sample, with the proposal's rewrite and settings for this statement. */

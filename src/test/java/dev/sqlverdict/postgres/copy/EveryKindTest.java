@@ -59,7 +59,8 @@ class EveryKindTest {
             for (String query : QUERIES) {
                 assertThat(copied.obstacle(query)).isEmpty();
                 assertThat(rows(copy, query)).as(query).isNotEmpty().isEqualTo(rows(source.login(), query));
-                assertThat(rows(copy, "EXPLAIN (COSTS OFF) " + query)).isEqualTo(rows(source.login(), "EXPLAIN (COSTS OFF) " + query));
+                assertThat(rows(copy, "EXPLAIN (COSTS OFF) " + query))
+                        .isEqualTo(rows(source.login(), "EXPLAIN (COSTS OFF) " + query));
             }
             assertThat(rows(copy, "EXPLAIN ANALYZE " + QUERIES.get(1)))
                     .anyMatch(line -> line.contains("Heap Fetches: 0"));

@@ -1,0 +1,134 @@
+package dev.sqlverdict.tune;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.engine.Copy;
+import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.Refusal;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.report.Findings;
+import dev.sqlverdict.report.Outcome;
+import dev.sqlverdict.report.QueryReport;
+import dev.sqlverdict.verify.Refuter;
+import dev.sqlverdict.verify.result.Result;
+import dev.sqlverdict.verify.result.ResultComparer;
+import dev.sqlverdict.workload.Statement;
+import dev.sqlverdict.workload.Workload;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Compares the queries of two files, paired by name. Two files of one query each need no names. */
+public final class Pairs {
+    private final Copy copy;
+    private final Refuter refuter;
+    private final @Nullable ResultComparer onData;
+    private final Duration timeout;
+
+    /** Without {@code onData}, the copy has no rows, and generated databases alone decide. */
+    public Pairs(Copy copy, Refuter refuter, @Nullable ResultComparer onData, Duration timeout) {
+        this.copy = copy;
+        this.refuter = refuter;
+        this.onData = onData;
+        this.timeout = timeout;
+    }
+
+    public Findings compare(Workload originals, Workload rewrites, Progress progress) {
+        boolean single = Stream.of(originals, rewrites)
+                .allMatch(file -> file.statements().size() + file.skipped().size() == 1);
+        Map<String, Statement> partners = Maps.uniqueIndex(rewrites.statements(), Statement::name);
+        List<QueryReport> queries = new ArrayList<>();
+        for (Statement original : originals.statements()) {
+            progress.report("comparing", queries.size(), originals.statements().size(), original.name());
+            Statement partner =
+                    single ? Iterables.getFirst(rewrites.statements(), null) : partners.get(original.name());
+            queries.add(
+                    partner != null
+                            ? compare(original, partner)
+                            : skipped(
+                                    original,
+                                    rewrites.skipped().stream()
+                                            .filter(skipped ->
+                                                    single || skipped.name().equals(original.name()))
+                                            .map(skipped -> "in the second file, " + skipped.reason())
+                                            .findFirst()
+                                            .orElse("the second file has no query of this name")));
+        }
+        Set<String> names = Stream.concat(
+                        originals.statements().stream().map(Statement::name),
+                        originals.skipped().stream().map(Workload.Skipped::name))
+                .collect(toImmutableSet());
+        rewrites.statements().stream()
+                .filter(rewrite -> !single && !names.contains(rewrite.name()))
+                .forEach(rewrite -> queries.add(skipped(rewrite, "the first file has no query of this name")));
+        return new Findings(queries, List.of(), List.of(), List.of(), List.of()).with(originals.skipped());
+    }
+
+    private QueryReport compare(Statement original, Statement rewrite) {
+        Optional<String> obstacle = copy.obstacle(original.sql())
+                .or(() -> copy.obstacle(rewrite.sql()))
+                .or(() -> fault(original));
+        if (obstacle.isPresent()) {
+            return skipped(original, obstacle.get());
+        }
+        Comparison comparison = fault(rewrite)
+                .map(fault -> Comparison.different("the rewrite cannot run: " + fault))
+                .orElseGet(() -> compare(original, rewrite.sql()));
+        return QueryReport.untimed(original, Outcome.of(comparison), comparison.detail(), comparison.witness());
+    }
+
+    private Comparison compare(Statement original, String rewritten) {
+        List<Call> calls = original.calls(Proposal.NONE);
+        Comparison generated = refuter.compare(calls.get(0), calls.get(0).withSql(rewritten));
+        if (onData == null
+                || generated.outcome() == Comparison.Outcome.DIFFERENT
+                || !original.unfilled().isEmpty()) {
+            return generated;
+        }
+        return calls.stream()
+                .map(call -> compare(onData, call, call.withSql(rewritten)))
+                .filter(comparison -> comparison.outcome() != Comparison.Outcome.SAME)
+                .findFirst()
+                .orElse(new Comparison(
+                        generated.outcome(), "no difference on the data, and " + generated.detail(), null));
+    }
+
+    private Comparison compare(ResultComparer comparer, Call original, Call rewritten) {
+        boolean originalRan = false;
+        try (Result expected = comparer.capture(copy.runner(), original, timeout)) {
+            originalRan = true;
+            try (Result actual = comparer.capture(copy.runner(), rewritten, timeout)) {
+                return comparer.compare(copy.runner(), original, expected, actual, timeout);
+            }
+        } catch (StatementFailure failure) {
+            String detail =
+                    "on the data, the " + (originalRan ? "rewrite" : "original") + " fails: " + failure.getMessage();
+            return originalRan && !failure.timedOut() ? Comparison.different(detail) : Comparison.inconclusive(detail);
+        }
+    }
+
+    private Optional<String> fault(Statement statement) {
+        try {
+            copy.guard().check(new Change.Rewrite(statement.name(), statement.sql(), "", List.of()));
+            copy.runner().describe(statement.calls(Proposal.NONE).get(0));
+            return Optional.empty();
+        } catch (Refusal | StatementFailure failure) {
+            return Optional.of(failure.getMessage());
+        }
+    }
+
+    private static QueryReport skipped(Statement statement, String cause) {
+        return QueryReport.skipped(Workload.Skipped.of(statement, cause));
+    }
+}
