@@ -26,6 +26,9 @@ public final class IndexProposer implements Proposer {
     /** An access gets an index only if that saves this much of what the statement would then still cost. */
     private static final double MIN_SAVING = 0.15;
 
+    /** Beside the index that saves most, the lean set takes only those that make their access this much faster. */
+    private static final double LEAN_GAIN = 2.5;
+
     private final AccessReader reader;
     private final IndexKinds kinds;
 
@@ -70,7 +73,12 @@ public final class IndexProposer implements Proposer {
         List<Candidate> fastest =
                 ladders.stream().map(ladder -> ladder.get(ladder.size() - 1)).toList();
         List<List<Candidate>> sets = new ArrayList<>();
-        sets.add(ladders.stream().map(ladder -> ladder.get(0)).toList());
+        sets.add(IntStream.range(0, paying.size())
+                .filter(rank -> rank == 0
+                        || paying.get(rank).effort()
+                                >= LEAN_GAIN * ladders.get(rank).get(0).effort())
+                .mapToObj(rank -> ladders.get(rank).get(0))
+                .toList());
         sets.add(fastest);
         sets.add(ladders.stream()
                 .map(ladder -> ladder.get((ladder.size() - 1) / 2))
