@@ -13,6 +13,7 @@ import dev.sqlverdict.propose.Subject;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -54,6 +55,13 @@ public final class IndexProposer implements Proposer {
                 .toList();
     }
 
+    @Override
+    public Optional<String> whyNothing(Subject subject) {
+        return NoIndexCause.of(subject.profiles().stream()
+                .flatMap(profile -> reader.read(profile.plan(), subject.catalog()).stream())
+                .toList());
+    }
+
     private List<Proposal> alternatives(List<Access> accesses, Constants constants) {
         List<Shortlist> all = accesses.stream()
                 .map(access -> Shortlist.of(access, kinds, constants))
@@ -72,15 +80,16 @@ public final class IndexProposer implements Proposer {
                 .toList();
         List<Candidate> fastest =
                 ladders.stream().map(ladder -> ladder.get(ladder.size() - 1)).toList();
-        List<List<Candidate>> sets = new ArrayList<>();
-        sets.add(IntStream.range(0, paying.size())
+        List<List<Candidate>> essential = IntStream.range(0, paying.size())
                 .filter(rank -> rank == 0
                         || paying.get(rank).effort()
                                 >= LEAN_GAIN * ladders.get(rank).get(0).effort())
-                .mapToObj(rank -> ladders.get(rank).get(0))
-                .toList());
+                .mapToObj(ladders::get)
+                .toList();
+        List<List<Candidate>> sets = new ArrayList<>();
+        sets.add(essential.stream().map(ladder -> ladder.get(0)).toList());
         sets.add(fastest);
-        sets.add(ladders.stream()
+        sets.add(essential.stream()
                 .map(ladder -> ladder.get((ladder.size() - 1) / 2))
                 .toList());
         if (accesses.size() > 1) {

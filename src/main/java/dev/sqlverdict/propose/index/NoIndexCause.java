@@ -1,36 +1,28 @@
 package dev.sqlverdict.propose.index;
 
 import dev.sqlverdict.catalog.Index;
-import dev.sqlverdict.engine.AccessReader;
 import dev.sqlverdict.evidence.Access;
 import dev.sqlverdict.evidence.Condition;
-import dev.sqlverdict.propose.Subject;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
 /** Says why no index would help a statement. The words name tables and indexes, and hold no value from the data. */
-public final class NoIndexCause {
+final class NoIndexCause {
     /** From this share on, reading a table whole is about as fast as any index. */
     private static final double LARGE_SHARE = 0.1;
 
     /** An index is doing its work if at least this share of the rows that it finds are wanted. */
     private static final double WELL_AIMED = 0.3;
 
-    private final AccessReader reader;
-
-    public NoIndexCause(AccessReader reader) {
-        this.reader = reader;
-    }
+    private NoIndexCause() {}
 
     /** A phrase such as "reads 86% of orders", about the costliest access; empty if the plan shows no plain cause. */
-    public Optional<String> of(Subject subject) {
-        return subject.profiles().stream()
-                .flatMap(profile -> reader.read(profile.plan(), subject.catalog()).stream())
-                .max(Comparator.comparingDouble(Effort::of))
-                .flatMap(NoIndexCause::of);
+    static Optional<String> of(List<Access> accesses) {
+        return accesses.stream().max(Comparator.comparingDouble(Effort::of)).flatMap(NoIndexCause::of);
     }
 
     private static Optional<String> of(Access access) {

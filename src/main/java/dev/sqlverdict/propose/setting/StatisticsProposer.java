@@ -56,6 +56,7 @@ public final class StatisticsProposer implements Proposer {
     }
 
     /** A sentence for each table whose statistics no longer fit its rows. */
+    @Override
     public List<String> remarks(Subject subject) {
         Set<Name> seen = new HashSet<>();
         return misestimates(subject, STALE)

@@ -151,7 +151,7 @@ class IndexProposerTest {
             SELECT * FROM orders WHERE seen::date = '2024-03-01' | no index can serve the condition on seen of orders as it is written
             """)
     void saysWhyNoIndexHelps(String sql, String cause) {
-        assertThat(new NoIndexCause(new PostgresAccessReader(runner)).of(measured(Statement.of("q", sql), catalog)))
+        assertThat(proposer.whyNothing(measured(Statement.of("q", sql), catalog)))
                 .contains(cause);
     }
 
