@@ -107,6 +107,9 @@ final class Builder implements AutoCloseable {
     /** Makes all that would have slowed, changed or refused the rows. */
     void finish() {
         build(Kind.values());
+        structure.tables().stream()
+                .filter(table -> made.contains(table.id()))
+                .forEach(table -> Marks.inheritedColumns(administrator, table));
         blueprint.roles().enableRowSecurity(administrator, made::contains);
     }
 
@@ -185,7 +188,7 @@ final class Builder implements AutoCloseable {
                 gaps.note("The sandbox does without " + option + ": " + failure.getMessage() + ".");
             }
         }
-        Marks.inheritedColumns(administrator, table);
+
         if (table.form() == SourceTable.Form.MATERIALIZED) {
             Marks.populated(administrator, table);
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
 import com.google.common.primitives.Ints;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Session;
@@ -13,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -23,6 +25,13 @@ final class Crew {
     /** Also the most connections that the source gets. */
     static final int SIZE = Ints.constrainToRange(Runtime.getRuntime().availableProcessors(), 2, 4);
 
+    static final Executor OWN_THREAD = task -> new ThreadFactoryBuilder()
+            .setDaemon(true)
+            .setNameFormat("copy")
+            .build()
+            .newThread(task)
+            .start();
+
     /** The SQLSTATE classes of lost connections, exhausted resources and shutdown. */
     private static final Set<String> FATAL_CLASSES = Set.of("08", "53", "57");
 
@@ -31,11 +40,13 @@ final class Crew {
     /** Does the items in their order, each thread in a session of its own. The first failure ends the work. */
     static <T> void share(List<T> items, Supplier<Session> sessions, BiConsumer<Session, T> work) {
         Queue<T> queue = new ConcurrentLinkedQueue<>(items);
-        await(Stream.generate(() -> start(() -> {
-                    try (Session session = sessions.get()) {
-                        drain(queue, item -> work.accept(session, item));
-                    }
-                }))
+        await(Stream.generate(() -> CompletableFuture.runAsync(
+                        () -> {
+                            try (Session session = sessions.get()) {
+                                drain(queue, item -> work.accept(session, item));
+                            }
+                        },
+                        OWN_THREAD))
                 .limit(Math.min(SIZE, items.size()))
                 .toList());
     }
@@ -49,14 +60,6 @@ final class Crew {
         } finally {
             queue.clear();
         }
-    }
-
-    static CompletableFuture<Void> start(Runnable work) {
-        return CompletableFuture.runAsync(work, task -> {
-            Thread thread = new Thread(task, "copy");
-            thread.setDaemon(true);
-            thread.start();
-        });
     }
 
     static void await(List<CompletableFuture<Void>> threads) {

@@ -16,12 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 import org.postgresql.copy.CopyOut;
 import org.postgresql.copy.PGCopyOutputStream;
@@ -35,6 +32,7 @@ final class RowCopier {
     private final Progress progress;
     private final List<SourceTable> tables;
     private final Queue<SourceTable> queue;
+    private final Queue<CompletableFuture<Void>> joined = new ConcurrentLinkedQueue<>();
     private final long totalBytes;
     private final AtomicLong copiedBytes = new AtomicLong();
 
@@ -70,37 +68,32 @@ final class RowCopier {
 
     /** The first connection alone can do all the work. More join in if and when the source, or its pooler, admits them. */
     void copy(Snapshot first, Login source) {
-        Optional<String> exported = first.turnToRows();
-        Set<Snapshot> waiting = ConcurrentHashMap.newKeySet();
-        List<CompletableFuture<Void>> others = exported.stream()
-                .flatMap(name -> IntStream.range(1, Math.min(Crew.SIZE, tables.size()))
-                        .mapToObj(each -> Crew.start(() -> help(source, name, waiting))))
-                .toList();
+        first.turnToRows().ifPresent(exported -> {
+            for (int connections = 1; connections < Math.min(Crew.SIZE, tables.size()); connections++) {
+                Crew.OWN_THREAD.execute(() -> help(source, exported));
+            }
+        });
         try {
             work(first);
         } finally {
             queue.clear();
-            List.copyOf(waiting).stream().filter(waiting::remove).forEach(Snapshot::abort);
-            Crew.await(others);
+            Crew.await(List.copyOf(joined));
         }
     }
 
-    private void help(Login source, String exported, Set<Snapshot> waiting) {
-        boolean joined = false;
+    private void help(Login source, String exported) {
+        CompletableFuture<Void> done = new CompletableFuture<>();
         try (Snapshot snapshot = new Snapshot(source.open())) {
-            waiting.add(snapshot);
+            snapshot.join(exported);
+            joined.add(done);
             if (!queue.isEmpty()) {
-                snapshot.join(exported);
-                joined = waiting.remove(snapshot);
-            }
-            if (joined) {
                 work(snapshot);
             }
-        } catch (Failure failure) {
-            if (joined) {
-                throw failure;
-            }
+        } catch (RuntimeException | Error failure) {
+            // Nobody hears of it unless this connection has joined.
+            done.completeExceptionally(failure);
         }
+        done.complete(null);
     }
 
     private void work(Snapshot snapshot) {

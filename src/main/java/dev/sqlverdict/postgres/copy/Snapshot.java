@@ -72,7 +72,7 @@ final class Snapshot implements AutoCloseable {
                 .get(0);
     }
 
-    /** Cuts the connection, from any thread, whatever it is waiting for. */
+    /** Cuts the connection, even in the middle of a COPY. */
     void abort() {
         try {
             session.jdbc().abort(Runnable::run);

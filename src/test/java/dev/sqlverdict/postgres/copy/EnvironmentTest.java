@@ -13,8 +13,10 @@ import dev.sqlverdict.testing.TestDatabase;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Settings, locale, clock and snapshot. */
 class EnvironmentTest {
@@ -100,6 +102,22 @@ class EnvironmentTest {
             };
             assertThat(rows(fixture.copy(changing, query).logins().runner(), query))
                     .containsExactly("100002");
+        }
+    }
+
+    @Test
+    @Timeout(30)
+    void aFurtherConnectionThatIsKeptWaitingIsNotWaitedFor() {
+        Semaphore pool = new Semaphore(1);
+        try (TestDatabase source = TestDatabase.create("CREATE TABLE a AS SELECT 1 AS id; CREATE TABLE b AS TABLE a")) {
+            Login pooled = () -> {
+                pool.acquireUninterruptibly();
+                return source.login().open();
+            };
+            assertThat(rows(fixture.copy(pooled, "TABLE a", "TABLE b").logins().runner(), "TABLE a UNION ALL TABLE b"))
+                    .hasSize(2);
+        } finally {
+            pool.release(Crew.SIZE);
         }
     }
 

@@ -21,7 +21,7 @@ class EveryKindTest {
     private static final List<String> QUERIES = List.of(
             "SELECT * FROM " + PERSON,
             "SELECT id FROM " + PERSON + " WHERE id < 900",
-            "SELECT mood::int FROM " + PERSON + " WHERE id ~=~ 9 AND nick = E'TAB\\t\"É\\\\2'",
+            "SELECT mood::int FROM " + PERSON + " WHERE region ~=~ 3 AND nick = E'TAB\\t\"É\\\\2'",
             "SELECT count(*) FROM " + PERSON + " WHERE words @@ to_tsquery('tools.notes', 'aaa') AND tags @> '{t1}'",
             "SELECT tableoid::regclass, * FROM event WHERE day > '2020-12-01' AND region = 3",
             "SELECT tools.last_word(note) FROM remark JOIN event ON id = event",

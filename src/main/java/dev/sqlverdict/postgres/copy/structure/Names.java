@@ -20,9 +20,8 @@ final class Names {
     private final Set<String> lookedUp = new HashSet<>();
     private final ListMultimap<String, Candidate> candidates = ArrayListMultimap.create();
 
-    void lookUp(Session source, Collection<Mention> mentions) {
-        String[] names =
-                mentions.stream().map(Mention::name).filter(lookedUp::add).toArray(String[]::new);
+    void lookUp(Session source, Stream<String> wanted) {
+        String[] names = wanted.filter(lookedUp::add).toArray(String[]::new);
         if (names.length > 0) {
             source.query(Session.resource(Names.class, "names.sql"), Names::candidate, (Object) names)
                     .forEach(candidate -> candidates.put(candidate.name().name(), candidate));

@@ -40,7 +40,7 @@ public final class Structure {
         List<Mention> mentions = statements.stream()
                 .flatMap(statement -> Mentions.inStatement(statement).stream())
                 .toList();
-        structure.names.lookUp(source, mentions);
+        structure.names.lookUp(source, mentions.stream().map(Mention::name));
         List<ObjectId> wanted = structure.unread(structure.names.resolve(mentions, path).stream());
         while (!wanted.isEmpty()) {
             structure.readObjects(source, wanted, role);
@@ -50,6 +50,15 @@ public final class Structure {
                 .map(Definition::id)
                 .toList();
         TableReader.read(source, tables).forEach(table -> structure.tables.put(table.id(), table));
+        // A later statement may name what these reach only indirectly.
+        structure.names.lookUp(
+                source,
+                source
+                        .query(
+                                "SELECT relname FROM pg_class WHERE oid = ANY (?::bigint[]::oid[]) AND relkind NOT IN ('i', 'I')",
+                                row -> row.getString(1),
+                                oids(structure.definitions.keySet()))
+                        .stream());
         return structure;
     }
 
@@ -115,7 +124,7 @@ public final class Structure {
                         wanted)
                 .forEach(link -> links.put(link.getKey(), link.getValue()));
         names.lookUp(
-                source, texts.stream().flatMap(text -> text.mentions().stream()).toList());
+                source, texts.stream().flatMap(text -> text.mentions().stream()).map(Mention::name));
         texts.forEach(text -> links.putAll(text.function(), names.resolve(text.mentions(), text.path())));
     }
 

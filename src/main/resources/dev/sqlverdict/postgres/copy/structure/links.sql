@@ -28,7 +28,7 @@ link(catalog, oid, column_number, kind, target_catalog, target_oid, target_colum
     FROM part p JOIN pg_depend ON classid = part_catalog AND objid = part_oid
     WHERE deptype IN ('n', 'a', 'i', 'e')
       AND (refobjid >= 16384 OR refclassid = 'pg_collation'::regclass)
-      AND refclassid NOT IN ('pg_namespace'::regclass, 'pg_opfamily'::regclass)
+      AND refclassid NOT IN ('pg_namespace'::regclass, 'pg_opfamily'::regclass, 'pg_foreign_server'::regclass)
       AND (p.catalog, p.oid, refclassid, refobjid) NOT IN (SELECT catalog, oid, part_catalog, part_oid FROM part)
       AND NOT (classid = 'pg_constraint'::regclass AND refclassid = classid)
     UNION ALL
