@@ -23,6 +23,11 @@ public final class Edits {
         edits.put(start, new Edit(end, replacement));
     }
 
+    /** With a space on either side where the replacement would run into a word, as in {@code LIKE'a'AND}. */
+    public void replaceApart(int start, int end, String replacement) {
+        replace(start, end, spaceIfWord(start - 1) + replacement + spaceIfWord(end));
+    }
+
     public String result() {
         StringBuilder result = new StringBuilder();
         int copied = 0;
@@ -34,5 +39,9 @@ public final class Edits {
             }
         }
         return result.append(text, copied, text.length()).toString();
+    }
+
+    private String spaceIfWord(int index) {
+        return index >= 0 && index < text.length() && Character.isJavaIdentifierPart(text.charAt(index)) ? " " : "";
     }
 }

@@ -2,9 +2,12 @@ package dev.sqlverdict.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.io.ByteStreams;
 import com.google.common.io.CharStreams;
 import dev.sqlverdict.failure.Failure;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -16,7 +19,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 
@@ -25,25 +28,27 @@ public final class TextFile {
     /** A larger file is refused. */
     public static final long MAX_BYTES = 64L << 20;
 
-    private static final int BUFFER_BYTES = 1 << 16;
-
     private TextFile() {}
 
     public static String read(Path file) {
-        try {
-            if (Files.size(file) > MAX_BYTES) {
-                throw new Failure(file + " is larger than " + (MAX_BYTES >> 20) + " MB");
-            }
-            try (Reader reader = reader(Files.newInputStream(file))) {
-                String text = CharStreams.toString(reader);
-                if (text.indexOf('\0') >= 0) {
-                    throw new CharacterCodingException();
-                }
-                return text;
-            }
+        try (InputStream bytes = Files.newInputStream(file)) {
+            return read(bytes, file.toString());
         } catch (IOException exception) {
             throw unreadable(file.toString(), exception);
         }
+    }
+
+    /** The label names the input in messages. */
+    public static String read(InputStream bytes, String label) throws IOException {
+        byte[] content = ByteStreams.toByteArray(ByteStreams.limit(bytes, MAX_BYTES + 1));
+        if (content.length > MAX_BYTES) {
+            throw new Failure(label + " is larger than " + (MAX_BYTES >> 20) + " MB");
+        }
+        String text = CharStreams.toString(reader(new ByteArrayInputStream(content)));
+        if (text.indexOf('\0') >= 0) {
+            throw new CharacterCodingException();
+        }
+        return text;
     }
 
     /** Bytes that are not text are an error. */
@@ -63,15 +68,19 @@ public final class TextFile {
                         .onMalformedInput(onBadBytes));
     }
 
-    /** The bytes, unpacked if they are gzip. The result supports {@code mark}. */
+    /** The bytes, unpacked if they are gzip. */
     public static InputStream unpacked(InputStream bytes) throws IOException {
-        InputStream input = new BufferedInputStream(bytes, BUFFER_BYTES);
+        InputStream input = new BufferedInputStream(new FilterInputStream(bytes) {
+            /** A pipe cannot tell, and GZIPInputStream would take its silence for the end of the last member. */
+            @Override
+            public int available() {
+                return 1;
+            }
+        });
         input.mark(2);
-        byte[] start = input.readNBytes(2);
+        int magic = input.read() | input.read() << 8;
         input.reset();
-        return GzipCompressorInputStream.matches(start, start.length)
-                ? new BufferedInputStream(new GzipCompressorInputStream(input, true), BUFFER_BYTES)
-                : input;
+        return magic == GZIPInputStream.GZIP_MAGIC ? new GZIPInputStream(input) : input;
     }
 
     public static Failure unreadable(String file, IOException exception) {

@@ -6,83 +6,133 @@ import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Script;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.Variables;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Reads a workload from SQL text with {@code -- name:}, {@code -- weight:} and {@code -- params:} lines. */
 public final class QueryFile {
     /** A longer statement is skipped. */
     public static final int MAX_STATEMENT_CHARACTERS = 1 << 20;
 
-    private static final Set<String> UTILITY_WORDS = Set.of(
-            "abort",
-            "alter",
-            "analyze",
-            "begin",
-            "checkpoint",
-            "close",
-            "cluster",
-            "comment",
-            "commit",
-            "create",
-            "deallocate",
-            "discard",
-            "drop",
-            "end",
-            "grant",
-            "listen",
-            "lock",
-            "notify",
-            "reindex",
-            "release",
-            "reset",
-            "revoke",
-            "rollback",
-            "savepoint",
-            "set",
-            "show",
-            "start",
-            "truncate",
-            "unlisten",
-            "vacuum");
+    /** Made at the end, when every member of a group has been seen. */
+    private final List<Supplier<Statement>> statements = new ArrayList<>();
 
-    private final List<Statement> statements = new ArrayList<>();
     private final List<Workload.Skipped> skipped = new ArrayList<>();
     private final Set<String> names = new HashSet<>();
     private final List<Script.Directive> pending = new ArrayList<>();
+    private final Variables variables = new Variables();
+    private final SearchPath searchPath = new SearchPath();
+    private final Grouping grouping = new Grouping();
+    private final Set<Group> groups = new HashSet<>();
+    private List<String> firstPath = List.of();
     private long passedOver;
+    private long joined;
 
     private QueryFile() {}
 
-    /** A statement without a name is called {@code query_1}, {@code query_2} and so on, by its position. */
+    /**
+     * Statements without a name or params line are grouped if they differ only in values. One without a name is called
+     * {@code query_1}, {@code query_2} and so on, by its position.
+     */
     public static Workload parse(String text) {
         QueryFile file = new QueryFile();
-        Script.entries(text).forEach(file::read);
-        return new Workload(List.copyOf(file.statements), List.copyOf(file.skipped), file.passedOver);
+        Script script = new Script(new StringReader(text));
+        for (Optional<Script.Entry> next = script.next(); next.isPresent(); next = script.next()) {
+            file.read(next.get());
+        }
+        return new Workload(
+                file.statements.stream().map(Supplier::get).toList(),
+                List.copyOf(file.skipped),
+                file.passedOver,
+                file.joined == 0
+                        ? List.of()
+                        : List.of("Statements that differ only in values from an earlier one were joined to it: "
+                                + file.joined + "."),
+                file.firstPath);
+    }
+
+    static void requireReadableLength(String sql) {
+        if (sql.length() > MAX_STATEMENT_CHARACTERS) {
+            throw new Failure("the statement is longer than " + MAX_STATEMENT_CHARACTERS + " characters");
+        }
     }
 
     private void read(Script.Entry next) {
+        if (next.isCommand()) {
+            variables.follow(next.sql());
+            return;
+        }
         if (!next.directives("name").isEmpty()) {
             pending.clear();
         }
         pending.addAll(next.directives());
-        List<Token> tokens = Lexer.code(next.sql());
-        if (!tokens.isEmpty() && UTILITY_WORDS.contains(tokens.get(0).name())) {
-            // Its directives are meant for the query that follows.
-            passedOver++;
+        Script.Entry entry = new Script.Entry(next.sql(), next.line(), List.copyOf(pending));
+        try {
+            Optional<String> query = query(entry.sql());
+            if (query.isEmpty()) {
+                // Its directives are meant for the query that follows.
+                passedOver++;
+                return;
+            }
+            add(entry, query.get());
+        } catch (Failure failure) {
+            skipped.add(new Workload.Skipped(uniqueName(entry), entry.sql(), entry.line(), failure.getMessage()));
+        }
+        pending.clear();
+    }
+
+    /** Empty for a utility statement. */
+    private Optional<String> query(String text) {
+        Phrase statement = Phrase.of(PlaceholderStyles.standard(variables.expand(text)));
+        if (statement.isEmpty()) {
+            throw new Failure("no statement follows");
+        }
+        String sql = Envelope.contents(statement);
+        if (searchPath.follow(statement) || Envelope.isUtility(Lexer.code(sql))) {
+            return Optional.empty();
+        }
+        requireReadableLength(sql);
+        return Optional.of(sql);
+    }
+
+    private void add(Script.Entry entry, String sql) {
+        List<String> placeholders = Placeholders.of(sql);
+        List<Map<String, String>> samples = entry.directives("params").stream()
+                .map(directive -> ParameterLine.values(directive.value(), placeholders))
+                .distinct()
+                .toList();
+        double weight = entry.directives("weight").stream()
+                .mapToDouble(QueryFile::weight)
+                .reduce(1, (earlier, later) -> later);
+        requireTheFirstPath();
+        if (entry.name().isPresent() || !samples.isEmpty()) {
+            Statement statement = new Statement(
+                    uniqueName(entry), sql, entry.line(), weight, samples.isEmpty() ? List.of(Map.of()) : samples);
+            statements.add(() -> Repair.of(statement));
             return;
         }
-        Script.Entry entry = new Script.Entry(next.sql(), next.line(), List.copyOf(pending));
-        pending.clear();
-        String name = uniqueName(entry);
-        try {
-            statements.add(statement(name, entry));
-        } catch (Failure failure) {
-            skipped.add(new Workload.Skipped(name, entry.sql(), entry.line(), failure.getMessage()));
+        Group group = grouping.join(new Occurrence(sql, Map.of(), entry.line()), weight);
+        if (groups.add(group)) {
+            String name = uniqueName(entry);
+            statements.add(() -> group.statement(name));
+        } else {
+            joined++;
+        }
+    }
+
+    private void requireTheFirstPath() {
+        if (statements.isEmpty()) {
+            firstPath = searchPath.current();
+        } else if (!searchPath.current().equals(firstPath)) {
+            throw new Failure(
+                    "it runs under another search_path than the first statement; qualify its names with their schema, or put it in a file of its own");
         }
     }
 
@@ -93,25 +143,6 @@ public final class QueryFile {
             name = wanted + "_" + copy;
         }
         return name;
-    }
-
-    private static Statement statement(String name, Script.Entry entry) {
-        if (entry.sql().isEmpty()) {
-            throw new Failure("no statement follows");
-        }
-        if (entry.sql().length() > MAX_STATEMENT_CHARACTERS) {
-            throw new Failure("the statement is longer than " + MAX_STATEMENT_CHARACTERS + " characters");
-        }
-        String sql = Placeholders.numbered(Phrase.of(entry.sql()).text());
-        List<String> placeholders = Placeholders.of(sql);
-        List<Map<String, String>> samples = entry.directives("params").stream()
-                .map(directive -> ParameterLine.values(directive.value(), placeholders))
-                .distinct()
-                .toList();
-        double weight = entry.directives("weight").stream()
-                .mapToDouble(QueryFile::weight)
-                .reduce(1, (earlier, later) -> later);
-        return new Statement(name, sql, entry.line(), weight, samples.isEmpty() ? List.of(Map.of()) : samples);
     }
 
     private static double weight(Script.Directive directive) {

@@ -1,0 +1,80 @@
+package dev.sqlverdict.postgres.log;
+
+import com.google.common.base.CharMatcher;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** csvlog. A record is found by how it starts, so that a file may begin or be cut anywhere. */
+final class CsvLog implements LogFormat {
+    private static final Pattern START = Pattern.compile(
+            "\\d{4}-\\d\\d-\\d\\d [^,]+,(\"[^\"]*\")*+,(\"[^\"]*\")*+,\\d+,(\"[^\"]*\")?,\\p{XDigit}+\\.\\p{XDigit}+,\\d+,");
+    private static final CharMatcher QUOTE = CharMatcher.is('"');
+    private static final int DATABASE = 2;
+    private static final int PROCESS = 3;
+    private static final int SEVERITY = 11;
+    private static final int TEXT = 13;
+    private static final int DETAIL = 14;
+
+    @Override
+    public boolean recognizes(String start) {
+        return start.lines().anyMatch(line -> START.matcher(line).lookingAt());
+    }
+
+    @Override
+    public void read(Lines lines, Consumer<Message> messages) throws IOException {
+        StringBuilder record = new StringBuilder();
+        boolean quoted = false;
+        int firstLine = 0;
+        for (String line = lines.next(); line != null; line = lines.next()) {
+            if (!quoted) {
+                if (!START.matcher(line).lookingAt()) {
+                    continue;
+                }
+                record.setLength(0);
+                firstLine = lines.number();
+            }
+            record.append(line).append('\n');
+            quoted ^= QUOTE.countIn(line) % 2 == 1;
+            if (record.length() > Lines.MAX_CHARACTERS) {
+                lines.passOver();
+                quoted = false;
+            } else if (!quoted) {
+                accept(fields(record), firstLine, messages);
+            }
+        }
+        if (quoted || !lines.unfinished().isBlank()) {
+            lines.passOver();
+        }
+    }
+
+    private static void accept(List<String> fields, int line, Consumer<Message> messages) {
+        if (fields.size() > DETAIL && fields.get(SEVERITY).equals("LOG")) {
+            messages.accept(new Message(
+                    fields.get(TEXT), fields.get(DETAIL), fields.get(DATABASE), () -> fields.get(PROCESS), line));
+        }
+    }
+
+    private static List<String> fields(CharSequence record) {
+        List<String> fields = new ArrayList<>();
+        StringBuilder field = new StringBuilder();
+        boolean quoted = false;
+        for (int index = 0; index < record.length() && fields.size() <= DETAIL; index++) {
+            char character = record.charAt(index);
+            if (character == '"') {
+                quoted = !quoted;
+                if (quoted && record.charAt(index - 1) == '"') {
+                    field.append('"');
+                }
+            } else if (character == ',' && !quoted) {
+                fields.add(field.toString());
+                field.setLength(0);
+            } else {
+                field.append(character);
+            }
+        }
+        return fields;
+    }
+}

@@ -1,0 +1,174 @@
+package dev.sqlverdict.postgres.log;
+
+import com.google.common.base.Ascii;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.workload.Envelope;
+import dev.sqlverdict.workload.Grouping;
+import dev.sqlverdict.workload.Grouping.Tally;
+import dev.sqlverdict.workload.Grouping.Witness;
+import dev.sqlverdict.workload.Occurrence;
+import dev.sqlverdict.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a log's messages into a workload, counting each execution once however often it was logged. */
+final class Executions {
+    private static final Pattern HEAD = Pattern.compile(
+            "(?:duration: (?<time>\\d+\\.\\d+) ms *)?(?:(?<kind>statement|plan|execute fetch from|execute)(?: [^\\n]*?)??:\\s|$)");
+    private static final String PREPARED = "prepare: ";
+    private static final long MAX_WAITING_CHARACTERS = 16L << 20;
+
+    /** With log_statement, a statement's duration comes in a message of its own. */
+    private record Waiting(List<Tally> tallies, int characters) {}
+
+    private final @Nullable String database;
+    private final Cache<String, Waiting> waiting = CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .maximumWeight(MAX_WAITING_CHARACTERS)
+            .weigher((String backend, Waiting statement) -> statement.characters() + 1000)
+            .build();
+    private Grouping grouping = new Grouping();
+    private boolean databaseSeen;
+    private long ofOtherDatabases;
+    private long unreadPlans;
+    private boolean setsSearchPath;
+
+    Executions(@Nullable String database) {
+        this.database = database;
+    }
+
+    void add(Message message) {
+        Matcher head = HEAD.matcher(message.text());
+        if (!head.lookingAt()) {
+            return;
+        }
+        String kind = head.group("kind");
+        String time = head.group("time");
+        double milliseconds = time == null ? 0 : Double.parseDouble(time);
+        String body = message.text().substring(head.end());
+        if (kind == null) {
+            Waiting statement = waiting.asMap().remove(message.backend().get());
+            if (statement != null) {
+                count(statement.tallies(), Witness.STATEMENT, 0, milliseconds);
+            }
+        } else if (!isWanted(message.database())) {
+            return;
+        } else if (kind.equals("plan")) {
+            ExplainedQuery.of(body)
+                    .ifPresentOrElse(query -> addPlan(query, message.line(), milliseconds), () -> unreadPlans++);
+        } else {
+            List<Tally> tallies = statements(body).stream()
+                    .map(sql -> grouping.add(occurrence(sql, message)))
+                    .toList();
+            count(tallies, Witness.STATEMENT, kind.equals("execute fetch from") ? 0 : 1, milliseconds);
+            if (time == null) {
+                waiting.put(
+                        message.backend().get(),
+                        new Waiting(tallies, body.length() + message.detail().length()));
+            }
+        }
+    }
+
+    Workload workload(List<String> fileNotes) {
+        List<String> notes = new ArrayList<>(fileNotes);
+        if (ofOtherDatabases > 0) {
+            notes.add(
+                    databaseSeen
+                            ? "Entries of other databases than " + database + " were left out: " + ofOtherDatabases
+                                    + "."
+                            : "The log has no statement of the database " + database
+                                    + ", so those of all databases were read.");
+        }
+        if (unreadPlans > 0) {
+            notes.add("Plans were left out because auto_explain.log_format is neither text nor json: " + unreadPlans
+                    + ".");
+        }
+        if (setsSearchPath) {
+            notes.add("The log sets search_path, but its statements are run under the source's own.");
+        }
+        return grouping.workload(notes);
+    }
+
+    /** Other databases count until the wanted one shows, since a copy may go by another name than the one that was logged. */
+    private boolean isWanted(String named) {
+        if (database == null || named.isEmpty()) {
+            return true;
+        }
+        if (!named.equals(database)) {
+            ofOtherDatabases++;
+            return !databaseSeen;
+        }
+        if (!databaseSeen && ofOtherDatabases > 0) {
+            grouping = new Grouping();
+            waiting.invalidateAll();
+        }
+        databaseSeen = true;
+        return true;
+    }
+
+    /** Each of several statements that were sent together is explained with the text of all. */
+    private void addPlan(ExplainedQuery query, int line, double milliseconds) {
+        List<Tally> tallies = statements(query.sql()).stream()
+                .filter(sql -> !Envelope.isUtility(Lexer.code(sql)))
+                .map(sql -> grouping.add(new Occurrence(sql, query.values(), line)))
+                .toList();
+        count(tallies, Witness.PLAN, 1.0 / tallies.size(), milliseconds);
+    }
+
+    private Occurrence occurrence(String sql, Message message) {
+        setsSearchPath |= startsWith(sql, "set") && Ascii.toLowerCase(sql).contains("search_path");
+        String detail = message.detail();
+        try {
+            if (startsWith(sql, "declare")) {
+                return new Occurrence(Envelope.contents(Phrase.of(sql)), BoundValues.of(detail), message.line());
+            }
+            if (startsWith(sql, "execute") && detail.startsWith(PREPARED)) {
+                return executed(Phrase.of(sql), detail.substring(PREPARED.length()), message.line());
+            }
+        } catch (Failure unbalanced) {
+            return new Occurrence(sql, Map.of(), message.line());
+        }
+        return new Occurrence(
+                sql, startsWith(detail, "parameters: ") ? BoundValues.of(detail) : Map.of(), message.line());
+    }
+
+    /** The detail holds all that was sent together with the PREPARE. */
+    private static Occurrence executed(Phrase execute, String sent, int line) {
+        Map<String, String> values = new HashMap<>();
+        execute.inner(2).split(",").forEach(value -> values.put("$" + (values.size() + 1), value.text()));
+        return statements(sent).stream()
+                .map(Phrase::of)
+                .filter(statement -> statement.has(0, "prepare")
+                        && statement.token(1).name().equals(execute.token(1).name()))
+                .map(prepare -> new Occurrence(Envelope.contents(prepare), values, line))
+                .findFirst()
+                .orElse(new Occurrence(execute.text(), Map.of(), line));
+    }
+
+    private static void count(List<Tally> tallies, Witness witness, double calls, double milliseconds) {
+        tallies.forEach(tally -> tally.count(witness, calls, milliseconds / tallies.size()));
+    }
+
+    private static List<String> statements(String text) {
+        String sql = text.strip();
+        int semicolon = sql.indexOf(';');
+        if (semicolon < 0 || semicolon == sql.length() - 1) {
+            return List.of(semicolon < 0 ? sql : sql.substring(0, semicolon));
+        }
+        return Script.entries(sql).stream().map(Script.Entry::sql).toList();
+    }
+
+    private static boolean startsWith(String text, String start) {
+        return text.regionMatches(true, 0, start, 0, start.length());
+    }
+}

@@ -1,0 +1,52 @@
+package dev.sqlverdict.postgres.log;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** jsonlog: one object a line. */
+final class JsonLog implements LogFormat {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    /** Empty for text that is not JSON, such as a line that was cut off. */
+    static Optional<JsonNode> parse(String text) {
+        try {
+            return Optional.of(JSON.readTree(text));
+        } catch (JsonProcessingException cutOff) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public boolean recognizes(String start) {
+        return start.lines().anyMatch(line -> line.startsWith("{") && line.contains("\"error_severity\""));
+    }
+
+    @Override
+    public void read(Lines lines, Consumer<Message> messages) throws IOException {
+        for (String line = lines.next(); line != null; line = lines.next()) {
+            read(line, lines, messages);
+        }
+        read(lines.unfinished(), lines, messages);
+    }
+
+    private static void read(String line, Lines lines, Consumer<Message> messages) {
+        parse(line)
+                .ifPresentOrElse(
+                        entry -> {
+                            if (entry.path("error_severity").asText().equals("LOG")) {
+                                String backend = entry.path("pid").asText();
+                                messages.accept(new Message(
+                                        entry.path("message").asText(),
+                                        entry.path("detail").asText(),
+                                        entry.path("dbname").asText(),
+                                        () -> backend,
+                                        lines.number()));
+                            }
+                        },
+                        lines::passOver);
+    }
+}

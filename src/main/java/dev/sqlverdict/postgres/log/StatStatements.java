@@ -1,0 +1,94 @@
+package dev.sqlverdict.postgres.log;
+
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.workload.Envelope;
+import dev.sqlverdict.workload.Grouping;
+import dev.sqlverdict.workload.Occurrence;
+import dev.sqlverdict.workload.Workload;
+import java.util.List;
+import java.util.Map;
+
+/** Reads the workload of the current database from pg_stat_statements, on PostgreSQL 14 and later. */
+public final class StatStatements {
+    private static final String NOT_PRELOADED = "55000";
+    private static final String HIDDEN = "<insufficient privilege>";
+    /** The comment that marks this program's own statements on a source's tables. */
+    private static final String OWN = "/* sqlverdict";
+
+    private record Row(String sql, double calls, double milliseconds) {}
+
+    private StatStatements() {}
+
+    public static Workload read(Login login) {
+        try (Session session = login.open()) {
+            session.execute(
+                    "BEGIN READ ONLY; SET LOCAL statement_timeout = '60s'; SET LOCAL lock_timeout = '5s'; SET LOCAL search_path = pg_catalog");
+            List<Row> rows = rows(session);
+            long hidden = rows.stream().filter(row -> row.sql().equals(HIDDEN)).count();
+            List<String> notes = hidden == 0
+                    ? List.of()
+                    : List.of("Statements of other roles are hidden: " + hidden
+                            + ". To see them: GRANT pg_read_all_stats TO "
+                            + Quoting.identifier(session.text("SELECT current_user")) + ";");
+            Workload workload = grouped(rows).workload(notes);
+            if (workload.statements().isEmpty()) {
+                throw new Failure(
+                        ("pg_stat_statements shows no query on a table of this database. " + String.join(" ", notes))
+                                .strip());
+            }
+            return workload;
+        }
+    }
+
+    private static List<Row> rows(Session session) {
+        String schema = session
+                .query(
+                        "SELECT nspname FROM pg_extension JOIN pg_namespace n ON n.oid = extnamespace WHERE extname = 'pg_stat_statements'",
+                        row -> row.getString(1))
+                .stream()
+                .findFirst()
+                .orElseThrow(
+                        () -> new Failure(
+                                "pg_stat_statements is not installed in this database: run CREATE EXTENSION pg_stat_statements there"));
+        try {
+            return session.query(
+                    Session.resource(StatStatements.class, "statements.sql")
+                            .formatted(new Name(schema, "pg_stat_statements").sql()),
+                    row -> new Row(row.getString("query"), row.getDouble("calls"), row.getDouble("milliseconds")));
+        } catch (StatementFailure failure) {
+            throw new Failure(
+                    failure.sqlState().equals(NOT_PRELOADED)
+                            ? "pg_stat_statements is not loaded: add it to shared_preload_libraries and restart the server"
+                            : "cannot read pg_stat_statements: " + failure.getMessage(),
+                    failure);
+        }
+    }
+
+    private static Grouping grouped(List<Row> rows) {
+        Grouping grouping = new Grouping();
+        int rank = 0;
+        for (Row row : rows) {
+            if (!row.sql().equals(HIDDEN) && !row.sql().contains(OWN)) {
+                grouping.add(new Occurrence(query(row.sql()), Map.of(), ++rank))
+                        .count(Grouping.Witness.STATEMENT, row.calls(), row.milliseconds());
+            }
+        }
+        return grouping;
+    }
+
+    /** The executions of a prepared statement or cursor are counted under its PREPARE or DECLARE. */
+    private static String query(String sql) {
+        try {
+            Phrase statement = Phrase.of(sql);
+            return statement.has(0, "explain") ? sql : Envelope.contents(statement.slice(0, statement.find(";")));
+        } catch (Failure unbalanced) {
+            return sql;
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package dev.sqlverdict.postgres.log;
+
+import com.google.common.io.CharStreams;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.sql.TextFile;
+import dev.sqlverdict.workload.QueryFile;
+import dev.sqlverdict.workload.Workload;
+import java.io.ByteArrayInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.nio.charset.CodingErrorAction;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a SQL file or a server log of any format, gzip or not, and tells which it is by its content. */
+public final class WorkloadFile {
+    private static final int START_BYTES = 1 << 16;
+
+    /** Ends where a gzip stream is cut off, so that all before that can be read. */
+    private static final class Salvage extends ProxyInputStream {
+        private boolean cutOff;
+
+        Salvage(InputStream bytes) {
+            super(bytes);
+        }
+
+        @Override
+        protected void handleIOException(IOException exception) throws IOException {
+            if (!(exception instanceof EOFException)) {
+                throw exception;
+            }
+            cutOff = true;
+        }
+    }
+
+    private WorkloadFile() {}
+
+    /**
+     * The path {@code -} stands for standard input.
+     *
+     * @param database the one whose statements to keep, if the log names databases; null for all
+     */
+    public static Workload read(Path path, @Nullable String database) {
+        if (path.toString().equals("-")) {
+            return read(System.in, "standard input", database);
+        }
+        try (InputStream bytes = Files.newInputStream(path)) {
+            return read(bytes, path.toString(), database);
+        } catch (IOException exception) {
+            throw TextFile.unreadable(path.toString(), exception);
+        }
+    }
+
+    /** The label names the input in messages. */
+    public static Workload read(InputStream input, String label, @Nullable String database) {
+        try {
+            Salvage unpacked = new Salvage(TextFile.unpacked(input));
+            byte[] start = unpacked.readNBytes(START_BYTES);
+            InputStream bytes = new SequenceInputStream(new ByteArrayInputStream(start), unpacked);
+            String text =
+                    CharStreams.toString(TextFile.reader(new ByteArrayInputStream(start), CodingErrorAction.REPLACE));
+            for (LogFormat format : List.of(new JsonLog(), new CsvLog(), new StderrLog())) {
+                if (format.recognizes(text)) {
+                    return readLog(
+                            format,
+                            new Lines(TextFile.reader(bytes, CodingErrorAction.REPLACE)),
+                            unpacked,
+                            label,
+                            database);
+                }
+            }
+            String sql = TextFile.read(bytes, label);
+            if (unpacked.cutOff) {
+                throw new EOFException("it is cut off");
+            }
+            return QueryFile.parse(sql);
+        } catch (IOException exception) {
+            throw TextFile.unreadable(label, exception);
+        }
+    }
+
+    private static Workload readLog(
+            LogFormat format, Lines lines, Salvage bytes, String label, @Nullable String database) throws IOException {
+        Executions executions = new Executions(database);
+        format.read(lines, executions::add);
+        List<String> notes = new ArrayList<>();
+        if (bytes.cutOff) {
+            notes.add("The gzip stream is cut off; it was read up to line " + lines.number() + ".");
+        }
+        if (lines.passedOver() > 0) {
+            notes.add("Log entries that are cut off or too long were left out: " + lines.passedOver() + ".");
+        }
+        Workload workload = executions.workload(notes);
+        if (workload.statements().isEmpty()) {
+            throw new Failure((label
+                            + " is a server log without a query on a table; log_min_duration_statement makes the server log them. "
+                            + String.join(" ", workload.notes()))
+                    .strip());
+        }
+        return workload;
+    }
+}

@@ -1,0 +1,185 @@
+package dev.sqlverdict.workload;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Token;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Gathers any number of statements, in bounded memory, into groups that differ only in values. */
+public final class Grouping {
+    private static final long MAX_CHARACTERS = 48L << 20;
+    private static final int REMEMBERED_SHAPES = 50_000;
+    private static final int NAME_CHARACTERS = 30;
+    private static final int DIGEST_CHARACTERS = 4;
+    private static final Tally UNCOUNTED = (witness, calls, milliseconds) -> {};
+    private static final Comparator<Group> HEAVIEST_FIRST = Comparator.comparingDouble(Group::milliseconds)
+            .thenComparingDouble(Group::calls)
+            .reversed();
+
+    /** Who saw a call. Both may have seen the same ones, so a group's figures are the greater of the two. */
+    public enum Witness {
+        STATEMENT,
+        PLAN
+    }
+
+    /** Takes an occurrence's figures, which a log may give later than its text. */
+    @FunctionalInterface
+    public interface Tally {
+        void count(Witness witness, double calls, double milliseconds);
+    }
+
+    private final Map<HashCode, Group> groups = new LinkedHashMap<>();
+    private final Cache<HashCode, BitSet> fixedPlaces = CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .maximumSize(REMEMBERED_SHAPES)
+            .build();
+    private final long maxCharacters;
+    private long characters;
+    private long forgotten;
+    private long broken;
+    private long passedOver;
+
+    public Grouping() {
+        this(MAX_CHARACTERS);
+    }
+
+    Grouping(long maxCharacters) {
+        this.maxCharacters = maxCharacters;
+    }
+
+    /** Takes one statement, without its semicolon. Utility statements and broken ones are only counted. */
+    public Tally add(Occurrence occurrence) {
+        List<Token> tokens = Lexer.code(occurrence.sql());
+        if (tokens.isEmpty()) {
+            return UNCOUNTED;
+        }
+        if (Envelope.isUtility(tokens)) {
+            return (witness, calls, milliseconds) -> passedOver += Math.round(calls);
+        }
+        if (characters > maxCharacters) {
+            forgetTheLightest();
+        }
+        Shape shape = new Shape(tokens);
+        Group group;
+        try {
+            group = group(occurrence, shape);
+        } catch (Failure unbalanced) {
+            broken++;
+            return UNCOUNTED;
+        }
+        long before = group.characters();
+        boolean complete = group.add(occurrence, shape);
+        characters += group.characters() - before;
+        return (witness, calls, milliseconds) -> {
+            group.count(witness, calls, milliseconds);
+            if (complete && group.isSlowest(milliseconds)) {
+                characters -= group.characters();
+                group.keepAsSlowest(occurrence, milliseconds);
+                characters += group.characters();
+            }
+        };
+    }
+
+    /** The statements on the user's tables, by total time and then by calls, each named for what it does. */
+    public Workload workload(List<String> sourceNotes) {
+        List<Statement> statements = new ArrayList<>();
+        Set<String> names = new HashSet<>();
+        List<Map.Entry<HashCode, Group>> ranked = groups.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue(HEAVIEST_FIRST))
+                .toList();
+        for (Map.Entry<HashCode, Group> entry : ranked) {
+            Phrase text = Phrase.of(entry.getValue().first().sql());
+            Relations relations = new Relations(text);
+            if (relations.holdUserData()) {
+                String name = name(text, relations, entry.getKey(), names);
+                statements.add(Repair.withoutGaps(entry.getValue().statement(name)));
+            }
+        }
+        List<String> notes = new ArrayList<>(sourceNotes);
+        note(notes, groups.size() - statements.size(), "that read only the catalog, or no table");
+        note(notes, broken, "that are cut off, or longer than " + QueryFile.MAX_STATEMENT_CHARACTERS + " characters");
+        note(notes, forgotten, "that took the least time, to stay within memory");
+        return new Workload(List.copyOf(statements), List.of(), passedOver, List.copyOf(notes), List.of());
+    }
+
+    /** The group that a statement of a file joins, whose weight its calls add to. */
+    Group join(Occurrence occurrence, double calls) {
+        Shape shape = new Shape(Lexer.code(occurrence.sql()));
+        Group group = group(occurrence, shape);
+        group.add(occurrence, shape);
+        group.count(Witness.STATEMENT, calls, 0);
+        return group;
+    }
+
+    private Group group(Occurrence occurrence, Shape shape) {
+        QueryFile.requireReadableLength(occurrence.sql());
+        HashCode key = Hashing.murmur3_128().hashUnencodedChars(shape.key());
+        BitSet fixed =
+                fixedPlaces.asMap().computeIfAbsent(key, unknown -> FixedPlaces.of(Phrase.of(occurrence.sql()), shape));
+        Hasher withFixed = Hashing.murmur3_128().newHasher().putBytes(key.asBytes());
+        fixed.stream()
+                .forEach(place -> shape.places()
+                        .get(place)
+                        .forEach(
+                                slot -> withFixed.putUnencodedChars(slot.text()).putChar('\0')));
+        return groups.computeIfAbsent(withFixed.hash(), unknown -> {
+            Group group = new Group(occurrence, shape);
+            characters += group.characters();
+            return group;
+        });
+    }
+
+    private void forgetTheLightest() {
+        Set<Group> kept = new HashSet<>();
+        characters = 0;
+        for (Group group : groups.values().stream().sorted(HEAVIEST_FIRST).toList()) {
+            if (characters < maxCharacters / 2) {
+                kept.add(group);
+                characters += group.characters();
+            }
+        }
+        forgotten += groups.size() - kept.size();
+        groups.values().retainAll(kept);
+    }
+
+    /** Such as {@code select_orders_3fa2}. The digest is of the shape, so the name is the same from one log to the next. */
+    private static String name(Phrase text, Relations relations, HashCode key, Set<String> taken) {
+        int verb = Stream.of("select", "insert", "update", "delete", "merge")
+                .mapToInt(text::find)
+                .min()
+                .orElseThrow();
+        String table = CharMatcher.forPredicate(Character::isLetterOrDigit)
+                .negate()
+                .collapseFrom(relations.first().orElseThrow().toLowerCase(Locale.ROOT), '_');
+        String start = (verb < text.size() ? text.token(verb).name() : "select") + "_"
+                + Ascii.truncate(table, NAME_CHARACTERS, "") + "_";
+        int length = DIGEST_CHARACTERS;
+        while (!taken.add(start + key.toString().substring(0, length))) {
+            length++;
+        }
+        return start + key.toString().substring(0, length);
+    }
+
+    private static void note(List<String> notes, long count, String which) {
+        if (count > 0) {
+            notes.add("Statements " + which + " were left out: " + count + ".");
+        }
+    }
+}

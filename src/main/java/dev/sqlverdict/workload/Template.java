@@ -1,0 +1,120 @@
+package dev.sqlverdict.workload;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
+import dev.sqlverdict.sql.Edits;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.workload.Shape.Slot;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One real text of a group, with a placeholder for each constant that varies, and each sample's values for them. */
+final class Template {
+    private static final Pattern NUMBER = Pattern.compile("-?[\\d.][\\d._]*([eE][+-]?\\d+)?");
+
+    private final List<Occurrence> occurrences;
+    private final List<Shape> shapes;
+    /** For each placeholder, its value in each occurrence; none if one is unknown. */
+    private final Map<String, List<String>> values = new LinkedHashMap<>();
+
+    private final String sql;
+
+    /** The text with the longest lists is taken, and a shorter list repeats its items to fill one. */
+    Template(List<Occurrence> occurrences, BitSet varying) {
+        this.occurrences = occurrences;
+        shapes = occurrences.stream()
+                .map(each -> new Shape(Lexer.code(each.sql())))
+                .toList();
+        Shape shape = Collections.max(shapes, Comparator.comparingInt(Shape::slotCount));
+        String text = occurrences.get(shapes.indexOf(shape)).sql();
+        NavigableMap<Integer, Runnable> inTextOrder = new TreeMap<>();
+        Edits edits = new Edits(text);
+        Iterator<String> unused = Repair.unusedPlaceholders(text);
+        for (int place = 0; place < shape.places().size(); place++) {
+            for (int item = 0; item < shape.places().get(place).size(); item++) {
+                Slot slot = shape.places().get(place).get(item);
+                List<String> seen = valuesAt(place, item);
+                if (slot.placeholder()) {
+                    values.putIfAbsent(slot.text(), seen);
+                } else if (varying.get(place)) {
+                    inTextOrder.put(slot.start(), () -> {
+                        String placeholder = unused.next();
+                        values.put(placeholder, seen);
+                        edits.replaceApart(slot.start(), slot.end(), placeholder + cast(seen, slot.typed()));
+                    });
+                }
+            }
+        }
+        inTextOrder.values().forEach(Runnable::run);
+        sql = Phrase.of(edits.result()).text();
+    }
+
+    /** Null for a placeholder whose value is not known. */
+    static @Nullable String value(Slot slot, Occurrence occurrence) {
+        return slot.placeholder() ? occurrence.values().get(slot.text()) : slot.text();
+    }
+
+    String sql() {
+        return sql;
+    }
+
+    List<Map<String, String>> samples() {
+        if (values.containsValue(List.<String>of())) {
+            return List.of(Map.of());
+        }
+        return IntStream.range(0, occurrences.size())
+                .<Map<String, String>>mapToObj(index -> Maps.toMap(
+                        values.keySet(),
+                        name -> requireNonNull(values.get(name)).get(index)))
+                .distinct()
+                .toList();
+    }
+
+    private List<String> valuesAt(int place, int item) {
+        List<String> seen = new ArrayList<>();
+        for (int index = 0; index < shapes.size(); index++) {
+            List<Slot> slots = shapes.get(index).places().get(place);
+            String value = value(slots.get(item % slots.size()), occurrences.get(index));
+            if (value == null) {
+                return List.of();
+            }
+            seen.add(value);
+        }
+        return seen;
+    }
+
+    /** A string takes its type from its place as a placeholder does, but a number or boolean brings its own. */
+    private static String cast(List<String> seen, boolean typed) {
+        List<String> known =
+                seen.stream().filter(value -> !value.equalsIgnoreCase("null")).toList();
+        if (known.isEmpty()) {
+            return "";
+        }
+        if (known.stream().allMatch(value -> Longs.tryParse(value) != null)) {
+            return typed
+                    ? ""
+                    : known.stream().allMatch(value -> Ints.tryParse(value) != null) ? "::integer" : "::bigint";
+        }
+        if (known.stream().allMatch(NUMBER.asMatchPredicate())) {
+            return "::numeric";
+        }
+        boolean truth =
+                known.stream().allMatch(value -> value.equalsIgnoreCase("true") || value.equalsIgnoreCase("false"));
+        return truth && !typed ? "::boolean" : "";
+    }
+}

@@ -1,0 +1,148 @@
+package dev.sqlverdict.postgres.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Iterables;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.server.ConfiguredServer;
+import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.testing.TestDatabase;
+import dev.sqlverdict.workload.Statement;
+import dev.sqlverdict.workload.Workload;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.jdbc.PreferQueryMode;
+
+/** Reads the logs that a real server wrote, in each format and with each way of logging a statement. */
+class ServerLogTest {
+    private static ConfiguredServer server;
+
+    @BeforeAll
+    static void start() throws IOException {
+        server = new ConfiguredServer(TestDatabase.MAJOR, """
+                logging_collector = on
+                # Where the start-up waits for the server's word that it is ready.
+                log_filename = 'log'
+                log_directory = '..'
+                shared_preload_libraries = 'auto_explain'
+                """);
+        try (Session session = server.login("postgres").open()) {
+            session.execute("CREATE TABLE orders (id int, status text, note text)");
+            session.execute("CREATE DATABASE other");
+        }
+        try (Session session = server.login("other").open()) {
+            session.execute("CREATE TABLE elsewhere (id int)");
+        }
+    }
+
+    @AfterAll
+    static void stop() {
+        server.close();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            1 | %m [%p] %q%u@%d           | log_min_duration_statement = 0
+            2 | %t:%r:%u@%d:[%p]:         | log_statement = 'all'; SET log_min_duration_statement = 0
+            3 | %t [%p]: [%l-1] db=%d,%a  | log_statement = 'all'; SET log_duration = on; SET log_error_verbosity = verbose
+            4 | ''                        | log_statement = 'all'
+            5 | %n %c db=%d,              | log_min_duration_statement = 0; SET auto_explain.log_min_duration = 0
+            6 | %m [%p] %q%u@%d           | auto_explain.log_min_duration = 0
+            7 | %m [%p] %q%u@%d           | auto_explain.log_min_duration = 0; SET auto_explain.log_format = json
+            """)
+    void countsEachExecutionOnce(int run, String prefix, String settings) throws Exception {
+        List<Path> logs = logOf("run" + run, prefix, settings);
+        boolean withValues = !settings.startsWith("auto_explain") || TestDatabase.MAJOR >= 16;
+        for (Path log : logs) {
+            Workload workload = WorkloadFile.read(log, "postgres");
+
+            Statement literal = find(workload, "ORDER BY 1");
+            assertThat(literal.sql())
+                    .as(log.toString())
+                    .isEqualTo("SELECT id\n\tFROM orders -- it's\nWHERE status = 'open' AND id > $1 ORDER BY 1");
+            assertThat(literal.weight()).isEqualTo(3);
+            assertThat(literal.samples()).contains(Map.of("$1", "0"), Map.of("$1", "2"));
+            Statement bound = find(workload, "note =");
+            assertThat(bound.weight()).isEqualTo(8);
+            assertThat(bound.samples().get(0))
+                    .isEqualTo(withValues ? Map.of("$1", "'a''b\", $2 = ''é\nLOG:  x'", "$2", "NULL") : Map.of());
+            assertThat(find(workload, "UPDATE").weight()).isEqualTo(1);
+            assertThat(find(workload, "DELETE").weight()).isEqualTo(1);
+            if (!prefix.isEmpty()) {
+                assertThat(workload.statements()).hasSize(5);
+                assertThat(workload.statements().get(0).sql()).contains("pg_sleep");
+            }
+        }
+    }
+
+    private static Statement find(Workload workload, String part) {
+        return Iterables.getOnlyElement(workload.statements().stream()
+                .filter(each -> each.sql().contains(part))
+                .toList());
+    }
+
+    private static List<Path> logOf(String name, String prefix, String settings) throws Exception {
+        List<String> endings = TestDatabase.MAJOR >= 15 ? List.of("log", "csv", "json") : List.of("log", "csv");
+        List<Path> logs = endings.stream()
+                .map(ending -> server.data().resolveSibling(name + "." + ending))
+                .toList();
+        try (Session session = server.login("postgres").open()) {
+            session.execute("ALTER SYSTEM SET log_line_prefix = " + Quoting.literal(prefix));
+            session.execute(
+                    "ALTER SYSTEM SET log_destination = 'stderr,csvlog" + (endings.size() > 2 ? ",jsonlog'" : "'"));
+            session.execute("ALTER SYSTEM SET log_filename = '" + name + ".log'");
+            session.execute("SELECT pg_reload_conf()");
+            await(() -> logs.stream().allMatch(Files::exists));
+            runStatements("SET " + settings);
+            session.execute("DO 'BEGIN RAISE LOG ''finished''; END'");
+        }
+        for (Path log : logs) {
+            await(() -> Files.readString(log, UTF_8).contains("finished"));
+        }
+        return logs;
+    }
+
+    private static void runStatements(String settings) throws SQLException {
+        try (Session first = server.login("postgres").open();
+                Session second = server.login("postgres").open();
+                Session other = server.login("other").open()) {
+            Stream.of(first, second, other).forEach(session -> session.execute(settings));
+            other.execute("SELECT * FROM elsewhere");
+            for (int id = 0; id < 3; id++) {
+                first.execute("SELECT id\n\tFROM orders -- it's\nWHERE status = 'open' AND id > " + id + " ORDER BY 1");
+            }
+            try (PreparedStatement bound =
+                    second.jdbc().prepareStatement("SELECT id FROM orders WHERE note = ? OR status = ?")) {
+                for (int call = 0; call < 8; call++) {
+                    bound.setString(1, "a'b\", $2 = 'é\nLOG:  x");
+                    bound.setString(2, null);
+                    bound.executeQuery().close();
+                }
+            }
+            first.jdbc().unwrap(BaseConnection.class).getQueryExecutor().setPreferQueryMode(PreferQueryMode.SIMPLE);
+            first.execute("BEGIN; UPDATE orders SET id = 1; DELETE FROM orders WHERE note LIKE ';'; COMMIT");
+            second.execute("SELECT count(*), pg_sleep(0.2) FROM orders");
+            second.execute("SELECT count(*) FROM pg_class");
+        }
+    }
+
+    private static void await(Callable<Boolean> condition) throws Exception {
+        for (int attempt = 0; !condition.call(); attempt++) {
+            assertThat(attempt).as("attempts to see the log").isLessThan(1000);
+            Thread.sleep(20);
+        }
+    }
+}

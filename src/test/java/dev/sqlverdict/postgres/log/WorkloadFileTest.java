@@ -1,0 +1,128 @@
+package dev.sqlverdict.postgres.log;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.sqlverdict.workload.Statement;
+import dev.sqlverdict.workload.Workload;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.GZIPOutputStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+
+class WorkloadFileTest {
+    private static final String LOG = """
+            2026-01-01 10:00:00.001 UTC [11] app@shop LOG:  execute S_1: SELECT * FROM a WHERE id = $1
+            2026-01-01 10:00:00.001 UTC [11] app@shop DETAIL:  Parameters: $1 = '1'
+            2026-01-01 10:00:00.002 UTC [12] app@shop LOG:  statement: SELECT *
+            \tFROM b WHERE name = 'x'
+            2026-01-01 10:00:00.003 UTC [12] app@shop LOG:  duration: 1.000 ms
+            2026-01-01 10:00:00.004 UTC [11] app@shop LOG:  duration: 9.000 ms
+            2026-01-01 10:00:00.005 UTC [11] app@shop LOG:  duration: 0.100 ms  execute fetch from S_1/C_2: SELECT * FROM a WHERE id = $1
+            2026-01-01 10:00:00.006 UTC [13] app@shop ERROR:  relation "c" does not exist
+            2026-01-01 10:00:00.006 UTC [13] app@shop STATEMENT:  SELECT * FROM c
+            """;
+
+    @Test
+    void givesEachDurationToItsOwnBackend() {
+        Workload workload = read(LOG);
+        assertThat(workload.statements())
+                .extracting(Statement::sql, Statement::weight, Statement::line)
+                .containsExactly(
+                        tuple("SELECT * FROM a WHERE id = $1", 1.0, 1),
+                        tuple("SELECT *\nFROM b WHERE name = 'x'", 1.0, 3));
+        assertThat(read(LOG.replace("\n", "\r\n"))).isEqualTo(workload);
+    }
+
+    @Test
+    void usesNoValueThatWasCutShort() {
+        assertThat(read(LOG.replace("'1'", "'12...'")).statements().get(0).samples())
+                .containsExactly(Map.of());
+    }
+
+    @Test
+    void readsAllDatabasesIfTheWantedOneIsNotInTheLog() {
+        Workload workload = WorkloadFile.read(new ByteArrayInputStream(LOG.getBytes(UTF_8)), "log", "staging");
+        assertThat(workload.statements()).hasSize(2);
+        assertThat(workload.notes()).singleElement().asString().contains("no statement of the database staging");
+    }
+
+    @Test
+    void takesTheValuesOfAnExecute() {
+        assertThat(
+                        read("LOG:  statement: EXECUTE p(7)\nDETAIL:  prepare: PREPARE p (int) AS SELECT * FROM a WHERE id = $1;\n")
+                                .statements())
+                .extracting(Statement::sql, Statement::samples)
+                .containsExactly(tuple("SELECT * FROM a WHERE id = $1", List.of(Map.of("$1", "7"))));
+    }
+
+    @Test
+    void leavesOutAStatementThatIsCutOff() {
+        Workload workload = read(LOG + "LOG:  statement: DELETE FROM d\n\tWHERE id = 1");
+        assertThat(workload.statements()).hasSize(2);
+        assertThat(workload.notes()).singleElement().asString().contains("cut off");
+    }
+
+    @Test
+    void readsOnPastBadBytesAndOverlongLines() {
+        String log = "LOG:  statement: SELECT 'é' FROM z\nLOG:  statement: SELECT '" + "x".repeat(Lines.MAX_CHARACTERS)
+                + "' FROM y\n" + LOG;
+        assertThat(read(log.getBytes(ISO_8859_1)).statements()).hasSize(3);
+    }
+
+    @Test
+    void readsGzipAsFarAsItGoes() throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        for (int member = 0; member < 2; member++) {
+            try (GZIPOutputStream gzip = new GZIPOutputStream(bytes)) {
+                gzip.write(LOG.getBytes(UTF_8));
+            }
+        }
+        assertThat(read(bytes.toByteArray()).statements())
+                .extracting(Statement::weight)
+                .containsExactly(2.0, 2.0);
+        Workload cut = read(Arrays.copyOf(bytes.toByteArray(), bytes.size() - 20));
+        assertThat(cut.statements()).extracting(Statement::weight).containsExactly(2.0, 2.0);
+        assertThat(cut.notes().get(0)).contains("gzip stream is cut off");
+    }
+
+    @Test
+    void takesAFileThatQuotesALogForSql() {
+        assertThat(read("-- LOG:  duration: 5.000 ms\nSELECT 'ERROR: x' FROM a").statements())
+                .extracting(Statement::name)
+                .containsExactly("query_1");
+    }
+
+    @Test
+    void namesTheCauseOfBadInput() {
+        assertThatThrownBy(() -> read("LOG:  checkpoint starting: time\n"))
+                .hasMessageContaining("log_min_duration_statement");
+        assertThatThrownBy(() -> read("SELECT 'é' FROM a".getBytes(ISO_8859_1))).hasMessageContaining("not UTF-8");
+        assertThatThrownBy(() -> WorkloadFile.read(Path.of("missing.log"), null))
+                .hasMessageContaining("no such file");
+    }
+
+    @Property(tries = 200, seed = "1")
+    void aLogThatEndsAnywhereGivesNoOtherError(@ForAll @IntRange(min = 100, max = 600) int length) {
+        assertThat(read(LOG.substring(0, length)).statements().get(0).sql()).startsWith("SELECT *");
+    }
+
+    private static Workload read(String text) {
+        return read(text.getBytes(UTF_8));
+    }
+
+    private static Workload read(byte[] bytes) {
+        return WorkloadFile.read(new ByteArrayInputStream(bytes), "input", null);
+    }
+}

@@ -1,0 +1,47 @@
+package dev.sqlverdict.postgres.server;
+
+import dev.sqlverdict.postgres.connect.Address;
+import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.sandbox.ScratchFolder;
+import dev.sqlverdict.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Map;
+import java.util.UUID;
+
+/** A server with settings that only take effect at its start, such as the logging collector and preloaded libraries. */
+public final class ConfiguredServer implements AutoCloseable {
+    private final String password = UUID.randomUUID().toString();
+    private final ScratchFolder folder = ScratchFolder.create(Account.current().reachable(TestDatabase.HOME.tasks()));
+    private final Cluster.Listener listener;
+
+    public ConfiguredServer(int major, String settings) throws IOException {
+        Cluster cluster = new Cluster(TestDatabase.binaries(major), folder.path());
+        cluster.initialize(password);
+        Files.writeString(data().resolve("postgresql.conf"), settings, StandardOpenOption.APPEND);
+        Account.current().give(data().resolveSibling("log"));
+        listener = cluster.listen(Cluster::freePort);
+    }
+
+    public Path data() {
+        return folder.path().resolve("server/data");
+    }
+
+    public Login login(String database) {
+        return login(database, Role.ADMINISTRATOR.roleName(), password);
+    }
+
+    public Login login(String database, String role, String secret) {
+        return Address.parse(
+                "postgresql://" + role + ":" + secret + "@" + Server.HOST + ":" + listener.port() + "/" + database,
+                Map.of());
+    }
+
+    @Override
+    public void close() {
+        listener.process().close();
+        folder.close();
+    }
+}
