@@ -1,0 +1,110 @@
+package dev.sqlverdict.workload.parameter;
+
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.engine.AccessReader;
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.engine.Runner;
+import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.workload.Statement;
+import dev.sqlverdict.workload.Variation;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds the other values with which a statement may get another plan, so that advice does not fit one id alone. */
+public final class Variations {
+    private static final int MAX_VARIATIONS = 4;
+
+    /** Below this, a column is as good as uniform: ANALYZE lists some values as common by chance. */
+    private static final double MIN_SKEW = 4;
+
+    /** If even the most common value has fewer rows, the plan is the same for all. */
+    private static final double MIN_COMMON_ROWS = 50;
+
+    /** Two values whose shares are closer than this factor say the same. */
+    private static final double MIN_DIFFERENCE = 2;
+
+    private record Target(Column column, Frequencies frequencies, String value) {}
+
+    private final Runner runner;
+    private final AccessReader accesses;
+    private final Catalog catalog;
+
+    public Variations(Runner runner, AccessReader accesses, Catalog catalog) {
+        this.runner = runner;
+        this.accesses = accesses;
+        this.catalog = catalog;
+    }
+
+    /** Variations of the first sample, those of the most skewed column first. */
+    public List<Variation> of(Statement statement) {
+        Call call = statement.calls(Proposal.NONE).get(0);
+        List<Equality> equalities = Equality.all(call.sql());
+        if (equalities.isEmpty()) {
+            return List.of();
+        }
+        return accesses.read(runner.plan(call), catalog).stream()
+                .flatMap(access -> targets(access.table(), access.conditions()))
+                .sorted(Comparator.comparingDouble(
+                        target -> -target.frequencies().skew()))
+                .flatMap(target -> variations(target, call, equalities))
+                .distinct()
+                .limit(MAX_VARIATIONS)
+                .toList();
+    }
+
+    private static Stream<Target> targets(Table table, List<Condition> conditions) {
+        return conditions.stream()
+                .flatMap(condition -> Stream.concat(
+                        target(table, condition).stream(),
+                        condition.arms().stream().flatMap(arm -> targets(table, arm))));
+    }
+
+    private static Optional<Target> target(Table table, Condition condition) {
+        if (!condition.is(Condition.Kind.EQUAL) || condition.constants().size() != 1) {
+            return Optional.empty();
+        }
+        return condition
+                .key()
+                .column()
+                .flatMap(table::column)
+                .filter(column -> !column.isStatusLike(table))
+                .flatMap(column -> Frequencies.of(column)
+                        .filter(frequencies -> frequencies.skew() >= MIN_SKEW
+                                && frequencies.share(frequencies.common()) * table.rows() >= MIN_COMMON_ROWS)
+                        .map(frequencies -> new Target(
+                                column, frequencies, condition.constants().get(0))));
+    }
+
+    private static Stream<Variation> variations(Target target, Call call, List<Equality> equalities) {
+        Set<String> names = equalities.stream()
+                .filter(equality -> equality.value(call).equals(target.value()))
+                .map(Equality::name)
+                .collect(Collectors.toCollection(HashSet::new));
+        // A view or a join may give the column another name, which is safe to assume only if there is just one.
+        if (!names.remove(target.column().name())) {
+            if (names.size() != 1) {
+                return Stream.empty();
+            }
+            names.clear();
+        }
+        Frequencies frequencies = target.frequencies();
+        List<String> values = new ArrayList<>(List.of(target.value()));
+        for (String value : List.of(frequencies.common(), frequencies.rare(), frequencies.typical())) {
+            if (values.stream()
+                    .allMatch(other -> Math.abs(Math.log(frequencies.share(value) / frequencies.share(other)))
+                            >= Math.log(MIN_DIFFERENCE))) {
+                values.add(value);
+            }
+        }
+        return values.stream().skip(1).map(value -> new Replacement(target.column(), target.value(), value, names));
+    }
+}
