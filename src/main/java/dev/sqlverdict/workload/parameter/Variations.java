@@ -23,12 +23,6 @@ import java.util.stream.Stream;
 public final class Variations {
     private static final int MAX_VARIATIONS = 4;
 
-    /** Below this, a column is as good as uniform: ANALYZE lists some values as common by chance. */
-    private static final double MIN_SKEW = 4;
-
-    /** If even the most common value has fewer rows, the plan is the same for all. */
-    private static final double MIN_COMMON_ROWS = 50;
-
     /** Two values whose shares are closer than this factor say the same. */
     private static final double MIN_DIFFERENCE = 2;
 
@@ -78,8 +72,7 @@ public final class Variations {
                 .flatMap(table::column)
                 .filter(column -> !column.isStatusLike(table))
                 .flatMap(column -> Frequencies.of(column)
-                        .filter(frequencies -> frequencies.skew() >= MIN_SKEW
-                                && frequencies.share(frequencies.common()) * table.rows() >= MIN_COMMON_ROWS)
+                        .filter(frequencies -> frequencies.isSkewed(table))
                         .map(frequencies -> new Target(
                                 column, frequencies, condition.constants().get(0))));
     }

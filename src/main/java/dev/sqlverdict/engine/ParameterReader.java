@@ -1,0 +1,88 @@
+package dev.sqlverdict.engine;
+
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.catalog.Table;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Tells what a statement's placeholders are for, and reads rows that could fill them. It never runs the statement. */
+public interface ParameterReader {
+    /** Throws a {@code Failure} if the statement cannot be planned. */
+    Parameters read(String sql);
+
+    /**
+     * All by placeholder.
+     *
+     * @param conventional SQL constants for those that do not depend on the data, such as a LIMIT or a unit of time
+     * @param standIns unquoted values for those of the others that the data does not fill, as far as their types have one
+     * @param ambiguous those whose constants need a cast, because their place does not tell their type
+     * @param offsets those that count rows to skip in the result
+     */
+    record Parameters(
+            List<Group> groups,
+            Map<String, String> conventional,
+            Map<String, String> standIns,
+            Map<String, DataType> types,
+            Set<String> ambiguous,
+            List<String> offsets) {}
+
+    /** Uses whose values belong together, because their tables are joined. */
+    interface Group {
+        /** Those that filter rows first. */
+        List<Use> uses();
+
+        /** Up to a few thousand rows from all over the data, the same each time. A use that found no value has no cell. */
+        List<Map<Use, Cell>> rows();
+
+        /** Such rows in which the use's operand has this value; none if they are hard to find. */
+        List<Map<Use, Cell>> rowsWith(Use use, String value);
+    }
+
+    /**
+     * One place where a placeholder meets the data.
+     *
+     * @param operand names what it meets; equal for two uses that meet the same
+     * @param column the operand, if it is a column of the table
+     */
+    record Use(
+            String placeholder,
+            Role role,
+            String operand,
+            Table table,
+            @Nullable Column column) {}
+
+    /** What the placeholder asks of the operand. */
+    enum Role {
+        EQUAL,
+        /** A pattern, or a part of a document, an array or a text. */
+        SEARCH,
+        /** The opposite of either. */
+        EXCLUDE,
+        AT_LEAST,
+        ABOVE,
+        AT_MOST,
+        BELOW,
+        /** To be written to it. */
+        ASSIGNED;
+
+        public boolean isLowerBound() {
+            return this == AT_LEAST || this == ABOVE;
+        }
+
+        public boolean isBound() {
+            return isLowerBound() || this == AT_MOST || this == BELOW;
+        }
+    }
+
+    /**
+     * What one row offers to one use.
+     *
+     * @param value the operand's
+     * @param rank of the value in the engine's order, for a bound
+     * @param candidates at least one unquoted value for the placeholder that matches this row, the most natural first
+     */
+    record Cell(String value, int rank, List<String> candidates) {}
+}

@@ -1,0 +1,136 @@
+package dev.sqlverdict.workload.parameter;
+
+import com.google.common.primitives.Doubles;
+import com.google.common.primitives.Ints;
+import dev.sqlverdict.engine.ParameterReader.Cell;
+import dev.sqlverdict.engine.ParameterReader.Role;
+import dev.sqlverdict.engine.ParameterReader.Use;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Chooses bounds that an anchor row passes. Two bounds on one operand make a narrow window. One alone lies near an end: the recent
+ * one for a time, and otherwise the one at which it passes few rows.
+ */
+final class Bounds {
+    private static final Pattern STARTS_WITH_DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d( [\\d:.+-]+)?");
+    private static final int DATE_LENGTH = 10;
+    private static final double TAIL = 0.02;
+    private static final double HALF_WINDOW = 0.005;
+
+    /** A window of time is the first of these that holds enough rows. */
+    private static final List<Integer> WINDOW_DAYS = List.of(1, 7, 30, 365);
+
+    private static final int ROWS_IN_WINDOW = 100;
+
+    /** With less history, a whole day is no narrow window. */
+    private static final int MIN_DAYS = 30;
+
+    private final List<Use> uses;
+    private final List<Map<Use, Cell>> rows;
+
+    Bounds(List<Use> uses, List<Map<Use, Cell>> rows) {
+        this.uses = uses.stream().filter(use -> use.role().isBound()).toList();
+        this.rows = rows;
+    }
+
+    /** The rows, with those first that lie at the end to which the first one-sided bound belongs. */
+    List<Map<Use, Cell>> nearestFirst(List<Map<Use, Cell>> some) {
+        Optional<Use> first = uses.stream().filter(use -> !isPaired(use)).findFirst();
+        if (first.isEmpty()) {
+            return some;
+        }
+        int sign = isAtTop(first.get()) ? -1 : 1;
+        return some.stream()
+                .sorted(Comparator.comparingInt(
+                        row -> sign * Pool.cell(row, first.get()).rank()))
+                .toList();
+    }
+
+    String value(Use use, Cell anchor) {
+        List<String> sorted = sorted(use);
+        boolean lower = use.role().isLowerBound();
+        boolean strict = use.role() == Role.ABOVE || use.role() == Role.BELOW;
+        int step = lower ? -1 : 1;
+        int own = lower ? sorted.indexOf(anchor.value()) : sorted.lastIndexOf(anchor.value());
+        String bound = anchor.value();
+        boolean inDays = days(sorted) >= MIN_DAYS && date(bound).isPresent();
+        if (own >= 0) {
+            int tail = (int) (sorted.size() * (isAtTop(use) ? 1 - TAIL : TAIL));
+            int wanted = !isPaired(use) ? tail : inDays ? own : own + step * (int) (sorted.size() * HALF_WINDOW);
+            int beyond = strict && !inDays ? own + step : own;
+            bound = sorted.get(Ints.constrainToRange(
+                    lower ? Math.min(wanted, beyond) : Math.max(wanted, beyond), 0, sorted.size() - 1));
+        }
+        if (inDays) {
+            long shift = lower ? (strict ? -1 : 0) : isPaired(use) ? window(use, sorted) : 1;
+            return date(bound).map(day -> day.plusDays(shift).toString()).orElse(bound);
+        }
+        return strict && bound.equals(anchor.value()) ? past(bound, step) : bound;
+    }
+
+    private boolean isPaired(Use use) {
+        return uses.stream()
+                .anyMatch(other -> other.operand().equals(use.operand())
+                        && other.role().isLowerBound() != use.role().isLowerBound());
+    }
+
+    private boolean isAtTop(Use use) {
+        return use.role().isLowerBound()
+                || date(Pool.cell(rows.get(0), use).value()).isPresent();
+    }
+
+    private List<String> sorted(Use use) {
+        return rows.stream()
+                .map(row -> Pool.cell(row, use))
+                .sorted(Comparator.comparingInt(Cell::rank))
+                .map(Cell::value)
+                .toList();
+    }
+
+    private static int window(Use use, List<String> sorted) {
+        double rowsPerDay = use.table().rows() / days(sorted);
+        return WINDOW_DAYS.stream()
+                .filter(days -> days * rowsPerDay >= ROWS_IN_WINDOW)
+                .findFirst()
+                .orElse(Collections.max(WINDOW_DAYS));
+    }
+
+    /** The days that the values span; none if they are not times. */
+    private static long days(List<String> sorted) {
+        List<LocalDate> dates =
+                sorted.stream().flatMap(value -> date(value).stream()).toList();
+        return dates.isEmpty()
+                ? 0
+                : dates.get(dates.size() - 1).toEpochDay() - dates.get(0).toEpochDay();
+    }
+
+    private static Optional<LocalDate> date(String value) {
+        try {
+            return STARTS_WITH_DATE.matcher(value).matches()
+                    ? Optional.of(LocalDate.parse(value.substring(0, DATE_LENGTH)))
+                    : Optional.empty();
+        } catch (DateTimeParseException textThatLooksLikeOne) {
+            return Optional.empty();
+        }
+    }
+
+    /** A value just outside all that were drawn. */
+    private static String past(String value, int step) {
+        return date(value)
+                .map(day -> day.plusDays(step) + value.substring(DATE_LENGTH))
+                .or(() -> Optional.ofNullable(Doubles.tryParse(value))
+                        .filter(Double::isFinite)
+                        .map(number -> new BigDecimal(value)
+                                .add(BigDecimal.valueOf(step))
+                                .toPlainString()))
+                .orElse(value);
+    }
+}
