@@ -17,7 +17,7 @@ public interface Copy extends AutoCloseable {
     /** Why a statement that was asked for cannot be judged here, such as an object that cannot be copied. */
     Optional<String> obstacle(String statement);
 
-    /** Whether the plan calls a routine of the user's, inside which it shows nothing. */
+    /** Whether the plan calls a routine of the user's or sets off triggers or foreign-key lookups, whose work it does not show. */
     boolean callsRoutine(Plan plan);
 
     /** The source's counters when the copy was made. */
@@ -37,6 +37,10 @@ public interface Copy extends AutoCloseable {
     AccessReader accesses();
 
     IndexKinds indexKinds();
+
+    KeyChecks keyChecks();
+
+    WriteMeter writeMeter();
 
     Diagnostics diagnostics();
 

@@ -8,9 +8,11 @@ import dev.sqlverdict.engine.Deployment;
 import dev.sqlverdict.engine.Diagnostics;
 import dev.sqlverdict.engine.Guard;
 import dev.sqlverdict.engine.IndexKinds;
+import dev.sqlverdict.engine.KeyChecks;
 import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.engine.Scratch;
 import dev.sqlverdict.engine.Stage;
+import dev.sqlverdict.engine.WriteMeter;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.postgres.access.PostgresAccessReader;
 import dev.sqlverdict.postgres.access.PostgresDiagnostics;
@@ -25,6 +27,9 @@ import dev.sqlverdict.postgres.ddl.PostgresGuard;
 import dev.sqlverdict.postgres.run.PostgresRunner;
 import dev.sqlverdict.postgres.scratch.PostgresScratch;
 import dev.sqlverdict.postgres.stage.PostgresStage;
+import dev.sqlverdict.postgres.write.PostgresKeyChecks;
+import dev.sqlverdict.postgres.write.PostgresUpkeep;
+import dev.sqlverdict.postgres.write.PostgresWriteMeter;
 import dev.sqlverdict.sql.Lexer;
 import java.util.List;
 import java.util.Optional;
@@ -36,11 +41,13 @@ import org.jspecify.annotations.Nullable;
 final class PostgresCopy implements Copy {
     private final Copied copied;
     private final Activity activity;
+    private final Session administrator;
     private final Session owner;
     private final Catalog catalog;
     private final Set<String> routines;
     private final PostgresRunner runner;
     private final PostgresStage stage;
+    private final PostgresKeyChecks keyChecks;
     private final Guard guard;
     private final Deployment deployment;
     private @Nullable Scratch scratch;
@@ -49,14 +56,14 @@ final class PostgresCopy implements Copy {
         this.activity = activity;
         this.copied = copied;
         Logins logins = copied.logins();
-        try (Session administrator = logins.administrator().open()) {
-            catalog = CatalogReader.read(administrator);
-            deployment = new PostgresDeployment(catalog, CatalogReader.extensions(administrator));
-            routines = Set.copyOf(administrator.query(
-                    Session.resource(PostgresCopy.class, "reading-routines.sql"), row -> row.getString(1)));
-        }
+        administrator = logins.administrator().open();
+        catalog = CatalogReader.read(administrator);
+        deployment = new PostgresDeployment(catalog, CatalogReader.extensions(administrator));
+        routines = Set.copyOf(administrator.query(
+                Session.resource(PostgresCopy.class, "reading-routines.sql"), row -> row.getString(1)));
+        keyChecks = new PostgresKeyChecks(administrator, catalog);
         owner = logins.owner().open();
-        runner = new PostgresRunner(logins.runner(), PinnedClock::pin);
+        runner = new PostgresRunner(logins.runner(), PinnedClock::pin, catalog, new PostgresUpkeep(administrator));
         guard = new PostgresGuard(logins, catalog);
         stage = new PostgresStage(logins, catalog, runner::close);
     }
@@ -78,6 +85,10 @@ final class PostgresCopy implements Copy {
 
     @Override
     public boolean callsRoutine(Plan plan) {
+        return keyChecks.hidesWork(plan) || namesRoutine(plan);
+    }
+
+    private boolean namesRoutine(Plan plan) {
         return !routines.isEmpty()
                 && plan.root()
                         .steps()
@@ -133,6 +144,16 @@ final class PostgresCopy implements Copy {
     }
 
     @Override
+    public KeyChecks keyChecks() {
+        return keyChecks;
+    }
+
+    @Override
+    public WriteMeter writeMeter() {
+        return new PostgresWriteMeter(owner, catalog);
+    }
+
+    @Override
     public Diagnostics diagnostics() {
         return new PostgresDiagnostics(runner);
     }
@@ -142,6 +163,7 @@ final class PostgresCopy implements Copy {
         runner.close();
         stage.close();
         owner.close();
+        administrator.close();
         if (scratch != null) {
             scratch.close();
         }

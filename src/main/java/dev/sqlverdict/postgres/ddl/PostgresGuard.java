@@ -20,6 +20,7 @@ import dev.sqlverdict.sql.Cursor;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -70,6 +71,23 @@ public final class PostgresGuard implements Guard {
             checkByKind(change);
         } catch (Refusal refusal) {
             throw inOneLine(refusal);
+        }
+    }
+
+    @Override
+    public void checkReplacement(String original, Change.Rewrite rewrite) {
+        Phrase before = refusingBadSyntax(() -> Phrase.of(original));
+        Phrase after = refusingBadSyntax(() -> Phrase.of(rewrite.sql()));
+        if (before.text().equals(after.text())) {
+            return;
+        }
+        if (!Write.within(before).isEmpty()) {
+            throw new Refusal("a statement that changes data cannot be rewritten");
+        } else if (Write.locksRows(before)) {
+            throw new Refusal(
+                    "a statement that locks rows cannot be rewritten, since another text may lock other rows");
+        } else if (Write.locksRows(after)) {
+            throw new Refusal("a rewrite may not lock rows, as the original does not");
         }
     }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.evidence.Profile;
 import dev.sqlverdict.failure.Failure;
@@ -17,7 +18,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code EXPLAIN (VERBOSE, FORMAT JSON)}. */
-final class ExplainOutput {
+public final class ExplainOutput {
+    /** A detail of each step that writes: the columns that the statement sets, which EXPLAIN itself leaves out. */
+    public static final String ASSIGNED = "Assigned Columns";
+
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final List<String> SHAPING = List.of(
             "Node Type",
@@ -31,12 +35,21 @@ final class ExplainOutput {
 
     private final JsonNode output;
 
-    ExplainOutput(String json) {
+    ExplainOutput(String json, List<String> assigned) {
         try {
             output = JSON.readTree(json).path(0);
         } catch (JsonProcessingException exception) {
             throw new Failure("the plan cannot be read: " + exception.getOriginalMessage(), exception);
         }
+        if (!assigned.isEmpty()) {
+            assign(output.path("Plan"), assigned);
+        }
+    }
+
+    /** With a count of blocks that includes those of triggers and foreign keys, as EXPLAIN's does not. */
+    ExplainOutput withBlocks(long blocks) {
+        ((ObjectNode) output.path("Plan")).put("Shared Hit Blocks", blocks).put("Shared Read Blocks", 0);
+        return this;
     }
 
     boolean compiled() {
@@ -84,6 +97,13 @@ final class ExplainOutput {
                 number(node.get("Actual Loops")),
                 Collections.unmodifiableMap(details),
                 children(node).map(child -> step(child, schema)).toList());
+    }
+
+    private static void assign(JsonNode node, List<String> assigned) {
+        if (node.path("Node Type").asText().equals("ModifyTable")) {
+            assigned.forEach(((ObjectNode) node).putArray(ASSIGNED)::add);
+        }
+        children(node).forEach(child -> assign(child, assigned));
     }
 
     private static String shape(JsonNode node) {

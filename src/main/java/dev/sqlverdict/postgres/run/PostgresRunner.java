@@ -2,6 +2,8 @@ package dev.sqlverdict.postgres.run;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Ascii;
+import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.engine.StatementFailure;
@@ -12,6 +14,7 @@ import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.Write;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -21,23 +24,32 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.copy.CopyOut;
 
 /**
- * Runs each call in a read-only transaction that is rolled back.
+ * Runs each call in a transaction that is rolled back, and that is read-only unless the statement's text writes or locks rows.
  *
- * <p>Results come through {@code COPY}, because a cursor would forbid parallel plans and a plain fetch would hold the whole result
- * in memory. {@code COPY} takes no parameters, so values are written in as constants of their placeholders' types, which gives
- * the plan that a driver's bound parameters get.
+ * <p>A query's result comes through {@code COPY}, which takes no parameters. So values are written in as constants of their
+ * placeholders' types, which gives the plan that a driver's bound parameters get. Under {@code force_generic_plan} the statement is
+ * prepared instead.
  */
 public final class PostgresRunner implements Runner, AutoCloseable {
+    private static final String GENERIC_PLAN = "force_generic_plan";
     private static final Duration PLANNING_LIMIT = Duration.ofSeconds(30);
+    private static final String DEFERRED_CHECKS = "SET CONSTRAINTS ALL IMMEDIATE";
 
-    /** With fewer unwanted rows than this left, reading on is cheaper than connecting anew. */
-    private static final int ROWS_WORTH_DRAINING = 10_000;
+    /**
+     * A call's statement, ready to run in its transaction.
+     *
+     * @param query whether COPY takes it
+     * @param before absent for a read
+     */
+    private record Bound(
+            String sql, boolean query, @Nullable Tally before) {}
 
     private final Login login;
     private final UnaryOperator<String> pinClock;
+    private final Catalog catalog;
+    private final Upkeep upkeep;
     private final Signatures signatures = new Signatures();
     private @Nullable Session session;
 
@@ -45,45 +57,59 @@ public final class PostgresRunner implements Runner, AutoCloseable {
         this(login, UnaryOperator.identity());
     }
 
+    /** For reads alone. */
     public PostgresRunner(Login login, UnaryOperator<String> pinClock) {
+        this(login, pinClock, new Catalog(Map.of(), List.of()), Upkeep.NONE);
+    }
+
+    public PostgresRunner(Login login, UnaryOperator<String> pinClock, Catalog catalog, Upkeep upkeep) {
         this.login = login;
         this.pinClock = pinClock;
+        this.catalog = catalog;
+        this.upkeep = upkeep;
     }
 
     @Override
     public Signature describe(Call call) {
         Map<String, String> values = new HashMap<>(call.values());
         Placeholders.of(call.sql()).forEach(placeholder -> values.putIfAbsent(placeholder, "NULL"));
-        List<ResultColumn> columns =
-                run(new Call(call.sql(), values, List.of()), PLANNING_LIMIT, sql -> signatures.columns(session(), sql));
-        return new Signature(columns, signatures.placeholderTypes(session(), call.sql()));
+        try {
+            Map<String, String> types = types(call);
+            String sql = Placeholders.fill(WrittenRows.statement(call.sql(), catalog), constants(values, types));
+            List<ResultColumn> columns = signatures.columns(session(), pinClock.apply(sql));
+            boolean counted = columns.isEmpty() && Write.of(Phrase.of(sql)).isPresent();
+            return new Signature(counted ? WrittenRows.COUNT : columns, types);
+        } finally {
+            closeIfLost();
+        }
     }
 
     @Override
     public Plan plan(Call call) {
-        return explain(call, "COSTS", PLANNING_LIMIT).plan();
+        return run(call, call.sql(), true, PLANNING_LIMIT, bound -> explain(call, bound, "COSTS"))
+                .plan();
     }
 
     @Override
     public Profile profile(Call call, Duration limit) {
-        ExplainOutput output = explain(call, "ANALYZE, BUFFERS, TIMING OFF", limit);
+        ExplainOutput output = analyze(call, "TIMING OFF", limit);
         // The time spent on compiling is shown only with every node timed.
-        return (output.compiled() ? explain(call, "ANALYZE, BUFFERS", limit.multipliedBy(2)) : output).profile();
+        return (output.compiled() ? analyze(call, "TIMING", limit.multipliedBy(2)) : output).profile();
     }
 
     @Override
     public double time(Call call, Duration limit) {
-        return run(call, limit, sql -> {
+        return run(call, call.sql(), false, limit, bound -> {
             long start = System.nanoTime();
-            copyOut(sql, line -> true);
+            fetch(bound, line -> true, row -> true);
             return (System.nanoTime() - start) / 1e6;
         });
     }
 
     @Override
     public void rows(Call call, Duration limit, RowSink sink) {
-        run(call, limit, sql -> {
-            copyOut(sql, line -> sink.accept(CopyText.row(line)));
+        run(call, WrittenRows.statement(call.sql(), catalog), false, limit, bound -> {
+            fetch(bound, line -> sink.accept(CopyText.row(line)), sink);
             return true;
         });
     }
@@ -98,66 +124,127 @@ public final class PostgresRunner implements Runner, AutoCloseable {
         }
     }
 
-    private ExplainOutput explain(Call call, String options, Duration limit) {
-        return new ExplainOutput(
-                run(call, limit, sql -> session().text("EXPLAIN (VERBOSE, FORMAT JSON, " + options + ") " + sql)));
+    private ExplainOutput analyze(Call call, String timing, Duration limit) {
+        return run(call, call.sql(), false, limit, bound -> {
+            ExplainOutput output = explain(call, bound, "ANALYZE, BUFFERS, " + timing);
+            Tally before = bound.before();
+            if (before == null) {
+                return output;
+            }
+            session().execute(DEFERRED_CHECKS);
+            return output.withBlocks(Tally.read(session()).since(before).blocks());
+        });
     }
 
-    private <T> T run(Call call, Duration limit, Function<String, T> work) {
-        String sql = bound(call);
+    private ExplainOutput explain(Call call, Bound bound, String options) {
+        return new ExplainOutput(
+                session().text("EXPLAIN (VERBOSE, FORMAT JSON, " + options + ") " + bound.sql()),
+                Write.within(Phrase.of(call.sql())).stream()
+                        .flatMap(write -> write.assigned().stream())
+                        .toList());
+    }
+
+    private void fetch(Bound bound, Predicate<byte[]> lines, RowSink rows) {
+        if (bound.query()) {
+            Fetching.copy(session(), bound.sql(), lines, this::close);
+        } else {
+            Fetching.batches(session(), bound.sql(), rows);
+        }
+        if (bound.before() != null && session != null) {
+            session.execute(DEFERRED_CHECKS);
+        }
+    }
+
+    /** @param text the call's statement, or one made from it */
+    private <T> T run(Call call, String text, boolean planOnly, Duration limit, Function<Bound, T> work) {
+        Phrase phrase = Phrase.of(text);
+        boolean writes = !Write.within(phrase).isEmpty() || Write.locksRows(phrase);
+        Tally before = null;
         try {
+            Map<String, String> types = types(call);
+            Map<String, String> constants = constants(call.values(), types);
+            boolean generic = !types.isEmpty() && wantsGenericPlan(call);
+            upkeep.prepare(writes, planOnly);
+            session().execute(writes ? "BEGIN" : "BEGIN READ ONLY");
+            before = writes && !planOnly ? Tally.read(session()) : null;
             session()
-                    .execute("BEGIN READ ONLY; SET LOCAL statement_timeout = " + Math.max(1, limit.toMillis())
+                    .execute((before == null ? "" : "SAVEPOINT untouched; ")
+                            + "SET LOCAL statement_timeout = " + Math.max(1, limit.toMillis())
                             + call.settings().stream()
                                     .map(setting -> "; " + setting.sql())
                                     .collect(joining()));
-            return work.apply(sql);
+            return work.apply(new Bound(
+                    generic ? prepared(text, types, constants) : pinClock.apply(Placeholders.fill(text, constants)),
+                    !generic && Write.of(phrase).isEmpty(),
+                    before));
         } finally {
-            rollBack();
+            rollBack(before, wantsGenericPlan(call));
         }
     }
 
-    private String bound(Call call) {
+    private Map<String, String> types(Call call) {
         if (Phrase.of(call.sql()).contains(";")) {
             throw new StatementFailure("only one statement can be run at a time", "42601", null);
         }
-        Map<String, String> types = signatures.placeholderTypes(session(), call.sql());
+        return signatures.placeholderTypes(session(), call.sql());
+    }
+
+    private static Map<String, String> constants(Map<String, String> values, Map<String, String> types) {
         Map<String, String> constants = new HashMap<>();
-        call.values()
-                .forEach((placeholder, value) -> constants.put(
-                        placeholder,
-                        types.containsKey(placeholder)
-                                ? " CAST(" + value + " AS " + types.get(placeholder) + ")"
-                                : value.startsWith("-") ? "(" + value + ")" : " " + value));
-        return pinClock.apply(Placeholders.fill(call.sql(), constants));
+        values.forEach((placeholder, value) -> constants.put(
+                placeholder,
+                types.containsKey(placeholder)
+                        ? " CAST(" + value + " AS " + types.get(placeholder) + ")"
+                        : value.startsWith("-") ? "(" + value + ")" : " " + value));
+        return constants;
     }
 
-    private void copyOut(String sql, Predicate<byte[]> wantsMore) {
-        CopyOut copy = null;
-        try {
-            copy = session().driver().getCopyAPI().copyOut("COPY (" + sql + "\n) TO STDOUT");
-            int unwanted = 0;
-            for (byte[] line; unwanted < ROWS_WORTH_DRAINING && (line = copy.readFromCopy()) != null; ) {
-                if (unwanted > 0 || !wantsMore.test(line)) {
-                    unwanted++;
-                }
-            }
-        } catch (SQLException exception) {
-            throw Session.failure(exception);
-        } finally {
-            if (copy != null && copy.isActive()) {
-                close();
-            }
-        }
+    private static boolean wantsGenericPlan(Call call) {
+        return call.settings().stream()
+                .anyMatch(setting -> setting.name().equals("plan_cache_mode")
+                        && Ascii.equalsIgnoreCase(setting.value(), GENERIC_PLAN));
     }
 
-    private void rollBack() {
+    /** Also has the plan made and cached, as an application's later calls find it. */
+    private String prepared(String text, Map<String, String> types, Map<String, String> constants) {
+        String execute = types.keySet().stream()
+                .map(placeholder -> constants.getOrDefault(placeholder, placeholder))
+                .collect(joining(",", "EXECUTE sqlverdict_call (", ")"));
+        String pinned = pinClock.apply(execute);
+        session()
+                .execute("PREPARE sqlverdict_call (" + String.join(", ", types.values()) + ") AS "
+                        + pinClock.apply(Signatures.numbered(text, types.keySet())) + "\n; EXPLAIN " + pinned);
+        return pinned;
+    }
+
+    /** Prepared statements and a session's cached sequence values outlive a rollback. */
+    private void rollBack(@Nullable Tally before, boolean prepared) {
+        Tally after = null;
         try {
             if (session != null) {
-                session.execute("ROLLBACK");
+                if (before != null) {
+                    session.execute("ROLLBACK TO untouched; DISCARD SEQUENCES");
+                    after = Tally.read(session);
+                }
+                session.execute(prepared ? "ROLLBACK; DEALLOCATE ALL" : "ROLLBACK");
             }
         } catch (StatementFailure connectionLost) {
             close();
+        }
+        if (before != null && after != null) {
+            upkeep.wrote(after.since(before).rowsByTable());
+        } else if (before != null) {
+            upkeep.wroteUnseen();
+        }
+    }
+
+    private void closeIfLost() {
+        try {
+            if (session != null && session.jdbc().isClosed()) {
+                close();
+            }
+        } catch (SQLException exception) {
+            throw Session.failure(exception);
         }
     }
 

@@ -11,11 +11,14 @@ import dev.sqlverdict.sql.Placeholders;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.postgresql.core.BaseStatement;
 import org.postgresql.core.Oid;
+import org.postgresql.core.QueryExecutor;
 import org.postgresql.jdbc.PgResultSet;
 
 /** Asks the server for a statement's placeholder types and result columns, and remembers the answers. */
@@ -33,7 +36,14 @@ final class Signatures {
     }
 
     List<ResultColumn> columns(Session session, String sql) {
-        return columns.asMap().computeIfAbsent(sql, unknown -> fetchNothing(session, sql));
+        return columns.asMap().computeIfAbsent(sql, unknown -> describe(session, sql));
+    }
+
+    /** With the placeholders as {@code $1}, {@code $2} and so on, in the given order. */
+    static String numbered(String sql, Collection<String> placeholders) {
+        Map<String, String> numbers = new HashMap<>();
+        placeholders.forEach(placeholder -> numbers.put(placeholder, "$" + (numbers.size() + 1)));
+        return Placeholders.fill(sql, numbers);
     }
 
     private static Map<String, String> prepare(Session session, String sql) {
@@ -41,11 +51,13 @@ final class Signatures {
         if (placeholders.isEmpty()) {
             return Map.of();
         }
-        Map<String, String> numbers = new HashMap<>();
-        placeholders.forEach(placeholder -> numbers.put(placeholder, "$" + (numbers.size() + 1)));
         try {
-            session.execute("PREPARE sqlverdict_signature AS " + Placeholders.fill(sql, numbers));
+            session.execute("PREPARE sqlverdict_signature AS " + numbered(sql, placeholders));
         } catch (StatementFailure unprepared) {
+            if (unprepared.sqlState().startsWith("08") || unprepared.sqlState().startsWith("57")) {
+                // The connection's fault, which must not be remembered as the statement's.
+                throw unprepared;
+            }
             // A real fault in the statement shows again when it runs with its values as written.
             return Map.of();
         }
@@ -60,12 +72,13 @@ final class Signatures {
                 .collect(ImmutableMap.toImmutableMap(placeholders::get, types::get));
     }
 
-    private static List<ResultColumn> fetchNothing(Session session, String sql) {
+    private static List<ResultColumn> describe(Session session, String sql) {
         try (Statement statement = session.jdbc().createStatement()) {
             statement.setEscapeProcessing(false);
-            PgResultSet result = statement
-                    .executeQuery("SELECT * FROM (" + sql + "\n) result LIMIT 0")
-                    .unwrap(PgResultSet.class);
+            if (!statement.unwrap(BaseStatement.class).executeWithFlags(sql, QueryExecutor.QUERY_DESCRIBE_ONLY)) {
+                return List.of();
+            }
+            PgResultSet result = statement.getResultSet().unwrap(PgResultSet.class);
             int[] oids = IntStream.rangeClosed(1, result.getMetaData().getColumnCount())
                     .map(result::getColumnOID)
                     .toArray();

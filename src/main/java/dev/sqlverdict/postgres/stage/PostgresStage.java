@@ -215,11 +215,7 @@ public final class PostgresStage implements Stage, AutoCloseable {
     /** A part that is invalid already stays so. */
     private Visibility validIndexes(List<IndexPart> parts) {
         Object names = parts.stream().map(part -> part.name().sql()).toArray(String[]::new);
-        String from = " FROM pg_index WHERE indisvalid AND indexrelid = ANY (?::text[]::regclass[])";
-        return new Visibility(
-                Oids.query(administrator, "SELECT indexrelid" + from, names),
-                Oids.NONE,
-                Oids.query(administrator, "SELECT indrelid" + from, names));
+        return Visibility.of(administrator, "indisvalid AND indexrelid = ANY (?::text[]::regclass[])", names);
     }
 
     private static double millis(Stopwatch watch) {

@@ -1,0 +1,14 @@
+package dev.sqlverdict.engine;
+
+import dev.sqlverdict.evidence.WriteCost;
+import dev.sqlverdict.proposal.Change;
+
+/** Measures what an index costs the writes to its table. */
+public interface WriteMeter {
+    /**
+     * The index must have been built. It need not be in force.
+     *
+     * @throws StatementFailure if the database rejects the trial
+     */
+    WriteCost measure(Change.AddIndex index);
+}

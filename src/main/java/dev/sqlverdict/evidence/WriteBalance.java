@@ -1,0 +1,104 @@
+package dev.sqlverdict.evidence;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import dev.sqlverdict.catalog.Activity;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.Write;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * What an index would have cost and saved over the period of the source's counters.
+ *
+ * @param sentence says so, and whether HOT updates are lost or at risk
+ */
+public record WriteBalance(double costMillis, double gainMillis, String sentence) {
+    /**
+     * One of the workload's statements on the index's table, whether it gains or not.
+     *
+     * @param savedMillis in one call
+     * @param usesIndex whether its baseline reads the table through an index
+     * @param assigned the columns of the table that it sets
+     */
+    public record Use(double weight, double savedMillis, boolean usesIndex, Set<String> assigned) {
+        /** Reads the rest from the statement's text and its plan without the index. */
+        public static Use of(
+                String sql, double weight, double savedMillis, Plan baseline, Name table, Catalog catalog) {
+            Optional<Table> root = catalog.table(table).map(catalog::root);
+            Predicate<Optional<Table>> same = other -> other.map(catalog::root).equals(root);
+            return new Use(
+                    weight,
+                    savedMillis,
+                    baseline.root()
+                            .steps()
+                            .filter(step ->
+                                    same.test(Optional.ofNullable(step.table()).flatMap(catalog::table)))
+                            .anyMatch(step -> step.index() != null
+                                    || !step.detail("Recheck Cond").isEmpty()),
+                    Write.within(Phrase.of(sql)).stream()
+                            .filter(write -> same.test(catalog.resolve(
+                                    write.target().schema(), write.target().name())))
+                            .flatMap(write -> write.assigned().stream())
+                            .collect(toImmutableSet()));
+        }
+    }
+
+    /**
+     * Inserts and updates each count only beyond the table's live rows: loading and filling in a table is done once, as building
+     * the index is. HOT updates count as lost only if the workload sets one of the index's columns.
+     */
+    public static WriteBalance weigh(WriteCost cost, Activity.OfTable counters, List<Use> uses) {
+        List<String> set = cost.hotColumns().stream()
+                .filter(column -> uses.stream().anyMatch(use -> use.assigned().contains(column)))
+                .toList();
+        long lostHot = set.isEmpty() ? 0 : counters.hotUpdated();
+        long notHot = counters.updated() - counters.hotUpdated() + lostHot;
+        long inserts = Math.max(0, counters.inserted() - counters.liveRows());
+        long updates = Math.max(0, notHot - counters.liveRows());
+        double entriesPerUpdate = 1 + (double) lostHot / Math.max(1, notHot) * cost.otherIndexes();
+        double costMillis = (inserts * cost.insert().micros()
+                        + updates * entriesPerUpdate * cost.update().micros())
+                / 1000;
+
+        double totalWeight = uses.stream().mapToDouble(Use::weight).sum();
+        double gainMillis = uses.stream()
+                .mapToDouble(use -> {
+                    long scans = use.usesIndex() ? counters.indexScans() : counters.sequentialScans();
+                    return Math.max(0, use.savedMillis()) * Math.max(use.weight(), scans * use.weight() / totalWeight);
+                })
+                .sum();
+
+        String hot = "";
+        if (!set.isEmpty()) {
+            hot = "; the workload's updates of " + Quoting.identifiers(set) + " can no longer be HOT";
+        } else if (cost.endsHotUpdates() && counters.hotUpdated() > 0) {
+            hot = "; any of the table's %s that set %s would no longer be HOT"
+                    .formatted(
+                            Figures.count(counters.hotUpdated(), "HOT update", "HOT updates"),
+                            Quoting.identifiers(cost.hotColumns()));
+        }
+        return new WriteBalance(
+                costMillis,
+                gainMillis,
+                String.format(
+                        Locale.ROOT,
+                        "it adds %.1f microseconds and %.0f WAL bytes to an insert; by the source's counters it would have cost %s and saved %s%s",
+                        cost.insert().micros(),
+                        cost.insert().walBytes(),
+                        Figures.millis(costMillis),
+                        Figures.millis(gainMillis),
+                        hot));
+    }
+
+    public boolean outweighsGain() {
+        return costMillis > gainMillis;
+    }
+}

@@ -1,0 +1,55 @@
+package dev.sqlverdict.postgres.stage;
+
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sql.Name;
+import java.util.List;
+
+/** Clears away the dead rows of rolled-back writes, and leaves what the planner knows as it was. */
+public final class Vacuum {
+    private final Session administrator;
+
+    public Vacuum(Session administrator) {
+        this.administrator = administrator;
+    }
+
+    /** Removes dead rows and index entries, and marks the pages all-visible again. */
+    public void sweep(Name table) {
+        withEveryIndex(table, () -> vacuum(table));
+    }
+
+    /** Rebuilds a swept table, or those of its indexes, that have stayed noticeably larger than they were. */
+    public void shrink(Name table) {
+        List<String> grown =
+                administrator.query(Session.resource(Vacuum.class, "grown.sql"), row -> row.getString(1), table.sql());
+        if (grown.isEmpty()) {
+            return;
+        }
+        withEveryIndex(table, () -> {
+            if (grown.contains(null)) {
+                administrator.execute("VACUUM FULL " + table.sql());
+                vacuum(table);
+            } else {
+                grown.forEach(index -> administrator.execute("REINDEX INDEX " + index));
+            }
+        });
+    }
+
+    private void vacuum(Name table) {
+        administrator.execute("VACUUM (INDEX_CLEANUP ON, PARALLEL 0) " + table.sql());
+    }
+
+    /** A hidden index that was passed over would keep entries for places that other rows then take. */
+    @SuppressWarnings("try")
+    private void withEveryIndex(Name table, Runnable work) {
+        String hidden = Visibility.of(administrator, "NOT indislive AND indrelid = ?::regclass", table.sql())
+                .toggle();
+        try (PlannerFacts unused = new PlannerFacts(administrator, table)) {
+            administrator.execute(hidden);
+            try {
+                work.run();
+            } finally {
+                administrator.execute(hidden);
+            }
+        }
+    }
+}

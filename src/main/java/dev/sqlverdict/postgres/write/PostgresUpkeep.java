@@ -1,0 +1,89 @@
+package dev.sqlverdict.postgres.write;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Maps;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.run.Upkeep;
+import dev.sqlverdict.postgres.stage.Vacuum;
+import dev.sqlverdict.sql.Name;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cleans up after rolled-back writes, as late as it can. Reads and plans find every table as it was copied. A write finds at most
+ * a few dead rows, and the room that an earlier run has made. Until the first write, the runner has no right to write.
+ */
+public final class PostgresUpkeep implements Upkeep {
+    /** Fewer dead rows than this cost a write less than can be measured. */
+    private static final long HARMLESS_ROWS = 20;
+
+    private final Session administrator;
+    private final Vacuum vacuum;
+    private final Map<Long, Name> tables = new HashMap<>();
+    private final Map<Name, Long> deadRows = new LinkedHashMap<>();
+    private final Set<Name> stretched = new LinkedHashSet<>();
+    private @Nullable String sequences;
+
+    public PostgresUpkeep(Session administrator) {
+        this.administrator = administrator;
+        vacuum = new Vacuum(administrator);
+    }
+
+    @Override
+    public void prepare(boolean writes, boolean planOnly) {
+        if (writes && sequences == null) {
+            allowWrites();
+        }
+        boolean exact = !writes || planOnly;
+        for (Name table : List.copyOf(Maps.filterValues(deadRows, rows -> exact || rows > HARMLESS_ROWS)
+                .keySet())) {
+            vacuum.sweep(table);
+            deadRows.remove(table);
+            stretched.add(table);
+        }
+        if (exact) {
+            stretched.forEach(vacuum::shrink);
+            stretched.clear();
+        }
+    }
+
+    @Override
+    public void wrote(Map<Long, Long> rowsByTable) {
+        Maps.filterKeys(rowsByTable, tables::containsKey)
+                .forEach((oid, rows) -> deadRows.merge(requireNonNull(tables.get(oid)), rows, Long::sum));
+        administrator.query(resource("rewind-sequences.sql"), row -> row.getLong(1), requireNonNull(sequences));
+    }
+
+    /** The server ends the lost session in its own time, and its rows are dead only then. */
+    @Override
+    public void wroteUnseen() {
+        if (!tables.isEmpty()) {
+            administrator.execute(tables.values().stream()
+                    .map(Name::sql)
+                    .collect(joining(", ", "BEGIN; LOCK ", " IN SHARE MODE; COMMIT")));
+        }
+        wrote(Maps.toMap(tables.keySet(), oid -> HARMLESS_ROWS + 1));
+    }
+
+    private void allowWrites() {
+        administrator.execute(resource("allow-writes.sql"));
+        administrator
+                .query(
+                        "SELECT relid, schemaname, relname FROM pg_statio_user_tables"
+                                + " WHERE relid IN (SELECT oid FROM pg_class WHERE relkind = 'r')",
+                        row -> Map.entry(row.getLong(1), new Name(row.getString(2), row.getString(3))))
+                .forEach(table -> tables.put(table.getKey(), table.getValue()));
+        sequences = administrator.text(resource("sequences.sql"));
+    }
+
+    private static String resource(String name) {
+        return Session.resource(PostgresUpkeep.class, name);
+    }
+}

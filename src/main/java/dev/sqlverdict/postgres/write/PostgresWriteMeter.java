@@ -1,0 +1,173 @@
+package dev.sqlverdict.postgres.write;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Index;
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.engine.WriteMeter;
+import dev.sqlverdict.evidence.WriteCost;
+import dev.sqlverdict.evidence.WriteCost.PerRow;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Quoting;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Writes a sample of real rows to two scratch tables, of which one has the index, and takes the difference. Both are committed
+ * first, since the server writes no WAL for a table that was made in the same transaction.
+ */
+public final class PostgresWriteMeter implements WriteMeter {
+    private static final int SAMPLE_ROWS = 3_000;
+    private static final int SAMPLE_BYTES = 100_000;
+    private static final int ROUNDS = 3;
+    private static final int FIRST_VERSION_WITH_HOT_BRIN = 160000;
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    /** A number of the sample's own. Setting it rules out a HOT update, since both tables have an index on it. */
+    private static final String PLACE = "sqlverdict_place";
+
+    private final Session owner;
+    private final Catalog catalog;
+
+    public PostgresWriteMeter(Session owner, Catalog catalog) {
+        this.owner = owner;
+        this.catalog = catalog;
+    }
+
+    @Override
+    public WriteCost measure(Change.AddIndex index) {
+        IndexDefinition definition = index.definition();
+        Table table = catalog.table(definition.table()).orElseThrow();
+        List<String> columns = columns(definition, table);
+        Name plain = new Name(table.name().schema(), "sqlverdict_plain");
+        Name indexed = new Name(table.name().schema(), "sqlverdict_indexed");
+        owner.execute(Session.resource(PostgresWriteMeter.class, "sample.sql")
+                .formatted(
+                        columns.isEmpty() ? "" : ", " + Quoting.identifiers(columns),
+                        table.name().sql(),
+                        Math.min(100, 100.0 * SAMPLE_ROWS / Math.max(1, table.rows())),
+                        SAMPLE_ROWS,
+                        SAMPLE_BYTES,
+                        plain.sql(),
+                        indexed.sql(),
+                        definition.body()));
+        try {
+            List<IndexDefinition> others = existing(table);
+            return new WriteCost(
+                    added(
+                            name -> "INSERT INTO " + name.sql() + " SELECT * FROM pg_temp.sqlverdict_sample WHERE "
+                                    + PLACE + " % 2 = 1",
+                            plain,
+                            indexed,
+                            definition),
+                    added(
+                            name -> "UPDATE " + name.sql() + " SET " + PLACE + " = -1 - " + PLACE,
+                            plain,
+                            indexed,
+                            definition),
+                    hotColumns(definition, others, table),
+                    others.size());
+        } finally {
+            owner.execute("DROP TABLE pg_temp.sqlverdict_sample, " + plain.sql() + ", " + indexed.sql());
+        }
+    }
+
+    /** The least time of each side, and the WAL of the first round, in which no earlier one has made room. */
+    private PerRow added(Function<Name, String> write, Name plain, Name indexed, IndexDefinition definition) {
+        // GIN only queues new entries. Some later write pays for entering them.
+        List<String> withIndex = definition.method().equals("gin")
+                ? List.of(
+                        write.apply(indexed),
+                        "SELECT gin_clean_pending_list("
+                                + Quoting.literal(new Name(indexed.schema(), "sqlverdict_measured").sql()) + ")")
+                : List.of(write.apply(indexed));
+        List<PerRow> without = new ArrayList<>();
+        List<PerRow> with = new ArrayList<>();
+        for (int round = 0; round < ROUNDS; round++) {
+            without.add(rolledBack(List.of(write.apply(plain))));
+            with.add(rolledBack(withIndex));
+        }
+        return new PerRow(
+                Math.max(0, fastest(with) - fastest(without)),
+                Math.max(0, with.get(0).walBytes() - without.get(0).walBytes()));
+    }
+
+    private PerRow rolledBack(List<String> statements) {
+        owner.execute("BEGIN; SET LOCAL jit = off");
+        try {
+            List<JsonNode> runs = statements.stream().map(this::explain).toList();
+            double rows =
+                    Math.max(1, runs.get(0).at("/Plan/Plans/0/Actual Rows").asDouble());
+            return new PerRow(
+                    runs.stream()
+                                    .mapToDouble(
+                                            run -> run.path("Execution Time").asDouble())
+                                    .sum()
+                            * 1000
+                            / rows,
+                    runs.stream()
+                                    .mapToDouble(
+                                            run -> run.at("/Plan/WAL Bytes").asDouble())
+                                    .sum()
+                            / rows);
+        } finally {
+            owner.execute("ROLLBACK");
+        }
+    }
+
+    private JsonNode explain(String statement) {
+        try {
+            return JSON.readTree(owner.text("EXPLAIN (ANALYZE, WAL, TIMING OFF, FORMAT JSON) " + statement))
+                    .path(0);
+        } catch (JsonProcessingException exception) {
+            throw new UncheckedIOException(exception);
+        }
+    }
+
+    private static double fastest(List<PerRow> runs) {
+        return runs.stream().mapToDouble(PerRow::micros).min().orElseThrow();
+    }
+
+    private List<String> hotColumns(IndexDefinition index, List<IndexDefinition> others, Table table) {
+        boolean brinAllowsHot = Integer.parseInt(owner.text("SHOW server_version_num")) >= FIRST_VERSION_WITH_HOT_BRIN;
+        Function<IndexDefinition, List<String>> blocked =
+                each -> brinAllowsHot && each.method().equals("brin") ? List.of() : columns(each, table);
+        List<String> columns = new ArrayList<>(blocked.apply(index));
+        others.forEach(other -> columns.removeAll(blocked.apply(other)));
+        return List.copyOf(columns);
+    }
+
+    /** Of a partitioned table, those of its largest partition, which has the table's and its own. */
+    private List<IndexDefinition> existing(Table table) {
+        return catalog.partitions(table).stream()
+                .max(Comparator.comparingDouble(Table::rows))
+                .map(this::existing)
+                .orElseGet(() -> table.indexes().stream().map(Index::definition).toList());
+    }
+
+    /** Those in its keys and predicate, and those that it carries. */
+    private static List<String> columns(IndexDefinition index, Table table) {
+        Stream<String> named = Stream.concat(
+                        index.keys().stream().map(IndexDefinition.Key::expression),
+                        Stream.ofNullable(index.predicate()))
+                .flatMap(expression -> Phrase.of(expression).levels().stream())
+                .flatMap(level -> IntStream.range(0, level.size())
+                        .filter(at -> level.token(at).isName() && !level.has(at + 1, "(") && !level.has(at - 1, "::"))
+                        .mapToObj(at -> level.token(at).name()));
+        return Stream.concat(named, index.include().stream())
+                .filter(name -> table.column(name).isPresent())
+                .distinct()
+                .toList();
+    }
+}
