@@ -3,8 +3,11 @@ package dev.sqlverdict.engine;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.generate.Dataset;
 import dev.sqlverdict.proposal.Change;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** An empty database with a copy's structure, in which statements are tried on tiny generated data. For one thread at a time. */
 public interface Scratch extends AutoCloseable {
@@ -17,6 +20,17 @@ public interface Scratch extends AutoCloseable {
      */
     Dataset load(Dataset dataset);
 
+    /** Serves as a {@code Calculator}. The expressions may come from statements, so they too run without privileges. */
+    default Optional<List<List<@Nullable String>>> calculate(String query) {
+        List<List<@Nullable String>> rows = new ArrayList<>();
+        try {
+            runner().rows(Call.of(query), Duration.ofSeconds(3), rows::add);
+            return Optional.of(rows);
+        } catch (StatementFailure failure) {
+            return Optional.empty();
+        }
+    }
+
     /** Empties the tables and their storage, so that the next rows lie in the order in which they are loaded. */
     void reset();
 
@@ -25,6 +39,9 @@ public interface Scratch extends AutoCloseable {
 
     /** Sets of settings, each of which may make the database take rows in another order. */
     List<List<Change.Setting>> otherPlans();
+
+    /** The bodies of the user's own functions of this name, as far as they are written in SQL or embed it. */
+    List<String> functionBodies(String name);
 
     /** The type that {@link Runner#describe} calls by this name. */
     Optional<DataType> type(String name);

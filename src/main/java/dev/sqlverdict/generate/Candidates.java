@@ -1,5 +1,6 @@
 package dev.sqlverdict.generate;
 
+import com.google.common.base.Splitter;
 import dev.sqlverdict.catalog.DataType;
 import java.math.BigDecimal;
 import java.util.Comparator;
@@ -82,6 +83,7 @@ final class Candidates {
             case TEXT -> Texts.near(hint);
             case JSON -> JsonDocuments.near(hint);
             case INTERVAL -> hint.leading().stream().flatMap(span -> Stream.of(span + " 1 ms", span + " -1 ms"));
+            case OTHER -> hint.leading().stream().flatMap(Splitter.on(' ')::splitToStream);
             default -> Stream.empty();
         };
     }
@@ -97,7 +99,10 @@ final class Candidates {
             case ARRAY -> arrays(elements(type, hints));
             case RANGE -> ranges(elements(type, hints));
             case OTHER ->
-                Stream.concat(GUESSES.stream(), Stream.ofNullable(type.length()).map("1"::repeat));
+                Stream.concat(
+                        GUESSES.stream(),
+                        Stream.ofNullable(type.length())
+                                .flatMap(bits -> Stream.of("0".repeat(bits), "1".repeat(bits))));
             case BOOLEAN, UUID, BYTES -> Stream.empty();
         };
     }

@@ -69,6 +69,21 @@ public final class Constraints {
                 .toList();
     }
 
+    /** The tables that may inherit from this one, which the catalog shows only by their columns. */
+    public List<Table> heirs(Table table) {
+        return !table.inherited()
+                ? List.of()
+                : catalog.tables().values().stream()
+                        .filter(other -> other.kind() == Table.Kind.TABLE
+                                && other.partitionOf() == null
+                                && !other.name().equals(table.name()))
+                        .filter(other -> table.columns().stream()
+                                .allMatch(column -> other.column(column.name())
+                                        .filter(own -> own.type().equals(column.type()))
+                                        .isPresent()))
+                        .toList();
+    }
+
     /** The columns in any key, unique index or exclusion constraint. */
     public Set<String> uniqueColumns(Table table) {
         return uniqueColumns.computeIfAbsent(table.name(), name -> {

@@ -10,6 +10,9 @@ import java.util.Set;
 
 /** A simple condition, with the truth values that it may take. */
 public record Goal(Condition.Leaf leaf, Set<Truth> wanted) {
+    private static final int MAX_PARTS = 100;
+    private static final int MAX_ALTERNATIVES = 8;
+
     public static Goal of(Condition.Leaf leaf, boolean holds) {
         return new Goal(leaf, EnumSet.of(holds ? Truth.TRUE : Truth.FALSE));
     }
@@ -36,14 +39,14 @@ public record Goal(Condition.Leaf leaf, Set<Truth> wanted) {
         List<Condition> parts = conjunction ? ((Condition.All) condition).parts() : ((Condition.Any) condition).parts();
         List<Goal> goals = new ArrayList<>();
         if (conjunction == holds) {
-            parts.forEach(part -> goals.addAll(towards(part, holds, random)));
+            parts.stream().limit(MAX_PARTS).forEach(part -> goals.addAll(towards(part, holds, random)));
             return goals;
         }
         // One part decides. Its goals come first, since earlier goals win over those that contradict them.
         List<Condition> shuffled = new ArrayList<>(parts);
         shuffled.removeIf(part -> part.leaves().findAny().isEmpty());
         Collections.shuffle(shuffled, random);
-        for (int index = 0; index < shuffled.size(); index++) {
+        for (int index = 0; index < Math.min(MAX_ALTERNATIVES, shuffled.size()); index++) {
             if (index == 0 || random.nextInt(4) == 0) {
                 goals.addAll(towards(shuffled.get(index), holds, random));
             } else if (conjunction || random.nextBoolean()) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * What one expression tells of the values that matter to it.
@@ -26,7 +27,8 @@ record Hint(String sql, List<String> constants) {
         "then", "else", "end", "is", "from"
     };
 
-    static Hint of(String sql, Function<String, Optional<String>> compute) {
+    /** Of a long list, the preferred constants come first. */
+    static Hint of(String sql, Set<String> preferred, Function<String, Optional<String>> compute) {
         Set<String> constants = new LinkedHashSet<>();
         for (Phrase level : Phrase.of(sql).levels()) {
             int start = 0;
@@ -48,7 +50,14 @@ record Hint(String sql, List<String> constants) {
             constants.add(literal);
             constants.addAll(elements(literal));
         });
-        return new Hint(sql, constants.stream().limit(MAX_CONSTANTS).toList());
+        Stream<String> first = constants.stream()
+                .filter(constant -> constants.size() > MAX_SURROUNDED && preferred.contains(constant));
+        return new Hint(
+                sql,
+                Stream.concat(first, constants.stream())
+                        .distinct()
+                        .limit(MAX_CONSTANTS)
+                        .toList());
     }
 
     boolean uses(String... wordsOrOperators) {

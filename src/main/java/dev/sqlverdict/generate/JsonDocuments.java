@@ -111,6 +111,7 @@ final class JsonDocuments {
                     TextNode.valueOf(node.asText()),
                     parsed(number.add(BigDecimal.ONE).toString()),
                     parsed(number.subtract(BigDecimal.ONE).toString()),
+                    parsed(number.add(BigDecimal.TEN).toString()),
                     parsed(Double.toString(number.doubleValue()))));
         } else {
             variants.addAll(List.of(

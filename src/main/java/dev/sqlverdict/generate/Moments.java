@@ -123,6 +123,7 @@ final class Moments {
                         moment.plusNanos(500_000 * MICROSECOND),
                         moment.plusHours(12),
                         moment.minusDays(1),
+                        moment.minusDays(2),
                         moment.plusDays(2),
                         moment.plusDays(6),
                         moment.minusYears(1)));

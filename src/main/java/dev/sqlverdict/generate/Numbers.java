@@ -1,5 +1,6 @@
 package dev.sqlverdict.generate;
 
+import com.google.common.collect.Streams;
 import dev.sqlverdict.catalog.DataType;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -57,8 +58,11 @@ final class Numbers {
                         number.subtract(TWO),
                         number.multiply(HALF),
                         number.multiply(TWO),
-                        number.negate()));
-        return Stream.concat(close, farther).map(number -> rounded(type, number));
+                        number.negate(),
+                        number.add(step).negate()));
+        Stream<BigDecimal> matching =
+                Texts.near(hint).filter(text -> hint.uses("like", "~~")).flatMap(text -> parse(text).stream());
+        return Streams.concat(close, farther, matching).map(number -> rounded(type, number));
     }
 
     /** Each x for which x, joined with one constant by an arithmetic operator, gives another. */

@@ -28,7 +28,10 @@ public final class Pools {
     /** Stands for NULL among values. No database text holds this character. */
     static final String NULL = "\0";
 
+    private static final int MAX_HINTS = 30;
+
     private final Constraints constraints;
+    private final Set<String> preferred;
     private final Calculator calculator;
     private final Map<Name, Table> tables = new LinkedHashMap<>();
     private final Set<Field> read;
@@ -40,15 +43,18 @@ public final class Pools {
 
     /**
      * @param slots whose tables, and those that they refer to, get rows
-     * @param aims the expressions whose constants matter
+     * @param aims the expressions whose constants matter, the most important first
      * @param read the columns whose values matter
+     * @param preferred the literals to keep where there are too many
      */
     public Pools(
             Constraints constraints,
             Calculator calculator,
             List<Slot> slots,
             List<? extends Condition.Leaf> aims,
-            Set<Field> read) {
+            Set<Field> read,
+            Set<String> preferred) {
+        this.preferred = preferred;
         this.constraints = constraints;
         this.calculator = calculator;
         this.read = new HashSet<>(read);
@@ -90,6 +96,7 @@ public final class Pools {
             return;
         }
         constraints.checks(new Slot(table)).forEach(this::learn);
+        constraints.heirs(table).forEach(this::learn);
         table.columns().stream().filter(Column::generated).forEach(column -> learnGenerated(table, column));
         for (ForeignKey key : constraints.foreignKeys(table)) {
             for (int index = 0; index < key.columns().size(); index++) {
@@ -122,7 +129,8 @@ public final class Pools {
                 .flatMap(entry -> entry.getValue().stream());
         List<Hint> relevant = Stream.concat(expressions.getOrDefault(field, Set.of()).stream(), ofRelated)
                 .distinct()
-                .map(sql -> hints.computeIfAbsent(sql, unused -> Hint.of(sql, this::compute)))
+                .limit(MAX_HINTS)
+                .map(sql -> hints.computeIfAbsent(sql, unused -> Hint.of(sql, preferred, this::compute)))
                 .toList();
         List<String> candidates = Candidates.of(column.type(), relevant);
         List<String> pool = new ArrayList<>(candidates);

@@ -1,9 +1,11 @@
 package dev.sqlverdict.generate;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
+import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.ForeignKey;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.Name;
@@ -82,6 +84,17 @@ public final class RowGenerator {
                 .filter(cell -> !columns.contains(cell.column()))
                 .forEach(cell -> solver.fix(cell, value(row, cell)));
         return requireNonNull(solve(solver, List.of(slot), List.of()).get(slot));
+    }
+
+    /** A row of the heir with the same values, and others in the columns that it adds. */
+    public Row inherited(Row row, Table heir) {
+        Table parent = constraints.table(row.table());
+        return vary(
+                new Row(heir.name(), row.values()),
+                heir.columns().stream()
+                        .map(Column::name)
+                        .filter(column -> parent.column(column).isEmpty())
+                        .collect(toImmutableSet()));
     }
 
     /** The row with each of these columns so many steps on, unless that is known to break a check. */

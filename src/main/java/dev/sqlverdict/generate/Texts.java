@@ -32,12 +32,13 @@ final class Texts {
 
     static Stream<String> near(Hint hint) {
         List<String> near = new ArrayList<>();
+        exact(hint).limit(2).forEach(text -> near.add(text.toUpperCase(Locale.ROOT)));
         for (String constant : hint.leading()) {
             String text = filled(constant, "", "_");
             near.addAll(List.of(
                     constant,
                     filled(constant, "x", "x"),
-                    filled(constant, "y", "y"),
+                    filled(constant, "1", "1"),
                     filled(constant, "z", "_"),
                     text.toUpperCase(Locale.ROOT),
                     text.toLowerCase(Locale.ROOT),

@@ -69,6 +69,8 @@ public final class Values {
             }
             case TEXT -> length == null || value.codePointCount(0, value.length()) <= length;
             case ENUM -> type.labels().contains(value);
+            // A cast would pad a bit string, but an INSERT does not.
+            case OTHER -> length == null || value.length() == length;
             default -> true;
         };
     }

@@ -4,6 +4,8 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.engine.Runner;
@@ -38,10 +40,14 @@ public final class PostgresScratch implements Scratch {
             "SET jit = off; SET max_parallel_workers_per_gather = 0; SET geqo_threshold = 7; SET geqo_pool_size = 4;"
                     + " SET geqo_generations = 1";
 
+    /** The classes of errors for a lost connection, exhausted resources, a shutdown and a failing disk. */
+    private static final List<String> SERVER_FAULTS = List.of("08", "53", "57", "58");
+
     private final Session owner;
     private final PostgresRunner runner;
     private final Inserts inserts;
     private final Supplier<Types> types;
+    private final ListMultimap<String, String> functionBodies = ArrayListMultimap.create();
     private final Set<Name> filled = new LinkedHashSet<>();
     private final Set<Name> worn = new LinkedHashSet<>();
 
@@ -53,6 +59,9 @@ public final class PostgresScratch implements Scratch {
     public PostgresScratch(Logins logins, Catalog catalog, UnaryOperator<String> pinClock) {
         try (Session administrator = logins.administrator().open()) {
             administrator.execute(Session.resource(PostgresScratch.class, "take-over.sql"));
+            administrator.query(
+                    Session.resource(PostgresScratch.class, "function-bodies.sql"),
+                    row -> functionBodies.put(row.getString(1), row.getString(2)));
             inserts = new Inserts(
                     catalog,
                     columns(administrator, "a.atthasdef OR t.typdefault IS NOT NULL")
@@ -61,7 +70,7 @@ public final class PostgresScratch implements Scratch {
                             .map(Field::table)
                             .collect(toImmutableSet()));
         }
-        owner = open(logins.owner(), "SET synchronous_commit = off; SET jit = off; SET client_min_messages = error");
+        owner = open(logins.owner(), "SET synchronous_commit = off; SET jit = off; SET statement_timeout = 60000");
         runner = new PostgresRunner(() -> open(logins.runner(), RUNNER_SETTINGS), pinClock);
         types = Suppliers.memoize(() -> Types.read(owner));
     }
@@ -126,6 +135,11 @@ public final class PostgresScratch implements Scratch {
     }
 
     @Override
+    public List<String> functionBodies(String name) {
+        return functionBodies.get(name);
+    }
+
+    @Override
     public Optional<DataType> type(String name) {
         return types.get().named(name);
     }
@@ -150,13 +164,13 @@ public final class PostgresScratch implements Scratch {
         return accepted;
     }
 
-    /** Runs statements in one transaction. False if the data made one fail; any other error is thrown. */
+    /** Runs statements in one transaction. False if one failed, which the functions behind a constraint may do with any error. */
     private boolean attempt(String sql) {
         try {
             owner.execute(sql);
             return true;
         } catch (StatementFailure failure) {
-            if (Stream.of("21", "22", "23", "P0").noneMatch(failure.sqlState()::startsWith)) {
+            if (SERVER_FAULTS.stream().anyMatch(failure.sqlState()::startsWith)) {
                 throw failure;
             }
             return false;

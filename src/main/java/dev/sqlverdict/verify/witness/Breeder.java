@@ -4,6 +4,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.generate.Field;
@@ -32,6 +33,7 @@ final class Breeder {
     private static final List<Integer> SCENES = List.of(1, 1, 2, 2, 3, 4, 6);
     private static final List<Double> SHARING = List.of(0.0, 0.3, 0.6, 0.9);
     private static final List<Double> NULLS = List.of(0.0, 0.0, 0.1, 0.3, 0.6);
+    private static final int USUAL_CROWD = 4;
     private static final int MAX_ROWS_IN_SCENES = 400;
     private static final int MAX_ROWS_KEPT = 80;
 
@@ -56,16 +58,18 @@ final class Breeder {
 
     Specimen next() {
         List<Integer> sizes = target.thresholds().upTo(2 * Thresholds.SMALL);
-        if (!sizes.isEmpty() && random.nextInt(5) == 0) {
-            return crowded(pick(sizes));
+        Specimen specimen;
+        if (random.nextInt(sizes.isEmpty() ? 12 : 3) == 0) {
+            specimen = crowded(sizes.isEmpty() ? USUAL_CROWD : pick(sizes));
+        } else {
+            specimen = fertile.isEmpty() || random.nextInt(5) < 2 ? fresh(pick(SCENES)) : changed(parent());
         }
-        Specimen specimen = fertile.isEmpty() || random.nextInt(5) < 2 ? fresh(pick(SCENES)) : changed(parent());
         return random.nextInt(4) == 0 ? changed(specimen) : specimen;
     }
 
     /** A database in which about so many rows are alike, or pass. */
     private Specimen crowded(int size) {
-        int count = size + random.nextInt(4) - 1;
+        int count = size + random.nextInt(5) - 1;
         if (random.nextInt(3) == 0 && count * target.demands().get(0).slots().size() <= MAX_ROWS_IN_SCENES) {
             return fresh(count + random.nextInt(size));
         }
@@ -77,7 +81,15 @@ final class Breeder {
         RowGenerator generator = generator();
         List<Row> rows = new ArrayList<>(specimen.rows());
         if (!rows.isEmpty()) {
-            rows.addAll(copies(pick(rows), more, generator));
+            Row row = Collections.max(List.of(pick(rows), pick(rows)), Comparator.comparing(this::references));
+            Set<String> varied = random.nextInt(3) == 0
+                    ? Set.of()
+                    : Sets.difference(
+                            someRead(row, 1 + random.nextInt(3)),
+                            target.constraints()
+                                    .uniqueColumns(target.constraints().table(row.table())));
+            copies(row, more, generator)
+                    .forEach(copy -> rows.add(varied.isEmpty() ? copy : generator.vary(copy, varied)));
         }
         return finished(rows, specimen.parameters(), generator);
     }
@@ -144,6 +156,10 @@ final class Breeder {
                     .filter(row -> suspect != null && row.table().equals(suspect.table()))
                     .toList();
             Row row = pick(choice.isEmpty() ? rows : choice);
+            List<Table> heirs = target.constraints().heirs(target.constraints().table(row.table()));
+            if (!heirs.isEmpty() && random.nextBoolean()) {
+                rows.add(generator.inherited(row, pick(heirs)));
+            }
             Set<String> columns = suspect == null || choice.isEmpty() ? someRead(row, 1) : Set.of(suspect.column());
             switch (random.nextInt(8)) {
                 case 0, 1 -> rows.set(rows.indexOf(row), generator.vary(row, columns));
@@ -179,6 +195,13 @@ final class Breeder {
         return IntStream.rangeClosed(1, Math.max(1, count))
                 .mapToObj(steps -> generator.step(row, columns, skipped + steps))
                 .toList();
+    }
+
+    /** Rows that refer to others are the ones of which there can be many. */
+    private int references(Row row) {
+        return target.constraints()
+                .foreignKeys(target.constraints().table(row.table()))
+                .size();
     }
 
     private Set<String> someRead(Row row, int count) {

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 final class ExpressionReader {
     static final int MAX_VARIANTS = 8;
 
-    private static final int MAX_LENGTH = 20_000;
+    private static final int MAX_LENGTH = 200_000;
     private static final String[] COUNTERS = {"count", "row_number", "rank", "dense_rank", "ntile"};
     private static final String[] OF_ONE_ROW = {
         "sum", "min", "max", "avg", "bool_and", "bool_or", "every", "first_value", "last_value"
@@ -91,6 +91,9 @@ final class ExpressionReader {
     private int readTerm(Phrase phrase, int index, Scope scope, List<Condition> conditions, List<List<String>> parts) {
         Token token = phrase.token(index);
         boolean call = token.isName() && phrase.has(index + 1, "(");
+        if (call) {
+            outline.noteCall(token.name());
+        }
         if (call && token.is("exists")) {
             conditions.add(new Condition.Either(condition(phrase.slice(index, index + 2), scope)));
             parts.add(List.of("true"));
@@ -134,7 +137,8 @@ final class ExpressionReader {
         }
         int length = rest.has(1, ".") ? rest.has(3, ".") ? 5 : 3 : 1;
         // In date '2024-01-01' and extract(year FROM x), the word is no column.
-        boolean keyword = rest.token(1).kind() == Token.Kind.STRING
+        boolean keyword = rest.token(0).isAny("case", "when", "end", "from", "to", "in", "order", "desc")
+                || rest.token(1).kind() == Token.Kind.STRING
                 || (index == 0
                         && rest.has(1, "from")
                         && rest.token(0).isAny("year", "quarter", "month", "week", "day", "hour"));

@@ -19,7 +19,13 @@ import org.jspecify.annotations.Nullable;
 final class Hunt {
     private static final int MIN_DATABASES = 100;
     private static final int DATABASES_PER_CONDITION = 10;
+    private static final long CONDITIONS_PER_THRESHOLD = 6;
     private static final int MAX_DATABASES = 500;
+    /** A database counts once more for each so many rows. */
+    private static final int ROWS_PER_DATABASE = 40;
+
+    private static final int FEW_ORDERS = 2;
+    private static final int MANY_ORDERS = 5;
     private static final int CROWDS = 20;
     private static final int MAX_CROWD = 2000;
 
@@ -31,6 +37,7 @@ final class Hunt {
     private final Map<Row, Witness.Result> onEmptyTables = new HashMap<>();
     private int agreeing;
     private int telling;
+    private int arbitrary;
 
     private @Nullable String obstacle;
     private Trial.@Nullable Run difference;
@@ -45,12 +52,15 @@ final class Hunt {
 
     /** More conditions get more databases, and so do statements that have hardly returned a row. */
     void run(double effort) {
-        long conditions = target.demands().get(0).condition().leaves().count();
+        long conditions = target.demands().get(0).condition().leaves().count()
+                + CONDITIONS_PER_THRESHOLD * thresholds().upTo(Thresholds.SMALL).size();
         int budget = (int) (effort * Math.min(MAX_DATABASES, MIN_DATABASES + DATABASES_PER_CONDITION * conditions));
         scratch.reset();
         attempt(breeder.next().with(List.of()));
-        for (int tried = 0; isOpen() && (tried < budget || (telling < budget / 5 && tried < 2 * budget)); tried++) {
-            attempt(breeder.next());
+        for (int spent = 0; isOpen() && spent < (telling < budget / 8 ? 2 * budget : budget); ) {
+            Specimen specimen = breeder.next();
+            attempt(specimen);
+            spent += 1 + specimen.rows().size() / ROWS_PER_DATABASE;
         }
     }
 
@@ -75,6 +85,11 @@ final class Hunt {
     /** The databases on which both returned the same. */
     int agreeing() {
         return agreeing;
+    }
+
+    /** The databases on which they differed, but the original also differed from itself. */
+    int arbitrary() {
+        return arbitrary;
     }
 
     /** Whether the original returned rows on one of those, other than it does on empty tables. */
@@ -128,16 +143,17 @@ final class Hunt {
     }
 
     private void examine(Trial.Run run) {
-        if (!trial.isArbitrary(run.specimen(), random)) {
+        if (!trial.isArbitrary(run.specimen(), FEW_ORDERS, random)) {
             Specimen smallest =
                     new Shrinker(trial, target.constraints()).shrink(run).specimen();
             scratch.reset();
             Trial.Run replay = trial.run(smallest);
-            if (replay.is(Comparison.Outcome.DIFFERENT) && !trial.isArbitrary(smallest, random)) {
+            if (replay.is(Comparison.Outcome.DIFFERENT) && !trial.isArbitrary(smallest, MANY_ORDERS, random)) {
                 difference = replay;
                 return;
             }
         }
+        arbitrary++;
         noteObstacle("the original disagrees with itself, as when it picks among tied rows");
     }
 

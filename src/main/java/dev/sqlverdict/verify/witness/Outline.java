@@ -2,7 +2,6 @@ package dev.sqlverdict.verify.witness;
 
 import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
-import com.google.common.primitives.Longs;
 import dev.sqlverdict.generate.Cell;
 import dev.sqlverdict.generate.Condition;
 import dev.sqlverdict.generate.Field;
@@ -14,7 +13,6 @@ import dev.sqlverdict.sql.Token;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -29,6 +27,7 @@ final class Outline {
     private final BiMap<String, Cell> marks = HashBiMap.create();
     private final Set<Field> read = new LinkedHashSet<>();
     private final Set<Condition.Leaf> aims = new LinkedHashSet<>();
+    private final List<String> functions = new ArrayList<>();
     private final Set<Long> counts = new TreeSet<>();
     private final Set<Name> materializedViews = new LinkedHashSet<>();
 
@@ -60,6 +59,17 @@ final class Outline {
         return materializedViews;
     }
 
+    /** The names of the functions that are called, each once. */
+    List<String> functions() {
+        return functions;
+    }
+
+    void noteCall(String function) {
+        if (!functions.contains(function)) {
+            functions.add(function);
+        }
+    }
+
     String mark(Cell cell) {
         return marks.inverse().computeIfAbsent(cell, unmarked -> Quoting.identifier("#cell" + marks.size()));
     }
@@ -80,10 +90,7 @@ final class Outline {
         read.addAll(predicate.fields());
         List<Token> tokens = Lexer.code(sql);
         if (tokens.stream().anyMatch(token -> token.text().equals(COUNTER))) {
-            tokens.stream()
-                    .map(token -> Longs.tryParse(token.text()))
-                    .filter(Objects::nonNull)
-                    .forEach(counts::add);
+            Thresholds.comparedNumbers(sql).forEach(token -> counts.add(Long.valueOf(token.text())));
             return Condition.always();
         }
         List<Cell> cells = predicate.cells();

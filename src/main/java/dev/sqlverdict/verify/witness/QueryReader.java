@@ -236,14 +236,16 @@ final class QueryReader {
         if (item.has(0, "(")) {
             relation = query(item.inner(0), scope);
         } else if (item.has(end, "(")) {
-            // What a function returns is taken to resemble its argument, so that the constants reach that.
-            List<String> argument = expressions.read(item.inner(end), scope, conditions);
-            argument.forEach(outline::note);
+            List<String> lastValue = expressions.read(item.slice(0, end + 1), scope, conditions).stream()
+                    .map(call -> "(SELECT element FROM " + call
+                            + " WITH ORDINALITY AS t (element, place) ORDER BY place DESC FETCH FIRST ROW ONLY)")
+                    .toList();
+            lastValue.forEach(outline::note);
             end += item.has(end + 1, "with") ? 3 : 1;
             String alias = item.token(item.has(end, "as") ? end + 1 : end).name();
             relation = new Relation(
                     name,
-                    List.of(new Relation.Output(alias, argument), new Relation.Output("value", argument)),
+                    List.of(new Relation.Output(alias, lastValue), new Relation.Output("value", lastValue)),
                     Condition.always());
         } else {
             relation = named(item, scope);

@@ -11,9 +11,7 @@ import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.engine.Scratch;
-import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.generate.Calculator;
 import dev.sqlverdict.generate.Condition;
 import dev.sqlverdict.generate.Constraints;
@@ -25,17 +23,18 @@ import dev.sqlverdict.generate.RowGenerator;
 import dev.sqlverdict.generate.Slot;
 import dev.sqlverdict.generate.Style;
 import dev.sqlverdict.generate.TruthTables;
+import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Token;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What two statements ask of the data, and where they ask differently. */
 final class Target {
@@ -55,11 +54,15 @@ final class Target {
 
     Target(Scratch scratch, Catalog catalog, Call original, Call rewritten) {
         parameters = new Parameters(scratch, original, rewritten);
-        List<Outline> outlines = List.of(read(catalog, original), read(catalog, rewritten));
+        List<Outline> outlines = List.of(read(scratch, catalog, original), read(scratch, catalog, rewritten));
         materializedViews = List.copyOf(union(outlines, Outline::materializedViews));
         thresholds = new Thresholds(List.of(original.sql(), rewritten.sql()), union(outlines, Outline::counts));
         constraints = new Constraints(catalog);
-        Calculator calculator = query -> calculate(scratch.runner(), query);
+        List<Condition.Leaf> first = onlyIn(outlines.get(0), outlines.get(1));
+        List<Condition.Leaf> second = onlyIn(outlines.get(1), outlines.get(0));
+        distinctive.addAll(first);
+        distinctive.addAll(second);
+        Calculator calculator = scratch::calculate;
         pools = new Pools(
                 constraints,
                 calculator,
@@ -69,14 +72,13 @@ final class Target {
                         .build(),
                 ImmutableList.<Condition.Leaf>builder()
                         .addAll(parameters.aims())
+                        .addAll(distinctive)
                         .addAll(union(outlines, Outline::aims))
                         .build(),
-                Sets.union(union(outlines, Outline::read), parameters.fields()));
+                Sets.union(union(outlines, Outline::read), parameters.fields()),
+                Sets.symmetricDifference(literals(original), literals(rewritten)));
         truths = new TruthTables(pools, calculator);
-        List<Condition.Leaf> first = onlyIn(outlines.get(0), outlines.get(1));
-        List<Condition.Leaf> second = onlyIn(outlines.get(1), outlines.get(0));
-        distinctive.addAll(first);
-        distinctive.addAll(second);
+
         predicates(first).forEach(one -> predicates(second).forEach(other -> truths.contrast(one, other)));
     }
 
@@ -114,11 +116,34 @@ final class Target {
         return new Specimen(new Dataset(rows, materializedViews), parameterRow);
     }
 
-    private Outline read(Catalog catalog, Call call) {
+    private Outline read(Scratch scratch, Catalog catalog, Call call) {
         Outline outline = new Outline(parameters.slot());
-        Condition condition = new QueryReader(catalog, outline).read(call.sql());
-        demands.add(new Demand(outline.slots(), condition));
+        QueryReader reader = new QueryReader(catalog, outline);
+        List<Condition> conditions = new ArrayList<>(List.of(reader.read(call.sql())));
+        // Reading a body may find further functions.
+        for (int index = 0; index < outline.functions().size(); index++) {
+            scratch.functionBodies(outline.functions().get(index)).stream()
+                    .flatMap(Target::queries)
+                    .forEach(query -> conditions.add(new Condition.Either(reader.read(query))));
+        }
+        demands.add(new Demand(outline.slots(), new Condition.All(conditions)));
         return outline;
+    }
+
+    /** Each outermost SELECT in a function's body. */
+    private static Stream<String> queries(String body) {
+        return Phrase.of(body).split(";").stream()
+                .flatMap(statement -> statement.levels().stream()
+                        .filter(level -> level.contains("select"))
+                        .limit(1)
+                        .map(level -> level.from(level.find("select")).text()));
+    }
+
+    private static Set<String> literals(Call call) {
+        return Lexer.code(call.sql()).stream()
+                .filter(Token::isLiteral)
+                .map(Token::value)
+                .collect(toImmutableSet());
     }
 
     private static List<Condition.Leaf> onlyIn(Outline one, Outline other) {
@@ -147,16 +172,5 @@ final class Target {
         return outlines.stream()
                 .flatMap(outline -> part.apply(outline).stream())
                 .collect(toImmutableSet());
-    }
-
-    /** The expressions come from the statements, so they too run as the runner. */
-    private static Optional<List<List<@Nullable String>>> calculate(Runner runner, String query) {
-        List<List<@Nullable String>> rows = new ArrayList<>();
-        try {
-            runner.rows(Call.of(query), Trial.LIMIT, rows::add);
-            return Optional.of(rows);
-        } catch (StatementFailure failure) {
-            return Optional.empty();
-        }
     }
 }

@@ -52,6 +52,21 @@ final class Thresholds {
         return tokens;
     }
 
+    /** The whole numbers that stand on one side of a comparison. */
+    static Stream<Token> comparedNumbers(String sql) {
+        List<Token> tokens = Lexer.code(sql);
+        return IntStream.range(0, tokens.size())
+                .filter(index -> Longs.tryParse(tokens.get(index).text()) != null)
+                .filter(index -> {
+                    List<Token> around = tokens.subList(Math.max(0, index - 1), Math.min(tokens.size(), index + 2));
+                    boolean compared = around.stream()
+                                    .anyMatch(token -> token.isAny("=", "<>", "!=", "<", "<=", ">", ">=", "between"))
+                            || (index > 2 && tokens.get(index - 3).is("between"));
+                    return compared && around.stream().noneMatch(token -> token.isAny("*", "/", "%"));
+                })
+                .mapToObj(tokens::get);
+    }
+
     /** Those from 2 to the maximum. */
     List<Integer> upTo(int maximum) {
         return all.subSet(2L, maximum + 1L).stream().map(Long::intValue).toList();
@@ -75,11 +90,14 @@ final class Thresholds {
 
     /** The statement with each large threshold made small, in the same way for all statements. */
     String scaled(String sql) {
-        Set<Token> paging = new HashSet<>(pagingTokens(sql));
+        Set<Token> thresholds = new HashSet<>(pagingTokens(sql));
+        comparedNumbers(sql)
+                .filter(token -> counts.contains(Longs.tryParse(token.text())))
+                .forEach(thresholds::add);
 
         return Lexer.replace(sql, token -> {
             Long number = token.kind() == Token.Kind.NUMBER ? Longs.tryParse(token.text()) : null;
-            return number != null && (paging.contains(token) || counts.contains(number))
+            return number != null && thresholds.contains(token)
                     ? scaled.getOrDefault(number, number).toString()
                     : token.text();
         });

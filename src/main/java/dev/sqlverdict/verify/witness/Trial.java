@@ -29,8 +29,8 @@ final class Trial {
     private static final Duration PATIENCE = Duration.ofSeconds(8);
 
     private static final int MAX_ROWS_SHOWN = 1000;
-    private static final int SHUFFLES = 4;
-    private static final int TIE_BREAKS = 12;
+
+    private static final int TIE_BREAKS = 4;
 
     /**
      * @param specimen without the rows that the database rejected
@@ -88,24 +88,23 @@ final class Trial {
     }
 
     /** Whether the original's result here rests on chance: on how ties are broken, on the plan, or on the order of rows on disk. */
-    boolean isArbitrary(Specimen specimen, Random random) {
+    boolean isArbitrary(Specimen specimen, int orders, Random random) {
         scratch.load(specimen.dataset());
         Call call = bound(original, specimen);
-        List<Call> variants = new ArrayList<>();
+        List<Call> variants = new ArrayList<>(List.of(call));
         String broken = Ties.brokenAtRandom(call.sql());
         variants.addAll(Collections.nCopies(broken.equals(call.sql()) ? 0 : TIE_BREAKS, call.withSql(broken)));
         scratch.otherPlans().forEach(settings -> variants.add(new Call(call.sql(), call.values(), settings)));
         try (Result expected = capture(call)) {
-            if (variants.stream().anyMatch(variant -> differs(call, expected, variant))) {
-                return true;
-            }
             List<Row> rows = new ArrayList<>(Lists.reverse(specimen.rows()));
-            for (int order = 0; order < SHUFFLES && rows.size() > 1; order++) {
-                scratch.load(specimen.dataset().with(rows));
-                if (differs(call, expected, call)) {
+            for (int order = 0; order < orders; order++) {
+                if (order > 0) {
+                    scratch.load(specimen.dataset().with(rows));
+                    Collections.shuffle(rows, random);
+                }
+                if (variants.stream().anyMatch(variant -> differs(call, expected, variant))) {
                     return true;
                 }
-                Collections.shuffle(rows, random);
             }
             return false;
         } catch (StatementFailure failure) {

@@ -61,6 +61,8 @@ public final class WitnessSearch {
             return Comparison.inconclusive("no generated database made the original return a row"
                     + obstacle.map(reason -> " that counts: " + reason).orElse(""));
         }
-        return Comparison.same("no difference in " + databases + " generated databases" + remark);
+        int arbitrary = hunts.stream().mapToInt(Hunt::arbitrary).sum();
+        return Comparison.same("no difference in " + databases + " generated databases" + remark
+                + (arbitrary == 0 ? "" : "; on " + arbitrary + " more the original disagrees with itself"));
     }
 }

@@ -15,6 +15,7 @@ BEGIN
         WHERE relkind IN ('r', 'p')
     LOOP
         EXECUTE command;
+        COMMIT; -- Thousands of partitions would overflow the lock table.
     END LOOP;
 END
 $$

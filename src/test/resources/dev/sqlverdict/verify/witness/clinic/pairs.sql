@@ -227,3 +227,31 @@ SELECT device, random() + 0 AS r FROM readings;
 -- name: different_column_name
 SELECT id FROM staff;
 SELECT id AS staff_id FROM staff;
+
+-- name: different_table_read_by_function
+SELECT id FROM patients WHERE active OR current_stays(id) > 0;
+SELECT id FROM patients WHERE active OR current_stays(id) > 1;
+
+-- name: different_key_that_heirs_do_not_keep
+SELECT DISTINCT id FROM devices;
+SELECT id FROM devices;
+
+-- name: different_column_named_like_a_keyword
+SELECT id FROM devices WHERE CASE id WHEN 70 THEN 1 WHEN 80 THEN 2 END > 0;
+SELECT id FROM devices WHERE id = 70;
+
+-- name: same_arbitrary_row_that_an_index_always_finds_first
+SELECT DISTINCT ON (site) site, code FROM wards;
+SELECT site, max(code) AS code FROM wards GROUP BY site;
+
+-- name: same_factor_that_equals_a_threshold
+SELECT device FROM readings WHERE value * 50 > 100 GROUP BY device HAVING count(*) > 50;
+SELECT device FROM readings WHERE value > 2 GROUP BY device HAVING count(*) > 50;
+
+-- name: different_rank_after_ties
+SELECT value FROM (SELECT value, dense_rank() OVER (PARTITION BY device ORDER BY taken) r FROM readings) x WHERE r <= 3;
+SELECT value FROM (SELECT value, rank() OVER (PARTITION BY device ORDER BY taken) r FROM readings) x WHERE r <= 3;
+
+-- name: different_element_of_json_array
+SELECT id FROM patients WHERE EXISTS (SELECT FROM jsonb_array_elements(notes -> 'drugs') d WHERE d ->> 'code' = 'X1');
+SELECT id FROM patients WHERE notes -> 'drugs' -> 0 ->> 'code' = 'X1';

@@ -35,3 +35,7 @@ CREATE FUNCTION distort() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NEW.value
 CREATE TRIGGER distort BEFORE INSERT ON readings FOR EACH ROW EXECUTE FUNCTION distort();
 CREATE VIEW long_visits AS SELECT id, doctor_id AS doctor, level, minutes FROM visits WHERE minutes > 475;
 CREATE MATERIALIZED VIEW doctor_load AS SELECT doctor, count(*) AS n FROM long_visits GROUP BY doctor;
+CREATE FUNCTION current_stays(patient uuid) RETURNS bigint LANGUAGE sql STABLE
+  AS $$ SELECT count(*) FROM stays WHERE patient_id = patient AND bed = 77 $$;
+CREATE TABLE devices (id int PRIMARY KEY, "end" date);
+CREATE TABLE scanners (model text NOT NULL) INHERITS (devices);

@@ -1,0 +1,111 @@
+package dev.sqlverdict.verify.witness;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.evidence.Comparison;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class WitnessSearchTest {
+    private static WitnessBench bench;
+
+    @BeforeAll
+    static void createSchema() {
+        bench = new WitnessBench("""
+                CREATE TABLE teams (id int PRIMARY KEY, name text NOT NULL);
+                CREATE TABLE games (id int PRIMARY KEY, team_id int NOT NULL REFERENCES teams, goals int, day date);
+                """);
+    }
+
+    @AfterAll
+    static void dropSchema() {
+        bench.close();
+    }
+
+    @Test
+    void shrinksAWitnessToTheFewestRowsAndShowsBothResults() {
+        Comparison comparison = compare(
+                "SELECT team_id FROM games GROUP BY team_id HAVING count(*) > 4",
+                "SELECT team_id FROM games GROUP BY team_id HAVING count(*) > 3");
+
+        assertThat(comparison.detail()).isEqualTo("on a generated database of 5 rows, it returns 1 row instead of 0");
+        assertThat(comparison.witness().inserts()).hasSize(2);
+        assertThat(comparison.witness().original().rows()).isEmpty();
+        assertThat(comparison.witness().rewritten().rows()).hasSize(1);
+    }
+
+    @Test
+    void oneSeedGivesOneWitness() {
+        String original = "SELECT t.name, sum(goals) FROM teams t JOIN games g ON g.team_id = t.id GROUP BY t.id";
+        String rewritten = original.replace("GROUP BY t.id", "GROUP BY t.name");
+
+        Comparison first = compare(original, rewritten);
+        compare("SELECT id FROM games", "SELECT id FROM games");
+
+        assertThat(first.witness()).isNotNull();
+        assertThat(compare(original, rewritten)).isEqualTo(first);
+    }
+
+    @Test
+    void saysHowManyDatabasesAgreedAndWhatWasScaled() {
+        String query = "SELECT id FROM games ORDER BY id LIMIT 50 OFFSET 300000";
+
+        assertThat(compare(query, query).detail())
+                .matches(
+                        "no difference in \\d+ generated databases, \\d+ of them with 50 as 3 and 300000 as 5 in both statements");
+    }
+
+    @Test
+    void triesTheSampleOfAPlaceholderThatAllowsFewValues() {
+        Call original = new Call(
+                "SELECT id FROM games WHERE date_trunc($1, day::timestamp) >= $2", Map.of("$1", "'month'"), List.of());
+
+        Comparison comparison = bench.compare(
+                original,
+                original.withSql("SELECT id FROM games WHERE $1::text IS NOT NULL AND day >= $2::timestamp"),
+                1);
+
+        assertThat(comparison.witness().values()).containsEntry("$1", "'month'").containsKey("$2");
+    }
+
+    @Test
+    void runsStatementsWithoutPrivileges() {
+        String query = "DELETE FROM games WHERE goals > 1 RETURNING id";
+
+        assertThat(compare(query, query).outcome()).isEqualTo(Comparison.Outcome.INCONCLUSIVE);
+        assertThat(compare(
+                                "SELECT id FROM teams",
+                                "SELECT id FROM teams WHERE NOT has_table_privilege('teams', 'INSERT')")
+                        .outcome())
+                .isEqualTo(Comparison.Outcome.SAME);
+    }
+
+    @Test
+    void namesTheErrorOfAnOriginalThatCannotRun() {
+        assertThat(compare("SELECT nothing FROM games", "SELECT id FROM games").detail())
+                .endsWith("the original fails: column \"nothing\" does not exist");
+    }
+
+    @Test
+    void findsTheOneValueMissingFromALongList() {
+        for (String separator : List.of(", ", ") OR goals IN (")) {
+            String query = IntStream.range(1000, 3000)
+                    .mapToObj(Integer::toString)
+                    .collect(joining(separator, "SELECT id FROM games WHERE goals IN (", ")"));
+
+            Comparison comparison = compare(query, query.replace("2345" + separator, ""));
+
+            assertThat(comparison.witness().inserts()).anyMatch(insert -> insert.contains("2345"));
+        }
+    }
+
+    private static Comparison compare(String original, String rewritten) {
+        return bench.compare(Call.of(original), Call.of(rewritten), 1);
+    }
+}
