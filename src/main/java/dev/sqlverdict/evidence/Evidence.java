@@ -27,6 +27,11 @@ public record Evidence(
         List<Trial> trials,
         Map<String, Comparison> witnesses,
         boolean needsGain) {
+    /** Of a proposal without DDL or rewrite, which must show a gain. */
+    public static Evidence of(List<Trial> trials) {
+        return new Evidence(null, null, Map.of(), List.of(), trials, Map.of(), true);
+    }
+
     public static Evidence refused(String reason) {
         return new Evidence(reason, null, Map.of(), List.of(), List.of(), Map.of(), true);
     }

@@ -117,7 +117,7 @@ final class Explanation {
         if (barred.isPresent()) {
             return "in the final check " + barred.get();
         }
-        long bytes = changes.ddl().stream().mapToLong(worth::bytes).sum();
+        long bytes = worth.bytes(changes.ddl());
         Option option = new Option(statement, changes.without(changes.ddl()), changes.ddl(), millis);
         if (worth.of(option) <= changes.ddl().stream().mapToDouble(worth::price).sum()) {
             return "that is too little for " + (bytes == 0 ? "a change to the code" : Figures.bytes(bytes));
@@ -130,7 +130,7 @@ final class Explanation {
 
     private Optional<String> indexSavingRewrite(Statement statement, List<Change> changes, double millis) {
         Proposal chosen = new Proposal(changes);
-        long bytes = chosen.ddl().stream().mapToLong(worth::bytes).sum();
+        long bytes = worth.bytes(chosen.ddl());
         return selection.options(statement).stream()
                 .filter(option -> bytes >= LARGE_INDEX_BYTES
                         && chosen.local(statement.name()).isEmpty()

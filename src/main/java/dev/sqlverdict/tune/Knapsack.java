@@ -19,6 +19,9 @@ import org.ojalgo.optimisation.Variable;
 
 /** Picks at most one option for each statement, so that their worth less the price of their DDL is greatest within the budget. */
 final class Knapsack {
+    /** More than any copy holds, yet small enough for the solver's arithmetic. */
+    static final long NO_LIMIT = 1L << 44;
+
     private static final Duration TIME_LIMIT = Duration.ofSeconds(5);
     private static final double MEGABYTE = 1 << 20;
 
@@ -41,7 +44,7 @@ final class Knapsack {
         List<Variable> taken = options.stream()
                 .map(option -> model.addVariable().binary().weight(worth.of(option)))
                 .toList();
-        Expression size = model.addExpression().upper(budgetBytes / MEGABYTE);
+        Expression size = model.addExpression().upper(Math.min(budgetBytes, NO_LIMIT) / MEGABYTE);
         Map<String, Expression> oneEach = new HashMap<>();
         Map<Change.Ddl, Variable> built = new HashMap<>();
         for (int index = 0; index < options.size(); index++) {
@@ -53,7 +56,7 @@ final class Knapsack {
             for (Change.Ddl change : option.ddl()) {
                 Variable exists = built.computeIfAbsent(
                         change, first -> model.addVariable().binary().weight(-worth.price(change)));
-                size.set(exists, worth.bytes(change) / MEGABYTE);
+                size.set(exists, worth.bytes(List.of(change)) / MEGABYTE);
                 model.addExpression().upper(0).set(taken.get(index), 1).set(exists, -1);
             }
         }
@@ -70,14 +73,14 @@ final class Knapsack {
         Map<String, Option> chosen = new LinkedHashMap<>();
         Set<Change.Ddl> built = new HashSet<>();
         long left = budgetBytes;
-        Comparator<Option> densest = Comparator.comparing(option -> -worth.of(option)
-                / (MEGABYTE + option.ddl().stream().mapToLong(worth::bytes).sum()));
+        Comparator<Option> densest =
+                Comparator.comparing(option -> -worth.of(option) / (MEGABYTE + worth.bytes(option.ddl())));
         for (Option option :
                 Iterables.concat(solved, options.stream().sorted(densest).toList())) {
             List<Change.Ddl> added = option.ddl().stream()
                     .filter(change -> !built.contains(change))
                     .toList();
-            long bytes = added.stream().mapToLong(worth::bytes).sum();
+            long bytes = worth.bytes(added);
             if (bytes <= left
                     && worth.of(option)
                             > added.stream().mapToDouble(worth::price).sum()

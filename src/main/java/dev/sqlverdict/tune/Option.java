@@ -1,12 +1,22 @@
 package dev.sqlverdict.tune;
 
+import dev.sqlverdict.evidence.Timing;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.workload.Statement;
 import java.util.List;
 
 /** One measured way to run a statement: its own changes, the DDL that its plans then use, and the time that it takes. */
 record Option(Statement statement, Proposal local, List<Change.Ddl> ddl, double millis) {
+    static Option of(Statement statement, Proposal inForce, Timing timing, Verifier verifier) {
+        return new Option(
+                statement,
+                Proposal.NONE.with(inForce.local(statement.name())),
+                verifier.needed(statement, inForce),
+                timing.millis());
+    }
+
     Proposal changes() {
         return local.with(ddl);
     }

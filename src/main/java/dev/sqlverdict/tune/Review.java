@@ -230,7 +230,7 @@ public final class Review {
             return false;
         }
         if (!(item.change() instanceof Change.Ddl ddl)) {
-            return true;
+            return name == null || verifier.statements().size() == 1;
         }
         if (attempt.verdict().accepted() && !(ddl instanceof Change.DropIndex)) {
             return trials.stream().anyMatch(VerdictRules::gains);

@@ -2,8 +2,8 @@ package dev.sqlverdict.tune;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-import dev.sqlverdict.catalog.Catalog;
-import dev.sqlverdict.catalog.Index;
+import dev.sqlverdict.engine.Refusal;
+import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.evidence.Attempt;
 import dev.sqlverdict.evidence.Verdict.Kind;
 import dev.sqlverdict.proposal.Change;
@@ -13,46 +13,51 @@ import dev.sqlverdict.propose.Subject;
 import dev.sqlverdict.verify.VerdictRules;
 import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.workload.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 
-/** Asks the proposers about one statement, has each proposal judged, and asks again with what was learnt. */
+/** Asks the proposers about one statement, has each promising proposal judged, and asks again with what was learnt. */
 final class Search {
     /** How often the proposers may build on the best result so far. */
     private static final int FOLLOW_UPS = 2;
 
+    /** A proposal that costs no less than an accepted one must take at most this share of its time to be worth judging. */
+    private static final double CLEARLY_FASTER = 0.85;
+
     private final Statement statement;
     private final List<Proposer> proposers;
     private final Verifier verifier;
-    private final Catalog catalog;
+    private final Worth worth;
     private final Goal goal;
     private final List<Attempt> attempts = new ArrayList<>();
+    private final List<Option> found = new ArrayList<>();
     private final Set<Set<Change>> tried = new HashSet<>();
 
-    Search(Statement statement, List<Proposer> proposers, Verifier verifier, Catalog catalog, Goal goal) {
+    Search(Statement statement, List<Proposer> proposers, Verifier verifier, Worth worth, Goal goal) {
         this.statement = statement;
         this.proposers = proposers;
         this.verifier = verifier;
-        this.catalog = catalog;
+        this.worth = worth;
         this.goal = goal;
     }
 
     List<Attempt> run() {
-        if (!VerdictRules.matters(verifier.measure(statement, Proposal.NONE).millis(), statement.weight())) {
+        if (!VerdictRules.matters(worth.baseline(statement), statement.weight())) {
             return List.of();
         }
         for (Proposal proposal : proposals(Proposal.NONE)) {
-            Proposal helpers = new Proposal(List.copyOf(best().ddl()));
-            boolean mayPay =
-                    attempt(Proposal.NONE, proposal).filter(Search::isSound).isPresent();
-            if (mayPay && proposal.rewrite(statement.name()).isPresent()) {
+            List<Change.Ddl> foundSoFar = best().ddl();
+            if (attempt(Proposal.NONE, proposal)
+                    && proposal.rewrite(statement.name()).isPresent()
+                    && !isFastEnough()) {
                 // A rewrite may pay only with indexes: those found so far, or those that it now wants.
-                attempt(Proposal.NONE, proposal.with(helpers.changes()));
+                attempt(Proposal.NONE, proposal.with(foundSoFar));
                 proposals(proposal).forEach(more -> attempt(Proposal.NONE, proposal.with(more.changes())));
             }
         }
@@ -66,25 +71,18 @@ final class Search {
         return List.copyOf(attempts);
     }
 
-    /** The statement as a proposer sees it, with the changes made. */
-    static Subject subject(Statement statement, Proposal changes, Verifier verifier, Catalog catalog) {
-        Statement text = new Statement(
-                statement.name(),
-                statement.calls(changes).get(0).sql(),
-                statement.line(),
-                statement.weight(),
-                statement.samples());
-        List<Index> added = changes.all(Change.AddIndex.class).stream()
-                .map(index -> new Index(index.qualifiedName(), index.definition(), false, false, true, 0, null))
-                .toList();
-        return new Subject(text, verifier.profile(statement, changes), catalog.with(added));
+    /** A proposal that slows another statement still counts: among other indexes it may not, and the chosen set is judged again. */
+    static boolean helps(Attempt attempt, Statement statement) {
+        return (attempt.verdict().accepted() || attempt.verdict().kind() == Kind.REGRESSES)
+                && VerdictRules.judge(attempt.evidence().about(statement.name()))
+                        .accepted();
     }
 
     private List<Proposal> proposals(Proposal changes) {
         if (goal.searchIsOver()) {
             return List.of();
         }
-        Subject subject = subject(statement, changes, verifier, catalog);
+        Subject subject = Subjects.of(statement, changes, verifier);
         return proposers.stream()
                 .flatMap(proposer -> proposer.propose(subject).stream())
                 .map(goal::allowed)
@@ -93,25 +91,56 @@ final class Search {
                 .toList();
     }
 
-    /** If some of its indexes go unused, the rest is tried without them. */
-    private Optional<Attempt> attempt(Proposal base, Proposal proposed) {
+    /** If some of its indexes go unused, the rest is tried without them. Returns false if the proposal proved to be faulty. */
+    private boolean attempt(Proposal base, Proposal proposed) {
         Proposal proposal = proposed.without(base.changes());
+        Proposal whole = base.with(proposal.changes());
         if (proposal.isEmpty()
                 || goal.searchIsOver()
-                || isSettled(base, proposal)
-                || !tried.add(Set.copyOf(base.with(proposal.changes()).changes()))) {
-            return Optional.empty();
+                || !tried.add(Set.copyOf(whole.changes()))
+                || repeatsSetting(base, proposal)
+                || isOutdone(whole)) {
+            return true;
         }
         Attempt attempt = verifier.judgeFor(statement, base, proposal);
         attempts.add(attempt);
+        if (helps(attempt, statement)) {
+            found.add(Option.of(statement, whole, verifier.measure(statement, whole), verifier));
+        }
         if (attempt.verdict().kind() == Kind.INDEX_UNUSED) {
             return attempt(base, proposal.without(attempt.evidence().unused()).withoutIdleExtensions());
         }
-        return Optional.of(attempt);
+        return !Set.of(Kind.REFUSED, Kind.FAILED, Kind.DIFFERENT_RESULTS)
+                .contains(attempt.verdict().kind());
+    }
+
+    /** Whether an accepted proposal is as cheap and about as fast. Finding out takes one run, stopped as soon as it has lost. */
+    private boolean isOutdone(Proposal whole) {
+        if (found.isEmpty() || (isFastEnough() && !whole.ddl().isEmpty())) {
+            return !found.isEmpty();
+        }
+        try {
+            verifier.build(whole);
+            long bytes = worth.bytes(verifier.needed(statement, whole));
+            int codeChanges = whole.local(statement.name()).size();
+            OptionalDouble rival = found.stream()
+                    .filter(option -> option.local().changes().size() <= codeChanges
+                            && worth.bytes(option.ddl()) <= Math.max(bytes, Worth.SMALL_BYTES))
+                    .mapToDouble(Option::millis)
+                    .min();
+            return rival.isPresent()
+                    && (rival.getAsDouble() <= Worth.FLOOR_MILLIS
+                            || verifier.measure(statement, whole, Duration.ofMillis((long) rival.getAsDouble() + 5))
+                                            .millis()
+                                    > rival.getAsDouble() * CLEARLY_FASTER);
+        } catch (Refusal | StatementFailure faulty) {
+            // Judging it puts the fault on record.
+            return false;
+        }
     }
 
     /** Proposers give the smallest value of a setting first, so one that has worked ends the matter. */
-    private boolean isSettled(Proposal base, Proposal proposal) {
+    private boolean repeatsSetting(Proposal base, Proposal proposal) {
         Set<String> names = settingNames(proposal);
         return !Collections.disjoint(names, settingNames(base))
                 || attempts.stream()
@@ -131,28 +160,15 @@ final class Search {
         return proposal.without(proposal.all(Change.Setting.class));
     }
 
+    /** Whether all that is left to save is too little to count. */
     private boolean isFastEnough() {
-        return verifier.measure(statement, best()).millis() <= Worth.FLOOR_MILLIS;
+        return found.stream().anyMatch(option -> option.millis() <= Worth.FLOOR_MILLIS && worth.isNegligible(option));
     }
 
     private Proposal best() {
-        return attempts.stream()
-                .filter(attempt -> helps(attempt, statement))
-                .map(Attempt::whole)
-                .min(Comparator.comparing(
-                        whole -> verifier.measure(statement, whole).millis()))
+        return found.stream()
+                .min(Comparator.comparing(Option::millis))
+                .map(Option::changes)
                 .orElse(Proposal.NONE);
-    }
-
-    /** A proposal that slows another statement still counts: among other indexes it may not, and the chosen set is judged again. */
-    static boolean helps(Attempt attempt, Statement statement) {
-        return (attempt.verdict().accepted() || attempt.verdict().kind() == Kind.REGRESSES)
-                && VerdictRules.judge(attempt.evidence().about(statement.name()))
-                        .accepted();
-    }
-
-    private static boolean isSound(Attempt attempt) {
-        return !Set.of(Kind.REFUSED, Kind.FAILED, Kind.DIFFERENT_RESULTS)
-                .contains(attempt.verdict().kind());
     }
 }

@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /**
@@ -64,8 +65,20 @@ final class Selection {
                     .map(trial -> requireNonNull(statements.get(trial.statement())))
                     .distinct()
                     .filter(statement -> Search.helps(attempt, statement))
-                    .forEach(statement ->
-                            offer(option(statement, attempt.whole(), verifier.measure(statement, attempt.whole()))));
+                    .forEach(statement -> offer(Option.of(
+                            statement, attempt.whole(), verifier.measure(statement, attempt.whole()), verifier)));
+        }
+    }
+
+    /** Adds options in which one index does the work of several. They are sought where the budget is no object. */
+    void merge(BooleanSupplier stop) {
+        Merging merging = new Merging(verifier, worth);
+        for (int round = 0; round < ROUNDS && !stop.getAsBoolean(); round++) {
+            List<Option> variants = merging.variants(Knapsack.choose(offered(Set.of()), worth, Knapsack.NO_LIMIT));
+            if (variants.isEmpty()) {
+                return;
+            }
+            variants.forEach(this::offer);
         }
     }
 
@@ -79,11 +92,8 @@ final class Selection {
         Set<Set<Change.Ddl>> seen = new HashSet<>();
         Set<Change> harmful = new HashSet<>();
         for (int round = 0; round < ROUNDS; round++) {
-            List<Option> offered = options.values().stream()
-                    .flatMap(each -> each.values().stream())
-                    .filter(option -> isOpen(option) && Collections.disjoint(harmful, option.ddl()))
-                    .toList();
-            Set<Change.Ddl> solution = Knapsack.choose(offered, worth, budgetBytes).stream()
+
+            Set<Change.Ddl> solution = Knapsack.choose(offered(harmful), worth, budgetBytes).stream()
                     .flatMap(option -> option.ddl().stream())
                     .collect(toImmutableSet());
             if (!seen.add(solution)) {
@@ -100,6 +110,13 @@ final class Selection {
     /** The statement's options that were measured, whether chosen or not. */
     Collection<Option> options(Statement statement) {
         return options.getOrDefault(statement, Map.of()).values();
+    }
+
+    private List<Option> offered(Set<Change> harmful) {
+        return options.values().stream()
+                .flatMap(each -> each.values().stream())
+                .filter(option -> isOpen(option) && Collections.disjoint(harmful, option.ddl()))
+                .toList();
     }
 
     private Proposal withExtensions(List<Change> changes) {
@@ -178,7 +195,7 @@ final class Selection {
 
     private Rated rate(Statement statement, Proposal changes, double patienceMillis) {
         Timing timing = verifier.measure(statement, changes, Duration.ofMillis((long) patienceMillis + 20));
-        Option option = option(statement, changes, timing);
+        Option option = Option.of(statement, changes, timing, verifier);
         if (option.changes().isEmpty()) {
             return new Rated(new Option(statement, Proposal.NONE, List.of(), worth.baseline(statement)), 0);
         }
@@ -192,14 +209,6 @@ final class Selection {
         }
         offer(option);
         return new Rated(option, worth.of(option));
-    }
-
-    private Option option(Statement statement, Proposal changes, Timing timing) {
-        return new Option(
-                statement,
-                new Proposal(List.copyOf(changes.local(statement.name()))),
-                verifier.needed(statement, changes),
-                timing.millis());
     }
 
     private void offer(Option option) {

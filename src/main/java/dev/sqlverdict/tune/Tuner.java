@@ -51,14 +51,13 @@ public final class Tuner {
         }
         long budget = goal.budgetBytes() == null ? defaultBudget() : goal.budgetBytes();
         Selection selection = new Selection(attempts.values(), verifier, worth, budget);
+        progress.report("choosing", 0, 1, "merging indexes");
+        selection.merge(goal::searchIsOver);
         Explanation explanation = new Explanation(verifier, selection, worth, budget);
         Confirmation confirmed = confirm(selection, explanation);
         List<QueryReport> queries = verifier.statements().stream()
                 .map(statement -> explanation.of(
-                        Search.subject(statement, Proposal.NONE, verifier, copy.catalog()),
-                        proposers,
-                        attempts.get(statement),
-                        confirmed))
+                        Subjects.of(statement, Proposal.NONE, verifier), proposers, attempts.get(statement), confirmed))
                 .toList();
         Housekeeping housekeeping = new Housekeeping(
                 verifier, copy.catalog(), copy.activity(), confirmed.attempt().proposal(), goal.tables());
@@ -76,7 +75,7 @@ public final class Tuner {
         int done = 0;
         for (Statement statement : statements) {
             progress.report("trying", done++, statements.size(), statement.name());
-            attempts.putAll(statement, new Search(statement, proposers, verifier, copy.catalog(), goal).run());
+            attempts.putAll(statement, new Search(statement, proposers, verifier, worth, goal).run());
         }
         return attempts;
     }
@@ -84,9 +83,9 @@ public final class Tuner {
     /** Each round that fails bars a change, so this ends, at worst with no change at all. */
     private Confirmation confirm(Selection selection, Explanation explanation) {
         while (true) {
-            progress.report("confirming", 0, 2, "choosing the set");
+            progress.report("choosing", 0, 1, "");
             Proposal chosen = selection.choose();
-            progress.report("confirming", 1, 2, Figures.count(chosen.changes().size(), "change", "changes"));
+            progress.report("confirming", 0, 1, Figures.count(chosen.changes().size(), "change", "changes"));
             Confirmation confirmation = Confirmation.of(chosen, verifier);
             Set<Change> culprits = confirmation.culprits();
             if (culprits.isEmpty()) {

@@ -6,6 +6,7 @@ import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Stage;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.workload.Statement;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
@@ -21,10 +22,15 @@ final class Worth {
     /** A speed-up counts down to this time; below it only the time saved does. */
     static final double FLOOR_MILLIS = 1;
 
+    /** Indexes of no more than this are not worth a search for leaner ones. */
+    static final long SMALL_BYTES = 1L << 20;
+
     /** An index as large as its table with all its indexes must bring about 10x, one a third of that about 2x. */
     private static final double PRICE_OF_A_WHOLE_TABLE = 2.3;
 
-    private static final double PRICE_OF_AN_OBJECT = 0.03;
+    private static final double PRICE_OF_AN_OBJECT = 0.05;
+
+    private static final double NEGLIGIBLE = 0.1;
 
     /** A code change must bring about 1.3x over what indexes alone do. */
     private static final double PRICE_OF_A_LOCAL_CHANGE = 0.25;
@@ -68,10 +74,17 @@ final class Worth {
 
     double price(Change.Ddl change) {
         long tableBytes = change.target().map(catalog::totalBytes).orElse(0L);
-        return PRICE_OF_AN_OBJECT + PRICE_OF_A_WHOLE_TABLE * bytes(change) / (tableBytes + SMALL_TABLE_BYTES);
+        return PRICE_OF_AN_OBJECT + PRICE_OF_A_WHOLE_TABLE * bytes(List.of(change)) / (tableBytes + SMALL_TABLE_BYTES);
     }
 
-    long bytes(Change.Ddl change) {
-        return Math.max(0, stage.build(change).bytes());
+    long bytes(Collection<? extends Change.Ddl> changes) {
+        return changes.stream()
+                .mapToLong(change -> Math.max(0, stage.build(change).bytes()))
+                .sum();
+    }
+
+    /** Whether even saving all of its time would not pay for another index. */
+    boolean isNegligible(Option option) {
+        return option.statement().weight() * option.millis() / meanWeightedMillis < NEGLIGIBLE;
     }
 }

@@ -18,7 +18,7 @@ final class Contest {
     private static final double SLOW_MILLIS = 50;
 
     private static final double LARGE_GAIN = 3;
-    private static final double LARGE_GAIN_BUDGET_MILLIS = 1_000;
+    private static final double LARGE_GAIN_BUDGET_MILLIS = 300;
     private static final double TOO_SLOW_TO_REPEAT_MILLIS = 2_000;
 
     private final Execution before;

@@ -12,6 +12,7 @@ import dev.sqlverdict.verify.result.Result;
 import dev.sqlverdict.verify.result.ResultComparer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -89,17 +90,11 @@ final class Execution {
         });
     }
 
-    /** Repeats a quick call, whose first runs say more about cold caches than about it. */
-    void settle(Duration limit) {
-        for (int run = 0; run < SETTLING_RUNS && measured(limit).millis() < QUICK_MILLIS; run++) {
-            time(limit);
-        }
-    }
-
-    /** All runs so far, after making one if there is none. */
+    /** All runs so far, after making one if there is none; a few for a quick call, whose first run says more about cold caches. */
     Measurement measured(Duration limit) {
-        if (runs.isEmpty()) {
-            time(limit);
+        boolean ended = true;
+        while (ended && (runs.isEmpty() || (runs.size() < SETTLING_RUNS && Collections.min(runs) < QUICK_MILLIS))) {
+            ended = time(limit).isPresent();
         }
         return measurement(runs);
     }

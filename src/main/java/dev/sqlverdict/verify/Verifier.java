@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
+import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.Refusal;
@@ -28,6 +29,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +53,7 @@ public final class Verifier {
     private final Executions executions;
     private final ResultChecks results;
     private final Map<String, Statement> statements = new LinkedHashMap<>();
+    private final Set<Change> allowed = new HashSet<>();
     private final Map<Pairing, Trial> trialsForGain = new HashMap<>();
     private final Map<Pairing, Trial> trialsAgainstLoss = new HashMap<>();
     private final Map<Change.Rewrite, Comparison> searches = new HashMap<>();
@@ -79,7 +82,6 @@ public final class Verifier {
             Execution execution = executions.of(call, Proposal.NONE);
             if (execution.profile(timeout)) {
                 results.expected(execution);
-                execution.settle(timeout);
             }
         }
         statements.put(statement.name(), statement);
@@ -87,6 +89,21 @@ public final class Verifier {
 
     public List<Statement> statements() {
         return List.copyOf(statements.values());
+    }
+
+    public Catalog catalog() {
+        return copy.catalog();
+    }
+
+    /** Has the guard check the proposal, and builds its DDL. Throws {@link Refusal} or {@link StatementFailure}. */
+    public Map<Change.Ddl, Build> build(Proposal proposal) {
+        for (Change change : proposal.changes()) {
+            if (!allowed.contains(change)) {
+                copy.guard().check(change);
+                allowed.add(change);
+            }
+        }
+        return Maps.toMap(proposal.ddl(), copy.stage()::build);
     }
 
     /** How each sample runs under built changes, from earlier runs where there are any. */
@@ -169,8 +186,7 @@ public final class Verifier {
 
     private Evidence evidence(Proposal whole, Proposal proposal, BiConsumer<Proposal, Evidence> gather) {
         try {
-            proposal.changes().forEach(copy.guard()::check);
-            Map<Change.Ddl, Build> builds = Maps.toMap(proposal.ddl(), copy.stage()::build);
+            Map<Change.Ddl, Build> builds = build(proposal);
             boolean needsGain = proposal.all(Change.DropIndex.class).size()
                     < proposal.changes().size();
             Evidence evidence = new Evidence(
@@ -199,6 +215,7 @@ public final class Verifier {
             }
         }
         if (!unused.isEmpty() && !hiding.isEmpty()) {
+            copy.stage().show(whole.ddl());
             unused.removeAll(copy.stage().scannedBy(() -> hiding.forEach(execution -> execution.time(timeout))));
         }
         return unused;

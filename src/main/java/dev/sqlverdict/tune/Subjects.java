@@ -1,0 +1,29 @@
+package dev.sqlverdict.tune;
+
+import dev.sqlverdict.catalog.Index;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.verify.Verifier;
+import dev.sqlverdict.workload.Statement;
+import java.util.List;
+
+/** Shows a statement to the proposers. */
+final class Subjects {
+    private Subjects() {}
+
+    /** As it is with the changes made: in its rewritten text, and with the new indexes in the catalog. */
+    static Subject of(Statement statement, Proposal changes, Verifier verifier) {
+        Statement text = new Statement(
+                statement.name(),
+                statement.calls(changes).get(0).sql(),
+                statement.line(),
+                statement.weight(),
+                statement.samples());
+        List<Index> added = changes.all(Change.AddIndex.class).stream()
+                .map(index -> new Index(index.qualifiedName(), index.definition(), false, false, true, 0, null))
+                .toList();
+        return new Subject(
+                text, verifier.profile(statement, changes), verifier.catalog().with(added));
+    }
+}

@@ -1,0 +1,192 @@
+package dev.sqlverdict.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlverdict.testing.Run;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TuneCommandTest {
+    private static final String WORKLOAD = """
+            -- name: by_email
+            -- weight: 10
+            -- params: 'member77@example.com'
+            -- params: 'member1999@example.com'
+            SELECT id FROM members WHERE lower(email) = $1;
+            -- name: visits
+            SELECT day FROM "Visits" WHERE member_id = 12 ORDER BY day;
+            -- name: typo
+            SELEC id FROM members;
+            -- name: no_table
+            SELECT * FROM nowhere;
+            -- name: by_id
+            SELECT * FROM loans WHERE id = 5;
+            -- name: most_rows
+            SELECT max(note), min(book_id) FROM loans WHERE state = 'back';
+            """;
+
+    private static Library library;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void start() {
+        library = new Library();
+    }
+
+    @AfterAll
+    static void stop() {
+        library.close();
+    }
+
+    @Test
+    void adviceIsProvedAppliedCheckedAndUndoneWithoutTouchingTheSource() {
+        String before = library.fingerprint();
+        Run run = Run.of(folder, "tune", "--db", library.url, "--data", "real", WORKLOAD);
+
+        assertThat(run.status()).as(run.errors()).isZero();
+        assertThat(run.outcomes())
+                .isEqualTo(Map.of(
+                        "by_email",
+                        "improved",
+                        "visits",
+                        "improved",
+                        "typo",
+                        "skipped",
+                        "no_table",
+                        "skipped",
+                        "by_id",
+                        "no_change",
+                        "most_rows",
+                        "no_change"));
+        assertThat(run.query("typo").path("reason").asText()).isEqualTo("line 9: syntax error at or near \"SELEC\"");
+        assertThat(run.query("no_table").path("reason").asText())
+                .isEqualTo("line 11: relation \"nowhere\" does not exist");
+        assertThat(run.query("by_id").path("reason").asText()).contains("loans_pkey");
+        assertThat(run.query("most_rows").path("reason").asText()).contains("reads 99% of loans");
+        assertThat(run.file("proposal.sql"))
+                .contains("ON public.members (lower(email))", "ON public.\"Visits\" (member_id")
+                .doesNotContain("DROP");
+        assertThat(run.file("apply.sql")).contains("-- DROP INDEX CONCURRENTLY IF EXISTS public.loans_taken");
+        assertThat(run.output() + run.errors() + run.file("report.json"))
+                .doesNotContain(URI.create(library.url).getUserInfo());
+        assertThat(library.fingerprint()).isEqualTo(before);
+
+        Run verified = Run.of(
+                folder,
+                "verify",
+                "--db",
+                library.url,
+                "--data",
+                "real",
+                "--proposal",
+                run.file("proposal.sql"),
+                WORKLOAD);
+        assertThat(verified.verdicts()).containsExactly("accepted", "accepted");
+        assertThat(verified.status()).isZero();
+
+        String report = run.out().resolve("report.json").toString();
+        String indexes = library.indexes();
+        assertThat(Run.of(folder, "check", "--db", library.url, report).status())
+                .isEqualTo(1);
+        library.run(run.file("apply.sql"));
+        Run checked = Run.of(folder, "check", "--db", library.url, report);
+        library.run(run.file("undo.sql"));
+        assertThat(checked.output().lines()).hasSize(2).allMatch(line -> line.contains(" unused "));
+        assertThat(checked.status()).isEqualTo(3);
+        assertThat(library.indexes()).isEqualTo(indexes);
+    }
+
+    @Test
+    void aBudgetAndAnExclusionLimitTheAdvice() {
+        Run run = Run.of(
+                folder,
+                "tune",
+                "--db",
+                library.url,
+                "--data",
+                "real",
+                "--budget",
+                "200kB",
+                "--exclude",
+                "visits*,lonas",
+                "--only",
+                "indexes",
+                WORKLOAD + "-- name: late\nSELECT count(*) FROM loans WHERE state = 'late';\n");
+
+        assertThat(run.outcomes())
+                .containsEntry("late", "improved")
+                .containsEntry("by_email", "no_change")
+                .containsEntry("visits", "no_change");
+        assertThat(run.query("by_email").path("reason").asText()).contains("exceed the budget of 200 kB");
+        assertThat(run.output()).contains("the pattern lonas matches no table");
+    }
+
+    @Test
+    void aRewriteIsAdvisedWhereNoIndexHelps() {
+        Run run = Run.of(
+                folder,
+                "tune",
+                "--db",
+                library.url,
+                "--data",
+                "real",
+                "-c",
+                "SELECT m.id FROM members m WHERE m.id < 50 AND m.id NOT IN (SELECT l.id FROM loans l WHERE l.note > '8') ORDER BY m.id");
+
+        assertThat(run.outcomes().values()).containsExactly("improved");
+        assertThat(run.file("proposal.sql")).contains("NOT EXISTS").doesNotContain("CREATE INDEX");
+    }
+
+    @Test
+    void whenTheTimeIsUpWhatWasFoundIsReported() {
+        Run run = Run.of(folder, "tune", "--db", library.url, "--data", "real", "--time", "1ms", WORKLOAD);
+
+        assertThat(run.status()).isZero();
+        assertThat(run.output()).contains("the search was cut short", "the time ran out before its turn");
+    }
+
+    @Test
+    void theDemoNeedsNoDatabase() {
+        Run run = Run.of(folder, "demo");
+
+        assertThat(run.outcomes())
+                .containsEntry("jsonb_containment", "improved")
+                .containsEntry("already_optimal", "no_change")
+                .doesNotContainValue("skipped");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            tune --db URL -c TABLE                             | tune needs --data real
+            tune --db URL --data real missing.sql              | cannot read missing.sql: there is no such file
+            tune --db missing.sql --data real -c TABLE         | cannot read missing.sql: there is no such file
+            tune --db URL --data real                          | give the workload
+            tune --db URL --data real -c COMMIT                | the workload holds no query
+            tune --db URL --data real --budget lots -c TABLE   | is not a size such as 500MB
+            tune --db WRONG --data real -c TABLE               | password
+            tune --data real queries.sql WRONG                 | Unmatched argument
+            check --db URL pom.xml                             | pom.xml is not a report.json
+            """)
+    void aWrongCallGetsOneLineWithoutAPassword(String call, String message) {
+        String wrong = library.url.replaceFirst(":[^:/]*@", ":hunter2@");
+        Run run = Run.of(
+                folder, call.replace("URL", library.url).replace("WRONG", wrong).split(" ", -1));
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.errors().lines())
+                .singleElement()
+                .asString()
+                .startsWith("sqlverdict: ")
+                .contains(message)
+                .doesNotContain("hunter2");
+    }
+}

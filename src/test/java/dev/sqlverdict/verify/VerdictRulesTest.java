@@ -1,0 +1,119 @@
+package dev.sqlverdict.verify;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.primitives.Doubles;
+import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.Evidence;
+import dev.sqlverdict.evidence.Measurement;
+import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.evidence.Trial;
+import dev.sqlverdict.evidence.Verdict.Kind;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.DoubleRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class VerdictRulesTest {
+    private static final Measurement SCAN = run("scan", 1000, 0, 100);
+    private static final Trial GAIN = trial(SCAN, run("index", 10, 0, 1));
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            faster with another plan        | ACCEPTED   | index | 1000 | 0 | 70
+            faster with fewer reads         | ACCEPTED   | scan  | 800  | 0 | 70
+            faster for no visible cause     | NOT_FASTER | scan  | 1000 | 0 | 20
+            a little faster                 | NOT_FASTER | index | 900  | 0 | 80
+            half the reads at no more time  | ACCEPTED   | index | 500  | 0 | 99
+            half the reads at more time     | NOT_FASTER | index | 100  | 0 | 105
+            slower                          | NOT_FASTER | index | 1000 | 0 | 300
+            """)
+    void aGainMustShowInTimeOrWork(String title, Kind expected, String shape, long blocks, int spills, double millis) {
+        assertThat(judge(trial(SCAN, run(shape, blocks, spills, millis))))
+                .as(title)
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void anEndedSpillIsAGainAtNoMoreTime() {
+        assertThat(judge(trial(run("sort", 1000, 1, 100), run("sort", 1000, 0, 95))))
+                .isEqualTo(Kind.ACCEPTED);
+    }
+
+    @Test
+    void oneLuckyRunIsNoGain() {
+        assertThat(judge(trial(SCAN, run("index", 1000, 0, 60, 101, 102, 103, 104))))
+                .isEqualTo(Kind.NOT_FASTER);
+    }
+
+    @Test
+    void aTinySavingCountsOnlyWithWeight() {
+        Measurement before = run("scan", 20, 0, 0.15);
+        Measurement after = run("index", 3, 0, 0.05);
+        assertThat(judge(trial(before, after))).isEqualTo(Kind.NOT_FASTER);
+        assertThat(judge(new Trial("q", 5000, "", false, before, after, null))).isEqualTo(Kind.ACCEPTED);
+    }
+
+    @Test
+    void aLossElsewhereIsARegressionOnlyBeyondBothThresholds() {
+        assertThat(judge(GAIN, trial(SCAN, run("other", 1000, 0, 125)))).isEqualTo(Kind.REGRESSES);
+        assertThat(judge(GAIN, trial(SCAN, run("other", 1000, 0, 115)))).isEqualTo(Kind.ACCEPTED);
+        assertThat(judge(GAIN, trial(run("scan", 5, 0, 0.05), run("other", 5, 0, 0.2))))
+                .isEqualTo(Kind.ACCEPTED);
+    }
+
+    @Test
+    void aDrawnValueShowsRegressionsButNoGains() {
+        assertThat(judge(new Trial("q", 0, "id = 1", true, SCAN, GAIN.after(), null)))
+                .isEqualTo(Kind.NOT_FASTER);
+        assertThat(judge(GAIN, new Trial("q", 0, "id = 1", true, GAIN.after(), SCAN, null)))
+                .isEqualTo(Kind.REGRESSES);
+    }
+
+    @Test
+    void aTimeOutIsALowerBound() {
+        assertThat(judge(trial(timedOut("scan"), run("index", 10, 0, 5)))).isEqualTo(Kind.ACCEPTED);
+        assertThat(judge(trial(timedOut("scan"), timedOut("index")))).isEqualTo(Kind.INCONCLUSIVE);
+        assertThat(judge(trial(SCAN, timedOut("index")))).isEqualTo(Kind.NOT_FASTER);
+    }
+
+    @Test
+    void noGainOutweighsADoubtAboutTheResults() {
+        assertThat(judge(GAIN.with(Comparison.different("rows")))).isEqualTo(Kind.DIFFERENT_RESULTS);
+        assertThat(judge(GAIN.with(Comparison.inconclusive("random")))).isEqualTo(Kind.INCONCLUSIVE);
+    }
+
+    @Property(seed = "1", tries = 300)
+    void theClockAloneNeverAccepts(
+            @ForAll @DoubleRange(min = 0.01, max = 1e5) double before,
+            @ForAll @DoubleRange(min = 0.01, max = 1e5) double after) {
+        assertThat(judge(trial(run("scan", 1000, 0, before), run("scan", 1000, 0, after))))
+                .isEqualTo(Kind.NOT_FASTER);
+    }
+
+    private static Kind judge(Trial... trials) {
+        return VerdictRules.judge(Evidence.of(List.of(trials))).kind();
+    }
+
+    private static Trial trial(Measurement before, Measurement after) {
+        return new Trial("q", 1, "", false, before, after, null);
+    }
+
+    private static Measurement run(String shape, long blocks, int spills, double... millis) {
+        return new Measurement(
+                plan(shape), new Profile(plan(shape), blocks, 0, spills, 0), Doubles.asList(millis), false);
+    }
+
+    private static Measurement timedOut(String shape) {
+        return new Measurement(plan(shape), null, List.of(30_000.0), true);
+    }
+
+    private static Plan plan(String shape) {
+        return new Plan(new Plan.Step(shape, null, null, null, 1, 1, null, null, Map.of(), List.of()), shape, 1);
+    }
+}
