@@ -5,6 +5,7 @@ import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.Table;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +53,21 @@ public interface ParameterReader {
             Role role,
             String operand,
             Table table,
-            @Nullable Column column) {}
+            @Nullable Column column) {
+        /** Uses key the cells of every row, and a table's own hash would read all its statistics. */
+        @Override
+        public int hashCode() {
+            return Objects.hash(placeholder, role, operand);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Use use
+                    && placeholder.equals(use.placeholder)
+                    && role == use.role
+                    && operand.equals(use.operand);
+        }
+    }
 
     /** What the placeholder asks of the operand. */
     enum Role {

@@ -15,7 +15,6 @@ import com.google.common.graph.MutableGraph;
 import dev.sqlverdict.engine.ParameterReader;
 import dev.sqlverdict.engine.ParameterReader.Cell;
 import dev.sqlverdict.engine.ParameterReader.Use;
-import dev.sqlverdict.postgres.parameter.MarkedPlan.Expression;
 import dev.sqlverdict.postgres.parameter.MarkedPlan.Mention;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The tables, joins and expressions of a statement that was planned with {@link Markers}. */
 final class MarkedPlan {
@@ -35,10 +36,20 @@ final class MarkedPlan {
      *
      * @param zone the same for those whose rows must match each other: a subplan and the absent side of an anti-join have their own
      */
-    record Mention(String alias, Table table, int zone) {}
+    record Mention(String alias, Table table, int zone) {
+        /** A table's own hash would read all its statistics. */
+        @Override
+        public int hashCode() {
+            return alias.hashCode();
+        }
 
-    /** An expression over mentions only, with each of their columns qualified. */
-    record Expression(Phrase phrase, List<Mention> mentions) {}
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Mention mention
+                    && alias.equals(mention.alias)
+                    && table.name().equals(mention.table.name());
+        }
+    }
 
     private final Catalog catalog;
     private final Map<String, Mention> mentions = new LinkedHashMap<>();

@@ -11,7 +11,6 @@ import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.catalog.Types;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.postgres.parameter.MarkedPlan.Expression;
 import dev.sqlverdict.postgres.parameter.MarkedPlan.Mention;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Phrase;

@@ -6,7 +6,6 @@ import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType.Family;
 import dev.sqlverdict.engine.ParameterReader.Role;
 import dev.sqlverdict.engine.ParameterReader.Use;
-import dev.sqlverdict.postgres.parameter.MarkedPlan.Expression;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
@@ -105,9 +104,9 @@ final class ProbeReader {
         String candidates =
                 switch (comparison.operator()) {
                     case "=" ->
-                        !array || hasFamily(operand, Family.ARRAY)
+                        !array || operand.is(Family.ARRAY)
                                 ? Candidates.ITSELF
-                                : isStatusLike(operand) ? Candidates.LIST_OF_ITSELF : Candidates.LIST;
+                                : operand.isStatusLike() ? Candidates.LIST_OF_ITSELF : Candidates.LIST;
                     case "<>" -> array && comparison.isQuantified() ? Candidates.LIST_OF_ITSELF : Candidates.ITSELF;
                     case "~~", "!~~", "~~*", "!~~*", "~", "!~", "~*", "!~*" ->
                         array
@@ -118,11 +117,11 @@ final class ProbeReader {
                     case "^@" -> Candidates.prefixes(false);
                     case "<%", "%>" -> Candidates.words();
                     case "?", "?|", "?&" -> Candidates.keys(array);
-                    case "@@" -> isVector(operand) ? Candidates.lexemes() : Candidates.words();
+                    case "@@" -> operand.is(Family.TEXT) ? Candidates.words() : Candidates.lexemes();
                     case "@>", "&&" ->
                         family == Family.JSON
                                 ? Candidates.fragments()
-                                : array || hasFamily(operand, Family.ARRAY)
+                                : array || operand.is(Family.ARRAY)
                                         ? Candidates.elements(array)
                                         : family == Family.RANGE || family == Family.OTHER
                                                 ? Candidates.ITSELF
@@ -158,7 +157,7 @@ final class ProbeReader {
 
     /** A bound such as {@code now() - $1} is one on the row's age, the other way round. */
     private void readBound(Comparison comparison, Expression operand) {
-        Phrase value = withoutCasts(comparison.value());
+        Phrase value = Expression.withoutCasts(comparison.value());
         String sign = value.contains("-") ? "-" : "+";
         Phrase moment = value.slice(0, value.find(sign));
         List<String> placeholders = Markers.in(value);
@@ -177,6 +176,9 @@ final class ProbeReader {
                 .forEach(unit -> standIns.set(unit, " days"));
         String later = "(" + moment + ")::timestamptz";
         String row = "(" + sql(operand) + ")::timestamptz";
+        // A number counts in whatever unit the expression gives to its stand-in, which is 1.
+        String unit = "abs(date_part('epoch', " + later + " - (" + Markers.fill(value, standIns::constant)
+                + ")::timestamptz))";
         String age = sign.equals("-") ? later + " - " + row : row + " - " + later;
         add(
                 interval.orElse(placeholders.get(0)),
@@ -184,49 +186,18 @@ final class ProbeReader {
                 operand,
                 interval.isPresent()
                         ? "date_trunc('hour', " + age + ") + interval '1 hour'"
-                        : "ceil(date_part('epoch', " + age + ") / 86400)::integer",
+                        : "ceil(date_part('epoch', " + age + ") / " + unit + ")::bigint",
                 Candidates.ITSELF);
     }
 
     private void add(String placeholder, Role role, Expression operand, String sql, String candidates) {
-        Column column = sql.equals(sql(operand)) ? column(operand).orElse(null) : null;
-        Use use = new Use(placeholder, role, sql, operand.mentions().get(0).table(), column);
+        Column column = sql.equals(sql(operand)) ? operand.column().orElse(null) : null;
+        Use use = new Use(placeholder, role, sql, operand.table(), column);
         probes.add(new Probe(use, candidates, operand.mentions()));
     }
 
     private String sql(Expression operand) {
         return Markers.fill(operand.phrase(), standIns::constant);
-    }
-
-    /** A plan casts a varchar to text. */
-    private static Optional<Column> column(Expression operand) {
-        Phrase phrase = operand.phrase().unwrapped();
-        Phrase bare = phrase.size() == 3 && phrase.has(1, "::", "text")
-                ? phrase.slice(0, 1).unwrapped()
-                : phrase;
-        return bare.size() == 3 && bare.has(1, ".")
-                ? operand.mentions().get(0).table().column(bare.token(2).name())
-                : Optional.empty();
-    }
-
-    private static boolean hasFamily(Expression operand, Family family) {
-        Phrase bare = withoutCasts(operand.phrase());
-        return column(new Expression(bare, operand.mentions()))
-                        .filter(column -> column.type().family() == family)
-                        .isPresent()
-                || bare.has(0, "string_to_array");
-    }
-
-    private static boolean isStatusLike(Expression operand) {
-        return column(operand)
-                .filter(column -> column.isStatusLike(operand.mentions().get(0).table()))
-                .isPresent();
-    }
-
-    private static boolean isVector(Expression operand) {
-        return column(operand)
-                .filter(column -> column.type().family() == Family.TEXT)
-                .isEmpty();
     }
 
     private static boolean isNegated(Comparison comparison) {
@@ -249,12 +220,6 @@ final class ProbeReader {
                         "clock_timestamp",
                         "statement_timestamp",
                         "transaction_timestamp"));
-    }
-
-    private static Phrase withoutCasts(Phrase phrase) {
-        Phrase bare = phrase.unwrapped();
-        boolean cast = bare.has(0, "(") && bare.has(1, "::") && !bare.contains("+") && !bare.contains("-");
-        return cast ? withoutCasts(bare.inner(0)) : bare;
     }
 
     private static Role role(String operator) {

@@ -25,6 +25,9 @@ final class Bounds {
     private static final double TAIL = 0.02;
     private static final double HALF_WINDOW = 0.005;
 
+    /** A bound on so few values, such as a rating or a priority, lies in their middle: at the end it would be an equality. */
+    private static final int MAX_STEPS_OF_A_SCALE = 20;
+
     /** A window of time is the first of these that holds enough rows. */
     private static final List<Integer> WINDOW_DAYS = List.of(1, 7, 30, 365);
 
@@ -63,8 +66,9 @@ final class Bounds {
         String bound = anchor.value();
         boolean inDays = days(sorted) >= MIN_DAYS && date(bound).isPresent();
         if (own >= 0) {
-            int tail = (int) (sorted.size() * (isAtTop(use) ? 1 - TAIL : TAIL));
-            int wanted = !isPaired(use) ? tail : inDays ? own : own + step * (int) (sorted.size() * HALF_WINDOW);
+            int wanted = !isPaired(use)
+                    ? alone(use, sorted)
+                    : inDays ? own : own + step * (int) (sorted.size() * HALF_WINDOW);
             int beyond = strict && !inDays ? own + step : own;
             bound = sorted.get(Ints.constrainToRange(
                     lower ? Math.min(wanted, beyond) : Math.max(wanted, beyond), 0, sorted.size() - 1));
@@ -74,6 +78,14 @@ final class Bounds {
             return date(bound).map(day -> day.plusDays(shift).toString()).orElse(bound);
         }
         return strict && bound.equals(anchor.value()) ? past(bound, step) : bound;
+    }
+
+    /** Where in the order a one-sided bound lies. */
+    private int alone(Use use, List<String> sorted) {
+        List<String> steps = sorted.stream().distinct().toList();
+        return steps.size() <= MAX_STEPS_OF_A_SCALE && date(steps.get(0)).isEmpty()
+                ? sorted.indexOf(steps.get(steps.size() / 2))
+                : (int) (sorted.size() * (isAtTop(use) ? 1 - TAIL : TAIL));
     }
 
     private boolean isPaired(Use use) {

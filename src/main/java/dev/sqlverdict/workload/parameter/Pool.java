@@ -49,6 +49,7 @@ final class Pool {
     private final List<Use> equalities;
 
     private final Map<Use, Multiset<String>> counts = new HashMap<>();
+    private final Map<List<String>, Double> logarithms = new HashMap<>();
 
     Pool(ParameterReader.Group group) {
         this.group = group;
@@ -171,7 +172,9 @@ final class Pool {
     /** The logarithm of a number that grows with the share of rows that have the same values. */
     private double frequency(Map<Use, Cell> row) {
         return equalities.stream()
-                .mapToDouble(use -> Math.log(frequency(use, cell(row, use))))
+                .mapToDouble(use -> logarithms.computeIfAbsent(
+                        List.of(use.operand(), cell(row, use).value()),
+                        first -> Math.log(frequency(use, cell(row, use)))))
                 .sum();
     }
 

@@ -127,6 +127,11 @@ class SamplesTest {
     }
 
     @Test
+    void aBoundOnAScaleLiesInItsMiddle() {
+        assertThat(values("SELECT * FROM visits WHERE urgency >= $1")).containsExactly("'soon'");
+    }
+
+    @Test
     void aLargeResultGetsADeepPageAndASmallOneDoesNot() {
         assertThat(values("SELECT * FROM visits ORDER BY fee OFFSET $1 LIMIT $2"))
                 .containsExactly("0", "10000");

@@ -32,6 +32,8 @@ SELECT * FROM visits WHERE starts > now() - $1::interval;
 SELECT * FROM visits WHERE starts > now() - $1 AND cancelled < current_date - $2;
 -- name: age_in_days
 SELECT * FROM visits WHERE starts > now() - $1 * interval '1 day';
+-- name: age_in_another_unit
+SELECT * FROM visits WHERE starts > now() - ($1 * interval '1' minute) AND pg_catalog.extract($2, starts) = $3;
 -- name: age_from_text
 SELECT * FROM visits WHERE starts > now() - ($1 || $2)::interval;
 -- name: prefix
