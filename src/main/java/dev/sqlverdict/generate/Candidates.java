@@ -55,7 +55,7 @@ final class Candidates {
     static boolean areGuesses(DataType type) {
         return switch (type.family()) {
             case UUID, BYTES, INTERVAL, ARRAY, RANGE, OTHER -> true;
-            default -> false;
+            default -> !type.checks().isEmpty();
         };
     }
 

@@ -40,7 +40,7 @@ public final class RowGenerator {
     private final List<Row> rows = new ArrayList<>();
     private final Set<Key> keys = new HashSet<>();
     private final SetMultimap<Field, String> used = LinkedHashMultimap.create();
-    private final Map<Cell, String> previous = new HashMap<>();
+    private final Map<Slot, Row> previous = new HashMap<>();
 
     public RowGenerator(Constraints constraints, Pools pools, TruthTables truths, Style style, Random random) {
         this.constraints = constraints;
@@ -60,7 +60,9 @@ public final class RowGenerator {
         Solver solver = new Solver(pools, truths, random);
         given.forEach((slot, row) -> cells(slot).forEach(cell -> solver.fix(cell, value(row, cell))));
         twins.forEach(pair -> solver.merge(pair.get(0), pair.get(1)));
-        return solve(solver, slots, goals);
+        Map<Slot, Row> made = solve(solver, slots, goals);
+        previous.putAll(made);
+        return made;
     }
 
     /** Adds the row, unless one of its keys is taken. */
@@ -97,7 +99,7 @@ public final class RowGenerator {
                         .collect(toImmutableSet()));
     }
 
-    /** The row with each of these columns so many steps on, unless that is known to break a check. */
+    /** The row with each of these columns so many steps on, unless that breaks a check. */
     public Row step(Row row, Set<String> columns, int steps) {
         Slot slot = constraints.slot(row.table());
         Row result = row;
@@ -106,7 +108,7 @@ public final class RowGenerator {
             String value = row.values().get(cell.column());
             String next = value == null ? null : Values.after(cell.type(), value, steps);
             Row changed = result.with(cell.column(), next);
-            if (next != null && Values.fits(cell.type(), next) && !breaksCheck(slot, changed)) {
+            if (next != null && allows(cell, changed)) {
                 result = changed;
             }
         }
@@ -169,7 +171,6 @@ public final class RowGenerator {
                 for (Cell cell : cells) {
                     requireNonNull(made.get(cell.slot())).values().put(cell.column(), value);
                     used.put(cell.field(), value);
-                    previous.put(cell, value);
                 }
             }
         }
@@ -189,9 +190,11 @@ public final class RowGenerator {
         boolean unique = cells.stream()
                 .anyMatch(cell -> constraints.uniqueColumns(cell.slot().table()).contains(cell.column()));
         if (read && random.nextDouble() < style.sharing()) {
+            Row before = previous.get(first.slot());
             List<String> earlier = values.stream()
-                    .filter(value ->
-                            unique ? value.equals(previous.get(first)) : used.containsEntry(first.field(), value))
+                    .filter(value -> unique
+                            ? before != null && value.equals(value(before, first))
+                            : used.containsEntry(first.field(), value))
                     .toList();
             if (!earlier.isEmpty()) {
                 return earlier.get(random.nextInt(earlier.size()));
@@ -206,7 +209,8 @@ public final class RowGenerator {
             } else if (unique && (values.size() > FAVOURITES || !solver.isAimed(first))) {
                 String beyond = Values.after(
                         first.type(), values.get(0), 1 + used.get(first.field()).size());
-                return Values.fits(first.type(), beyond) ? beyond : favourite(values);
+                Row row = new Row(first.field().table(), Map.of(first.column(), beyond));
+                return allows(first, row) ? beyond : favourite(values);
             }
         }
         return read ? favourite(values) : values.get(0);
@@ -216,11 +220,16 @@ public final class RowGenerator {
         return values.get(random.nextInt(random.nextBoolean() ? Math.min(FAVOURITES, values.size()) : values.size()));
     }
 
-    private boolean breaksCheck(Slot slot, Row row) {
-        return constraints.checks(slot).stream()
-                .anyMatch(check -> truths.isKnownFalse(
-                        check,
-                        check.cells().stream().map(cell -> value(row, cell)).toList()));
+    /** Whether the cell may hold the value that the row has for it. */
+    private boolean allows(Cell cell, Row row) {
+        return Values.fits(cell.type(), value(row, cell))
+                && constraints.checks(cell.slot()).stream()
+                        .filter(check -> check.cells().contains(cell))
+                        .noneMatch(check -> truths.isFalse(
+                                check,
+                                check.cells().stream()
+                                        .map(each -> value(row, each))
+                                        .toList()));
     }
 
     /** A foreign key may name the columns of a key in another order. */

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Texts at and around an expression's constants: in another case, with blanks, longer, shorter, and matching them as patterns. */
@@ -15,16 +14,17 @@ final class Texts {
 
     private static final int MAX_LENGTH = 300;
     private static final int MAX_PAIRED = 3;
-    private static final int REGEX_SAMPLES = 8;
+    private static final int REGEX_SAMPLES = 12;
 
     private Texts() {}
 
     /** What the constants are as LIKE patterns, or as they stand. */
     static Stream<String> exact(Hint hint) {
         if (hint.uses("~", "~*", "!~", "!~*", "similar", "regexp_like", "regexp_match", "regexp_replace")) {
+            Random random = new Random(1);
             return hint.leading().stream()
-                    .flatMap(pattern -> IntStream.range(0, REGEX_SAMPLES)
-                            .mapToObj(seed -> RegexSample.of(pattern, new Random(seed * 7919L))));
+                    .flatMap(pattern -> Stream.generate(() -> RegexSample.of(pattern, random))
+                            .limit(REGEX_SAMPLES));
         }
         boolean patterns = hint.uses("like", "ilike", "~~", "~~*", "!~~", "!~~*");
         return hint.constants().stream().map(constant -> patterns ? filled(constant, "", "x") : constant);

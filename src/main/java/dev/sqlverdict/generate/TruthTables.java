@@ -7,9 +7,9 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.sqlverdict.catalog.DataType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +33,7 @@ public final class TruthTables {
     private final Pools pools;
     private final Calculator calculator;
     private final Map<Key, Map<List<String>, Truth>> tables = new HashMap<>();
+    private final Map<Key, Map<List<String>, Truth>> beyondPools = new HashMap<>();
     private final Map<Key, Set<List<String>>> disputed = new HashMap<>();
     private final Map<Goal, List<List<String>>> meeting = new HashMap<>();
 
@@ -67,8 +68,18 @@ public final class TruthTables {
                         .toList());
     }
 
-    boolean isKnownFalse(Condition.Predicate predicate, List<String> values) {
-        return table(predicate).get(values) == Truth.FALSE;
+    /** For any values, also those outside the pools. An error counts as false. */
+    boolean isFalse(Condition.Predicate predicate, List<String> values) {
+        Key key = new Key(predicate);
+        Map<List<String>, Truth> known = table(predicate);
+        if (!known.isEmpty() && !known.containsKey(values)) {
+            known = beyondPools.computeIfAbsent(key, unused -> new HashMap<>());
+            if (!known.containsKey(values)
+                    && !evaluate(key, values.stream().map(List::of).toList(), known)) {
+                known.put(values, Truth.FALSE);
+            }
+        }
+        return known.get(values) == Truth.FALSE;
     }
 
     private Map<List<String>, Truth> table(Condition.Predicate predicate) {
@@ -83,9 +94,7 @@ public final class TruthTables {
         int each = (int) Math.pow(MAX_COMBINATIONS, 1.0 / key.fields().size());
         List<List<String>> axes =
                 key.fields().stream().map(field -> sample(field, each)).toList();
-        boolean valid = evaluate(key, axes, table)
-                || !evaluate(key, axes.stream().map(axis -> List.of(Pools.NULL)).toList(), new HashMap<>());
-        if (valid) {
+        if (evaluate(key, axes, table) || !isWellFormed(key)) {
             return table;
         }
         // Some values raise an error, as in a cast or a division: leave those out.
@@ -104,6 +113,12 @@ public final class TruthTables {
         return table;
     }
 
+    private boolean isWellFormed(Key key) {
+        return calculator
+                .rows(query(key, Collections.nCopies(key.fields().size(), List.of(Pools.NULL))) + " LIMIT 0")
+                .isPresent();
+    }
+
     /** The first and the last of the pool, and others evenly spread between. */
     private List<String> sample(Field field, int size) {
         List<String> pool = pools.of(field);
@@ -119,6 +134,19 @@ public final class TruthTables {
     }
 
     private boolean evaluate(Key key, List<List<String>> axes, Map<List<String>, Truth> table) {
+        Optional<List<List<@Nullable String>>> rows = calculator.rows(query(key, axes));
+        rows.ifPresent(truths -> {
+            List<List<String>> combinations = Lists.cartesianProduct(axes);
+            for (int index = 0; index < truths.size(); index++) {
+                table.put(
+                        List.copyOf(combinations.get(index)),
+                        Truth.valueOf(requireNonNull(truths.get(index).get(0))));
+            }
+        });
+        return rows.isPresent();
+    }
+
+    private String query(Key key, List<List<String>> axes) {
         List<String> sources = new ArrayList<>();
         List<String> positions = new ArrayList<>();
         for (int axis = 0; axis < axes.size(); axis++) {
@@ -131,17 +159,7 @@ public final class TruthTables {
                     .formatted(rows, axis, axis, Condition.Predicate.variable(axis)));
             positions.add("position" + axis);
         }
-        String order = String.join(", ", positions);
-        Optional<List<List<@Nullable String>>> rows = calculator.rows(
-                "SELECT CASE (%s) WHEN true THEN 'TRUE' WHEN false THEN 'FALSE' ELSE 'UNKNOWN' END FROM %s ORDER BY %s"
-                        .formatted(key.sql(), String.join(", ", sources), order));
-        rows.ifPresent(truths -> {
-            Iterator<List<@Nullable String>> truth = truths.iterator();
-            Lists.cartesianProduct(axes)
-                    .forEach(values -> table.put(
-                            List.copyOf(values),
-                            Truth.valueOf(requireNonNull(truth.next().get(0)))));
-        });
-        return rows.isPresent();
+        return "SELECT CASE (%s) WHEN true THEN 'TRUE' WHEN false THEN 'FALSE' ELSE 'UNKNOWN' END FROM %s ORDER BY %s"
+                .formatted(key.sql(), String.join(", ", sources), String.join(", ", positions));
     }
 }

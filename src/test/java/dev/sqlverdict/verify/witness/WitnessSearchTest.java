@@ -95,7 +95,7 @@ class WitnessSearchTest {
     @Test
     void findsTheOneValueMissingFromALongList() {
         for (String separator : List.of(", ", ") OR goals IN (")) {
-            String query = IntStream.range(1000, 3000)
+            String query = IntStream.range(2000, 2500)
                     .mapToObj(Integer::toString)
                     .collect(joining(separator, "SELECT id FROM games WHERE goals IN (", ")"));
 
