@@ -52,7 +52,7 @@ final class Lines {
         return line.toString();
     }
 
-    /** Counts a message that is cut off or too long. */
+    /** Counts a message that is cut off, too long or unreadable. */
     void passOver() {
         passedOver++;
     }

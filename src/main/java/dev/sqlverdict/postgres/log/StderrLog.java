@@ -78,7 +78,7 @@ final class StderrLog implements LogFormat {
         for (String line = lines.next(); line != null; line = lines.next()) {
             Start start = Start.of(line);
             if (start == null) {
-                continueWith(line);
+                continueWith(line, lines);
             } else if (start.label().equals("DETAIL") && !text.isEmpty() && detail.isEmpty()) {
                 open = detail.append(start.text());
             } else {
@@ -103,8 +103,10 @@ final class StderrLog implements LogFormat {
     }
 
     /** Any other line is not the server's: a shell command's output, say. Copying from a terminal turns tabs into spaces. */
-    private void continueWith(String line) {
-        if (open != null && open.length() <= Lines.MAX_CHARACTERS && (line.startsWith("\t") || line.startsWith(" "))) {
+    private void continueWith(String line, Lines lines) {
+        if (!line.isEmpty() && !line.startsWith("\t") && !line.startsWith(" ")) {
+            lines.passOver();
+        } else if (open != null && open.length() <= Lines.MAX_CHARACTERS && !line.isEmpty()) {
             open.append('\n').append(line, 1, line.length());
         }
     }

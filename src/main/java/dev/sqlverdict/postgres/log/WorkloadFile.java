@@ -94,7 +94,8 @@ public final class WorkloadFile {
             notes.add("The gzip stream is cut off; it was read up to line " + lines.number() + ".");
         }
         if (lines.passedOver() > 0) {
-            notes.add("Log entries that are cut off or too long were left out: " + lines.passedOver() + ".");
+            notes.add("Log entries that are cut off, too long or not the server's were left out: " + lines.passedOver()
+                    + ".");
         }
         Workload workload = executions.workload(notes);
         if (workload.statements().isEmpty()) {
