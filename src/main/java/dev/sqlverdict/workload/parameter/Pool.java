@@ -101,6 +101,13 @@ final class Pool {
         Set<String> choices = Stream.concat(Stream.of(anchor), rows.stream())
                 .map(row -> Collections.min(cell(row, use).candidates(), bySelectivity(use)))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
+        if (use.role() == Role.EXCLUDE && own.equals(List.of(cell(anchor, use).value()))) {
+            // The other conditions may leave the pool with one value only.
+            frequencies(use)
+                    .ifPresent(known -> Stream.of(known.rare(), known.common())
+                            .filter(other -> !Frequencies.same(other, own.get(0)))
+                            .forEach(choices::add));
+        }
         if (use.role() == Role.EXCLUDE && !own.containsAll(choices)) {
             own.forEach(choices::remove);
         }

@@ -111,3 +111,5 @@ SELECT * FROM patients p JOIN unnest($1::uuid[]) wanted (id) ON wanted.id = p.id
 SELECT * FROM patients WHERE email IN (VALUES ($1), ($2));
 -- name: times_from_other_types
 SELECT * FROM visits WHERE starts >= to_timestamp($1) AND starts::date <= to_date($2, $3);
+-- name: not_equal_where_all_rows_agree
+SELECT * FROM visits WHERE id % 11 = 0 AND id < 4000 AND state <> $1;
