@@ -51,6 +51,9 @@ public final class PostgresStage implements Stage, AutoCloseable {
     private final Map<Change.Ddl, Built> built = new HashMap<>();
     private Set<Change.Ddl> inForce = Set.of();
 
+    /** Kept out of force, also while work that puts its own changes in force is run. */
+    private Set<Change.Ddl> withheld = Set.of();
+
     /** @param flushRunner closes the runner's connection, which makes the server publish its scan counts */
     public PostgresStage(Logins logins, Catalog catalog, Runnable flushRunner) {
         this.catalog = catalog;
@@ -68,7 +71,7 @@ public final class PostgresStage implements Stage, AutoCloseable {
 
     @Override
     public void show(Collection<? extends Change.Ddl> changes) {
-        Set<Change.Ddl> wanted = Set.copyOf(changes);
+        Set<Change.Ddl> wanted = Set.copyOf(Sets.difference(Set.copyOf(changes), withheld));
         String toggles = Sets.symmetricDifference(wanted, inForce).stream()
                 .map(change -> built(change).visibility().toggle())
                 .collect(joining());
@@ -90,7 +93,7 @@ public final class PostgresStage implements Stage, AutoCloseable {
     @Override
     public Set<Change.AddIndex> scannedBy(Runnable work) {
         Map<Change.AddIndex, Oids> indexes = Maps.toMap(
-                Iterables.filter(inForce, Change.AddIndex.class),
+                Iterables.filter(built.keySet(), Change.AddIndex.class),
                 index -> built(index).visibility().indexes());
         return ImmutableSet.copyOf(Maps.filterEntries(counters.during(work, indexes), entry -> {
                     Activity activity = entry.getValue();
@@ -122,7 +125,8 @@ public final class PostgresStage implements Stage, AutoCloseable {
 
     private boolean readsMoreWithout(Change.AddIndex index, Activity with, Runnable work) {
         Set<Change.Ddl> shown = inForce;
-        show(Sets.difference(shown, Set.of(index)));
+        withheld = Set.of(index);
+        show(shown);
         try {
             Activity without = counters.during(
                             work, Map.of(index, built(index).visibility().indexes()))
@@ -134,6 +138,7 @@ public final class PostgresStage implements Stage, AutoCloseable {
             }
             throw failure;
         } finally {
+            withheld = Set.of();
             show(shown);
         }
     }
