@@ -61,7 +61,7 @@ final class PostgresCopy implements Copy {
         deployment = new PostgresDeployment(catalog, CatalogReader.extensions(administrator));
         routines = Set.copyOf(administrator.query(
                 Session.resource(PostgresCopy.class, "reading-routines.sql"), row -> row.getString(1)));
-        keyChecks = new PostgresKeyChecks(administrator, catalog);
+        keyChecks = new PostgresKeyChecks(administrator, catalog, routines);
         owner = logins.owner().open();
         runner = new PostgresRunner(logins.runner(), PinnedClock::pin, catalog, new PostgresUpkeep(administrator));
         guard = new PostgresGuard(logins, catalog);

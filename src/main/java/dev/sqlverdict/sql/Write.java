@@ -32,6 +32,13 @@ public record Write(Phrase with, Phrase body) {
                 : Optional.empty();
     }
 
+    /** The write whose target's name starts at the index, in a phrase that may hold other statements too. */
+    public static Optional<Write> ofTargetAt(Phrase phrase, int index) {
+        int before = index - (phrase.has(index - 1, "only") ? 2 : 1);
+        Phrase rest = phrase.from(phrase.has(before, "update") ? before : Math.max(0, before - 1));
+        return of(rest.slice(0, rest.find(";")));
+    }
+
     /** All that the statement holds. Only its outermost WITH may have any. */
     public static List<Write> within(Phrase enclosed) {
         Phrase statement = enclosed.unwrapped();
@@ -54,6 +61,10 @@ public record Write(Phrase with, Phrase body) {
 
     public boolean is(String verb) {
         return body.has(0, verb);
+    }
+
+    public boolean mayDelete() {
+        return is("delete") || body.contains("then", "delete");
     }
 
     /** The table or view that it writes to. */

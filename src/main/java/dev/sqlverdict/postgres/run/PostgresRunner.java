@@ -2,7 +2,6 @@ package dev.sqlverdict.postgres.run;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Ascii;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Runner;
@@ -25,15 +24,8 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs each call in a transaction that is rolled back, and that is read-only unless the statement's text writes or locks rows.
- *
- * <p>A query's result comes through {@code COPY}, which takes no parameters. So values are written in as constants of their
- * placeholders' types, which gives the plan that a driver's bound parameters get. Under {@code force_generic_plan} the statement is
- * prepared instead.
- */
+/** Runs each call in a transaction that is rolled back, and that is read-only unless the statement's text writes or locks rows. */
 public final class PostgresRunner implements Runner, AutoCloseable {
-    private static final String GENERIC_PLAN = "force_generic_plan";
     private static final Duration PLANNING_LIMIT = Duration.ofSeconds(30);
     private static final String DEFERRED_CHECKS = "SET CONSTRAINTS ALL IMMEDIATE";
 
@@ -74,11 +66,11 @@ public final class PostgresRunner implements Runner, AutoCloseable {
         Map<String, String> values = new HashMap<>(call.values());
         Placeholders.of(call.sql()).forEach(placeholder -> values.putIfAbsent(placeholder, "NULL"));
         try {
-            Map<String, String> types = types(call);
-            String sql = Placeholders.fill(WrittenRows.statement(call.sql(), catalog), constants(values, types));
-            List<ResultColumn> columns = signatures.columns(session(), pinClock.apply(sql));
+            Binding binding = binding(new Call(call.sql(), values, List.of()));
+            String sql = binding.withConstants(WrittenRows.statement(call.sql(), catalog));
+            List<ResultColumn> columns = signatures.columns(session(), sql);
             boolean counted = columns.isEmpty() && Write.of(Phrase.of(sql)).isPresent();
-            return new Signature(counted ? WrittenRows.COUNT : columns, types);
+            return new Signature(counted ? WrittenRows.COUNT : columns, binding.types());
         } finally {
             closeIfLost();
         }
@@ -160,10 +152,10 @@ public final class PostgresRunner implements Runner, AutoCloseable {
         Phrase phrase = Phrase.of(text);
         boolean writes = !Write.within(phrase).isEmpty() || Write.locksRows(phrase);
         Tally before = null;
+        boolean generic = false;
         try {
-            Map<String, String> types = types(call);
-            Map<String, String> constants = constants(call.values(), types);
-            boolean generic = !types.isEmpty() && wantsGenericPlan(call);
+            Binding binding = binding(call);
+            generic = binding.generic();
             upkeep.prepare(writes, planOnly);
             session().execute(writes ? "BEGIN" : "BEGIN READ ONLY");
             before = writes && !planOnly ? Tally.read(session()) : null;
@@ -174,47 +166,19 @@ public final class PostgresRunner implements Runner, AutoCloseable {
                                     .map(setting -> "; " + setting.sql())
                                     .collect(joining()));
             return work.apply(new Bound(
-                    generic ? prepared(text, types, constants) : pinClock.apply(Placeholders.fill(text, constants)),
+                    generic ? binding.prepared(session(), text) : binding.withConstants(text),
                     !generic && Write.of(phrase).isEmpty(),
                     before));
         } finally {
-            rollBack(before, wantsGenericPlan(call));
+            rollBack(before, generic);
         }
     }
 
-    private Map<String, String> types(Call call) {
+    private Binding binding(Call call) {
         if (Phrase.of(call.sql()).contains(";")) {
             throw new StatementFailure("only one statement can be run at a time", "42601", null);
         }
-        return signatures.placeholderTypes(session(), call.sql());
-    }
-
-    private static Map<String, String> constants(Map<String, String> values, Map<String, String> types) {
-        Map<String, String> constants = new HashMap<>();
-        values.forEach((placeholder, value) -> constants.put(
-                placeholder,
-                types.containsKey(placeholder)
-                        ? " CAST(" + value + " AS " + types.get(placeholder) + ")"
-                        : value.startsWith("-") ? "(" + value + ")" : " " + value));
-        return constants;
-    }
-
-    private static boolean wantsGenericPlan(Call call) {
-        return call.settings().stream()
-                .anyMatch(setting -> setting.name().equals("plan_cache_mode")
-                        && Ascii.equalsIgnoreCase(setting.value(), GENERIC_PLAN));
-    }
-
-    /** Also has the plan made and cached, as an application's later calls find it. */
-    private String prepared(String text, Map<String, String> types, Map<String, String> constants) {
-        String execute = types.keySet().stream()
-                .map(placeholder -> constants.getOrDefault(placeholder, placeholder))
-                .collect(joining(",", "EXECUTE sqlverdict_call (", ")"));
-        String pinned = pinClock.apply(execute);
-        session()
-                .execute("PREPARE sqlverdict_call (" + String.join(", ", types.values()) + ") AS "
-                        + pinClock.apply(Signatures.numbered(text, types.keySet())) + "\n; EXPLAIN " + pinned);
-        return pinned;
+        return new Binding(call, signatures.placeholderTypes(session(), call.sql()), pinClock);
     }
 
     /** Prepared statements and a session's cached sequence values outlive a rollback. */

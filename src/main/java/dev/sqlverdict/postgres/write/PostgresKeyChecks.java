@@ -1,5 +1,7 @@
 package dev.sqlverdict.postgres.write;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import dev.sqlverdict.catalog.Catalog;
@@ -8,6 +10,7 @@ import dev.sqlverdict.engine.KeyChecks;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.run.ExplainOutput;
+import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -15,12 +18,17 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** Follows a write through foreign keys, and to the triggers that it may fire. */
 public final class PostgresKeyChecks implements KeyChecks {
+    private static final String[] STATEMENT_WORDS = {
+        "select", "insert", "update", "delete", "merge", "perform", "execute", "from"
+    };
+
     /** The actions are {@code pg_constraint}'s letters. A partition is named by its root. */
     private record Key(Lookup lookup, Name target, List<String> targetColumns, String onDelete, String onUpdate) {}
 
@@ -31,7 +39,8 @@ public final class PostgresKeyChecks implements KeyChecks {
     private final ListMultimap<Name, Key> keysByTarget;
     private final Set<Name> triggering;
 
-    public PostgresKeyChecks(Session session, Catalog catalog) {
+    /** @param routines the names of those that may read tables */
+    public PostgresKeyChecks(Session session, Catalog catalog, Set<String> routines) {
         this.catalog = catalog;
         keysByTarget = Multimaps.index(
                 session.query(
@@ -43,8 +52,15 @@ public final class PostgresKeyChecks implements KeyChecks {
                                 row.getString("on_delete"),
                                 row.getString("on_update"))),
                 Key::target);
-        triggering = Set.copyOf(
-                session.query(Session.resource(PostgresKeyChecks.class, "triggering.sql"), row -> root(name(row, ""))));
+        triggering = session
+                .query(
+                        Session.resource(PostgresKeyChecks.class, "triggers.sql"),
+                        row -> Map.entry(root(name(row, "")), row.getString("body")))
+                .stream()
+                .filter(trigger -> Lexer.code(trigger.getValue()).stream()
+                        .anyMatch(token -> token.isAny(STATEMENT_WORDS) || routines.contains(token.name())))
+                .map(Map.Entry::getKey)
+                .collect(toImmutableSet());
     }
 
     @Override
@@ -56,7 +72,7 @@ public final class PostgresKeyChecks implements KeyChecks {
                 .toList();
     }
 
-    /** Whether the plan sets off lookups or triggers. An insert's own checks do not count: they use a key that is there to stay. */
+    /** Whether the plan sets off lookups, or triggers that may read tables. An insert's own checks do not count: they use a key that is there to stay. */
     public boolean hidesWork(Plan plan) {
         return effects(plan).stream()
                 .anyMatch(effect -> triggering.contains(effect.table())

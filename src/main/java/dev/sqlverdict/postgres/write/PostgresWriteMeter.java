@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  */
 public final class PostgresWriteMeter implements WriteMeter {
     private static final int SAMPLE_ROWS = 3_000;
-    private static final int SAMPLE_BYTES = 100_000;
+    private static final int SAMPLE_BYTES = 50_000;
     private static final int ROUNDS = 3;
     private static final int FIRST_VERSION_WITH_HOT_BRIN = 160000;
     private static final ObjectMapper JSON = new ObjectMapper();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Guard;
@@ -11,6 +12,7 @@ import dev.sqlverdict.engine.KeyChecks;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.engine.WriteMeter;
+import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.evidence.Profile;
 import dev.sqlverdict.evidence.WriteCost;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
@@ -28,6 +30,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -63,7 +66,7 @@ class WritesTest {
             database.logins().runner(), UnaryOperator.identity(), catalog, new PostgresUpkeep(administrator));
     private final PostgresStage stage = new PostgresStage(database.logins(), catalog, runner::close);
     private final Guard guard = new PostgresGuard(database.logins(), catalog);
-    private final PostgresKeyChecks checks = new PostgresKeyChecks(administrator, catalog);
+    private final PostgresKeyChecks checks = new PostgresKeyChecks(administrator, catalog, Set.of());
 
     @AfterEach
     void close() {
@@ -95,16 +98,20 @@ class WritesTest {
                 .put("SELECT id FROM orders WHERE id = $1 FOR UPDATE SKIP LOCKED", "[[7]]")
                 .put("WITH made AS (INSERT INTO orders (user_id) VALUES ($1) RETURNING id) TABLE made", "[[10001]]")
                 .buildOrThrow();
-        written.forEach((sql, expected) -> {
-            for (String mode : List.of("auto", "force_generic_plan")) {
-                Call call = new Call(sql, Map.of("$1", "7"), List.of(new Change.Setting("q", "plan_cache_mode", mode)));
-                runner.time(call, LIMIT);
-                assertThat(runner.profile(call, LIMIT).sharedBlocks()).as(sql).isPositive();
-                List<List<String>> rows = rows(call);
-                assertThat(rows).as(sql).hasToString(expected);
-                assertThat(runner.describe(call).columns()).as(sql).hasSameSizeAs(rows.get(0));
-            }
-        });
+        Maps.filterKeys(written, sql -> TestDatabase.MAJOR >= 15 || !sql.startsWith("MERGE"))
+                .forEach((sql, expected) -> {
+                    for (String mode : List.of("auto", "force_generic_plan")) {
+                        Call call = new Call(
+                                sql, Map.of("$1", "7"), List.of(new Change.Setting("q", "plan_cache_mode", mode)));
+                        runner.time(call, LIMIT);
+                        assertThat(runner.profile(call, LIMIT).sharedBlocks())
+                                .as(sql)
+                                .isPositive();
+                        List<List<String>> rows = rows(call);
+                        assertThat(rows).as(sql).hasToString(expected);
+                        assertThat(runner.describe(call).columns()).as(sql).hasSameSizeAs(rows.get(0));
+                    }
+                });
         runner.plan(Call.of("SELECT 1"));
         assertThat(administrator.text(STATE)).isEqualTo(state);
     }
@@ -186,7 +193,12 @@ class WritesTest {
         indexes.forEach(stage::build);
         stage.show(indexes);
         assertThat(runner.profile(delete, LIMIT).sharedBlocks()).isLessThan(before.sharedBlocks() / 2);
-        assertThat(stage.scannedBy(() -> runner.time(delete, LIMIT))).hasSize(2);
+        stage.show(List.of());
+        assertThat(stage.scannedBy(() -> {
+                    stage.show(indexes);
+                    runner.time(delete, LIMIT);
+                }))
+                .hasSize(2);
     }
 
     @Test
@@ -195,6 +207,20 @@ class WritesTest {
                 .isFalse();
         assertThat(checks.lookups(runner.plan(Call.of("UPDATE orders SET total = 1, id = 0 WHERE id = 1"))))
                 .containsExactly(new KeyChecks.Lookup(new Name("public", "items"), List.of("order_id")));
+    }
+
+    @Test
+    void aTriggerHidesWorkOnlyIfItMayReadATable() {
+        Plan plan = runner.plan(Call.of("INSERT INTO users VALUES (0)"));
+        Map.of("NEW.name = now()", false, "PERFORM FROM orders", true, "NEW.name = lookup(1)", true)
+                .forEach((body, hides) -> {
+                    administrator.execute(
+                            "CREATE OR REPLACE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN " + body
+                                    + "; RETURN NEW; END'; CREATE OR REPLACE TRIGGER t BEFORE INSERT ON users EXECUTE FUNCTION f()");
+                    assertThat(new PostgresKeyChecks(administrator, catalog, Set.of("lookup")).hidesWork(plan))
+                            .as(body)
+                            .isEqualTo(hides);
+                });
     }
 
     @Test

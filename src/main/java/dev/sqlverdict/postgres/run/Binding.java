@@ -1,0 +1,46 @@
+package dev.sqlverdict.postgres.run;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Maps;
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sql.Placeholders;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/**
+ * Puts a call's values into its statement, or into one made from it.
+ *
+ * @param types of the placeholders, in their order; none where the server cannot prepare the statement
+ */
+record Binding(Call call, Map<String, String> types, UnaryOperator<String> pinClock) {
+    /** Whether the call asks for a generic plan, and can have one. */
+    boolean generic() {
+        return !types.isEmpty()
+                && call.settings().stream()
+                        .anyMatch(setting -> setting.name().equals("plan_cache_mode")
+                                && Ascii.equalsIgnoreCase(setting.value(), "force_generic_plan"));
+    }
+
+    /** COPY takes no parameters. Constants of the placeholders' types give the plan that a driver's bound parameters get. */
+    String withConstants(String text) {
+        return pinClock.apply(Placeholders.fill(text, Maps.toMap(call.values().keySet(), this::constant)));
+    }
+
+    /** Prepares the text, has its plan cached as an application's later calls find it, and returns the EXECUTE. */
+    String prepared(Session session, String text) {
+        String execute = withConstants("EXECUTE sqlverdict_call (" + String.join(", ", types.keySet()) + ")");
+        session.execute("PREPARE sqlverdict_call (" + String.join(", ", types.values()) + ") AS "
+                + pinClock.apply(Signatures.numbered(text, types.keySet())) + "\n; EXPLAIN " + execute);
+        return execute;
+    }
+
+    private String constant(String placeholder) {
+        String value = requireNonNull(call.values().get(placeholder));
+        return types.containsKey(placeholder)
+                ? " CAST(" + value + " AS " + types.get(placeholder) + ")"
+                : value.startsWith("-") ? "(" + value + ")" : " " + value;
+    }
+}
