@@ -4,6 +4,7 @@ import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.Diagnostics;
 import dev.sqlverdict.engine.IndexKinds;
 import dev.sqlverdict.propose.Proposer;
+import dev.sqlverdict.propose.index.ForeignKeyProposer;
 import dev.sqlverdict.propose.index.IndexProposer;
 import dev.sqlverdict.propose.rewrite.RewriteProposer;
 import dev.sqlverdict.propose.setting.SettingProposer;
@@ -20,6 +21,7 @@ final class Proposers {
         Diagnostics diagnostics = copy.diagnostics();
         return List.of(
                 new IndexProposer(copy.accesses(), kinds),
+                new ForeignKeyProposer(copy.keyChecks()),
                 new RewriteProposer(),
                 new StatisticsProposer(diagnostics, kinds),
                 new SettingProposer(diagnostics));

@@ -10,7 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.stream.Stream;
+import java.util.Objects;
 
 /** Tells which engine and which kind of source a target means. */
 final class Sources {
@@ -18,9 +18,7 @@ final class Sources {
 
     static Source open(Target target, Home home) {
         String db = target.db();
-        if (db != null
-                && !db.contains("://")
-                && Stream.of(".sql", ".sql.gz").anyMatch(db.toLowerCase(Locale.ROOT)::endsWith)) {
+        if (db != null && isScript(target)) {
             if (!Files.exists(Path.of(db))) {
                 throw TextFile.unreadable(db, new NoSuchFileException(db));
             }
@@ -28,6 +26,11 @@ final class Sources {
                     db, logins -> ScriptLoader.load(logins, Path.of(db)), target.pgBin(), home.cache());
         }
         return PostgresSource.at(Address.parse(db, target.environment()), target.pgBin(), home.cache());
+    }
+
+    static boolean isScript(Target target) {
+        String db = Objects.toString(target.db(), "").toLowerCase(Locale.ROOT);
+        return !db.contains("://") && (db.endsWith(".sql") || db.endsWith(".sql.gz"));
     }
 
     static Source script(String label, String text, Target target, Home home) {

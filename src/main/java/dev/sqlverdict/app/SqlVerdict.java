@@ -1,5 +1,7 @@
 package dev.sqlverdict.app;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
@@ -19,6 +21,7 @@ import dev.sqlverdict.report.Rollout;
 import dev.sqlverdict.sandbox.Home;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.sandbox.Task;
+import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.tune.Baseline;
 import dev.sqlverdict.tune.Deadline;
 import dev.sqlverdict.tune.Goal;
@@ -31,8 +34,12 @@ import dev.sqlverdict.verify.result.ResultComparer;
 import dev.sqlverdict.verify.witness.WitnessSearch;
 import dev.sqlverdict.workload.QueryFile;
 import dev.sqlverdict.workload.Statement;
+import dev.sqlverdict.workload.Variation;
 import dev.sqlverdict.workload.Workload;
+import dev.sqlverdict.workload.parameter.GenericPlan;
+import dev.sqlverdict.workload.parameter.Variations;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -91,8 +98,8 @@ public final class SqlVerdict {
 
     /** Compares the queries of two files on generated databases and, at the real rung, on the data too. */
     public Report compare(String originalQueries, String rewrittenQueries) {
-        Workload originals = QueryFile.parse(originalQueries);
-        Workload rewrites = QueryFile.parse(rewrittenQueries);
+        Workload originals = QueryFile.parseApart(originalQueries);
+        Workload rewrites = QueryFile.parseApart(rewrittenQueries);
         boolean rows = target.rung() == Rung.REAL;
         return inSandbox(
                 "compare",
@@ -122,7 +129,11 @@ public final class SqlVerdict {
         }
         return inSandbox(command, workload, otherStatements, true, (copy, folder) -> {
             Verifier verifier = new Verifier(
-                    copy, new ResultComparer(folder), refuter(copy), statement -> List.of(), target.timeout());
+                    copy,
+                    new ResultComparer(folder),
+                    refuter(copy),
+                    statement -> variations(statement, copy),
+                    target.timeout());
             List<Workload.Skipped> skipped = Baseline.take(workload, copy, verifier, deadline, progress);
             return judging.run(copy, verifier).with(skipped);
         });
@@ -135,7 +146,8 @@ public final class SqlVerdict {
             boolean rows,
             BiFunction<Copy, Path, Findings> work) {
         if (workload.statements().isEmpty() && workload.skipped().isEmpty()) {
-            throw new Failure("the workload holds no query");
+            throw new Failure(Stream.concat(Stream.of("the workload holds no query."), workload.remarks().stream())
+                    .collect(joining(" ")));
         }
         Stopwatch stopwatch = Stopwatch.createStarted();
         List<String> statements = Stream.concat(
@@ -144,7 +156,9 @@ public final class SqlVerdict {
         Home home = Home.locate(target.environment());
         try (Task task = Task.start(home);
                 Source opened = source.apply(home);
-                Copy copy = opened.copy(new CopyRequest(statements, rows, task.folder(), target.role()), progress)) {
+                Copy copy = opened.copy(
+                        new CopyRequest(statements, rows, task.folder(), target.role(), workload.searchPath()),
+                        progress)) {
             Findings findings = work.apply(copy, task.folder());
             List<Change.Ddl> ddl =
                     new Proposal(findings.advice().stream().map(Advice::change).toList()).ddl();
@@ -153,7 +167,7 @@ public final class SqlVerdict {
                     opened.label(),
                     target.rung(),
                     stopwatch.elapsed(),
-                    ImmutableList.copyOf(Iterables.concat(copy.mismatches(), findings.notes())),
+                    ImmutableList.copyOf(Iterables.concat(workload.remarks(), copy.mismatches(), findings.notes())),
                     findings.queries(),
                     findings.advice(),
                     findings.parts(),
@@ -165,5 +179,14 @@ public final class SqlVerdict {
 
     private static Refuter refuter(Copy copy) {
         return (original, rewritten) -> new WitnessSearch(copy.scratch(), copy.catalog()).compare(original, rewritten);
+    }
+
+    private static List<Variation> variations(Statement statement, Copy copy) {
+        List<Variation> variations =
+                new ArrayList<>(new Variations(copy.runner(), copy.accesses(), copy.catalog()).of(statement));
+        if (!Placeholders.of(statement.sql()).isEmpty()) {
+            variations.add(new GenericPlan(copy.genericPlan(statement.name())));
+        }
+        return variations;
     }
 }

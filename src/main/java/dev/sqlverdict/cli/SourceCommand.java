@@ -41,6 +41,10 @@ abstract class SourceCommand extends TaskCommand {
     private Duration timeout = Target.DEFAULT_TIMEOUT;
 
     SqlVerdict sqlVerdict(Progress progress) {
-        return new SqlVerdict(new Target(db, rung, pgBin(), role, timeout, environment()), progress);
+        return new SqlVerdict(target(), progress);
+    }
+
+    Target target() {
+        return new Target(db, rung, pgBin(), role, timeout, environment());
     }
 }

@@ -1,15 +1,13 @@
 package dev.sqlverdict.cli;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.primitives.Booleans;
+import dev.sqlverdict.app.Workloads;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.report.Report;
-import dev.sqlverdict.sql.TextFile;
 import dev.sqlverdict.tune.Deadline;
 import dev.sqlverdict.tune.Goal;
 import dev.sqlverdict.tune.TableFilter;
-import dev.sqlverdict.workload.QueryFile;
 import dev.sqlverdict.workload.Workload;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,11 +30,20 @@ final class TuneCommand extends SourceCommand {
         indexes
     }
 
-    @Parameters(paramLabel = "QUERIES.sql", arity = "0..1", description = "The workload.")
+    @Parameters(
+            paramLabel = "QUERIES.sql | LOG",
+            arity = "0..1",
+            description = "A SQL file or a server log, gzip or not; - for standard input.")
     private @Nullable Path file;
 
     @Option(names = "-c", paramLabel = "SQL", order = 10, description = "Tune this statement instead of a file.")
     private @Nullable String sql;
+
+    @Option(
+            names = "--stat-statements",
+            order = 11,
+            description = "Tune what the source's pg_stat_statements has counted.")
+    private boolean statStatements;
 
     @Option(
             names = "--budget",
@@ -91,9 +98,11 @@ final class TuneCommand extends SourceCommand {
     }
 
     private Workload workload() {
-        if ((file == null) == (sql == null)) {
-            throw new Failure("give the workload once: as a file, or with -c");
+        if (Booleans.countTrue(file != null, sql != null, statStatements) != 1) {
+            throw new Failure("give the workload once: as a file, with -c or with --stat-statements");
         }
-        return QueryFile.parse(sql != null ? sql : TextFile.read(requireNonNull(file)));
+        return file != null
+                ? Workloads.file(file, target())
+                : sql != null ? Workloads.text(sql) : Workloads.counted(target());
     }
 }

@@ -2,10 +2,10 @@ package dev.sqlverdict.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sqlverdict.app.Workloads;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.report.Report;
 import dev.sqlverdict.sql.TextFile;
-import dev.sqlverdict.workload.QueryFile;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +36,7 @@ final class VerifyCommand extends SourceCommand {
     @Override
     Report run(Progress progress) {
         return sqlVerdict(progress)
-                .verify(QueryFile.parse(TextFile.read(requireNonNull(file))), TextFile.read(requireNonNull(proposal)));
+                .verify(Workloads.file(requireNonNull(file), target()), TextFile.read(requireNonNull(proposal)));
     }
 
     @Override

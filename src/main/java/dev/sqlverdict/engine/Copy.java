@@ -3,6 +3,7 @@ package dev.sqlverdict.engine;
 import dev.sqlverdict.catalog.Activity;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.proposal.Change;
 import java.util.List;
 import java.util.Optional;
 
@@ -33,6 +34,11 @@ public interface Copy extends AutoCloseable {
 
     /** Made on first use. */
     Scratch scratch();
+
+    ParameterReader parameters();
+
+    /** The settings under which a statement gets the one plan that a prepared statement keeps for all values; none if there is no such plan. */
+    List<Change.Setting> genericPlan(String statement);
 
     AccessReader accesses();
 

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param unused the new indexes that no statement read
  * @param trials each call whose text, settings or plan the proposal changes
  * @param witnesses by statement, what the search on generated databases found
+ * @param writes what each new index costs the writes to its table
  * @param needsGain false for a proposal that only drops indexes
  */
 public record Evidence(
@@ -26,18 +27,19 @@ public record Evidence(
         List<Change.AddIndex> unused,
         List<Trial> trials,
         Map<String, Comparison> witnesses,
+        Map<Change.AddIndex, WriteBalance> writes,
         boolean needsGain) {
     /** Of a proposal without DDL or rewrite, which must show a gain. */
     public static Evidence of(List<Trial> trials) {
-        return new Evidence(null, null, Map.of(), List.of(), trials, Map.of(), true);
+        return new Evidence(null, null, Map.of(), List.of(), trials, Map.of(), Map.of(), true);
     }
 
     public static Evidence refused(String reason) {
-        return new Evidence(reason, null, Map.of(), List.of(), List.of(), Map.of(), true);
+        return new Evidence(reason, null, Map.of(), List.of(), List.of(), Map.of(), Map.of(), true);
     }
 
     public static Evidence failed(String error) {
-        return new Evidence(null, error, Map.of(), List.of(), List.of(), Map.of(), true);
+        return new Evidence(null, error, Map.of(), List.of(), List.of(), Map.of(), Map.of(), true);
     }
 
     /** The part that concerns one statement. */
@@ -51,6 +53,7 @@ public record Evidence(
                         .filter(trial -> trial.statement().equals(statement))
                         .toList(),
                 Maps.filterKeys(witnesses, statement::equals),
+                Map.of(),
                 needsGain);
     }
 

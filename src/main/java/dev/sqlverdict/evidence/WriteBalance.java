@@ -20,7 +20,7 @@ import java.util.function.Predicate;
  *
  * @param sentence says so, and whether HOT updates are lost or at risk
  */
-public record WriteBalance(double costMillis, double gainMillis, String sentence) {
+public record WriteBalance(WriteCost cost, double costMillis, double gainMillis, String sentence) {
     /**
      * One of the workload's statements on the index's table, whether it gains or not.
      *
@@ -86,6 +86,7 @@ public record WriteBalance(double costMillis, double gainMillis, String sentence
                             Quoting.identifiers(cost.hotColumns()));
         }
         return new WriteBalance(
+                cost,
                 costMillis,
                 gainMillis,
                 String.format(

@@ -9,6 +9,7 @@ import dev.sqlverdict.engine.Diagnostics;
 import dev.sqlverdict.engine.Guard;
 import dev.sqlverdict.engine.IndexKinds;
 import dev.sqlverdict.engine.KeyChecks;
+import dev.sqlverdict.engine.ParameterReader;
 import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.engine.Scratch;
 import dev.sqlverdict.engine.Stage;
@@ -24,12 +25,14 @@ import dev.sqlverdict.postgres.copy.Copied;
 import dev.sqlverdict.postgres.copy.PinnedClock;
 import dev.sqlverdict.postgres.ddl.PostgresDeployment;
 import dev.sqlverdict.postgres.ddl.PostgresGuard;
+import dev.sqlverdict.postgres.parameter.PostgresParameterReader;
 import dev.sqlverdict.postgres.run.PostgresRunner;
 import dev.sqlverdict.postgres.scratch.PostgresScratch;
 import dev.sqlverdict.postgres.stage.PostgresStage;
 import dev.sqlverdict.postgres.write.PostgresKeyChecks;
 import dev.sqlverdict.postgres.write.PostgresUpkeep;
 import dev.sqlverdict.postgres.write.PostgresWriteMeter;
+import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Lexer;
 import java.util.List;
 import java.util.Optional;
@@ -131,6 +134,16 @@ final class PostgresCopy implements Copy {
             scratch = new PostgresScratch(copied.emptyTwin(), catalog, PinnedClock::pin);
         }
         return scratch;
+    }
+
+    @Override
+    public ParameterReader parameters() {
+        return new PostgresParameterReader(copied.logins().runner(), runner, catalog);
+    }
+
+    @Override
+    public List<Change.Setting> genericPlan(String statement) {
+        return List.of(new Change.Setting(statement, "plan_cache_mode", "force_generic_plan"));
     }
 
     @Override

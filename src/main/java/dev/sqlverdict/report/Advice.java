@@ -3,6 +3,7 @@ package dev.sqlverdict.report;
 import dev.sqlverdict.evidence.Attempt;
 import dev.sqlverdict.evidence.Build;
 import dev.sqlverdict.evidence.Figures;
+import dev.sqlverdict.evidence.WriteBalance;
 import dev.sqlverdict.proposal.Change;
 import java.util.List;
 import java.util.stream.Stream;
@@ -12,12 +13,18 @@ import org.jspecify.annotations.Nullable;
  * One accepted change.
  *
  * @param build absent for a rewrite or a setting
+ * @param writes for an index, where a write could be tried
  * @param statements those that it serves
  * @param earnedMillis its share of their saved time, over all their calls
  * @param needsRewrite whether only rewritten statements use it
  */
 public record Advice(
-        Change change, @Nullable Build build, List<String> statements, double earnedMillis, boolean needsRewrite) {
+        Change change,
+        @Nullable Build build,
+        @Nullable WriteBalance writes,
+        List<String> statements,
+        double earnedMillis,
+        boolean needsRewrite) {
     /** What each change of a confirmed proposal does for the statements that it serves. */
     public static List<Advice> of(Attempt confirmed, List<QueryReport> queries) {
         return confirmed.proposal().changes().stream()
@@ -29,6 +36,9 @@ public record Advice(
                             change,
                             change instanceof Change.Ddl ddl
                                     ? confirmed.evidence().builds().get(ddl)
+                                    : null,
+                            change instanceof Change.AddIndex index
+                                    ? confirmed.evidence().writes().get(index)
                                     : null,
                             served.stream().map(QueryReport::name).toList(),
                             served.stream()
@@ -51,6 +61,10 @@ public record Advice(
         return build == null ? 0 : build.bytes();
     }
 
+    public double earnedMillisPerMegabyte() {
+        return earnedMillis / Math.max(1, bytes()) * (1 << 20);
+    }
+
     /** Sentences that tell a reader of the proposal file why it is there. */
     List<String> inWords() {
         if (change instanceof Change.Rewrite rewrite) {
@@ -63,7 +77,8 @@ public record Advice(
         if (change instanceof Change.Local || statements.isEmpty()) {
             return List.of();
         }
-        return List.of("For " + String.join(", ", statements) + (needsRewrite ? ", once rewritten" : "")
-                + (bytes() > 0 ? ": " + Figures.bytes(bytes()) : "") + ".");
+        String purpose = "For " + String.join(", ", statements) + (needsRewrite ? ", once rewritten" : "")
+                + (bytes() > 0 ? ": " + Figures.bytes(bytes()) : "") + ".";
+        return writes == null ? List.of(purpose) : List.of(purpose, "Writes: " + writes.sentence() + ".");
     }
 }

@@ -18,6 +18,7 @@ import dev.sqlverdict.evidence.Timing;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict;
 import dev.sqlverdict.evidence.Witness;
+import dev.sqlverdict.evidence.WriteBalance;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Name;
@@ -107,6 +108,20 @@ final class JsonReport {
         node.putPOJO("queries", advice.statements())
                 .put("earned_ms", rounded(advice.earnedMillis()))
                 .put("needs_rewrite", advice.needsRewrite());
+        if (advice.bytes() > 0) {
+            node.put("earned_ms_per_mb", rounded(advice.earnedMillisPerMegabyte()));
+        }
+        WriteBalance writes = advice.writes();
+        if (writes != null) {
+            node.putObject("writes")
+                    .put("insert_us", rounded(writes.cost().insert().micros()))
+                    .put("insert_wal_bytes", rounded(writes.cost().insert().walBytes()))
+                    .put("update_us", rounded(writes.cost().update().micros()))
+                    .put("update_wal_bytes", rounded(writes.cost().update().walBytes()))
+                    .putPOJO("ends_hot_updates_of", writes.cost().hotColumns())
+                    .put("cost_ms", rounded(writes.costMillis()))
+                    .put("gain_ms", rounded(writes.gainMillis()));
+        }
     }
 
     private static void change(Change change, @Nullable Build build, ObjectNode node) {

@@ -81,15 +81,17 @@ public final class TextReport {
     }
 
     private String changes() {
-        return TextTable.of(
-                ddl.stream()
-                        .map(advice -> List.of(
-                                reference(advice.change()),
-                                advice.bytes() == 0 ? "" : Figures.bytes(advice.bytes()),
-                                advice.change().label() + (advice.needsRewrite() ? ", with the rewrite only" : "")))
-                        .toList(),
-                0,
-                1);
+        List<List<String>> rows = new ArrayList<>(List.of(List.of("", "size", "saves", "per MB", "")));
+        for (Advice advice : ddl) {
+            boolean index = advice.change() instanceof Change.AddIndex;
+            rows.add(List.of(
+                    reference(advice.change()),
+                    advice.bytes() == 0 ? "" : Figures.bytes(advice.bytes()),
+                    index ? Figures.millis(advice.earnedMillis()) : "",
+                    index ? Figures.millis(advice.earnedMillisPerMegabyte()) : "",
+                    advice.change().label() + (advice.needsRewrite() ? ", with the rewrite only" : "")));
+        }
+        return ddl.isEmpty() ? "" : TextTable.of(rows, 0, 1, 2, 3);
     }
 
     private String witnesses() {

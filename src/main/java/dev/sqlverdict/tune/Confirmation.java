@@ -1,6 +1,7 @@
 package dev.sqlverdict.tune;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
 import dev.sqlverdict.evidence.Attempt;
 import dev.sqlverdict.evidence.Comparison;
 import dev.sqlverdict.evidence.Evidence;
@@ -8,6 +9,7 @@ import dev.sqlverdict.evidence.Measurement;
 import dev.sqlverdict.evidence.Timing;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict;
+import dev.sqlverdict.evidence.WriteBalance;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.report.QueryReport;
@@ -40,7 +42,7 @@ record Confirmation(Attempt attempt, Verifier verifier) {
     List<Change> changes(Statement statement) {
         return ImmutableList.<Change>builder()
                 .addAll(attempt.proposal().local(statement.name()))
-                .addAll(verifier.needed(statement, attempt.proposal()))
+                .addAll(verifier.usage().needed(statement, attempt.proposal()))
                 .build();
     }
 
@@ -52,6 +54,8 @@ record Confirmation(Attempt attempt, Verifier verifier) {
             return Set.copyOf(chosen.changes());
         }
         Set<Change> culprits = new LinkedHashSet<>(evidence.unused());
+        culprits.addAll(Maps.filterValues(evidence.writes(), WriteBalance::outweighsGain)
+                .keySet());
         verifier.statements().stream().filter(this::isHarmed).forEach(statement -> culprits.addAll(blamed(statement)));
         if (culprits.isEmpty()) {
             culprits.addAll(
@@ -92,13 +96,13 @@ record Confirmation(Attempt attempt, Verifier verifier) {
         List<Change.AddIndex> inSlowedPlans = chosen.all(Change.AddIndex.class).stream()
                 .filter(index -> attempt.evidence().about(statement.name()).trials().stream()
                         .anyMatch(trial -> VerdictRules.regresses(trial)
-                                && verifier.uses(trial.after().plan(), index)))
+                                && verifier.usage().uses(trial.after().plan(), index)))
                 .toList();
         return Stream.<List<? extends Change>>of(chosen.local(statement.name()), inSlowedPlans, changes(statement))
                 .filter(changes -> !changes.isEmpty())
                 .findFirst()
                 .orElseGet(() -> chosen.ddl().stream()
-                        .filter(change -> verifier.touches(change, statement))
+                        .filter(change -> verifier.usage().touches(change, statement))
                         .toList());
     }
 }

@@ -13,7 +13,7 @@ record Option(Statement statement, Proposal local, List<Change.Ddl> ddl, double 
         return new Option(
                 statement,
                 Proposal.NONE.with(inForce.local(statement.name())),
-                verifier.needed(statement, inForce),
+                verifier.usage().needed(statement, inForce),
                 timing.millis());
     }
 

@@ -20,7 +20,6 @@ import dev.sqlverdict.report.Findings;
 import dev.sqlverdict.report.Outcome;
 import dev.sqlverdict.report.QueryReport;
 import dev.sqlverdict.report.Report;
-import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.verify.VerdictRules;
 import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.workload.Statement;
@@ -84,10 +83,11 @@ public final class Review {
         Change change = null;
         try {
             change = read(entry);
-            if (change instanceof Change.Ddl ddl) {
-                copy.stage().build(ddl);
-            } else if (change instanceof Change.Local local) {
-                statement(local).calls(standing.with(List.of(change))).forEach(copy.runner()::plan);
+            verifier.build(Proposal.of(change));
+            if (change instanceof Change.Local local) {
+                verifier.statement(local.statement())
+                        .calls(standing.with(List.of(change)))
+                        .forEach(copy.runner()::plan);
             }
             standing = standing.with(List.of(change));
             return new Item(entry, change);
@@ -109,34 +109,16 @@ public final class Review {
 
     /** A workload of one statement needs no names. */
     private Change read(ProposalFile.Entry entry) {
-        List<Statement> statements = verifier.statements();
+        boolean single = entry.statement() == null && verifier.statements().size() == 1;
         Change change = copy.guard()
                 .read(
                         entry.sql(),
-                        entry.statement() == null && statements.size() == 1
-                                ? statements.get(0).name()
-                                : entry.statement());
-        if (change instanceof Change.Rewrite rewrite) {
-            if (standing.rewrite(rewrite.statement()).isPresent()) {
-                throw new Refusal("a proposal may hold only one query for " + rewrite.statement());
-            }
-            List<String> known = Placeholders.of(statement(rewrite).sql());
-            Placeholders.of(rewrite.sql()).stream()
-                    .filter(placeholder -> !known.contains(placeholder))
-                    .findFirst()
-                    .ifPresent(placeholder -> {
-                        throw new Refusal("the original has no placeholder " + placeholder);
-                    });
+                        single ? verifier.statements().iterator().next().name() : entry.statement());
+        if (change instanceof Change.Rewrite rewrite
+                && standing.rewrite(rewrite.statement()).isPresent()) {
+            throw new Refusal("a proposal may hold only one query for " + rewrite.statement());
         }
         return change;
-    }
-
-    private Statement statement(Change.Local change) {
-        return verifier.statements().stream()
-                .filter(statement -> statement.name().equals(change.statement()))
-                .findFirst()
-                .orElseThrow(() ->
-                        new Refusal("the workload has no query named " + change.statement() + " that can be run"));
     }
 
     /** What costs most to keep is doubted first: code changes, then indexes from the largest down. */
@@ -163,13 +145,12 @@ public final class Review {
     /** An extension does nothing by itself: it stays with the indexes that may need it. */
     private Attempt extension(Change extension, Proposal others) {
         boolean needed = standing.withoutIdleExtensions().changes().contains(extension);
-        Evidence evidence = new Evidence(null, null, Map.of(), List.of(), List.of(), Map.of(), !needed);
-        Kind kind = VerdictRules.judge(evidence).kind();
         return new Attempt(
                 others,
                 Proposal.of(extension),
-                evidence,
-                new Verdict(kind, (needed ? "an" : "no") + " accepted index needs it"));
+                Evidence.of(List.of()),
+                new Verdict(
+                        needed ? Kind.ACCEPTED : Kind.NOT_FASTER, (needed ? "an" : "no") + " accepted index needs it"));
     }
 
     private void settle(Change change, Attempt attempt, Item item) {
@@ -235,9 +216,10 @@ public final class Review {
         if (attempt.verdict().accepted() && !(ddl instanceof Change.DropIndex)) {
             return trials.stream().anyMatch(VerdictRules::gains);
         }
-        boolean aimedAtNone = verifier.statements().stream().noneMatch(other -> verifier.touches(ddl, other));
+        boolean aimedAtNone = verifier.statements().stream()
+                .noneMatch(other -> verifier.usage().touches(ddl, other));
         return (attempt.evidence().trials().isEmpty() || attempt.verdict().accepted())
-                ? aimedAtNone || verifier.touches(ddl, statement)
+                ? aimedAtNone || verifier.usage().touches(ddl, statement)
                 : !trials.isEmpty();
     }
 

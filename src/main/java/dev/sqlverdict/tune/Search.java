@@ -121,7 +121,7 @@ final class Search {
         }
         try {
             verifier.build(whole);
-            long bytes = worth.bytes(verifier.needed(statement, whole));
+            long bytes = worth.bytes(verifier.usage().needed(statement, whole));
             int codeChanges = whole.local(statement.name()).size();
             OptionalDouble rival = found.stream()
                     .filter(option -> option.local().changes().size() <= codeChanges

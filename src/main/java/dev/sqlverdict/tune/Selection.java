@@ -9,7 +9,6 @@ import dev.sqlverdict.evidence.Attempt;
 import dev.sqlverdict.evidence.Timing;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
-import dev.sqlverdict.verify.VerdictRules;
 import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.workload.Statement;
 import java.time.Duration;
@@ -55,14 +54,14 @@ final class Selection {
         this.verifier = verifier;
         this.worth = worth;
         this.budgetBytes = budgetBytes;
-        Map<String, Statement> statements = Maps.uniqueIndex(verifier.statements(), Statement::name);
+
         for (Attempt attempt : attempts) {
             attempt.proposal().all(Change.AddIndex.class).stream()
                     .filter(Change.AddIndex::mayNeedExtension)
                     .forEach(index ->
                             extensions.putIfAbsent(index, attempt.whole().all(Change.AddExtension.class)));
             attempt.evidence().trials().stream()
-                    .map(trial -> requireNonNull(statements.get(trial.statement())))
+                    .map(trial -> verifier.statement(trial.statement()))
                     .distinct()
                     .filter(statement -> Search.helps(attempt, statement))
                     .forEach(statement -> offer(Option.of(
@@ -200,8 +199,7 @@ final class Selection {
             return new Rated(new Option(statement, Proposal.NONE, List.of(), worth.baseline(statement)), 0);
         }
         boolean slower = timing.millis() > worth.baseline(statement);
-        if (slower
-                && verifier.screen(statement, Proposal.NONE, changes).stream().anyMatch(VerdictRules::regresses)) {
+        if (slower && verifier.slows(changes, statement)) {
             return new Rated(option, -REGRESSION_PENALTY);
         }
         if (timing.timedOut()) {

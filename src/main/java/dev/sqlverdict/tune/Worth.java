@@ -44,7 +44,7 @@ final class Worth {
     private final double meanWeight;
     private final double meanWeightedMillis;
 
-    Worth(List<Statement> statements, ToDoubleFunction<Statement> baseline, Catalog catalog, Stage stage) {
+    Worth(Collection<Statement> statements, ToDoubleFunction<Statement> baseline, Catalog catalog, Stage stage) {
         this.baselines = statements.stream().collect(Collectors.toMap(Statement::name, baseline::applyAsDouble));
         this.catalog = catalog;
         this.stage = stage;

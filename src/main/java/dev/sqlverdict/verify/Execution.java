@@ -33,6 +33,7 @@ final class Execution {
     private final Plan plan;
     private final List<Double> runs = new ArrayList<>();
     private @Nullable Profile profile;
+    private @Nullable Set<Change.AddIndex> scanned;
     private Duration exceeded = Duration.ZERO;
 
     Execution(Copy copy, Call call, Set<Change.Ddl> changes, Plan plan) {
@@ -76,6 +77,16 @@ final class Execution {
         Optional<Double> millis = within(limit, () -> runner().time(call, limit));
         millis.ifPresent(runs::add);
         return millis;
+    }
+
+    /** The built indexes that it scans, also where its plan does not show it. */
+    Set<Change.AddIndex> scanned(Duration limit) {
+        if (scanned == null) {
+            copy.stage().show(changes);
+            scanned = copy.stage()
+                    .scannedBy(() -> within(limit, () -> copy.runner().time(call, limit)));
+        }
+        return scanned;
     }
 
     Optional<Result> capture(ResultComparer comparer, Duration limit) {

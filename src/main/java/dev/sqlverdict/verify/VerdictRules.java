@@ -30,7 +30,7 @@ public final class VerdictRules {
             new Rule(Kind.DIFFERENT_RESULTS, evidence -> comparison(evidence, Outcome.DIFFERENT)),
             new Rule(Kind.INDEX_UNUSED, VerdictRules::unusedIndex),
             new Rule(Kind.NOT_FASTER, VerdictRules::noGain),
-            new Rule(Kind.REGRESSES, VerdictRules::regression),
+            new Rule(Kind.REGRESSES, evidence -> regression(evidence).or(() -> costlyWrites(evidence))),
             new Rule(
                     Kind.INCONCLUSIVE,
                     evidence -> comparison(evidence, Outcome.INCONCLUSIVE).or(() -> bothTimedOut(evidence))));
@@ -136,6 +136,14 @@ public final class VerdictRules {
                 .filter(VerdictRules::regresses)
                 .min(Comparator.comparing(Trial::speedUp))
                 .map(VerdictRules::times);
+    }
+
+    private static Optional<String> costlyWrites(Evidence evidence) {
+        return evidence.writes().entrySet().stream()
+                .filter(index -> index.getValue().outweighsGain())
+                .map(index -> "the write cost of " + index.getKey().label() + " outweighs its gain: "
+                        + index.getValue().sentence())
+                .findFirst();
     }
 
     private static Optional<String> bothTimedOut(Evidence evidence) {

@@ -1,10 +1,10 @@
 package dev.sqlverdict.verify;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Copy;
@@ -14,19 +14,18 @@ import dev.sqlverdict.evidence.Attempt;
 import dev.sqlverdict.evidence.Build;
 import dev.sqlverdict.evidence.Comparison;
 import dev.sqlverdict.evidence.Evidence;
-import dev.sqlverdict.evidence.Measurement;
-import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.evidence.Profile;
 import dev.sqlverdict.evidence.Timing;
-import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.verify.result.ResultComparer;
 import dev.sqlverdict.workload.Statement;
 import dev.sqlverdict.workload.Variation;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -35,28 +34,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Gathers the evidence on proposals for one workload in one copy. It never trusts a proposal, and never asks who made it. */
 public final class Verifier {
-    /** How long a call with values of our own choosing may run, beyond twice the user's call. */
-    private static final Duration DRAWN_PATIENCE = Duration.ofMillis(500);
-
-    private record Pairing(Execution before, Execution after) {}
-
     private final Copy copy;
     private final Refuter refuter;
     private final Function<Statement, List<Variation>> variations;
     private final Duration timeout;
     private final Executions executions;
     private final ResultChecks results;
+    private final Trials trials;
+    private final Usage usage;
+    private final WriteCosts writeCosts;
     private final Map<String, Statement> statements = new LinkedHashMap<>();
-    private final Set<Change> allowed = new HashSet<>();
-    private final Map<Pairing, Trial> trialsForGain = new HashMap<>();
-    private final Map<Pairing, Trial> trialsAgainstLoss = new HashMap<>();
+    private final Map<String, List<Variation>> varied = new HashMap<>();
     private final Map<Change.Rewrite, Comparison> searches = new HashMap<>();
+    private final Set<Change> allowed = new HashSet<>();
 
     public Verifier(
             Copy copy,
@@ -70,13 +65,12 @@ public final class Verifier {
         this.timeout = timeout;
         this.executions = new Executions(copy);
         this.results = new ResultChecks(comparer, timeout);
+        this.trials = new Trials(executions, results, timeout);
+        this.usage = new Usage(copy.stage(), executions, timeout);
+        this.writeCosts = new WriteCosts(copy, usage);
     }
 
-    /**
-     * Takes the statement's baseline and makes it part of the workload.
-     *
-     * @throws Failure if it cannot be run
-     */
+    /** Takes the statement's baseline and makes it part of the workload, or throws {@link StatementFailure}. */
     public void admit(Statement statement) {
         for (Call call : statement.calls(Proposal.NONE)) {
             Execution execution = executions.of(call, Proposal.NONE);
@@ -87,22 +81,37 @@ public final class Verifier {
         statements.put(statement.name(), statement);
     }
 
-    public List<Statement> statements() {
-        return List.copyOf(statements.values());
+    public Collection<Statement> statements() {
+        return Collections.unmodifiableCollection(statements.values());
+    }
+
+    /** Throws {@link Refusal} if the workload has none of that name. */
+    public Statement statement(String name) {
+        Statement statement = statements.get(name);
+        if (statement == null) {
+            throw new Refusal("the workload has no query named " + name + " that can be run");
+        }
+        return statement;
     }
 
     public Catalog catalog() {
         return copy.catalog();
     }
 
+    public Usage usage() {
+        return usage;
+    }
+
+    /** The top-most tables that the workload reads. */
+    public Set<Name> tables() {
+        return statements.values().stream()
+                .flatMap(statement -> usage.tables(statement).stream())
+                .collect(toImmutableSet());
+    }
+
     /** Has the guard check the proposal, and builds its DDL. Throws {@link Refusal} or {@link StatementFailure}. */
     public Map<Change.Ddl, Build> build(Proposal proposal) {
-        for (Change change : proposal.changes()) {
-            if (!allowed.contains(change)) {
-                copy.guard().check(change);
-                allowed.add(change);
-            }
-        }
+        proposal.changes().stream().filter(change -> !allowed.contains(change)).forEach(this::guard);
         return Maps.toMap(proposal.ddl(), copy.stage()::build);
     }
 
@@ -125,56 +134,51 @@ public final class Verifier {
                 .toList();
     }
 
-    /** The top-most tables that the workload reads. */
-    public Set<Name> tables() {
-        return statements.values().stream()
-                .flatMap(statement ->
-                        executions.tables(statement.calls(Proposal.NONE).get(0)).stream())
-                .collect(toImmutableSet());
-    }
-
-    /** Whether the change is to a table that the statement reads. */
-    public boolean touches(Change.Ddl change, Statement statement) {
-        return statement.calls(Proposal.NONE).stream().anyMatch(call -> executions.touches(change, call));
-    }
-
-    /** How built changes alter the statement, measured just enough to see a regression. Empty if they leave it alone. */
-    public List<Trial> screen(Statement statement, Proposal base, Proposal whole) {
-        return trials(
-                statement,
-                base,
-                whole,
-                (pairing, contest) -> trialsAgainstLoss.computeIfAbsent(pairing, unknown -> contest.againstLoss()));
+    /** Whether built changes slow the statement. */
+    public boolean slows(Proposal proposal, Statement statement) {
+        return trials.againstLoss(statement, Proposal.NONE, proposal).stream().anyMatch(VerdictRules::regresses);
     }
 
     /** Judges a proposal that was made for one statement. Once it has failed that one, no more is measured. */
     public Attempt judgeFor(Statement target, Proposal base, Proposal proposal) {
         return attempt(base, proposal, (whole, evidence) -> {
             if (evidence.unused().isEmpty()) {
-                evidence.trials().addAll(forGain(target, base, whole, false));
+                evidence.trials().addAll(trials.forGain(target, base, whole, false));
             }
             if (VerdictRules.judge(evidence).accepted()) {
                 searchWitnesses(proposal, evidence);
             }
             if (VerdictRules.judge(evidence).accepted()) {
-                statements.values().stream()
+                affected(proposal, whole)
                         .filter(other -> !other.equals(target))
-                        .forEach(other -> evidence.trials().addAll(screen(other, base, whole)));
+                        .forEach(other -> evidence.trials().addAll(trials.againstLoss(other, base, whole)));
             }
         });
     }
 
     /**
-     * Judges a proposal on the whole workload, with common, typical and rare values too.
+     * Judges a proposal on the whole workload: with common, typical and rare values too, and with its cost to writes.
      *
      * @param afresh whether to set aside the times of earlier attempts
      */
     public Attempt judge(Proposal base, Proposal proposal, boolean afresh) {
         return attempt(base, proposal, (whole, evidence) -> {
             searchWitnesses(proposal, evidence);
-            for (Statement statement : statements.values()) {
-                evidence.trials().addAll(forGain(statement, base, whole, afresh));
-                evidence.trials().addAll(drawn(statement, base, whole));
+            affected(proposal, whole).forEach(statement -> {
+                evidence.trials().addAll(trials.forGain(statement, base, whole, afresh));
+                evidence.trials()
+                        .addAll(trials.varied(
+                                statement,
+                                varied.computeIfAbsent(statement.name(), name -> variations.apply(statement)),
+                                base,
+                                whole));
+            });
+            for (Change.AddIndex index : proposal.without(evidence.unused()).all(Change.AddIndex.class)) {
+                Map<Statement, Timing> baselines = Maps.toMap(
+                        affected(Proposal.of(index), whole).toList(), statement -> measure(statement, Proposal.NONE));
+                writeCosts
+                        .weigh(index, whole, baselines, evidence.trials())
+                        .ifPresent(balance -> evidence.writes().put(index, balance));
             }
         });
     }
@@ -186,11 +190,16 @@ public final class Verifier {
 
     private Evidence evidence(Proposal whole, Proposal proposal, BiConsumer<Proposal, Evidence> gather) {
         try {
-            Map<Change.Ddl, Build> builds = build(proposal);
-            boolean needsGain = proposal.all(Change.DropIndex.class).size()
-                    < proposal.changes().size();
             Evidence evidence = new Evidence(
-                    null, null, builds, unused(whole, proposal), new ArrayList<>(), new LinkedHashMap<>(), needsGain);
+                    null,
+                    null,
+                    build(proposal),
+                    usage.unused(proposal.all(Change.AddIndex.class), statements.values(), whole),
+                    new ArrayList<>(),
+                    new LinkedHashMap<>(),
+                    new LinkedHashMap<>(),
+                    proposal.all(Change.DropIndex.class).size()
+                            < proposal.changes().size());
             gather.accept(whole, evidence);
             return evidence;
         } catch (Refusal refusal) {
@@ -200,55 +209,33 @@ public final class Verifier {
         }
     }
 
-    private List<Change.AddIndex> unused(Proposal whole, Proposal proposal) {
-        List<Change.AddIndex> unused = new ArrayList<>(proposal.all(Change.AddIndex.class));
-        List<Execution> hiding = new ArrayList<>();
-        for (Call call : statements.values().stream()
-                .flatMap(statement -> statement.calls(whole).stream())
-                .toList()) {
-            if (unused.stream().anyMatch(index -> executions.touches(index, call))) {
-                Execution execution = executions.of(call, whole);
-                unused.removeIf(index -> uses(execution.plan(), index));
-                if (executions.hidesWork(call)) {
-                    hiding.add(execution);
-                }
+    private void guard(Change change) {
+        copy.guard().check(change);
+        if (change instanceof Change.Local local) {
+            String original = statement(local.statement()).sql();
+            if (change instanceof Change.Rewrite rewrite) {
+                copy.guard().checkReplacement(original, rewrite);
+                Sets.difference(Set.copyOf(Placeholders.of(rewrite.sql())), Set.copyOf(Placeholders.of(original)))
+                        .forEach(placeholder -> {
+                            throw new Refusal("the original has no placeholder " + placeholder);
+                        });
             }
         }
-        if (!unused.isEmpty() && !hiding.isEmpty()) {
-            copy.stage().show(whole.ddl());
-            unused.removeAll(copy.stage().scannedBy(() -> hiding.forEach(execution -> execution.time(timeout))));
-        }
-        return unused;
+        allowed.add(change);
     }
 
-    /** The changes to the database that the statement's measured plans rest on. */
-    public List<Change.Ddl> needed(Statement statement, Proposal proposal) {
-        List<Call> calls = statement.calls(proposal);
-        return proposal.ddl().stream()
-                .filter(change -> calls.stream()
-                        .anyMatch(call -> executions.touches(change, call)
-                                && (executions.hidesWork(call)
-                                        || (change instanceof Change.AddIndex index
-                                                ? uses(
-                                                        executions
-                                                                .of(call, proposal)
-                                                                .plan(),
-                                                        index)
-                                                : executions.of(call, proposal)
-                                                        != executions.of(call, proposal.without(List.of(change)))))))
-                .toList();
-    }
-
-    /** Whether the plan reads the built index. */
-    public boolean uses(Plan plan, Change.AddIndex index) {
-        return !Collections.disjoint(plan.indexes(), copy.stage().names(index));
+    /** The statements whose text, settings or tables the proposal changes, when the whole is in force. */
+    private Stream<Statement> affected(Proposal proposal, Proposal whole) {
+        List<Change.Ddl> ddl = proposal.ddl();
+        return statements.values().stream()
+                .filter(statement -> !proposal.local(statement.name()).isEmpty()
+                        || statement.calls(whole).stream()
+                                .anyMatch(call -> ddl.stream().anyMatch(change -> executions.touches(change, call))));
     }
 
     private void searchWitnesses(Proposal proposal, Evidence evidence) {
         for (Change.Rewrite rewrite : proposal.all(Change.Rewrite.class)) {
-            Call original = requireNonNull(statements.get(rewrite.statement()))
-                    .calls(Proposal.NONE)
-                    .get(0);
+            Call original = statement(rewrite.statement()).calls(Proposal.NONE).get(0);
             if (!original.sql().equals(rewrite.sql())) {
                 evidence.witnesses()
                         .put(
@@ -258,71 +245,5 @@ public final class Verifier {
                                         unknown -> refuter.compare(original, original.withSql(rewrite.sql()))));
             }
         }
-    }
-
-    private List<Trial> forGain(Statement statement, Proposal base, Proposal whole, boolean afresh) {
-        return trials(statement, base, whole, (pairing, contest) -> {
-            Trial trial = trialsForGain.compute(
-                    pairing, (same, known) -> known == null || afresh ? contest.forGain(afresh) : known);
-            return trial.after().timedOut() ? trial : trial.with(comparison(statement, pairing.after(), whole));
-        });
-    }
-
-    private @Nullable Comparison comparison(Statement statement, Execution after, Proposal whole) {
-        Call original = new Call(statement.sql(), after.call().values(), List.of());
-        return results.compare(executions.of(original, Proposal.NONE), after, () -> executions.of(original, whole))
-                .orElse(null);
-    }
-
-    private List<Trial> trials(
-            Statement statement, Proposal base, Proposal whole, BiFunction<Pairing, Contest, Trial> measure) {
-        List<Trial> trials = new ArrayList<>();
-        double weight = statement.weight() / statement.samples().size();
-        for (Map<String, String> values : statement.samples()) {
-            Pairing pairing = new Pairing(
-                    executions.of(statement.call(values, base), base),
-                    executions.of(statement.call(values, whole), whole));
-            if (pairing.before() != pairing.after()) {
-                BiFunction<Measurement, Measurement, Trial> trial = (before, after) ->
-                        new Trial(statement.name(), weight, Variation.inWords(values), false, before, after, null);
-                Trial measured = measure.apply(pairing, new Contest(pairing.before(), pairing.after(), trial, timeout));
-                // Another statement with the same text may have been measured first.
-                trials.add(trial.apply(measured.before(), measured.after()).with(measured.comparison()));
-            }
-        }
-        return trials;
-    }
-
-    private List<Trial> drawn(Statement statement, Proposal base, Proposal whole) {
-        List<Change> added = whole.without(base.changes()).changes();
-        if (added.stream()
-                .noneMatch(change -> change instanceof Change.Ddl ddl
-                        ? touches(ddl, statement)
-                        : whole.local(statement.name()).contains(change))) {
-            return List.of();
-        }
-        Map<String, String> values = statement.samples().get(0);
-        Duration patience =
-                DRAWN_PATIENCE.plusMillis(2 * (long) measure(statement, whole).millis());
-        List<Trial> trials = new ArrayList<>();
-        for (Variation variation : variations.apply(statement)) {
-            try {
-                Execution before = executions.of(variation.apply(statement.call(values, base)), base);
-                Execution after = executions.of(variation.apply(statement.call(values, whole)), whole);
-                if (before != after) {
-                    Contest contest = new Contest(
-                            before,
-                            after,
-                            (first, second) ->
-                                    new Trial(statement.name(), 0, variation.label(), true, first, second, null),
-                            timeout);
-                    trials.add(trialsAgainstLoss.computeIfAbsent(
-                            new Pairing(before, after), unknown -> contest.againstLossWithin(patience)));
-                }
-            } catch (StatementFailure unsuitable) {
-                // A value of our own choosing that the statement cannot take says nothing about the proposal.
-            }
-        }
-        return trials;
     }
 }

@@ -31,18 +31,29 @@ public final class QueryFile {
     private final SearchPath searchPath = new SearchPath();
     private final Grouping grouping = new Grouping();
     private final Set<Group> groups = new HashSet<>();
+    private final boolean groupsAlike;
     private List<String> firstPath = List.of();
     private long passedOver;
     private long joined;
 
-    private QueryFile() {}
+    private QueryFile(boolean groupsAlike) {
+        this.groupsAlike = groupsAlike;
+    }
 
     /**
      * Statements without a name or params line are grouped if they differ only in values. One without a name is called
      * {@code query_1}, {@code query_2} and so on, by its position.
      */
     public static Workload parse(String text) {
-        QueryFile file = new QueryFile();
+        return parse(text, new QueryFile(true));
+    }
+
+    /** With every statement kept apart, so that two files pair up by position. */
+    public static Workload parseApart(String text) {
+        return parse(text, new QueryFile(false));
+    }
+
+    private static Workload parse(String text, QueryFile file) {
         Script script = new Script(new StringReader(text));
         for (Optional<Script.Entry> next = script.next(); next.isPresent(); next = script.next()) {
             file.read(next.get());
@@ -112,7 +123,7 @@ public final class QueryFile {
                 .mapToDouble(QueryFile::weight)
                 .reduce(1, (earlier, later) -> later);
         requireTheFirstPath();
-        if (entry.name().isPresent() || !samples.isEmpty()) {
+        if (!groupsAlike || entry.name().isPresent() || !samples.isEmpty()) {
             Statement statement = new Statement(
                     uniqueName(entry), sql, entry.line(), weight, samples.isEmpty() ? List.of(Map.of()) : samples);
             statements.add(() -> Repair.of(statement));

@@ -1,7 +1,7 @@
 package dev.sqlverdict.workload;
 
+import com.google.common.collect.ImmutableList;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * The statements to tune, each under a name of its own.
@@ -31,9 +31,13 @@ public record Workload(
         }
     }
 
-    public Optional<Statement> statement(String name) {
-        return statements.stream()
-                .filter(statement -> statement.name().equals(name))
-                .findFirst();
+    /** The notes, and the count of what was passed over. */
+    public List<String> remarks() {
+        return passedOver == 0
+                ? notes
+                : ImmutableList.<String>builder()
+                        .addAll(notes)
+                        .add("Utility statements passed over: " + passedOver + ".")
+                        .build();
     }
 }

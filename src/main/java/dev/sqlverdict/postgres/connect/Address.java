@@ -62,6 +62,10 @@ public final class Address implements Login {
         return label(hosts);
     }
 
+    public String database() {
+        return settings.get(Option.DBNAME);
+    }
+
     @Override
     public Session open() {
         Map<HostAndPort, String> causes = new LinkedHashMap<>();

@@ -11,7 +11,7 @@ record Blueprint(
     static Blueprint read(Snapshot snapshot, CopyRequest request) {
         Session source = snapshot.session();
         String role = request.role() == null ? source.text("SELECT current_user") : request.role();
-        Settings settings = Settings.read(source, role);
+        Settings settings = Settings.read(source, role, request.searchPath());
         Structure structure = Structure.read(source, request.statements(), settings.path(), role);
         return new Blueprint(
                 snapshot.moment(),

@@ -6,6 +6,7 @@ import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.SearchPath;
 import dev.sqlverdict.sql.Quoting;
 import java.lang.management.ManagementFactory;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -14,7 +15,7 @@ import java.util.function.Consumer;
 record Settings(Map<String, String> values, SearchPath path, boolean compiles) {
     private static final String COMPILES = "SELECT pg_jit_available()::text";
 
-    static Settings read(Session source, String role) {
+    static Settings read(Session source, String role, List<String> wantedPath) {
         Map<String, String> values = new TreeMap<>();
         source.query(
                         Session.resource(Settings.class, "settings.sql"),
@@ -22,7 +23,8 @@ record Settings(Map<String, String> values, SearchPath path, boolean compiles) {
                         role,
                         configuredZone(source))
                 .forEach(setting -> values.put(setting.getKey(), setting.getValue()));
-        SearchPath path = SearchPath.parse(values.getOrDefault("search_path", ""), role);
+        SearchPath path = SearchPath.parse(
+                wantedPath.isEmpty() ? values.getOrDefault("search_path", "") : Quoting.identifiers(wantedPath), role);
         values.put("search_path", path.setting());
         source.execute("SET LOCAL jit TO DEFAULT");
         boolean compiles = source.text(COMPILES).equals("true");

@@ -1,0 +1,36 @@
+package dev.sqlverdict.app;
+
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.postgres.connect.Address;
+import dev.sqlverdict.postgres.log.StatStatements;
+import dev.sqlverdict.postgres.log.WorkloadFile;
+import dev.sqlverdict.workload.QueryFile;
+import dev.sqlverdict.workload.Workload;
+import java.nio.file.Path;
+
+/** Reads a workload from where users have it. */
+public final class Workloads {
+    private Workloads() {}
+
+    /** A SQL file or a server log, gzip or not; {@code -} is standard input. Of a log, the target's database is kept. */
+    public static Workload file(Path file, Target target) {
+        return WorkloadFile.read(
+                file, Sources.isScript(target) ? null : address(target).database());
+    }
+
+    public static Workload text(String sql) {
+        return QueryFile.parse(sql);
+    }
+
+    /** What the target's pg_stat_statements has counted. */
+    public static Workload counted(Target target) {
+        if (Sources.isScript(target)) {
+            throw new Failure("--stat-statements needs a running database, and " + target.db() + " is a file");
+        }
+        return StatStatements.read(address(target));
+    }
+
+    private static Address address(Target target) {
+        return Address.parse(target.db(), target.environment());
+    }
+}

@@ -1,0 +1,119 @@
+package dev.sqlverdict.verify;
+
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.Measurement;
+import dev.sqlverdict.evidence.Trial;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.workload.Statement;
+import dev.sqlverdict.workload.Variation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Measures statements without and with a set of changes. Only calls whose text, settings or plan differ are measured. */
+final class Trials {
+    /** How long a call with values of our own choosing may run, beyond twice the user's call. */
+    private static final Duration DRAWN_PATIENCE = Duration.ofMillis(500);
+
+    private record Pairing(Execution before, Execution after) {}
+
+    private final Executions executions;
+    private final ResultChecks results;
+    private final Duration timeout;
+    private final Map<Pairing, Trial> forGain = new HashMap<>();
+    private final Map<Pairing, Trial> againstLoss = new HashMap<>();
+
+    Trials(Executions executions, ResultChecks results, Duration timeout) {
+        this.executions = executions;
+        this.results = results;
+        this.timeout = timeout;
+    }
+
+    /** With all that a gain must show, and with the results compared. */
+    List<Trial> forGain(Statement statement, Proposal base, Proposal whole, boolean afresh) {
+        return ofSamples(statement, base, whole, (pairing, contest) -> {
+            Trial trial = forGain.compute(
+                    pairing, (same, known) -> known == null || afresh ? contest.forGain(afresh) : known);
+            return trial.after().timedOut() ? trial : trial.with(comparison(statement, pairing.after(), whole));
+        });
+    }
+
+    /** With just enough runs to see a regression. */
+    List<Trial> againstLoss(Statement statement, Proposal base, Proposal whole) {
+        return ofSamples(
+                statement,
+                base,
+                whole,
+                (pairing, contest) -> againstLoss.computeIfAbsent(pairing, unknown -> contest.againstLoss()));
+    }
+
+    /** As {@link #againstLoss}, with values other than the user's. */
+    List<Trial> varied(Statement statement, List<Variation> variations, Proposal base, Proposal whole) {
+        Map<String, String> values = statement.samples().get(0);
+        Call before = statement.call(values, base);
+        Call after = statement.call(values, whole);
+        List<Trial> trials = new ArrayList<>();
+        for (Variation variation : variations) {
+            try {
+                Pairing pairing = new Pairing(
+                        executions.of(variation.apply(before), base), executions.of(variation.apply(after), whole));
+                if (pairing.before() != pairing.after()) {
+                    Duration patience = DRAWN_PATIENCE.plusMillis(2
+                            * (long) executions
+                                    .of(after, whole)
+                                    .measured(timeout)
+                                    .millis());
+                    trials.add(measure(
+                            pairing,
+                            (first, second) ->
+                                    new Trial(statement.name(), 0, variation.label(), true, first, second, null),
+                            (same, contest) -> againstLoss.computeIfAbsent(
+                                    pairing, unknown -> contest.againstLossWithin(patience))));
+                }
+            } catch (StatementFailure unsuitable) {
+                // A value of our own choosing that the statement cannot take says nothing about the proposal.
+            }
+        }
+        return trials;
+    }
+
+    private List<Trial> ofSamples(
+            Statement statement, Proposal base, Proposal whole, BiFunction<Pairing, Contest, Trial> method) {
+        List<Trial> trials = new ArrayList<>();
+        double weight = statement.weight() / statement.samples().size();
+        for (Map<String, String> values : statement.samples()) {
+            Pairing pairing = new Pairing(
+                    executions.of(statement.call(values, base), base),
+                    executions.of(statement.call(values, whole), whole));
+            if (pairing.before() != pairing.after()) {
+                trials.add(measure(
+                        pairing,
+                        (before, after) -> new Trial(
+                                statement.name(), weight, Variation.inWords(values), false, before, after, null),
+                        method));
+            }
+        }
+        return trials;
+    }
+
+    private Trial measure(
+            Pairing pairing,
+            BiFunction<Measurement, Measurement, Trial> trial,
+            BiFunction<Pairing, Contest, Trial> method) {
+        Trial measured = method.apply(pairing, new Contest(pairing.before(), pairing.after(), trial, timeout));
+        // It may have been measured for another statement with the same text.
+        return trial.apply(measured.before(), measured.after()).with(measured.comparison());
+    }
+
+    private @Nullable Comparison comparison(Statement statement, Execution after, Proposal whole) {
+        Call original = new Call(statement.sql(), after.call().values(), List.of());
+        return results.compare(executions.of(original, Proposal.NONE), after, () -> executions.of(original, whole))
+                .orElse(null);
+    }
+}

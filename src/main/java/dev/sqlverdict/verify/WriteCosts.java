@@ -1,0 +1,64 @@
+package dev.sqlverdict.verify;
+
+import dev.sqlverdict.catalog.Activity;
+import dev.sqlverdict.engine.Copy;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.evidence.Timing;
+import dev.sqlverdict.evidence.Trial;
+import dev.sqlverdict.evidence.WriteBalance;
+import dev.sqlverdict.evidence.WriteCost;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.workload.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Weighs what a new index costs the source's writes against what it saves the workload. */
+final class WriteCosts {
+    private final Copy copy;
+    private final Usage usage;
+    private final Map<Change.AddIndex, Optional<WriteCost>> costs = new HashMap<>();
+
+    WriteCosts(Copy copy, Usage usage) {
+        this.copy = copy;
+        this.usage = usage;
+    }
+
+    /** Empty where no write can be tried, as on an empty table. */
+    Optional<WriteBalance> weigh(
+            Change.AddIndex index, Proposal whole, Map<Statement, Timing> baselines, List<Trial> trials) {
+        Name table = index.definition().table();
+        Activity.OfTable counters =
+                copy.activity().tables().getOrDefault(table, new Activity.OfTable(0, 0, 0, 0, 0, 0, 0));
+        List<WriteBalance.Use> uses = new ArrayList<>();
+        baselines.forEach((statement, baseline) -> {
+            double saved = !usage.needed(statement, whole).contains(index)
+                    ? 0
+                    : trials.stream()
+                            .filter(trial -> trial.statement().equals(statement.name()) && !trial.drawn())
+                            .mapToDouble(trial ->
+                                    trial.savedMillis() / statement.samples().size())
+                            .sum();
+            uses.add(WriteBalance.Use.of(
+                    statement.sql(),
+                    statement.weight(),
+                    saved,
+                    baseline.samples().get(0).plan(),
+                    table,
+                    copy.catalog()));
+        });
+        return costs.computeIfAbsent(index, this::measure).map(cost -> WriteBalance.weigh(cost, counters, uses));
+    }
+
+    private Optional<WriteCost> measure(Change.AddIndex index) {
+        try {
+            return Optional.of(copy.writeMeter().measure(index));
+        } catch (StatementFailure rejected) {
+            return Optional.empty();
+        }
+    }
+}
