@@ -7,11 +7,11 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.CopyRequest;
+import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.engine.Source;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.proposal.ProposalFile;
 import dev.sqlverdict.report.Advice;
 import dev.sqlverdict.report.Drop;
@@ -24,6 +24,7 @@ import dev.sqlverdict.sandbox.Task;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.tune.Baseline;
 import dev.sqlverdict.tune.Deadline;
+import dev.sqlverdict.tune.Doubts;
 import dev.sqlverdict.tune.Goal;
 import dev.sqlverdict.tune.Pairs;
 import dev.sqlverdict.tune.Review;
@@ -135,7 +136,7 @@ public final class SqlVerdict {
                     statement -> variations(statement, copy),
                     target.timeout());
             List<Workload.Skipped> skipped = Baseline.take(workload, copy, verifier, deadline, progress);
-            return judging.run(copy, verifier).with(skipped);
+            return Doubts.apply(judging.run(copy, verifier), copy).with(skipped);
         });
     }
 
@@ -157,11 +158,15 @@ public final class SqlVerdict {
         try (Task task = Task.start(home);
                 Source opened = source.apply(home);
                 Copy copy = opened.copy(
-                        new CopyRequest(statements, rows, task.folder(), target.role(), workload.searchPath()),
+                        new CopyRequest(
+                                statements,
+                                rows ? new Filling.Real(1) : new Filling.Empty(),
+                                task.folder(),
+                                target.role(),
+                                workload.searchPath()),
                         progress)) {
             Findings findings = work.apply(copy, task.folder());
-            List<Change.Ddl> ddl =
-                    new Proposal(findings.advice().stream().map(Advice::change).toList()).ddl();
+            List<Change.Ddl> ddl = Advice.proven(findings.advice()).ddl();
             return new Report(
                     command,
                     opened.label(),

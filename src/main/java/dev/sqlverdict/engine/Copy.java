@@ -24,6 +24,9 @@ public interface Copy extends AutoCloseable {
     /** The source's counters when the copy was made. */
     Activity activity();
 
+    /** Why times taken here do not hold for the source, as a phrase with what would prove them; the plan is the call's baseline. */
+    Optional<String> doubt(Call call, Plan plan);
+
     Runner runner();
 
     Stage stage();

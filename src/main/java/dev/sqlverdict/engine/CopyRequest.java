@@ -8,19 +8,18 @@ import org.jspecify.annotations.Nullable;
  * What to copy, and where.
  *
  * @param statements every statement that will be run or built, a proposal's too; they need not be valid
- * @param rows whether to copy rows and statistics, or the structure alone
  * @param folder the task's private folder, which goes with the task
  * @param role the source's role whose row security applies to statements
  * @param searchPath the schemas in which statements look up names; none for the source's own
  */
 public record CopyRequest(
         List<String> statements,
-        boolean rows,
+        Filling filling,
         Path folder,
         @Nullable String role,
         List<String> searchPath) {
-    /** Under the source's own search path. */
-    public CopyRequest(List<String> statements, boolean rows, Path folder, @Nullable String role) {
-        this(statements, rows, folder, role, List.of());
+    /** Whether the tables get rows of any kind. */
+    public boolean rows() {
+        return !(filling instanceof Filling.Empty);
     }
 }

@@ -3,6 +3,7 @@ package dev.sqlverdict.postgres;
 import dev.sqlverdict.catalog.Activity;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.AccessReader;
+import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.Deployment;
 import dev.sqlverdict.engine.Diagnostics;
@@ -106,6 +107,11 @@ final class PostgresCopy implements Copy {
     @Override
     public Activity activity() {
         return activity;
+    }
+
+    @Override
+    public Optional<String> doubt(Call call, Plan plan) {
+        return Optional.empty();
     }
 
     @Override

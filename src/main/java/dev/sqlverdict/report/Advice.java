@@ -5,18 +5,20 @@ import dev.sqlverdict.evidence.Build;
 import dev.sqlverdict.evidence.Figures;
 import dev.sqlverdict.evidence.WriteBalance;
 import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Proposal;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One accepted change.
+ * One chosen change.
  *
  * @param build absent for a rewrite or a setting
  * @param writes for an index, where a write could be tried
  * @param statements those that it serves
  * @param earnedMillis its share of their saved time, over all their calls
  * @param needsRewrite whether only rewritten statements use it
+ * @param proven false if it gained only where the copy cannot stand for the source
  */
 public record Advice(
         Change change,
@@ -24,7 +26,16 @@ public record Advice(
         @Nullable WriteBalance writes,
         List<String> statements,
         double earnedMillis,
-        boolean needsRewrite) {
+        boolean needsRewrite,
+        boolean proven) {
+    public static Proposal proven(List<Advice> advice) {
+        return new Proposal(
+                advice.stream().filter(Advice::proven).map(Advice::change).toList());
+    }
+
+    public Advice unproven() {
+        return new Advice(change, build, writes, statements, earnedMillis, needsRewrite, false);
+    }
     /** What each change of a confirmed proposal does for the statements that it serves. */
     public static List<Advice> of(Attempt confirmed, List<QueryReport> queries) {
         return confirmed.proposal().changes().stream()
@@ -51,7 +62,8 @@ public record Advice(
                                             .allMatch(query -> confirmed
                                                     .proposal()
                                                     .rewrite(query.name())
-                                                    .isPresent()));
+                                                    .isPresent()),
+                            true);
                 })
                 .toList();
     }

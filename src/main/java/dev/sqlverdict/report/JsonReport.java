@@ -57,7 +57,10 @@ final class JsonReport {
                 .put("slow_down", thresholds.slowDown())
                 .put("ms", thresholds.millis())
                 .put("weighted_ms", thresholds.weightedMillis());
-        root.set("advice", each(report.advice(), JsonReport::advice));
+        root.set("advice", each(report.advice().stream().filter(Advice::proven).toList(), JsonReport::advice));
+        root.set(
+                "unproven",
+                each(report.advice().stream().filter(advice -> !advice.proven()).toList(), JsonReport::advice));
         root.set(
                 "parts",
                 each(

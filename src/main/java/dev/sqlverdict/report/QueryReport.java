@@ -46,6 +46,10 @@ public record QueryReport(
         return statement.name();
     }
 
+    boolean isProven() {
+        return outcome != Outcome.UNPROVEN && outcome != Outcome.INCONCLUSIVE;
+    }
+
     public OptionalDouble speedUp() {
         return figures == null
                 ? OptionalDouble.empty()

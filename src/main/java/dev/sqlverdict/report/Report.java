@@ -1,5 +1,6 @@
 package dev.sqlverdict.report;
 
+import dev.sqlverdict.evidence.Attempt;
 import dev.sqlverdict.evidence.Verdict;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.sandbox.Rung;
@@ -11,7 +12,7 @@ import java.util.List;
  *
  * @param command {@code tune}, {@code verify} or {@code compare}
  * @param notes how the sandbox differed from the source, and what else limits the result
- * @param advice the accepted changes
+ * @param advice the chosen changes
  * @param parts for {@code verify}, the verdict on each statement of the proposal
  */
 public record Report(
@@ -27,16 +28,28 @@ public record Report(
         String applyScript,
         String undoScript) {
     /** A statement of a proposal file, as it was written, with the verdict on it. */
-    public record Part(String sql, int line, Verdict verdict) {}
-
-    public Proposal proposal() {
-        return new Proposal(advice.stream().map(Advice::change).toList());
+    public record Part(String sql, int line, Attempt attempt) {
+        public Verdict verdict() {
+            return attempt.verdict();
+        }
     }
 
-    /** The geometric mean over the measured queries. */
+    /** The accepted advice. */
+    public Proposal proposal() {
+        return Advice.proven(advice);
+    }
+
+    /** What gained on a copy that cannot stand for the source, with the accepted advice that it builds on; none if all is proven. */
+    public Proposal unproven() {
+        return advice.stream().allMatch(Advice::proven)
+                ? Proposal.NONE
+                : new Proposal(advice.stream().map(Advice::change).toList());
+    }
+
+    /** The geometric mean over the measured queries, in which an unproven gain counts as none. */
     public double speedUp() {
         return Math.exp(queries.stream()
-                .flatMapToDouble(query -> query.speedUp().stream())
+                .flatMapToDouble(query -> query.speedUp().stream().map(factor -> query.isProven() ? factor : 1))
                 .map(Math::log)
                 .average()
                 .orElse(0));

@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.proposal.ProposalFile;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -19,9 +20,17 @@ import java.util.stream.Stream;
 
 /** The folder that receives a task's files. */
 public final class ReportFolder {
+    private static final String UNPROVEN = "unproven.sql";
     private static final String JSON = "report.json";
     private static final Map<String, Function<Report, String>> SCRIPTS = ImmutableMap.of(
-            "proposal.sql", ReportFolder::proposal, "apply.sql", Report::applyScript, "undo.sql", Report::undoScript);
+            "proposal.sql",
+            report -> proposal(report, report.proposal()),
+            UNPROVEN,
+            report -> proposal(report, report.unproven()),
+            "apply.sql",
+            Report::applyScript,
+            "undo.sql",
+            Report::undoScript);
 
     private final Path folder;
 
@@ -50,8 +59,15 @@ public final class ReportFolder {
 
     /** Returns the names of the files. */
     public List<String> write(Report report) {
-        Map<String, Function<Report, String>> scripts = report.command().equals("compare") ? Map.of() : SCRIPTS;
+        Map<String, Function<Report, String>> scripts = report.command().equals("compare")
+                ? Map.of()
+                : Maps.filterKeys(
+                        SCRIPTS,
+                        name -> !name.equals(UNPROVEN) || !report.unproven().isEmpty());
         try {
+            if (!scripts.isEmpty()) {
+                Files.deleteIfExists(folder.resolve(UNPROVEN));
+            }
             for (Map.Entry<String, Function<Report, String>> script : scripts.entrySet()) {
                 Files.writeString(
                         folder.resolve(script.getKey()), script.getValue().apply(report));
@@ -63,10 +79,10 @@ public final class ReportFolder {
         }
     }
 
-    private static String proposal(Report report) {
+    private static String proposal(Report report, Proposal proposal) {
         Map<Change, Advice> advice = Maps.uniqueIndex(report.advice(), Advice::change);
         return ProposalFile.write(
-                report.proposal(), change -> requireNonNull(advice.get(change)).inWords());
+                proposal, change -> requireNonNull(advice.get(change)).inWords());
     }
 
     private static Failure unwritable(Path folder, IOException exception) {

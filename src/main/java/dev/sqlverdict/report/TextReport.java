@@ -52,11 +52,18 @@ public final class TextReport {
                     figures == null || !changed ? "" : figures.after().inWords(),
                     changed ? Figures.factor(query.speedUp().orElseThrow()) : "",
                     query.outcome().word(),
-                    query.outcome() == Outcome.IMPROVED || query.outcome() == Outcome.ACCEPTED
-                            ? query.changes().stream().map(this::reference).collect(joining(", "))
-                            : query.reason()));
+                    detail(query)));
         }
         return TextTable.of(rows, 1, 2, 3);
+    }
+
+    private String detail(QueryReport query) {
+        String changes = query.changes().stream().map(this::reference).collect(joining(", "));
+        return switch (query.outcome()) {
+            case IMPROVED, ACCEPTED -> changes;
+            case UNPROVEN -> changes.isEmpty() ? query.reason() : changes + ": " + query.reason();
+            default -> query.reason();
+        };
     }
 
     private String reference(Change change) {
@@ -89,7 +96,9 @@ public final class TextReport {
                     advice.bytes() == 0 ? "" : Figures.bytes(advice.bytes()),
                     index ? Figures.millis(advice.earnedMillis()) : "",
                     index ? Figures.millis(advice.earnedMillisPerMegabyte()) : "",
-                    advice.change().label() + (advice.needsRewrite() ? ", with the rewrite only" : "")));
+                    advice.change().label()
+                            + (advice.needsRewrite() ? ", with the rewrite only" : "")
+                            + (advice.proven() ? "" : ", unproven")));
         }
         return ddl.isEmpty() ? "" : TextTable.of(rows, 0, 1, 2, 3);
     }
@@ -136,12 +145,14 @@ public final class TextReport {
     }
 
     private String summary() {
-        if (report.advice().isEmpty()) {
-            return report.command().equals("tune") ? "No change is advised.\n" : "";
+        if (report.proposal().isEmpty()) {
+            return !report.command().equals("tune")
+                    ? ""
+                    : report.unproven().isEmpty() ? "No change is advised.\n" : "None of this is proven.\n";
         }
         long indexes = report.proposal().all(Change.AddIndex.class).size();
         long bytes = ddl.stream()
-                .filter(advice -> advice.change() instanceof Change.AddIndex)
+                .filter(advice -> advice.proven() && advice.change() instanceof Change.AddIndex)
                 .mapToLong(Advice::bytes)
                 .sum();
         return "With these changes the queries run " + Figures.factor(report.speedUp()) + " as fast (geometric mean)"

@@ -73,8 +73,7 @@ public final class Review {
                 .map(statement -> report(statement, items, confirmed))
                 .toList();
         List<Report.Part> parts = items.stream()
-                .map(item -> new Report.Part(
-                        item.entry().sql(), item.entry().line(), attempt(item).verdict()))
+                .map(item -> new Report.Part(item.entry().sql(), item.entry().line(), attempt(item)))
                 .toList();
         return new Findings(queries, Advice.of(confirmed.attempt(), queries), parts, List.of(), List.of());
     }

@@ -45,6 +45,12 @@ public final class VerdictRules {
                         Kind.ACCEPTED, best(evidence).map(VerdictRules::times).orElse("no plan changes")));
     }
 
+    /** For evidence from a copy that cannot stand for the source: faults still count, but no plan or time does. */
+    public static Verdict judge(Evidence evidence, String doubt) {
+        Verdict verdict = judge(evidence);
+        return verdict.kind().compareTo(Kind.DIFFERENT_RESULTS) <= 0 ? verdict : new Verdict(Kind.INCONCLUSIVE, doubt);
+    }
+
     public static boolean gains(Trial trial) {
         return !trial.drawn() && !trial.after().timedOut() && (gainsTime(trial) || savesWork(trial));
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sqlverdict.engine.CopyRequest;
+import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Address;
 import dev.sqlverdict.postgres.connect.Login;
@@ -92,7 +93,9 @@ class AccessTest {
                     """);
             List<String> queries = List.of("TABLE note", "TABLE unfiltered", "TABLE served", "TABLE hers");
 
-            Login asAnn = fixture.copy(source.login(), new CopyRequest(queries, true, TestDatabase.HOME.tasks(), "Ann"))
+            Login asAnn = fixture.copy(
+                            source.login(),
+                            new CopyRequest(queries, new Filling.Real(1), TestDatabase.HOME.tasks(), "Ann", List.of()))
                     .logins()
                     .runner();
             queries.forEach(query ->

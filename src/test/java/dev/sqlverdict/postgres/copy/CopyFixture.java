@@ -2,6 +2,7 @@ package dev.sqlverdict.postgres.copy;
 
 import com.google.common.collect.Iterables;
 import dev.sqlverdict.engine.CopyRequest;
+import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
@@ -15,7 +16,9 @@ final class CopyFixture implements AutoCloseable {
     private final List<Server> servers = new ArrayList<>();
 
     Copied copy(Login source, String... statements) {
-        return copy(source, new CopyRequest(List.of(statements), true, TestDatabase.HOME.tasks(), null));
+        return copy(
+                source,
+                new CopyRequest(List.of(statements), new Filling.Real(1), TestDatabase.HOME.tasks(), null, List.of()));
     }
 
     Copied copy(Login source, CopyRequest request) {

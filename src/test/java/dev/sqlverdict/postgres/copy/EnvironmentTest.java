@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sqlverdict.engine.CopyRequest;
+import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.postgres.connect.Address;
 import dev.sqlverdict.postgres.connect.Login;
@@ -62,7 +63,9 @@ class EnvironmentTest {
             source.execute(
                     "UPDATE pg_collation SET collcollate = 'sv_QQ.UTF-8', collctype = 'sv_QQ.UTF-8' WHERE collname = 'far'");
             Copied copied = fixture.copy(
-                    source.login(), new CopyRequest(List.of("TABLE t"), false, TestDatabase.HOME.tasks(), null));
+                    source.login(),
+                    new CopyRequest(
+                            List.of("TABLE t"), new Filling.Empty(), TestDatabase.HOME.tasks(), null, List.of()));
             assertThat(rows(copied.logins().runner(), "SELECT 'z' < 'ä' COLLATE far, 'a' < 'B' COLLATE far"))
                     .containsExactly("t|t");
             assertThat(copied.mismatches()).anyMatch(mismatch -> mismatch.contains("collation public.far"));
@@ -124,7 +127,8 @@ class EnvironmentTest {
     @Test
     void aTableThatIsTruncatedMeanwhileIsNotTakenForEmpty() {
         try (TestDatabase source = TestDatabase.create("CREATE TABLE t AS SELECT 1 AS id")) {
-            CopyRequest request = new CopyRequest(List.of("TABLE t"), true, TestDatabase.HOME.tasks(), null);
+            CopyRequest request = new CopyRequest(
+                    List.of("TABLE t"), new Filling.Real(1), TestDatabase.HOME.tasks(), null, List.of());
             assertThatThrownBy(() -> Copier.copy(
                             source.login(),
                             major -> {

@@ -4,6 +4,7 @@ import static dev.sqlverdict.postgres.copy.CopyFixture.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlverdict.engine.CopyRequest;
+import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.postgres.connect.Address;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.testing.TestDatabase;
@@ -87,8 +88,10 @@ class ReachTest {
     void aStructureOnlyCopyNeedsNoGrantAndHoldsNoRows() {
         try (TestDatabase source = TestDatabase.create("CREATE TABLE t AS SELECT 1 AS id; ANALYZE t")) {
             Login stranger = Address.parse(source.createRole("stranger"), Map.of());
-            Copied copied =
-                    fixture.copy(stranger, new CopyRequest(List.of("TABLE t"), false, TestDatabase.HOME.tasks(), null));
+            Copied copied = fixture.copy(
+                    stranger,
+                    new CopyRequest(
+                            List.of("TABLE t"), new Filling.Empty(), TestDatabase.HOME.tasks(), null, List.of()));
             assertThat(copied.obstacle("TABLE t")).isEmpty();
             assertThat(rows(copied.logins().runner(), "TABLE t")).isEmpty();
         }

@@ -1,0 +1,18 @@
+package dev.sqlverdict.engine;
+
+import java.util.List;
+
+/** What the tables of a copy hold. */
+public sealed interface Filling {
+    /** No rows: the structure alone. */
+    record Empty() implements Filling {}
+
+    /** Generated rows. No row and no statistic of the source is read. */
+    record Synthetic() implements Filling {}
+
+    /** Generated rows with the source's volumes and distributions, on which these calls select as much as they do there. */
+    record Shaped(List<Call> calls) implements Filling {}
+
+    /** The source's rows: all of them, or about this share of them, with foreign keys kept whole. */
+    record Real(double share) implements Filling {}
+}

@@ -1,0 +1,125 @@
+package dev.sqlverdict.tune;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Streams;
+import dev.sqlverdict.engine.Copy;
+import dev.sqlverdict.evidence.Attempt;
+import dev.sqlverdict.evidence.Trial;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.report.Advice;
+import dev.sqlverdict.report.Findings;
+import dev.sqlverdict.report.Outcome;
+import dev.sqlverdict.report.QueryReport;
+import dev.sqlverdict.report.Report;
+import dev.sqlverdict.verify.VerdictRules;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Takes back what timings have shown where the copy cannot stand for the source. Differences in results stand everywhere. */
+public final class Doubts {
+    private Doubts() {}
+
+    /** Changes that serve only statements in doubt move from the advice to what is unproven. */
+    public static Findings apply(Findings findings, Copy copy) {
+        Map<String, String> doubts = new HashMap<>();
+        findings.queries().forEach(query -> doubt(query, copy).ifPresent(reason -> doubts.put(query.name(), reason)));
+        if (doubts.isEmpty()) {
+            return findings;
+        }
+        Proposal proven = new Proposal(findings.advice().stream()
+                        .filter(advice -> advice.change() instanceof Change.AddExtension
+                                || !doubts.keySet().containsAll(advice.statements()))
+                        .map(Advice::change)
+                        .toList())
+                .withoutIdleExtensions();
+        Set<String> timed = findings.queries().stream()
+                .filter(query -> query.figures() != null)
+                .map(QueryReport::name)
+                .collect(toImmutableSet());
+        return new Findings(
+                findings.queries().stream()
+                        .map(query -> doubts.containsKey(query.name())
+                                ? doubted(query, requireNonNull(doubts.get(query.name())))
+                                : query)
+                        .toList(),
+                findings.advice().stream()
+                        .map(advice -> proven.changes().contains(advice.change()) ? advice : advice.unproven())
+                        .toList(),
+                findings.parts().stream()
+                        .map(part -> doubted(part, timed, doubts))
+                        .toList(),
+                List.of(),
+                findings.notes());
+    }
+
+    private static Optional<String> doubt(QueryReport query, Copy copy) {
+        QueryReport.BeforeAndAfter figures = query.figures();
+        return figures == null
+                ? Optional.empty()
+                : Streams.zip(
+                                query.statement().calls(Proposal.NONE).stream(),
+                                figures.before().samples().stream(),
+                                (call, baseline) -> copy.doubt(call, baseline.plan()))
+                        .flatMap(Optional::stream)
+                        .findFirst();
+    }
+
+    private static QueryReport doubted(QueryReport query, String doubt) {
+        List<Attempt> attempts = query.attempts().stream()
+                .map(attempt -> doubted(attempt, doubt))
+                .toList();
+        Outcome outcome =
+                switch (query.outcome()) {
+                    case IMPROVED -> Outcome.UNPROVEN;
+                    case ACCEPTED, INDEX_UNUSED, NOT_FASTER, REGRESSES -> Outcome.INCONCLUSIVE;
+                    default -> query.outcome();
+                };
+        String reason =
+                switch (query.outcome()) {
+                    case REFUSED, FAILED, DIFFERENT_RESULTS -> query.reason();
+                    case NO_CHANGE -> "nothing helped on this copy, but " + doubt;
+                    default -> doubt;
+                };
+        return new QueryReport(
+                query.statement(),
+                outcome,
+                reason,
+                query.figures(),
+                query.changes(),
+                query.remarks(),
+                query.witness(),
+                attempts);
+    }
+
+    /** A part is in doubt if a statement that it changed is; one that changed none, if any is. */
+    private static Report.Part doubted(Report.Part part, Set<String> timed, Map<String, String> doubts) {
+        List<String> changed = part.attempt().evidence().trials().stream()
+                .map(Trial::statement)
+                .toList();
+        Collection<String> concerned = changed.isEmpty() ? timed : changed;
+        boolean inDoubt = part.verdict().accepted()
+                ? doubts.keySet().containsAll(concerned)
+                : !Collections.disjoint(doubts.keySet(), concerned);
+        return concerned.stream()
+                .filter(name -> inDoubt)
+                .map(doubts::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .map(doubt -> new Report.Part(part.sql(), part.line(), doubted(part.attempt(), doubt)))
+                .orElse(part);
+    }
+
+    private static Attempt doubted(Attempt attempt, String doubt) {
+        return new Attempt(
+                attempt.base(), attempt.proposal(), attempt.evidence(), VerdictRules.judge(attempt.evidence(), doubt));
+    }
+}
