@@ -45,6 +45,8 @@ final class Builder implements AutoCloseable {
         administrator = logins.administrator().open();
         administrator.execute("SET search_path = pg_catalog, pg_temp");
         blueprint.settings().apply(administrator, database, gaps::note);
+        // Compiling a catalog statement takes a hundred times as long as running it.
+        administrator.execute("SET jit = off");
         PinnedClock.install(administrator, blueprint.moment());
         blueprint.extensions().install(administrator, structure, gaps);
 
@@ -76,6 +78,7 @@ final class Builder implements AutoCloseable {
                 .forEach(schema -> createSchema(administrator, schema));
         build(
                 Kind.FOREIGN_TABLE,
+                Kind.UNREPLICATED_TABLE,
                 Kind.UNSUPPORTED,
                 Kind.COLLATION,
                 Kind.TEXT_SEARCH,
@@ -90,17 +93,27 @@ final class Builder implements AutoCloseable {
                 Kind.SEQUENCE);
     }
 
-    /** Builds the indexes side by side, those of the largest tables first, and declares the statistics objects. */
+    /**
+     * Builds the indexes of several tables at once, the largest first, and declares the statistics objects. One table's
+     * indexes keep the source's order, by which the planner settles a tie.
+     */
     void buildIndexes(Progress progress) {
-        List<Definition> indexes = structure.definitions(Kind.INDEX).stream()
-                .filter(index -> started.add(index.id()) && prepare(index))
-                .sorted(Comparator.comparingLong(this::tableBytes).reversed())
+        List<List<Definition>> byTable = structure.tables().stream()
+                .sorted(Comparator.comparing(table -> -table.size().bytes()))
+                .map(table -> structure.links(table.id()).stream()
+                        .map(link -> structure.definition(link.target()))
+                        .filter(index -> index.kind() == Kind.INDEX && started.add(index.id()) && prepare(index))
+                        .toList())
                 .toList();
+        int total = byTable.stream().mapToInt(List::size).sum();
         AtomicInteger done = new AtomicInteger();
-        Crew.share(indexes, this::openOwner, (session, index) -> {
-            progress.report("Building indexes", done.getAndIncrement(), indexes.size(), index.label());
-            run(session, index, index.steps());
-        });
+        Crew.share(
+                byTable,
+                this::openOwner,
+                (session, indexes) -> indexes.forEach(index -> {
+                    progress.report("Building indexes", done.getAndIncrement(), total, index.label());
+                    run(session, index, index.steps());
+                }));
         build(Kind.PARTITIONED_INDEX, Kind.STATISTICS);
     }
 
@@ -130,6 +143,8 @@ final class Builder implements AutoCloseable {
         }
         switch (definition.kind()) {
             case FOREIGN_TABLE -> gaps.lose(definition, definition.label() + " keeps its rows outside the source");
+            case UNREPLICATED_TABLE ->
+                gaps.lose(definition, definition.label() + " is unlogged, so a replica has no rows of it");
             case UNSUPPORTED -> gaps.lose(definition, definition.label() + " is of a kind that cannot be copied");
             case COLLATION ->
                 attempt(
@@ -161,7 +176,12 @@ final class Builder implements AutoCloseable {
                         .forEach(field ->
                                 gaps.stub(table, field.number(), new Gaps.Stub(field.name(), true, cause.get())));
             } else if (cause.isPresent()) {
-                gaps.lose(definition, cause.get());
+                // What goes with a lost table needs no mention of its own.
+                if (link.target().catalog().equals("pg_class") && !made.contains(link.target())) {
+                    gaps.lose(definition.id(), cause.get());
+                } else {
+                    gaps.lose(definition, cause.get());
+                }
                 return false;
             }
         }
@@ -209,13 +229,5 @@ final class Builder implements AutoCloseable {
             Crew.rethrowIfFatal(failure);
             gaps.lose(definition, definition.label() + " cannot be made: " + failure.getMessage());
         }
-    }
-
-    private long tableBytes(Definition index) {
-        return structure.links(index.id()).stream()
-                .flatMap(link -> structure.table(link.target()).stream())
-                .mapToLong(table -> table.size().bytes())
-                .max()
-                .orElse(0);
     }
 }

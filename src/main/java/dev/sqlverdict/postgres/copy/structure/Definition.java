@@ -46,6 +46,8 @@ public record Definition(
         /** Made along with what it needs: an array type, a table's row type, a member of an extension. */
         IMPLIED,
         FOREIGN_TABLE,
+        /** An unlogged table, seen from a replica. */
+        UNREPLICATED_TABLE,
         UNSUPPORTED
     }
 

@@ -16,9 +16,8 @@ relation AS (
 ),
 definition(catalog, oid, kind, steps) AS (
     -- A table's statements are put together from tables.sql, since its columns may have to be stubbed.
-    -- A replica has no rows of an unlogged table.
-    SELECT catalog, oid,
-           CASE WHEN relkind = 'f' OR relpersistence = 'u' AND pg_is_in_recovery() THEN 'FOREIGN_TABLE' ELSE 'TABLE' END, '{}'::text[]
+    SELECT catalog, oid, CASE WHEN relkind = 'f' THEN 'FOREIGN_TABLE'
+        WHEN relpersistence = 'u' AND pg_is_in_recovery() THEN 'UNREPLICATED_TABLE' ELSE 'TABLE' END, '{}'::text[]
     FROM relation WHERE relkind IN ('r', 'p', 'f')
     UNION ALL
     SELECT catalog, oid, 'VIEW', ARRAY[format('CREATE VIEW %s%s AS %s', name, options, pg_get_viewdef(oid))]
@@ -43,7 +42,7 @@ definition(catalog, oid, kind, steps) AS (
     LEFT JOIN pg_depend ON classid = catalog AND objid = r.oid AND refclassid = catalog AND deptype IN ('a', 'i')
     LEFT JOIN pg_attribute ON attrelid = refobjid AND attnum = refobjsubid
     UNION ALL
-    -- A key is added to a finished index where it can be, so that a table's indexes are built side by side.
+    -- A key is added to a finished index where it can be, as its own definition leaves out the index's storage options.
     SELECT catalog, r.oid, CASE relkind WHEN 'i' THEN 'INDEX' ELSE 'PARTITIONED_INDEX' END,
         CASE
             WHEN k.oid IS NULL THEN ARRAY[pg_get_indexdef(r.oid)]
