@@ -115,7 +115,7 @@ final class Breeder {
             }
             goals.addAll(0, target.parameters().goals(random));
             List<Slot> slots = Lists.asList(parameters, demand.slots().toArray(Slot[]::new));
-            Map<Slot, Row> rows = generator.make(slots, goals, given, twins(demand.slots()));
+            Map<Slot, Row> rows = generator.make(slots, goals, given, twins(demand));
             given.put(parameters, requireNonNull(rows.remove(parameters)));
             if (incomplete && !rows.isEmpty()) {
                 rows.remove(pick(demand.slots()));
@@ -135,9 +135,10 @@ final class Breeder {
     }
 
     /** Now and then, two mentions of a table find the same row. */
-    private List<List<Slot>> twins(List<Slot> slots) {
+    private List<List<Slot>> twins(Target.Demand demand) {
+        List<Slot> slots = demand.slots();
         if (slots.isEmpty() || random.nextInt(5) > 0) {
-            return List.of();
+            return random.nextInt(3) == 0 ? demand.repeated() : List.of();
         }
         Slot one = pick(slots);
         return List.of(List.of(

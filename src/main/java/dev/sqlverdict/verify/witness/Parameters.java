@@ -50,8 +50,21 @@ final class Parameters {
                 .flatMap(name -> Optional.ofNullable(types.get(name)).flatMap(scratch::type).stream()
                         .map(type -> new Column(name, type, !inPaging.contains(name), false, null, null)))
                 .toList();
-        slot = new Slot(new Table(
-                new Name("", "parameters"),
+        slot = new Slot(table(new Name("", "parameters"), columns));
+        for (Column column : columns) {
+            String sample = samples.get(column.name());
+            if (inPaging.contains(column.name())) {
+                paging.add(predicate(column, "IN (1, 2, 3)"));
+            } else if (sample != null) {
+                sampled.add(predicate(column, "IS NOT DISTINCT FROM " + sample));
+            }
+        }
+    }
+
+    /** One without constraints. */
+    static Table table(Name name, List<Column> columns) {
+        return new Table(
+                name,
                 Table.Kind.TABLE,
                 columns,
                 List.of(),
@@ -64,15 +77,7 @@ final class Parameters {
                 null,
                 null,
                 false,
-                false));
-        for (Column column : columns) {
-            String sample = samples.get(column.name());
-            if (inPaging.contains(column.name())) {
-                paging.add(predicate(column, "IN (1, 2, 3)"));
-            } else if (sample != null) {
-                sampled.add(predicate(column, "IS NOT DISTINCT FROM " + sample));
-            }
-        }
+                false);
     }
 
     Slot slot() {

@@ -29,8 +29,12 @@ import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
@@ -39,7 +43,22 @@ import java.util.stream.Stream;
 /** What two statements ask of the data, and where they ask differently. */
 final class Target {
     /** The rows that one statement needs, and what they must satisfy. */
-    record Demand(List<Slot> slots, Condition condition) {}
+    record Demand(List<Slot> slots, Condition condition) {
+        /** The pairs of slots that have the same table and the same filters, as in a repeated subquery. */
+        List<List<Slot>> repeated() {
+            Map<Slot, Set<List<Object>>> filters = new LinkedHashMap<>();
+            condition
+                    .leaves()
+                    .filter(leaf -> leaf.cells().size() == 1)
+                    .forEach(leaf -> filters.computeIfAbsent(leaf.cells().get(0).slot(), slot -> new HashSet<>())
+                            .add(meaning(leaf)));
+            Map<Set<List<Object>>, Slot> first = new HashMap<>();
+            return filters.entrySet().stream()
+                    .map(entry ->
+                            List.of(first.computeIfAbsent(entry.getValue(), same -> entry.getKey()), entry.getKey()))
+                    .toList();
+        }
+    }
 
     private static final int MAX_CONTRASTED = 20;
 

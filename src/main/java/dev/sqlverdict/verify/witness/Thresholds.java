@@ -110,7 +110,7 @@ final class Thresholds {
                 .collect(joining(" and "));
     }
 
-    /** Keeps what a rewrite may rest on: that one number is the next after another, or the sum of two. */
+    /** Keeps what a rewrite may rest on: that one number is the next after another, the sum of two, or a larger count. */
     private long scaleDown(long number) {
         Long previous = scaled.get(number - 1);
         if (previous != null) {
@@ -121,8 +121,9 @@ final class Thresholds {
                 return scaled.getOrDefault(part, part) + scaled.getOrDefault(number - part, number - part);
             }
         }
+        Stream<Long> smallerCounts = counts.stream().filter(count -> count <= SMALL && counts.contains(number));
         return number == SMALL + 1 && all.contains(number - 1)
                 ? number
-                : scaled.values().stream().mapToLong(Long::longValue).max().orElse(1) + 2;
+                : Stream.concat(scaled.values().stream(), smallerCounts).reduce(1L, Math::max) + 2;
     }
 }

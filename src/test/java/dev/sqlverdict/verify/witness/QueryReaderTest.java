@@ -22,27 +22,15 @@ import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 
 class QueryReaderTest {
-    private static final Table TABLE = new Table(
+    private static final Table TABLE = Parameters.table(
             new Name("public", "t"),
-            Table.Kind.TABLE,
             List.of(new Column(
                     "a",
                     new DataType("integer", "int4", DataType.Family.INTEGER, null, null, List.of(), List.of(), null),
                     true,
                     false,
                     null,
-                    null)),
-            List.of(),
-            List.of(),
-            List.of(),
-            List.of(),
-            0,
-            0,
-            null,
-            null,
-            null,
-            false,
-            false);
+                    null)));
     private static final Catalog CATALOG = new Catalog(Map.of(TABLE.name(), TABLE), List.of("public"));
 
     @Property(tries = 3000, seed = "1")

@@ -255,3 +255,7 @@ SELECT value FROM (SELECT value, rank() OVER (PARTITION BY device ORDER BY taken
 -- name: different_element_of_json_array
 SELECT id FROM patients WHERE EXISTS (SELECT FROM jsonb_array_elements(notes -> 'drugs') d WHERE d ->> 'code' = 'X1');
 SELECT id FROM patients WHERE notes -> 'drugs' -> 0 ->> 'code' = 'X1';
+
+-- name: same_repeated_subquery_that_must_find_one_row
+SELECT id FROM staff WHERE salary BETWEEN (SELECT value FROM readings WHERE device = 'a') AND (SELECT value + 9 FROM readings WHERE device = 'a');
+SELECT id FROM staff, readings WHERE device = 'a' AND salary BETWEEN value AND value + 9;
