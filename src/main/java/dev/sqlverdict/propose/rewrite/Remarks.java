@@ -16,13 +16,13 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Advice that would change what a query means or how the application calls it, and so is never a proposal. */
-public final class Remarks {
+final class Remarks {
     private static final int DEEP_OFFSET = 1000;
 
     private Remarks() {}
 
     /** Sentences for the report. They name columns, but hold no value from the statement. */
-    public static List<String> on(Statement statement, Catalog catalog) {
+    static List<String> on(Statement statement, Catalog catalog) {
         return QueryReader.read(statement.sql(), catalog).stream()
                 .flatMap(query -> Stream.concat(
                         query.all(Page.class).stream().flatMap(page -> paging(page, statement)),

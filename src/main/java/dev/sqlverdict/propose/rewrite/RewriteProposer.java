@@ -31,6 +31,11 @@ public final class RewriteProposer implements Proposer {
                 .toList();
     }
 
+    @Override
+    public List<String> remarks(Subject subject) {
+        return Remarks.on(subject.statement(), subject.catalog());
+    }
+
     private static boolean isTrivial(Profile profile) {
         return profile.sharedBlocks() < MIN_BLOCKS
                 && profile.plan().root().steps().allMatch(step -> step.rows() != null && step.rows() < 1000);

@@ -6,11 +6,8 @@ import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.propose.rewrite.tree.Expr;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
 import dev.sqlverdict.propose.rewrite.tree.FromItem;
-import dev.sqlverdict.propose.rewrite.tree.Keys;
 import dev.sqlverdict.propose.rewrite.tree.Relation;
 import dev.sqlverdict.propose.rewrite.tree.Select;
-import dev.sqlverdict.propose.rewrite.tree.Types;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -26,18 +23,22 @@ import java.util.stream.Stream;
  * </pre>
  */
 final class AggregateBeforeJoin implements SelectRule {
-    private static final int MIN_SHRINKAGE = 3;
 
     @Override
     public Stream<Step> rewrite(Select select, Context context) {
-        if (select.from().size() < 2 || !select.inputs().isEmpty()) {
+        if (select.from().size() < 2
+                || select.aggregates().isEmpty()
+                || !select.inputs().isEmpty()) {
             return Stream.empty();
         }
+        double largest = select.from().stream()
+                .flatMap(entry -> entry.table().stream())
+                .mapToDouble(Table::rows)
+                .max()
+                .orElse(0);
         return select.from().stream()
-                .filter(entry -> entry.table().isPresent())
-                .sorted(Comparator.comparing(
-                        entry -> -entry.table().orElseThrow().rows()))
-                .limit(1)
+                .filter(entry ->
+                        entry.table().filter(table -> table.rows() >= largest).isPresent())
                 .flatMap(entry -> Partials.of(select, Set.of(entry.relation()), !entry.isInner())
                         .flatMap(partials -> shrink(select, entry, partials, context)));
     }
@@ -65,11 +66,9 @@ final class AggregateBeforeJoin implements SelectRule {
                         .map(ColumnStatistics::distinct)
                         .orElse(0.0))
                 .reduce(1, (first, second) -> first * second);
-        if (keys.isEmpty()
-                || !keys.stream().map(Types::of).allMatch(Types::hasOneSpelling)
-                || Keys.given(inner, keys).pins(Set.of(relation))
-                || groups * MIN_SHRINKAGE > Math.max(0, table.rows())
-                || !context.aggregated(Math.max(groups * MIN_SHRINKAGE, table.rows() / 8))) {
+        if (!partials.canGroup(outer, inner)
+                || groups * Context.MIN_SHRINKAGE > Math.max(0, table.rows())
+                || !context.aggregated(Math.max(groups * Context.MIN_SHRINKAGE, table.rows() / 8))) {
             return Stream.empty();
         }
         return Stream.of(new Step(

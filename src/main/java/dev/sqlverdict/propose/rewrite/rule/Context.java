@@ -3,6 +3,7 @@ package dev.sqlverdict.propose.rewrite.rule;
 import static dev.sqlverdict.propose.rewrite.tree.Expr.concat;
 
 import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
@@ -18,6 +19,12 @@ import java.util.function.Predicate;
  * @param plans how the statement ran before any rewrite; none if it was not run
  */
 public record Context(List<Node> path, Catalog catalog, List<Plan> plans) {
+    /** Grouping fewer rows than this takes no time worth saving. */
+    static final int MANY_ROWS = 10_000;
+
+    /** An extra grouping step pays only if it leaves this many times fewer rows. */
+    static final int MIN_SHRINKAGE = 3;
+
     public Context into(Node child) {
         return new Context(concat(path, List.of(child)), catalog, plans);
     }
@@ -58,6 +65,15 @@ public record Context(List<Node> path, Catalog catalog, List<Plan> plans) {
     /** Whether some aggregate took in at least this many rows. */
     boolean aggregated(double rows) {
         return ran("Aggregate", step -> step.children().stream().anyMatch(child -> rows(child) >= rows));
+    }
+
+    /** Whether grouping or removing duplicates made many rows into far fewer, after they were joined to the table. */
+    boolean condensed(Table table) {
+        Predicate<Plan.Step> shrinks =
+                step -> step.steps().anyMatch(scan -> table.name().equals(scan.table()))
+                        && step.children().stream()
+                                .anyMatch(child -> rows(child) >= Math.max(MANY_ROWS, MIN_SHRINKAGE * rows(step)));
+        return ran("Aggregate", shrinks) || ran("Unique", shrinks) || ran("Group", shrinks);
     }
 
     /** The rows that a step gave in all its loops, or was expected to give in one. */

@@ -23,7 +23,6 @@ import java.util.stream.Stream;
  * </pre>
  */
 final class DistinctBeforeCount implements SelectRule {
-    private static final int MIN_ROWS = 10_000;
 
     @Override
     public Stream<Step> rewrite(Select select, Context context) {
@@ -32,11 +31,12 @@ final class DistinctBeforeCount implements SelectRule {
         if (arguments.size() != 1
                 || !aggregates.stream()
                         .allMatch(call -> call.distinct()
+                                && call.arguments().size() == 1
                                 && call.is("count", "sum", "avg")
                                 && call.filter().isEmpty())
                 || select.hasGroupingSets()
                 || !select.inputs().isEmpty()
-                || !context.aggregated(MIN_ROWS)) {
+                || !context.aggregated(Context.MANY_ROWS)) {
             return Stream.empty();
         }
         Select output = select.groupedInFull().output();

@@ -37,7 +37,6 @@ final class DropJoin implements SelectRule {
                             .forEach(join -> equals.put(join.left(), join.right()));
                     Select rest = Mapper.replacing(equals).on(lookup.rest());
                     return rest.readsAny(Set.of(relation))
-                                    || !rest.from().get(0).isInner()
                             ? Stream.empty()
                             : Stream.of(new Step(
                                     rest,

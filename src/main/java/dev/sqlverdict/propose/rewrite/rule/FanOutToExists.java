@@ -92,7 +92,7 @@ final class FanOutToExists implements SelectRule {
         List<FromItem> entries = select.from().stream()
                 .filter(entry -> group.contains(entry.relation()))
                 .toList();
-        if (rest.readsAny(group) || !rest.from().get(0).isInner()) {
+        if (rest.readsAny(group)) {
             return Stream.empty();
         } else if (conditions.isEmpty() && entries.stream().noneMatch(FromItem::isInner)) {
             return Stream.of(rest);

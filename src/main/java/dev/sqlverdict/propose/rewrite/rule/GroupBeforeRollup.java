@@ -2,7 +2,6 @@ package dev.sqlverdict.propose.rewrite.rule;
 
 import com.google.common.collect.ImmutableSet;
 import dev.sqlverdict.propose.rewrite.tree.Select;
-import dev.sqlverdict.propose.rewrite.tree.Types;
 import java.util.stream.Stream;
 
 /**
@@ -15,21 +14,17 @@ import java.util.stream.Stream;
  * </pre>
  */
 final class GroupBeforeRollup implements SelectRule {
-    private static final int MIN_ROWS = 10_000;
 
     @Override
     public Stream<Step> rewrite(Select select, Context context) {
         if (!select.hasGroupingSets()
                 || !select.inputs().isEmpty()
                 || select.from().stream().noneMatch(entry -> entry.table().isPresent())
-                || !context.aggregated(MIN_ROWS)) {
+                || !context.aggregated(Context.MANY_ROWS)) {
             return Stream.empty();
         }
         return Partials.of(select, ImmutableSet.copyOf(select.relations()), false)
-                .filter(partials -> !partials.keys(select.output()).isEmpty()
-                        && partials.keys(select.output()).stream()
-                                .map(Types::of)
-                                .allMatch(Types::hasOneSpelling))
+                .filter(partials -> partials.canGroup(select.output(), select))
                 .map(partials -> new Step(
                         partials.assemble(select.output(), select, "grouped", Select::join),
                         "the subtotals are computed from groups instead of from every row"));

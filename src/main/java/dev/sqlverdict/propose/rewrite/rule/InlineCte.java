@@ -1,7 +1,13 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
+import com.google.common.collect.Lists;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
 import dev.sqlverdict.propose.rewrite.tree.Node;
+import dev.sqlverdict.propose.rewrite.tree.Query;
+import dev.sqlverdict.propose.rewrite.tree.Select;
 import dev.sqlverdict.propose.rewrite.tree.With;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,10 +23,22 @@ final class InlineCte implements Rule {
     @Override
     public Optional<Step> apply(Node node, Context context) {
         return StoredCte.of(node, context)
-                .filter(stored -> !Pushdown.isBarrier(stored.cte().query())
-                        || stored.filters().stream().noneMatch(List::isEmpty))
+                .filter(stored -> stored.filters().stream().noneMatch(List::isEmpty)
+                        || (!Pushdown.isBarrier(stored.cte().query()) && isAlwaysJoined(stored.cte(), context.root())))
                 .map(stored -> new Step(
                         stored.cte().stored(With.Storage.NOT_MATERIALIZED),
                         "each reader's conditions reach the CTE's tables and their indexes"));
+    }
+
+    /** Whether a join or a condition could narrow what each reader needs. */
+    private static boolean isAlwaysJoined(With.Cte cte, Node root) {
+        List<FromItem> readers = cte.readers(root);
+        List<Query> tested = Lists.transform(root.all(Subquery.class), Subquery::query);
+        return root.all(Select.class).stream()
+                .filter(select -> !Collections.disjoint(select.from(), readers))
+                .allMatch(select -> select.from().size() > 1
+                        || !select.where().isEmpty()
+                        || select.page().cuts()
+                        || tested.contains(select));
     }
 }

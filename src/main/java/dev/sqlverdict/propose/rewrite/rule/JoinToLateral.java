@@ -68,7 +68,8 @@ final class JoinToLateral implements SelectRule {
         List<Expr> fixed =
                 links.values().stream().map(link -> ((Infix) link).left()).toList();
         Select body = unpartitioned(inner, fixed).and(List.copyOf(links.values()));
-        boolean narrowed = select.page().limit() != null
+        boolean narrowed = (select.page().limit() != null
+                        && select.page().reads().equals(body.reads()))
                 || select.conditions().stream().anyMatch(each -> each.reads().size() == 1 && !each.readsOnly(relation));
         if (!narrowed && !isRanked(select, entry, inner)) {
             return Stream.empty();

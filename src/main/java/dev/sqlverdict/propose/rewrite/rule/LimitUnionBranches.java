@@ -74,7 +74,7 @@ final class LimitUnionBranches implements Rule {
                             .flatMap(left ->
                                     limit(union.right(), order, count).map(right -> union.withBranches(left, right)));
         }
-        return query instanceof Select select && select.distinctOn().isEmpty()
+        return query instanceof Select select && select.isRowByRow()
                 ? Optional.of(select.withPage(new Page(
                         Mapper.deep(node -> node instanceof Position position
                                         ? select.exprs().get(position.index())

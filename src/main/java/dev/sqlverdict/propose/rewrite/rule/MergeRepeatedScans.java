@@ -7,7 +7,6 @@ import com.google.common.collect.Streams;
 import dev.sqlverdict.propose.rewrite.tree.Expr;
 import dev.sqlverdict.propose.rewrite.tree.FromItem;
 import dev.sqlverdict.propose.rewrite.tree.Mapper;
-import dev.sqlverdict.propose.rewrite.tree.Projection;
 import dev.sqlverdict.propose.rewrite.tree.Select;
 import java.util.HashMap;
 import java.util.List;
@@ -24,8 +23,6 @@ import java.util.stream.Stream;
  * </pre>
  */
 final class MergeRepeatedScans implements SelectRule {
-    private static final String WHY = "one pass with FILTER replaces several over the same rows";
-
     @Override
     public Stream<Step> rewrite(Select select, Context context) {
         List<FromItem> entries = select.from().stream()
@@ -35,24 +32,17 @@ final class MergeRepeatedScans implements SelectRule {
                         && total.inputs().isEmpty())
                 .toList();
         return Stream.concat(
-                shared(Lists.transform(Total.in(select), Total::select)).map(scan -> {
-                    FromItem totals = FromItem.of("totals", scan.merged());
-                    return new Step(
-                            Mapper.replacing(scan.values(columns(scan, totals)))
-                                    .on(select)
-                                    .join(totals),
-                            WHY);
-                }),
-                shared(Lists.transform(entries, entry -> (Select) entry.body()))
+                SharedScan.repeated(Lists.transform(Total.in(select), Total::select))
+                        .map(scan -> {
+                            FromItem totals = FromItem.of("totals", scan.merged());
+                            return new Step(
+                                    Mapper.replacing(scan.values(scan.columns(totals)))
+                                            .on(select)
+                                            .join(totals),
+                                    SharedScan.WHY);
+                        }),
+                SharedScan.repeated(Lists.transform(entries, entry -> (Select) entry.body()))
                         .map(scan -> mergeEntries(select, entries, scan)));
-    }
-
-    private static Stream<SharedScan> shared(List<Select> selects) {
-        return SharedScan.group(selects).stream().filter(scan -> scan.members().size() > 1);
-    }
-
-    private static Mapper columns(SharedScan scan, FromItem totals) {
-        return new Projection(scan.merged().items()).onto(totals);
     }
 
     private static Step mergeEntries(Select select, List<FromItem> candidates, SharedScan scan) {
@@ -64,12 +54,13 @@ final class MergeRepeatedScans implements SelectRule {
         for (FromItem member : members) {
             Streams.forEachPair(
                     member.relation().columns().stream(),
-                    columns(scan, totals)
+                    scan
+                            .columns(totals)
                             .on(scan.filtered((Select) member.body()).exprs())
                             .stream(),
                     values::put);
         }
         Select rest = Mapper.replacing(values).on(select).remove(Lists.transform(members, FromItem::relation));
-        return new Step(rest.withFrom(concat(List.of(totals), rest.from())), WHY);
+        return new Step(rest.withFrom(concat(List.of(totals), rest.from())), SharedScan.WHY);
     }
 }

@@ -1,5 +1,7 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
+import static dev.sqlverdict.propose.rewrite.tree.Expr.concat;
+
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.sqlverdict.propose.rewrite.tree.Expr;
@@ -9,6 +11,7 @@ import dev.sqlverdict.propose.rewrite.tree.Expr.Position;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
 import dev.sqlverdict.propose.rewrite.tree.FromItem;
 import dev.sqlverdict.propose.rewrite.tree.Functions;
+import dev.sqlverdict.propose.rewrite.tree.Mapper;
 import dev.sqlverdict.propose.rewrite.tree.Page;
 import dev.sqlverdict.propose.rewrite.tree.Projection;
 import dev.sqlverdict.propose.rewrite.tree.Query;
@@ -50,12 +53,14 @@ final class OrToUnion implements SelectRule {
                             || !condition.disjuncts().stream().allMatch(OrToUnion::isSelective)) {
                         return Stream.empty();
                     }
-                    Select rest = select.without(List.of(condition));
+
                     List<Select> parts = IntStream.range(0, branches.size())
-                            .mapToObj(index -> rest.and(List.of(branches.get(index)))
-                                    .and(Lists.transform(branches.subList(0, index), Expr::isNotTrue)))
+                            .mapToObj(index -> Expr.and(concat(
+                                    List.of(branches.get(index)),
+                                    Lists.transform(branches.subList(0, index), Expr::isNotTrue))))
+                            .map(branch -> Mapper.swapping(condition, branch).on(select))
                             .toList();
-                    return union(rest, parts).map(union -> new Step(union, WHY));
+                    return union(select, parts).map(union -> new Step(union, WHY));
                 });
     }
 

@@ -13,6 +13,7 @@ import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
 import dev.sqlverdict.propose.rewrite.tree.FromItem;
 import dev.sqlverdict.propose.rewrite.tree.Functions;
+import dev.sqlverdict.propose.rewrite.tree.Keys;
 import dev.sqlverdict.propose.rewrite.tree.Mapper;
 import dev.sqlverdict.propose.rewrite.tree.Nulls;
 import dev.sqlverdict.propose.rewrite.tree.Projection;
@@ -49,7 +50,8 @@ final class Partials {
      */
     static Stream<Partials> of(Select select, Set<Relation> relations, boolean optional) {
         Partials split = new Partials(relations, optional);
-        return !select.aggregates().isEmpty() && select.aggregates().stream().allMatch(split::add)
+        return (select.isGrouped() || FanOutToExists.ignoresDuplicates(select))
+                        && select.aggregates().stream().allMatch(split::add)
                 ? Stream.of(split)
                 : Stream.empty();
     }
@@ -69,6 +71,14 @@ final class Partials {
                                 : null)
                         .on(total)));
         return place.apply(Mapper.replacing(replacements).on(outer), grouped);
+    }
+
+    /** Whether grouping the inner query's rows by the keys can merge some, and loses nothing that the outer query sees. */
+    boolean canGroup(Select outer, Select inner) {
+        List<Ref> keys = keys(outer);
+        return !keys.isEmpty()
+                && keys.stream().map(Types::of).allMatch(Types::hasOneSpelling)
+                && !Keys.given(inner, keys).pins(relations);
     }
 
     /** The columns that the outer query reads other than through the aggregates. */

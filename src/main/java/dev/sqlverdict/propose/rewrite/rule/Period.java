@@ -13,6 +13,7 @@ import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
 import dev.sqlverdict.propose.rewrite.tree.Types;
 import dev.sqlverdict.sql.Quoting;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +21,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * An expression that names the day, month or other period in which a column's value lies.
  *
- * @param valueType the expression's own type
+ * @param valueType the expression's own type; for text, the quoted format
  * @param zone that of an AT TIME ZONE round the column
  */
 record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
     private static final Set<String> LONG_UNITS = Set.of("day", "week", "month", "quarter", "year");
+
+    private static final Map<String, String> FORMATS = Map.of(
+            "'YYYY-MM-DD'", "day", "'YYYYMMDD'", "day", "'YYYY-MM'", "month", "'YYYYMM'", "month", "'YYYY'", "year");
 
     static Optional<Period> of(Expr expr) {
         if (expr instanceof Cast cast && Types.named(cast.type()).equals("date")) {
@@ -45,7 +49,9 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
             return Optional.empty();
         }
         Expr moment = call.arguments().get(1);
-        if (call.is("date_part") && unit(first).equals("year")) {
+        if (call.is("to_char") && moment instanceof Constant format && FORMATS.containsKey(format.sql())) {
+            return over(first, FORMATS.get(format.sql()), format.sql());
+        } else if (call.is("date_part") && unit(first).equals("year")) {
             return over(moment, "year", "numeric");
         }
         // Hours repeat when clocks go back, so only a column without a zone is unwrapped from them.
@@ -75,7 +81,7 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
 
     /** The same test on the bare column. */
     Optional<Expr> range(String operator, Expr value) {
-        return start(value).flatMap(start -> {
+        return start(value).filter(start -> !isText() || operator.equals("=")).flatMap(start -> {
             Expr end = valueType.equals("date")
                     ? new Infix(start, "+", Constant.ONE)
                     : new Infix(
@@ -85,9 +91,11 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
                                     "INTERVAL " + Quoting.literal(unit.equals("quarter") ? "3 months" : "1 " + unit),
                                     "interval"));
             // A value in the middle of a period equals no period's start.
-            Expr exact = valueType.startsWith("timestamp") && !start.equals(value)
-                    ? start.eq(Types.typed(value, valueType))
-                    : null;
+            Expr exact = isText()
+                    ? Call.of("to_char", start, format()).eq(value)
+                    : valueType.startsWith("timestamp") && !start.equals(value)
+                            ? start.eq(Types.typed(value, valueType))
+                            : null;
             Expr next = exact == null ? start : new Case(null, List.of(exact), List.of(start), end);
             return Optional.ofNullable(
                     switch (operator) {
@@ -106,7 +114,10 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
     /** Where the period that holds the value begins. */
     private Optional<Expr> start(Expr value) {
         String type = Types.of(value);
-        if (valueType.equals("numeric")) {
+        if (isText()) {
+            return Optional.<Expr>of(Call.of("to_date", value, format()))
+                    .filter(start -> value instanceof Constant constant && !constant.isPlaceholder());
+        } else if (valueType.equals("numeric")) {
             return Optional.<Expr>of(Call.of("make_date", value, Constant.ONE, Constant.ONE))
                     .filter(start -> type.equals("int4") || type.equals(Types.UNTYPED));
         } else if (!type.equals(valueType) && !type.equals(Types.UNTYPED) && !type.equals("date")) {
@@ -122,6 +133,14 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
         return Optional.of(Call.of("date_trunc", Constant.text(unit), moment));
     }
 
+    private boolean isText() {
+        return FORMATS.containsKey(valueType);
+    }
+
+    private Expr format() {
+        return new Constant(valueType, Types.UNTYPED);
+    }
+
     private Expr bound(String operator, Expr value) {
         return new Infix(
                 column,
@@ -134,6 +153,8 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
                 Types.of(column).equals("timestamptz")
                         ? List.of("the time zone's clocks never go back to or across midnight")
                         : List.of(),
-                valueType.equals("numeric") ? List.of("the year is a whole number other than 0") : List.of());
+                isText()
+                        ? List.of("the text is a date in the format " + valueType)
+                        : valueType.equals("numeric") ? List.of("the year is a whole number other than 0") : List.of());
     }
 }

@@ -11,19 +11,21 @@ public final class Rules {
     public static final List<Rule> SAFE_BETS = List.of(
             new UnwrapDate(),
             new UnwrapArithmetic(),
+            new UnwrapWideningCast(),
             new UnwrapCoalesce(),
             new CompareRows(),
             new CountToExists(),
             new NotInToNotExists(),
             new LeftJoinToNotExists(),
             new DropJoin(),
-            new FanOutToExists(),
             new DropDistinct(),
             new LimitRanking(),
             new LimitUnionBranches());
 
     /** Rules that gain or lose with the data. Where two want the same part of a query, the earlier one gets it. */
     public static final List<Rule> TRADE_OFFS = List.of(
+            new FanOutToExists(),
+            new GroupedJoinToSubqueries(),
             new PageBeforeJoin(),
             new MergeExistsUnderOr(),
             new OrToUnion(),
@@ -34,13 +36,16 @@ public final class Rules {
             new DecorrelateAggregate(),
             new SelfJoinToWindow(),
             new MergeRepeatedScans(),
+            new MergeUnionTotals(),
             new MaterializeSubquery(),
             new TopPerParent(),
             new RestrictSubquery(),
             new SkipScan(),
             new DistinctBeforeCount(),
+            new AggregateBeforeLookup(),
             new AggregateBeforeJoin(),
-            new GroupBeforeRollup());
+            new GroupBeforeRollup(),
+            new FilterBeforeJoin());
 
     private Rules() {}
 }

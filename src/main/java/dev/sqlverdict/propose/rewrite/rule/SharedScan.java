@@ -23,9 +23,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Aggregating queries over the same tables, made into one that reads them once and tells the rows apart with FILTER. */
 final class SharedScan {
+    static final String WHY = "one pass with FILTER replaces several over the same rows";
+
     private final Select first;
     private final Map<Select, Select> aligned = new LinkedHashMap<>();
 
@@ -43,6 +46,11 @@ final class SharedScan {
             }
         }
         return scans;
+    }
+
+    /** The groups of more than one query. */
+    static Stream<SharedScan> repeated(List<Select> selects) {
+        return group(selects).stream().filter(scan -> scan.members().size() > 1);
     }
 
     private boolean admit(Select select) {
@@ -87,6 +95,11 @@ final class SharedScan {
         return first.without(first.without(common).conditions())
                 .and(any)
                 .rows(Projection.of(aggregates).items());
+    }
+
+    /** Replaces each aggregate by its column, in an entry that reads {@link #merged}. */
+    Mapper columns(FromItem totals) {
+        return new Projection(merged().items()).onto(totals);
     }
 
     /** A member's result columns, computed from the aggregates of {@link #merged}. */

@@ -2,6 +2,7 @@ package dev.sqlverdict.propose.rewrite.rule;
 
 import static dev.sqlverdict.propose.rewrite.tree.Expr.concat;
 
+import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.propose.rewrite.tree.Expr;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Constant;
 import dev.sqlverdict.propose.rewrite.tree.FromItem;
@@ -11,6 +12,7 @@ import dev.sqlverdict.propose.rewrite.tree.Select;
 import dev.sqlverdict.propose.rewrite.tree.SortKey;
 import dev.sqlverdict.sql.Name;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -54,7 +56,7 @@ final class TopPerParent implements SelectRule {
             return Stream.empty();
         }
         return references(select, select.distinctOn(), context).map(reference -> {
-            FromItem parent = parent(reference);
+            FromItem parent = parent(reference, context);
             List<SortKey> groups = select.page().order().stream()
                     .filter(key -> select.distinctOn().contains(key.expr()))
                     .toList();
@@ -86,7 +88,7 @@ final class TopPerParent implements SelectRule {
                         !inner.isGrouped() && Set.copyOf(inner.windows()).size() == 1)
                 .flatMap(ranking -> references(inner, ranking.window().partition(), context)
                         .map(reference -> {
-                            FromItem parent = parent(reference);
+                            FromItem parent = parent(reference, context);
                             Select probe = JoinToLateral.unpartitioned(
                                             inner, ranking.window().partition())
                                     .and(reference.equalities(parent.relation()));
@@ -108,8 +110,10 @@ final class TopPerParent implements SelectRule {
                                 >= MIN_GROUP_ROWS * reference.target().rows());
     }
 
-    private static FromItem parent(Reference reference) {
+    private static FromItem parent(Reference reference, Context context) {
         Name name = reference.target().name();
-        return FromItem.of(name.name(), new FromItem.Stored(reference.target(), true, null));
+        boolean onPath =
+                context.catalog().resolve(null, name.name()).map(Table::name).equals(Optional.of(name));
+        return FromItem.of(name.name(), new FromItem.Stored(reference.target(), !onPath, null));
     }
 }

@@ -22,21 +22,26 @@ import java.util.stream.Stream;
 final class UnwrapArithmetic implements ConditionRule {
     private static final Set<String> CLOCK_UNITS = Set.of("second", "seconds", "minute", "minutes", "hour", "hours");
     private static final Set<String> CALENDAR_UNITS = Set.of("day", "days", "week", "weeks");
+    private static final Set<String> UNEVEN_UNITS = Set.of("month", "months", "year", "years");
 
     @Override
     public Stream<Step> rewrite(Expr condition, List<Expr> beside) {
         return Infix.comparisons(condition)
                 .filter(comparison -> comparison.right().isConstant())
                 .flatMap(comparison -> comparison.left() instanceof Infix sum && sum.is("+", "-")
-                        ? solve(sum, comparison)
+                        ? Stream.concat(
+                                solve(sum, comparison),
+                                bound(sum, comparison)
+                                        .filter(bound -> beside.contains(condition) && !beside.contains(bound))
+                                        .map(bound -> Expr.and(List.of(bound, condition))))
                         : Stream.empty())
                 .map(solved -> new Step(
                         solved,
                         "a comparison of the bare column can use an index or skip partitions",
-                        solved.all(Constant.class).stream()
-                                .filter(each -> each.type().equals("interval"))
-                                .map(interval -> interval.sql() + " keeps its unit")
-                                .toList()));
+                        condition.all(Constant.class).stream()
+                                        .anyMatch(each -> each.type().equals("interval"))
+                                ? List.of("the interval keeps its unit")
+                                : List.of()));
     }
 
     private static Stream<Expr> solve(Infix sum, Infix comparison) {
@@ -64,6 +69,32 @@ final class UnwrapArithmetic implements ConditionRule {
         return Stream.empty();
     }
 
+    /** Where months or changes of the clock make the shift uneven, a looser bound on the bare column goes before the condition. */
+    private static Stream<Expr> bound(Infix sum, Infix comparison) {
+        String unit = unit(sum.right());
+        if (!(sum.left() instanceof Ref column)
+                || !Types.isMoment(Types.of(column))
+                || comparison.is("=", "<>")
+                || !(CLOCK_UNITS.contains(unit) || CALENDAR_UNITS.contains(unit) || UNEVEN_UNITS.contains(unit))) {
+            return Stream.empty();
+        }
+        Expr slack = new Constant(UNEVEN_UNITS.contains(unit) ? "INTERVAL '4 days'" : "INTERVAL '3 hours'", "interval");
+        Expr shifted = new Infix(Types.typed(comparison.right(), Types.of(sum)), sum.is("+") ? "-" : "+", sum.right());
+        return Stream.of(new Infix(
+                column, comparison.operator(), new Infix(shifted, comparison.is("<", "<=") ? "+" : "-", slack)));
+    }
+
+    /** The one unit of an interval literal; empty for anything else. */
+    private static String unit(Expr amount) {
+        List<Token> words =
+                amount instanceof Constant interval && interval.type().equals("interval")
+                        ? Lexer.code(interval.value())
+                        : List.of();
+        return (words.isEmpty() || words.size() > 2)
+                ? ""
+                : words.get(words.size() - 1).name();
+    }
+
     private static boolean fits(Expr value, String type) {
         String given = Types.of(value);
         return given.equals(type)
@@ -79,13 +110,8 @@ final class UnwrapArithmetic implements ConditionRule {
     /** Whether adding the amount moves every value of the column equally far. Months do not, nor days in a time zone. */
     private static boolean shifts(Ref column, Expr amount) {
         String type = Types.of(column);
-        if (Types.isMoment(type)
-                && amount instanceof Constant interval
-                && interval.type().equals("interval")) {
-            List<Token> words = Lexer.code(interval.value());
-            String unit = words.size() <= 2 && !words.isEmpty()
-                    ? words.get(words.size() - 1).name()
-                    : "";
+        if (Types.isMoment(type) && Types.of(amount).equals("interval")) {
+            String unit = unit(amount);
             return CLOCK_UNITS.contains(unit) || (CALENDAR_UNITS.contains(unit) && !type.equals("timestamptz"));
         }
         return type.equals("date")

@@ -28,6 +28,7 @@ record CallReader(Cursor cursor, Scope scope) {
             filter = ExpressionReader.conjuncts(cursor.bracketed().from(1), scope);
         }
         Call call = new Call(name, distinct, arguments, order, filter, cursor.skip("OVER") ? window() : null);
+        require(!Functions.isAggregate(call) || !arguments.isEmpty() || withinGroup);
         // An aggregate of an outer query's columns belongs to that query, which the tree cannot express.
         require(!Functions.isAggregate(call)
                 || call.inputs().isEmpty()

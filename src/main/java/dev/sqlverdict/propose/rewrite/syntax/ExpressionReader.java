@@ -136,6 +136,7 @@ final class ExpressionReader {
         } else if (operator.equals("COLLATE")) {
             return new Infix(left, operator, new Constant(cursor.next().text(), Types.UNKNOWN));
         } else if (operator.endsWith("IN") && cursor.sees("(")) {
+            require(!cursor.rest().inner(0).isEmpty());
             return new Infix(left, operator, set());
         }
         String quantifier = cursor.skipAny("ANY", "SOME", "ALL").replace("SOME", "ANY");
@@ -179,7 +180,7 @@ final class ExpressionReader {
             } while (cursor.skip("."));
             while (!cursor.skipAny("precision", "varying", "with time zone", "without time zone", "(", "[")
                     .isEmpty()) {
-                require(!cursor.peek().isLiteral());
+                // Each of these is one more part of the type's name.
             }
         });
     }

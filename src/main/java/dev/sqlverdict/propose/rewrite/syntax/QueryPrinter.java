@@ -218,7 +218,9 @@ public final class QueryPrinter {
         boolean lateral = entry.body().readsAny(before);
         String text = (lateral ? "LATERAL " : "") + entry(entry, lateral ? naming : naming.hidden());
         if (index == 0) {
-            return "FROM " + text;
+            // An outer join cannot come first. With its keyword the text is no SQL, rather than SQL that means
+            // something else.
+            return "FROM " + (entry.isInner() ? "" : entry.join() + " JOIN ") + text;
         }
         // A join's condition cannot see past a comma.
         boolean seenPast = select.from().stream()

@@ -122,7 +122,9 @@ public final class QueryReader {
         for (String operator = cursor.skipAny(operators); !operator.isEmpty(); operator = cursor.skipAny(operators)) {
             scope = scope.deeper();
             boolean all = cursor.skipAny("ALL", "DISTINCT").equals("ALL");
-            left = new SetOperation(left, operator, all, operand.apply(scope), Page.ALL);
+            Query right = operand.apply(scope);
+            require(right.names().size() == left.names().size());
+            left = new SetOperation(left, operator, all, right, Page.ALL);
         }
         return left;
     }

@@ -38,11 +38,18 @@ public interface Mapper {
 
     /** Replaces the nodes that equal a key. In nested queries, a key such as {@code count(*)} means something else and stays. */
     static Mapper replacing(Map<? extends Node, ? extends Node> replacements) {
+        Mapper columns = deep(node -> node instanceof Ref ? replacements.get(node) : null);
         return deep(node -> {
-            Node replaced = replacements.get(node);
-            return replaced == null && node instanceof Subquery
-                    ? node.map(deep(inner -> inner instanceof Ref ? replacements.get(inner) : null))
-                    : replaced;
+            if (node instanceof FromItem entry) {
+                return new FromItem(
+                        entry.join(),
+                        entry.relation(),
+                        columns.on(entry.body()),
+                        replacing(replacements).on(entry.on()));
+            }
+            return (replacements.containsKey(node) || !(node instanceof Subquery))
+                    ? replacements.get(node)
+                    : node.map(columns);
         });
     }
 

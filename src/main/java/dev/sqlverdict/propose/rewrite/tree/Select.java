@@ -175,6 +175,24 @@ public record Select(
                 distinct, distinctOn, items, List.copyOf(placed), concat(moved, where), groupBy, having, page);
     }
 
+    /** With each condition of WHERE that reads several entries in the ON of the last of them, if that is an inner join. */
+    public Select withJoinsFromWhere() {
+        Select result = this;
+        for (Expr condition : where) {
+            List<FromItem> read = result.from.stream()
+                    .filter(entry -> condition.readsAny(Set.of(entry.relation())))
+                    .toList();
+            FromItem last = read.size() > 1 ? read.get(read.size() - 1) : null;
+            if (last != null && last.isInner()) {
+                result = result.without(List.of(condition))
+                        .replace(
+                                last.relation(),
+                                last.joined(FromItem.Join.INNER, concat(last.on(), List.of(condition))));
+            }
+        }
+        return result;
+    }
+
     public Select join(FromItem entry) {
         return withFrom(concat(from, List.of(entry)));
     }

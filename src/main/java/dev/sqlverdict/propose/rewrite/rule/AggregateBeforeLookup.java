@@ -1,0 +1,74 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import static dev.sqlverdict.propose.rewrite.tree.Expr.concat;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Keys;
+import dev.sqlverdict.propose.rewrite.tree.Relation;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Groups by the narrow keys first, and only then joins the tables that merely give the groups their labels.
+ *
+ * <pre>
+ * SELECT c.name, count(*) FROM orders o JOIN days d ON ... JOIN customers c ON c.id = o.customer_id WHERE d.holiday GROUP BY c.name
+ * SELECT c.name, coalesce(sum(grouped.count_rows), 0)::bigint AS count
+ * FROM (SELECT o.customer_id, count(*) AS count_rows FROM orders o JOIN days d ON ... WHERE d.holiday GROUP BY o.customer_id) grouped
+ * JOIN customers c ON c.id = grouped.customer_id GROUP BY c.name
+ * </pre>
+ */
+final class AggregateBeforeLookup implements SelectRule {
+    @Override
+    public Stream<Step> rewrite(Select select, Context context) {
+        List<FromItem> labels =
+                select.from().stream().filter(entry -> isLabel(select, entry)).toList();
+        List<Relation> relations = Lists.transform(labels, FromItem::relation);
+        List<Expr> joins = select.conditions().stream()
+                .filter(condition -> condition.readsAny(relations))
+                .toList();
+        Select core = select.rows(List.of()).without(joins).remove(relations);
+        // For a single table, AggregateBeforeJoin does the same.
+        if (labels.isEmpty()
+                || core.from().size() < (select.aggregates().isEmpty() ? 1 : 2)
+                || !core.inputs().isEmpty()
+                || core.from().stream().allMatch(entry -> entry.table().isEmpty())
+                || labels.stream().flatMap(label -> label.table().stream()).noneMatch(context::condensed)) {
+            return Stream.empty();
+        }
+        Select outer = select.groupedInFull()
+                .output()
+                .withFrom(Lists.transform(labels, FromItem::alone))
+                .and(joins);
+        return Partials.of(select, ImmutableSet.copyOf(core.relations()), false)
+                .filter(partials -> partials.canGroup(outer, core))
+                .map(partials -> new Step(
+                        partials.assemble(
+                                outer,
+                                core,
+                                "grouped",
+                                (mapped, grouped) -> mapped.withFrom(concat(List.of(grouped), mapped.from()))
+                                        .withJoinsFromWhere()),
+                        "rows are grouped by their keys before the tables that label the groups are joined"));
+    }
+
+    /** Whether it is joined on its key to one other entry, and is neither filtered nor aggregated. */
+    private static boolean isLabel(Select select, FromItem entry) {
+        Set<Relation> own = Set.of(entry.relation());
+        List<Expr> joins = select.conditions().stream()
+                .filter(condition -> condition.readsAny(own))
+                .toList();
+        Select alone = Select.of(List.of(), List.of(entry.alone()), joins);
+        return entry.isInner()
+                && entry.table().isPresent()
+                && select.filters(entry.relation()).isEmpty()
+                && alone.reads().size() == 1
+                && select.aggregates().stream().noneMatch(call -> call.readsAny(own))
+                && Keys.given(alone, List.of()).pins(own);
+    }
+}

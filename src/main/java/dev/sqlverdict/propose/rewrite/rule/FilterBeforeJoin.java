@@ -1,0 +1,71 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Projection;
+import dev.sqlverdict.propose.rewrite.tree.Relation;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import dev.sqlverdict.propose.rewrite.tree.With;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Filters a table once where a misjudged nested loop scans it again and again, or probes it mostly for rows that fail the filter.
+ *
+ * <pre>
+ * SELECT ... FROM orders o JOIN days d ON d.id = o.day_id WHERE d.holiday
+ * WITH wanted_d AS MATERIALIZED (SELECT d.id FROM days d WHERE d.holiday) SELECT ... FROM orders o JOIN wanted_d d ON d.id = o.day_id
+ * </pre>
+ */
+final class FilterBeforeJoin implements SelectRule {
+    private static final int MANY_SCANS = 20;
+    private static final int MANY_PROBES = 5000;
+
+    /** A probe costs about as much as scanning this many rows. */
+    private static final int ROWS_PER_PROBE = 15;
+
+    @Override
+    public Stream<Step> rewrite(Select select, Context context) {
+        return select.from().stream()
+                .filter(entry -> select.from().size() > 1
+                        && entry.isInner()
+                        && !select.filters(entry.relation()).isEmpty()
+                        && !select.hasGroupingSets())
+                .filter(entry -> entry.table()
+                        .filter(table -> context.ran("", step -> isWasteful(step, table)))
+                        .isPresent())
+                .map(entry -> {
+                    Relation relation = entry.relation();
+                    Select rest = select.groupedInFull().without(select.filters(relation));
+                    Projection projection = Projection.of(rest.columnsOf(relation));
+                    With.Cte cte = With.Cte.of(
+                            "wanted_" + relation.name(),
+                            With.Storage.MATERIALIZED,
+                            Select.of(projection.items(), List.of(entry.alone()), select.filters(relation)));
+                    Select reading = rest.replace(relation, entry.withBody(new FromItem.CteName(cte.relation())));
+                    return new Step(
+                            new With(List.of(cte), reading),
+                            "a table that was searched again for each row is filtered once");
+                });
+    }
+
+    private static boolean isWasteful(Plan.Step step, Table table) {
+        if (step.loops() == null || step.rows() == null) {
+            // The run timed out, so any scan on the inner side of a loop is suspect.
+            return step.operation().startsWith("Nested Loop")
+                    && step.children().stream()
+                            .skip(1)
+                            .anyMatch(inner -> inner.index() == null && filters(inner, table));
+        } else if (!filters(step, table)) {
+            return false;
+        }
+        return step.index() == null
+                ? step.operation().equals("Seq Scan") && step.loops() >= MANY_SCANS
+                : step.rows() < 0.5 && step.loops() >= Math.max(MANY_PROBES, table.rows() / ROWS_PER_PROBE);
+    }
+
+    private static boolean filters(Plan.Step step, Table table) {
+        return table.name().equals(step.table()) && !step.detail("Filter").isEmpty();
+    }
+}

@@ -1,0 +1,78 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import static dev.sqlverdict.propose.rewrite.tree.Expr.concat;
+
+import com.google.common.collect.Lists;
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Call;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Functions;
+import dev.sqlverdict.propose.rewrite.tree.Item;
+import dev.sqlverdict.propose.rewrite.tree.Keys;
+import dev.sqlverdict.propose.rewrite.tree.Mapper;
+import dev.sqlverdict.propose.rewrite.tree.Nulls;
+import dev.sqlverdict.propose.rewrite.tree.Relation;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Aggregates each left-joined table on its own, where the joins multiply each other or only a page of the groups is wanted.
+ *
+ * <pre>
+ * SELECT c.id, count(o.id) FROM customers c LEFT JOIN orders o ON o.customer_id = c.id GROUP BY c.id ORDER BY c.id LIMIT 20
+ * SELECT c.id, (SELECT count(o.id) FROM orders o WHERE o.customer_id = c.id) FROM customers c ORDER BY c.id LIMIT 20
+ * </pre>
+ */
+final class GroupedJoinToSubqueries implements SelectRule {
+    @Override
+    public Stream<Step> rewrite(Select select, Context context) {
+        List<Call> aggregates = select.aggregates();
+        List<FromItem> children = select.from().stream()
+                .filter(entry ->
+                        !entry.isInner() && aggregates.stream().anyMatch(call -> call.readsOnly(entry.relation())))
+                .toList();
+        List<Relation> relations = Lists.transform(children, FromItem::relation);
+        boolean paged = select.page().limit() != null
+                && select.page().here(Call.class).stream().noneMatch(Functions::isAggregate);
+        if (select.groupBy().isEmpty() || select.hasGroupingSets() || children.size() < (paged ? 1 : 2)) {
+            return Stream.empty();
+        }
+        Map<Expr, Expr> subqueries = new HashMap<>();
+        for (FromItem child : children) {
+            Select rows = Select.of(List.of(), List.of(child.alone()), child.on());
+            aggregates.stream()
+                    .filter(call -> call.readsOnly(child.relation())
+                            && skipsMissingRow(call)
+                            && (children.size() == 1 || Functions.ignoresDuplicates(call)))
+                    .forEach(call -> subqueries.put(call, Subquery.of(rows.rows(List.of(Item.of(call))))));
+        }
+        Select parents = Mapper.replacing(subqueries).on(select.remove(relations));
+        Keys keys = Keys.given(parents, select.groupBy());
+        if (subqueries.size() < aggregates.size() || parents.readsAny(relations) || !keys.pins(parents.relations())) {
+            return Stream.empty();
+        }
+        Select ungrouped = new Select(
+                parents.distinct(),
+                parents.distinctOn(),
+                parents.items(),
+                parents.from(),
+                concat(parents.where(), parents.having()),
+                List.of(),
+                List.of(),
+                parents.page());
+        return Stream.of(new Step(
+                ungrouped,
+                "each joined table is aggregated on its own, and only for the rows that need it",
+                keys.constraints(parents)));
+    }
+
+    /** Whether it gives the same for the row of NULLs of a left join as for no row. */
+    private static boolean skipsMissingRow(Call call) {
+        return call.is("count", "sum", "avg", "min", "max", "bool_and", "bool_or")
+                && Nulls.follows(call.arguments().get(0));
+    }
+}

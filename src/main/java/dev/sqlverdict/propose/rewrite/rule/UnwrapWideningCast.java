@@ -1,0 +1,45 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Cast;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
+import dev.sqlverdict.propose.rewrite.tree.Types;
+import dev.sqlverdict.sql.Phrase;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Frees a column from a cast that changes no value, where the server can compare the two types as they are.
+ *
+ * <pre>
+ * customer_id::numeric = 42
+ * customer_id = 42
+ * </pre>
+ */
+final class UnwrapWideningCast implements ConditionRule {
+    @Override
+    public Stream<Step> rewrite(Expr condition, List<Expr> beside) {
+        return Infix.comparisons(condition).flatMap(test -> {
+            if (!(test.left() instanceof Cast cast && cast.operand() instanceof Ref column)
+                    || Phrase.of(cast.type()).contains("(")) {
+                return Stream.empty();
+            }
+            String from = Types.of(column);
+            String to = Types.of(cast);
+            Expr value = to.equals("numeric") ? test.right() : Types.typed(test.right(), cast.type());
+            boolean widens = (Types.isInteger(from)
+                            && Set.of("int8", "numeric").contains(to)
+                            && Types.isInteger(Types.of(value)))
+                    || (from.equals("date")
+                            && to.equals("timestamp")
+                            && Set.of("date", "timestamp").contains(Types.of(value)));
+            return widens
+                    ? Stream.of(new Step(
+                            new Infix(column, test.operator(), value),
+                            "a comparison of the bare column can use an index or skip partitions"))
+                    : Stream.empty();
+        });
+    }
+}

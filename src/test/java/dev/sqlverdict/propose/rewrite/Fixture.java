@@ -1,0 +1,73 @@
+package dev.sqlverdict.propose.rewrite;
+
+import com.google.common.collect.Streams;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.propose.rewrite.rule.Rule;
+import dev.sqlverdict.propose.rewrite.rule.Rules;
+import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.Script;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One titled case of a rule's SQL file: a query, then what the rule makes of it. Without a second query, the rule must not fire.
+ */
+record Fixture(
+        Rule rule, String title, Call input, @Nullable String expected) {
+
+    static List<Fixture> all() {
+        return Stream.of(Rules.PREPARING, Rules.SAFE_BETS, Rules.TRADE_OFFS)
+                .flatMap(List::stream)
+                .flatMap(Fixture::of)
+                .toList();
+    }
+
+    static List<Fixture> firing() {
+        return all().stream().filter(fixture -> fixture.expected != null).toList();
+    }
+
+    private static Stream<Fixture> of(Rule rule) {
+        List<Fixture> fixtures = new ArrayList<>();
+        for (Script.Entry statement : Script.entries(
+                Session.resource(Fixture.class, "rules/" + rule.getClass().getSimpleName() + ".sql"))) {
+            if (statement.directives("name").isEmpty()) {
+                Fixture before = fixtures.remove(fixtures.size() - 1);
+                fixtures.add(new Fixture(rule, before.title, before.input, statement.sql()));
+            } else {
+                fixtures.add(
+                        new Fixture(rule, statement.directives("name").get(0).value(), call(statement), null));
+            }
+        }
+        return fixtures.stream();
+    }
+
+    private static Call call(Script.Entry statement) {
+        Map<String, String> values = new HashMap<>();
+        statement
+                .directives("params")
+                .forEach(params -> Streams.forEachPair(
+                        Placeholders.of(statement.sql()).stream(),
+                        Phrase.of(params.value()).split(",").stream().map(Phrase::text),
+                        values::put));
+        return new Call(statement.sql(), values, List.of());
+    }
+
+    /** What the rule alone makes of the input; null if it does not fire. */
+    @Nullable
+    String output(Catalog catalog) {
+        Draft draft = Draft.of(input.sql(), catalog, List.of()).orElseThrow().after(List.of(rule));
+        return draft.steps().isEmpty() ? null : draft.sql();
+    }
+
+    @Override
+    public String toString() {
+        return rule.getClass().getSimpleName() + ": " + title;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.sqlverdict.propose.rewrite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.postgres.catalog.CatalogReader;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.run.PostgresRunner;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.testing.TestDatabase;
+import dev.sqlverdict.verify.result.ResultComparer;
+import dev.sqlverdict.workload.Statement;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/** A database with the fixtures' schema, on which two queries can be compared. */
+final class Playground implements AutoCloseable {
+    static final String SCHEMA = Session.resource(Playground.class, "schema.sql");
+    private static final Duration LIMIT = Duration.ofSeconds(20);
+
+    private final TestDatabase database = TestDatabase.create(SCHEMA);
+    private final Session owner = database.logins().owner().open();
+    final Catalog catalog = CatalogReader.read(owner);
+    final PostgresRunner runner = new PostgresRunner(database.logins().owner());
+    private final ResultComparer comparer = new ResultComparer(Path.of("target"));
+
+    /** One seed gives the same rows every time. */
+    void fill(int seed) {
+        owner.execute("SELECT setseed(" + (seed / (double) (1L << 31)) + ")");
+        owner.execute(Session.resource(Playground.class, "random-rows.sql"));
+    }
+
+    List<Change.Rewrite> rewrites(String sql, Profile... profiles) {
+        return new RewriteProposer()
+                .propose(new Subject(Statement.of("query", sql), List.of(profiles), catalog)).stream()
+                        .map(proposal -> proposal.rewrite("query").orElseThrow())
+                        .toList();
+    }
+
+    /** Compares names, types, rows and their order. */
+    void assertSame(Call original, String rewritten) {
+        Comparison comparison = comparer.compare(runner, original, original.withSql(rewritten), LIMIT);
+        assertThat(comparison.outcome())
+                .as("%s%n%s%n%n%s", comparison.detail(), original, rewritten)
+                .isEqualTo(Comparison.Outcome.SAME);
+    }
+
+    @Override
+    public void close() {
+        runner.close();
+        owner.close();
+        database.close();
+    }
+}

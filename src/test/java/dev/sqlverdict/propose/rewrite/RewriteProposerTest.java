@@ -1,0 +1,143 @@
+package dev.sqlverdict.propose.rewrite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.propose.rewrite.syntax.QueryPrinter;
+import dev.sqlverdict.propose.rewrite.syntax.QueryReader;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.workload.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class RewriteProposerTest {
+    private static final String NOT_IN = "SELECT id FROM orders WHERE id NOT IN (SELECT order_id FROM tickets)";
+    private static Playground playground;
+
+    @BeforeAll
+    static void start() {
+        playground = new Playground();
+        playground.fill(2_000_000);
+    }
+
+    @AfterAll
+    static void stop() {
+        playground.close();
+    }
+
+    @Test
+    void composesRulesAndSaysWhyAndWhatTheyRestOn() {
+        List<Change.Rewrite> rewrites = playground.rewrites("""
+                SELECT DISTINCT c.id FROM customers c JOIN orders o ON o.customer_id = c.id
+                WHERE o.placed::date = :day AND o.quantity > 1""");
+
+        assertThat(rewrites)
+                .extracting(Change.Rewrite::sql)
+                .anySatisfy(sql ->
+                        assertThat(sql).contains("CAST(:day AS date) + 1").doesNotContain("JOIN"));
+        assertThat(rewrites).hasSizeLessThanOrEqualTo(5).doesNotHaveDuplicates().allSatisfy(rewrite -> {
+            assertThat(rewrite.why()).startsWith("A range on the bare column").endsWith(".");
+            assertThat(rewrite.restsOn()).contains("orders (customer_id) references customers (id)");
+        });
+    }
+
+    @Test
+    void leavesAloneAStatementThatReadsNextToNothing() {
+        Profile profile = playground.runner.profile(Call.of(NOT_IN), Duration.ofSeconds(20));
+
+        assertThat(playground.rewrites(NOT_IN)).isNotEmpty();
+        assertThat(playground.rewrites(NOT_IN, profile)).isEmpty();
+    }
+
+    static Stream<String> unreadable() {
+        return Stream.of(
+                "",
+                "SELECT",
+                "SELECT (",
+                "'",
+                "DELETE FROM orders WHERE placed::date = '2024-03-15'",
+                NOT_IN + " FOR UPDATE",
+                NOT_IN + " UNION ALL SELECT 1, 2 ORDER BY 1 LIMIT 1",
+                NOT_IN + "; " + NOT_IN,
+                NOT_IN.replace("tickets", "missing"),
+                NOT_IN.replace("FROM orders", "INTO copied FROM orders"),
+                NOT_IN + " ORDER BY id FETCH FIRST 1 ROW WITH TIES",
+                NOT_IN.replace("orders", "orders TABLESAMPLE SYSTEM (1)"),
+                "WITH gone AS (DELETE FROM tickets RETURNING id) " + NOT_IN,
+                NOT_IN + " AND id = " + "(".repeat(400) + "1 + ".repeat(3000) + "1" + ")".repeat(400),
+                NOT_IN + " AND " + "NOT ".repeat(5000) + "TRUE",
+                NOT_IN + " UNION SELECT 1".repeat(3000));
+    }
+
+    @ParameterizedTest
+    @MethodSource("unreadable")
+    void proposesNothingForWhatItCannotRead(String sql) {
+        assertThat(playground.rewrites(sql)).isEmpty();
+    }
+
+    @Test
+    void neverThrowsOnDamagedText() {
+        Random random = new Random(3);
+        for (Fixture fixture : Fixture.firing()) {
+            List<Token> tokens = Lexer.code(fixture.input().sql());
+            for (int round = 0; round < Integer.getInteger("rewrite.damage", 20); round++) {
+                Token victim = tokens.get(random.nextInt(tokens.size()));
+                String other = random.nextBoolean()
+                        ? ""
+                        : tokens.get(random.nextInt(tokens.size())).text();
+                String sql = Lexer.replace(fixture.input().sql(), token -> token.equals(victim) ? other : token.text());
+                assertThat(playground.rewrites(sql)).as(sql).hasSizeLessThanOrEqualTo(5);
+            }
+        }
+    }
+
+    static Stream<String> syntax() {
+        return Script.entries(Session.resource(Playground.class, "syntax.sql")).stream()
+                .map(Script.Entry::sql);
+    }
+
+    @ParameterizedTest
+    @MethodSource("syntax")
+    void printsWhatItReadsWithTheSameMeaning(String sql) {
+        String printed =
+                QueryPrinter.print(QueryReader.read(sql, playground.catalog).orElseThrow());
+
+        playground.assertSame(Call.of(sql), printed);
+        assertThat(QueryReader.read(printed, playground.catalog).map(QueryPrinter::print))
+                .contains(printed);
+    }
+
+    @Test
+    void remarksOnADeepOffsetAndOnNotInWithNulls() {
+        Statement deep = new Statement(
+                "page", "SELECT id FROM orders ORDER BY id LIMIT 9 OFFSET $1", 1, 1, List.of(Map.of("$1", "50000")));
+
+        assertThat(remarks(deep)).singleElement().asString().contains("keyset paging");
+        assertThat(remarks(Statement.of("first", "SELECT id FROM orders ORDER BY id LIMIT 9 OFFSET 9")))
+                .isEmpty();
+        assertThat(remarks(Statement.of("nulls", NOT_IN)))
+                .singleElement()
+                .asString()
+                .contains("a NULL in order_id");
+        assertThat(remarks(Statement.of("safe", NOT_IN.replace("order_id", "priority"))))
+                .isEmpty();
+    }
+
+    private static List<String> remarks(Statement statement) {
+        return new RewriteProposer().remarks(new Subject(statement, List.of(), playground.catalog));
+    }
+}

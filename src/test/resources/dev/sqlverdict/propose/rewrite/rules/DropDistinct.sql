@@ -1,0 +1,22 @@
+-- name: a key, and a join to a key
+SELECT DISTINCT o.id, c.country FROM orders o LEFT JOIN customers c ON c.id = o.customer_id;
+-- becomes
+SELECT o.id, c.country
+FROM orders o
+LEFT JOIN customers c ON c.id = o.customer_id;
+
+-- name: groups
+SELECT DISTINCT status, count(*) FROM orders GROUP BY status;
+-- becomes
+SELECT status, count(*)
+FROM orders
+GROUP BY status;
+
+-- name: does not fire on a nullable unique column
+SELECT DISTINCT phone FROM customers;
+
+-- name: does not fire on a join that multiplies rows
+SELECT DISTINCT c.id, o.status FROM customers c JOIN orders o ON o.customer_id = c.id;
+
+-- name: does not fire on a table that others inherit from
+SELECT DISTINCT id FROM notes;

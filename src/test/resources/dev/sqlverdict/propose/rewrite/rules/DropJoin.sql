@@ -1,0 +1,21 @@
+-- name: only the key is read
+SELECT c.id, o.total FROM customers c JOIN orders o ON c.id = o.customer_id;
+-- becomes
+SELECT o.customer_id AS id, o.total
+FROM orders o;
+
+-- name: a nullable key
+SELECT count(*) FROM tickets t JOIN orders o ON o.id = t.order_id;
+-- becomes
+SELECT count(*)
+FROM tickets t
+WHERE t.order_id IS NOT NULL;
+
+-- name: does not fire on a left join that would come first
+SELECT o.id, t.id FROM customers c LEFT JOIN tickets t ON t.priority = 1 JOIN orders o ON o.customer_id = c.id;
+
+-- name: does not fire on a foreign key that is not validated
+SELECT i.id FROM imports i JOIN customers c ON c.id = i.customer_id;
+
+-- name: does not fire on row security
+SELECT e.id FROM entries e JOIN accounts a ON a.id = e.account_id;

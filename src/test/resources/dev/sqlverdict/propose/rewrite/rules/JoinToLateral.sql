@@ -1,0 +1,57 @@
+-- name: a ranking
+SELECT c.id, r.id, r.rn
+FROM customers c JOIN (SELECT o.*, row_number() OVER (PARTITION BY o.customer_id
+  ORDER BY o.total DESC, o.id) AS rn FROM orders o) r ON r.customer_id = c.id
+WHERE c.vip AND r.rn <= 2;
+-- becomes
+SELECT c.id, r.id, r.rn
+FROM customers c
+CROSS JOIN LATERAL (
+  SELECT o.*, row_number() OVER (ORDER BY o.total DESC, o.id) AS rn
+  FROM orders o
+  WHERE o.customer_id = c.id
+) r
+WHERE c.vip AND r.rn <= 2;
+
+-- name: a view under a left join
+SELECT c.id, s.spent FROM customers c LEFT JOIN spending s ON s.customer_id = c.id WHERE c.country = 'a';
+-- becomes
+SELECT c.id, s.spent
+FROM customers c
+LEFT JOIN LATERAL (
+  SELECT o.customer_id, sum(o.total) AS spent
+  FROM orders o
+  JOIN customers c_2 ON c_2.id = o.customer_id
+  WHERE o.customer_id = c.id
+  GROUP BY o.customer_id
+) s ON TRUE
+WHERE c.country = 'a';
+
+-- name: a CTE that comes first
+WITH latest AS (SELECT DISTINCT ON (customer_id) customer_id, id FROM orders
+  ORDER BY customer_id, placed DESC, id)
+SELECT l.id
+FROM latest l, customers c
+WHERE c.id = l.customer_id AND c.vip;
+-- becomes
+SELECT l.id
+FROM customers c
+CROSS JOIN LATERAL (
+  SELECT customer_id, id
+  FROM orders
+  WHERE customer_id = c.id
+  ORDER BY placed DESC, id
+  LIMIT 1
+) l
+WHERE c.vip;
+
+-- name: does not fire on a window over all groups
+SELECT c.id, r.rn
+FROM customers c JOIN (SELECT customer_id, row_number() OVER (ORDER BY id) AS rn
+  FROM orders) r ON r.customer_id = c.id
+WHERE c.vip;
+
+-- name: does not fire on a limit
+SELECT c.id
+FROM customers c JOIN (SELECT customer_id FROM orders GROUP BY 1 ORDER BY 1 LIMIT 1) r ON r.customer_id = c.id
+WHERE c.vip;

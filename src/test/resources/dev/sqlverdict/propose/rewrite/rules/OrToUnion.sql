@@ -1,0 +1,71 @@
+-- name: two tables
+-- params: 'a', 'b'
+SELECT o.status
+FROM orders o JOIN customers c ON c.id = o.customer_id
+WHERE c.phone = $1 OR o.coupon = $2 ORDER BY o.status;
+-- becomes
+SELECT o.status
+FROM orders o
+JOIN customers c ON c.id = o.customer_id
+WHERE c.phone = $1
+UNION ALL
+SELECT o.status
+FROM orders o
+JOIN customers c ON c.id = o.customer_id
+WHERE o.coupon = $2 AND (c.phone = $1) IS NOT TRUE
+ORDER BY status;
+
+-- name: an aggregate that leans on a primary key
+SELECT c.email, count(*)
+FROM orders o JOIN customers c ON c.id = o.customer_id
+WHERE c.country = 'a' OR o.coupon = 'b' GROUP BY c.id;
+-- becomes
+SELECT matches.email, count(*)
+FROM (
+  SELECT c.email, c.id
+  FROM orders o
+  JOIN customers c ON c.id = o.customer_id
+  WHERE c.country = 'a'
+  UNION ALL
+  SELECT c.email, c.id
+  FROM orders o
+  JOIN customers c ON c.id = o.customer_id
+  WHERE o.coupon = 'b' AND (c.country = 'a') IS NOT TRUE
+) matches
+GROUP BY matches.id, matches.email;
+
+-- name: a subquery, and an order that is not selected
+SELECT o.status
+FROM orders o
+WHERE o.coupon = 'a' OR EXISTS (SELECT 1 FROM tickets t WHERE t.order_id = o.id) ORDER BY o.id LIMIT 2;
+-- becomes
+SELECT matches.status
+FROM (
+  SELECT o.status, o.id
+  FROM orders o
+  WHERE o.coupon = 'a'
+  UNION ALL
+  SELECT o.status, o.id
+  FROM orders o
+  WHERE EXISTS (SELECT 1 FROM tickets t WHERE t.order_id = o.id)
+    AND (o.coupon = 'a') IS NOT TRUE
+) matches
+ORDER BY matches.id
+LIMIT 2;
+
+-- name: a join on either of two columns
+SELECT o.id, t.id FROM orders o JOIN tickets t ON t.order_id = o.id OR t.customer_id = o.customer_id;
+-- becomes
+SELECT o.id, t.id
+FROM orders o
+JOIN tickets t ON t.order_id = o.id
+UNION ALL
+SELECT o.id, t.id
+FROM orders o
+JOIN tickets t ON t.customer_id = o.customer_id AND (t.order_id = o.id) IS NOT TRUE;
+
+-- name: does not fire on one table, whose indexes the planner combines
+SELECT id FROM orders WHERE coupon = 'a' OR quantity = 1;
+
+-- name: does not fire on the condition of an outer join
+SELECT o.id, t.id FROM orders o LEFT JOIN tickets t ON t.order_id = o.id OR t.customer_id = o.customer_id;

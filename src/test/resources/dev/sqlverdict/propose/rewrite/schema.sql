@@ -1,0 +1,20 @@
+CREATE TABLE customers (
+  id int PRIMARY KEY, email text NOT NULL UNIQUE, phone text UNIQUE, country text, vip boolean NOT NULL);
+CREATE TABLE orders (
+  id int PRIMARY KEY, customer_id int NOT NULL REFERENCES customers, status text NOT NULL, coupon text,
+  quantity int, total numeric(8, 2), weight float8, placed timestamp NOT NULL, paid timestamptz, due date);
+CREATE TABLE tickets (
+  id int PRIMARY KEY, customer_id int REFERENCES customers, order_id int REFERENCES orders, priority int NOT NULL);
+
+-- Keys that a rewrite must not rely on.
+CREATE TABLE imports (id int PRIMARY KEY, customer_id int NOT NULL);
+ALTER TABLE imports ADD FOREIGN KEY (customer_id) REFERENCES customers NOT VALID;
+CREATE TABLE accounts (id int PRIMARY KEY, owner text);
+ALTER TABLE accounts ENABLE ROW LEVEL SECURITY;
+CREATE POLICY own ON accounts USING (owner = 'a');
+CREATE TABLE entries (id int PRIMARY KEY, account_id int NOT NULL REFERENCES accounts);
+CREATE TABLE notes (id int PRIMARY KEY, body text COLLATE "C");
+CREATE TABLE old_notes () INHERITS (notes);
+
+CREATE VIEW spending AS
+  SELECT o.customer_id, sum(o.total) AS spent FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY o.customer_id;
