@@ -15,7 +15,7 @@ public final class Demo {
     private Demo() {}
 
     public static Report run(@Nullable Path pgBin, Map<String, String> environment, Progress progress) {
-        Target target = new Target(null, Rung.REAL, pgBin, null, Target.DEFAULT_TIMEOUT, environment);
+        Target target = new Target(null, Rung.REAL, 1, pgBin, null, Target.DEFAULT_TIMEOUT, environment);
         progress.report("loading the shop", 0, 1, "");
         return new SqlVerdict(
                         target,

@@ -12,6 +12,7 @@ import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.engine.Source;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.proposal.ProposalFile;
 import dev.sqlverdict.report.Advice;
 import dev.sqlverdict.report.Drop;
@@ -42,6 +43,7 @@ import dev.sqlverdict.workload.parameter.Variations;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -101,12 +103,12 @@ public final class SqlVerdict {
     public Report compare(String originalQueries, String rewrittenQueries) {
         Workload originals = QueryFile.parseApart(originalQueries);
         Workload rewrites = QueryFile.parseApart(rewrittenQueries);
-        boolean rows = target.rung() == Rung.REAL;
+        boolean rows = rung() == Rung.REAL;
         return inSandbox(
                 "compare",
                 originals,
                 rewrites.statements().stream().map(Statement::sql).toList(),
-                rows,
+                rows ? filling(originals) : new Filling.Empty(),
                 (copy, folder) -> new Pairs(
                                 copy, refuter(copy), rows ? new ResultComparer(folder) : null, target.timeout())
                         .compare(originals, rewrites, progress));
@@ -123,12 +125,7 @@ public final class SqlVerdict {
 
     private Report judge(
             String command, Workload workload, List<String> otherStatements, Deadline deadline, Judging judging) {
-        if (target.rung() != Rung.REAL) {
-            throw new Failure(command
-                    + " needs --data real, which allows it to copy the rows that the workload reads into a private"
-                    + " database on this machine; the " + target.rung() + " rung, which would not, is not available");
-        }
-        return inSandbox(command, workload, otherStatements, true, (copy, folder) -> {
+        return inSandbox(command, workload, otherStatements, filling(workload), (copy, folder) -> {
             Verifier verifier = new Verifier(
                     copy,
                     new ResultComparer(folder),
@@ -144,7 +141,7 @@ public final class SqlVerdict {
             String command,
             Workload workload,
             List<String> otherStatements,
-            boolean rows,
+            Filling filling,
             BiFunction<Copy, Path, Findings> work) {
         if (workload.statements().isEmpty() && workload.skipped().isEmpty()) {
             throw new Failure(Stream.concat(Stream.of("the workload holds no query."), workload.remarks().stream())
@@ -158,19 +155,14 @@ public final class SqlVerdict {
         try (Task task = Task.start(home);
                 Source opened = source.apply(home);
                 Copy copy = opened.copy(
-                        new CopyRequest(
-                                statements,
-                                rows ? new Filling.Real(1) : new Filling.Empty(),
-                                task.folder(),
-                                target.role(),
-                                workload.searchPath()),
+                        new CopyRequest(statements, filling, task.folder(), target.role(), workload.searchPath()),
                         progress)) {
             Findings findings = work.apply(copy, task.folder());
             List<Change.Ddl> ddl = Advice.proven(findings.advice()).ddl();
             return new Report(
                     command,
                     opened.label(),
-                    target.rung(),
+                    rung(),
                     stopwatch.elapsed(),
                     ImmutableList.copyOf(Iterables.concat(workload.remarks(), copy.mismatches(), findings.notes())),
                     findings.queries(),
@@ -180,6 +172,24 @@ public final class SqlVerdict {
                     copy.deployment().apply(ddl) + Drop.commentedOut(findings.drops(), copy.deployment()::apply),
                     copy.deployment().undo(ddl) + Drop.commentedOut(findings.drops(), copy.deployment()::undo));
         }
+    }
+
+    private Rung rung() {
+        return Objects.requireNonNullElse(target.rung(), Rung.SYNTHETIC);
+    }
+
+    private Filling filling(Workload workload) {
+        if (target.sample() < 1 && rung() != Rung.REAL) {
+            throw new Failure("--sample takes a part of the real rows, so it needs --data real");
+        }
+        return switch (rung()) {
+            case SYNTHETIC -> new Filling.Synthetic();
+            case SHAPED ->
+                new Filling.Shaped(workload.statements().stream()
+                        .flatMap(statement -> statement.calls(Proposal.NONE).stream())
+                        .toList());
+            case REAL -> new Filling.Real(target.sample());
+        };
     }
 
     private static Refuter refuter(Copy copy) {

@@ -10,14 +10,16 @@ import org.jspecify.annotations.Nullable;
  * Where a task works.
  *
  * @param db a URL or connection string, or a {@code .sql} file; without one, the environment names the database
- * @param rung what the owner allows the sandbox to hold
+ * @param rung what the owner allows the sandbox to hold; if not given, no real row
+ * @param sample the share of the rows to copy at the real rung
  * @param pgBin a folder of PostgreSQL programs for the sandbox
  * @param role the application's role, whose row security applies to the statements
  * @param timeout how long one run of one statement may take
  */
 public record Target(
         @Nullable String db,
-        Rung rung,
+        @Nullable Rung rung,
+        double sample,
         @Nullable Path pgBin,
         @Nullable String role,
         Duration timeout,
@@ -26,7 +28,7 @@ public record Target(
 
     /** With the defaults, which allow no real row to be copied. */
     public static Target of(@Nullable String db, Map<String, String> environment) {
-        return new Target(db, Rung.SYNTHETIC, null, null, DEFAULT_TIMEOUT, environment);
+        return new Target(db, null, 1, null, null, DEFAULT_TIMEOUT, environment);
     }
 
     /** Leaves out the address and the environment, which may hold passwords. */

@@ -10,7 +10,7 @@ import picocli.CommandLine.TypeConversionException;
 
 /** Reads amounts with units from the command line. */
 final class Quantities {
-    private static final Pattern AMOUNT = Pattern.compile("(\\d+(?:\\.\\d+)?) ?([a-z]*)");
+    private static final Pattern AMOUNT = Pattern.compile("(\\d+(?:\\.\\d+)?) ?([a-z%]*)");
 
     private Quantities() {}
 
@@ -37,6 +37,17 @@ final class Quantities {
                             text,
                             Map.of("b", 1L, "kb", 1L << 10, "mb", 1L << 20, "gb", 1L << 30, "tb", 1L << 40),
                             "a size such as 500MB or 2GB");
+        }
+    }
+
+    static final class Share implements ITypeConverter<Double> {
+        @Override
+        public Double convert(String text) {
+            double share = amount(text, Map.of("%", 10_000L), "a share such as 10%") / 1e6;
+            if (share <= 0 || share > 1) {
+                throw new TypeConversionException("'" + text + "' is not between 0.0001% and 100%");
+            }
+            return share;
         }
     }
 

@@ -22,8 +22,17 @@ abstract class SourceCommand extends TaskCommand {
             names = "--data",
             paramLabel = "RUNG",
             order = 2,
-            description = "What the sandbox may hold. 'real' allows it to copy the rows that the workload reads.")
-    private Rung rung = Rung.SYNTHETIC;
+            description =
+                    "What the sandbox may hold: synthetic (default), shaped like the source's statistics, or real rows.")
+    private @Nullable Rung rung;
+
+    @Option(
+            names = "--sample",
+            paramLabel = "SHARE",
+            order = 3,
+            converter = Quantities.Share.class,
+            description = "With --data real, copy only a part of the rows, such as 10%%.")
+    private double sample = 1;
 
     @Option(
             names = "--role",
@@ -45,6 +54,6 @@ abstract class SourceCommand extends TaskCommand {
     }
 
     Target target() {
-        return new Target(db, rung, pgBin(), role, timeout, environment());
+        return new Target(db, rung, sample, pgBin(), role, timeout, environment());
     }
 }

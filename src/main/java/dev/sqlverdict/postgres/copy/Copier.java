@@ -1,6 +1,7 @@
 package dev.sqlverdict.postgres.copy;
 
 import dev.sqlverdict.engine.CopyRequest;
+import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.failure.Failure;
@@ -23,6 +24,10 @@ public final class Copier {
      */
     public static Copied copy(
             Login source, IntFunction<Server> serverForMajor, CopyRequest request, Progress progress) {
+        if (request.rows() && !request.filling().equals(new Filling.Real(1))) {
+            throw new Failure(
+                    "generated rows and samples are not available; --data real allows copying all the rows that the workload reads");
+        }
         try (Snapshot snapshot = new Snapshot(source.open())) {
             progress.report("Reading the structure", 0, 1, "");
             snapshot.begin();

@@ -1,7 +1,5 @@
 package dev.sqlverdict.verify.witness;
 
-import dev.sqlverdict.testing.Run;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlverdict.catalog.Catalog;
