@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 final class JsonReport {
     static final int FORMAT = 1;
 
+    private static final int MAX_BASE_LISTED = 20;
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private JsonReport() {}
@@ -185,9 +186,11 @@ final class JsonReport {
                                         ? evidence.builds().get(ddl)
                                         : null,
                                 entry)));
-        node.putPOJO(
-                "on_top_of",
-                attempt.base().changes().stream().map(Change::label).toList());
+        // A review judges each change on top of all the others, and listing those every time would take quadratic
+        // space.
+        if (attempt.base().changes().size() <= MAX_BASE_LISTED) {
+            node.set("on_top_of", each(attempt.base().changes(), (change, entry) -> change(change, null, entry)));
+        }
         ObjectNode found = node.putObject("evidence");
         found.putPOJO(
                 "unused_indexes",
