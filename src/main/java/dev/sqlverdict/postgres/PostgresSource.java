@@ -10,7 +10,9 @@ import dev.sqlverdict.postgres.catalog.ActivityReader;
 import dev.sqlverdict.postgres.connect.Address;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Logins;
+import dev.sqlverdict.postgres.copy.Contents;
 import dev.sqlverdict.postgres.copy.Copier;
+import dev.sqlverdict.postgres.copy.Original;
 import dev.sqlverdict.postgres.server.Binaries;
 import dev.sqlverdict.postgres.server.Server;
 import java.nio.file.Path;
@@ -73,7 +75,14 @@ public final class PostgresSource implements Source {
         Login source = origin.login(serverForMajor);
         // The counters are read first, since copying adds a scan to each table.
         Activity activity = request.rows() ? ActivityReader.read(source) : Activity.UNKNOWN;
-        return new PostgresCopy(Copier.copy(source, serverForMajor, request, progress), activity);
+        return new PostgresCopy(
+                Copier.copy(source, serverForMajor, request, progress, original -> generated(original, request)),
+                activity);
+    }
+
+    private static Contents generated(Original original, CopyRequest request) {
+        throw new Failure(
+                "generated rows are not available; --data real allows copying the rows that the workload reads");
     }
 
     @Override

@@ -28,7 +28,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Builder implements AutoCloseable {
     private final Blueprint blueprint;
     private final Structure structure;
+    private final Server server;
     private final Gaps gaps;
+    private final AtomicInteger twins = new AtomicInteger();
     private final Logins logins;
     private final Session administrator;
     private final Session owner;
@@ -39,6 +41,7 @@ final class Builder implements AutoCloseable {
     Builder(Blueprint blueprint, Server server, String database, Gaps gaps) {
         this.blueprint = blueprint;
         this.structure = blueprint.structure();
+        this.server = server;
         this.gaps = gaps;
         blueprint.locales().createDatabase(server, database, gaps::note);
         logins = PlainStartup.logins(server, database);
@@ -57,6 +60,31 @@ final class Builder implements AutoCloseable {
         if (!schema.startsWith("pg_")) {
             administrator.execute("CREATE SCHEMA IF NOT EXISTS " + Quoting.identifier(schema) + " AUTHORIZATION "
                     + Role.OWNER.roleName());
+        }
+    }
+
+    Blueprint blueprint() {
+        return blueprint;
+    }
+
+    Server server() {
+        return server;
+    }
+
+    Gaps gaps() {
+        return gaps;
+    }
+
+    Logins logins() {
+        return logins;
+    }
+
+    /** Makes a further database on the same server, with no rows. It works after closing too. */
+    Logins emptyTwin() {
+        try (Builder twin = new Builder(blueprint, server, "twin_" + twins.incrementAndGet(), new Gaps())) {
+            twin.buildTables();
+            twin.finish();
+            return twin.logins;
         }
     }
 

@@ -6,12 +6,11 @@ import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Login;
-import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.postgres.server.Server;
-import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 
-/** Copies what a workload reaches. The source sees only catalog queries and one scan of each table, all in one snapshot. */
+/** Builds a copy from a blueprint, around whatever fills its tables. */
 public final class Copier {
     static final String DATABASE = "copy";
 
@@ -20,48 +19,52 @@ public final class Copier {
     /**
      * The caller closes the server that it provides, also when this fails.
      *
+     * @param generated takes from the source what generated rows need; the source is closed before they are made
      * @throws Failure if the source cannot be read, or the copy cannot be made
      */
     public static Copied copy(
-            Login source, IntFunction<Server> serverForMajor, CopyRequest request, Progress progress) {
-        if (request.rows() && !request.filling().equals(new Filling.Real(1))) {
-            throw new Failure(
-                    "generated rows and samples are not available; --data real allows copying all the rows that the workload reads");
+            Login source,
+            IntFunction<Server> serverForMajor,
+            CopyRequest request,
+            Progress progress,
+            Function<Original, Contents> generated) {
+        try (Original original = Original.open(source, request, progress)) {
+            Contents contents = contents(original, request, generated);
+            return build(original.blueprint(), original.gaps(), contents, serverForMajor, request, progress);
+        } catch (StatementFailure failure) {
+            throw new Failure("cannot read the source: " + failure.getMessage(), failure);
         }
-        try (Snapshot snapshot = new Snapshot(source.open())) {
-            progress.report("Reading the structure", 0, 1, "");
-            snapshot.begin();
-            if (snapshot.major() < 14) {
-                throw new Failure("the source is PostgreSQL " + snapshot.major() + ", and 14 or later is needed");
-            }
-            Blueprint blueprint = Blueprint.read(snapshot, request);
-            Gaps gaps = new Gaps();
-            List<Reach> reaches = request.rows()
-                    ? request.statements().stream().map(blueprint::reach).toList()
-                    : List.of();
-            Permissions.check(reaches, snapshot.session().text("SELECT current_user"), gaps);
+    }
 
-            Server server = serverForMajor.apply(snapshot.major());
-            try (Builder builder = new Builder(blueprint, server, DATABASE, gaps)) {
-                blueprint.roles().create(builder.administrator());
-                builder.buildTables();
-                List<SourceTable> filled = Reach.tables(reaches.stream()
-                        .filter(reach -> reach.obstacle(gaps).isEmpty())
-                        .toList());
-                Statistics statistics = new Statistics(snapshot.session(), filled);
-                RowCopier rows = new RowCopier(filled, builder, gaps, progress);
-                rows.checkRoom(server.folder().toFile().getUsableSpace());
-                rows.copy(snapshot, source);
-                snapshot.close();
-                builder.buildIndexes(progress);
-                statistics.install(builder, blueprint.structure(), gaps);
-                builder.finish();
-                return new Copied(
-                        blueprint,
-                        server,
-                        gaps,
-                        request.rows() ? filled : blueprint.structure().tables());
-            }
+    private static Contents contents(Original original, CopyRequest request, Function<Original, Contents> generated) {
+        if (request.filling() instanceof Filling.Real) {
+            return original.rows();
+        }
+        try (original) {
+            return request.rows() ? generated.apply(original) : Contents.NONE;
+        }
+    }
+
+    /** As {@link #copy}, from what was read before. */
+    public static Copied build(
+            Blueprint blueprint,
+            Gaps gaps,
+            Contents contents,
+            IntFunction<Server> serverForMajor,
+            CopyRequest request,
+            Progress progress) {
+        Server server = serverForMajor.apply(blueprint.major());
+        try (Builder builder = new Builder(blueprint, server, DATABASE, gaps)) {
+            blueprint.roles().create(builder.administrator());
+            builder.buildTables();
+            Site site = new Site(builder, Reach.unobstructed(blueprint.reaches(request), gaps), progress);
+            contents.fill(site);
+            builder.buildIndexes(progress);
+            contents.analyze(site);
+            builder.finish();
+            return new Copied(
+                    builder,
+                    request.rows() ? site.tables() : blueprint.structure().tables());
         } catch (StatementFailure failure) {
             throw new Failure("cannot make the copy: " + failure.getMessage(), failure);
         }

@@ -14,20 +14,20 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Where a copy falls short of its source. Several threads may add to it. */
-final class Gaps {
+public final class Gaps {
     /** A column that only holds its place: as text if its type is missing, or as NULL if it may not be read. */
-    record Stub(String name, boolean asText, String cause) {}
+    public record Stub(String name, boolean asText, String cause) {}
 
     private final Map<ObjectId, String> lost = new HashMap<>();
     private final Map<ObjectId, Map<Integer, Stub>> stubs = new HashMap<>();
     private final Set<String> mismatches = new LinkedHashSet<>();
 
-    synchronized void note(String sentence) {
+    public synchronized void note(String sentence) {
         mismatches.add(sentence);
     }
 
-    /** @param cause a clause that starts with what is at fault, which need not be this object */
-    synchronized void lose(ObjectId id, String cause) {
+    /** The cause is a clause that starts with what is at fault, which need not be this object. */
+    public synchronized void lose(ObjectId id, String cause) {
         lost.putIfAbsent(id, cause);
     }
 
@@ -56,7 +56,7 @@ final class Gaps {
     }
 
     /** By column number. */
-    synchronized Map<Integer, Stub> stubs(ObjectId table) {
+    public synchronized Map<Integer, Stub> stubs(ObjectId table) {
         return ImmutableMap.copyOf(stubs.getOrDefault(table, Map.of()));
     }
 

@@ -59,6 +59,12 @@ record Reach(List<Definition> objects, List<SourceTable> tables, List<String> te
                 .toList();
     }
 
+    /** The tables of the statements that run into no gap. */
+    static List<SourceTable> unobstructed(List<Reach> reaches, Gaps gaps) {
+        return tables(
+                reaches.stream().filter(reach -> reach.obstacle(gaps).isEmpty()).toList());
+    }
+
     private static boolean runs(Definition from, Link link, Kind target, boolean writes, boolean filtered) {
         return switch (link.kind()) {
             case READS, WRITES -> true;

@@ -27,7 +27,7 @@ import org.postgresql.copy.PGCopyOutputStream;
 final class RowCopier {
     private static final int BUFFER_BYTES = 1 << 16;
 
-    private final Builder builder;
+    private final Site site;
     private final Gaps gaps;
     private final Progress progress;
     private final List<SourceTable> tables;
@@ -36,11 +36,11 @@ final class RowCopier {
     private final long totalBytes;
     private final AtomicLong copiedBytes = new AtomicLong();
 
-    RowCopier(List<SourceTable> tables, Builder builder, Gaps gaps, Progress progress) {
-        this.builder = builder;
-        this.gaps = gaps;
-        this.progress = progress;
-        this.tables = tables.stream()
+    RowCopier(Site site) {
+        this.site = site;
+        gaps = site.gaps();
+        progress = site.progress();
+        tables = site.tables().stream()
                 .filter(SourceTable::storesRows)
                 .sorted(Comparator.comparing(table -> -table.size().bytes()))
                 .toList();
@@ -50,7 +50,8 @@ final class RowCopier {
     }
 
     /** Throws a {@link Failure} unless the tables, their indexes and a quarter more for sorts and trials fit. */
-    void checkRoom(long freeBytes) {
+    void checkRoom() {
+        long freeBytes = site.freeBytes();
         long needed = (totalBytes
                         + tables.stream()
                                 .mapToLong(table -> table.size().indexBytes())
@@ -67,7 +68,7 @@ final class RowCopier {
     }
 
     /** The first connection alone can do all the work. More join in if and when the source, or its pooler, admits them. */
-    void copy(Snapshot first, Login source) {
+    void copy(Transaction first, Login source) {
         first.turnToRows().ifPresent(exported -> {
             for (int connections = 1; connections < Math.min(Crew.SIZE, tables.size()); connections++) {
                 Crew.OWN_THREAD.execute(() -> help(source, exported));
@@ -83,11 +84,11 @@ final class RowCopier {
 
     private void help(Login source, String exported) {
         CompletableFuture<Void> done = new CompletableFuture<>();
-        try (Snapshot snapshot = new Snapshot(source.open())) {
-            snapshot.join(exported);
+        try (Transaction transaction = new Transaction(source.open())) {
+            transaction.join(exported);
             joined.add(done);
             if (!queue.isEmpty()) {
-                work(snapshot);
+                work(transaction);
             }
         } catch (RuntimeException | Error failure) {
             // Nobody hears of it unless this connection has joined.
@@ -96,11 +97,11 @@ final class RowCopier {
         done.complete(null);
     }
 
-    private void work(Snapshot snapshot) {
-        try (Session owner = builder.openOwner()) {
+    private void work(Transaction transaction) {
+        try (Session owner = site.openOwner()) {
             Crew.drain(queue, table -> {
                 try {
-                    copyTable(snapshot, owner, table);
+                    site.writable(table, () -> copyTable(transaction, owner, table));
                 } catch (StatementFailure failure) {
                     throw new Failure("cannot copy " + table.name() + ": " + failure.getMessage(), failure);
                 }
@@ -108,7 +109,7 @@ final class RowCopier {
         }
     }
 
-    private void copyTable(Snapshot snapshot, Session owner, SourceTable table) {
+    private void copyTable(Transaction transaction, Session owner, SourceTable table) {
         Map<Integer, Gaps.Stub> stubs = gaps.stubs(table.id());
         List<Field> fields = table.fields().stream()
                 .filter(field -> stubs.containsKey(field.number())
@@ -123,14 +124,10 @@ final class RowCopier {
                 .map(ancestor -> "%s WHERE tableoid = %s AND %s"
                         .formatted(ancestor, table.id().oid(), table.access().partitionConstraint()))
                 .orElse("ONLY " + table.name());
-        boolean view = table.form() == SourceTable.Form.MATERIALIZED;
-        if (view) {
-            Marks.poseAsTable(builder.administrator(), table, true);
-        }
         // FREEZE sets the visibility map, and needs a table that was emptied in the same transaction.
-        owner.execute("BEGIN;" + Snapshot.TEXT_FORMS + "TRUNCATE ONLY " + table.name());
+        owner.execute("BEGIN;" + Transaction.TEXT_FORMS + "TRUNCATE ONLY " + table.name());
         Optional<String> refusal = stream(
-                snapshot,
+                transaction,
                 "COPY (SELECT %s FROM %s) TO STDOUT (FORMAT %s)".formatted(columns, from, format),
                 owner,
                 "COPY %s %s FROM STDIN (FORMAT %s, FREEZE)"
@@ -142,11 +139,9 @@ final class RowCopier {
                     gaps.lose(table.id(), cause);
                     gaps.note("A table is empty: " + cause + ".");
                 });
-        if (view) {
-            Marks.poseAsTable(builder.administrator(), table, false);
-        }
         // To an older snapshot, a table that was since truncated or rewritten looks empty.
-        if (Long.parseLong(snapshot.session()
+        if (Long.parseLong(transaction
+                        .session()
                         .text(
                                 "SELECT coalesce(pg_relation_filenode(?::oid), 0)",
                                 table.id().oid()))
@@ -156,10 +151,11 @@ final class RowCopier {
     }
 
     /** Gives the error's code if the sandbox refuses the rows. Its message may quote one. */
-    private Optional<String> stream(Snapshot snapshot, String read, Session owner, String write, SourceTable table) {
+    private Optional<String> stream(
+            Transaction transaction, String read, Session owner, String write, SourceTable table) {
         try {
             PGCopyOutputStream target = new PGCopyOutputStream(owner.driver(), write, BUFFER_BYTES);
-            CopyOut rows = snapshot.session().driver().getCopyAPI().copyOut(read);
+            CopyOut rows = transaction.session().driver().getCopyAPI().copyOut(read);
             long unreported = 0;
             for (byte[] row = rows.readFromCopy(); row != null; row = rows.readFromCopy()) {
                 target.write(row);
@@ -176,7 +172,7 @@ final class RowCopier {
             return end(target);
         } catch (SQLException | IOException exception) {
             // Either side may be in the middle of its COPY, where it would take no further statement.
-            snapshot.abort();
+            transaction.abort();
             throw Session.failure(
                     exception instanceof SQLException sql ? sql : new SQLException(exception.getMessage(), exception));
         }

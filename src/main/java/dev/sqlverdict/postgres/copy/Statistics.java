@@ -103,7 +103,7 @@ final class Statistics {
 
     private static int write(Session administrator, Relation relation, String[] stubs) {
         try {
-            administrator.execute("BEGIN;" + Snapshot.TEXT_FORMS);
+            administrator.execute("BEGIN;" + Transaction.TEXT_FORMS);
             int written = Integer.parseInt(administrator.text(
                     Session.resource(Statistics.class, "import-statistics.sql"),
                     relation.json(),

@@ -22,7 +22,7 @@ final class CopyFixture implements AutoCloseable {
     }
 
     Copied copy(Login source, CopyRequest request) {
-        return Copier.copy(source, this::start, request, Progress.SILENT);
+        return Copier.copy(source, this::start, request, Progress.SILENT, original -> Contents.NONE);
     }
 
     /** Each row as its columns' texts, separated by bars. */

@@ -136,7 +136,8 @@ class EnvironmentTest {
                                 return fixture.start(major);
                             },
                             request,
-                            Progress.SILENT))
+                            Progress.SILENT,
+                            original -> Contents.NONE))
                     .hasMessageContaining("public.t was truncated");
         }
     }

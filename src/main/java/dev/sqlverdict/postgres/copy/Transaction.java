@@ -9,7 +9,7 @@ import java.time.OffsetDateTime;
 import java.util.Optional;
 
 /** One read-only transaction on the source. All that it sets is local to it, so a transaction pooler may stand between. */
-final class Snapshot implements AutoCloseable {
+final class Transaction implements AutoCloseable {
     private static final String BEGIN = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;";
     private static final String CAUTION = """
             SET LOCAL search_path = pg_catalog, pg_temp; SET LOCAL row_security = off; SET LOCAL lock_timeout = '10s';
@@ -32,7 +32,7 @@ final class Snapshot implements AutoCloseable {
     private final Session session;
 
     /** Owns the session from here on. */
-    Snapshot(Session session) {
+    Transaction(Session session) {
         this.session = session;
         // A named statement would stay behind on a pooler's server connection.
         session.driver().setPrepareThreshold(0);
