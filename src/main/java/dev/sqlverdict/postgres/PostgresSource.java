@@ -10,9 +10,7 @@ import dev.sqlverdict.postgres.catalog.ActivityReader;
 import dev.sqlverdict.postgres.connect.Address;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Logins;
-import dev.sqlverdict.postgres.copy.Contents;
 import dev.sqlverdict.postgres.copy.Copier;
-import dev.sqlverdict.postgres.copy.Original;
 import dev.sqlverdict.postgres.server.Binaries;
 import dev.sqlverdict.postgres.server.Server;
 import java.nio.file.Path;
@@ -76,13 +74,11 @@ public final class PostgresSource implements Source {
         // The counters are read first, since copying adds a scan to each table.
         Activity activity = request.rows() ? ActivityReader.read(source) : Activity.UNKNOWN;
         return new PostgresCopy(
-                Copier.copy(source, serverForMajor, request, progress, original -> generated(original, request)),
+                Copier.copy(source, serverForMajor, request, progress, original -> {
+                    throw new Failure(
+                            "generated rows are not available; --data real allows copying the rows that the workload reads");
+                }),
                 activity);
-    }
-
-    private static Contents generated(Original original, CopyRequest request) {
-        throw new Failure(
-                "generated rows are not available; --data real allows copying the rows that the workload reads");
     }
 
     @Override
