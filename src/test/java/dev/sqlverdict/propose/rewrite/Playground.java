@@ -23,11 +23,23 @@ final class Playground implements AutoCloseable {
     static final String SCHEMA = Session.resource(Playground.class, "schema.sql");
     private static final Duration LIMIT = Duration.ofSeconds(20);
 
-    private final TestDatabase database = TestDatabase.create(SCHEMA);
-    private final Session owner = database.logins().owner().open();
-    final Catalog catalog = CatalogReader.read(owner);
-    final PostgresRunner runner = new PostgresRunner(database.logins().owner());
+    private final TestDatabase database;
+    private final Session owner;
+    final Catalog catalog;
+    final PostgresRunner runner;
     private final ResultComparer comparer = new ResultComparer(Path.of("target"));
+
+    Playground() {
+        this("");
+    }
+
+    /** The catalog's statistics are those that the SQL leaves. */
+    Playground(String rowsSql) {
+        database = TestDatabase.create(SCHEMA + rowsSql);
+        owner = database.logins().owner().open();
+        catalog = CatalogReader.read(owner);
+        runner = new PostgresRunner(database.logins().owner());
+    }
 
     /** One seed gives the same rows every time. */
     void fill(int seed) {
@@ -40,6 +52,10 @@ final class Playground implements AutoCloseable {
                 .propose(new Subject(Statement.of("query", sql), List.of(profiles), catalog)).stream()
                         .map(proposal -> proposal.rewrite("query").orElseThrow())
                         .toList();
+    }
+
+    Profile profile(String sql) {
+        return runner.profile(Call.of(sql), LIMIT);
     }
 
     /** Compares names, types, rows and their order. */

@@ -3,7 +3,6 @@ package dev.sqlverdict.propose.rewrite;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.evidence.Profile;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.propose.Subject;
@@ -13,7 +12,6 @@ import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Script;
 import dev.sqlverdict.sql.Token;
 import dev.sqlverdict.workload.Statement;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -57,10 +55,29 @@ class RewriteProposerTest {
 
     @Test
     void leavesAloneAStatementThatReadsNextToNothing() {
-        Profile profile = playground.runner.profile(Call.of(NOT_IN), Duration.ofSeconds(20));
 
         assertThat(playground.rewrites(NOT_IN)).isNotEmpty();
-        assertThat(playground.rewrites(NOT_IN, profile)).isEmpty();
+        assertThat(playground.rewrites(NOT_IN, playground.profile(NOT_IN))).isEmpty();
+    }
+
+    @Test
+    void theMeasuredPlanDecidesWhichTradeOffsAreWorthARun() {
+        try (Playground large = new Playground("""
+        INSERT INTO customers SELECT n, n, NULL, n % 3, n = 1 FROM generate_series(1, 50) n;
+        INSERT INTO orders (id, customer_id, status, placed) SELECT n, 1 + n % 50, n % 2, now() FROM generate_series(1, 20000) n;
+        ANALYZE orders, customers""")) {
+            String all =
+                    "SELECT c.country, count(*) FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY c.country";
+            String few = all.replace("GROUP", "WHERE c.vip GROUP");
+
+            assertThat(large.rewrites(all, large.profile(all)))
+                    .singleElement()
+                    .extracting(Change.Rewrite::why)
+                    .asString()
+                    .contains("aggregated before the join");
+            assertThat(large.rewrites(few)).isNotEmpty();
+            assertThat(large.rewrites(few, large.profile(few))).isEmpty();
+        }
     }
 
     static Stream<String> unreadable() {

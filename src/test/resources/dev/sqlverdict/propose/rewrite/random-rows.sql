@@ -22,3 +22,5 @@ INSERT INTO tickets
 SELECT n, pg_temp.pick(ARRAY(SELECT id FROM customers) || NULL::int), pg_temp.pick(ARRAY(SELECT id FROM orders) || NULL::int),
        pg_temp.pick(ARRAY[1, 2, 3])
 FROM generate_series(1, pg_temp.pick(ARRAY[0, 1, 3, 6])) n;
+
+ANALYZE customers, orders, tickets;

@@ -1,12 +1,13 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
+import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
 import dev.sqlverdict.propose.rewrite.tree.Keys;
 import dev.sqlverdict.propose.rewrite.tree.Select;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Drops a DISTINCT that keys or grouping make needless.
+ * Drops a DISTINCT that keys, grouping or an enclosing IN make needless.
  *
  * <pre>
  * SELECT DISTINCT c.id, c.email FROM customers c
@@ -18,6 +19,12 @@ final class DropDistinct implements SelectRule {
     public Stream<Step> rewrite(Select select, Context context) {
         if (!select.distinct() || select.hasGroupingSets()) {
             return Stream.empty();
+        }
+        if (context.parent() instanceof Subquery
+                && context.ignoresDuplicates()
+                && !select.page().cuts()) {
+            return Stream.of(new Step(
+                    select.withDistinct(false), "without DISTINCT, the list of an IN can be joined like a table"));
         }
         Keys keys = Keys.given(select, select.exprs());
         boolean grouped = select.isGrouped() && select.exprs().containsAll(select.groupBy());

@@ -75,13 +75,7 @@ final class LimitUnionBranches implements Rule {
                                     limit(union.right(), order, count).map(right -> union.withBranches(left, right)));
         }
         return query instanceof Select select && select.isRowByRow()
-                ? Optional.of(select.withPage(new Page(
-                        Mapper.deep(node -> node instanceof Position position
-                                        ? select.exprs().get(position.index())
-                                        : null)
-                                .on(order),
-                        count,
-                        null)))
+                ? Optional.of(select.withPage(new Page(select.positions().on(order), count, null)))
                 : Optional.empty();
     }
 }

@@ -34,8 +34,7 @@ final class MaterializeSubquery implements Rule {
     @Override
     public Optional<Step> apply(Node node, Context context) {
         if (node instanceof With.Cte cte) {
-            boolean looped = !context.plans().isEmpty()
-                    && context.ran("Aggregate", step -> step.loops() != null && step.loops() >= MANY_LOOPS);
+            boolean looped = context.ran("Aggregate", step -> step.loops() != null && step.loops() >= MANY_LOOPS);
             return Optional.of(new Step(
                             cte.stored(With.Storage.MATERIALIZED),
                             "the CTE is computed once instead of once for each row"))

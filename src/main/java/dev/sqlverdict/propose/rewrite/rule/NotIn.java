@@ -34,9 +34,7 @@ public record NotIn(List<Expr> values, Select rows) {
                 || !in.left().all(Query.class).isEmpty()
                 || values.size() != query.names().size()) {
             return Stream.empty();
-        } else if (query instanceof Select select
-                && select.withDistinct(false).isRowByRow()
-                && !select.page().cuts()) {
+        } else if (query instanceof Select select && select.isPlainSet()) {
             return Stream.of(new NotIn(values, select.rows(select.items())));
         }
         Set<String> taken = new HashSet<>();

@@ -3,10 +3,8 @@ package dev.sqlverdict.propose.rewrite.rule;
 import static dev.sqlverdict.propose.rewrite.tree.Expr.concat;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import com.google.common.collect.Streams;
 import dev.sqlverdict.propose.rewrite.tree.Expr;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Call;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
@@ -15,7 +13,6 @@ import dev.sqlverdict.propose.rewrite.tree.Functions;
 import dev.sqlverdict.propose.rewrite.tree.Mapper;
 import dev.sqlverdict.propose.rewrite.tree.Projection;
 import dev.sqlverdict.propose.rewrite.tree.Query;
-import dev.sqlverdict.propose.rewrite.tree.Relation;
 import dev.sqlverdict.propose.rewrite.tree.Select;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,15 +51,10 @@ final class SharedScan {
     }
 
     private boolean admit(Select select) {
-        if (!Lists.transform(select.from(), FromItem::body).equals(Lists.transform(first.from(), FromItem::body))
-                || !concat(first.from(), select.from()).stream().allMatch(FromItem::isInner)) {
+        Select same = select.over(first).orElse(null);
+        if (same == null || !concat(first.from(), same.from()).stream().allMatch(FromItem::isInner)) {
             return false;
         }
-        Map<Relation, Relation> relations = new HashMap<>();
-        Streams.forEachPair(select.relations().stream(), first.relations().stream(), relations::put);
-        Mapper mapper = Mapper.redirecting(relations);
-        Select same = Select.of(
-                mapper.on(select.items()), first.without(first.conditions()).from(), mapper.on(select.conditions()));
         // The joins must agree: only filters on one table may differ.
         boolean fits = Sets.symmetricDifference(Set.copyOf(same.conditions()), Set.copyOf(first.conditions())).stream()
                 .allMatch(condition -> condition.reads().size() == 1

@@ -14,8 +14,12 @@ import java.util.stream.Stream;
 
 /** A scalar subquery that aggregates its rows into one value. */
 record Total(Subquery subquery, Select select) {
-    /** Those that a SELECT evaluates for each row of its FROM, so that a column of a new entry can take their place. */
     static List<Total> in(Select outer) {
+        return scalarSubqueries(outer).stream().flatMap(Total::of).toList();
+    }
+
+    /** Those that a SELECT evaluates for each row of its FROM, so that a column of a new entry can take their place. */
+    static List<Subquery> scalarSubqueries(Select outer) {
         List<Node> places = concat(outer.where(), outer.isGrouped() ? List.of() : outer.items());
         Set<Expr> sets = outer.here(Infix.class).stream()
                 .filter(Infix::takesSet)
@@ -23,8 +27,9 @@ record Total(Subquery subquery, Select select) {
                 .collect(toImmutableSet());
         return places.stream()
                 .flatMap(place -> place.here(Subquery.class).stream())
-                .filter(subquery -> !sets.contains(subquery))
-                .flatMap(Total::of)
+                .filter(subquery -> subquery.keyword().isEmpty()
+                        && subquery.query().names().size() == 1
+                        && !sets.contains(subquery))
                 .toList();
     }
 

@@ -10,7 +10,6 @@ import dev.sqlverdict.propose.rewrite.tree.Field;
 import dev.sqlverdict.propose.rewrite.tree.FromItem;
 import dev.sqlverdict.propose.rewrite.tree.Item;
 import dev.sqlverdict.propose.rewrite.tree.Mapper;
-import dev.sqlverdict.propose.rewrite.tree.Node;
 import dev.sqlverdict.propose.rewrite.tree.Page;
 import dev.sqlverdict.propose.rewrite.tree.Query;
 import dev.sqlverdict.propose.rewrite.tree.Relation;
@@ -50,23 +49,9 @@ public final class QueryPrinter {
         query.all(FromItem.class)
                 .forEach(
                         entry -> numbered.put(entry.relation(), entry.relation().as("t" + numbered.size())));
-        return print(
-                new Mapper() {
-                    @Override
-                    public Node apply(Node node) {
-                        if (node instanceof Ref ref) {
-                            return new Ref(numbered.getOrDefault(ref.relation(), ref.relation()), ref.field(), true);
-                        }
-                        Node mapped = node.map(this);
-                        return mapped instanceof FromItem entry
-                                ? new FromItem(
-                                        entry.join(),
-                                        numbered.getOrDefault(entry.relation(), entry.relation()),
-                                        entry.body(),
-                                        entry.on())
-                                : mapped;
-                    }
-                }.on(query));
+        Mapper qualifying =
+                Mapper.deep(node -> node instanceof Ref ref ? new Ref(ref.relation(), ref.field(), true) : null);
+        return print(qualifying.on(Mapper.renaming(numbered).on(query)));
     }
 
     static String print(Query query, Naming naming) {

@@ -65,4 +65,20 @@ public interface Mapper {
                 ? new Ref(relations.get(ref.relation()), ref.field(), ref.qualified())
                 : null);
     }
+
+    /** Gives entries of FROM other relations, and points their columns at those. */
+    static Mapper renaming(Map<Relation, Relation> relations) {
+        Mapper columns = redirecting(relations);
+        return deep(node -> {
+            if (node instanceof FromItem entry) {
+                FromItem inside = (FromItem) entry.map(renaming(relations));
+                return new FromItem(
+                        entry.join(),
+                        relations.getOrDefault(entry.relation(), entry.relation()),
+                        inside.body(),
+                        inside.on());
+            }
+            return node instanceof Ref ? columns.apply(node) : null;
+        });
+    }
 }

@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Call;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Constant;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Position;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -113,6 +114,11 @@ public record Select(
         return !distinct && distinctOn.isEmpty() && !isGrouped() && windows().isEmpty();
     }
 
+    /** Whether, duplicates aside, its result is its rows, so that a condition on a result column can go into WHERE. */
+    public boolean isPlainSet() {
+        return withDistinct(false).isRowByRow() && !page.cuts();
+    }
+
     /** Whether it only aggregates all its rows, and so returns exactly one. */
     public boolean isTotal() {
         return !aggregates().isEmpty()
@@ -214,6 +220,21 @@ public record Select(
                 .withFrom(from.stream()
                         .filter(entry -> !relations.contains(entry.relation()))
                         .toList());
+    }
+
+    /** The same query in terms of another's relations, if both read the same tables in the same order. */
+    public Optional<Select> over(Select other) {
+        if (!Lists.transform(from, FromItem::body).equals(Lists.transform(other.from, FromItem::body))) {
+            return Optional.empty();
+        }
+        Map<Relation, Relation> relations = new HashMap<>();
+        Streams.forEachPair(relations().stream(), other.relations().stream(), relations::put);
+        return Optional.of(Mapper.renaming(relations).on(this));
+    }
+
+    /** Replaces each position in a set operation's ORDER BY with this branch's expression for it. */
+    public Mapper positions() {
+        return Mapper.deep(node -> node instanceof Position position ? exprs().get(position.index()) : null);
     }
 
     /** With the columns in GROUP BY that only a primary key there allowed it to use, so that a subquery can replace the table. */

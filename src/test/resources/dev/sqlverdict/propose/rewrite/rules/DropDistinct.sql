@@ -12,6 +12,13 @@ SELECT status, count(*)
 FROM orders
 GROUP BY status;
 
+-- name: the list of an IN
+SELECT id FROM customers WHERE id IN (SELECT DISTINCT customer_id FROM orders);
+-- becomes
+SELECT id
+FROM customers
+WHERE id IN (SELECT customer_id FROM orders);
+
 -- name: does not fire on a nullable unique column
 SELECT DISTINCT phone FROM customers;
 

@@ -1,0 +1,55 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import com.google.common.collect.Maps;
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Constant;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Functions;
+import dev.sqlverdict.propose.rewrite.tree.Mapper;
+import dev.sqlverdict.propose.rewrite.tree.Projection;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Finds a row once where several subqueries each fetch one of its columns.
+ *
+ * <pre>
+ * SELECT (SELECT o.total FROM orders o WHERE o.customer_id = c.id ORDER BY o.id LIMIT 1), (SELECT o.status FROM the same) FROM customers c
+ * SELECT first_row.total, first_row.status FROM customers c
+ * LEFT JOIN LATERAL (SELECT o.total, o.status FROM orders o WHERE o.customer_id = c.id ORDER BY o.id LIMIT 1) first_row ON TRUE
+ * </pre>
+ */
+final class MergeFirstRowSubqueries implements SelectRule {
+    @Override
+    public Stream<Step> rewrite(Select select, Context context) {
+        List<Select> candidates = Total.scalarSubqueries(select).stream()
+                .flatMap(subquery -> subquery.query() instanceof Select inner ? Stream.of(inner) : Stream.empty())
+                .filter(inner -> inner.isRowByRow()
+                        && Constant.ONE.equals(inner.page().limit())
+                        && inner.readsAny(select.relations())
+                        && !inner.exprs().get(0).isConstant()
+                        && !Functions.canFail(inner))
+                .toList();
+        return candidates.stream().flatMap(first -> {
+            Map<Expr, Expr> values = new LinkedHashMap<>();
+            candidates.forEach(other -> other.over(first)
+                    .filter(same -> same.withItems(first.items()).equals(first))
+                    .ifPresent(
+                            same -> values.put(Subquery.of(other), same.exprs().get(0))));
+            if (values.size() < 2) {
+                return Stream.empty();
+            }
+            Projection projection = Projection.of(values.values());
+            FromItem row = FromItem.of("first_row", first.withItems(projection.items()));
+            Select reading = Mapper.replacing(Maps.transformValues(values, projection.onto(row)::on))
+                    .on(select);
+            return Stream.of(new Step(
+                    reading.join(row.joined(FromItem.Join.LEFT, List.of())),
+                    "one lateral join finds the row that several subqueries each searched for"));
+        });
+    }
+}
