@@ -11,8 +11,9 @@ import java.util.List;
  * The distinct counts and dependencies of the source's statistics objects, which only a table's owner may read. They are
  * stored by column number, so they do not fit the copy of a table that has dropped columns.
  */
-final class ExtendedStatistics {
-    private record Stored(Name name, String inherited, String distinct, String dependencies) {}
+public final class ExtendedStatistics {
+    /** The counts and dependencies are in hexadecimal, and hold no value of a column. */
+    public record Stored(Name name, String inherited, String distinct, String dependencies) {}
 
     private final List<Stored> stored;
 
