@@ -50,6 +50,33 @@ class ReachTest {
     }
 
     @Test
+    void aWriteBringsTheRowsThatItsChecksCascadesAndTriggersReach() {
+        try (TestDatabase source = TestDatabase.create("""
+                CREATE TABLE a (id int PRIMARY KEY, name text); CREATE VIEW v AS TABLE a;
+                CREATE TABLE b (id int PRIMARY KEY REFERENCES a ON DELETE CASCADE) PARTITION BY HASH (id);
+                CREATE TABLE b0 PARTITION OF b FOR VALUES WITH (MODULUS 1, REMAINDER 0);
+                CREATE TABLE c (id int PRIMARY KEY REFERENCES b); CREATE TABLE d (id int REFERENCES c);
+                CREATE TABLE e (id int PRIMARY KEY); CREATE TABLE f (id int REFERENCES e);
+                CREATE FUNCTION purge() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN DELETE FROM e; RETURN OLD; END';
+                CREATE TRIGGER purged AFTER DELETE ON b0 EXECUTE FUNCTION purge();
+                """)) {
+            Map<String, List<String>> reached = Map.of(
+                    "DELETE FROM v", List.of("a", "b", "b0", "c", "e", "f"),
+                    "UPDATE a SET name = id", List.of("a"),
+                    "UPDATE ONLY e SET id = 2", List.of("e", "f"));
+            reached.forEach((statement, tables) -> {
+                Copied copied = fixture.copy(source.login(), statement);
+                assertThat(rows(
+                                copied.logins().runner(),
+                                "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"))
+                        .containsExactlyInAnyOrderElementsOf(tables);
+                tables.forEach(
+                        table -> assertThat(copied.obstacle("TABLE " + table)).isEmpty());
+            });
+        }
+    }
+
+    @Test
     void whatCannotBeCopiedStopsOnlyTheStatementsThatUseIt() {
         try (TestDatabase source = TestDatabase.create(
                 "CREATE TABLE other (id int); CREATE TABLE pointer (target regclass); INSERT INTO pointer VALUES ('other')")) {

@@ -1,10 +1,20 @@
 package dev.sqlverdict.postgres.copy.structure;
 
 import com.google.common.collect.ImmutableSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A name in a text, with what its place there says that it may stand for. */
-record Mention(Use use, @Nullable String schema, String name) {
+/**
+ * A name in a text, with what its place there says that it may stand for.
+ *
+ * @param deletes whether a write may delete rows of it
+ * @param assigned the columns that a write sets in its rows
+ */
+record Mention(Use use, @Nullable String schema, String name, boolean deletes, Set<String> assigned) {
+    Mention(Use use, @Nullable String schema, String name) {
+        this(use, schema, name, false, Set.of());
+    }
+
     enum Use {
         READ(Link.Kind.READS, "RELATION", "SEQUENCE"),
         WRITTEN(Link.Kind.WRITES, "RELATION"),

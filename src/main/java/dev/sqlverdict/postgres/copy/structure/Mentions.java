@@ -6,8 +6,10 @@ import dev.sqlverdict.postgres.copy.structure.Mention.Use;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.Write;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -200,7 +202,13 @@ final class Mentions {
         int end = nameEnd(phrase, index);
         if (phrase.token(index).isName()) {
             String schema = end > index ? phrase.token(end - 2).name() : null;
-            found.add(new Mention(use, schema, phrase.token(end).name()));
+            Optional<Write> write = use == Use.WRITTEN ? Write.ofTargetAt(phrase, index) : Optional.empty();
+            found.add(new Mention(
+                    use,
+                    schema,
+                    phrase.token(end).name(),
+                    write.filter(Write::mayDelete).isPresent(),
+                    write.map(Write::assigned).orElse(Set.of())));
         }
     }
 

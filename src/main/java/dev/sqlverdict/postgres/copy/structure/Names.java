@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 final class Names {
     private record Candidate(ObjectId id, Name name, String sort, boolean fromExtension) {}
 
+    private final Cascades cascades = new Cascades();
     private final Set<String> lookedUp = new HashSet<>();
     private final ListMultimap<String, Candidate> candidates = ArrayListMultimap.create();
 
@@ -28,11 +29,23 @@ final class Names {
         }
     }
 
+    /** Also looks up what the writes among them reach. */
+    void lookUp(Session source, List<Mention> mentions) {
+        lookUp(source, mentions.stream().map(Mention::name));
+        mentions.stream()
+                .filter(mention -> mention.use() == Mention.Use.WRITTEN)
+                .forEach(write -> candidates.get(write.name()).stream()
+                        .filter(candidate -> write.use().fits(candidate.sort()))
+                        .forEach(candidate -> cascades.lookUp(source, candidate.id(), write)));
+    }
+
     /** Links to what the mentions may stand for, apart from built-in objects. */
     List<Link> resolve(Collection<Mention> mentions, SearchPath path) {
         return mentions.stream()
-                .flatMap(mention ->
-                        resolve(mention, path).map(id -> new Link(mention.use().link(), 0, id, 0)))
+                .flatMap(mention -> resolve(mention, path)
+                        .flatMap(id -> Stream.concat(
+                                Stream.of(new Link(mention.use().link(), 0, id, 0)),
+                                cascades.links(id, mention).stream())))
                 .distinct()
                 .toList();
     }

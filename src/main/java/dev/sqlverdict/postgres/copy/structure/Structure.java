@@ -40,7 +40,7 @@ public final class Structure {
         List<Mention> mentions = statements.stream()
                 .flatMap(statement -> Mentions.inStatement(statement).stream())
                 .toList();
-        structure.names.lookUp(source, mentions.stream().map(Mention::name));
+        structure.names.lookUp(source, mentions);
         List<ObjectId> wanted = structure.unread(structure.names.resolve(mentions, path).stream());
         while (!wanted.isEmpty()) {
             structure.readObjects(source, wanted, role);
@@ -124,7 +124,7 @@ public final class Structure {
                         wanted)
                 .forEach(link -> links.put(link.getKey(), link.getValue()));
         names.lookUp(
-                source, texts.stream().flatMap(text -> text.mentions().stream()).map(Mention::name));
+                source, texts.stream().flatMap(text -> text.mentions().stream()).toList());
         texts.forEach(text -> links.putAll(text.function(), names.resolve(text.mentions(), text.path())));
     }
 
