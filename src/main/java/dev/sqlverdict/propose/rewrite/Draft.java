@@ -16,19 +16,27 @@ import dev.sqlverdict.propose.rewrite.tree.Mapper;
 import dev.sqlverdict.propose.rewrite.tree.Node;
 import dev.sqlverdict.propose.rewrite.tree.Query;
 import dev.sqlverdict.propose.rewrite.tree.With;
+import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Placeholders;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 
 /** A statement's text with the rewrites made so far. Each is printed and read back, so that the next rule sees fresh facts. */
-record Draft(String sql, Query query, List<Step> steps, Catalog catalog, List<Plan> plans) {
+record Draft(String sql, Query query, List<Step> steps, int maxTokens, Catalog catalog, List<Plan> plans) {
     private static final int MAX_STEPS = 40;
     private static final int MAX_REASONS = 3;
 
+    /** Splitting one OR after another doubles a query each time. A rewrite may have this many times the tokens, and a few more. */
+    private static final int MAX_GROWTH = 4;
+
+    private static final int SPARE_TOKENS = 200;
+
     /** Empty if the statement cannot be read. */
     static Optional<Draft> of(String sql, Catalog catalog, List<Plan> plans) {
-        return QueryReader.read(sql, catalog).map(query -> new Draft(sql, query, List.of(), catalog, plans));
+        return QueryReader.read(sql, catalog)
+                .map(query -> new Draft(
+                        sql, query, List.of(), MAX_GROWTH * Lexer.code(sql).size() + SPARE_TOKENS, catalog, plans));
     }
 
     /** After each rule in turn, wherever it applies. */
@@ -43,7 +51,10 @@ record Draft(String sql, Query query, List<Step> steps, Catalog catalog, List<Pl
     }
 
     private Optional<Draft> step(Rule rule) {
-        return steps.size() < MAX_STEPS ? step(rule, new Context(List.of(query), catalog, plans)) : Optional.empty();
+        return steps.size() < MAX_STEPS
+                ? step(rule, new Context(List.of(query), catalog, plans))
+                        .filter(next -> Lexer.code(next.sql).size() <= maxTokens)
+                : Optional.empty();
     }
 
     private Optional<Draft> step(Rule rule, Context context) {
@@ -58,7 +69,7 @@ record Draft(String sql, Query query, List<Step> steps, Catalog catalog, List<Pl
             return QueryReader.read(text, catalog)
                     .filter(read -> read.names().equals(query.names())
                             && Placeholders.of(text).containsAll(Placeholders.of(sql)))
-                    .map(read -> new Draft(text, read, concat(steps, List.of(step)), catalog, plans));
+                    .map(read -> new Draft(text, read, concat(steps, List.of(step)), maxTokens, catalog, plans));
         });
         for (Iterator<Node> children = node.children().iterator(); found.isEmpty() && children.hasNext(); ) {
             found = step(rule, context.into(children.next()));

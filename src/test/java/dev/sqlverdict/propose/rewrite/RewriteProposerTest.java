@@ -1,5 +1,6 @@
 package dev.sqlverdict.propose.rewrite;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlverdict.engine.Call;
@@ -15,6 +16,7 @@ import dev.sqlverdict.workload.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -78,6 +80,17 @@ class RewriteProposerTest {
             assertThat(large.rewrites(few)).isNotEmpty();
             assertThat(large.rewrites(few, large.profile(few))).isEmpty();
         }
+    }
+
+    @Test
+    void aRewriteStaysInProportionToItsQuery() {
+        String sql = IntStream.range(0, 30)
+                .mapToObj(number -> "(o.quantity = " + number + " OR c.id = " + number + ")")
+                .collect(joining(" AND ", "SELECT o.id FROM orders o, customers c WHERE ", ""));
+
+        assertThat(playground.rewrites(sql))
+                .isNotEmpty()
+                .allSatisfy(rewrite -> assertThat(rewrite.sql()).hasSizeLessThan(6 * sql.length()));
     }
 
     static Stream<String> unreadable() {

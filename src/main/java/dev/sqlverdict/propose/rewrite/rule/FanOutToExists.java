@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import com.google.common.graph.Traverser;
+import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.propose.rewrite.tree.Expr;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
 import dev.sqlverdict.propose.rewrite.tree.FromItem;
@@ -14,6 +15,7 @@ import dev.sqlverdict.propose.rewrite.tree.Keys;
 import dev.sqlverdict.propose.rewrite.tree.Node;
 import dev.sqlverdict.propose.rewrite.tree.Relation;
 import dev.sqlverdict.propose.rewrite.tree.Select;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -62,9 +64,18 @@ final class FanOutToExists implements SelectRule {
         return select.relations().stream()
                 .filter(relation -> !kept.contains(relation))
                 .map(relation -> connected(select, relation, kept))
+                // The planner finds more plans when the cheap test comes before the costly one.
+                .sorted(Comparator.comparing(group -> size(select, group)))
                 .flatMap(group -> extract(select, group))
                 .map(result -> new Step(
                         result, "EXISTS stops at the first match, where the join made duplicates only to remove them"));
+    }
+
+    private static double size(Select select, Set<Relation> group) {
+        return select.from().stream()
+                .filter(entry -> group.contains(entry.relation()))
+                .mapToDouble(entry -> Math.max(1, entry.table().map(Table::rows).orElse(0.0)))
+                .sum();
     }
 
     /** The relations that conditions tie to this one, other than through a kept one. */

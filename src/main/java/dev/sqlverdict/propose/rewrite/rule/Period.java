@@ -151,7 +151,7 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
     List<String> restsOn() {
         return concat(
                 Types.of(column).equals("timestamptz")
-                        ? List.of("the time zone's clocks never go back to or across midnight")
+                        ? List.of("the time zone's clocks never change at midnight")
                         : List.of(),
                 isText()
                         ? List.of("the text is a date in the format " + valueType)

@@ -8,6 +8,21 @@ FROM customers c
 WHERE EXISTS (SELECT 1 FROM orders o WHERE o.customer_id = c.id AND o.quantity > 1)
   AND EXISTS (SELECT 1 FROM tickets t WHERE t.customer_id = c.id);
 
+-- name: the smaller test first
+SELECT DISTINCT c.id
+FROM customers c JOIN orders o ON o.customer_id = c.id JOIN tickets u ON u.order_id = o.id
+JOIN tickets t ON t.customer_id = c.id;
+-- becomes
+SELECT DISTINCT c.id
+FROM customers c
+WHERE EXISTS (SELECT 1 FROM tickets t WHERE t.customer_id = c.id)
+  AND EXISTS (
+    SELECT 1
+    FROM orders o
+    JOIN tickets u ON u.order_id = o.id
+    WHERE o.customer_id = c.id
+  );
+
 -- name: aggregates that ignore duplicates
 SELECT c.country, count(DISTINCT o.id), max(o.total)
 FROM tickets t, orders o, customers c
