@@ -1,6 +1,7 @@
 package dev.sqlverdict.tune;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Multimaps;
 import dev.sqlverdict.proposal.Change;
 import java.time.Duration;
 import java.util.Collection;
@@ -22,7 +23,7 @@ final class Knapsack {
     /** More than any copy holds, yet small enough for the solver's arithmetic. */
     static final long NO_LIMIT = 1L << 44;
 
-    private static final Duration TIME_LIMIT = Duration.ofSeconds(5);
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(3);
     private static final double MEGABYTE = 1 << 20;
 
     static {
@@ -33,19 +34,22 @@ final class Knapsack {
     private Knapsack() {}
 
     static List<Option> choose(Collection<Option> offered, Worth worth, long budgetBytes) {
-        List<Option> options =
-                offered.stream().filter(option -> worth.of(option) > 0).toList();
+        List<Option> options = Multimaps.index(offered, Option::statement).asMap().values().stream()
+                .flatMap(rivals ->
+                        rivals.stream().filter(option -> worth.of(option) > 0 && !isOutdone(option, rivals, worth)))
+                .toList();
         if (options.isEmpty()) {
             return List.of();
         }
         ExpressionsBasedModel model = new ExpressionsBasedModel();
         model.options.time_abort = TIME_LIMIT.toMillis();
-        model.options.time_suffice = TIME_LIMIT.toMillis();
+        model.options.time_suffice = TIME_LIMIT.toMillis() / 3;
         List<Variable> taken = options.stream()
                 .map(option -> model.addVariable().binary().weight(worth.of(option)))
                 .toList();
         Expression size = model.addExpression().upper(Math.min(budgetBytes, NO_LIMIT) / MEGABYTE);
         Map<String, Expression> oneEach = new HashMap<>();
+        Map<List<?>, Expression> needs = new HashMap<>();
         Map<Change.Ddl, Variable> built = new HashMap<>();
         for (int index = 0; index < options.size(); index++) {
             Option option = options.get(index);
@@ -57,7 +61,11 @@ final class Knapsack {
                 Variable exists = built.computeIfAbsent(
                         change, first -> model.addVariable().binary().weight(-worth.price(change)));
                 size.set(exists, worth.bytes(List.of(change)) / MEGABYTE);
-                model.addExpression().upper(0).set(taken.get(index), 1).set(exists, -1);
+                // One row for all of a statement's options that use the change gives the solver a much tighter bound.
+                needs.computeIfAbsent(
+                                List.of(option.statement().name(), change),
+                                first -> model.addExpression().upper(0).set(exists, -1))
+                        .set(taken.get(index), 1);
             }
         }
         Optimisation.Result result = model.maximise();
@@ -66,6 +74,11 @@ final class Knapsack {
                 .mapToObj(options::get)
                 .toList();
         return result.getState().isOptimal() ? solved : filled(solved, options, worth, budgetBytes);
+    }
+
+    private static boolean isOutdone(Option option, Collection<Option> rivals, Worth worth) {
+        return rivals.stream()
+                .anyMatch(rival -> option.ddl().containsAll(rival.ddl()) && worth.of(rival) > worth.of(option));
     }
 
     /** Where time ran out, adds what still fits, the greatest gain for its bytes first. */

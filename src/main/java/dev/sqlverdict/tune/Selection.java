@@ -6,9 +6,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.sqlverdict.evidence.Attempt;
+import dev.sqlverdict.evidence.Thresholds;
 import dev.sqlverdict.evidence.Timing;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.verify.VerdictRules;
 import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.workload.Statement;
 import java.time.Duration;
@@ -35,10 +37,7 @@ final class Selection {
     private static final int ROUNDS = 4;
     private static final double REGRESSION_PENALTY = 1e6;
 
-    /** No index costs so much that a statement may slow this many times to save it. */
-    private static final double TOLERABLE_SLOW_DOWN = 10;
-
-    private record Rated(Option option, double worth) {}
+    private record Rated(Option option, double worth, boolean slowed) {}
 
     /** A set of DDL, with each statement's best way to run under it. */
     private record State(Set<Change.Ddl> ddl, Map<Statement, Rated> statements, double worth) {}
@@ -143,22 +142,32 @@ final class Selection {
     }
 
     private State state(Set<Change.Ddl> ddl) {
-        return state(
-                ddl,
-                Maps.toMap(
-                        verifier.statements(),
-                        statement -> rate(statement, ddl, Proposal.NONE, worth.baseline(statement) * 2)));
+        return state(ddl, Maps.toMap(verifier.statements(), statement -> {
+            Rated rated = rate(statement, ddl, Proposal.NONE, worth.baseline(statement) * 2);
+            // One slow run may be noise, and would cost an index its place.
+            return rated.slowed() && !verifier.slows(Proposal.NONE.with(ddl), statement)
+                    ? new Rated(
+                            new Option(statement, Proposal.NONE, rated.option().ddl(), worth.baseline(statement)),
+                            0,
+                            false)
+                    : rated;
+        }));
     }
 
     private State remove(State state, Change.Ddl change) {
         Set<Change.Ddl> rest = Sets.difference(state.ddl(), Set.of(change)).immutableCopy();
         Map<Statement, Rated> statements = new LinkedHashMap<>(state.statements());
+        boolean mends = statements.values().stream()
+                .anyMatch(rated -> rated.slowed() && rated.option().ddl().contains(change));
+        // Unless it mends a regression, a removal has lost once a statement slows by more than the index costs.
+        double tolerable =
+                mends ? Double.POSITIVE_INFINITY : Math.exp(worth.price(change)) * Thresholds.FIXED.slowDown();
         statements.replaceAll((statement, rated) -> rated.option().ddl().contains(change)
                 ? rate(
                         statement,
                         rest,
                         rated.option().local(),
-                        Math.min(rated.option().millis() * TOLERABLE_SLOW_DOWN, worth.baseline(statement) * 2))
+                        Math.min(rated.option().millis() * tolerable, worth.baseline(statement) * 2))
                 : rated);
         return state(rest, statements);
     }
@@ -193,20 +202,18 @@ final class Selection {
     }
 
     private Rated rate(Statement statement, Proposal changes, double patienceMillis) {
-        Timing timing = verifier.measure(statement, changes, Duration.ofMillis((long) patienceMillis + 20));
+        Timing timing = verifier.measure(statement, changes, Duration.ofMillis((long) patienceMillis + 5));
         Option option = Option.of(statement, changes, timing, verifier);
+        double baseline = worth.baseline(statement);
         if (option.changes().isEmpty()) {
-            return new Rated(new Option(statement, Proposal.NONE, List.of(), worth.baseline(statement)), 0);
+            return new Rated(new Option(statement, Proposal.NONE, List.of(), baseline), 0, false);
         }
-        boolean slower = timing.millis() > worth.baseline(statement);
-        if (slower && verifier.slows(changes, statement)) {
-            return new Rated(option, -REGRESSION_PENALTY);
-        }
-        if (timing.timedOut()) {
-            return new Rated(option, -1);
+        // A run that was stopped may be any amount slower.
+        if (timing.timedOut() || VerdictRules.isLoss(baseline, timing.millis())) {
+            return new Rated(option, -REGRESSION_PENALTY, true);
         }
         offer(option);
-        return new Rated(option, worth.of(option));
+        return new Rated(option, worth.of(option), false);
     }
 
     private void offer(Option option) {

@@ -58,8 +58,11 @@ public final class VerdictRules {
     /** Trials exist only where the text, the settings or the plan changed, so a loss is the proposal's doing. */
     public static boolean regresses(Trial trial) {
         return !trial.before().timedOut()
-                && trial.speedUp() <= 1 / FIXED.slowDown()
-                && -trial.savedMillis() >= FIXED.millis();
+                && isLoss(trial.before().millis(), trial.after().millis());
+    }
+
+    public static boolean isLoss(double millisBefore, double millisAfter) {
+        return millisAfter >= millisBefore * FIXED.slowDown() && millisAfter - millisBefore >= FIXED.millis();
     }
 
     /** Whether saving this much in each of so many calls counts. */
