@@ -37,8 +37,8 @@ public final class Copier {
     }
 
     private static Contents contents(Original original, CopyRequest request, Function<Original, Contents> generated) {
-        if (request.filling() instanceof Filling.Real) {
-            return original.rows();
+        if (request.filling() instanceof Filling.Real real) {
+            return original.rows(real.share());
         }
         try (original) {
             return request.rows() ? generated.apply(original) : Contents.NONE;

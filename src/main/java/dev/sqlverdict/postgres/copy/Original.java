@@ -1,7 +1,5 @@
 package dev.sqlverdict.postgres.copy;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sqlverdict.engine.CopyRequest;
 import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.engine.Progress;
@@ -10,7 +8,6 @@ import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A live source, seen at one moment through one read-only transaction. */
 public final class Original implements AutoCloseable {
@@ -66,25 +63,8 @@ public final class Original implements AutoCloseable {
         return tables;
     }
 
-    /** Its own rows and statistics. They close it once the rows are across. */
-    public Contents rows() {
-        return new Contents() {
-            private @Nullable Statistics statistics;
-
-            @Override
-            public void fill(Site site) {
-                statistics = new Statistics(session(), site.tables());
-                RowCopier rows = new RowCopier(site);
-                rows.checkRoom();
-                rows.copy(transaction, login);
-                close();
-            }
-
-            @Override
-            public void analyze(Site site) {
-                requireNonNull(statistics).install(site.builder(), site.structure(), site.gaps());
-            }
-        };
+    Contents rows(double share) {
+        return new RealRows(login, transaction, share);
     }
 
     @Override

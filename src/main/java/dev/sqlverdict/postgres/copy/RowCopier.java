@@ -9,8 +9,8 @@ import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.postgres.copy.structure.SourceTable.Field;
 import dev.sqlverdict.sql.Quoting;
-import java.io.IOException;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -19,15 +19,28 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
-import org.postgresql.copy.CopyOut;
 import org.postgresql.copy.PGCopyOutputStream;
 
 /** Streams tables' rows from one snapshot into the sandbox, several tables at a time. */
 final class RowCopier {
-    private static final int BUFFER_BYTES = 1 << 16;
+    /** Which of a table's rows are copied. */
+    interface Selection {
+        /** Gives the reader conditions that select them, in their order. */
+        void read(SourceTable table, Session owner, Consumer<String> reader);
+
+        default double share(SourceTable table) {
+            return 1;
+        }
+    }
+
+    static final Selection ALL = (table, owner, reader) -> reader.accept("true");
+
+    private static final int REPORT_BYTES = 1 << 20;
 
     private final Site site;
+    private final Selection selection;
     private final Gaps gaps;
     private final Progress progress;
     private final List<SourceTable> tables;
@@ -36,7 +49,8 @@ final class RowCopier {
     private final long totalBytes;
     private final AtomicLong copiedBytes = new AtomicLong();
 
-    RowCopier(Site site) {
+    RowCopier(Site site, Selection selection) {
+        this.selection = selection;
         this.site = site;
         gaps = site.gaps();
         progress = site.progress();
@@ -45,8 +59,10 @@ final class RowCopier {
                 .sorted(Comparator.comparing(table -> -table.size().bytes()))
                 .toList();
         queue = new ConcurrentLinkedQueue<>(this.tables);
-        totalBytes =
-                this.tables.stream().mapToLong(table -> table.size().bytes()).sum();
+        totalBytes = this.tables.stream()
+                .mapToLong(table ->
+                        Math.round(selection.share(table) * table.size().bytes()))
+                .sum();
     }
 
     /** Throws a {@link Failure} unless the tables, their indexes and a quarter more for sorts and trials fit. */
@@ -54,13 +70,14 @@ final class RowCopier {
         long freeBytes = site.freeBytes();
         long needed = (totalBytes
                         + tables.stream()
-                                .mapToLong(table -> table.size().indexBytes())
+                                .mapToLong(table -> Math.round(
+                                        selection.share(table) * table.size().indexBytes()))
                                 .sum())
                 * 5
                 / 4;
         if (needed > freeBytes) {
             throw new Failure(
-                    "the copy needs about %s, and its disk has %s free; set SQLVERDICT_HOME to a folder on a larger disk"
+                    "the copy needs about %s, and its disk has %s free; copy a part with --sample, or set SQLVERDICT_HOME to a folder on a larger disk"
                             .formatted(
                                     FileUtils.byteCountToDisplaySize(needed),
                                     FileUtils.byteCountToDisplaySize(freeBytes)));
@@ -120,22 +137,23 @@ final class RowCopier {
                 ? "binary"
                 : "text";
         String columns = Quoting.identifiers(Lists.transform(fields, Field::name));
-        String from = table.detour()
-                .map(ancestor -> "%s WHERE tableoid = %s AND %s"
-                        .formatted(ancestor, table.id().oid(), table.access().partitionConstraint()))
-                .orElse("ONLY " + table.name());
         // FREEZE sets the visibility map, and needs a table that was emptied in the same transaction.
         owner.execute("BEGIN;" + Transaction.TEXT_FORMS + "TRUNCATE ONLY " + table.name());
-        Optional<String> refusal = stream(
-                transaction,
-                "COPY (SELECT %s FROM %s) TO STDOUT (FORMAT %s)".formatted(columns, from, format),
-                owner,
-                "COPY %s %s FROM STDIN (FORMAT %s, FREEZE)"
-                        .formatted(table.name(), fields.isEmpty() ? "" : "(" + columns + ")", format),
-                table);
+        String write = "COPY %s %s FROM STDIN (FORMAT %s, FREEZE)"
+                .formatted(table.name(), fields.isEmpty() ? "" : "(" + columns + ")", format);
+        List<String> refusal = new ArrayList<>();
+        selection.read(table, owner, condition -> {
+            String read = "COPY (SELECT %s FROM %s AND %s) TO STDOUT (FORMAT %s)"
+                    .formatted(columns, table.ownRows(), condition, format);
+            if (refusal.isEmpty()) {
+                end(transaction.pipe(read, owner, write, bytes -> report(table, bytes)))
+                        .ifPresent(refusal::add);
+            }
+        });
         owner.execute(refusal.isEmpty() ? "COMMIT" : "ROLLBACK");
-        refusal.map(state -> "the sandbox refused the rows of " + table.name() + " with SQLSTATE " + state)
-                .ifPresent(cause -> {
+        refusal.stream()
+                .map(state -> "the sandbox refused the rows of " + table.name() + " with SQLSTATE " + state)
+                .forEach(cause -> {
                     gaps.lose(table.id(), cause);
                     gaps.note("A table is empty: " + cause + ".");
                 });
@@ -150,34 +168,18 @@ final class RowCopier {
         }
     }
 
-    /** Gives the error's code if the sandbox refuses the rows. Its message may quote one. */
-    private Optional<String> stream(
-            Transaction transaction, String read, Session owner, String write, SourceTable table) {
-        try {
-            PGCopyOutputStream target = new PGCopyOutputStream(owner.driver(), write, BUFFER_BYTES);
-            CopyOut rows = transaction.session().driver().getCopyAPI().copyOut(read);
-            long unreported = 0;
-            for (byte[] row = rows.readFromCopy(); row != null; row = rows.readFromCopy()) {
-                target.write(row);
-                unreported += row.length;
-                if (unreported > 16 * BUFFER_BYTES) {
-                    progress.report(
-                            "Copying rows",
-                            Math.min(totalBytes, copiedBytes.addAndGet(unreported)),
-                            totalBytes,
-                            table.name().sql());
-                    unreported = 0;
-                }
-            }
-            return end(target);
-        } catch (SQLException | IOException exception) {
-            // Either side may be in the middle of its COPY, where it would take no further statement.
-            transaction.abort();
-            throw Session.failure(
-                    exception instanceof SQLException sql ? sql : new SQLException(exception.getMessage(), exception));
+    private void report(SourceTable table, int bytes) {
+        long copied = copiedBytes.addAndGet(bytes);
+        if (copied % REPORT_BYTES < bytes) {
+            progress.report(
+                    "Copying rows",
+                    Math.min(totalBytes, copied),
+                    totalBytes,
+                    table.name().sql());
         }
     }
 
+    /** Gives the error's code if the sandbox refuses the rows. Its message may quote one. */
     private static Optional<String> end(PGCopyOutputStream target) {
         try {
             target.endCopy();

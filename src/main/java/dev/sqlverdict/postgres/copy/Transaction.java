@@ -3,10 +3,14 @@ package dev.sqlverdict.postgres.copy;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.sql.Quoting;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.Optional;
+import java.util.function.IntConsumer;
+import org.postgresql.copy.CopyOut;
+import org.postgresql.copy.PGCopyOutputStream;
 
 /** One read-only transaction on the source. All that it sets is local to it, so a transaction pooler may stand between. */
 final class Transaction implements AutoCloseable {
@@ -28,6 +32,8 @@ final class Transaction implements AutoCloseable {
             SET LOCAL statement_timeout = '1h'; SET LOCAL synchronize_seqscans = off; SET LOCAL enable_seqscan = on;
             SET LOCAL enable_indexscan = off; SET LOCAL enable_indexonlyscan = off; SET LOCAL enable_bitmapscan = off;
             """;
+
+    private static final int BUFFER_BYTES = 1 << 16;
 
     private final Session session;
 
@@ -57,6 +63,29 @@ final class Transaction implements AutoCloseable {
                 : Optional.empty();
     }
 
+    /** Gives statements the time to read a table. */
+    void allowScans() {
+        session.execute("SET LOCAL statement_timeout = '1h'");
+    }
+
+    /** Feeds one COPY of the source into one of the sandbox, which the caller ends. */
+    PGCopyOutputStream pipe(String read, Session sandbox, String write, IntConsumer bytes) {
+        try {
+            PGCopyOutputStream target = new PGCopyOutputStream(sandbox.driver(), write, BUFFER_BYTES);
+            CopyOut rows = session.driver().getCopyAPI().copyOut(read);
+            for (byte[] row = rows.readFromCopy(); row != null; row = rows.readFromCopy()) {
+                target.write(row);
+                bytes.accept(row.length);
+            }
+            return target;
+        } catch (SQLException | IOException exception) {
+            // Either side may be in the middle of its COPY, where it would take no further statement.
+            abort();
+            throw Session.failure(
+                    exception instanceof SQLException sql ? sql : new SQLException(exception.getMessage(), exception));
+        }
+    }
+
     Session session() {
         return session;
     }
@@ -73,7 +102,7 @@ final class Transaction implements AutoCloseable {
     }
 
     /** Cuts the connection, even in the middle of a COPY. */
-    void abort() {
+    private void abort() {
         try {
             session.jdbc().abort(Runnable::run);
         } catch (SQLException exception) {

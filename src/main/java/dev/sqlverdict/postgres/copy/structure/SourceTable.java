@@ -67,10 +67,22 @@ public record SourceTable(
      * @param rows as the planner estimates them; negative if they were never counted
      * @param visibleShare of the pages, those that an index-only scan need not visit
      */
-    public record Size(long file, long bytes, long indexBytes, long pages, double rows, double visibleShare) {}
+    public record Size(long file, long bytes, long indexBytes, long pages, double rows, double visibleShare) {
+        /** Guessed from the pages where they were never counted. */
+        public double likelyRows() {
+            return rows > 0 ? rows : pages * 50.0;
+        }
+    }
 
     public boolean storesRows() {
         return form != Form.PARTITIONED && form != Form.NOT_POPULATED;
+    }
+
+    /** What follows FROM to select its rows and no heir's. It ends in a condition, to which others can be added. */
+    public String ownRows() {
+        return detour().map(ancestor ->
+                        "%s WHERE tableoid = %s AND %s".formatted(ancestor, id.oid(), access.partitionConstraint()))
+                .orElse("ONLY " + name + " WHERE true");
     }
 
     /** The partitioned table to read it through, if it cannot be read whole by its own name. */

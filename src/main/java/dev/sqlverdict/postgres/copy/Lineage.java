@@ -1,0 +1,223 @@
+package dev.sqlverdict.postgres.copy;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.structure.ObjectId;
+import dev.sqlverdict.postgres.copy.structure.SourceTable;
+import dev.sqlverdict.postgres.copy.structure.SourceTable.Field;
+import dev.sqlverdict.postgres.copy.structure.Structure;
+import dev.sqlverdict.sql.Quoting;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Which rows a sample starts from. A table follows its largest parent, so that a parent that is drawn has all its
+ * children. One without a large parent is drawn by a hash, or taken whole if it is small.
+ */
+final class Lineage {
+    /** The columns in which a row's place on the source is selected. */
+    static final String PLACE = "\"source table\", \"source row\"";
+
+    private static final int SMALL_ROWS = 1000;
+    private static final int FEWEST_DRAWN = 100;
+    private static final int HASH_MASK = (1 << 24) - 1;
+
+    /**
+     * A table, or all partitions of one.
+     *
+     * @param filled those of its parts that the copy holds
+     * @param whole whether all their rows are taken
+     */
+    record Family(long root, List<SourceTable> filled, boolean complete, double rows, boolean whole) {
+        Field field(String name) {
+            return filled.get(0).fields().stream()
+                    .filter(field -> field.name().equals(name))
+                    .findFirst()
+                    .orElseThrow();
+        }
+    }
+
+    /** A foreign key, with the operators by which the server checks it. */
+    record Key(Family child, List<String> columns, Family parent, List<String> targets, List<String> operators) {
+        /** Joins the parent as {@code p} to the child as {@code c}. */
+        String condition() {
+            return IntStream.range(0, columns.size())
+                    .mapToObj(index -> "p.%s %s c.%s"
+                            .formatted(
+                                    Quoting.identifier(targets.get(index)),
+                                    operators.get(index),
+                                    Quoting.identifier(columns.get(index))))
+                    .collect(joining(" AND "));
+        }
+
+        /** A row with a NULL in its key has no parent. */
+        String applies() {
+            return "num_nulls(" + Quoting.identifiers(columns) + ") = 0";
+        }
+    }
+
+    private final double share;
+    private final Map<Long, Family> families = new TreeMap<>();
+    private final List<Key> keys;
+    private final Map<Long, Key> followed = new HashMap<>();
+
+    Lineage(Session source, Site site, double share) {
+        this.share = share;
+        Set<ObjectId> filled = site.tables().stream().map(SourceTable::id).collect(toImmutableSet());
+        ListMultimap<Long, SourceTable> parts = ArrayListMultimap.create();
+        source.query(
+                        "SELECT coalesce(pg_partition_root(id), id)::oid, id FROM unnest(?::bigint[]::oid[]) id",
+                        row -> Map.entry(row.getLong(1), ObjectId.relation(row.getLong(2))),
+                        Structure.oids(site.structure().tables().stream()
+                                .filter(SourceTable::storesRows)
+                                .map(SourceTable::id)
+                                .toList()))
+                .forEach(part -> parts.put(
+                        part.getKey(), site.structure().table(part.getValue()).orElseThrow()));
+        parts.keySet().forEach(root -> families.put(root, family(root, parts.get(root), filled)));
+        keys =
+                source
+                        .query(Session.resource(Lineage.class, "foreign-keys.sql"), this::key, Structure.oids(filled))
+                        .stream()
+                        .flatMap(Optional::stream)
+                        .filter(key -> intact(key.child(), key.columns(), site.gaps())
+                                && intact(key.parent(), key.targets(), site.gaps()))
+                        .toList();
+        keys.stream()
+                .filter(key -> !key.parent().whole() && !key.child().whole())
+                .sorted(Comparator.comparing((Key key) -> !key.parent().complete())
+                        .thenComparing(key -> -key.parent().rows()))
+                .forEach(key -> {
+                    if (!follows(key.parent(), key.child())) {
+                        followed.putIfAbsent(key.child().root(), key);
+                    }
+                });
+    }
+
+    List<Family> families() {
+        return families.values().stream()
+                .filter(family -> !family.filled().isEmpty())
+                .toList();
+    }
+
+    /** Those whose parents may be missing from what is drawn. */
+    List<Key> keysToComplete() {
+        return keys.stream()
+                .filter(key -> !key.parent().whole() && !key.parent().filled().isEmpty())
+                .toList();
+    }
+
+    /** The columns that {@link #drawn} and {@link #all} select, as SQL. */
+    String columns(Family family) {
+        return PLACE + keyColumns(family);
+    }
+
+    /** A query for the place and the keys of every row. */
+    String all(Family family) {
+        return family.filled().stream()
+                .map(table -> "SELECT %s AS \"source table\", %s AS \"source row\"%s FROM %s"
+                        .formatted(
+                                table.id().oid() + "::oid",
+                                family.whole() ? "NULL::tid" : "ctid",
+                                keyColumns(family),
+                                table.ownRows()))
+                .collect(joining(" UNION ALL "));
+    }
+
+    /** A query for the place and the keys of the rows to start from. */
+    String drawn(Family family) {
+        String rows = "SELECT * FROM (" + all(family) + ") c";
+        if (family.whole()) {
+            return rows;
+        }
+        String byOwnKey = hashed(keys.stream()
+                .filter(key -> key.parent().root() == family.root())
+                .findFirst()
+                .map(key -> Quoting.identifiers(key.targets()))
+                .orElse(PLACE));
+        Key key = followed.get(family.root());
+        if (key == null) {
+            return rows + " WHERE " + byOwnKey;
+        }
+        if (!key.parent().complete()) {
+            // The children of a table that is not copied still agree on which of its rows they belong to.
+            return "%s WHERE CASE WHEN %s THEN %s ELSE %s END"
+                    .formatted(rows, key.applies(), hashed(Quoting.identifiers(key.columns())), byOwnKey);
+        }
+        String children =
+                "%s WHERE EXISTS (SELECT FROM (%s) p WHERE %s)".formatted(rows, drawn(key.parent()), key.condition());
+        return key.columns().stream()
+                        .allMatch(column -> family.field(column).clauses().endsWith(" NOT NULL"))
+                ? children
+                : "%s UNION ALL %s WHERE NOT %s AND %s".formatted(children, rows, key.applies(), byOwnKey);
+    }
+
+    private String keyColumns(Family family) {
+        return keys.stream()
+                .flatMap(key -> Stream.concat(
+                        key.child().root() == family.root() ? key.columns().stream() : Stream.empty(),
+                        key.parent().root() == family.root() ? key.targets().stream() : Stream.empty()))
+                .distinct()
+                .map(column -> ", " + Quoting.identifier(column))
+                .collect(joining());
+    }
+
+    private String hashed(String columns) {
+        return "hashtextextended(ROW(%s)::text COLLATE \"C\", 0) & %s < %s"
+                .formatted(columns, HASH_MASK, Math.round(share * HASH_MASK));
+    }
+
+    private boolean follows(Family family, Family ancestor) {
+        Key key = followed.get(family.root());
+        return family.root() == ancestor.root() || (key != null && follows(key.parent(), ancestor));
+    }
+
+    private Family family(long root, List<SourceTable> parts, Set<ObjectId> filled) {
+        List<SourceTable> held =
+                parts.stream().filter(table -> filled.contains(table.id())).toList();
+        double rows =
+                parts.stream().mapToDouble(table -> table.size().likelyRows()).sum();
+        // A grant on some columns does not cover a row's place.
+        boolean placeless = held.stream()
+                .anyMatch(table ->
+                        table.detour().isEmpty() && !table.fields().stream().allMatch(Field::readable));
+        return new Family(
+                root,
+                held,
+                held.size() == parts.size(),
+                rows,
+                placeless || rows <= Math.max(SMALL_ROWS, FEWEST_DRAWN / share));
+    }
+
+    private Optional<Key> key(ResultSet row) throws SQLException {
+        Family child = families.get(row.getLong("child"));
+        Family parent = families.get(row.getLong("parent"));
+        return child == null || parent == null
+                ? Optional.empty()
+                : Optional.of(new Key(
+                        child,
+                        Session.strings(row, "columns"),
+                        parent,
+                        Session.strings(row, "targets"),
+                        Session.strings(row, "operators")));
+    }
+
+    private static boolean intact(Family family, List<String> columns, Gaps gaps) {
+        return family.filled().stream()
+                .flatMap(table -> gaps.stubs(table.id()).values().stream())
+                .noneMatch(stub -> columns.contains(stub.name()));
+    }
+}

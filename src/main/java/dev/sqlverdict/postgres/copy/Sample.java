@@ -1,0 +1,233 @@
+package dev.sqlverdict.postgres.copy;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.structure.ObjectId;
+import dev.sqlverdict.postgres.copy.structure.SourceTable;
+import dev.sqlverdict.sql.Quoting;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * A part of the source's rows with their foreign keys whole. The places and keys of the rows that {@link Lineage} draws
+ * are listed in the sandbox. Parents that the lists lack are then looked up on the source, in batches, until none is left.
+ */
+final class Sample implements RowCopier.Selection {
+    private static final String SCHEMA = "sqlverdict_sample";
+    private static final int KEYS_PER_LOOKUP = 5_000;
+    private static final int ROWS_PER_READ = 20_000;
+
+    private final Site site;
+    private final Transaction source;
+    private final Lineage lineage;
+    private final Map<Long, Long> listed = new HashMap<>();
+    private final Map<ObjectId, Lineage.Family> sampled = new HashMap<>();
+
+    Sample(Transaction source, Site site, double share) {
+        this.site = site;
+        this.source = source;
+        lineage = new Lineage(source.session(), site, share);
+        source.allowScans();
+        try (Session owner = site.openOwner()) {
+            owner.execute("BEGIN;" + Transaction.TEXT_FORMS + "SET LOCAL jit = off; CREATE SCHEMA " + SCHEMA);
+            lineage.families().forEach(family -> draw(owner, family));
+            complete(owner);
+            owner.execute("COMMIT");
+        }
+    }
+
+    /** Whether any table is large enough to be sampled. */
+    boolean partial() {
+        return !sampled.isEmpty();
+    }
+
+    @Override
+    public double share(SourceTable table) {
+        Lineage.Family family = sampled.get(table.id());
+        return family == null ? 1 : share(family);
+    }
+
+    @Override
+    public void read(SourceTable table, Session owner, Consumer<String> reader) {
+        Lineage.Family family = sampled.get(table.id());
+        if (family == null) {
+            RowCopier.ALL.read(table, owner, reader);
+            return;
+        }
+        String after = "(0,0)";
+        while (true) {
+            List<String> places = owner.query(
+                    "SELECT \"source row\" FROM %s WHERE \"source table\" = %s AND \"source row\" > '%s' ORDER BY 1 LIMIT %s"
+                            .formatted(list(family), table.id().oid(), after, ROWS_PER_READ),
+                    row -> row.getString(1));
+            if (places.isEmpty()) {
+                return;
+            }
+            after = Iterables.getLast(places);
+            // Whichever of the two conditions the source scans by, it reads only these pages, and in their order.
+            reader.accept("ctid BETWEEN '%s' AND '%s' AND ctid = ANY ('{\"%s\"}')"
+                    .formatted(places.get(0), after, String.join("\",\"", places)));
+        }
+    }
+
+    /** Drops the lists, and says what was taken. */
+    void finish() {
+        site.administrator().execute("DROP SCHEMA " + SCHEMA + " CASCADE");
+        List<Lineage.Family> large = lineage.families().stream()
+                .filter(family -> !family.whole())
+                .sorted(Comparator.comparing(family -> -family.rows()))
+                .toList();
+        if (partial()) {
+            site.gaps()
+                    .note(
+                            "The sandbox holds a sample of the rows (%s%s), with statistics of its own. Times and index sizes are the sample's, and plans may differ from the source's."
+                                    .formatted(
+                                            large.stream()
+                                                    .limit(10)
+                                                    .map(family -> "%s%% of %s"
+                                                            .formatted(percent(share(family)), name(family)))
+                                                    .collect(joining(", ")),
+                                            large.size() > 10
+                                                    ? ", and parts of " + (large.size() - 10) + " more tables"
+                                                    : ""));
+        }
+    }
+
+    private void draw(Session owner, Lineage.Family family) {
+        List<Lineage.Key> keys = lineage.keysToComplete();
+        if (family.whole() && keys.stream().noneMatch(key -> key.child().root() == family.root())) {
+            return;
+        }
+        site.progress()
+                .report("Drawing the sample", listed.size(), lineage.families().size(), name(family));
+        owner.execute("""
+                CREATE UNLOGGED TABLE %s AS SELECT %s FROM (SELECT tableoid AS "source table", ctid AS "source row", * FROM %s) t WITH NO DATA;
+                ALTER TABLE %1$s ADD "listed as" bigint GENERATED ALWAYS AS IDENTITY
+                """.formatted(
+                list(family), lineage.columns(family), family.filled().get(0).name()));
+        add(owner, family, lineage.drawn(family));
+        Stream.concat(
+                        Stream.of(Lineage.PLACE, "\"listed as\""),
+                        keys.stream()
+                                .filter(key -> key.parent().root() == family.root())
+                                .map(key -> Quoting.identifiers(key.targets())))
+                .distinct()
+                .forEach(columns -> owner.execute("CREATE INDEX ON " + list(family) + " (" + columns + ")"));
+        owner.execute("ANALYZE " + list(family));
+        if (!family.whole()) {
+            family.filled().forEach(table -> sampled.put(table.id(), family));
+        }
+    }
+
+    /** Each key passes once over its child's list, which may grow meanwhile. */
+    private void complete(Session owner) {
+        List<Lineage.Key> keys = lineage.keysToComplete();
+        long[] passed = new long[keys.size()];
+        for (boolean moved = true; moved; ) {
+            moved = false;
+            for (int index = 0; index < keys.size(); index++) {
+                Lineage.Key key = keys.get(index);
+                long end = Math.min(listed(key.child()), passed[index] + KEYS_PER_LOOKUP);
+                if (end > passed[index]) {
+                    site.progress().report("Finding the sample's parents", end, listed(key.child()), name(key.child()));
+                    addParents(owner, key, passed[index], end);
+                    passed[index] = end;
+                    moved = true;
+                }
+            }
+        }
+    }
+
+    private void addParents(Session owner, Lineage.Key key, long after, long end) {
+        String columns = Quoting.identifiers(key.columns());
+        List<String> missing = owner.query(
+                "SELECT DISTINCT %s FROM %s c WHERE \"listed as\" > %s AND \"listed as\" <= %s AND %s AND NOT EXISTS (SELECT FROM %s p WHERE %s)"
+                        .formatted(
+                                columns,
+                                list(key.child()),
+                                after,
+                                end,
+                                key.applies(),
+                                list(key.parent()),
+                                key.condition()),
+                row -> {
+                    StringJoiner values = new StringJoiner(", ", "(", ")");
+                    for (int index = 0; index < key.columns().size(); index++) {
+                        values.add(Quoting.literal(row.getString(index + 1)) + "::"
+                                + key.child().field(key.columns().get(index)).type());
+                    }
+                    return values.toString();
+                });
+        if (!missing.isEmpty()) {
+            // OFFSET keeps each lookup on the key's index. A join might scan the whole parent for every batch.
+            add(
+                    owner,
+                    key.parent(),
+                    "SELECT found.* FROM (VALUES %s) c(%s), LATERAL (SELECT * FROM (%s) p WHERE %s OFFSET 0) found"
+                            .formatted(
+                                    String.join(", ", missing), columns, lineage.all(key.parent()), key.condition()));
+        }
+    }
+
+    private void add(Session owner, Lineage.Family family, String query) {
+        try {
+            long rows = source.pipe(
+                            "COPY (" + query + ") TO STDOUT",
+                            owner,
+                            "COPY %s (%s) FROM STDIN".formatted(list(family), lineage.columns(family)),
+                            bytes -> {})
+                    .endCopy();
+            listed.merge(family.root(), rows, Long::sum);
+        } catch (SQLException refusal) {
+            // Its message may quote a value.
+            throw new Failure(
+                    "the sandbox refused the keys of " + name(family) + " with SQLSTATE " + refusal.getSQLState(),
+                    refusal);
+        }
+    }
+
+    private long listed(Lineage.Family family) {
+        return listed.getOrDefault(family.root(), 0L);
+    }
+
+    private double share(Lineage.Family family) {
+        return Math.min(
+                1,
+                listed(family)
+                        / Math.max(
+                                1,
+                                family.filled().stream()
+                                        .mapToDouble(table -> table.size().likelyRows())
+                                        .sum()));
+    }
+
+    private String name(Lineage.Family family) {
+        return site.structure()
+                .table(ObjectId.relation(family.root()))
+                .orElseThrow()
+                .name()
+                .sql();
+    }
+
+    private static String percent(double share) {
+        return BigDecimal.valueOf(100 * share)
+                .round(new MathContext(2))
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+
+    private static String list(Lineage.Family family) {
+        return SCHEMA + ".rows_" + family.root();
+    }
+}
