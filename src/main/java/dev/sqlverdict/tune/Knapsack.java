@@ -21,7 +21,7 @@ import org.ojalgo.optimisation.Variable;
 /** Picks at most one option for each statement, so that their worth less the price of their DDL is greatest within the budget. */
 final class Knapsack {
     /** More than any copy holds, yet small enough for the solver's arithmetic. */
-    static final long NO_LIMIT = 1L << 44;
+    private static final long NO_LIMIT = 1L << 44;
 
     private static final Duration TIME_LIMIT = Duration.ofSeconds(3);
     private static final double MEGABYTE = 1 << 20;

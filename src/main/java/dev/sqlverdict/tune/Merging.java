@@ -1,5 +1,6 @@
 package dev.sqlverdict.tune;
 
+import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.evidence.Timing;
@@ -10,65 +11,76 @@ import dev.sqlverdict.verify.Verifier;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 
-/** Tries one wider index in the place of two that the best options use, which can halve their bytes. */
+/** Tries one wider index in the place of several with the same keys, which can save most of their bytes. */
 final class Merging {
-    /** Below this size, two indexes cost too little to be worth another build. */
+    /** Below this size, an index costs too little to be worth another build. */
     private static final long MIN_BYTES = 2L << 20;
 
     private final Verifier verifier;
     private final Worth worth;
-    private final Set<Change.AddIndex> tried = new HashSet<>();
 
     Merging(Verifier verifier, Worth worth) {
         this.verifier = verifier;
         this.worth = worth;
     }
 
-    /** Each option again, with a merged index for its own. An index takes part in one merger a call. */
-    List<Option> variants(List<Option> options) {
-        List<Change.AddIndex> indexes = options.stream()
+    /** The options again, with merged indexes for their own. */
+    List<Option> variants(List<Option> options, BooleanSupplier stop) {
+        List<Change.AddIndex> left = options.stream()
                 .flatMap(option -> option.changes().all(Change.AddIndex.class).stream())
                 .distinct()
                 .filter(index -> worth.bytes(List.of(index)) >= MIN_BYTES)
-                .toList();
+                .sorted(Comparator.comparing(index -> -worth.bytes(List.of(index))))
+                .collect(Collectors.toCollection(ArrayList::new));
+        List<Option> current = new ArrayList<>(options);
         List<Option> variants = new ArrayList<>();
-        Set<Change.AddIndex> taken = new HashSet<>();
-        for (Change.AddIndex first : indexes) {
-            for (Change.AddIndex second : indexes.subList(indexes.indexOf(first) + 1, indexes.size())) {
-                List<Change.AddIndex> pair = List.of(first, second);
-                Optional<Change.AddIndex> merged = IndexCoverage.merged(first.definition(), second.definition())
-                        .map(Change.AddIndex::of);
-                if (merged.isPresent() && Collections.disjoint(taken, pair) && tried.add(merged.get())) {
-                    taken.addAll(pair);
-                    variants.addAll(variants(options, pair, merged.get()));
+        while (!left.isEmpty() && !stop.getAsBoolean()) {
+            List<Change.AddIndex> members = new ArrayList<>(List.of(left.remove(0)));
+            IndexDefinition merged = members.get(0).definition();
+            for (Change.AddIndex other : left) {
+                Optional<IndexDefinition> wider = IndexCoverage.merged(merged, other.definition());
+                if (wider.isPresent()) {
+                    merged = wider.get();
+                    members.add(other);
                 }
+            }
+            left.removeAll(members);
+            Change.AddIndex replacement = Change.AddIndex.of(merged);
+            if (members.size() > 1 && builds(replacement)) {
+                current.replaceAll(option -> {
+                    Optional<Option> variant = variant(option, members, replacement);
+                    variant.ifPresent(variants::add);
+                    return variant.orElse(option);
+                });
             }
         }
         return variants;
     }
 
-    private List<Option> variants(List<Option> options, List<Change.AddIndex> pair, Change.AddIndex merged) {
+    private boolean builds(Change.AddIndex index) {
         try {
-            verifier.build(Proposal.of(merged));
+            verifier.build(Proposal.of(index));
+            return true;
         } catch (Refusal | StatementFailure tooWide) {
-            return List.of();
+            return false;
         }
-        List<Option> variants = new ArrayList<>();
-        for (Option option : options) {
-            if (!Collections.disjoint(option.ddl(), pair)) {
-                Proposal changes = option.changes().without(pair).with(List.of(merged));
-                Timing timing = verifier.measure(
-                        option.statement(), changes, Duration.ofMillis((long) (option.millis() * 3) + 20));
-                if (!timing.timedOut()) {
-                    variants.add(Option.of(option.statement(), changes, timing, verifier));
-                }
-            }
+    }
+
+    private Optional<Option> variant(Option option, List<Change.AddIndex> members, Change.AddIndex replacement) {
+        if (Collections.disjoint(option.ddl(), members)) {
+            return Optional.empty();
         }
-        return variants;
+        Proposal changes = option.changes().without(members).with(List.of(replacement));
+        Timing timing =
+                verifier.measure(option.statement(), changes, Duration.ofMillis((long) (option.millis() * 3) + 20));
+        return timing.timedOut()
+                ? Optional.empty()
+                : Optional.of(Option.of(option.statement(), changes, timing, verifier));
     }
 }

@@ -68,16 +68,12 @@ final class Selection {
         }
     }
 
-    /** Adds options in which one index does the work of several. They are sought where the budget is no object. */
+    /** Adds options in which one index does the work of several: of those that the statements' best options use. */
     void merge(BooleanSupplier stop) {
-        Merging merging = new Merging(verifier, worth);
-        for (int round = 0; round < ROUNDS && !stop.getAsBoolean(); round++) {
-            List<Option> variants = merging.variants(Knapsack.choose(offered(Set.of()), worth, Knapsack.NO_LIMIT));
-            if (variants.isEmpty()) {
-                return;
-            }
-            variants.forEach(this::offer);
-        }
+        List<Option> best = options.values().stream()
+                .map(rivals -> Collections.max(rivals.values(), Comparator.comparing(worth::of)))
+                .toList();
+        new Merging(verifier, worth).variants(best, stop).forEach(this::offer);
     }
 
     /** Never chooses these again. */

@@ -43,7 +43,8 @@ public final class Tuner {
                 verifier.statements(),
                 statement -> verifier.measure(statement, Proposal.NONE).millis(),
                 copy.catalog(),
-                copy.stage());
+                copy.stage(),
+                goal.budgetBytes() != null);
         ListMultimap<Statement, Attempt> attempts = search(worth);
         List<String> notes = new ArrayList<>(goal.tables().unmatched(verifier.tables()));
         if (goal.searchIsOver()) {

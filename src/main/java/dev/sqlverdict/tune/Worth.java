@@ -28,6 +28,9 @@ final class Worth {
     /** An index as large as its table with all its indexes must bring about 10x, one a third of that about 2x. */
     private static final double PRICE_OF_A_WHOLE_TABLE = 2.3;
 
+    /** A user who names a budget has said what space is worth, so only an index that adds very little is left out. */
+    private static final double PRICE_OF_A_WHOLE_TABLE_WITHIN_A_BUDGET = 1;
+
     private static final double PRICE_OF_AN_OBJECT = 0.05;
 
     private static final double NEGLIGIBLE = 0.1;
@@ -41,10 +44,17 @@ final class Worth {
     private final Map<String, Double> baselines;
     private final Catalog catalog;
     private final Stage stage;
+    private final double priceOfAWholeTable;
     private final double meanWeight;
     private final double meanWeightedMillis;
 
-    Worth(Collection<Statement> statements, ToDoubleFunction<Statement> baseline, Catalog catalog, Stage stage) {
+    Worth(
+            Collection<Statement> statements,
+            ToDoubleFunction<Statement> baseline,
+            Catalog catalog,
+            Stage stage,
+            boolean budgeted) {
+        this.priceOfAWholeTable = budgeted ? PRICE_OF_A_WHOLE_TABLE_WITHIN_A_BUDGET : PRICE_OF_A_WHOLE_TABLE;
         this.baselines = statements.stream().collect(Collectors.toMap(Statement::name, baseline::applyAsDouble));
         this.catalog = catalog;
         this.stage = stage;
@@ -74,7 +84,7 @@ final class Worth {
 
     double price(Change.Ddl change) {
         long tableBytes = change.target().map(catalog::totalBytes).orElse(0L);
-        return PRICE_OF_AN_OBJECT + PRICE_OF_A_WHOLE_TABLE * bytes(List.of(change)) / (tableBytes + SMALL_TABLE_BYTES);
+        return PRICE_OF_AN_OBJECT + priceOfAWholeTable * bytes(List.of(change)) / (tableBytes + SMALL_TABLE_BYTES);
     }
 
     long bytes(Collection<? extends Change.Ddl> changes) {

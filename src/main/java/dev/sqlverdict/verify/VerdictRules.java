@@ -22,6 +22,9 @@ public final class VerdictRules {
     /** With more than this share of the reads left, they do not explain a gain in time. */
     private static final double READS_THAT_EXPLAIN = 0.9;
 
+    /** A loss must show in the typical run too, or it is one lucky run before. */
+    private static final double TYPICAL_LOSS = 1.1;
+
     private record Rule(Kind kind, Function<Evidence, Optional<String>> reason) {}
 
     private static final List<Rule> RULES = List.of(
@@ -58,7 +61,8 @@ public final class VerdictRules {
     /** Trials exist only where the text, the settings or the plan changed, so a loss is the proposal's doing. */
     public static boolean regresses(Trial trial) {
         return !trial.before().timedOut()
-                && isLoss(trial.before().millis(), trial.after().millis());
+                && isLoss(trial.before().millis(), trial.after().millis())
+                && trial.after().medianMillis() > trial.before().medianMillis() * TYPICAL_LOSS;
     }
 
     public static boolean isLoss(double millisBefore, double millisAfter) {
