@@ -44,6 +44,11 @@
       <version>42.7.15</version>
     </dependency>
     <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.54.1.0</version>
+    </dependency>
+    <dependency>
       <!-- The driver's classes carry these annotations, and the compiler warns where it cannot read them. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
@@ -163,6 +168,10 @@
               <classpathPrefix>lib/</classpathPrefix>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
+            <manifestEntries>
+              <!-- From JDK 24 on, loading SQLite's library would print a warning. -->
+              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+            </manifestEntries>
           </archive>
         </configuration>
       </plugin>

@@ -18,11 +18,16 @@ import dev.sqlverdict.report.Advice;
 import dev.sqlverdict.report.Drop;
 import dev.sqlverdict.report.Findings;
 import dev.sqlverdict.report.Report;
+import dev.sqlverdict.report.ReportFolder;
 import dev.sqlverdict.report.Rollout;
+import dev.sqlverdict.report.TextReport;
 import dev.sqlverdict.sandbox.Home;
+import dev.sqlverdict.sandbox.Ledger;
 import dev.sqlverdict.sandbox.Rung;
+import dev.sqlverdict.sandbox.SavedSource;
 import dev.sqlverdict.sandbox.Task;
 import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.TextFile;
 import dev.sqlverdict.tune.Baseline;
 import dev.sqlverdict.tune.Deadline;
 import dev.sqlverdict.tune.Doubts;
@@ -43,10 +48,16 @@ import dev.sqlverdict.workload.parameter.Variations;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tunes workloads and judges proposals. Each call is one task: it makes a sandbox, works there and destroys it.
@@ -54,6 +65,9 @@ import java.util.stream.Stream;
  * <p>Each throws {@link Failure} if the input is wrong or the work cannot be done.
  */
 public final class SqlVerdict {
+    /** The name under which the ledger keeps what a task printed. */
+    public static final String TEXT_REPORT = "report.txt";
+
     /** What a task does once its statements have their baselines. */
     @FunctionalInterface
     private interface Judging {
@@ -61,15 +75,34 @@ public final class SqlVerdict {
     }
 
     private final Target target;
-    private final Function<Home, Source> source;
+    private final String label;
+    private final Supplier<Optional<SavedSource>> saved;
+    private final Function<Consumer<@Nullable String>, Source> source;
     private final Progress progress;
 
+    /** Refuses a target that asks for more than its saved source allows. */
     public SqlVerdict(Target target, Progress progress) {
-        this(target, home -> Sources.open(target, home), progress);
+        this(new SavedSources(target.environment()).apply(target), progress, new SavedSources(target.environment()));
     }
 
-    SqlVerdict(Target target, Function<Home, Source> source, Progress progress) {
+    private SqlVerdict(Target target, Progress progress, SavedSources sources) {
+        this(
+                target,
+                Sources.label(target),
+                () -> sources.find(target.db()),
+                placed -> Sources.open(target, placed),
+                progress);
+    }
+
+    SqlVerdict(
+            Target target,
+            String label,
+            Supplier<Optional<SavedSource>> saved,
+            Function<Consumer<@Nullable String>, Source> source,
+            Progress progress) {
         this.target = target;
+        this.label = label;
+        this.saved = saved;
         this.source = source;
         this.progress = progress;
     }
@@ -117,7 +150,7 @@ public final class SqlVerdict {
     /** Reads from the source whether each index of a stored report exists, is valid and is being used. */
     public Rollout check(Path report) {
         return Rollout.check(report, () -> {
-            try (Source opened = source.apply(Home.locate(target.environment()))) {
+            try (Source opened = source.apply(server -> {})) {
                 return opened.activity();
             }
         });
@@ -151,27 +184,61 @@ public final class SqlVerdict {
         List<String> statements = Stream.concat(
                         workload.statements().stream().map(Statement::sql), otherStatements.stream())
                 .toList();
-        Home home = Home.locate(target.environment());
-        try (Task task = Task.start(home);
-                Source opened = source.apply(home);
-                Copy copy = opened.copy(
-                        new CopyRequest(statements, filling, task.folder(), target.role(), workload.searchPath()),
-                        progress)) {
-            Findings findings = work.apply(copy, task.folder());
-            List<Change.Ddl> ddl = Advice.proven(findings.advice()).ddl();
-            return new Report(
-                    command,
-                    opened.label(),
-                    rung(),
-                    stopwatch.elapsed(),
-                    ImmutableList.copyOf(Iterables.concat(workload.remarks(), copy.mismatches(), findings.notes())),
-                    findings.queries(),
-                    findings.advice(),
-                    findings.parts(),
-                    findings.drops(),
-                    copy.deployment().apply(ddl) + Drop.commentedOut(findings.drops(), copy.deployment()::apply),
-                    copy.deployment().undo(ddl) + Drop.commentedOut(findings.drops(), copy.deployment()::undo));
+        return inTask(
+                command,
+                (opened, folder) -> {
+                    try (Copy copy = opened.copy(
+                            new CopyRequest(statements, filling, folder, target.role(), workload.searchPath()),
+                            progress)) {
+                        Findings findings = work.apply(copy, folder);
+                        List<Change.Ddl> ddl = Advice.proven(findings.advice()).ddl();
+                        return new Report(
+                                command,
+                                opened.label(),
+                                rung(),
+                                stopwatch.elapsed(),
+                                ImmutableList.copyOf(
+                                        Iterables.concat(workload.remarks(), copy.mismatches(), findings.notes())),
+                                findings.queries(),
+                                findings.advice(),
+                                findings.parts(),
+                                findings.drops(),
+                                copy.deployment().apply(ddl)
+                                        + Drop.commentedOut(findings.drops(), copy.deployment()::apply),
+                                copy.deployment().undo(ddl)
+                                        + Drop.commentedOut(findings.drops(), copy.deployment()::undo));
+                    }
+                },
+                SqlVerdict::files);
+    }
+
+    /** Every operation that takes data from the source goes through here, where the owner's permission is read again. */
+    private <T> T inTask(
+            String command, BiFunction<Source, Path, T> work, BiFunction<T, Path, Map<String, String>> files) {
+        Optional<SavedSource> permission = saved.get();
+        permission.ifPresent(allowed -> allowed.permit(rung()));
+        Ledger.Booking booking =
+                new Ledger.Booking(command, permission.map(SavedSource::name).orElse(label), rung());
+        try (Task task = Task.start(Home.locate(target.environment()), booking)) {
+            T result;
+            try (Source opened = source.apply(task::place)) {
+                result = work.apply(opened, task.folder());
+            }
+            try {
+                task.finish(files.apply(result, task.folder()));
+            } catch (Failure failure) {
+                progress.warn("the result is not in the ledger: " + failure.getMessage());
+            }
+            return result;
         }
+    }
+
+    private static Map<String, String> files(Report report, Path folder) {
+        Map<String, String> files = new TreeMap<>(Map.of(TEXT_REPORT, TextReport.of(report)));
+        ReportFolder.prepare(folder, List.of())
+                .write(report)
+                .forEach(name -> files.put(name, TextFile.read(folder.resolve(name))));
+        return files;
     }
 
     private Rung rung() {

@@ -1,7 +1,6 @@
 package dev.sqlverdict.app;
 
 import dev.sqlverdict.sandbox.Rung;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -9,10 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a task works.
  *
- * @param db a URL or connection string, or a {@code .sql} file; without one, the environment names the database
- * @param rung what the owner allows the sandbox to hold; if not given, no real row
+ * @param db a URL, a connection string, a saved source's name or a {@code .sql} file; without one, the environment names the database
+ * @param rung what the owner allows the sandbox to hold; if not given, what a saved source allows, or else no real row
  * @param sample the share of the rows to copy at the real rung
- * @param pgBin a folder of PostgreSQL programs for the sandbox
  * @param role the application's role, whose row security applies to the statements
  * @param timeout how long one run of one statement may take
  */
@@ -20,7 +18,7 @@ public record Target(
         @Nullable String db,
         @Nullable Rung rung,
         double sample,
-        @Nullable Path pgBin,
+        Place place,
         @Nullable String role,
         Duration timeout,
         Map<String, String> environment) {
@@ -28,7 +26,11 @@ public record Target(
 
     /** With the defaults, which allow no real row to be copied. */
     public static Target of(@Nullable String db, Map<String, String> environment) {
-        return new Target(db, null, 1, null, null, DEFAULT_TIMEOUT, environment);
+        return new Target(db, null, 1, Place.local(null), null, DEFAULT_TIMEOUT, environment);
+    }
+
+    public Target with(@Nullable String otherDb, Rung otherRung) {
+        return new Target(otherDb, otherRung, sample, place, role, timeout, environment);
     }
 
     /** Leaves out the address and the environment, which may hold passwords. */

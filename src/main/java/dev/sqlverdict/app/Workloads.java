@@ -13,7 +13,8 @@ public final class Workloads {
     private Workloads() {}
 
     /** A SQL file or a server log, gzip or not; {@code -} is standard input. Of a log, the target's database is kept. */
-    public static Workload file(Path file, Target target) {
+    public static Workload file(Path file, Target given) {
+        Target target = new SavedSources(given.environment()).apply(given);
         return WorkloadFile.read(
                 file, Sources.isScript(target) ? null : address(target).database());
     }
@@ -23,7 +24,8 @@ public final class Workloads {
     }
 
     /** What the target's pg_stat_statements has counted. */
-    public static Workload counted(Target target) {
+    public static Workload counted(Target given) {
+        Target target = new SavedSources(given.environment()).apply(given);
         if (Sources.isScript(target)) {
             throw new Failure("--stat-statements needs a running database, and " + target.db() + " is a file");
         }

@@ -2,10 +2,12 @@ package dev.sqlverdict.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sqlverdict.app.Cleanup;
 import dev.sqlverdict.failure.Failure;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.Map;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -28,7 +30,10 @@ import picocli.CommandLine.ScopeType;
             TuneCommand.class,
             VerifyCommand.class,
             CompareCommand.class,
-            CheckCommand.class
+            CheckCommand.class,
+            SavedSourceCommand.class,
+            TasksCommand.class,
+            CleanupCommand.class
         })
 public final class Main {
     static final class Version implements CommandLine.IVersionProvider {
@@ -60,6 +65,7 @@ public final class Main {
                 .setErr(errors)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionStrategy(call -> execute(call, environment))
                 .setParameterExceptionHandler((exception, given) -> wrongCall(exception))
                 .setExecutionExceptionHandler((exception, command, parsed) -> failed(exception, errors))
                 .execute(arguments);
@@ -67,6 +73,15 @@ public final class Main {
 
     static Map<String, String> environment(CommandSpec command) {
         return ((Main) command.root().userObject()).environment;
+    }
+
+    private static int execute(CommandLine.ParseResult call, Map<String, String> environment) {
+        IntSupplier work = () -> new CommandLine.RunLast().execute(call);
+        boolean helps = call.asCommandLineList().stream()
+                .anyMatch(command -> command.isUsageHelpRequested() || command.isVersionHelpRequested());
+        return helps || !call.hasSubcommand() || call.subcommand().commandSpec().userObject() instanceof CleanupCommand
+                ? work.getAsInt()
+                : Cleanup.during(environment, work);
     }
 
     private static int wrongCall(ParameterException exception) {

@@ -15,9 +15,7 @@ final class ProgressDisplay implements Progress, AutoCloseable {
     private static final int ITEM_WIDTH = 28;
 
     private final PrintWriter errors;
-    // From JDK 22 to 24 there is always a console, so there a log file gets the bar too.
-    @SuppressWarnings("SystemConsoleNull")
-    private final boolean terminal = System.console() != null;
+    private final boolean terminal = Terminal.isPresent();
 
     private String shown = "";
     private @Nullable ProgressBar bar;
@@ -52,6 +50,12 @@ final class ProgressDisplay implements Progress, AutoCloseable {
                     .setExtraMessage(Strings.padEnd(
                             Ascii.truncate(TextTable.oneLine(item), ITEM_WIDTH, "..."), ITEM_WIDTH, ' '));
         }
+    }
+
+    @Override
+    public synchronized void warn(String message) {
+        close();
+        errors.println("sqlverdict: " + message);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.sqlverdict.cli;
 
+import dev.sqlverdict.app.Place;
+import dev.sqlverdict.app.SavedSources;
 import dev.sqlverdict.app.SqlVerdict;
 import dev.sqlverdict.app.Target;
 import dev.sqlverdict.engine.Progress;
@@ -15,7 +17,7 @@ abstract class SourceCommand extends TaskCommand {
             paramLabel = "SOURCE",
             order = 1,
             description =
-                    "A postgresql:// or JDBC URL, or a .sql file of schema and data. By default DATABASE_URL or the PG* variables.")
+                    "A postgresql:// or JDBC URL, a saved source's name, or a .sql file of schema and data. By default DATABASE_URL or the PG* variables.")
     private @Nullable String db;
 
     @Option(
@@ -49,11 +51,34 @@ abstract class SourceCommand extends TaskCommand {
             description = "The longest that one run of a statement may take (default: 30s).")
     private Duration timeout = Target.DEFAULT_TIMEOUT;
 
+    @Option(
+            names = "--sandbox",
+            paramLabel = "URL",
+            order = 63,
+            description = "Make the copy on this PostgreSQL server, as a superuser, instead of a private one.")
+    private @Nullable String sandbox;
+
+    @Option(
+            names = "--in-place",
+            order = 64,
+            description =
+                    "Copy no rows: try changes on the source, in a transaction that is rolled back. It must be marked disposable.")
+    private boolean inPlace;
+
     SqlVerdict sqlVerdict(Progress progress) {
         return new SqlVerdict(target(), progress);
     }
 
     Target target() {
-        return new Target(db, rung, sample, pgBin(), role, timeout, environment());
+        return new Target(db, rung, sample, new Place(pgBin(), sandbox, inPlace), role, timeout, environment());
+    }
+
+    /** At a terminal, asks for the rung where neither the call nor a saved source gives one. */
+    void offerRungs() {
+        if (rung == null
+                && Terminal.isPresent()
+                && new SavedSources(environment()).find(db).isEmpty()) {
+            rung = Terminal.askForRung(errors());
+        }
     }
 }

@@ -1,7 +1,5 @@
 package dev.sqlverdict.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.report.Report;
 import dev.sqlverdict.report.ReportFolder;
@@ -9,15 +7,11 @@ import dev.sqlverdict.report.TextReport;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** A command that runs one task and shows its report. */
-abstract class TaskCommand implements Callable<Integer> {
+abstract class TaskCommand extends Subcommand {
     @Option(
             names = "--out",
             paramLabel = "DIR",
@@ -32,9 +26,6 @@ abstract class TaskCommand implements Callable<Integer> {
             description = "PostgreSQL programs for the sandbox, of the source's major version.")
     private @Nullable Path pgBin;
 
-    @Spec
-    private @Nullable CommandSpec spec;
-
     abstract Report run(Progress progress);
 
     /** The user's files, which the output must not replace. */
@@ -47,7 +38,7 @@ abstract class TaskCommand implements Callable<Integer> {
         try (ProgressDisplay progress = new ProgressDisplay(errors())) {
             report = run(progress);
         }
-        PrintWriter output = requireNonNull(spec).commandLine().getOut();
+        PrintWriter output = output();
         output.print(TextReport.of(report));
         output.flush();
         if (folder != null) {
@@ -61,13 +52,5 @@ abstract class TaskCommand implements Callable<Integer> {
     @Nullable
     Path pgBin() {
         return pgBin;
-    }
-
-    Map<String, String> environment() {
-        return Main.environment(requireNonNull(spec));
-    }
-
-    PrintWriter errors() {
-        return requireNonNull(spec).commandLine().getErr();
     }
 }

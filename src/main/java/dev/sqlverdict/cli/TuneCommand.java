@@ -86,6 +86,7 @@ final class TuneCommand extends SourceCommand {
 
     @Override
     Report run(Progress progress) {
+        offerRungs();
         try (Interruption deadline = new Interruption(time == null ? Deadline.NONE : Deadline.after(time), errors())) {
             return sqlVerdict(progress)
                     .tune(workload(), new Goal(only != null, budget, new TableFilter(include, exclude), deadline));

@@ -35,6 +35,7 @@ final class VerifyCommand extends SourceCommand {
 
     @Override
     Report run(Progress progress) {
+        offerRungs();
         return sqlVerdict(progress)
                 .verify(Workloads.file(requireNonNull(file), target()), TextFile.read(requireNonNull(proposal)));
     }

@@ -6,4 +6,7 @@ public interface Progress {
     Progress SILENT = (phase, done, total, item) -> {};
 
     void report(String phase, long done, long total, String item);
+
+    /** Something that the user should know now, in one line. */
+    default void warn(String message) {}
 }

@@ -12,6 +12,7 @@ import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Logins;
 import dev.sqlverdict.postgres.copy.Copier;
 import dev.sqlverdict.postgres.server.Binaries;
+import dev.sqlverdict.postgres.server.Host;
 import dev.sqlverdict.postgres.server.Server;
 import java.nio.file.Path;
 import java.util.function.Consumer;
@@ -31,19 +32,17 @@ public final class PostgresSource implements Source {
 
     private final String label;
     private final Origin origin;
-    private final @Nullable Path pgBin;
-    private final Path cache;
+    private final Host host;
     private @Nullable Server server;
 
-    private PostgresSource(String label, Origin origin, @Nullable Path pgBin, Path cache) {
+    private PostgresSource(String label, Origin origin, Host host) {
         this.label = label;
         this.origin = origin;
-        this.pgBin = pgBin;
-        this.cache = cache;
+        this.host = host;
     }
 
-    public static PostgresSource at(Address address, @Nullable Path pgBin, Path cache) {
-        return new PostgresSource(address.label(), serverForMajor -> address, pgBin, cache);
+    public static PostgresSource at(Address address, Host host) {
+        return new PostgresSource(address.label(), serverForMajor -> address, host);
     }
 
     /** A database that the loader fills, on the private server. */
@@ -54,7 +53,7 @@ public final class PostgresSource implements Source {
             loader.accept(server.logins("source"));
             return server.logins("source").administrator();
         };
-        return new PostgresSource(label, origin, pgBin, cache);
+        return new PostgresSource(label, origin, Host.local(pgBin, cache));
     }
 
     @Override
@@ -66,7 +65,7 @@ public final class PostgresSource implements Source {
     public Copy copy(CopyRequest request, Progress progress) {
         IntFunction<Server> serverForMajor = major -> {
             if (server == null) {
-                server = Server.start(Binaries.find(major, pgBin, cache, progress), request.folder());
+                server = host.start(major, request.folder(), progress);
             }
             return server;
         };

@@ -1,5 +1,6 @@
 package dev.sqlverdict.sandbox;
 
+import com.google.common.collect.Iterables;
 import dev.dirs.ProjectDirectories;
 import dev.sqlverdict.failure.Failure;
 import java.io.IOException;
@@ -7,6 +8,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Map;
 
 /** Where sqlverdict keeps its state. Each folder is made on first use, readable by its owner alone. */
@@ -30,6 +32,24 @@ public record Home(Path folder) {
     /** The folders of running tasks. */
     public Path tasks() {
         return privateFolder("tasks");
+    }
+
+    /** Removes the folders that dead processes have left, here and where root's servers go. Returns how many. */
+    public int sweep() {
+        int removed = 0;
+        for (Path parent : Iterables.concat(List.of(tasks(), cache()), ScratchFolder.temporaryParents())) {
+            try {
+                removed += ScratchFolder.sweep(parent, Files.getOwner(tasks()));
+            } catch (IOException unlistable) {
+                // Some systems hide what the temporary folder holds. The others are still worth a look.
+            }
+        }
+        return removed;
+    }
+
+    /** The SQLite file of saved sources and tasks. */
+    Path ledger() {
+        return tasks().resolveSibling("ledger.db");
     }
 
     private Path privateFolder(String name) {

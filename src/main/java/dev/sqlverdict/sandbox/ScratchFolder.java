@@ -15,9 +15,11 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.attribute.UserPrincipal;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +55,15 @@ public final class ScratchFolder implements AutoCloseable {
         } catch (IOException exception) {
             throw new Failure("cannot make a folder in " + parent + ": " + exception.getMessage(), exception);
         }
+    }
+
+    /** Where a folder goes that another user must be able to enter, best first. */
+    public static List<Path> temporaryParents() {
+        return Stream.of(System.getenv("TMPDIR"), "/var/tmp", "/tmp")
+                .filter(Objects::nonNull)
+                .map(folder -> Path.of(folder).toAbsolutePath())
+                .filter(folder -> Files.isDirectory(folder) && Files.isWritable(folder))
+                .toList();
     }
 
     public Path path() {
@@ -110,28 +121,45 @@ public final class ScratchFolder implements AutoCloseable {
         return null;
     }
 
-    private static void sweep(Path parent, UserPrincipal user) throws IOException {
-        try (DirectoryStream<Path> folders = Files.newDirectoryStream(parent, PREFIX + "*")) {
-            for (Path folder : folders) {
-                String name = folder.getFileName().toString();
-                if (NAME.matcher(name).matches() && !OPEN.containsKey(name)) {
-                    removeIfDead(folder, user);
-                }
-            }
+    /** Whether a running process has the folder. */
+    static synchronized boolean isLive(Path folder) {
+        if (OPEN.containsKey(folder.getFileName().toString())) {
+            return true;
+        }
+        try (FileChannel lock = FileChannel.open(folder.resolve(LOCK), StandardOpenOption.WRITE)) {
+            return lock.tryLock() == null;
+        } catch (IOException gone) {
+            return false;
         }
     }
 
-    private static void removeIfDead(Path folder, UserPrincipal user) {
+    /** Removes the user's dead folders in the parent, and returns how many they were. */
+    static synchronized int sweep(Path parent, UserPrincipal user) throws IOException {
+        int removed = 0;
+        try (DirectoryStream<Path> folders = Files.newDirectoryStream(parent, PREFIX + "*")) {
+            for (Path folder : folders) {
+                String name = folder.getFileName().toString();
+                if (NAME.matcher(name).matches() && !OPEN.containsKey(name) && removeIfDead(folder, user)) {
+                    removed++;
+                }
+            }
+        }
+        return removed;
+    }
+
+    private static boolean removeIfDead(Path folder, UserPrincipal user) {
         try {
             if (Files.getOwner(folder, LinkOption.NOFOLLOW_LINKS).equals(user)) {
                 try (FileChannel lock = tryLock(folder)) {
                     if (lock != null) {
                         MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+                        return true;
                     }
                 }
             }
         } catch (IOException ignored) {
             // Its watcher or another sweep is removing it too. If not, the next sweep tries again.
         }
+        return false;
     }
 }

@@ -1,4 +1,4 @@
-/** The life cycle of a task: its folders, its rung, and clean-up that outlasts a crash. */
+/** The life cycle of a task: its folders, its rung, the ledger, and clean-up that outlasts a crash. */
 @NullMarked
 package dev.sqlverdict.sandbox;
 

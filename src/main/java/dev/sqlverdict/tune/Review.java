@@ -11,7 +11,6 @@ import dev.sqlverdict.evidence.Evidence;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict;
 import dev.sqlverdict.evidence.Verdict.Kind;
-import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.proposal.ProposalFile;
@@ -90,7 +89,7 @@ public final class Review {
             }
             standing = standing.with(List.of(change));
             return new Item(entry, change);
-        } catch (Failure failure) {
+        } catch (StatementFailure | Refusal failure) {
             Evidence evidence = failure instanceof StatementFailure
                     ? Evidence.failed(failure.getMessage())
                     : Evidence.refused(failure.getMessage());

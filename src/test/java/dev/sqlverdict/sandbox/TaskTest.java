@@ -15,13 +15,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class TaskTest {
+    private static final Ledger.Booking BOOKING = new Ledger.Booking("tune", "shop", Rung.REAL);
+
     @TempDir
     Path folder;
 
     /** Starts a task, prints its folder, and waits. */
     static final class Waiting {
         public static void main(String[] arguments) throws IOException {
-            try (Task task = Task.start(Home.locate(System.getenv()))) {
+            try (Task task = Task.start(Home.locate(System.getenv()), BOOKING)) {
                 System.out.println(task.folder());
                 System.in.read();
             }
@@ -33,7 +35,7 @@ class TaskTest {
     @Test
     void itsFolderIsPrivateAndGoesOnClose() throws IOException {
         Home home = new Home(folder.resolve("it's a $home"));
-        Task task = Task.start(home);
+        Task task = Task.start(home, BOOKING);
         Files.writeString(task.folder().resolve("rows"), "x");
         for (Path made : List.of(home.folder(), home.cache(), home.tasks(), task.folder())) {
             assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(made)))
@@ -54,11 +56,11 @@ class TaskTest {
             crashing.signalAll("KILL");
         }
         assertThat(dead).exists();
-        try (Task first = Task.start(home);
-                Task second = Task.start(home);
+        try (Task first = Task.start(home, BOOKING);
+                Task second = Task.start(home, BOOKING);
                 ChildJvm other = waitingChild()) {
             Path others = Path.of(other.readLine());
-            Task.start(home).close();
+            Task.start(home, BOOKING).close();
             assertThat(dead).doesNotExist();
             assertThat(List.of(first.folder(), second.folder(), others, bystander))
                     .allMatch(Files::isDirectory);
@@ -68,7 +70,9 @@ class TaskTest {
     @Test
     void aHomeThatCannotBeMadeIsNamed() throws IOException {
         Home home = new Home(Files.createFile(folder.resolve("file")));
-        assertThatThrownBy(() -> Task.start(home)).isInstanceOf(Failure.class).hasMessageContaining("SQLVERDICT_HOME");
+        assertThatThrownBy(() -> Task.start(home, BOOKING))
+                .isInstanceOf(Failure.class)
+                .hasMessageContaining("SQLVERDICT_HOME");
     }
 
     private ChildJvm waitingChild() throws IOException {

@@ -60,6 +60,11 @@ public final class ChildJvm implements AutoCloseable {
         process.onExit().join();
     }
 
+    /** Returns the exit status. */
+    public int awaitEnd() {
+        return process.onExit().join().exitValue();
+    }
+
     /** {@code kill -9}. */
     public void kill() {
         process.destroyForcibly().onExit().join();

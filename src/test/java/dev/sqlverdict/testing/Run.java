@@ -23,6 +23,11 @@ import java.util.stream.Collectors;
 public record Run(int status, String output, String errors, Path out) {
     /** An argument with a line break is the text of a file, and is replaced by that file's path. */
     public static Run of(Path folder, String... arguments) {
+        return in(TestDatabase.HOME.folder(), folder, arguments);
+    }
+
+    /** With a home of its own, and so its own ledger. */
+    public static Run in(Path home, Path folder, String... arguments) {
         try {
             List<String> words = new ArrayList<>();
             for (String argument : arguments) {
@@ -39,7 +44,7 @@ public record Run(int status, String output, String errors, Path out) {
             StringWriter output = new StringWriter();
             StringWriter errors = new StringWriter();
             int status = Main.run(
-                    Map.of("SQLVERDICT_HOME", TestDatabase.HOME.folder().toString()),
+                    Map.of("SQLVERDICT_HOME", home.toString()),
                     new PrintWriter(output),
                     new PrintWriter(errors),
                     words.toArray(String[]::new));

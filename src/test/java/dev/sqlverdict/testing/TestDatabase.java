@@ -6,6 +6,7 @@ import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Logins;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.server.Binaries;
+import dev.sqlverdict.postgres.server.PrivateServer;
 import dev.sqlverdict.postgres.server.Role;
 import dev.sqlverdict.postgres.server.Server;
 import dev.sqlverdict.sandbox.Home;
@@ -24,14 +25,14 @@ public final class TestDatabase implements AutoCloseable {
 
     public static final Home HOME = Home.locate(System.getenv());
 
-    private static final Map<Integer, Server> SERVERS = new ConcurrentHashMap<>();
+    private static final Map<Integer, PrivateServer> SERVERS = new ConcurrentHashMap<>();
     private static final AtomicInteger COUNT = new AtomicInteger();
 
-    private final Server server;
+    private final PrivateServer server;
     private final String name = "test_" + COUNT.incrementAndGet();
     private final List<String> roles = new ArrayList<>();
 
-    private TestDatabase(Server server) {
+    private TestDatabase(PrivateServer server) {
         this.server = server;
     }
 
@@ -106,7 +107,7 @@ public final class TestDatabase implements AutoCloseable {
         }
     }
 
-    private static Server start(int major) {
+    private static PrivateServer start(int major) {
         return Server.start(binaries(major), HOME.tasks());
     }
 }

@@ -1,15 +1,22 @@
 package dev.sqlverdict.postgres.connect;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.net.HostAndPort;
 import com.google.common.net.PercentEscaper;
 import dev.sqlverdict.failure.Failure;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
@@ -25,6 +32,11 @@ public final class Address implements Login {
     static {
         DRIVER_LOG.setLevel(Level.OFF);
     }
+
+    private static final PercentEscaper ESCAPER = new PercentEscaper("-._~", false);
+    private static final Set<Option> SECRET = Set.of(Option.PASSWORD, Option.SSLPASSWORD);
+    private static final Set<Option> IN_LABEL =
+            Set.of(Option.HOST, Option.HOSTADDR, Option.PORT, Option.DBNAME, Option.USER);
 
     private final Settings settings;
     private final List<HostAndPort> hosts;
@@ -66,6 +78,34 @@ public final class Address implements Login {
         return settings.get(Option.DBNAME);
     }
 
+    /** A URL that is safe to store: the label, with the address's own parameters. */
+    public String withoutPassword() {
+        String parameters = settings.given().entrySet().stream()
+                .filter(option -> !SECRET.contains(option.getKey()) && !IN_LABEL.contains(option.getKey()))
+                .map(option -> option.getKey().keyword() + "=" + ESCAPER.escape(option.getValue()))
+                .collect(joining("&"));
+        return label() + (parameters.isEmpty() ? "" : "?" + parameters);
+    }
+
+    public boolean holdsPassword() {
+        return !Collections.disjoint(settings.given().keySet(), SECRET);
+    }
+
+    /** Whether a result of {@link #withoutPassword} names this database, for any role and under any name of its host. */
+    public boolean isSameDatabase(String url) {
+        Map<Option, String> given = new EnumMap<>(ConnectionString.parse(url));
+        given.keySet().retainAll(IN_LABEL);
+        Address other = new Address(new Settings(given, Map.of()));
+        return database().equals(other.database()) && !Collections.disjoint(endpoints(), other.endpoints());
+    }
+
+    /** Another role's way into another database, on the server that this address has reached. */
+    public Login as(String user, String password, String database) {
+        Address other = new Address(new Settings(settings, user, password, database));
+        other.routes = routes;
+        return other;
+    }
+
     @Override
     public Session open() {
         Map<HostAndPort, String> causes = new LinkedHashMap<>();
@@ -89,10 +129,25 @@ public final class Address implements Login {
         return label();
     }
 
+    private Set<String> endpoints() {
+        return hosts.stream()
+                .flatMap(host -> machines(host.getHost()).map(machine -> machine + " " + host.getPort()))
+                .collect(toImmutableSet());
+    }
+
+    private static Stream<String> machines(String host) {
+        try {
+            return Arrays.stream(InetAddress.getAllByName(host))
+                    .map(each ->
+                            each.isLoopbackAddress() || each.isAnyLocalAddress() ? "localhost" : each.getHostAddress());
+        } catch (UnknownHostException unknown) {
+            return Stream.of(host);
+        }
+    }
+
     private String label(List<HostAndPort> shown) {
-        var escaper = new PercentEscaper("-._~", false);
-        return "postgresql://" + escaper.escape(settings.get(Option.USER)) + "@"
+        return "postgresql://" + ESCAPER.escape(settings.get(Option.USER)) + "@"
                 + shown.stream().map(HostAndPort::toString).collect(joining(",")) + "/"
-                + escaper.escape(settings.get(Option.DBNAME));
+                + ESCAPER.escape(settings.get(Option.DBNAME));
     }
 }

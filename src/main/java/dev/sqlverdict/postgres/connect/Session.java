@@ -20,7 +20,7 @@ import org.postgresql.PGConnection;
 import org.postgresql.util.PSQLException;
 
 /** One connection. The server's errors become {@link StatementFailure}. */
-public final class Session implements AutoCloseable {
+public class Session implements AutoCloseable {
     @FunctionalInterface
     public interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
@@ -68,6 +68,15 @@ public final class Session implements AutoCloseable {
         }
     }
 
+    public void begin(boolean writes) {
+        execute(writes ? "BEGIN" : "BEGIN READ ONLY");
+    }
+
+    /** Undoes all since {@link #begin}, and makes the session usable after an error. */
+    public void rollBack() {
+        execute("ROLLBACK");
+    }
+
     /** Runs a query. A question mark is a parameter only if parameters are given; a Java array becomes a SQL array. */
     public <T> List<T> query(String sql, RowReader<T> reader, Object... parameters) {
         try (Statement statement =
@@ -95,6 +104,15 @@ public final class Session implements AutoCloseable {
 
     public Connection jdbc() {
         return connection;
+    }
+
+    /** Also true once the connection is known to be lost. */
+    public boolean isClosed() {
+        try {
+            return connection.isClosed();
+        } catch (SQLException exception) {
+            throw failure(exception);
+        }
     }
 
     @Override

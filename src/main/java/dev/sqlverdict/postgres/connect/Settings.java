@@ -28,8 +28,10 @@ final class Settings {
             List.of("disable", "allow", "prefer", "require", "verify-ca", "verify-full");
 
     private final Map<Option, String> options = new EnumMap<>(Option.class);
+    private final Map<Option, String> given;
 
     Settings(Map<Option, String> given, Map<String, String> environment) {
+        this.given = given;
         for (Option option : Option.values()) {
             if (option.variable != null
                     && !environment.getOrDefault(option.variable, "").isEmpty()) {
@@ -51,6 +53,19 @@ final class Settings {
             throw new Failure("connect_timeout must be a number of seconds");
         }
         completeTls(files);
+    }
+
+    /** The same way to the server, for another role in another database. */
+    Settings(Settings server, String user, String password, String database) {
+        given = Map.of();
+        options.putAll(server.options);
+        options.keySet().removeAll(List.of(Option.OPTIONS, Option.SEARCH_PATH));
+        options.putAll(Map.of(Option.USER, user, Option.PASSWORD, password, Option.DBNAME, database));
+    }
+
+    /** What the address itself says. */
+    Map<Option, String> given() {
+        return given;
     }
 
     /** Empty if it is not set. */

@@ -11,7 +11,6 @@ import dev.sqlverdict.postgres.copy.structure.Link;
 import dev.sqlverdict.postgres.copy.structure.ObjectId;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.postgres.copy.structure.Structure;
-import dev.sqlverdict.postgres.server.Role;
 import dev.sqlverdict.postgres.server.Server;
 import dev.sqlverdict.sql.Quoting;
 import java.util.Comparator;
@@ -47,7 +46,7 @@ final class Builder implements AutoCloseable {
         logins = PlainStartup.logins(server, database);
         administrator = logins.administrator().open();
         administrator.execute("SET search_path = pg_catalog, pg_temp");
-        blueprint.settings().apply(administrator, database, gaps::note);
+        blueprint.settings().apply(administrator, server.databaseName(database), gaps::note);
         // Compiling a catalog statement takes a hundred times as long as running it.
         administrator.execute("SET jit = off");
         PinnedClock.install(administrator, blueprint.moment());
@@ -58,8 +57,8 @@ final class Builder implements AutoCloseable {
 
     static void createSchema(Session administrator, String schema) {
         if (!schema.startsWith("pg_")) {
-            administrator.execute("CREATE SCHEMA IF NOT EXISTS " + Quoting.identifier(schema) + " AUTHORIZATION "
-                    + Role.OWNER.roleName());
+            administrator.execute(
+                    "CREATE SCHEMA IF NOT EXISTS " + Quoting.identifier(schema) + " AUTHORIZATION pg_database_owner");
         }
     }
 

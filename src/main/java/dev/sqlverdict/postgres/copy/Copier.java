@@ -55,7 +55,7 @@ public final class Copier {
             Progress progress) {
         Server server = serverForMajor.apply(blueprint.major());
         try (Builder builder = new Builder(blueprint, server, DATABASE, gaps)) {
-            blueprint.roles().create(builder.administrator());
+            blueprint.roles().create(builder.administrator(), server);
             builder.buildTables();
             Site site = new Site(builder, Reach.unobstructed(blueprint.reaches(request), gaps), progress);
             contents.fill(site);

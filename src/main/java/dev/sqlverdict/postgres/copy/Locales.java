@@ -9,7 +9,6 @@ import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.Definition;
 import dev.sqlverdict.postgres.copy.structure.ObjectId;
 import dev.sqlverdict.postgres.copy.structure.Structure;
-import dev.sqlverdict.postgres.server.Role;
 import dev.sqlverdict.postgres.server.Server;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
@@ -141,8 +140,9 @@ final class Locales {
                 .formatted(collation.deterministic(), Quoting.literal(rules.language()));
         String made = firstThatWorks(
                 List.of(exact, near),
-                options -> administrator.execute("CREATE COLLATION %s (%s); ALTER COLLATION %1$s OWNER TO %s"
-                        .formatted(name, options, Role.OWNER.roleName())));
+                options -> administrator.execute(
+                        "CREATE COLLATION %s (%s); ALTER COLLATION %1$s OWNER TO pg_database_owner"
+                                .formatted(name, options)));
         if (!made.equals(exact)) {
             mismatches.accept("This machine lacks the locale of collation %s, so ICU's %s stands in."
                     .formatted(name, rules.language()));

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Logins;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.server.PrivateServer;
 import dev.sqlverdict.postgres.server.Role;
 import dev.sqlverdict.postgres.server.Server;
 import java.io.FilterOutputStream;
@@ -31,7 +32,10 @@ public final class PlainStartup extends SocketFactory {
     }
 
     private static Login login(Server server, String database, Role role) {
-        URI url = URI.create(server.url(database, role));
+        if (!(server instanceof PrivateServer own)) {
+            return server.login(database, role);
+        }
+        URI url = URI.create(own.url(database, role));
         PGSimpleDataSource source = new PGSimpleDataSource();
         source.setUrl("jdbc:postgresql://%s:%d%s?sslmode=disable&gssEncMode=disable"
                 .formatted(url.getHost(), url.getPort(), url.getRawPath()));

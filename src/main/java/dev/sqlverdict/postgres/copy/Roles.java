@@ -9,7 +9,9 @@ import dev.sqlverdict.postgres.copy.structure.Link;
 import dev.sqlverdict.postgres.copy.structure.ObjectId;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.postgres.copy.structure.Structure;
+import dev.sqlverdict.postgres.server.PrivateServer;
 import dev.sqlverdict.postgres.server.Role;
+import dev.sqlverdict.postgres.server.Server;
 import dev.sqlverdict.sql.Quoting;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,16 +69,21 @@ final class Roles {
         return actor != null;
     }
 
-    /** Once for each server. */
-    void create(Session administrator) {
-        Set<String> mirrored = new TreeSet<>(named);
+    /** Once for each server. The user's own gets no role under a name of the source's. */
+    void create(Session administrator, Server server) {
+        boolean own = server instanceof PrivateServer;
+        if (!own && actor != null) {
+            throw new Failure(
+                    "--role would make the source's roles on the sandbox server; leave out --role or --sandbox");
+        }
+        Set<String> mirrored = new TreeSet<>(own ? named : List.of());
         Stream.concat(Stream.ofNullable(actor), owners.stream()).forEach(member -> mirrored.addAll(member.groups()));
         administrator
                 .query("SELECT rolname FROM pg_roles", row -> row.getString(1))
                 .forEach(mirrored::remove);
         mirrored.forEach(role -> administrator.execute("CREATE ROLE " + Quoting.identifier(role)));
-        String runner = Role.RUNNER.roleName();
-        administrator.execute("ALTER ROLE " + Role.OWNER.roleName() + " BYPASSRLS");
+        String runner = server.roleName(Role.RUNNER);
+        administrator.execute("ALTER ROLE " + server.roleName(Role.OWNER) + " BYPASSRLS");
         if (actor == null) {
             administrator.execute("ALTER ROLE " + runner + " BYPASSRLS");
             return;

@@ -76,7 +76,7 @@ public final class Site {
 
     /** The free space on the copy's disk. */
     public long freeBytes() {
-        return builder.server().folder().toFile().getUsableSpace();
+        return builder.server().freeBytes();
     }
 
     Builder builder() {

@@ -14,7 +14,6 @@ import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Write;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -71,8 +70,9 @@ public final class PostgresRunner implements Runner, AutoCloseable {
             List<ResultColumn> columns = signatures.columns(session(), sql);
             boolean counted = columns.isEmpty() && Write.of(Phrase.of(sql)).isPresent();
             return new Signature(counted ? WrittenRows.COUNT : columns, binding.types());
-        } finally {
-            closeIfLost();
+        } catch (StatementFailure failure) {
+            rollBack(null, false);
+            throw failure;
         }
     }
 
@@ -157,7 +157,7 @@ public final class PostgresRunner implements Runner, AutoCloseable {
             Binding binding = binding(call);
             generic = binding.generic();
             upkeep.prepare(writes, planOnly);
-            session().execute(writes ? "BEGIN" : "BEGIN READ ONLY");
+            session().begin(writes);
             before = writes && !planOnly ? Tally.read(session()) : null;
             session()
                     .execute((before == null ? "" : "SAVEPOINT untouched; ")
@@ -190,7 +190,10 @@ public final class PostgresRunner implements Runner, AutoCloseable {
                     session.execute("ROLLBACK TO untouched; DISCARD SEQUENCES");
                     after = Tally.read(session);
                 }
-                session.execute(prepared ? "ROLLBACK; DEALLOCATE ALL" : "ROLLBACK");
+                session.rollBack();
+                if (prepared) {
+                    session.execute("DEALLOCATE ALL");
+                }
             }
         } catch (StatementFailure connectionLost) {
             close();
@@ -199,16 +202,6 @@ public final class PostgresRunner implements Runner, AutoCloseable {
             upkeep.wrote(after.since(before).rowsByTable());
         } else if (before != null) {
             upkeep.wroteUnseen();
-        }
-    }
-
-    private void closeIfLost() {
-        try {
-            if (session != null && session.jdbc().isClosed()) {
-                close();
-            }
-        } catch (SQLException exception) {
-            throw Session.failure(exception);
         }
     }
 

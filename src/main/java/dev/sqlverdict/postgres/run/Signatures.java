@@ -59,6 +59,7 @@ final class Signatures {
                 throw unprepared;
             }
             // A real fault in the statement shows again when it runs with its values as written.
+            session.rollBack();
             return Map.of();
         }
         List<String> types = session.query("""

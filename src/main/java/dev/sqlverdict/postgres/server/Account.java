@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
 import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.sandbox.ScratchFolder;
 import dev.sqlverdict.sandbox.Watcher;
 import java.io.File;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -64,9 +64,7 @@ record Account(List<String> prefix, boolean foreign) {
         if (!foreign) {
             return wanted;
         }
-        return Stream.of(wanted.toString(), System.getenv("TMPDIR"), "/var/tmp", "/tmp")
-                .filter(Objects::nonNull)
-                .map(folder -> Path.of(folder).toAbsolutePath())
+        return Stream.concat(Stream.of(wanted.toAbsolutePath()), ScratchFolder.temporaryParents().stream())
                 .filter(folder -> Files.isWritable(folder)
                         && output("/bin/sh", "-c", "cd \"$0\"", folder.toString())
                                 .isPresent())

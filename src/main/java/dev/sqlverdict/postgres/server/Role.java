@@ -2,7 +2,7 @@ package dev.sqlverdict.postgres.server;
 
 import java.util.Locale;
 
-/** The roles of a private server. */
+/** The roles of a task. */
 public enum Role {
     /** A superuser, for the product's own work. */
     ADMINISTRATOR,
@@ -11,7 +11,7 @@ public enum Role {
     /** May only read, and runs statements. */
     RUNNER;
 
-    /** Its name in the server, which needs no quoting and is unlikely to meet one of the source's. */
+    /** Its name in a private server, which needs no quoting and is unlikely to meet one of the source's. */
     public String roleName() {
         return "sqlverdict_" + name().toLowerCase(Locale.ROOT);
     }

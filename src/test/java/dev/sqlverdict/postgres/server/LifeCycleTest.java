@@ -4,7 +4,7 @@ import static dev.sqlverdict.testing.ChildJvm.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlverdict.sandbox.Home;
-import dev.sqlverdict.sandbox.Task;
+import dev.sqlverdict.sandbox.ScratchFolder;
 import dev.sqlverdict.testing.ChildJvm;
 import dev.sqlverdict.testing.TestDatabase;
 import java.io.IOException;
@@ -31,8 +31,8 @@ class LifeCycleTest {
     static final class Serving {
         public static void main(String[] arguments) throws IOException {
             Binaries binaries = TestDatabase.binaries(TestDatabase.MAJOR);
-            try (Task task = Task.start(new Home(Path.of(arguments[0])));
-                    Server server = Server.start(binaries, task.folder())) {
+            try (ScratchFolder task = ScratchFolder.create(new Home(Path.of(arguments[0])).tasks());
+                    PrivateServer server = Server.start(binaries, task.path())) {
                 System.out.println(server.folder());
                 System.in.read();
             }

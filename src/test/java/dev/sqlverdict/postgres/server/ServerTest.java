@@ -50,7 +50,7 @@ class ServerTest {
 
     @Test
     void isPrivateWritesNoPasswordAndClosesOnceForAll() throws IOException {
-        Server server = Server.start(BINARIES, folder);
+        PrivateServer server = Server.start(BINARIES, folder);
         try (server;
                 Session session = server.login("postgres", Role.ADMINISTRATOR).open()) {
             assertThat(session.text("SHOW listen_addresses")).isEqualTo("127.0.0.1");

@@ -1,0 +1,27 @@
+package dev.sqlverdict.cli;
+
+import dev.sqlverdict.app.Cleanup;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "cleanup",
+        description =
+                "Remove what crashed tasks have left, here and on sandbox servers. Every other command does it quietly.")
+final class CleanupCommand extends Subcommand {
+    @Option(
+            names = "--sandbox",
+            paramLabel = "URL",
+            description = "Also look on this server, whichever machine's tasks have used it.")
+    private @Nullable String sandbox;
+
+    @Override
+    public Integer call() {
+        Cleanup.Result result = Cleanup.run(environment(), sandbox);
+        output().println("Folders removed: " + result.folders() + ". Copies removed from sandbox servers: "
+                + result.copies() + ".");
+        result.problems().forEach(new ProgressDisplay(errors())::warn);
+        return result.problems().isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;
+    }
+}

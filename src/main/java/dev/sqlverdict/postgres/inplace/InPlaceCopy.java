@@ -1,0 +1,236 @@
+package dev.sqlverdict.postgres.inplace;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import dev.sqlverdict.catalog.Activity;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.engine.AccessReader;
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.engine.Copy;
+import dev.sqlverdict.engine.Deployment;
+import dev.sqlverdict.engine.Diagnostics;
+import dev.sqlverdict.engine.Guard;
+import dev.sqlverdict.engine.IndexKinds;
+import dev.sqlverdict.engine.KeyChecks;
+import dev.sqlverdict.engine.ParameterReader;
+import dev.sqlverdict.engine.Runner;
+import dev.sqlverdict.engine.Scratch;
+import dev.sqlverdict.engine.Stage;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.engine.WriteMeter;
+import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.postgres.access.PostgresAccessReader;
+import dev.sqlverdict.postgres.access.PostgresDiagnostics;
+import dev.sqlverdict.postgres.catalog.CatalogReader;
+import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.postgres.connect.ReadOnly;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.parameter.PostgresParameterReader;
+import dev.sqlverdict.postgres.run.PostgresRunner;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Write;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Plans and times on the source. All that needs no rows is left to an empty copy, where no lock is in the way. */
+final class InPlaceCopy implements Copy {
+    private static final int RUNS_PER_BUILD = 10;
+    private static final String INDEXES = """
+            SELECT pg_get_indexdef(indexrelid) || CASE WHEN indisvalid THEN '' ELSE ' (invalid)' END
+            FROM pg_index JOIN pg_class c ON c.oid = indrelid WHERE relpersistence <> 't' AND relkind <> 't'
+            """;
+
+    private final Login source;
+    private final Copy structure;
+    private final Activity activity;
+    private final Set<String> indexesBefore;
+    private final Login limited;
+    private final Catalog catalog;
+    private final SavepointStage stage;
+    private final PostgresRunner runner;
+
+    InPlaceCopy(Login source, Copy structure, Activity activity, Duration timeout) {
+        this.source = source;
+        this.structure = structure;
+        this.activity = activity;
+        indexesBefore = indexes();
+        String settings = settings(structure.runner(), timeout);
+        limited = () -> {
+            Session session = source.open();
+            session.execute(settings);
+            return session;
+        };
+        try (Session session = limited.open()) {
+            Catalog whole = CatalogReader.read(session);
+            catalog = new Catalog(
+                    ImmutableMap.copyOf(
+                            Maps.filterKeys(whole.tables(), structure.catalog().tables()::containsKey)),
+                    structure.catalog().searchPath());
+        }
+        stage = new SavepointStage(limited, catalog);
+        runner = new PostgresRunner(stage::session);
+    }
+
+    @Override
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    @Override
+    public List<String> mismatches() {
+        return List.of(
+                "Judged in place, in a transaction that was rolled back. What an index costs writes was not measured.");
+    }
+
+    @Override
+    public Optional<String> obstacle(String statement) {
+        Phrase phrase = Phrase.of(statement);
+        return !Write.within(phrase).isEmpty() || Write.locksRows(phrase)
+                ? Optional.of(
+                        "a statement that writes or locks rows is not run in place, since a rollback leaves dead rows and moved sequences")
+                : structure.obstacle(statement);
+    }
+
+    @Override
+    public boolean callsRoutine(Plan plan) {
+        return structure.callsRoutine(plan);
+    }
+
+    @Override
+    public Activity activity() {
+        return activity;
+    }
+
+    @Override
+    public Optional<String> doubt(Call call, Plan plan) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Runner runner() {
+        return runner;
+    }
+
+    @Override
+    public Stage stage() {
+        return stage;
+    }
+
+    /** The empty copy's indexes differ from the source's in size. */
+    @Override
+    public Guard guard() {
+        return new Guard() {
+            @Override
+            public Change read(String sql, @Nullable String statement) {
+                return in(catalog, structure.guard().read(sql, statement));
+            }
+
+            @Override
+            public void check(Change change) {
+                structure.guard().check(in(structure.catalog(), change));
+            }
+
+            @Override
+            public void checkReplacement(String original, Change.Rewrite rewrite) {
+                structure.guard().checkReplacement(original, rewrite);
+            }
+        };
+    }
+
+    @Override
+    public Deployment deployment() {
+        return structure.deployment();
+    }
+
+    @Override
+    public Scratch scratch() {
+        return structure.scratch();
+    }
+
+    /** Its own sessions would wait for the stage's locks, so it serves only until something is built. */
+    @Override
+    public ParameterReader parameters() {
+        return new PostgresParameterReader(limited, runner, catalog);
+    }
+
+    @Override
+    public List<Change.Setting> genericPlan(String statement) {
+        return structure.genericPlan(statement);
+    }
+
+    @Override
+    public AccessReader accesses() {
+        return new PostgresAccessReader(runner);
+    }
+
+    @Override
+    public IndexKinds indexKinds() {
+        return structure.indexKinds();
+    }
+
+    @Override
+    public KeyChecks keyChecks() {
+        return structure.keyChecks();
+    }
+
+    @Override
+    public WriteMeter writeMeter() {
+        return index -> {
+            throw new StatementFailure("measuring writes needs committed tables", "25006", null);
+        };
+    }
+
+    @Override
+    public Diagnostics diagnostics() {
+        return new PostgresDiagnostics(runner);
+    }
+
+    /** Fails if the source's indexes are not as they were. */
+    @Override
+    public void close() {
+        try (structure) {
+            stage.close();
+        }
+        Set<String> after = indexes();
+        if (!after.equals(indexesBefore)) {
+            throw new Failure("THE SOURCE'S INDEXES HAVE CHANGED during the task, so its results are void. New: "
+                    + Sets.difference(after, indexesBefore) + "; gone: " + Sets.difference(indexesBefore, after));
+        }
+    }
+
+    private Set<String> indexes() {
+        return ReadOnly.read(source, session -> ImmutableSet.copyOf(session.query(INDEXES, row -> row.getString(1))));
+    }
+
+    /** The empty copy has the source's time zone and date order, which the driver overrides, and the workload's search path. */
+    private static String settings(Runner empty, Duration timeout) {
+        StringBuilder sql = new StringBuilder(Session.resource(InPlaceCopy.class, "limits.sql")
+                .formatted(Math.min(Integer.MAX_VALUE, timeout.toMillis() * RUNS_PER_BUILD)));
+        String query = """
+                SELECT format(';SELECT set_config(%L, %L, false)', name, setting)
+                FROM pg_settings WHERE name IN ('TimeZone', 'DateStyle', 'search_path')""";
+        empty.rows(Call.of(query), Duration.ofSeconds(30), row -> {
+            sql.append(row.get(0));
+            return true;
+        });
+        return sql.toString();
+    }
+
+    private static Change in(Catalog catalog, Change change) {
+        return change instanceof Change.DropIndex drop
+                ? catalog.table(drop.index().definition().table()).stream()
+                        .flatMap(table -> table.indexes().stream())
+                        .filter(index -> index.name().equals(drop.index().name()))
+                        .<Change>map(Change.DropIndex::new)
+                        .findFirst()
+                        .orElse(change)
+                : change;
+    }
+}

@@ -1,0 +1,78 @@
+package dev.sqlverdict.postgres.inplace;
+
+import dev.sqlverdict.catalog.Activity;
+import dev.sqlverdict.engine.Copy;
+import dev.sqlverdict.engine.CopyRequest;
+import dev.sqlverdict.engine.Filling;
+import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.Source;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.postgres.connect.Address;
+import dev.sqlverdict.postgres.connect.ReadOnly;
+import dev.sqlverdict.sql.Quoting;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Set;
+
+/** A database that its owner has marked disposable. Only its structure is copied, for the guard and for witnesses. */
+public final class InPlaceSource implements Source {
+    /** Read from the catalog, since a connection option can set the same name for a session. */
+    private static final String MARKS = """
+            SELECT split_part(setting, '=', 2) FROM pg_db_role_setting, unnest(setconfig) AS setting
+            WHERE setdatabase = (SELECT oid FROM pg_database WHERE datname = current_database()) AND setrole = 0
+              AND lower(split_part(setting, '=', 1)) = 'sqlverdict.disposable'
+            """;
+
+    private final Address address;
+    private final Source source;
+    private final Duration timeout;
+
+    /** Wraps the source that the address is when it is not used in place. */
+    public InPlaceSource(Address address, Source source, Duration timeout) {
+        this.address = address;
+        this.source = source;
+        this.timeout = timeout;
+    }
+
+    @Override
+    public String label() {
+        return source.label();
+    }
+
+    @Override
+    public Copy copy(CopyRequest request, Progress progress) {
+        if (!request.filling().equals(new Filling.Real(1)) || request.role() != null) {
+            throw new Failure(
+                    "--in-place works on all the real rows as the role that logs in: it needs --data real, and takes neither --sample nor --role");
+        }
+        if (ReadOnly.read(address, session -> session.query(MARKS, row -> row.getString(1))).stream()
+                .noneMatch(mark -> Set.of("on", "true", "yes", "1").contains(mark.toLowerCase(Locale.ROOT)))) {
+            throw new Failure("--in-place locks tables, so it needs a database that nobody depends on; if " + label()
+                    + " is one, have a superuser run: ALTER DATABASE " + Quoting.identifier(address.database())
+                    + " SET sqlverdict.disposable = on");
+        }
+        progress.warn(
+                "working in place: until this task ends, the tables that it tunes are locked against writers, and mostly against readers too");
+        Activity activity = source.activity();
+        Copy structure = source.copy(
+                new CopyRequest(
+                        request.statements(), new Filling.Empty(), request.folder(), null, request.searchPath()),
+                progress);
+        try {
+            return new InPlaceCopy(address, structure, activity, timeout);
+        } catch (Failure failure) {
+            structure.close();
+            throw new Failure("cannot work in place: " + failure.getMessage(), failure);
+        }
+    }
+
+    @Override
+    public Activity activity() {
+        return source.activity();
+    }
+
+    @Override
+    public void close() {
+        source.close();
+    }
+}

@@ -1,0 +1,225 @@
+package dev.sqlverdict.postgres.inplace;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.engine.Stage;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.evidence.Build;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.ddl.IndexPart;
+import dev.sqlverdict.postgres.ddl.Namespace;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.sql.Name;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One transaction that is never committed, in three layers. Indexes are built once, below the savepoint {@code built}.
+ * Above it, those out of force are dropped and statistics are gathered. Calls run above the savepoint {@code shown}. It
+ * takes no more rights than owning the tables.
+ */
+final class SavepointStage implements Stage, AutoCloseable {
+    private static final Set<String> LOCK_FAILURES = Set.of("55P03", "40P01");
+    private static final String NOT_ALLOWED = "42501";
+    private static final String OF_NAMES = " FROM pg_index WHERE indexrelid IN (SELECT to_regclass(unnest(?::text[])))";
+
+    /** What a runner takes for a transaction is the top layer of this one. */
+    private static final class Layered extends Session {
+        Layered(Session session) {
+            super(session.jdbc());
+        }
+
+        @Override
+        public void begin(boolean writes) {
+            execute("SET LOCAL transaction_read_only = on");
+        }
+
+        @Override
+        public void rollBack() {
+            execute("ROLLBACK TO shown");
+        }
+    }
+
+    private final Login login;
+    private final Catalog catalog;
+    private final Namespace namespace;
+    private final Map<Change.Ddl, Build> built = new LinkedHashMap<>();
+    private final Map<Change.AddIndex, List<IndexPart>> parts = new HashMap<>();
+
+    /** What the bottom layer holds. It is lost with the connection, and made again when it is needed. */
+    private final Set<Change.Ddl> present = new LinkedHashSet<>();
+
+    private Set<Change.Ddl> inForce = Set.of();
+    private @Nullable Session session;
+
+    SavepointStage(Login login, Catalog catalog) {
+        this.login = login;
+        this.catalog = catalog;
+        namespace = new Namespace(catalog);
+    }
+
+    /** With the shown changes in force. The runner closes it to abandon a large result. */
+    Session session() {
+        if (session == null || session.isClosed()) {
+            session = new Layered(login.open());
+            present.clear();
+            session.execute("BEGIN ISOLATION LEVEL READ COMMITTED READ WRITE; SAVEPOINT built");
+            arrange(session);
+        }
+        return session;
+    }
+
+    @Override
+    public Build build(Change.Ddl change) {
+        if (!built.containsKey(change)) {
+            Session open = session();
+            try {
+                built.put(change, make(open, change));
+            } finally {
+                arrange(open);
+            }
+        }
+        return requireNonNull(built.get(change));
+    }
+
+    @Override
+    public void show(Collection<? extends Change.Ddl> changes) {
+        if (!inForce.equals(Set.copyOf(changes))) {
+            Session open = session();
+            inForce = Set.copyOf(changes);
+            arrange(open);
+        }
+    }
+
+    @Override
+    public Set<Name> names(Change.AddIndex index) {
+        return parts(index).stream().map(IndexPart::name).collect(toImmutableSet());
+    }
+
+    @Override
+    public Set<Change.AddIndex> scannedBy(Runnable work) {
+        Map<Change.AddIndex, String> before = Maps.toMap(Iterables.filter(inForce, Change.AddIndex.class), this::scans);
+        work.run();
+        return before.keySet().stream()
+                .filter(index -> !scans(index).equals(before.get(index)))
+                .collect(toImmutableSet());
+    }
+
+    /** The server frees an index's space only when its making is rolled back. */
+    @Override
+    public void discard(Change.Ddl change) {
+        built.remove(change);
+        show(Sets.difference(inForce, Set.of(change)));
+    }
+
+    /** The server rolls back what a closed connection has left open. */
+    @Override
+    public void close() {
+        if (session != null) {
+            session.close();
+        }
+    }
+
+    private Build make(Session open, Change.Ddl change) {
+        Stopwatch watch = Stopwatch.createStarted();
+        long bytes = 0;
+        run(open, "ROLLBACK TO built");
+        if (change instanceof Change.AddIndex index) {
+            addIndex(open, index);
+            bytes = Long.parseLong(ask(open, "sum(pg_relation_size(indexrelid))", index));
+        } else if (change instanceof Change.AddExtension) {
+            run(open, change.sql());
+        } else {
+            run(open, showing(change));
+            return new Build(
+                    change instanceof Change.DropIndex drop ? -drop.index().bytes() : 0, 0);
+        }
+        run(open, "RELEASE built; SAVEPOINT built");
+        present.add(change);
+        return new Build(bytes, watch.elapsed().toNanos() / 1e6);
+    }
+
+    private void addIndex(Session open, Change.AddIndex index) {
+        try {
+            parts(index).forEach(part -> run(open, part.create()));
+            parts(index).forEach(part -> part.attach().ifPresent(attach -> run(open, attach)));
+        } catch (StatementFailure failure) {
+            throw failure.sqlState().equals(NOT_ALLOWED)
+                    ? new Failure("--in-place needs the tables' owner: " + failure.getMessage(), failure)
+                    : failure;
+        }
+        // The planner would pass over it for the rest of this transaction, and it would look unused.
+        if (ask(open, "bool_or(indcheckxmin)::text", index).equals("true")) {
+            throw new Failure("PostgreSQL would ignore a new index on "
+                    + index.definition().table()
+                    + " here, because a transaction that is older than the table's last update is open; end it"
+                    + " (see backend_xmin and backend_xid in pg_stat_activity), and run again");
+        }
+    }
+
+    private void arrange(Session open) {
+        built.keySet().stream()
+                .filter(change -> !present.contains(change)
+                        && (change instanceof Change.AddExtension
+                                || (change instanceof Change.AddIndex && inForce.contains(change))))
+                .forEach(change -> make(open, change));
+        Stream<String> hidden = Streams.stream(Iterables.filter(present, Change.AddIndex.class))
+                .filter(index -> !inForce.contains(index))
+                .map(index -> "DROP INDEX " + parts(index).get(0).name().sql() + ";");
+        Stream<String> shown = built.keySet().stream().filter(inForce::contains).map(this::showing);
+        run(open, Stream.concat(hidden, shown).collect(joining("", "ROLLBACK TO built;", "SAVEPOINT shown")));
+    }
+
+    /** ANALYZE cannot be hidden by dropping something, so it is repeated each time. */
+    private String showing(Change.Ddl change) {
+        if (change instanceof Change.AddIndex index && index.definition().hasExpression()) {
+            return "ANALYZE " + index.definition().table().sql() + ";";
+        } else if (change instanceof Change.AddStatistics statistics) {
+            return statistics.sql() + ";ANALYZE " + statistics.table().sql() + ";";
+        }
+        return change instanceof Change.DropIndex ? change.sql() + ";" : "";
+    }
+
+    private List<IndexPart> parts(Change.AddIndex index) {
+        return parts.computeIfAbsent(index, unknown -> IndexPart.of(index, catalog, namespace));
+    }
+
+    private String scans(Change.AddIndex index) {
+        return ask(session(), "sum(pg_stat_get_xact_numscans(indexrelid))", index);
+    }
+
+    private String ask(Session open, String aggregate, Change.AddIndex index) {
+        return open.text("SELECT " + aggregate + OF_NAMES, (Object)
+                names(index).stream().map(Name::sql).toArray(String[]::new));
+    }
+
+    /** Another session's lock says nothing about a proposal, so it ends the task. */
+    private static void run(Session open, String sql) {
+        try {
+            open.execute(sql);
+        } catch (StatementFailure failure) {
+            throw LOCK_FAILURES.contains(failure.sqlState())
+                    ? new Failure(
+                            "another session is using a table, and --in-place waits only 2 s for a lock; end it, and run again",
+                            failure)
+                    : failure;
+        }
+    }
+}

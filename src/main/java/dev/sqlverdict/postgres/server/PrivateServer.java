@@ -1,0 +1,119 @@
+package dev.sqlverdict.postgres.server;
+
+import com.google.common.net.UrlEscapers;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sandbox.ScratchFolder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/** A server of the task's own, on loopback. It and its data are gone after {@link #close()}, and after this process ends in any way. */
+public final class PrivateServer extends Server {
+    private final int major;
+    private final ScratchFolder folder;
+    private final Cluster.Listener listener;
+
+    PrivateServer(Binaries binaries, Path parent) {
+        major = binaries.major();
+        folder = ScratchFolder.create(Account.current().reachable(parent));
+        listener = launch(binaries, folder, verifier(Role.ADMINISTRATOR));
+        try (Session session = maintenance()) {
+            session.execute(createRole(Role.OWNER) + createRole(Role.RUNNER) + "GRANT pg_read_all_data TO "
+                    + Role.RUNNER.roleName());
+        } catch (RuntimeException exception) {
+            close();
+            throw exception;
+        }
+    }
+
+    public int major() {
+        return major;
+    }
+
+    /** Where the data really is. */
+    public Path folder() {
+        return folder.path();
+    }
+
+    @Override
+    public long freeBytes() {
+        return folder().toFile().getUsableSpace();
+    }
+
+    @Override
+    public String roleName(Role role) {
+        return role.roleName();
+    }
+
+    @Override
+    public String databaseName(String database) {
+        return database;
+    }
+
+    /** Drops a database, even while it has sessions. */
+    public void dropDatabase(String name) {
+        try (Session session = maintenance()) {
+            session.execute(dropStatement(name));
+        }
+    }
+
+    @Override
+    public Login login(String database, Role role) {
+        PGSimpleDataSource source = new PGSimpleDataSource();
+        source.setServerNames(new String[] {HOST});
+        source.setPortNumbers(new int[] {listener.port()});
+        source.setDatabaseName(database);
+        source.setUser(role.roleName());
+        source.setPassword(password(role));
+        source.setSslMode("disable");
+        return () -> {
+            try {
+                return new Session(source.getConnection());
+            } catch (SQLException exception) {
+                throw new Failure(
+                        "cannot connect to the sandbox: "
+                                + Session.failure(exception).getMessage(),
+                        exception);
+            }
+        };
+    }
+
+    /** The administrator's URL. It holds the password, so it is never to be shown. */
+    public String url(String database) {
+        return url(database, Role.ADMINISTRATOR);
+    }
+
+    /** A role's URL. It holds the password, so it is never to be shown. */
+    public String url(String database, Role role) {
+        return "postgresql://" + role.roleName() + ":" + password(role) + "@" + HOST + ":" + listener.port() + "/"
+                + UrlEscapers.urlPathSegmentEscaper().escape(database);
+    }
+
+    @Override
+    public void close() {
+        listener.process().close();
+        folder.close();
+    }
+
+    @Override
+    Session maintenance() {
+        return login("postgres", Role.ADMINISTRATOR).open();
+    }
+
+    private static Cluster.Listener launch(Binaries binaries, ScratchFolder folder, String secret) {
+        try {
+            Cluster cluster = new Cluster(binaries, folder.path());
+            cluster.initialize(secret);
+            return cluster.listen(Cluster::freePort);
+        } catch (IOException exception) {
+            folder.close();
+            throw new Failure("cannot set up the sandbox's PostgreSQL: " + exception.getMessage(), exception);
+        } catch (RuntimeException exception) {
+            folder.close();
+            throw exception;
+        }
+    }
+}

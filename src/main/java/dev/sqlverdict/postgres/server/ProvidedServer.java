@@ -1,0 +1,202 @@
+package dev.sqlverdict.postgres.server;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Verify;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.postgres.connect.Address;
+import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.postgres.connect.ReadOnly;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sandbox.AtExit;
+import dev.sqlverdict.sql.Quoting;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A task's share of a server that the user provides. Nothing that was there before is changed. */
+public final class ProvidedServer extends Server {
+    /** The server's own limits are not meant for this work. The probes make it notice a machine that has vanished. */
+    private static final List<String> SETTINGS = List.of(
+            "statement_timeout = 0",
+            "lock_timeout = 0",
+            "idle_session_timeout = 0",
+            "idle_in_transaction_session_timeout = 0",
+            "default_transaction_read_only = off",
+            "synchronous_commit = local",
+            "standard_conforming_strings = on",
+            "tcp_keepalives_idle = 60");
+
+    /** The driver imposes its own time zone and date order on each session. */
+    private static final String DATABASE_SETTINGS = """
+            SELECT pg_catalog.set_config(name, substr(setting, length(name) + 2), false)
+            FROM pg_catalog.pg_db_role_setting, unnest(setconfig) AS setting, split_part(setting, '=', 1) AS name
+            WHERE setdatabase = (SELECT oid FROM pg_catalog.pg_database WHERE datname = current_database())
+              AND setrole = 0 AND name IN ('TimeZone', 'DateStyle')
+            """;
+
+    private final Address address;
+    private final Tenant tenant;
+    private final Session keeper;
+    private final Consumer<@Nullable String> placed;
+    private final AtExit atExit;
+
+    private ProvidedServer(Address address, Tenant tenant, Consumer<@Nullable String> placed) {
+        this.address = address;
+        this.tenant = tenant;
+        this.placed = placed;
+        keeper = connect(address);
+        atExit = new AtExit(this::close);
+    }
+
+    /**
+     * Makes each task its roles there.
+     *
+     * @param source none if it is a file
+     * @param placed hears the address before anything is made there, and null once all is gone
+     */
+    public static Host host(Address address, @Nullable Login source, Consumer<@Nullable String> placed) {
+        return (major, folder, progress) -> {
+            ProvidedServer server = new ProvidedServer(address, Tenant.of(folder), placed);
+            try {
+                server.moveIn(major, source);
+                return server;
+            } catch (RuntimeException exception) {
+                server.close();
+                throw exception;
+            }
+        };
+    }
+
+    /** Removes what dead tasks have left there, from any machine, and returns how many they were. */
+    public static int sweep(Address address) {
+        try (Session session = connect(address)) {
+            return sweep(session);
+        }
+    }
+
+    @Override
+    public String roleName(Role role) {
+        return tenant.name(role);
+    }
+
+    @Override
+    public String databaseName(String database) {
+        return tenant.name(database);
+    }
+
+    @Override
+    public long freeBytes() {
+        return Long.MAX_VALUE;
+    }
+
+    @Override
+    public Login login(String database, Role role) {
+        Login login = address.as(roleName(role), password(role), databaseName(database));
+        return () -> {
+            Session session = login.open();
+            session.execute(DATABASE_SETTINGS);
+            return session;
+        };
+    }
+
+    /** The runner may read this database alone: pg_read_all_data would show it the server's password hashes. */
+    @Override
+    public void createDatabase(String name, String optionsSql) {
+        super.createDatabase(name, optionsSql);
+        try (Session session = login(name, Role.ADMINISTRATOR).open()) {
+            session.execute("""
+                    COMMENT ON DATABASE %1$s IS %2$s;
+                    REVOKE ALL ON DATABASE %1$s FROM PUBLIC;
+                    GRANT CONNECT, TEMPORARY ON DATABASE %1$s TO %3$s;
+                    ALTER DEFAULT PRIVILEGES FOR ROLE %4$s GRANT SELECT ON TABLES TO %3$s;
+                    ALTER DEFAULT PRIVILEGES FOR ROLE %4$s GRANT SELECT ON SEQUENCES TO %3$s;
+                    ALTER DEFAULT PRIVILEGES FOR ROLE pg_database_owner GRANT USAGE ON SCHEMAS TO %3$s;
+                    """.formatted(
+                                    Quoting.identifier(databaseName(name)),
+                                    Quoting.literal(Tenant.MARKER),
+                                    roleName(Role.RUNNER),
+                                    roleName(Role.OWNER))
+                    + Session.resource(ProvidedServer.class, "no-autovacuum.sql"));
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        try (keeper) {
+            tenant.evict(keeper);
+            placed.accept(null);
+        } catch (Failure unreachable) {
+            // The ledger still names the server, so the next clean-up tries again. The task's result must not be lost.
+        }
+        atExit.cancel();
+    }
+
+    @Override
+    Session maintenance() {
+        return address.as(roleName(Role.ADMINISTRATOR), password(Role.ADMINISTRATOR), address.database())
+                .open();
+    }
+
+    private synchronized void moveIn(int major, @Nullable Login source) {
+        int found = Integer.parseInt(keeper.text("SHOW server_version_num")) / 10_000;
+        if (found != major) {
+            throw new Failure("the sandbox server is PostgreSQL " + found + " and the source is " + major
+                    + ", whose plans differ; give a server of version " + major + ", or leave out --sandbox");
+        }
+        Verify.verify(tenant.claim(keeper));
+        if (source != null && ReadOnly.read(source, this::isSharedWith)) {
+            throw new Failure(
+                    "the sandbox server is the source's own, or its primary: the copy and its trials would take"
+                            + " the source's disk, memory and processors; give another server, or leave out --sandbox");
+        }
+        sweep(keeper);
+        placed.accept(address.withoutPassword());
+        keeper.execute(Arrays.stream(Role.values())
+                .map(role -> createRole(role) + "COMMENT ON ROLE " + roleName(role) + " IS "
+                        + Quoting.literal(Tenant.MARKER) + ";" + settings("ALTER ROLE " + roleName(role)))
+                .collect(joining()));
+    }
+
+    /** The lock gives one server away under any name. Clones share an identifier, so that counts only for a replica. */
+    private boolean isSharedWith(Session source) {
+        String identifier = "SELECT system_identifier FROM pg_control_system()";
+        return tenant.isClaimed(source)
+                || (source.text("SELECT pg_is_in_recovery()::text").equals("true")
+                        && source.text(identifier).equals(keeper.text(identifier)));
+    }
+
+    /** Claiming a dead task's lock keeps two sweeps apart. */
+    private static int sweep(Session superuser) {
+        List<Tenant> dead = Tenant.abandoned(superuser).stream()
+                .filter(tenant -> tenant.claim(superuser))
+                .toList();
+        dead.forEach(tenant -> tenant.evict(superuser));
+        return dead.size();
+    }
+
+    private static Session connect(Address address) {
+        Session session = address.open();
+        try {
+            if (!session.text("SHOW is_superuser").equals("on")) {
+                throw new Failure("--sandbox needs a superuser, to make the task's roles and to import statistics, and "
+                        + address.label() + " is not one");
+            }
+            session.execute("SET search_path = pg_catalog;" + settings(""));
+            return session;
+        } catch (Failure failure) {
+            session.close();
+            throw failure instanceof StatementFailure
+                    ? new Failure("the sandbox server cannot be used: " + failure.getMessage(), failure)
+                    : failure;
+        }
+    }
+
+    private static String settings(String subject) {
+        return SETTINGS.stream()
+                .map(setting -> subject + " SET " + setting + ";")
+                .collect(joining());
+    }
+}

@@ -1,0 +1,80 @@
+package dev.sqlverdict.postgres.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sql.Quoting;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * What one task has on the user's server: three marked roles named by its token, and their databases. The task lives as
+ * long as an advisory lock with that token is held.
+ */
+record Tenant(String token) {
+    static final String MARKER = "Made by sqlverdict for one task, and removed with it or by sqlverdict cleanup.";
+
+    static Tenant of(Path taskFolder) {
+        return new Tenant(HexFormat.of()
+                .toHexDigits(Hashing.sha256()
+                        .hashString(taskFolder.toString(), UTF_8)
+                        .asLong()));
+    }
+
+    static List<Tenant> abandoned(Session superuser) {
+        return superuser.query(
+                Session.resource(Tenant.class, "abandoned.sql"), row -> new Tenant(row.getString(1)), MARKER);
+    }
+
+    String name(String part) {
+        return "sqlverdict_" + token + "_" + part;
+    }
+
+    String name(Role role) {
+        return name(role.name().toLowerCase(Locale.ROOT));
+    }
+
+    /** Takes the lock for the length of the session, unless another has it. */
+    boolean claim(Session session) {
+        return session.text("SELECT pg_try_advisory_lock(?)::text", HexFormat.fromHexDigitsToLong(token))
+                .equals("true");
+    }
+
+    /** Whether the session's server has the lock. */
+    boolean isClaimed(Session session) {
+        return !session.query(
+                        "SELECT FROM pg_locks WHERE locktype = 'advisory' AND (classid::int8 << 32 | objid::int8) = ?",
+                        row -> true,
+                        HexFormat.fromHexDigitsToLong(token))
+                .isEmpty();
+    }
+
+    /** A database goes only if it has both the task's name and the task's marked owner. */
+    void evict(Session superuser) {
+        List<String> roles = superuser.query(
+                "SELECT rolname FROM pg_roles WHERE starts_with(rolname, ?) AND shobj_description(oid, 'pg_authid') = ?",
+                row -> row.getString(1),
+                name(""),
+                MARKER);
+        if (roles.isEmpty()) {
+            return;
+        }
+        roles.forEach(role -> superuser.execute("ALTER ROLE " + Quoting.identifier(role) + " NOLOGIN"));
+        // One of these sessions may still be making a database.
+        superuser.query(
+                "SELECT pg_terminate_backend(pid, 30000) FROM pg_stat_activity WHERE usename = ANY (?)",
+                row -> true,
+                (Object) roles.toArray(String[]::new));
+        superuser
+                .query(
+                        "SELECT datname FROM pg_database WHERE starts_with(datname, ?) AND pg_get_userbyid(datdba) = ANY (?)",
+                        row -> row.getString(1),
+                        name(""),
+                        roles.toArray(String[]::new))
+                .forEach(database -> superuser.execute(Server.dropStatement(database)));
+        superuser.execute("DROP ROLE IF EXISTS " + Quoting.identifiers(roles));
+    }
+}
