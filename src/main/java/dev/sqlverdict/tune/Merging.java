@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.ListIterator;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
@@ -53,11 +54,12 @@ final class Merging {
             left.removeAll(members);
             Change.AddIndex replacement = Change.AddIndex.of(merged);
             if (members.size() > 1 && builds(replacement)) {
-                current.replaceAll(option -> {
-                    Optional<Option> variant = variant(option, members, replacement);
-                    variant.ifPresent(variants::add);
-                    return variant.orElse(option);
-                });
+                for (ListIterator<Option> each = current.listIterator(); each.hasNext(); ) {
+                    variant(each.next(), members, replacement).ifPresent(variant -> {
+                        variants.add(variant);
+                        each.set(variant);
+                    });
+                }
             }
         }
         return variants;
