@@ -61,12 +61,12 @@ final class PostgresCopy implements Copy {
         this.copied = copied;
         Logins logins = copied.logins();
         administrator = logins.administrator().open();
-        catalog = CatalogReader.read(administrator);
+        owner = logins.owner().open();
+        catalog = CatalogReader.read(owner);
         deployment = new PostgresDeployment(catalog, CatalogReader.extensions(administrator));
         routines = Set.copyOf(administrator.query(
                 Session.resource(PostgresCopy.class, "reading-routines.sql"), row -> row.getString(1)));
         keyChecks = new PostgresKeyChecks(administrator, catalog, routines);
-        owner = logins.owner().open();
         runner = new PostgresRunner(logins.runner(), PinnedClock::pin, catalog, new PostgresUpkeep(administrator));
         guard = new PostgresGuard(logins, catalog);
         stage = new PostgresStage(logins, catalog, runner::close);

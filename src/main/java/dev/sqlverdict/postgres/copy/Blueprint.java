@@ -1,33 +1,64 @@
 package dev.sqlverdict.postgres.copy;
 
 import dev.sqlverdict.engine.CopyRequest;
+import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.Structure;
 import java.time.Instant;
 import java.util.List;
 
-/** All that a database like the source is made from, rows and statistics aside. */
+/**
+ * All that a database like the source is made from, rows and statistics aside. Snapshots store it, so the names of its
+ * records' components are a file format.
+ *
+ * @param reader the source's role that read it
+ * @param received whether it came in a file, so that its author may be anyone
+ */
 public record Blueprint(
         int major,
         Instant moment,
-        Structure structure,
+        String reader,
         Settings settings,
         Locales locales,
         Extensions extensions,
-        Roles roles) {
-    static Blueprint read(Transaction transaction, CopyRequest request) {
+        Roles roles,
+        Structure structure,
+        boolean received) {
+    static Blueprint read(Transaction transaction, CopyRequest request, boolean whole) {
         Session source = transaction.session();
-        String role = request.role() == null ? source.text("SELECT current_user") : request.role();
-        Settings settings = Settings.read(source, role, request.searchPath());
-        Structure structure = Structure.read(source, request.statements(), settings.path(), role);
+        String reader = source.text("SELECT current_user");
+        String role = request.role() == null ? reader : request.role();
+        Settings settings = Settings.read(source, role).under(request.searchPath(), role);
+        Structure structure = Structure.read(source, request.statements(), whole, settings.path(), role);
         return new Blueprint(
                 transaction.major(),
                 transaction.moment(),
-                structure,
+                reader,
                 settings,
-                new Locales(source, structure),
-                new Extensions(source),
-                new Roles(source, structure, request.role()));
+                Locales.read(source, structure),
+                Extensions.read(source),
+                Roles.read(source, structure, request.role()),
+                structure,
+                false);
+    }
+
+    /**
+     * What the reader may not read of all that the request needs.
+     *
+     * @throws Failure if no statement that reads a table is left
+     */
+    public Gaps unreadable(CopyRequest request) {
+        Gaps gaps = new Gaps();
+        // A column's statistics are shown only to those who may read the column.
+        if (request.filling() instanceof Filling.Real || request.filling() instanceof Filling.Shaped) {
+            Permissions.check(reaches(request), reader, gaps);
+        }
+        return gaps;
+    }
+
+    Blueprint with(Settings otherSettings, Structure otherStructure, boolean nowReceived) {
+        return new Blueprint(
+                major, moment, reader, otherSettings, locales, extensions, roles, otherStructure, nowReceived);
     }
 
     /** One for each statement, or none if the tables stay empty. */

@@ -28,7 +28,7 @@ public final class Copier {
             CopyRequest request,
             Progress progress,
             Function<Original, Contents> generated) {
-        try (Original original = Original.open(source, request, progress)) {
+        try (Original original = Original.open(source, request, false, progress)) {
             Contents contents = contents(original, request, generated);
             return build(original.blueprint(), original.gaps(), contents, serverForMajor, request, progress);
         } catch (StatementFailure failure) {

@@ -14,22 +14,26 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The source's extensions. Their scripts come from the sandbox's own installation, and run before anything of the source exists. */
-final class Extensions {
+record Extensions(List<Extension> installed) {
     /** Through these a copied function could reach the source, another server or this machine's files. */
     private static final Set<String> REACHING_OUT = Set.of(
             "dblink", "postgres_fdw", "file_fdw", "adminpack", "http", "pg_net", "pg_cron", "pg_background", "plproxy");
 
-    private record Extension(ObjectId id, Name name, String version) {}
+    record Extension(ObjectId id, Name name, String version) {}
 
-    private final List<Extension> extensions;
-
-    Extensions(Session source) {
-        extensions = source.query(
+    static Extensions read(Session source) {
+        return new Extensions(source.query(
                 "SELECT e.oid, nspname, extname, extversion FROM pg_extension e JOIN pg_namespace n ON n.oid = extnamespace ORDER BY e.oid",
                 row -> new Extension(
                         new ObjectId("pg_extension", row.getLong(1)),
                         new Name(row.getString(2), row.getString(3)),
-                        row.getString(4)));
+                        row.getString(4))));
+    }
+
+    boolean reachesOut(ObjectId id) {
+        return installed.stream()
+                .anyMatch(extension -> extension.id().equals(id)
+                        && REACHING_OUT.contains(extension.name().name()));
     }
 
     /** Installs those that are reached, and the trusted ones, whose operators and index support a proposal may use. */
@@ -39,7 +43,7 @@ final class Extensions {
                 .collect(toImmutableSet());
         Set<String> trusted = Set.copyOf(administrator.query(
                 "SELECT name FROM pg_available_extension_versions WHERE trusted", row -> row.getString(1)));
-        for (Extension extension : extensions) {
+        for (Extension extension : installed) {
             String name = extension.name().name();
             if (reached.contains(extension.id()) || trusted.contains(name)) {
                 install(administrator, extension, gaps)

@@ -60,7 +60,7 @@ public final class Gaps {
         return ImmutableMap.copyOf(stubs.getOrDefault(table, Map.of()));
     }
 
-    synchronized List<String> mismatches() {
+    public synchronized List<String> mismatches() {
         return List.copyOf(mismatches);
     }
 }

@@ -1,7 +1,5 @@
 package dev.sqlverdict.postgres.copy;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.sqlverdict.engine.StatementFailure;
@@ -14,16 +12,14 @@ import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The source's encoding, locale and collations, each made as it is or else as near as the sandbox's server can. */
-final class Locales {
+record Locales(String encoding, Rules database, List<Collation> collations) {
     /** @param provider c for the C library, i for ICU, b for built-in */
-    private record Rules(
+    record Rules(
             String provider,
             String collate,
             String ctype,
@@ -58,15 +54,11 @@ final class Locales {
         }
     }
 
-    private record Collation(Name name, Rules rules, boolean deterministic) {}
+    record Collation(ObjectId id, Name name, Rules rules, boolean deterministic) {}
 
-    private final String encoding;
-    private final Rules database;
-    private final Map<ObjectId, Collation> collations = new HashMap<>();
-
-    Locales(Session source, Structure structure) {
-        encoding = source.text("SHOW server_encoding");
-        database = source.query("""
+    static Locales read(Session source, Structure structure) {
+        String encoding = source.text("SHOW server_encoding");
+        Rules database = source.query("""
                 SELECT coalesce(j ->> 'datlocprovider', 'c') AS provider, datcollate AS collate, datctype AS ctype,
                        coalesce(j ->> 'datlocale', j ->> 'daticulocale') AS locale, j ->> 'daticurules' AS rules
                 FROM pg_database d, to_jsonb(d) j WHERE datname = current_database()
@@ -74,22 +66,21 @@ final class Locales {
         List<ObjectId> ids = structure.definitions(Definition.Kind.COLLATION).stream()
                 .map(Definition::id)
                 .toList();
-        source.query(
-                        """
+        List<Collation> collations = source.query(
+                """
                 SELECT c.oid, nspname, collname, collisdeterministic, collprovider AS provider, j ->> 'collicurules' AS rules,
                        coalesce(collcollate, 'C') AS collate, coalesce(collctype, 'C') AS ctype,
                        coalesce(j ->> 'colllocale', j ->> 'colliculocale') AS locale
                 FROM pg_collation c JOIN pg_namespace n ON n.oid = collnamespace, to_jsonb(c) j
                 WHERE c.oid = ANY (?::bigint[]::oid[])
                 """,
-                        row -> Map.entry(
-                                new ObjectId("pg_collation", row.getLong("oid")),
-                                new Collation(
-                                        new Name(row.getString("nspname"), row.getString("collname")),
-                                        Rules.read(row),
-                                        row.getBoolean("collisdeterministic"))),
-                        Structure.oids(ids))
-                .forEach(entry -> collations.put(entry.getKey(), entry.getValue()));
+                row -> new Collation(
+                        new ObjectId("pg_collation", row.getLong("oid")),
+                        new Name(row.getString("nspname"), row.getString("collname")),
+                        Rules.read(row),
+                        row.getBoolean("collisdeterministic")),
+                Structure.oids(ids));
+        return new Locales(encoding, database, collations);
     }
 
     void createDatabase(Server server, String name, Consumer<String> mismatches) {
@@ -119,7 +110,10 @@ final class Locales {
 
     /** Needs the administrator, as the collations that initdb takes from the system are in pg_catalog. */
     void createCollation(Session administrator, ObjectId id, Consumer<String> mismatches) {
-        Collation collation = requireNonNull(collations.get(id));
+        Collation collation = collations.stream()
+                .filter(each -> each.id().equals(id))
+                .findFirst()
+                .orElseThrow();
         String name = collation.name().sql();
         if (administrator
                 .text("SELECT (to_regcollation(?) IS NOT NULL)::text", name)

@@ -7,6 +7,7 @@ import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
+import java.util.Collection;
 import java.util.List;
 
 /** A live source, seen at one moment through one read-only transaction. */
@@ -14,31 +15,42 @@ public final class Original implements AutoCloseable {
     private final Login login;
     private final Transaction transaction;
     private final Blueprint blueprint;
-    private final Gaps gaps = new Gaps();
+    private final Gaps gaps;
     private final List<SourceTable> tables;
 
-    private Original(Login login, Transaction transaction, CopyRequest request) {
+    private Original(Login login, Transaction transaction, CopyRequest request, boolean whole) {
         this.login = login;
         this.transaction = transaction;
         transaction.begin();
         if (transaction.major() < 14) {
             throw new Failure("the source is PostgreSQL " + transaction.major() + ", and 14 or later is needed");
         }
-        blueprint = Blueprint.read(transaction, request);
-        List<Reach> reaches = blueprint.reaches(request);
-        // A column's statistics are shown only to those who may read the column.
-        if (request.filling() instanceof Filling.Real || request.filling() instanceof Filling.Shaped) {
-            Permissions.check(reaches, session().text("SELECT current_user"), gaps);
+        blueprint = Blueprint.read(transaction, request, whole);
+        gaps = blueprint.unreadable(request);
+        if (whole && request.filling() instanceof Filling.Shaped) {
+            Collection<SourceTable> all = blueprint.structure().tables();
+            List<String> remedies = Permissions.remedies(all, blueprint.reader(), gaps).values().stream()
+                    .flatMap(List::stream)
+                    .distinct()
+                    .toList();
+            if (!remedies.isEmpty()) {
+                gaps.note("Some tables or columns have no shape. To add it, run on the source: "
+                        + String.join(" ", remedies));
+            }
+            tables = all.stream()
+                    .filter(table -> gaps.cause(table.id(), 0).isEmpty())
+                    .toList();
+        } else {
+            tables = Reach.unobstructed(blueprint.reaches(request), gaps);
         }
-        tables = Reach.unobstructed(reaches, gaps);
     }
 
-    /** Reads the structure and settings that the request reaches, and what the role may not read of it. */
-    public static Original open(Login login, CopyRequest request, Progress progress) {
+    /** Reads the structure that the request reaches, or else the whole, with the settings and what the role may not read. */
+    public static Original open(Login login, CopyRequest request, boolean whole, Progress progress) {
         progress.report("Reading the structure", 0, 1, "");
         Transaction transaction = new Transaction(login.open());
         try {
-            return new Original(login, transaction, request);
+            return new Original(login, transaction, request, whole);
         } catch (RuntimeException failure) {
             transaction.close();
             throw failure;
@@ -58,7 +70,7 @@ public final class Original implements AutoCloseable {
         return gaps;
     }
 
-    /** The tables that the statements read, and that the role may. */
+    /** The tables whose contents are wanted, and that the role may read. */
     public List<SourceTable> tables() {
         return tables;
     }

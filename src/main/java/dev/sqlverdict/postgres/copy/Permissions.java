@@ -1,5 +1,6 @@
 package dev.sqlverdict.postgres.copy;
 
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
@@ -9,7 +10,7 @@ import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.postgres.copy.structure.SourceTable.Field;
 import dev.sqlverdict.sql.Quoting;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
@@ -24,12 +25,7 @@ final class Permissions {
      */
     static void check(List<Reach> reaches, String user, Gaps gaps) {
         String role = Quoting.identifier(user);
-        Map<ObjectId, List<String>> remedies = new HashMap<>();
-        for (SourceTable table : Reach.tables(reaches)) {
-            if (table.storesRows() && table.detour().isEmpty()) {
-                remedies.put(table.id(), check(table, role, gaps));
-            }
-        }
+        Map<ObjectId, List<String>> remedies = remedies(Reach.tables(reaches), user, gaps);
         List<Reach> reading =
                 reaches.stream().filter(reach -> !reach.tables().isEmpty()).toList();
         List<Reach> blocked = reading.stream()
@@ -48,6 +44,13 @@ final class Permissions {
             }
             gaps.note("Some statements are skipped because " + message);
         }
+    }
+
+    /** Enters each unreadable table and column as a gap, and gives the statements that would close it. */
+    static Map<ObjectId, List<String>> remedies(Collection<SourceTable> tables, String user, Gaps gaps) {
+        return tables.stream()
+                .filter(table -> table.storesRows() && table.detour().isEmpty())
+                .collect(toImmutableMap(SourceTable::id, table -> check(table, Quoting.identifier(user), gaps)));
     }
 
     private static List<String> check(SourceTable table, String role, Gaps gaps) {

@@ -12,10 +12,10 @@ import dev.sqlverdict.postgres.copy.structure.Structure;
 import dev.sqlverdict.postgres.server.PrivateServer;
 import dev.sqlverdict.postgres.server.Role;
 import dev.sqlverdict.postgres.server.Server;
+import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -26,42 +26,47 @@ import org.jspecify.annotations.Nullable;
  * Row security in the sandbox. The roles that policies name exist there under their own names, without a login. With a
  * role to act as, the runner's sessions start as that role; without one, nothing is filtered.
  */
-final class Roles {
+record Roles(
+        @Nullable Member actor,
+        List<String> named,
+        List<Definer> definers,
+        List<Member> owners,
+        List<Secured> secured) {
     /** A role of the source, with the roles whose policies apply to it, itself among them. */
-    private record Member(String name, boolean bypasses, List<String> groups) {}
+    record Member(String name, boolean bypasses, List<String> groups) {}
 
-    /** A view or function, as in ALTER, that reads with the rights of an owner to whom policies apply. */
-    private record Definer(ObjectId id, String object, String owner) {}
+    /** A view or function that reads with the rights of an owner to whom policies apply. */
+    record Definer(ObjectId id, String signature, String owner) {}
 
-    private final @Nullable Member actor;
-    private final List<String> named;
-    private final List<Definer> definers;
-    private final List<Member> owners;
-    private final List<Map.Entry<ObjectId, String>> switches;
+    /** A table with row security. */
+    record Secured(ObjectId id, Name table, boolean forced) {}
 
-    Roles(Session source, Structure structure, @Nullable String role) {
-        actor = role == null ? null : readMember(source, role);
-        named = source.query(
+    static Roles read(Session source, Structure structure, @Nullable String role) {
+        Member actor = role == null ? null : readMember(source, role);
+        List<String> named = source.query(
                 "SELECT rolname FROM pg_roles WHERE oid IN (SELECT unnest(polroles) FROM pg_policy WHERE oid = ANY (?::bigint[]::oid[]))",
                 row -> row.getString(1),
                 Structure.oids(Lists.transform(structure.definitions(Kind.POLICY), Definition::id)));
-        definers = role == null ? List.of() : readDefiners(source, structure);
-        owners = definers.stream()
+        List<Definer> definers = role == null ? List.of() : readDefiners(source, structure);
+        List<Member> owners = definers.stream()
                 .map(Definer::owner)
                 .distinct()
                 .map(owner -> readMember(source, owner))
                 .toList();
         // The sandbox's tables have another owner, so security stays off where the role is exempt as the owner.
-        switches = source.query(
+        List<Secured> secured = source.query(
                 """
-                SELECT oid, format('ALTER TABLE %s ENABLE ROW LEVEL SECURITY%s', oid::regclass,
-                                   CASE WHEN relforcerowsecurity THEN ', FORCE ROW LEVEL SECURITY' END)
+                SELECT oid, relforcerowsecurity
                 FROM pg_class WHERE oid = ANY (?::bigint[]::oid[]) AND relrowsecurity
                   AND (relforcerowsecurity OR pg_get_userbyid(relowner) <> ALL (?::text[]))
                 """,
-                row -> Map.entry(ObjectId.relation(row.getLong(1)), row.getString(2)),
+                row -> {
+                    ObjectId id = ObjectId.relation(row.getLong(1));
+                    return new Secured(id, structure.table(id).orElseThrow().name(), row.getBoolean(2));
+                },
                 Structure.oids(structure.tables().stream().map(SourceTable::id).toList()),
                 actor == null ? new String[0] : actor.groups().toArray(String[]::new));
+        return new Roles(actor, named, definers, owners, secured);
     }
 
     /** Whether policies apply to statements. */
@@ -101,13 +106,21 @@ final class Roles {
     }
 
     void enableRowSecurity(Session administrator, Predicate<ObjectId> exists) {
-        switches.stream()
-                .filter(entry -> exists.test(entry.getKey()))
-                .forEach(entry -> administrator.execute(entry.getValue()));
+        secured.stream()
+                .filter(each -> exists.test(each.id()))
+                .forEach(each -> administrator.execute("ALTER TABLE %s ENABLE ROW LEVEL SECURITY%s"
+                        .formatted(each.table(), each.forced() ? ", FORCE ROW LEVEL SECURITY" : "")));
+        // The server spells the name out, since the signature may come from a snapshot.
         definers.stream()
                 .filter(definer -> exists.test(definer.id()))
-                .forEach(definer ->
-                        administrator.execute("ALTER " + definer.object() + " OWNER TO " + standIn(definer.owner())));
+                .forEach(definer -> administrator.execute("ALTER %s OWNER TO %s"
+                        .formatted(
+                                administrator.text(
+                                        definer.id().catalog().equals("pg_class")
+                                                ? "SELECT 'VIEW ' || ?::regclass"
+                                                : "SELECT 'ROUTINE ' || ?::regprocedure",
+                                        definer.signature()),
+                                standIn(definer.owner()))));
     }
 
     /** Owns in place of a source's role, since the runner may be a member of that role and must own nothing. */
@@ -150,7 +163,7 @@ final class Roles {
                 Session.resource(Roles.class, "definers.sql"),
                 row -> new Definer(
                         new ObjectId(row.getString("catalog"), row.getLong("oid")),
-                        row.getString("object"),
+                        row.getString("signature"),
                         row.getString("owner")),
                 readers.stream().map(ObjectId::catalog).toArray(String[]::new),
                 Structure.oids(readers),

@@ -8,14 +8,15 @@ import dev.sqlverdict.sql.Quoting;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** The source's settings that shape plans and results. */
-record Settings(Map<String, String> values, SearchPath path, boolean compiles) {
+record Settings(Map<String, String> values, boolean compiles) {
     private static final String COMPILES = "SELECT pg_jit_available()::text";
 
-    static Settings read(Session source, String role, List<String> wantedPath) {
+    static Settings read(Session source, String role) {
         Map<String, String> values = new TreeMap<>();
         source.query(
                         Session.resource(Settings.class, "settings.sql"),
@@ -23,18 +24,40 @@ record Settings(Map<String, String> values, SearchPath path, boolean compiles) {
                         role,
                         configuredZone(source))
                 .forEach(setting -> values.put(setting.getKey(), setting.getValue()));
-        SearchPath path = SearchPath.parse(
-                wantedPath.isEmpty() ? values.getOrDefault("search_path", "") : Quoting.identifiers(wantedPath), role);
-        values.put("search_path", path.setting());
+        values.put(
+                "search_path",
+                SearchPath.parse(values.getOrDefault("search_path", ""), role).setting());
         source.execute("SET LOCAL jit TO DEFAULT");
         boolean compiles = source.text(COMPILES).equals("true");
         source.execute("SET LOCAL jit = off");
-        return new Settings(values, path, compiles);
+        return new Settings(values, compiles);
+    }
+
+    SearchPath path() {
+        return SearchPath.parse(values.getOrDefault("search_path", ""), "");
+    }
+
+    /** With the workload's own search path, if it has one. */
+    Settings under(List<String> wantedPath, String role) {
+        Map<String, String> changed = new TreeMap<>(values);
+        if (!wantedPath.isEmpty()) {
+            changed.put(
+                    "search_path",
+                    SearchPath.parse(Quoting.identifiers(wantedPath), role).setting());
+        }
+        return new Settings(changed, compiles);
     }
 
     /** Makes them the defaults of the session's database. */
     void apply(Session administrator, String database, Consumer<String> mismatches) {
+        // A snapshot could name any setting, also one that only a superuser may make.
+        Set<String> known = Set.copyOf(administrator.query(
+                Session.resource(Settings.class, "settings.sql"), row -> row.getString("name"), "", ""));
         values.forEach((name, value) -> {
+            if (!known.contains(name) && !name.contains(".")) {
+                mismatches.accept("The setting " + name + " is not made in the sandbox.");
+                return;
+            }
             try {
                 administrator.execute("BEGIN");
                 String fitted = fitted(administrator, name, value, mismatches);

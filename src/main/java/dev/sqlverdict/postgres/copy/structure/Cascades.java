@@ -1,6 +1,7 @@
 package dev.sqlverdict.postgres.copy.structure;
 
 import dev.sqlverdict.postgres.connect.Session;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,24 +10,68 @@ import java.util.Map;
 final class Cascades {
     private record Effect(ObjectId table, Mention write) {}
 
+    /**
+     * What writes that were never looked up may reach, at most.
+     *
+     * @param keys the names of all columns to which foreign keys refer
+     */
+    record Outline(List<String> keys, List<Reached> tables) {
+        static final Outline NONE = new Outline(List.of(), List.of());
+    }
+
+    /** What any write to the table reaches, and what one does that deletes rows or changes keys. */
+    record Reached(ObjectId table, List<Link> always, List<Link> throughKeys) {}
+
     private final Map<Effect, List<Link>> links = new HashMap<>();
+    private final Outline outline;
+
+    Cascades(Outline outline) {
+        this.outline = outline;
+    }
+
+    static Outline outline(Session source, List<ObjectId> tables) {
+        List<String> keys = source.query(
+                "SELECT DISTINCT attname FROM pg_constraint JOIN pg_attribute ON attrelid = confrelid AND attnum = ANY (confkey) ORDER BY 1",
+                row -> row.getString(1));
+        return new Outline(
+                keys,
+                tables.stream()
+                        .map(table -> new Reached(
+                                table, read(source, table, false, List.of()), read(source, table, true, keys)))
+                        .filter(reached -> reached.throughKeys().size() > 1)
+                        .toList());
+    }
+
+    Outline outline() {
+        return outline;
+    }
 
     void lookUp(Session source, ObjectId table, Mention write) {
         links.computeIfAbsent(
-                new Effect(table, write),
-                unknown -> source.query(
-                        Session.resource(Cascades.class, "cascades.sql"),
-                        row -> new Link(
-                                row.getBoolean("written") ? Link.Kind.WRITES : Link.Kind.READS,
-                                0,
-                                ObjectId.relation(row.getLong("oid")),
-                                0),
-                        table.oid(),
-                        write.deletes(),
-                        write.assigned().toArray(String[]::new)));
+                new Effect(table, write), unknown -> read(source, table, write.deletes(), write.assigned()));
     }
 
     List<Link> links(ObjectId table, Mention write) {
-        return links.getOrDefault(new Effect(table, write), List.of());
+        if (write.use() != Mention.Use.WRITTEN || links.containsKey(new Effect(table, write))) {
+            return links.getOrDefault(new Effect(table, write), List.of());
+        }
+        boolean throughKeys = write.deletes() || outline.keys().stream().anyMatch(write.assigned()::contains);
+        return outline.tables().stream()
+                .filter(reached -> reached.table().equals(table))
+                .flatMap(reached -> (throughKeys ? reached.throughKeys() : reached.always()).stream())
+                .toList();
+    }
+
+    private static List<Link> read(Session source, ObjectId table, boolean deletes, Collection<String> assigned) {
+        return source.query(
+                Session.resource(Cascades.class, "cascades.sql"),
+                row -> new Link(
+                        row.getBoolean("written") ? Link.Kind.WRITES : Link.Kind.READS,
+                        0,
+                        ObjectId.relation(row.getLong("oid")),
+                        0),
+                table.oid(),
+                deletes,
+                assigned.toArray(String[]::new));
     }
 }

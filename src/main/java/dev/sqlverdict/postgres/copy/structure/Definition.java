@@ -21,6 +21,10 @@ public record Definition(
         String body,
         @Nullable Constraint validated,
         @Nullable String leakproof) {
+    public Definition with(Kind otherKind, List<String> otherSteps, String otherBody) {
+        return new Definition(id, otherKind, label, schema, otherSteps, otherBody, validated, leakproof);
+    }
+
     /** In the order in which they are made, unless one needs a later one. */
     public enum Kind {
         EXTENSION,

@@ -15,11 +15,47 @@ import java.util.stream.Stream;
 
 /** The source's objects by name, as far as they have been looked up. */
 final class Names {
-    private record Candidate(ObjectId id, Name name, String sort, boolean fromExtension) {}
+    record Candidate(ObjectId id, Name name, String sort, boolean fromExtension) {}
 
-    private final Cascades cascades = new Cascades();
+    private final Cascades cascades;
     private final Set<String> lookedUp = new HashSet<>();
     private final ListMultimap<String, Candidate> candidates = ArrayListMultimap.create();
+
+    Names(List<Candidate> known, Cascades.Outline writes) {
+        cascades = new Cascades(writes);
+        known.forEach(candidate -> candidates.put(candidate.name().name(), candidate));
+        lookedUp.addAll(candidates.keySet());
+    }
+
+    /** By name, and then as the source lists them. */
+    List<Candidate> all() {
+        return candidates.values().stream()
+                .sorted(Comparator.comparing(candidate -> candidate.name().name()))
+                .toList();
+    }
+
+    /** Looks up all of the source's own objects, and what any write to one may reach. */
+    static Names whole(Session source) {
+        Names names = new Names(List.of(), Cascades.Outline.NONE);
+        names.lookUp(
+                source, source.query(Session.resource(Names.class, "all-names.sql"), row -> row.getString(1)).stream());
+        List<ObjectId> relations = names.lasting()
+                .filter(candidate -> Mention.Use.WRITTEN.fits(candidate.sort()))
+                .map(Candidate::id)
+                .toList();
+        return new Names(names.all(), Cascades.outline(source, relations));
+    }
+
+    Cascades.Outline writes() {
+        return cascades.outline();
+    }
+
+    /** What was looked up and is neither built in nor a session's own. */
+    Stream<Candidate> lasting() {
+        return all().stream()
+                .filter(candidate ->
+                        !candidate.id().builtIn() && !candidate.name().schema().startsWith("pg_temp"));
+    }
 
     void lookUp(Session source, Stream<String> wanted) {
         String[] names = wanted.filter(lookedUp::add).toArray(String[]::new);

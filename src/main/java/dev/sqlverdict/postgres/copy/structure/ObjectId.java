@@ -1,5 +1,7 @@
 package dev.sqlverdict.postgres.copy.structure;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 
@@ -11,6 +13,17 @@ public record ObjectId(String catalog, long oid) {
 
     public static ObjectId relation(long oid) {
         return new ObjectId("pg_class", oid);
+    }
+
+    @JsonCreator
+    static ObjectId parse(String text) {
+        int colon = text.indexOf(':');
+        return new ObjectId(text.substring(0, colon), Long.parseLong(text.substring(colon + 1)));
+    }
+
+    @JsonValue
+    String text() {
+        return catalog + ":" + oid;
     }
 
     /** Whether initdb made it, so that every server has it. */

@@ -74,6 +74,10 @@ public record SourceTable(
         }
     }
 
+    public SourceTable withoutSize() {
+        return new SourceTable(id, name, form, fields, clauses, attachments, access, new Size(0, 0, 0, 0, 0, 0));
+    }
+
     public boolean storesRows() {
         return form != Form.PARTITIONED && form != Form.NOT_POPULATED;
     }

@@ -1,47 +1,78 @@
 package dev.sqlverdict.postgres.copy.structure;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.graph.Traverser;
 import dev.sqlverdict.postgres.connect.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The objects that some statements reach, and the links between them. It outlives the source's connection. */
 public final class Structure {
     private record Text(ObjectId function, Set<Mention> mentions, SearchPath path) {}
 
+    /** An object as a snapshot stores it. */
+    public record Entry(Definition definition, @Nullable SourceTable table, List<Link> links) {}
+
+    private record Stored(List<Entry> objects, List<Names.Candidate> names, Cascades.Outline writes) {}
+
     private final Map<ObjectId, Definition> definitions = new LinkedHashMap<>();
     private final ListMultimap<ObjectId, Link> links = ArrayListMultimap.create();
     private final Map<ObjectId, SourceTable> tables = new LinkedHashMap<>();
-    private final Names names = new Names();
+    private final Names names;
     private final SearchPath path;
 
-    private Structure(SearchPath path) {
+    private Structure(List<Entry> entries, Names names, SearchPath path) {
         this.path = path;
+        this.names = names;
+        for (Entry entry : entries) {
+            ObjectId id = entry.definition().id();
+            definitions.put(id, entry.definition());
+            links.putAll(id, entry.links());
+            if (entry.table() != null) {
+                tables.put(id, entry.table());
+            }
+        }
     }
 
     /**
      * Reads outwards from the statements, one step of links at a time, so that the rest of the catalog costs nothing.
      * The session's own search path must hold only pg_catalog, so that definitions name every schema.
+     *
+     * @param whole whether to read the rest too
      */
-    public static Structure read(Session source, List<String> statements, SearchPath path, String role) {
-        Structure structure = new Structure(path);
+    public static Structure read(Session source, List<String> statements, boolean whole, SearchPath path, String role) {
+        Structure structure = new Structure(
+                List.of(), whole ? Names.whole(source) : new Names(List.of(), Cascades.Outline.NONE), path);
+        List<Link> roots = structure
+                .names
+                .lasting()
+                .map(candidate -> new Link(Link.Kind.HAS, 0, candidate.id(), 0))
+                .toList();
         List<Mention> mentions = statements.stream()
                 .flatMap(statement -> Mentions.inStatement(statement).stream())
                 .toList();
         structure.names.lookUp(source, mentions);
-        List<ObjectId> wanted = structure.unread(structure.names.resolve(mentions, path).stream());
+        List<ObjectId> wanted =
+                structure.unread(Stream.concat(roots.stream(), structure.names.resolve(mentions, path).stream()));
         while (!wanted.isEmpty()) {
             structure.readObjects(source, wanted, role);
             wanted = structure.unread(wanted.stream().flatMap(id -> structure.links(id).stream()));
@@ -55,11 +86,34 @@ public final class Structure {
                 source,
                 source
                         .query(
-                                "SELECT relname FROM pg_class WHERE oid = ANY (?::bigint[]::oid[]) AND relkind NOT IN ('i', 'I')",
+                                "SELECT relname FROM pg_class WHERE oid = ANY (?::bigint[]::oid[]) AND (? OR relkind NOT IN ('i', 'I'))",
                                 row -> row.getString(1),
-                                oids(structure.definitions.keySet()))
+                                oids(structure.definitions.keySet()),
+                                whole)
                         .stream());
         return structure;
+    }
+
+    /** The part that {@link #read} would have read for these statements. */
+    public Structure reachedBy(List<String> statements, SearchPath otherPath) {
+        Structure whole = new Structure(entries(), names, otherPath);
+        Set<ObjectId> reached = new HashSet<>();
+        Traverser.<ObjectId>forGraph(id -> Lists.transform(links(id), Link::target))
+                .breadthFirst(statements.stream()
+                        .flatMap(statement -> whole.links(statement).stream())
+                        .map(Link::target)
+                        .toList())
+                .forEach(reached::add);
+        return new Structure(
+                entries().stream()
+                        .filter(entry -> reached.contains(entry.definition().id()))
+                        .toList(),
+                names,
+                otherPath);
+    }
+
+    public Structure edited(UnaryOperator<Entry> edit) {
+        return new Structure(entries().stream().map(edit).toList(), names, path);
     }
 
     /** The ids as a parameter for {@code ?::bigint[]}. */
@@ -95,6 +149,25 @@ public final class Structure {
 
     public Optional<SourceTable> table(ObjectId id) {
         return Optional.ofNullable(tables.get(id));
+    }
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static Structure restore(Stored stored) {
+        Structure structure =
+                new Structure(stored.objects(), new Names(stored.names(), stored.writes()), new SearchPath(List.of()));
+        checkArgument(structure.unread(structure.links.values().stream()).isEmpty(), "a link leads to no object");
+        return structure;
+    }
+
+    @JsonValue
+    Stored stored() {
+        return new Stored(entries(), names.all(), names.writes());
+    }
+
+    private List<Entry> entries() {
+        return definitions.values().stream()
+                .map(definition -> new Entry(definition, tables.get(definition.id()), links(definition.id())))
+                .toList();
     }
 
     private List<ObjectId> unread(Stream<Link> found) {

@@ -1,0 +1,85 @@
+package dev.sqlverdict.postgres.copy;
+
+import com.google.common.collect.Maps;
+import dev.sqlverdict.engine.CopyRequest;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.postgres.copy.structure.Definition;
+import dev.sqlverdict.postgres.copy.structure.Link;
+import dev.sqlverdict.postgres.copy.structure.Structure;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** What is taken out of a blueprint that passes between people: for the giver's sake, and for the taker's. */
+public final class Handover {
+    private static final Pattern NUMBER_OR_SWITCH = Pattern.compile("(?i)\\d{1,6}(\\.\\d+)?|on|off|true|false");
+
+    private Handover() {}
+
+    /**
+     * Without the places where a source keeps secrets and values: the application's own settings, objects that connect to
+     * other servers, and the positions of sequences.
+     *
+     * @param sizes whether the tables' sizes may be told
+     */
+    public static Blueprint give(Blueprint blueprint, boolean sizes, Consumer<String> notes) {
+        Map<String, String> values = blueprint.settings().values();
+        Map<String, String> withheld = Maps.filterEntries(
+                values,
+                setting -> setting.getKey().contains(".")
+                        && !NUMBER_OR_SWITCH.matcher(setting.getValue()).matches());
+        if (!withheld.isEmpty()) {
+            notes.accept("The snapshot leaves out settings that may hold secrets: "
+                    + String.join(", ", withheld.keySet()) + ".");
+        }
+        return blueprint.with(
+                new Settings(
+                        Maps.filterKeys(values, name -> !withheld.containsKey(name)),
+                        blueprint.settings().compiles()),
+                blueprint
+                        .structure()
+                        .edited(entry -> new Structure.Entry(
+                                told(entry.definition(), blueprint),
+                                sizes || entry.table() == null
+                                        ? entry.table()
+                                        : entry.table().withoutSize(),
+                                entry.links())),
+                false);
+    }
+
+    /** The part that the request reaches, without the one kind of definition that a superuser would have to run. */
+    public static Blueprint take(Blueprint blueprint, CopyRequest request) {
+        Roles.Member actor = blueprint.roles().actor();
+        if (request.role() != null && (actor == null || !actor.name().equals(request.role()))) {
+            throw new Failure("the snapshot was not taken with --role " + request.role() + "; take one that is");
+        }
+        Settings settings =
+                blueprint.settings().under(request.searchPath(), actor == null ? blueprint.reader() : actor.name());
+        return blueprint.with(
+                settings,
+                blueprint
+                        .structure()
+                        .reachedBy(request.statements(), settings.path())
+                        .edited(entry -> entry.definition().kind() == Definition.Kind.OPERATOR_CLASS
+                                ? new Structure.Entry(unsupported(entry.definition()), null, entry.links())
+                                : entry),
+                true);
+    }
+
+    private static Definition told(Definition definition, Blueprint blueprint) {
+        if (definition.kind() == Definition.Kind.SEQUENCE) {
+            return definition.with(definition.kind(), definition.steps().subList(0, 1), "");
+        }
+        Structure structure = blueprint.structure();
+        boolean connects = structure.links(definition.id()).stream()
+                .filter(link -> link.kind() != Link.Kind.HAS)
+                .flatMap(link -> structure.links(link.target()).stream())
+                .anyMatch(link -> blueprint.extensions().reachesOut(link.target()));
+        return connects && !definition.steps().isEmpty() ? unsupported(definition) : definition;
+    }
+
+    private static Definition unsupported(Definition definition) {
+        return definition.with(Definition.Kind.UNSUPPORTED, List.of(), "");
+    }
+}

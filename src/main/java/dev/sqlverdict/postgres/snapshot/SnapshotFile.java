@@ -1,0 +1,70 @@
+package dev.sqlverdict.postgres.snapshot;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.sql.TextFile;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+
+/** Writes a snapshot as JSON, and reads it back. */
+public final class SnapshotFile {
+    static final int FORMAT = 1;
+
+    private SnapshotFile() {}
+
+    /** Replaces the file in one step. Only its owner can read it. */
+    public static void write(Snapshot snapshot, Path file) {
+        try {
+            Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), ".snapshot", ".tmp");
+            try {
+                try (Writer writer = Files.newBufferedWriter(draft)) {
+                    SnapshotJson.MAPPER.writeValue(writer, snapshot);
+                }
+                Files.writeString(draft, "\n", StandardOpenOption.APPEND, StandardOpenOption.SYNC);
+                Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(draft);
+            }
+        } catch (IOException exception) {
+            throw new Failure("cannot write " + file + ": " + exception.getMessage(), exception);
+        }
+    }
+
+    public static Snapshot read(Path file) {
+        try (Reader reader = TextFile.reader(TextFile.unpacked(Files.newInputStream(file)))) {
+            JsonNode json = SnapshotJson.MAPPER.readTree(reader);
+            if (json.path("format").asInt() > FORMAT && json.has("rung")) {
+                throw new Failure("%s has format %s, and this sqlverdict reads up to %s; install a newer one"
+                        .formatted(file, json.path("format"), FORMAT));
+            }
+            if (json.path("format").asInt() < 1 || !json.path("source").isObject()) {
+                throw new Failure(file + " is not a snapshot; make one with sqlverdict snapshot");
+            }
+            return SnapshotJson.MAPPER.treeToValue(json, Snapshot.class);
+        } catch (JsonMappingException exception) {
+            String place = exception.getPath().stream()
+                    .map(step -> step.getFieldName() == null ? "[" + step.getIndex() + "]" : "." + step.getFieldName())
+                    .collect(joining());
+            throw new Failure(
+                    "%s has a wrong, missing or unknown field at %s; take the snapshot again"
+                            .formatted(file, place.isEmpty() ? "its end" : place),
+                    exception);
+        } catch (JsonParseException exception) {
+            throw new Failure(
+                    "%s is cut off or is not a snapshot: its JSON breaks at line %s"
+                            .formatted(file, exception.getLocation().getLineNr()),
+                    exception);
+        } catch (IOException exception) {
+            throw TextFile.unreadable(file.toString(), exception);
+        }
+    }
+}
