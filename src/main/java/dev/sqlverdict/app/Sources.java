@@ -3,6 +3,7 @@ package dev.sqlverdict.app;
 import dev.sqlverdict.engine.Source;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.PostgresSource;
+import dev.sqlverdict.postgres.SnapshotSource;
 import dev.sqlverdict.postgres.connect.Address;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.inplace.InPlaceSource;
@@ -11,6 +12,7 @@ import dev.sqlverdict.postgres.server.Host;
 import dev.sqlverdict.postgres.server.ProvidedServer;
 import dev.sqlverdict.sandbox.Home;
 import dev.sqlverdict.sql.TextFile;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -26,13 +28,19 @@ final class Sources {
     static Source open(Target target, Consumer<@Nullable String> placed) {
         String db = target.db();
         Place place = target.place();
-        if (db != null && isScript(target)) {
+        if (db != null && isScript(db)) {
             if (place.inPlace() || place.server() != null) {
                 throw new Failure(
                         "a .sql file is loaded on a private server, so it takes neither --sandbox nor --in-place");
             }
             return PostgresSource.loaded(
                     db, logins -> ScriptLoader.load(logins, Path.of(db)), place.pgBin(), cache(target));
+        }
+        if (db != null && isSnapshot(db)) {
+            if (place.inPlace()) {
+                throw new Failure("a snapshot holds no rows, so it does not take --in-place");
+            }
+            return new SnapshotSource(Path.of(db), host(target, null, placed));
         }
         Address address = Address.parse(db, target.environment());
         Source source = PostgresSource.at(address, host(target, address, placed));
@@ -49,7 +57,21 @@ final class Sources {
 
     /** Whether {@link #open} takes it for a file of any kind. A saved source's permission is found by that. */
     static boolean isFile(String db) {
-        return isScript(db);
+        return isScript(db) || isSnapshot(db);
+    }
+
+    /** A file of no other kind. A program may share its name with a database. */
+    static boolean isSnapshot(String db) {
+        File file = new File(db);
+        return !db.contains("://")
+                && !isScript(db)
+                && (db.endsWith(".json") || (file.isFile() && (db.contains(".") || !file.canExecute())));
+    }
+
+    /** With a snapshot's rung, unless it asks for a lower one. */
+    static Target settled(Target target) {
+        String db = target.db();
+        return db != null && isSnapshot(db) ? target.with(db, SnapshotSource.rung(Path.of(db), target.rung())) : target;
     }
 
     /** Its real path. */
@@ -61,8 +83,8 @@ final class Sources {
         }
     }
 
-    static boolean isScript(Target target) {
-        return isScript(Objects.toString(target.db(), ""));
+    static boolean isFile(Target target) {
+        return isFile(Objects.toString(target.db(), ""));
     }
 
     private static boolean isScript(String name) {

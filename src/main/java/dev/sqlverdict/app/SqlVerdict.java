@@ -82,7 +82,10 @@ public final class SqlVerdict {
 
     /** Refuses a target that asks for more than its saved source allows. */
     public SqlVerdict(Target target, Progress progress) {
-        this(new SavedSources(target.environment()).apply(target), progress, new SavedSources(target.environment()));
+        this(
+                Sources.settled(new SavedSources(target.environment()).apply(target)),
+                progress,
+                new SavedSources(target.environment()));
     }
 
     private SqlVerdict(Target target, Progress progress, SavedSources sources) {
@@ -145,6 +148,22 @@ public final class SqlVerdict {
                 (copy, folder) -> new Pairs(
                                 copy, refuter(copy), rows ? new ResultComparer(folder) : null, target.timeout())
                         .compare(originals, rewrites, progress));
+    }
+
+    /** Writes the source's whole schema and its shape to a file, and returns what that lacks. The workload may be empty. */
+    public List<String> snapshot(Workload workload, Path file) {
+        if (rung() == Rung.REAL) {
+            throw new Failure("a snapshot never holds real rows; use --data shaped or --data synthetic");
+        }
+        List<String> statements =
+                workload.statements().stream().map(Statement::sql).toList();
+        return inTask(
+                "snapshot",
+                (opened, folder) -> opened.snapshot(
+                        new CopyRequest(statements, filling(workload), folder, target.role(), workload.searchPath()),
+                        file,
+                        progress),
+                (notes, folder) -> Map.of());
     }
 
     /** Reads from the source whether each index of a stored report exists, is valid and is being used. */

@@ -33,6 +33,10 @@ public record Target(
         return new Target(otherDb, otherRung, sample, place, role, timeout, environment);
     }
 
+    public boolean isSnapshot() {
+        return db != null && Sources.isSnapshot(db);
+    }
+
     /** Leaves out the address and the environment, which may hold passwords. */
     @Override
     public String toString() {

@@ -16,7 +16,7 @@ public final class Workloads {
     public static Workload file(Path file, Target given) {
         Target target = new SavedSources(given.environment()).apply(given);
         return WorkloadFile.read(
-                file, Sources.isScript(target) ? null : address(target).database());
+                file, Sources.isFile(target) ? null : address(target).database());
     }
 
     public static Workload text(String sql) {
@@ -26,7 +26,7 @@ public final class Workloads {
     /** What the target's pg_stat_statements has counted. */
     public static Workload counted(Target given) {
         Target target = new SavedSources(given.environment()).apply(given);
-        if (Sources.isScript(target)) {
+        if (Sources.isFile(target)) {
             throw new Failure("--stat-statements needs a running database, and " + target.db() + " is a file");
         }
         return StatStatements.read(address(target));

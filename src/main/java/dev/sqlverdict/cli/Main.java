@@ -30,6 +30,7 @@ import picocli.CommandLine.ScopeType;
             TuneCommand.class,
             VerifyCommand.class,
             CompareCommand.class,
+            SnapshotCommand.class,
             CheckCommand.class,
             SavedSourceCommand.class,
             TasksCommand.class,

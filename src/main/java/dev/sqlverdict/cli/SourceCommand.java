@@ -17,7 +17,7 @@ abstract class SourceCommand extends TaskCommand {
             paramLabel = "SOURCE",
             order = 1,
             description =
-                    "A postgresql:// or JDBC URL, a saved source's name, or a .sql file of schema and data. By default DATABASE_URL or the PG* variables.")
+                    "A postgresql:// or JDBC URL, a saved source's name, a snapshot, or a .sql file of schema and data. By default DATABASE_URL or the PG* variables.")
     private @Nullable String db;
 
     @Option(
@@ -76,6 +76,7 @@ abstract class SourceCommand extends TaskCommand {
     /** At a terminal, asks for the rung where neither the call nor a saved source gives one. */
     void offerRungs() {
         if (rung == null
+                && !target().isSnapshot()
                 && Terminal.isPresent()
                 && new SavedSources(environment()).find(db).isEmpty()) {
             rung = Terminal.askForRung(errors());

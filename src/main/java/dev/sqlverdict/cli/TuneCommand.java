@@ -1,23 +1,18 @@
 package dev.sqlverdict.cli;
 
-import com.google.common.primitives.Booleans;
-import dev.sqlverdict.app.Workloads;
 import dev.sqlverdict.engine.Progress;
-import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.report.Report;
 import dev.sqlverdict.tune.Deadline;
 import dev.sqlverdict.tune.Goal;
 import dev.sqlverdict.tune.TableFilter;
-import dev.sqlverdict.workload.Workload;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "tune",
@@ -30,20 +25,8 @@ final class TuneCommand extends SourceCommand {
         indexes
     }
 
-    @Parameters(
-            paramLabel = "QUERIES.sql | LOG",
-            arity = "0..1",
-            description = "A SQL file or a server log, gzip or not; - for standard input.")
-    private @Nullable Path file;
-
-    @Option(names = "-c", paramLabel = "SQL", order = 10, description = "Tune this statement instead of a file.")
-    private @Nullable String sql;
-
-    @Option(
-            names = "--stat-statements",
-            order = 11,
-            description = "Tune what the source's pg_stat_statements has counted.")
-    private boolean statStatements;
+    @Mixin
+    private final WorkloadOptions workload = new WorkloadOptions();
 
     @Option(
             names = "--budget",
@@ -89,21 +72,14 @@ final class TuneCommand extends SourceCommand {
         offerRungs();
         try (Interruption deadline = new Interruption(time == null ? Deadline.NONE : Deadline.after(time), errors())) {
             return sqlVerdict(progress)
-                    .tune(workload(), new Goal(only != null, budget, new TableFilter(include, exclude), deadline));
+                    .tune(
+                            workload.read(target()),
+                            new Goal(only != null, budget, new TableFilter(include, exclude), deadline));
         }
     }
 
     @Override
     List<Path> inputs() {
-        return Stream.ofNullable(file).toList();
-    }
-
-    private Workload workload() {
-        if (Booleans.countTrue(file != null, sql != null, statStatements) != 1) {
-            throw new Failure("give the workload once: as a file, with -c or with --stat-statements");
-        }
-        return file != null
-                ? Workloads.file(file, target())
-                : sql != null ? Workloads.text(sql) : Workloads.counted(target());
+        return workload.files();
     }
 }

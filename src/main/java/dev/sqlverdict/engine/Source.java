@@ -1,6 +1,9 @@
 package dev.sqlverdict.engine;
 
 import dev.sqlverdict.catalog.Activity;
+import dev.sqlverdict.failure.Failure;
+import java.nio.file.Path;
+import java.util.List;
 
 /** The user's database. It is only ever read, and no workload statement runs there. */
 public interface Source extends AutoCloseable {
@@ -13,6 +16,11 @@ public interface Source extends AutoCloseable {
      * @throws Failure if the source cannot be read or the copy cannot be made
      */
     Copy copy(CopyRequest request, Progress progress);
+
+    /** Writes its whole structure, and the shape if the request's filling has one, to a file. Returns what that lacks. */
+    default List<String> snapshot(CopyRequest request, Path file, Progress progress) {
+        throw new Failure("a snapshot is taken of a PostgreSQL database or script, and " + label() + " is neither");
+    }
 
     /** Its counters of writes and scans, as they are now. */
     Activity activity();

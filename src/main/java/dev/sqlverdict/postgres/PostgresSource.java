@@ -14,7 +14,10 @@ import dev.sqlverdict.postgres.copy.Copier;
 import dev.sqlverdict.postgres.server.Binaries;
 import dev.sqlverdict.postgres.server.Host;
 import dev.sqlverdict.postgres.server.Server;
+import dev.sqlverdict.postgres.snapshot.Snapshot;
+import dev.sqlverdict.postgres.snapshot.SnapshotFile;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -63,12 +66,7 @@ public final class PostgresSource implements Source {
 
     @Override
     public Copy copy(CopyRequest request, Progress progress) {
-        IntFunction<Server> serverForMajor = major -> {
-            if (server == null) {
-                server = host.start(major, request.folder(), progress);
-            }
-            return server;
-        };
+        IntFunction<Server> serverForMajor = serverFor(request, progress);
         Login source = origin.login(serverForMajor);
         // The counters are read first, since copying adds a scan to each table.
         Activity activity = request.rows() ? ActivityReader.read(source) : Activity.UNKNOWN;
@@ -78,6 +76,14 @@ public final class PostgresSource implements Source {
                             "generated rows are not available; --data real allows copying the rows that the workload reads");
                 }),
                 activity);
+    }
+
+    @Override
+    public List<String> snapshot(CopyRequest request, Path file, Progress progress) {
+        SnapshotFile.checkPlace(file);
+        Snapshot snapshot = Snapshot.take(origin.login(serverFor(request, progress)), request, progress);
+        SnapshotFile.write(snapshot, file);
+        return snapshot.notes();
     }
 
     @Override
@@ -92,5 +98,14 @@ public final class PostgresSource implements Source {
         if (server != null) {
             server.close();
         }
+    }
+
+    private IntFunction<Server> serverFor(CopyRequest request, Progress progress) {
+        return major -> {
+            if (server == null) {
+                server = host.start(major, request.folder(), progress);
+            }
+            return server;
+        };
     }
 }

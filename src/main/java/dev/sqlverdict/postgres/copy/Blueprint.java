@@ -6,6 +6,7 @@ import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.Structure;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * All that a database like the source is made from, rows and statistics aside. Snapshots store it, so the names of its
@@ -54,6 +55,11 @@ public record Blueprint(
             Permissions.check(reaches(request), reader, gaps);
         }
         return gaps;
+    }
+
+    /** Under whose row security statements run. */
+    public Optional<String> role() {
+        return Optional.ofNullable(roles.actor()).map(Roles.Member::name);
     }
 
     Blueprint with(Settings otherSettings, Structure otherStructure, boolean nowReceived) {

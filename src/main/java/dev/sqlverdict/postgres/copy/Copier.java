@@ -30,7 +30,13 @@ public final class Copier {
             Function<Original, Contents> generated) {
         try (Original original = Original.open(source, request, false, progress)) {
             Contents contents = contents(original, request, generated);
-            return build(original.blueprint(), original.gaps(), contents, serverForMajor, request, progress);
+            return build(
+                    original.blueprint(),
+                    original.gaps(),
+                    contents,
+                    serverForMajor.apply(original.blueprint().major()),
+                    request,
+                    progress);
         } catch (StatementFailure failure) {
             throw new Failure("cannot read the source: " + failure.getMessage(), failure);
         }
@@ -47,13 +53,7 @@ public final class Copier {
 
     /** As {@link #copy}, from what was read before. */
     public static Copied build(
-            Blueprint blueprint,
-            Gaps gaps,
-            Contents contents,
-            IntFunction<Server> serverForMajor,
-            CopyRequest request,
-            Progress progress) {
-        Server server = serverForMajor.apply(blueprint.major());
+            Blueprint blueprint, Gaps gaps, Contents contents, Server server, CopyRequest request, Progress progress) {
         try (Builder builder = new Builder(blueprint, server, DATABASE, gaps)) {
             blueprint.roles().create(builder.administrator(), server);
             builder.buildTables();

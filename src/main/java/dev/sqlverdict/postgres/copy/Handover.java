@@ -8,6 +8,7 @@ import dev.sqlverdict.postgres.copy.structure.Link;
 import dev.sqlverdict.postgres.copy.structure.Structure;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
@@ -50,12 +51,12 @@ public final class Handover {
 
     /** The part that the request reaches, without the one kind of definition that a superuser would have to run. */
     public static Blueprint take(Blueprint blueprint, CopyRequest request) {
-        Roles.Member actor = blueprint.roles().actor();
-        if (request.role() != null && (actor == null || !actor.name().equals(request.role()))) {
+        if (request.role() != null && !blueprint.role().equals(Optional.of(request.role()))) {
             throw new Failure("the snapshot was not taken with --role " + request.role() + "; take one that is");
         }
-        Settings settings =
-                blueprint.settings().under(request.searchPath(), actor == null ? blueprint.reader() : actor.name());
+        Settings settings = blueprint
+                .settings()
+                .under(request.searchPath(), blueprint.role().orElse(blueprint.reader()));
         return blueprint.with(
                 settings,
                 blueprint

@@ -6,8 +6,6 @@ import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.postgres.copy.structure.SourceTable;
-import java.util.Collection;
 import java.util.List;
 
 /** A live source, seen at one moment through one read-only transaction. */
@@ -16,7 +14,6 @@ public final class Original implements AutoCloseable {
     private final Transaction transaction;
     private final Blueprint blueprint;
     private final Gaps gaps;
-    private final List<SourceTable> tables;
 
     private Original(Login login, Transaction transaction, CopyRequest request, boolean whole) {
         this.login = login;
@@ -28,20 +25,15 @@ public final class Original implements AutoCloseable {
         blueprint = Blueprint.read(transaction, request, whole);
         gaps = blueprint.unreadable(request);
         if (whole && request.filling() instanceof Filling.Shaped) {
-            Collection<SourceTable> all = blueprint.structure().tables();
-            List<String> remedies = Permissions.remedies(all, blueprint.reader(), gaps).values().stream()
-                    .flatMap(List::stream)
-                    .distinct()
-                    .toList();
+            List<String> remedies =
+                    Permissions.remedies(blueprint.structure().tables(), blueprint.reader(), gaps).values().stream()
+                            .flatMap(List::stream)
+                            .distinct()
+                            .toList();
             if (!remedies.isEmpty()) {
                 gaps.note("Some tables or columns have no shape. To add it, run on the source: "
                         + String.join(" ", remedies));
             }
-            tables = all.stream()
-                    .filter(table -> gaps.cause(table.id(), 0).isEmpty())
-                    .toList();
-        } else {
-            tables = Reach.unobstructed(blueprint.reaches(request), gaps);
         }
     }
 
@@ -68,11 +60,6 @@ public final class Original implements AutoCloseable {
 
     public Gaps gaps() {
         return gaps;
-    }
-
-    /** The tables whose contents are wanted, and that the role may read. */
-    public List<SourceTable> tables() {
-        return tables;
     }
 
     Contents rows(double share) {

@@ -1,5 +1,6 @@
 package dev.sqlverdict.postgres.snapshot;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonParseException;
@@ -20,6 +21,24 @@ public final class SnapshotFile {
     static final int FORMAT = 1;
 
     private SnapshotFile() {}
+
+    /** Makes sure, before the source is read, that the file can be written and will replace nothing but a snapshot. */
+    public static void checkPlace(Path file) {
+        Path folder = file.toAbsolutePath().getParent();
+        if (folder == null || !Files.isDirectory(folder) || !Files.isWritable(folder)) {
+            throw new Failure("cannot write " + file + ": its folder is missing or not writable");
+        }
+        if (Files.exists(file) && !(Files.isRegularFile(file) && file.toFile().length() == 0)) {
+            try {
+                checkArgument(Files.isRegularFile(file));
+                read(file);
+            } catch (Failure | IllegalArgumentException other) {
+                throw new Failure(
+                        "--out would replace " + file + ", which is not a snapshot; remove it or choose another name",
+                        other);
+            }
+        }
+    }
 
     /** Replaces the file in one step. Only its owner can read it. */
     public static void write(Snapshot snapshot, Path file) {

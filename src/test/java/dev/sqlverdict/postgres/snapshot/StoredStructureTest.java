@@ -1,5 +1,4 @@
 package dev.sqlverdict.postgres.snapshot;
-import java.nio.file.attribute.PosixFilePermissions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +10,7 @@ import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.Blueprint;
 import dev.sqlverdict.postgres.copy.Contents;
 import dev.sqlverdict.postgres.copy.Copied;
 import dev.sqlverdict.postgres.copy.Copier;
@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -154,16 +155,9 @@ class StoredStructureTest {
 
     private Copied build(String content, String... statements) {
         CopyRequest request = request(statements);
-        return Copier.build(
-                Handover.take(read(content).source(), request),
-                new Gaps(),
-                Contents.NONE,
-                major -> {
-                    servers.add(Server.start(TestDatabase.binaries(major), TestDatabase.HOME.tasks()));
-                    return Iterables.getLast(servers);
-                },
-                request,
-                Progress.SILENT);
+        Blueprint blueprint = Handover.take(read(content).source(), request);
+        servers.add(Server.start(TestDatabase.binaries(blueprint.major()), TestDatabase.HOME.tasks()));
+        return Copier.build(blueprint, new Gaps(), Contents.NONE, Iterables.getLast(servers), request, Progress.SILENT);
     }
 
     private static Snapshot read(String content) {

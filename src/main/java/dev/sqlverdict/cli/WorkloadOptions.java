@@ -1,0 +1,48 @@
+package dev.sqlverdict.cli;
+
+import com.google.common.primitives.Booleans;
+import dev.sqlverdict.app.Target;
+import dev.sqlverdict.app.Workloads;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.workload.Workload;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The three ways to give a workload. */
+final class WorkloadOptions {
+    @Parameters(
+            paramLabel = "QUERIES.sql | LOG",
+            arity = "0..1",
+            description = "A SQL file or a server log, gzip or not; - for standard input.")
+    private @Nullable Path file;
+
+    @Option(names = "-c", paramLabel = "SQL", order = 10, description = "Take this statement instead of a file.")
+    private @Nullable String sql;
+
+    @Option(
+            names = "--stat-statements",
+            order = 11,
+            description = "Take what the source's pg_stat_statements has counted.")
+    private boolean statStatements;
+
+    boolean given() {
+        return file != null || sql != null || statStatements;
+    }
+
+    List<Path> files() {
+        return Stream.ofNullable(file).toList();
+    }
+
+    Workload read(Target target) {
+        if (Booleans.countTrue(file != null, sql != null, statStatements) != 1) {
+            throw new Failure("give the workload once: as a file, with -c or with --stat-statements");
+        }
+        return file != null
+                ? Workloads.file(file, target)
+                : sql != null ? Workloads.text(sql) : Workloads.counted(target);
+    }
+}
