@@ -120,6 +120,16 @@ final class Lineage {
                 .toList();
     }
 
+    /** Whether a foreign key ties it to another table that is sampled. */
+    boolean tied(Family family) {
+        return keys.stream()
+                .filter(key -> !key.child().whole()
+                        && !key.parent().whole()
+                        && key.child().root() != key.parent().root())
+                .anyMatch(key ->
+                        key.child().root() == family.root() || key.parent().root() == family.root());
+    }
+
     /** The columns that {@link #drawn} and {@link #all} select, as SQL. */
     String columns(Family family) {
         return PLACE + keyColumns(family);

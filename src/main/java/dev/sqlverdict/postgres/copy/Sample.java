@@ -1,8 +1,7 @@
 package dev.sqlverdict.postgres.copy;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.ObjectId;
@@ -25,6 +24,7 @@ import java.util.stream.Stream;
  */
 final class Sample implements RowCopier.Selection {
     private static final String SCHEMA = "sqlverdict_sample";
+    private static final int NAMED = 10;
     private static final int KEYS_PER_LOOKUP = 5_000;
     private static final int ROWS_PER_READ = 20_000;
 
@@ -91,16 +91,18 @@ final class Sample implements RowCopier.Selection {
         if (partial()) {
             site.gaps()
                     .note(
-                            "The sandbox holds a sample of the rows (%s%s), with statistics of its own. Times and index sizes are the sample's, and plans may differ from the source's."
-                                    .formatted(
-                                            large.stream()
-                                                    .limit(10)
-                                                    .map(family -> "%s%% of %s"
-                                                            .formatted(percent(share(family)), name(family)))
-                                                    .collect(joining(", ")),
-                                            large.size() > 10
-                                                    ? ", and parts of " + (large.size() - 10) + " more tables"
-                                                    : ""));
+                            "The sandbox holds a sample of the rows (%s), with statistics of its own. Times and index sizes are the sample's, and plans may differ from the source's."
+                                    .formatted(few(Lists.transform(
+                                            large, family -> percent(share(family)) + "% of " + name(family)))));
+        }
+        List<String> apart = large.stream()
+                .filter(family -> !lineage.tied(family))
+                .map(this::name)
+                .toList();
+        if (large.size() > 1 && !apart.isEmpty()) {
+            site.gaps()
+                    .note("No foreign key ties the sample of " + few(apart)
+                            + " to that of another table, so joins with it find too few rows.");
         }
     }
 
@@ -218,6 +220,11 @@ final class Sample implements RowCopier.Selection {
                 .orElseThrow()
                 .name()
                 .sql();
+    }
+
+    private static String few(List<String> items) {
+        return String.join(", ", Iterables.limit(items, NAMED))
+                + (items.size() > NAMED ? " and " + (items.size() - NAMED) + " more" : "");
     }
 
     private static String percent(double share) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.sqlverdict.engine.CopyRequest;
 import dev.sqlverdict.engine.Filling;
+import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.testing.TestDatabase;
 import java.util.List;
@@ -112,7 +113,28 @@ class SampleTest {
         assertThat(rows(COPY.logins().runner(), "SELECT nspname FROM pg_namespace"))
                 .noneMatch(schema -> schema.contains("sample"));
         assertThat(COPY.mismatches())
-                .anySatisfy(mismatch -> assertThat(mismatch).contains("a sample of the rows", "10% of public.log"));
+                .anySatisfy(mismatch -> assertThat(mismatch).contains("a sample of the rows", "10% of public.log"))
+                .anySatisfy(
+                        mismatch -> assertThat(mismatch).startsWith("No foreign key ties the sample of public.log to"));
+    }
+
+    @Test
+    void aPlainRoleSamplesThroughAPartitionedTableAndTakesWhatItPartlyReadsWhole() {
+        try (Session session = SOURCE.login().open()) {
+            session.execute(
+                    "CREATE ROLE sampler; GRANT SELECT ON orders, items TO sampler; GRANT SELECT (id) ON customers TO sampler");
+        }
+        Login sampler = () -> {
+            Session session = SOURCE.login().open();
+            session.execute("SET ROLE sampler");
+            return session;
+        };
+        Copied copy = FIXTURE.copy(sampler, request(List.of("SELECT customers.id FROM customers, orders, items")));
+        assertThat(
+                        rows(
+                                copy.logins().runner(),
+                                "SELECT (SELECT count(*) FROM customers), (SELECT count(*) FROM items) = 2 * count(*), count(*) BETWEEN 800 AND 1200 FROM orders"))
+                .containsExactly("3000|t|t");
     }
 
     private static int count(String from) {
@@ -123,11 +145,10 @@ class SampleTest {
     private static Copied sample(List<String> tables) {
         return FIXTURE.copy(
                 SOURCE.login(),
-                new CopyRequest(
-                        tables.stream().map(table -> "TABLE " + table).toList(),
-                        new Filling.Real(0.1),
-                        TestDatabase.HOME.tasks(),
-                        null,
-                        List.of()));
+                request(tables.stream().map(table -> "TABLE " + table).toList()));
+    }
+
+    private static CopyRequest request(List<String> statements) {
+        return new CopyRequest(statements, new Filling.Real(0.1), TestDatabase.HOME.tasks(), null, List.of());
     }
 }
