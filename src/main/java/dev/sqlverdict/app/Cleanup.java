@@ -49,11 +49,17 @@ public final class Cleanup {
         return new Result(folders, copies, problems);
     }
 
+    /** Stops looking for copies on servers, as for one that no longer exists. */
+    public static void forgetServers(Map<String, String> environment) {
+        Ledger ledger = new Ledger(Home.locate(environment));
+        ledger.leftovers().forEach(leftover -> ledger.place(leftover.task(), null));
+    }
+
     /** Cleans up quietly while the work is done. A server that does not answer delays the end by a few seconds at most. */
-    public static int during(Map<String, String> environment, IntSupplier work) {
+    public static int during(Map<String, String> environment, @Nullable String sandbox, IntSupplier work) {
         Thread thread = new Thread(() -> {
             try {
-                run(environment, null);
+                run(environment, sandbox);
             } catch (Failure failure) {
                 // The work reports it if it matters there.
             }

@@ -16,12 +16,18 @@ final class CleanupCommand extends Subcommand {
             description = "Also look on this server, whichever machine's tasks have used it.")
     private @Nullable String sandbox;
 
+    @Option(names = "--forget", description = "Give up on the servers that cannot be reached.")
+    private boolean forget;
+
     @Override
     public Integer call() {
         Cleanup.Result result = Cleanup.run(environment(), sandbox);
         output().println("Folders removed: " + result.folders() + ". Copies removed from sandbox servers: "
                 + result.copies() + ".");
         result.problems().forEach(new ProgressDisplay(errors())::warn);
-        return result.problems().isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;
+        if (forget) {
+            Cleanup.forgetServers(environment());
+        }
+        return forget || result.problems().isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;
     }
 }

@@ -82,7 +82,7 @@ public final class Main {
                 .anyMatch(command -> command.isUsageHelpRequested() || command.isVersionHelpRequested());
         return helps || !call.hasSubcommand() || call.subcommand().commandSpec().userObject() instanceof CleanupCommand
                 ? work.getAsInt()
-                : Cleanup.during(environment, work);
+                : Cleanup.during(environment, call.subcommand().matchedOptionValue("--sandbox", null), work);
     }
 
     private static int wrongCall(ParameterException exception) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One piece of work on one source, booked in the ledger. Its folder is gone after {@link #close()}, Ctrl-C and {@code kill -9}. */
 public final class Task implements AutoCloseable {
-    private static final int HEARTBEAT_SECONDS = 2;
+    private static final int HEARTBEAT_SECONDS = 1;
 
     private final Ledger ledger;
     private final ScratchFolder folder;

@@ -13,6 +13,8 @@ import dev.sqlverdict.postgres.server.Role;
 import dev.sqlverdict.postgres.server.Server;
 import dev.sqlverdict.sandbox.Home;
 import dev.sqlverdict.sandbox.Ledger;
+import dev.sqlverdict.sandbox.Rung;
+import dev.sqlverdict.sandbox.Task;
 import dev.sqlverdict.testing.Run;
 import dev.sqlverdict.testing.TestDatabase;
 import java.nio.file.Path;
@@ -97,6 +99,17 @@ class SandboxServerTest {
             server.dropDatabase(live.databaseName("bystander"));
         }
         assertThat(inventory()).isEqualTo(before);
+    }
+
+    @Test
+    void aServerThatCannotBeCleanedIsNamedUntilItIsForgotten() {
+        try (Task task = Task.start(new Home(home), new Ledger.Booking("tune", "shop", Rung.REAL))) {
+            task.place(address().withoutPassword());
+        }
+
+        assertThat(Run.in(home, home, "cleanup").lastError()).contains("a copy may be left", "password");
+        assertThat(Run.in(home, home, "cleanup", "--forget").status()).isZero();
+        assertThat(Run.in(home, home, "cleanup").errors()).isEmpty();
     }
 
     private String cleanUp(String database) {
