@@ -3,6 +3,7 @@ package dev.sqlverdict.postgres.copy;
 import dev.sqlverdict.engine.CopyRequest;
 import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.structure.Definition;
 import dev.sqlverdict.postgres.copy.structure.Structure;
 import java.time.Instant;
 import java.util.List;
@@ -39,7 +40,7 @@ public record Blueprint(
                 Locales.read(source, structure),
                 Extensions.read(source),
                 Roles.read(source, structure, request.role()),
-                structure,
+                request.filling() instanceof Filling.Real ? structure : structure.edited(Blueprint::withoutPosition),
                 false);
     }
 
@@ -70,6 +71,15 @@ public record Blueprint(
     /** One for each statement, or none if the tables stay empty. */
     List<Reach> reaches(CopyRequest request) {
         return request.rows() ? request.statements().stream().map(this::reach).toList() : List.of();
+    }
+
+    /** A sequence's second step gives it the source's position, which is a value from the rows. */
+    private static Structure.Entry withoutPosition(Structure.Entry entry) {
+        Definition definition = entry.definition();
+        return definition.kind() == Definition.Kind.SEQUENCE
+                ? new Structure.Entry(
+                        definition.with(definition.kind(), definition.steps().subList(0, 1), ""), null, entry.links())
+                : entry;
     }
 
     Reach reach(String statement) {

@@ -159,6 +159,13 @@ final class Builder implements AutoCloseable {
         blueprint.roles().enableRowSecurity(administrator, made::contains);
     }
 
+    /** Lets new rows get keys that no generated row has. */
+    void advanceSequences() {
+        administrator
+                .query(Session.resource(Builder.class, "advance-sequences.sql"), row -> row.getString(1))
+                .forEach(owner::execute);
+    }
+
     @Override
     public void close() {
         try (administrator) {

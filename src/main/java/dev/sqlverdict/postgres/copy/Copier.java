@@ -62,6 +62,9 @@ public final class Copier {
             builder.buildIndexes(progress);
             contents.analyze(site);
             builder.finish();
+            if (request.rows() && !(request.filling() instanceof Filling.Real)) {
+                builder.advanceSequences();
+            }
             return new Copied(
                     builder,
                     request.rows() ? site.tables() : blueprint.structure().tables());

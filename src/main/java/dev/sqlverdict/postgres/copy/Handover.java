@@ -19,8 +19,8 @@ public final class Handover {
     private Handover() {}
 
     /**
-     * Without the places where a source keeps secrets and values: the application's own settings, objects that connect to
-     * other servers, and the positions of sequences.
+     * Without the places where a source keeps secrets: the application's own settings, and objects that connect to
+     * other servers.
      *
      * @param sizes whether the tables' sizes may be told
      */
@@ -69,9 +69,6 @@ public final class Handover {
     }
 
     private static Definition told(Definition definition, Blueprint blueprint) {
-        if (definition.kind() == Definition.Kind.SEQUENCE) {
-            return definition.with(definition.kind(), definition.steps().subList(0, 1), "");
-        }
         Structure structure = blueprint.structure();
         boolean connects = structure.links(definition.id()).stream()
                 .filter(link -> link.kind() != Link.Kind.HAS)

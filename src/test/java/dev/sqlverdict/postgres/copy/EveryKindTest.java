@@ -5,13 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Sets;
+import dev.sqlverdict.engine.CopyRequest;
+import dev.sqlverdict.engine.Filling;
+import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Logins;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.snapshot.Snapshot;
+import dev.sqlverdict.postgres.snapshot.SnapshotFile;
 import dev.sqlverdict.testing.TestDatabase;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -34,6 +41,36 @@ class EveryKindTest {
             SELECT schemaname, tablename, attname, inherited, null_frac, avg_width, n_distinct, most_common_vals, most_common_freqs,
                    histogram_bounds, correlation, most_common_elems, most_common_elem_freqs, elem_count_histogram
             FROM pg_stats WHERE tablename ~ 'Person|event|region|by_key'""";
+
+    @ParameterizedTest
+    @ValueSource(ints = {14, 18})
+    void aSnapshotGivesTheSameStructureAsItsSource(int major, @TempDir Path folder) {
+        try (TestDatabase source = TestDatabase.create(major, Session.resource(getClass(), "every-kind.sql"));
+                CopyFixture fixture = new CopyFixture()) {
+            Path file = folder.resolve("snapshot.json");
+            SnapshotFile.write(
+                    Snapshot.take(
+                            source.logins().runner(),
+                            new CopyRequest(List.of(), new Filling.Empty(), folder, null, List.of()),
+                            Progress.SILENT),
+                    file);
+            CopyRequest request = new CopyRequest(QUERIES, new Filling.Empty(), folder, null, List.of());
+
+            Copied live = fixture.copy(source.logins().runner(), request);
+            Copied stored = Copier.build(
+                    Handover.take(SnapshotFile.read(file).source(), request),
+                    new Gaps(),
+                    Contents.NONE,
+                    fixture.start(major),
+                    request,
+                    Progress.SILENT);
+
+            String describe = Session.resource(getClass(), "describe.sql");
+            assertThat(stored.mismatches()).isEqualTo(live.mismatches());
+            assertSameLines(
+                    rows(stored.logins().owner(), describe), rows(live.logins().owner(), describe));
+        }
+    }
 
     @ParameterizedTest
     @ValueSource(ints = {14, 18})
