@@ -6,6 +6,7 @@ import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.evidence.Profile;
 import dev.sqlverdict.proposal.Change;
 import java.util.List;
+import java.util.Optional;
 
 /** What a measured plan shows about an engine's settings and statistics. */
 public interface Diagnostics {
@@ -18,6 +19,9 @@ public interface Diagnostics {
     Change.Setting memory(String statement, long megabytes);
 
     Change.Setting withoutCompiling(String statement);
+
+    /** If the plan repeats a join's inner side far more often than the planner expected, the setting that rules such joins out. */
+    Optional<Change.Setting> withoutMisjudgedLoops(String statement, Plan plan);
 
     /** Each count that was out by at least the factor. */
     List<Misestimate> misestimates(Plan plan, Catalog catalog, double factor);

@@ -1,5 +1,6 @@
 package dev.sqlverdict.verify;
 
+import com.google.common.collect.Comparators;
 import dev.sqlverdict.evidence.Measurement;
 import dev.sqlverdict.evidence.Trial;
 import java.time.Duration;
@@ -20,6 +21,8 @@ final class Contest {
     private static final double LARGE_GAIN = 3;
     private static final double LARGE_GAIN_BUDGET_MILLIS = 300;
     private static final double TOO_SLOW_TO_REPEAT_MILLIS = 2_000;
+
+    private static final Duration GLANCE = Duration.ofMillis(500);
 
     private final Execution before;
     private final Execution after;
@@ -63,7 +66,8 @@ final class Contest {
     /** Gathers only enough to rule out a regression, which one run that is no slower does. */
     Trial againstLoss() {
         Measurement known = before.measured(timeout);
-        Duration limit = limit(known);
+        // A call that times out as it is cannot be shown to lose, so it gets just long enough to show a large gain.
+        Duration limit = known.timedOut() ? Comparators.min(timeout, GLANCE) : limit(known);
         Trial first = trial.apply(known, after.measured(limit));
         return first.speedUp() > 0.9 || known.timedOut() || first.after().timedOut() ? first : inTurn(limit);
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import com.google.common.primitives.Ints;
 import dev.sqlverdict.sql.Edits;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Placeholders;
@@ -36,7 +37,12 @@ final class Repair {
                                 .allMatch(values ->
                                         values.getOrDefault(one, one).equals(values.getOrDefault(other, other))));
         sql = TypedLiterals.asCasts(sql);
-        sql = withValues ? sql : TypeHints.added(sql);
+        sql = withValues
+                ? TypeHints.forIntegers(
+                        sql,
+                        placeholder -> statement.samples().stream()
+                                .allMatch(values -> Ints.tryParse(values.getOrDefault(placeholder, "")) != null))
+                : TypeHints.added(sql);
         return renamed(statement, sql, Maps.toMap(Placeholders.of(sql), placeholder -> placeholder));
     }
 

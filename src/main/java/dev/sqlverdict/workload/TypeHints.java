@@ -7,8 +7,10 @@ import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A number has a type of its own, and the placeholder that replaced it has none. This adds a cast where the server
@@ -30,7 +32,10 @@ final class TypeHints {
     private final Edits edits;
     private final Multiset<String> uses;
 
-    private TypeHints(String sql) {
+    private final @Nullable Predicate<String> isInteger;
+
+    private TypeHints(String sql, @Nullable Predicate<String> isInteger) {
+        this.isInteger = isInteger;
         edits = new Edits(sql);
         uses = Lexer.code(sql).stream()
                 .filter(token -> token.kind() == Token.Kind.PLACEHOLDER)
@@ -39,7 +44,15 @@ final class TypeHints {
     }
 
     static String added(String sql) {
-        TypeHints hints = new TypeHints(sql);
+        return added(sql, new TypeHints(sql, null));
+    }
+
+    /** For a statement that has values: only where an integer is wanted, and is what the placeholder is given. */
+    static String forIntegers(String sql, Predicate<String> isInteger) {
+        return added(sql, new TypeHints(sql, isInteger));
+    }
+
+    private static String added(String sql, TypeHints hints) {
         for (Phrase level : Phrase.of(sql).levels()) {
             for (int index = 0; index < level.size(); index++) {
                 hints.readOperator(level, index);
@@ -95,6 +108,7 @@ final class TypeHints {
                 && isBare(inner, inner.size() - 1)) {
             cast(inner.token(inner.size() - 1), "integer");
         } else if (function.is("any")
+                && isInteger == null
                 && level.has(index - 1, "=")
                 && inner.size() == 2
                 && inner.has(0, "array", "[")
@@ -125,7 +139,9 @@ final class TypeHints {
     }
 
     private void cast(Token placeholder, String type) {
-        edits.replace(placeholder, placeholder.text() + "::" + type);
+        if (isInteger == null || (type.equals("integer") && isInteger.test(placeholder.text()))) {
+            edits.replace(placeholder, placeholder.text() + "::" + type);
+        }
     }
 
     private static boolean isLone(Phrase phrase) {

@@ -91,4 +91,20 @@ class QueryFileTest {
                 .asString()
                 .contains("search_path");
     }
+
+    @Test
+    void anIntegerValueIsNotLeftForTheServerToTakeAsAPattern() {
+        String sql = "SELECT substring(a FROM $1 FOR $2) FROM t";
+
+        assertThat(QueryFile.parse("-- params: 1, 2\n" + sql)
+                        .statements()
+                        .get(0)
+                        .sql())
+                .contains("FOR $2::integer");
+        assertThat(QueryFile.parse("-- params: 'a%', '#'\n" + sql)
+                        .statements()
+                        .get(0)
+                        .sql())
+                .isEqualTo(sql);
+    }
 }

@@ -32,6 +32,8 @@ public final class PostgresDiagnostics implements Diagnostics {
     /** A wrong count below this changes no plan that matters. */
     private static final double MIN_ROWS = 100;
 
+    private static final double MISJUDGED = 30;
+
     private final Runner runner;
 
     public PostgresDiagnostics(Runner runner) {
@@ -67,6 +69,22 @@ public final class PostgresDiagnostics implements Diagnostics {
     @Override
     public Change.Setting withoutCompiling(String statement) {
         return new Change.Setting(statement, "jit", "off");
+    }
+
+    @Override
+    public Optional<Change.Setting> withoutMisjudgedLoops(String statement, Plan plan) {
+        return Node.of(plan).all().filter(node -> node.is("Nested Loop")).anyMatch(PostgresDiagnostics::isMisjudged)
+                ? Optional.of(new Change.Setting(statement, "enable_nestloop", "off"))
+                : Optional.empty();
+    }
+
+    /** A plan that timed out has no counts. There the sign is a loop that compares all pairs and expects one outer row. */
+    private static boolean isMisjudged(Node loop) {
+        Plan.Step outer = loop.inputs().get(0).step();
+        Double rows = outer.rows();
+        return rows == null
+                ? outer.estimatedRows() <= 1 && !loop.details("Join Filter").isEmpty()
+                : rows >= MIN_ROWS && rows >= MISJUDGED * outer.estimatedRows();
     }
 
     @Override

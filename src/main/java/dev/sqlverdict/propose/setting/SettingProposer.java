@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /**
- * Proposes no compiling where that takes much of the time, and more memory where a step spills to disk. The amounts of
+ * Proposes no compiling where that takes much of the time, no nested loops where one rests on a wrong count, and more memory where a step spills to disk. The amounts of
  * memory come last and smallest first, so the first that ends the spill is the one to keep.
  */
 public final class SettingProposer implements Proposer {
@@ -39,6 +39,10 @@ public final class SettingProposer implements Proposer {
         if (subject.profiles().stream().anyMatch(SettingProposer::compilesLong)) {
             proposals.add(Proposal.of(diagnostics.withoutCompiling(statement)));
         }
+        subject.profiles().stream()
+                .flatMap(profile -> diagnostics.withoutMisjudgedLoops(statement, profile.plan()).stream())
+                .findFirst()
+                .ifPresent(setting -> proposals.add(Proposal.of(setting)));
         subject.profiles().stream()
                 .filter(profile -> profile.spills() > 0 || profile.temporaryBlocks() > 0)
                 .map(diagnostics::memoryBytesNeeded)

@@ -77,6 +77,16 @@ class SettingProposersTest {
     }
 
     @Test
+    void rulesOutNestedLoopsOnlyWhereOneRestsOnAWrongCount() {
+        String sql =
+                "SELECT count(*) FROM jobs a JOIN jobs b ON b.id = a.id + 1 WHERE a.state = '%1$s' AND b.state = '%1$s'";
+
+        assertThat(settings.propose(measured(sql.formatted("failed"))))
+                .containsExactly(Proposal.of(new Change.Setting("q", "enable_nestloop", "off")));
+        assertThat(settings.propose(measured(sql.formatted("done")))).isEmpty();
+    }
+
+    @Test
     void leavesSettingsAloneWithoutASpillOrCompiling() {
         assertThat(settings.propose(measured("SELECT * FROM places ORDER BY name LIMIT 5")))
                 .isEmpty();
