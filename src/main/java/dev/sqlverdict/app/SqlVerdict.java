@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.CopyRequest;
 import dev.sqlverdict.engine.Filling;
@@ -268,12 +269,12 @@ public final class SqlVerdict {
         if (target.sample() < 1 && rung() != Rung.REAL) {
             throw new Failure("--sample takes a part of the real rows, so it needs --data real");
         }
+        List<Call> calls = workload.statements().stream()
+                .flatMap(statement -> statement.calls(Proposal.NONE).stream())
+                .toList();
         return switch (rung()) {
-            case SYNTHETIC -> new Filling.Synthetic();
-            case SHAPED ->
-                new Filling.Shaped(workload.statements().stream()
-                        .flatMap(statement -> statement.calls(Proposal.NONE).stream())
-                        .toList());
+            case SYNTHETIC -> new Filling.Synthetic(calls);
+            case SHAPED -> new Filling.Shaped(calls);
             case REAL -> new Filling.Real(target.sample());
         };
     }

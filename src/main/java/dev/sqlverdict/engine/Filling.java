@@ -7,8 +7,8 @@ public sealed interface Filling {
     /** No rows: the structure alone. */
     record Empty() implements Filling {}
 
-    /** Generated rows. No row and no statistic of the source is read. */
-    record Synthetic() implements Filling {}
+    /** Generated rows that hold these calls' constants. No row and no statistic of the source is read. */
+    record Synthetic(List<Call> calls) implements Filling {}
 
     /** Generated rows with the source's volumes and distributions, on which these calls select as much as they do there. */
     record Shaped(List<Call> calls) implements Filling {}

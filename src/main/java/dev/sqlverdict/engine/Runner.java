@@ -4,8 +4,10 @@ import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.evidence.Profile;
 import dev.sqlverdict.evidence.ResultColumn;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,4 +38,15 @@ public interface Runner {
 
     /** Runs and streams the result, in constant memory. */
     void rows(Call call, Duration limit, RowSink sink);
+
+    /** All rows of a small result; empty for an error. */
+    default Optional<List<List<@Nullable String>>> calculate(String query, Duration limit) {
+        List<List<@Nullable String>> rows = new ArrayList<>();
+        try {
+            rows(Call.of(query), limit, rows::add);
+            return Optional.of(rows);
+        } catch (StatementFailure failure) {
+            return Optional.empty();
+        }
+    }
 }

@@ -4,7 +4,6 @@ import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.generate.Dataset;
 import dev.sqlverdict.proposal.Change;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,13 +21,7 @@ public interface Scratch extends AutoCloseable {
 
     /** Serves as a {@code Calculator}. The expressions may come from statements, so they too run without privileges. */
     default Optional<List<List<@Nullable String>>> calculate(String query) {
-        List<List<@Nullable String>> rows = new ArrayList<>();
-        try {
-            runner().rows(Call.of(query), Duration.ofSeconds(3), rows::add);
-            return Optional.of(rows);
-        } catch (StatementFailure failure) {
-            return Optional.empty();
-        }
+        return runner().calculate(query, Duration.ofSeconds(3));
     }
 
     /** Empties the tables and their storage, so that the next rows lie in the order in which they are loaded. */

@@ -121,7 +121,7 @@ public final class Constraints {
     }
 
     /** The catalog encloses each operand of AND in parentheses, and spells out BETWEEN. */
-    private static Stream<String> conjuncts(String check) {
+    public static Stream<String> conjuncts(String check) {
         Phrase phrase = Phrase.of(check).unwrapped();
         return phrase.contains("and")
                         && !phrase.contains("or")

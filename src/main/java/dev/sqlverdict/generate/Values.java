@@ -12,6 +12,9 @@ import java.util.UUID;
 
 /** Plain values of each type, in the text form that the engine reads. */
 public final class Values {
+    /** Stands for NULL among the elements of an {@link #array}. */
+    public static final String NULL = Pools.NULL;
+
     private static final Map<String, Integer> INTEGER_BITS = Map.of("int2", 16, "int4", 32);
     private static final int LETTERS = 26;
 
@@ -79,7 +82,7 @@ public final class Values {
         return requireNonNull(type.element());
     }
 
-    static String array(List<String> elements) {
+    public static String array(List<String> elements) {
         return elements.stream().map(Values::quoted).collect(joining(",", "{", "}"));
     }
 

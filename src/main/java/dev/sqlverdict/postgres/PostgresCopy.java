@@ -111,7 +111,7 @@ final class PostgresCopy implements Copy {
 
     @Override
     public Optional<String> doubt(Call call, Plan plan) {
-        return Optional.empty();
+        return copied.doubt(call, plan);
     }
 
     @Override

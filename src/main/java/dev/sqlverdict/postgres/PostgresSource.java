@@ -14,6 +14,8 @@ import dev.sqlverdict.postgres.copy.Copier;
 import dev.sqlverdict.postgres.server.Binaries;
 import dev.sqlverdict.postgres.server.Host;
 import dev.sqlverdict.postgres.server.Server;
+import dev.sqlverdict.postgres.shape.GeneratedRows;
+import dev.sqlverdict.postgres.shape.Shape;
 import dev.sqlverdict.postgres.snapshot.Snapshot;
 import dev.sqlverdict.postgres.snapshot.SnapshotFile;
 import java.nio.file.Path;
@@ -71,10 +73,12 @@ public final class PostgresSource implements Source {
         // The counters are read first, since copying adds a scan to each table.
         Activity activity = request.rows() ? ActivityReader.read(source) : Activity.UNKNOWN;
         return new PostgresCopy(
-                Copier.copy(source, serverForMajor, request, progress, original -> {
-                    throw new Failure(
-                            "generated rows are not available; --data real allows copying the rows that the workload reads");
-                }),
+                Copier.copy(
+                        source,
+                        serverForMajor,
+                        request,
+                        progress,
+                        original -> GeneratedRows.of(request.filling(), calls -> Shape.read(original, calls))),
                 activity);
     }
 

@@ -1,6 +1,10 @@
 package dev.sqlverdict.generate.bulk;
 
+import com.google.common.base.Utf8;
+import dev.sqlverdict.catalog.ColumnStatistics;
+import dev.sqlverdict.catalog.DataType;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,9 +21,44 @@ public record ColumnShape(
      * One of the most common values.
      *
      * @param value only if the schema or the workload spells it out
-     * @param near a coarsened number or moment, for a value that is withheld
-     * @param length in characters
+     * @param between two round numbers or moments that enclose a value which is withheld; else none
+     * @param width in bytes, as text
      */
-    public record Common(
-            double share, @Nullable String value, @Nullable String near, int length) {}
+    public record Common(double share, @Nullable String value, List<String> between, int width) {}
+
+    /** Withholds each value of the statistics that is not among the known ones. */
+    public static ColumnShape of(DataType type, ColumnStatistics statistics, long rows, Set<String> known) {
+        boolean labels = type.family() == DataType.Family.BOOLEAN || type.family() == DataType.Family.ENUM;
+        List<Common> common = statistics.common().stream()
+                .map(each -> {
+                    String value = type.base().equals("bpchar") ? each.value().stripTrailing() : each.value();
+                    int width = Utf8.encodedLength(value);
+                    return labels || known.contains(value) || known.contains(plain(type, value))
+                            ? new Common(each.share(), value, List.of(), width)
+                            : new Common(each.share(), null, Coarsening.around(type, value), width);
+                })
+                .toList();
+        return new ColumnShape(
+                statistics.nullShare(),
+                Math.round(statistics.distinct()),
+                statistics.averageBytes(),
+                statistics.correlation(),
+                common,
+                Coarsening.bounds(type, statistics.bounds(), rows));
+    }
+
+    /** A decimal is printed with all the zeros of its scale. */
+    private static String plain(DataType type, String value) {
+        return Axis.number(type, value)
+                .map(number -> Axis.text(type, number.stripTrailingZeros()))
+                .orElse(value);
+    }
+
+    ColumnShape with(long otherDistinct, List<Common> otherCommon) {
+        return new ColumnShape(nullShare, otherDistinct, width, correlation, otherCommon, bounds);
+    }
+
+    ColumnShape withNullShare(double other) {
+        return new ColumnShape(other, distinct, width, correlation, common, bounds);
+    }
 }

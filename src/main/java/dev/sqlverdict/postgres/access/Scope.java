@@ -19,6 +19,10 @@ record Scope(Table table, Set<String> aliases) {
 
     /** The text with this table's columns unqualified, so that only other tables' columns keep a qualifier. */
     Phrase localize(String text) {
+        return localize(text, aliases);
+    }
+
+    static Phrase localize(String text, Set<String> aliases) {
         List<Token> tokens = Lexer.code(text);
         Set<Token> dropped = new HashSet<>();
         for (int index : qualifierPositions(tokens)) {

@@ -122,7 +122,8 @@ public final class CatalogReader {
                 row.getBoolean("analyzed") ? statistics(row) : null);
     }
 
-    private static ColumnStatistics statistics(ResultSet row) throws SQLException {
+    /** From a row with the columns of {@code columns.sql}. */
+    public static ColumnStatistics statistics(ResultSet row) throws SQLException {
         List<String> values = Session.strings(row, "common");
         List<String> shares = Session.strings(row, "most_common_freqs");
         return new ColumnStatistics(

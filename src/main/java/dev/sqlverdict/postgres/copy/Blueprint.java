@@ -7,7 +7,9 @@ import dev.sqlverdict.postgres.copy.structure.Definition;
 import dev.sqlverdict.postgres.copy.structure.Structure;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * All that a database like the source is made from, rows and statistics aside. Snapshots store it, so the names of its
@@ -80,6 +82,18 @@ public record Blueprint(
                 ? new Structure.Entry(
                         definition.with(definition.kind(), definition.steps().subList(0, 1), ""), null, entry.links())
                 : entry;
+    }
+
+    /** Whether the statement, with its views and policies, calls no function, operator or cast but the server's own. */
+    public boolean callsOnlyBuiltIns(String statement) {
+        return reach(statement).objects().stream()
+                .noneMatch(object -> Set.of("pg_proc", "pg_operator", "pg_cast")
+                        .contains(object.id().catalog()));
+    }
+
+    /** The settings that shape plans and results. */
+    public Map<String, String> settingValues() {
+        return settings.values();
     }
 
     Reach reach(String statement) {

@@ -1,5 +1,9 @@
 package dev.sqlverdict.postgres.copy;
 
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.evidence.Plan;
+import java.util.Optional;
+
 /** What fills the tables of a copy. */
 @FunctionalInterface
 public interface Contents {
@@ -10,4 +14,12 @@ public interface Contents {
 
     /** Gives the planner its statistics, once the indexes and statistics objects exist. */
     default void analyze(Site site) {}
+
+    /** Looks at the finished copy. */
+    default void review(Site site) {}
+
+    /** As {@link Copy#doubt}. */
+    default Optional<String> doubt(Call call, Plan plan) {
+        return Optional.empty();
+    }
 }

@@ -2,6 +2,8 @@ package dev.sqlverdict.postgres.copy;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.postgres.connect.Logins;
 import dev.sqlverdict.postgres.copy.structure.ObjectId;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
@@ -15,12 +17,14 @@ import java.util.Set;
 public final class Copied {
     private final Blueprint blueprint;
     private final Builder builder;
+    private final Contents contents;
     private final Gaps gaps;
     private final Set<ObjectId> complete;
 
     /** @param complete the tables that hold all that was asked for */
-    Copied(Builder builder, Collection<SourceTable> complete) {
+    Copied(Builder builder, Contents contents, Collection<SourceTable> complete) {
         this.builder = builder;
+        this.contents = contents;
         this.blueprint = builder.blueprint();
         this.gaps = builder.gaps();
         this.complete = complete.stream().map(SourceTable::id).collect(toImmutableSet());
@@ -45,6 +49,11 @@ public final class Copied {
                         .findFirst()
                         .map(table -> "the rows of " + table.name()
                                 + " were not copied, since the workload does not read them"));
+    }
+
+    /** As {@link Copy#doubt}. */
+    public Optional<String> doubt(Call call, Plan plan) {
+        return contents.doubt(call, plan);
     }
 
     /** The moment of capture, at which the clock is pinned. */

@@ -65,8 +65,10 @@ public final class Copier {
             if (request.rows() && !(request.filling() instanceof Filling.Real)) {
                 builder.advanceSequences();
             }
+            contents.review(site);
             return new Copied(
                     builder,
+                    contents,
                     request.rows() ? site.tables() : blueprint.structure().tables());
         } catch (StatementFailure failure) {
             throw new Failure("cannot make the copy: " + failure.getMessage(), failure);

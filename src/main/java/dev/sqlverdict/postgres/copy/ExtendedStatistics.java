@@ -11,14 +11,12 @@ import java.util.List;
  * The distinct counts and dependencies of the source's statistics objects, which only a table's owner may read. They are
  * stored by column number, so they do not fit the copy of a table that has dropped columns.
  */
-public final class ExtendedStatistics {
+public record ExtendedStatistics(List<Stored> stored) {
     /** The counts and dependencies are in hexadecimal, and hold no value of a column. */
     public record Stored(Name name, String inherited, String distinct, String dependencies) {}
 
-    private final List<Stored> stored;
-
-    ExtendedStatistics(Session source, List<SourceTable> tables) {
-        stored = source.query(
+    public static ExtendedStatistics read(Session source, List<SourceTable> tables) {
+        return new ExtendedStatistics(source.query(
                 """
                 SELECT statistics_schemaname, statistics_name, coalesce(to_jsonb(s) ->> 'inherited', ''),
                        coalesce(encode(n_distinct::bytea, 'hex'), ''), coalesce(encode(dependencies::bytea, 'hex'), '')
@@ -31,10 +29,10 @@ public final class ExtendedStatistics {
                         row.getString(3),
                         row.getString(4),
                         row.getString(5)),
-                Structure.oids(Lists.transform(tables, SourceTable::id)));
+                Structure.oids(Lists.transform(tables, SourceTable::id))));
     }
 
-    void overwriteSampled(Session administrator) {
+    public void overwriteSampled(Session administrator) {
         // These types take no input, but are stored as bytea is.
         administrator.execute(
                 "CREATE CAST (bytea AS pg_ndistinct) WITHOUT FUNCTION; CREATE CAST (bytea AS pg_dependencies) WITHOUT FUNCTION");

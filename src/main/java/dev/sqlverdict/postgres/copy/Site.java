@@ -1,6 +1,7 @@
 package dev.sqlverdict.postgres.copy;
 
 import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.postgres.connect.Logins;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
@@ -52,6 +53,10 @@ public final class Site {
         return builder.openOwner();
     }
 
+    public Logins logins() {
+        return builder.logins();
+    }
+
     /** A further database with the finished structure, constraints included, and no rows. */
     public Logins emptyTwin() {
         return builder.emptyTwin();
@@ -72,6 +77,11 @@ public final class Site {
         if (view) {
             Marks.poseAsTable(administrator(), table, false);
         }
+    }
+
+    /** Lets a failure through that is about the server or the machine, not about one table. */
+    public static void rethrowIfFatal(StatementFailure failure) {
+        Crew.rethrowIfFatal(failure);
     }
 
     /** The free space on the copy's disk. */

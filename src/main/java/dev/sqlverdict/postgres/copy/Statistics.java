@@ -2,6 +2,10 @@ package dev.sqlverdict.postgres.copy;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
@@ -10,13 +14,16 @@ import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.Definition;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.postgres.copy.structure.Structure;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The source's planner statistics. A fresh sample would give other estimates, and with them other plans. */
-final class Statistics {
+public final class Statistics {
     private static final int SLACK_PAGES = 100;
     private static final int NAMED = 10;
+    private static final ObjectMapper JSON = new ObjectMapper();
 
     /** Of a table, or of one of its indexes. */
     private record Relation(long table, String name, int columns, String json) {}
@@ -27,16 +34,8 @@ final class Statistics {
 
     Statistics(Session source, List<SourceTable> tables) {
         this.tables = tables;
-        source.query(
-                        Session.resource(Statistics.class, "statistics.sql"),
-                        row -> new Relation(
-                                row.getLong("owner"),
-                                row.getString("relation"),
-                                row.getInt("columns"),
-                                row.getString("content")),
-                        Structure.oids(Lists.transform(tables, SourceTable::id)))
-                .forEach(relation -> relations.put(relation.table(), relation));
-        extended = new ExtendedStatistics(source, tables);
+        read(source, tables).forEach(relation -> relations.put(relation.table(), relation));
+        extended = ExtendedStatistics.read(source, tables);
     }
 
     /** Imports them, and samples only the tables for which some are missing. */
@@ -50,6 +49,30 @@ final class Statistics {
         boolean all = incomplete.stream().anyMatch(table -> table.form() == SourceTable.Form.PARTITIONED);
         (all ? tables : incomplete).forEach(table -> importAll(administrator, table, gaps));
         extended.overwriteSampled(administrator);
+        installSizes(administrator, tables, gaps);
+    }
+
+    /** Lets each of a copy's rows of {@code pg_stats} be changed, as a JSON object. */
+    public static void amend(Session administrator, SourceTable table, Consumer<ObjectNode> change) {
+        for (Relation relation : read(administrator, List.of(table))) {
+            try {
+                JsonNode columns = JSON.readTree(relation.json());
+                // The columns of an index have no name.
+                columns.valueStream()
+                        .filter(column -> column.hasNonNull("name"))
+                        .forEach(column -> change.accept((ObjectNode) column));
+                write(
+                        administrator,
+                        new Relation(relation.table(), relation.name(), relation.columns(), columns.toString()),
+                        new String[0]);
+            } catch (JsonProcessingException exception) {
+                throw new UncheckedIOException(exception);
+            }
+        }
+    }
+
+    /** Gives the planner the source's row counts and all-visible shares, and notes where the copy's sizes differ. */
+    public static void installSizes(Session administrator, List<SourceTable> tables, Gaps gaps) {
         List<SourceTable> stored =
                 tables.stream().filter(SourceTable::storesRows).toList();
         note(
@@ -70,6 +93,17 @@ final class Statistics {
                 gaps,
                 "Over a third of %s is unused space on the source and not in the sandbox, where scans read less.",
                 bloated);
+    }
+
+    private static List<Relation> read(Session source, List<SourceTable> tables) {
+        return source.query(
+                Session.resource(Statistics.class, "statistics.sql"),
+                row -> new Relation(
+                        row.getLong("owner"),
+                        row.getString("relation"),
+                        row.getInt("columns"),
+                        row.getString("content")),
+                Structure.oids(Lists.transform(tables, SourceTable::id)));
     }
 
     private static void note(Gaps gaps, String sentence, List<SourceTable> tables) {

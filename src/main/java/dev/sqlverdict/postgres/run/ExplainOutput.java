@@ -46,6 +46,15 @@ public final class ExplainOutput {
         }
     }
 
+    public static Plan plan(String json) {
+        return new ExplainOutput(json, List.of()).plan();
+    }
+
+    /** A plan's shape, whether or not the server would compile it. */
+    public static String steps(Plan plan) {
+        return plan.shape().substring(0, plan.shape().lastIndexOf(']') + 1);
+    }
+
     /** With a count of blocks that includes those of triggers and foreign keys, as EXPLAIN's does not. */
     ExplainOutput withBlocks(long blocks) {
         ((ObjectNode) output.path("Plan")).put("Shared Hit Blocks", blocks).put("Shared Read Blocks", 0);

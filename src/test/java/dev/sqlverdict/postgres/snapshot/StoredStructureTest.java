@@ -170,7 +170,7 @@ class StoredStructureTest {
 
     private static CopyRequest request(String... statements) {
         return new CopyRequest(
-                List.of(statements), new Filling.Synthetic(), TestDatabase.HOME.tasks(), null, List.of());
+                List.of(statements), new Filling.Synthetic(List.of()), TestDatabase.HOME.tasks(), null, List.of());
     }
 
     private static String tables(Copied copy) {

@@ -1,0 +1,75 @@
+package dev.sqlverdict.generate.bulk;
+
+import static java.math.RoundingMode.CEILING;
+import static java.math.RoundingMode.FLOOR;
+import static java.math.RoundingMode.HALF_UP;
+
+import dev.sqlverdict.catalog.DataType;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Rounds a source's numbers and moments, so that they tell where values lie and not what they are. */
+final class Coarsening {
+    private static final int MIN_ROWS_BETWEEN_BOUNDS = 10;
+    /** Bounds move by a fifth of the way to their neighbours at most, so that estimates stay close. */
+    private static final BigDecimal FIFTH = new BigDecimal("0.2");
+
+    private Coarsening() {}
+
+    /** None for a value that is no number or moment. */
+    static List<String> around(DataType type, String value) {
+        return Axis.number(type, value).stream()
+                .flatMap(number -> {
+                    int scale =
+                            switch (type.family()) {
+                                case DATE -> -1;
+                                case TIME -> -3;
+                                case TIMESTAMP, TIMESTAMP_WITH_ZONE -> -5;
+                                default -> 1 - magnitude(number);
+                            };
+                    BigDecimal from = number.setScale(Math.min(scale, withoutLastDigit(number)), FLOOR);
+                    return Stream.of(from, from.add(from.ulp()));
+                })
+                .map(number -> Axis.text(type, number))
+                .toList();
+    }
+
+    static List<String> bounds(DataType type, List<String> bounds, long rows) {
+        List<BigDecimal> all = Axis.numbers(type, bounds);
+        int last = (int) Math.min(all.size() - 1, Math.max(1, rows / MIN_ROWS_BETWEEN_BOUNDS));
+        if (last < 1) {
+            return List.of();
+        }
+        IntFunction<BigDecimal> bound = index -> all.get(index * (all.size() - 1) / last);
+        return IntStream.rangeClosed(0, last)
+                .mapToObj(index -> {
+                    BigDecimal number = bound.apply(index);
+                    int from = Math.max(0, index - 1);
+                    int to = Math.min(last, index + 1);
+                    BigDecimal below = bound.apply(from + 1).subtract(bound.apply(from));
+                    BigDecimal above = bound.apply(to).subtract(bound.apply(to - 1));
+                    int scale = -magnitude(below.min(above).multiply(FIFTH));
+                    boolean small = number.stripTrailingZeros().precision() <= 2;
+                    return number.setScale(
+                            small ? scale : Math.min(scale, withoutLastDigit(number)),
+                            index == 0 ? FLOOR : index == last ? CEILING : HALF_UP);
+                })
+                .sorted()
+                .map(number -> Axis.text(type, number))
+                .toList();
+    }
+
+    /** A number of one digit keeps it. */
+    private static int withoutLastDigit(BigDecimal number) {
+        BigDecimal digits = number.stripTrailingZeros();
+        return digits.precision() == 1 ? digits.scale() : digits.scale() - 1;
+    }
+
+    /** The power of ten of the first digit. */
+    private static int magnitude(BigDecimal number) {
+        return number.signum() == 0 ? 0 : number.precision() - number.scale() - 1;
+    }
+}

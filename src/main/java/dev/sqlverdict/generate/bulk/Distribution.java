@@ -1,0 +1,136 @@
+package dev.sqlverdict.generate.bulk;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.BiMap;
+import com.google.common.collect.HashBiMap;
+import com.google.common.primitives.Longs;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A column's values in ascending order, one for each place from 0 up to the number of rows. */
+final class Distribution implements Cells {
+    /** A value with its share of the rows, and the position by which it is sorted. */
+    record Peak(@Nullable String value, double share, long position) {}
+
+    /** So many rows that share {@code count} values evenly, spread over {@code width} positions; or that all hold one value. */
+    private record Piece(
+            long rows,
+            long from,
+            long width,
+            long count,
+            @Nullable Peak peak) {}
+
+    private final Cells spelling;
+    private final Piece[] pieces;
+    private final long[] starts;
+    private final long seed;
+    private final double nullChance;
+    private final Set<String> avoided;
+
+    private Distribution(List<Piece> pieces, Cells spelling, long seed, double nullChance, Set<String> avoided) {
+        this.pieces = pieces.stream()
+                .filter(piece -> piece.rows() > 0)
+                .sorted(Comparator.comparing(Piece::from))
+                .toArray(Piece[]::new);
+        this.spelling = spelling;
+        this.seed = seed;
+        this.nullChance = nullChance;
+        this.avoided = avoided;
+        starts = new long[this.pieces.length];
+        for (int index = 1; index < starts.length; index++) {
+            starts[index] = starts[index - 1] + this.pieces[index - 1].rows();
+        }
+    }
+
+    /** @param avoided values that only their peaks may hold */
+    static Distribution skewed(
+            long rows, ColumnShape shape, List<Peak> peaks, Set<String> avoided, Vocabulary vocabulary, long seed) {
+        double filled = 1 - shape.nullShare();
+        double common = peaks.stream().mapToDouble(Peak::share).sum();
+        long others = Math.max(0, shape.distinct() - shape.common().size());
+        boolean onlyPeaks = common > 0 && (others == 0 || common >= filled);
+        List<Piece> pieces = new ArrayList<>();
+        long left = rows;
+        // The rarest come first, so that rounding takes no row of theirs.
+        for (Peak peak :
+                peaks.stream().sorted(Comparator.comparing(Peak::share)).toList()) {
+            double share = onlyPeaks ? peak.share() * filled / common : peak.share();
+            long taken = Math.min(left, share > 0 ? Math.max(1, Math.round(share * rows)) : 0);
+            pieces.add(new Piece(taken, peak.position(), 1, 1, peak));
+            left -= taken;
+        }
+        double nullChance = Math.min(1, shape.nullShare() * rows / Math.max(1, left));
+        // NULLs take values away where each has a row or so.
+        long count = others > 0.9 * left * (1 - nullChance) ? left : Math.max(1, others);
+        List<Long> bounds = vocabulary.bounds();
+        int groups = bounds.size() - 1;
+        for (int group = 0; group < groups; group++) {
+            long width = Math.max(1, bounds.get(group + 1) - bounds.get(group) + (group == groups - 1 ? 1 : 0));
+            long values = Longs.constrainToRange(slice(count, group, groups), 1, width);
+            pieces.add(new Piece(slice(left, group, groups), bounds.get(group), width, values, null));
+        }
+        return new Distribution(pieces, vocabulary.spelling(), seed, nullChance, avoided);
+    }
+
+    /** Each value once, as far as the vocabulary has enough. The constants trade places with others. */
+    static Cells unique(long rows, double nullShare, List<String> constants, Vocabulary vocabulary, long seed) {
+        long size = Math.min(rows, vocabulary.size());
+        List<Long> bounds = vocabulary.bounds();
+        int groups = bounds.size() - 1;
+        List<Piece> pieces = new ArrayList<>();
+        long next = vocabulary.lowest();
+        long left = size;
+        for (int group = 0; group < groups; group++) {
+            long count = slice(size, group, groups);
+            long from = Math.min(Math.max(next, bounds.get(group)), vocabulary.highest() + 1 - left);
+            left -= count;
+            next = Math.min(Math.max(from + count, bounds.get(group + 1)), vocabulary.highest() + 1 - left);
+            pieces.add(new Piece(count, from, next - from, count, null));
+        }
+        Distribution plain = new Distribution(pieces, vocabulary.spelling(), seed, nullShare, Set.of());
+        Shuffle places = new Shuffle(seed, size);
+        BiMap<Long, String> pinned = HashBiMap.create();
+        constants.stream().distinct().limit(size).forEach(constant -> pinned.put(places.at(pinned.size()), constant));
+        return constants.isEmpty() ? place -> plain.at(place % size) : place -> traded(plain, pinned, place % size);
+    }
+
+    @Override
+    public @Nullable String at(long place) {
+        int found = Arrays.binarySearch(starts, place);
+        int index = found >= 0 ? found : -found - 2;
+        Piece piece = pieces[index];
+        if (piece.peak() != null) {
+            return piece.peak().value();
+        } else if (nullChance > 0 && Shuffle.fraction(seed, place) < nullChance) {
+            return null;
+        }
+        long rank = (place - starts[index]) * piece.count() / piece.rows();
+        String value = ranked(piece, rank);
+        return !avoided.isEmpty() && avoided.contains(value) ? ranked(piece, (rank + 1) % piece.count()) : value;
+    }
+
+    private @Nullable String ranked(Piece piece, long rank) {
+        return spelling.at(piece.from() + Vocabulary.part(piece.width(), rank, piece.count()));
+    }
+
+    private static @Nullable String traded(Cells plain, BiMap<Long, String> pinned, long place) {
+        if (pinned.containsKey(place)) {
+            return pinned.get(place);
+        }
+        String value = plain.at(place);
+        // Counted, since a vocabulary may repeat itself.
+        for (int trades = 0; trades < pinned.size() && pinned.containsValue(value); trades++) {
+            value = plain.at(requireNonNull(pinned.inverse().get(value)));
+        }
+        return value;
+    }
+
+    private static long slice(long whole, int index, int parts) {
+        return Vocabulary.part(whole, index + 1L, parts) - Vocabulary.part(whole, index, parts);
+    }
+}

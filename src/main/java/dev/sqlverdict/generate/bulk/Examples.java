@@ -1,0 +1,140 @@
+package dev.sqlverdict.generate.bulk;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Lists;
+import com.google.common.math.LongMath;
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.generate.Suggestions;
+import dev.sqlverdict.generate.Values;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds values that pass a condition, among those that its constants suggest. */
+final class Examples {
+    private static final int PROBES = 12;
+    private static final int MAX_SUGGESTIONS = 80;
+    private static final int MAX_COMBINATIONS = 4000;
+    private static final List<String> ALPHABETS =
+            List.of("0123456789", "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+
+    private final Evaluator evaluator;
+
+    Examples(Evaluator evaluator) {
+        this.evaluator = evaluator;
+    }
+
+    Optional<Set<List<@Nullable String>>> passing(Rule rule, Collection<List<@Nullable String>> rows) {
+        return evaluator.passing(rule.sql(), rule.columns(), new LinkedHashSet<>(rows));
+    }
+
+    /** For a rule on one column. */
+    boolean allPass(Rule rule, Collection<? extends @Nullable String> values) {
+        List<List<@Nullable String>> rows = rows(values);
+        return passing(rule, rows).filter(passed -> passed.containsAll(rows)).isPresent();
+    }
+
+    /** For a rule on one column. A value that raises an error does not pass. */
+    List<String> thosePassing(Rule rule, List<String> values) {
+        return passing(rule, rows(values))
+                .map(passed -> values.stream()
+                        .filter(value -> passed.contains(List.of(value)))
+                        .toList())
+                .orElseGet(() -> values.stream()
+                        .filter(value -> allPass(rule, List.of(value)))
+                        .toList());
+    }
+
+    List<String> suggestions(Rule rule, Column column) {
+        return Suggestions.of(column.type(), List.of(rule.sql()), evaluator).stream()
+                .limit(MAX_SUGGESTIONS)
+                .toList();
+    }
+
+    /** For a rule on one column: many values made after one that passes, or else the few that pass as they are. */
+    Vocabulary vocabulary(Rule rule, long distinct, int width) {
+        DataType type = rule.columns().get(0).type();
+        List<String> passing =
+                thosePassing(rule, suggestions(rule, rule.columns().get(0)));
+        return passing.stream()
+                .limit(PROBES)
+                .flatMap(example -> variants(type, example, distinct, width))
+                .filter(variants -> variants.size() >= Math.min(distinct, MAX_SUGGESTIONS))
+                .filter(variants -> variants.probes(PROBES).stream().allMatch(value -> Values.fits(type, value))
+                        && allPass(rule, variants.probes(PROBES)))
+                .findFirst()
+                .orElseGet(() -> Vocabulary.of(passing));
+    }
+
+    /** Rows that pass a rule on several columns, from each column's given values. */
+    List<List<@Nullable String>> combinations(Rule rule, List<List<@Nullable String>> options) {
+        int each = (int) Math.pow(MAX_COMBINATIONS, 1.0 / options.size());
+        List<List<@Nullable String>> rows = Lists.cartesianProduct(options.stream()
+                        .map(values -> values.stream()
+                                .distinct()
+                                .limit(each)
+                                .map(Optional::ofNullable)
+                                .toList())
+                        .toList())
+                .stream()
+                .map(row -> row.stream()
+                        .<@Nullable String>map(value -> value.orElse(null))
+                        .toList())
+                .toList();
+        Set<List<@Nullable String>> passed = passing(rule, rows).orElse(Set.of());
+        return rows.stream().filter(passed::contains).toList();
+    }
+
+    private static List<List<@Nullable String>> rows(Collection<? extends @Nullable String> values) {
+        List<List<@Nullable String>> rows = new ArrayList<>();
+        values.forEach(value -> rows.add(Collections.singletonList(value)));
+        return rows;
+    }
+
+    private static Stream<Vocabulary> variants(DataType type, String example, long distinct, int width) {
+        int room = requireNonNullElse(type.length(), Integer.MAX_VALUE) - example.length() - 1;
+        Vocabulary words = Vocabulary.words(distinct, width - example.length() - 1, Math.max(1, room));
+        return switch (type.family()) {
+            case TEXT, OTHER ->
+                Stream.of(
+                        words.map(word -> example + " " + word),
+                        words.map(word -> word + example),
+                        words.map(word -> example + word),
+                        counting(example, distinct));
+            case JSON ->
+                example.startsWith("{\"")
+                        ? Stream.of(words.map(word -> "{\"k\":\"" + word + "\"," + example.substring(1)))
+                        : Stream.empty();
+            default -> Stream.empty();
+        };
+    }
+
+    /** Counts on from the example, as a meter does: digits stay digits and letters stay letters. */
+    private static Vocabulary counting(String example, long distinct) {
+        List<String> wheels = example.chars()
+                .mapToObj(character -> ALPHABETS.stream()
+                        .filter(alphabet -> alphabet.indexOf(character) >= 0)
+                        .findFirst()
+                        .orElse(String.valueOf((char) character)))
+                .toList();
+        long capacity = wheels.stream().mapToLong(String::length).reduce(1, LongMath::saturatedMultiply);
+        return Vocabulary.of(Math.min(distinct, capacity), index -> {
+            char[] text = example.toCharArray();
+            long rest = index;
+            for (int place = text.length - 1; place >= 0 && rest > 0; place--) {
+                String wheel = wheels.get(place);
+                text[place] = wheel.charAt((int) ((wheel.indexOf(text[place]) + rest) % wheel.length()));
+                rest /= wheel.length();
+            }
+            return new String(text);
+        });
+    }
+}

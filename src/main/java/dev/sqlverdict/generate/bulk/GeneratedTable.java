@@ -1,0 +1,351 @@
+package dev.sqlverdict.generate.bulk;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.math.LongMath;
+import com.google.common.primitives.Doubles;
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.catalog.ForeignKey;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.generate.Values;
+import dev.sqlverdict.generate.bulk.Layout.Draw;
+import dev.sqlverdict.generate.bulk.Planter.Role;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongUnaryOperator;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One table's rows. Nearly all of them honour its constraints; whoever loads them drops the others. */
+public final class GeneratedTable {
+    private static final int DEFAULT_ROWS_PER_VALUE = 20;
+    private static final int DEFAULT_WIDTH = 24;
+    private static final double DEFAULT_NULL_SHARE = 0.1;
+    private static final double NEARLY_ALL = 0.95;
+    private static final int MAX_PARENTS = 200_000;
+
+    private final Generator generator;
+    private final Table table;
+    private final TableShape shape;
+    private final long seed;
+    private final Layout layout;
+    private final Planter planter;
+    private final List<Rule> checks;
+    private final Map<Rule, Double> conditions = new LinkedHashMap<>();
+    private final List<Selectivity> equalities = new ArrayList<>();
+    private final Map<String, Cells> cells = new HashMap<>();
+    private final Map<String, List<String>> common = new HashMap<>();
+    private final Set<String> distinct = new HashSet<>();
+
+    GeneratedTable(Generator generator, Table table, TableShape shape, List<ForeignKey> references, long seed) {
+        this.generator = generator;
+        this.table = table;
+        this.shape = shape;
+        this.seed = seed;
+        layout = new Layout(
+                table,
+                references,
+                column -> shape.columns().containsKey(column)
+                        && shape.columns().get(column).distinct() >= NEARLY_ALL * shape.rows());
+        planter = new Planter(generator.examples(), shape.rows(), seed);
+        checks = Rule.checks(table);
+        for (Selectivity selectivity : shape.selectivities()) {
+            Rule rule = Rule.of(selectivity.condition(), table);
+            if (selectivity.equality() != null) {
+                equalities.add(selectivity);
+            } else if (!rule.readsGenerated()) {
+                conditions.putIfAbsent(rule, selectivity.share());
+            }
+        }
+    }
+
+    public Table table() {
+        return table;
+    }
+
+    public long rows() {
+        return shape.rows();
+    }
+
+    public List<Rule> checks() {
+        return checks;
+    }
+
+    /** By row number, from 0. */
+    public Cells cells(String column) {
+        if (!cells.containsKey(column)) {
+            cells.put(column, build(table.column(column).orElseThrow()));
+        }
+        return requireNonNull(cells.get(column));
+    }
+
+    /** What stands for each of the shape's common values; empty if planted values have changed which are common. */
+    public Optional<List<String>> common(String column) {
+        return Optional.ofNullable(common.get(column));
+    }
+
+    /** Whether no value is sure to occur twice. */
+    public boolean isDistinct(String column) {
+        return distinct.contains(column);
+    }
+
+    /** Whether each row is sure to refer to a generated row. */
+    public boolean honours(ForeignKey key) {
+        Draw draw = layout.draw(key.columns().get(0));
+        return key.equals(draw.reference()) && draw.columns().equals(key.columns());
+    }
+
+    /** The values that the rows are known to hold. */
+    List<Selectivity> constants() {
+        List<Selectivity> constants = new ArrayList<>(equalities);
+        shape.columns()
+                .forEach((column, each) -> each.common().stream()
+                        .filter(peak -> peak.value() != null)
+                        .forEach(peak -> constants.add(new Selectivity(
+                                "",
+                                peak.share(),
+                                new Selectivity.Equality(column, List.of(requireNonNull(peak.value())))))));
+        return constants;
+    }
+
+    /** Makes rows hold these constants too, and says whether that is new. */
+    boolean seek(Selectivity equality) {
+        return equalities.stream().noneMatch(each -> Objects.equals(each.equality(), equality.equality()))
+                && equalities.add(equality);
+    }
+
+    /** Works out all columns, and then what concerns several. Those are in no key, so no other table has read them. */
+    void finish() {
+        table.columns().stream().filter(column -> !column.generated()).forEach(column -> cells(column.name()));
+        Predicate<Column> open = column ->
+                layout.isLoose(column.name()) && layout.draw(column.name()).reference() == null;
+        conditions.forEach((rule, share) -> {
+            if (rule.columns().size() > 1
+                    && rule.columns().stream().allMatch(column -> layout.isLoose(column.name()))) {
+                Predicate<Column> unchecked =
+                        open.and(column -> own(checks, column).isEmpty());
+                replace(rule, columns -> planter.fit(rule, share, columns, unchecked));
+            }
+        });
+        List<Rule> wide = checks.stream()
+                .filter(check -> check.columns().size() > 1 && !check.readsGenerated())
+                .toList();
+        // Each alone first, since a sample may hold no row that passes them all.
+        Stream.concat(wide.stream(), Stream.of(Rule.all(wide)).filter(all -> wide.size() > 1))
+                .map(check -> Rule.all(Stream.concat(
+                                Stream.of(check),
+                                check.columns().stream().flatMap(column -> own(checks, column).stream()))
+                        .toList()))
+                .forEach(check -> replace(check, columns -> planter.obey(check, columns, open)));
+    }
+
+    private void replace(Rule rule, UnaryOperator<List<Cells>> change) {
+        List<String> names = Lists.transform(rule.columns(), Column::name);
+        List<Cells> changed = change.apply(names.stream().map(this::cells).toList());
+        IntStream.range(0, names.size())
+                .filter(index -> layout.isLoose(names.get(index)))
+                .forEach(index -> cells.put(names.get(index), changed.get(index)));
+    }
+
+    private Cells build(Column column) {
+        Draw draw = layout.draw(column.name());
+        ForeignKey reference = draw.reference();
+        if (reference != null && reference.columns().size() > 1) {
+            Cells values = parent(reference, column.name()).spelling();
+            Cells parents = parentRows(draw, reference);
+            return row -> {
+                String parent = parents.at(row);
+                return parent == null ? null : values.at(Long.parseLong(parent));
+            };
+        }
+        List<Rule> own = own(checks, column);
+        List<Rule> asked = own(conditions.keySet(), column);
+        ColumnShape given = shape(draw);
+        boolean nullable = given.nullShare() > 0
+                && (own.isEmpty() || generator.examples().allPass(Rule.all(own), Collections.singletonList(null)));
+        ColumnShape wanted = nullable ? given : given.withNullShare(0);
+        Vocabulary natural = generator.vocabularies().natural(column, wanted, asked);
+        Vocabulary vocabulary = reference == null
+                ? generator.vocabularies().allowed(natural, column, wanted, own, asked)
+                : parent(reference, column.name());
+        Peaks peaks = new Peaks(
+                column.type(), wanted, vocabulary, vocabulary.equals(natural), allowed(column, own), seed(draw));
+        common.put(column.name(), peaks.common());
+        boolean unique = layout.isUnique(draw);
+        if (unique
+                && reference == null
+                && vocabulary.equals(natural)
+                && vocabulary.size() >= rows()
+                && column.type().element() == null) {
+            distinct.add(column.name());
+        }
+        Cells result = arranged(draw, wanted, vocabulary, peaks);
+        if (unique || layout.isLoose(column.name())) {
+            Role role = unique ? Role.UNIQUE : reference == null ? Role.FREE : Role.REFERENCE;
+            for (Rule rule : unique && reference != null ? List.<Rule>of() : asked) {
+                Cells before = result;
+                result = planter.fit(rule, requireNonNull(conditions.get(rule)), before, wanted, own, role);
+                if (!result.equals(before) && !Axis.fits(column.type())) {
+                    common.remove(column.name());
+                    distinct.remove(column.name());
+                }
+            }
+        }
+        return result;
+    }
+
+    /** Spreads the values over the rows. */
+    private Cells arranged(Draw draw, ColumnShape wanted, Vocabulary vocabulary, Peaks peaks) {
+        List<String> present = peaks.all().stream()
+                .filter(peak -> peak.share() > 0 && peaks.constants().contains(peak.value()))
+                .map(peak -> requireNonNull(peak.value()))
+                .toList();
+        List<Draw> leaders = layout.leaders(draw);
+        if (leaders.isEmpty()) {
+            LongUnaryOperator order = order(draw);
+            Cells sorted = layout.isUnique(draw)
+                    ? Distribution.unique(rows(), wanted.nullShare(), present, vocabulary, seed(draw))
+                    : Distribution.skewed(rows(), wanted, peaks.all(), peaks.constants(), vocabulary, seed(draw));
+            return row -> sorted.at(order.applyAsLong(row));
+        }
+        // Rows that agree in a key's first column have places in a row, so counting through the others tells them
+        // apart.
+        LongUnaryOperator order = order(leaders.get(0));
+        long period = leaders.stream().skip(1).mapToLong(this::cycle).reduce(1, LongMath::saturatedMultiply);
+        long cycle = Math.min(cycle(draw), vocabulary.size());
+        Cells counted = Distribution.unique(cycle, 0, present, vocabulary, seed(draw));
+        Shuffle shuffle = new Shuffle(seed(draw), cycle);
+        return row -> {
+            long place = order.applyAsLong(row);
+            return counted.at(shuffle.at((place / period + place % period) % cycle));
+        };
+    }
+
+    private long cycle(Draw draw) {
+        return Math.max(1, shape(draw).distinct());
+    }
+
+    /** Equal values stand in the order of their rows, which alone gives a column of few values some correlation. */
+    private LongUnaryOperator order(Draw draw) {
+        ColumnShape column = shape(draw);
+        double ties = column.common().stream()
+                .mapToDouble(each -> Math.pow(each.share() / Math.max(each.share(), 1 - column.nullShare()), 2))
+                .sum();
+        double correlation = (column.correlation() - ties) / Math.max(1e-3, 1 - ties);
+        return Shuffle.correlated(seed(draw), rows(), Doubles.constrainToRange(correlation, -1, 1));
+    }
+
+    /** For a reference of several columns, the number of the row that each row refers to. */
+    private Cells parentRows(Draw draw, ForeignKey reference) {
+        long parents = parent(reference, draw.columns().get(0)).size();
+        ColumnShape given = shape(draw);
+        // Its columns tell only that it has at least as many values as any of them.
+        ColumnShape wanted = given.with(Math.max(given.distinct(), Math.min(parents, rows())), List.of());
+        Vocabulary numbers = Vocabulary.of(parents, Long::toString);
+        DataType type = table.column(draw.columns().get(0)).orElseThrow().type();
+        Cells drawn = arranged(draw, wanted, numbers, new Peaks(type, wanted, numbers, false, List.of(), 0));
+        List<String> shared = reference.columns().stream()
+                .filter(column -> !draw.columns().contains(column))
+                .toList();
+        if (shared.isEmpty()) {
+            return drawn;
+        }
+        List<Cells> own = shared.stream().map(this::cells).toList();
+        List<Cells> theirs = shared.stream()
+                .map(column -> parent(reference, column).spelling())
+                .toList();
+        ListMultimap<List<@Nullable String>, Long> agreeing = ArrayListMultimap.create();
+        long step = LongMath.divide(parents, MAX_PARENTS, RoundingMode.UP);
+        LongStream.iterate(0, row -> row < parents, row -> row + step)
+                .forEach(row -> agreeing.put(Cells.row(theirs, row), row));
+        return row -> {
+            List<Long> rows = agreeing.get(Cells.row(own, row));
+            String parent = drawn.at(row);
+            return parent == null || rows.isEmpty()
+                    ? parent
+                    : rows.get(Math.floorMod(Shuffle.hash(seed, row), rows.size()))
+                            .toString();
+        };
+    }
+
+    private Vocabulary parent(ForeignKey reference, String column) {
+        return generator.values(
+                reference.target(),
+                reference.targetColumns().get(reference.columns().indexOf(column)));
+    }
+
+    /** The equalities on the column, without the constants that it cannot hold. */
+    private List<Selectivity> allowed(Column column, List<Rule> own) {
+        DataType type = column.type();
+        List<Selectivity> allowed = new ArrayList<>();
+        for (Selectivity each : equalities) {
+            Selectivity.Equality equality = requireNonNull(each.equality());
+            if (equality.column().equals(column.name())) {
+                List<String> constants = equality.constants().stream()
+                        .filter(constant ->
+                                (!Axis.fits(type) || Axis.number(type, constant).isPresent())
+                                        && Values.fits(type, constant))
+                        .toList();
+                Rule rule = Rule.all(Lists.asList(Rule.valid(column), own.toArray(Rule[]::new)));
+                allowed.add(new Selectivity(
+                        each.condition(),
+                        each.share(),
+                        new Selectivity.Equality(
+                                column.name(), generator.examples().thosePassing(rule, constants))));
+            }
+        }
+        return allowed;
+    }
+
+    /** That of its column with the most values, or a default. */
+    private ColumnShape shape(Draw draw) {
+        boolean nullable = draw.columns().stream()
+                .allMatch(name -> table.column(name).orElseThrow().nullable());
+        boolean indexed = draw.columns().stream().anyMatch(layout::isIndexed);
+        boolean all = layout.isUnique(draw)
+                || (indexed
+                        && draw.reference() == null
+                        && layout.isLoose(draw.columns().get(0)));
+        ColumnShape found = draw.columns().stream()
+                .flatMap(name -> Stream.ofNullable(shape.columns().get(name)))
+                .max(Comparator.comparing(ColumnShape::distinct))
+                .orElseGet(() -> new ColumnShape(
+                        indexed ? 0 : DEFAULT_NULL_SHARE,
+                        all
+                                ? rows()
+                                : Math.max(Math.min(rows(), DEFAULT_ROWS_PER_VALUE), rows() / DEFAULT_ROWS_PER_VALUE),
+                        DEFAULT_WIDTH,
+                        layout.isUnique(draw) ? 1 : 0,
+                        List.of(),
+                        List.of()));
+        ColumnShape enough = layout.isUnique(draw) ? found.with(rows(), List.of()) : found;
+        return nullable ? enough : enough.withNullShare(0);
+    }
+
+    private long seed(Draw draw) {
+        return Shuffle.seed(seed, draw.columns().get(0));
+    }
+
+    private static List<Rule> own(Collection<Rule> rules, Column column) {
+        return rules.stream().filter(rule -> rule.readsOnly(column)).toList();
+    }
+}

@@ -1,0 +1,214 @@
+package dev.sqlverdict.generate.bulk;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Maps;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.catalog.ForeignKey;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.generate.Constraints;
+import dev.sqlverdict.generate.Field;
+import dev.sqlverdict.sql.Name;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Generates the rows of tables that refer to each other. Columns are worked out as they are needed, so tables may form cycles. */
+public final class Generator {
+    private final Catalog catalog;
+    private final Constraints constraints;
+    private final Map<Name, TableShape> shapes;
+    private final List<Join> joins;
+    private final Examples examples;
+    private final Vocabularies vocabularies;
+    private final long seed;
+    private final Map<Name, GeneratedTable> tables = new LinkedHashMap<>();
+    private final Map<Name, List<ForeignKey>> references = new HashMap<>();
+    private final Map<Field, Field> referred = new HashMap<>();
+
+    /**
+     * @param shapes of the tables to fill and of those that they refer to, each as one of its {@link #parts}
+     * @param now around which moments lie where nothing else is known
+     */
+    public Generator(
+            Catalog catalog, List<TableShape> shapes, List<Join> joins, Evaluator evaluator, Instant now, long seed) {
+        this.catalog = catalog;
+        this.constraints = new Constraints(catalog);
+        this.shapes = Maps.uniqueIndex(shapes, TableShape::table);
+        this.joins = joins;
+        this.examples = new Examples(evaluator);
+        this.vocabularies = new Vocabularies(examples, now);
+        this.seed = seed;
+    }
+
+    /** The tables that get rows of their own: the partitions, except that a hash cannot be aimed at. */
+    public static List<Table> parts(Catalog catalog, Table table) {
+        List<Table> partitions = catalog.partitions(table);
+        boolean hashed = partitions.stream()
+                .anyMatch(partition ->
+                        requireNonNullElse(partition.partitionCondition(), "").contains("satisfies_hash_partition("));
+        return table.kind() != Table.Kind.PARTITIONED_TABLE || hashed
+                ? List.of(table)
+                : partitions.stream()
+                        .flatMap(partition -> parts(catalog, partition).stream())
+                        .toList();
+    }
+
+    /** Asks the evaluator all that it needs. The tables can then be read from any thread. */
+    public List<GeneratedTable> generate() {
+        shapes.forEach((name, shape) -> {
+            Table table = constraints.table(name);
+            tables.put(
+                    name,
+                    new GeneratedTable(
+                            this, table, shape, references(catalog.root(table)), Shuffle.seed(seed, name.sql())));
+        });
+        tables.values().forEach(table -> table.constants().forEach(constant -> passOn(table, constant)));
+        List<GeneratedTable> filled =
+                tables.values().stream().filter(table -> table.rows() > 0).toList();
+        filled.forEach(GeneratedTable::finish);
+        return filled;
+    }
+
+    Examples examples() {
+        return examples;
+    }
+
+    Vocabularies vocabularies() {
+        return vocabularies;
+    }
+
+    /** A column's values by row number, through all parts of its table. */
+    Vocabulary values(Name table, String column) {
+        NavigableMap<Long, Cells> byStart = new TreeMap<>();
+        long rows = 0;
+        for (GeneratedTable part : generated(table)) {
+            if (part.rows() > 0) {
+                byStart.put(rows, part.cells(column));
+                rows += part.rows();
+            }
+        }
+        return byStart.size() <= 1
+                ? Vocabulary.of(rows, byStart.getOrDefault(0L, row -> null))
+                : Vocabulary.of(rows, row -> {
+                    Map.Entry<Long, Cells> part = requireNonNull(byStart.floorEntry(row));
+                    return part.getValue().at(row - part.getKey());
+                });
+    }
+
+    private List<GeneratedTable> generated(Name table) {
+        return parts(catalog, constraints.table(table)).stream()
+                .flatMap(part -> Stream.ofNullable(tables.get(part.name())))
+                .toList();
+    }
+
+    /** A constant that the workload seeks in a reference must be in the row referred to. */
+    private void passOn(GeneratedTable table, Selectivity constant) {
+        Selectivity.Equality equality = requireNonNull(constant.equality());
+        Field target = referred.get(new Field(catalog.root(table.table()).name(), equality.column()));
+        if (target != null && constant.share() != 0) {
+            Selectivity passed = new Selectivity(
+                    constant.condition(),
+                    constant.share(),
+                    new Selectivity.Equality(target.column(), equality.constants()));
+            for (GeneratedTable parent : generated(target.table())) {
+                if (parent.seek(passed)) {
+                    passOn(parent, passed);
+                }
+            }
+        }
+    }
+
+    /** Foreign keys, and joins to a key. Of those that share a column, the first gives it its values. */
+    private List<ForeignKey> references(Table table) {
+        return references.computeIfAbsent(
+                table.name(),
+                name -> Stream.concat(
+                                constraints.foreignKeys(table).stream(),
+                                joins.stream().flatMap(join -> implied(table, join).stream()))
+                        .filter(key -> !generated(key).isEmpty())
+                        .sorted(Comparator.comparing((ForeignKey key) -> !key.validated())
+                                .thenComparing(key -> key.target().equals(name))
+                                .thenComparing(key -> -key.columns().size()))
+                        .filter(key -> claim(table, key))
+                        .toList());
+    }
+
+    private List<Table> generated(ForeignKey key) {
+        return parts(catalog, constraints.table(key.target())).stream()
+                .filter(part -> shapes.containsKey(part.name()))
+                .toList();
+    }
+
+    private Optional<ForeignKey> implied(Table table, Join join) {
+        Optional<Table> target = catalog.table(join.target()).map(catalog::root);
+        boolean own =
+                catalog.table(join.table()).map(catalog::root).map(Table::name).equals(Optional.of(table.name()));
+        return target.filter(each -> own && !each.name().equals(table.name())).stream()
+                .flatMap(each -> each.keys().stream())
+                .filter(join.targetColumns()::containsAll)
+                .findFirst()
+                .map(key -> new ForeignKey(
+                        key.stream()
+                                .map(column ->
+                                        join.columns().get(join.targetColumns().indexOf(column)))
+                                .toList(),
+                        target.orElseThrow().name(),
+                        key,
+                        false))
+                .filter(key -> IntStream.range(0, key.columns().size())
+                        .allMatch(index -> typeOf(table, key.columns().get(index))
+                                .equals(typeOf(
+                                        target.orElseThrow(),
+                                        key.targetColumns().get(index)))));
+    }
+
+    private static Optional<DataType.Family> typeOf(Table table, String column) {
+        return table.column(column).map(each -> each.type().family());
+    }
+
+    /** Says whether the key has columns to give values to, none of which would end up referring to itself. */
+    private boolean claim(Table table, ForeignKey key) {
+        Map<Field, Field> claimed = new HashMap<>();
+        for (int index = 0; index < key.columns().size(); index++) {
+            Field from = new Field(table.name(), key.columns().get(index));
+            Field to = new Field(key.target(), key.targetColumns().get(index));
+            if (isGenerated(from) || isGenerated(to)) {
+                return false;
+            } else if (!referred.containsKey(from) && !from.equals(to)) {
+                claimed.put(from, to);
+            }
+        }
+        boolean cyclic = key.targetColumns().stream()
+                .flatMap(column -> Stream.iterate(new Field(key.target(), column), Objects::nonNull, referred::get))
+                .anyMatch(claimed::containsKey);
+        // A mere join must not take columns from a key that has to hold.
+        if (claimed.isEmpty()
+                || cyclic
+                || (!key.validated() && claimed.size() < key.columns().size())) {
+            return false;
+        }
+        referred.putAll(claimed);
+        return true;
+    }
+
+    private boolean isGenerated(Field field) {
+        return constraints
+                .table(field.table())
+                .column(field.column())
+                .map(Column::generated)
+                .orElse(true);
+    }
+}

@@ -1,0 +1,114 @@
+package dev.sqlverdict.generate.bulk;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.ForeignKey;
+import dev.sqlverdict.catalog.Index;
+import dev.sqlverdict.catalog.Table;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Which columns of a table are drawn together, and what keeps its keys unique. */
+final class Layout {
+    /**
+     * Columns that are drawn as one: a single one, or those that a reference gives values to.
+     *
+     * @param reference may have further columns, which other draws give values to
+     */
+    record Draw(List<String> columns, @Nullable ForeignKey reference) {}
+
+    private final Map<String, Draw> draws = new HashMap<>();
+    private final Set<Draw> unique = new HashSet<>();
+    private final Map<Draw, List<Draw>> leaders = new HashMap<>();
+    private final Set<Draw> keyed = new HashSet<>();
+    private final Set<String> indexed = new HashSet<>();
+
+    /** @param nearlyUnique whether a column has about as many values as there are rows */
+    Layout(Table table, List<ForeignKey> references, Predicate<String> nearlyUnique) {
+        for (ForeignKey key : references) {
+            Draw draw = new Draw(
+                    IntStream.range(0, key.columns().size())
+                            .filter(index -> !key.target().equals(table.name())
+                                    || !key.columns()
+                                            .get(index)
+                                            .equals(key.targetColumns().get(index)))
+                            .mapToObj(key.columns()::get)
+                            .filter(column -> !draws.containsKey(column))
+                            .toList(),
+                    key);
+            draw.columns().forEach(column -> draws.put(column, draw));
+        }
+        table.columns().forEach(column -> draws.putIfAbsent(column.name(), new Draw(List.of(column.name()), null)));
+        List<List<Draw>> keys = new ArrayList<>();
+        for (Index index : table.indexes()) {
+            List<String> columns = index.definition().keys().stream()
+                    .flatMap(key -> Rule.of(key.expression(), table).columns().stream())
+                    .map(Column::name)
+                    .toList();
+            if (!columns.isEmpty() && (index.unique() || index.backsConstraint())) {
+                indexed.addAll(columns);
+                // Of an exclusion constraint, the last column is the one that must not overlap.
+                List<String> key = index.unique() ? columns : columns.subList(columns.size() - 1, columns.size());
+                if (index.definition().predicate() == null) {
+                    keys.add(key.stream().map(this::draw).distinct().toList());
+                }
+            }
+        }
+        keys.stream().sorted(Comparator.comparing(List::size)).forEach(key -> arrange(key, nearlyUnique));
+    }
+
+    Draw draw(String column) {
+        return requireNonNull(draws.get(column));
+    }
+
+    boolean isUnique(Draw draw) {
+        return unique.contains(draw);
+    }
+
+    /** The draws before it in a key, if it counts through its values among the rows that agree in those. */
+    List<Draw> leaders(Draw draw) {
+        return leaders.getOrDefault(draw, List.of());
+    }
+
+    /** Whether rows can swap the column's values alone, without harm to a key or a reference. */
+    boolean isLoose(String column) {
+        ForeignKey reference = draw(column).reference();
+        return !keyed.contains(draw(column))
+                && draws.values().stream()
+                        .map(Draw::reference)
+                        .noneMatch(key -> key != null
+                                && key.columns().size() > 1
+                                && key.columns().contains(column))
+                && (reference == null || reference.columns().size() == 1);
+    }
+
+    /** Whether it is in any unique index, also a partial one. */
+    boolean isIndexed(String column) {
+        return indexed.contains(column);
+    }
+
+    private void arrange(List<Draw> key, Predicate<String> nearlyUnique) {
+        if (key.stream().noneMatch(unique::contains)) {
+            key.stream()
+                    .filter(draw -> key.size() == 1 || draw.columns().stream().anyMatch(nearlyUnique))
+                    .findFirst()
+                    .ifPresentOrElse(unique::add, () -> {
+                        for (int index = 1; index < key.size(); index++) {
+                            if (!keyed.contains(key.get(index)) && !leaders.containsKey(key.get(0))) {
+                                leaders.put(key.get(index), key.subList(0, index));
+                            }
+                        }
+                    });
+        }
+        keyed.addAll(key);
+    }
+}

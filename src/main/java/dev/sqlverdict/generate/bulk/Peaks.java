@@ -1,0 +1,180 @@
+package dev.sqlverdict.generate.bulk;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toCollection;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
+import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.generate.bulk.ColumnShape.Common;
+import dev.sqlverdict.generate.bulk.Distribution.Peak;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The values of a column that have a share of their own: its most common ones, and those that the workload asks for. */
+final class Peaks {
+    private final DataType type;
+    private final ColumnShape shape;
+    private final Vocabulary vocabulary;
+    private final Shuffle places;
+    private final List<Peak> peaks = new ArrayList<>();
+    private final Set<String> constants = new LinkedHashSet<>();
+
+    /**
+     * @param natural whether the vocabulary is the type's own, so that a value of any width will do
+     * @param equalities those that the column's checks allow
+     */
+    Peaks(
+            DataType type,
+            ColumnShape shape,
+            Vocabulary vocabulary,
+            boolean natural,
+            List<Selectivity> equalities,
+            long seed) {
+        this.type = type;
+        this.shape = shape;
+        this.vocabulary = vocabulary;
+        places = new Shuffle(seed, vocabulary.size());
+        Set<String> taken = shape.common().stream()
+                .flatMap(common -> Stream.ofNullable(common.value()))
+                .map(this::spelled)
+                .collect(toCollection(HashSet::new));
+        Multiset<List<String>> cells = HashMultiset.create(Lists.transform(shape.common(), Common::between));
+        Multiset<List<String>> filled = HashMultiset.create();
+        for (Common common : shape.common()) {
+            String known = common.value();
+            int before = filled.add(common.between(), 1);
+            peaks.add(
+                    known != null
+                            ? peak(spelled(known), common.share())
+                            : invented(
+                                    common, natural, position(common, before, cells.count(common.between())), taken));
+        }
+        // A list of constants leaves to its other members what is known of some.
+        equalities.stream()
+                .sorted(Comparator.comparing(
+                        each -> requireNonNull(each.equality()).constants().size()))
+                .forEach(this::add);
+    }
+
+    List<Peak> all() {
+        return peaks;
+    }
+
+    /** Those that the workload names, whether or not any row holds them. */
+    Set<String> constants() {
+        return constants;
+    }
+
+    /** What stands for each of the shape's common values. */
+    List<String> common() {
+        return peaks.stream()
+                .limit(shape.common().size())
+                .map(Peak::value)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private void add(Selectivity selectivity) {
+        List<String> missing = new ArrayList<>();
+        double share = selectivity.share();
+        for (String constant :
+                Lists.transform(requireNonNull(selectivity.equality()).constants(), this::spelled)) {
+            constants.add(constant);
+            Optional<Peak> known =
+                    peaks.stream().filter(peak -> constant.equals(peak.value())).findFirst();
+            share -= known.map(Peak::share).orElse(0.0);
+            if (known.isEmpty()) {
+                missing.add(constant);
+            }
+        }
+        for (String constant : missing) {
+            if (selectivity.share() != Selectivity.UNKNOWN) {
+                peaks.add(peak(constant, Math.max(0, share) / missing.size()));
+            } else if (shape.distinct() > shape.common().size() || !rename(constant)) {
+                double common =
+                        shape.common().stream().mapToDouble(Common::share).sum();
+                long others = Math.min(
+                        vocabulary.size(), shape.distinct() - shape.common().size());
+                peaks.add(peak(constant, Math.max(0, 1 - shape.nullShare() - common) / Math.max(1, others)));
+            }
+        }
+    }
+
+    /** Where all values are common, an uncounted constant is likely one of them: the middle one is the best guess. */
+    private boolean rename(String constant) {
+        int[] invented = IntStream.range(0, shape.common().size())
+                .filter(index -> shape.common().get(index).value() == null
+                        && !constants.contains(peaks.get(index).value()))
+                .toArray();
+        if (invented.length > 0) {
+            int middle = invented[invented.length / 2];
+            peaks.set(middle, peak(constant, peaks.get(middle).share()));
+        }
+        return invented.length > 0;
+    }
+
+    private Peak peak(String value, double share) {
+        Axis axis = vocabulary.axis();
+        return new Peak(
+                value,
+                share,
+                axis == null
+                        ? anywhere()
+                        : Axis.number(type, value).map(axis::position).orElse(0L));
+    }
+
+    /** Values that were rounded alike are spread over the room between their round numbers. */
+    private long position(Common common, int before, int together) {
+        Axis axis = vocabulary.axis();
+        if (axis == null) {
+            return anywhere();
+        }
+        List<Long> ends = Axis.numbers(type, common.between()).stream()
+                .map(axis::position)
+                .toList();
+        return ends.size() < 2
+                ? vocabulary.bounds().get(0)
+                : ends.get(0) + Vocabulary.part(ends.get(1) - ends.get(0), before, together);
+    }
+
+    private long anywhere() {
+        return vocabulary.lowest() + places.at(peaks.size() % vocabulary.size());
+    }
+
+    private Peak invented(Common common, boolean natural, long wanted, Set<String> taken) {
+        Vocabulary own = natural && type.family() == DataType.Family.TEXT
+                ? Vocabulary.invented(type, shape.distinct(), common.width())
+                : vocabulary;
+        long offset = Math.max(0, wanted - vocabulary.lowest());
+        long place = own.size() == vocabulary.size()
+                ? Math.min(offset, own.size() - 1)
+                : (long) ((double) offset / vocabulary.size() * own.size());
+        String value = own.spelling().at(own.lowest() + place);
+        for (int step = 1; value != null && !taken.add(value) && step <= taken.size(); step++) {
+            value = own.spelling()
+                    .at(own.lowest() + (place + step < own.size() ? place + step : Math.max(0, place - step)));
+        }
+        return new Peak(value, common.share(), wanted);
+    }
+
+    /** As the vocabulary would spell it, so that equal values are equal texts. */
+    private String spelled(String constant) {
+        Axis axis = vocabulary.axis();
+        return axis == null
+                ? constant
+                : Axis.number(type, constant)
+                        .filter(number -> number.stripTrailingZeros().scale() <= axis.scale())
+                        .map(number -> axis.text(axis.position(number)))
+                        .orElse(constant);
+    }
+}

@@ -1,0 +1,220 @@
+package dev.sqlverdict.generate.bulk;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+
+import com.google.common.collect.Lists;
+import dev.sqlverdict.catalog.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes some of a table's rows until a condition selects its share. The database tests a sample of the rows. Rows then borrow
+ * the condition's columns from sampled rows that pass or that fail, or take values made from its constants where none do.
+ */
+final class Planter {
+    static final int SAMPLE = 10_000;
+
+    private static final double TOLERANCE = 0.15;
+    private static final double DEVIATIONS = 3;
+    private static final int ENOUGH_DONORS = 20;
+    /** What a condition selects that was not counted, and would select nothing. */
+    private static final double PRESENT = 0.002;
+    /** Rows that fail a check are dropped, unless they are more than this. */
+    private static final double DROPPED = 0.01;
+
+    private final Examples examples;
+    private final long rows;
+    private final long seed;
+    private final int size;
+
+    Planter(Examples examples, long rows, long seed) {
+        this.examples = examples;
+        this.rows = rows;
+        this.seed = seed;
+        size = (int) Math.min(rows, SAMPLE);
+    }
+
+    /**
+     * For a condition on one column. Gives the same cells if they are close enough.
+     *
+     * @param checks what new values must pass
+     * @param kind whether values may repeat, and may be new
+     */
+    Cells fit(Rule rule, double share, Cells cells, ColumnShape shape, List<Rule> checks, Role kind) {
+        List<List<@Nullable String>> sample = sample(List.of(cells));
+        return correction(rule, share, sample)
+                .map(correction -> {
+                    if (correction.donors().size() < ENOUGH_DONORS || kind == Role.UNIQUE) {
+                        long count = count(correction.share());
+                        long distinct = kind == Role.UNIQUE
+                                ? count
+                                : Math.max(1, Math.round(correction.share() * shape.distinct()));
+                        Vocabulary made = kind == Role.REFERENCE
+                                        || (kind == Role.UNIQUE
+                                                && Axis.fits(
+                                                        rule.columns().get(0).type()))
+                                ? Vocabulary.of(List.of())
+                                : examples.vocabulary(
+                                        Rule.all(Lists.asList(correction.aim(), checks.toArray(Rule[]::new))),
+                                        distinct,
+                                        Vocabularies.textWidth(shape));
+                        long values = Math.min(distinct, made.size());
+                        if (made.spelling().at(0) != null) {
+                            return overlaid(
+                                    rule,
+                                    cells,
+                                    kind == Role.UNIQUE ? values : count,
+                                    (row, place) ->
+                                            made.spelling().at(Vocabulary.part(made.size(), place % values, values)));
+                        }
+                    }
+                    return kind == Role.UNIQUE
+                            ? cells
+                            : borrowing(rule, List.of(cells), correction).get(0);
+                })
+                .orElse(cells);
+    }
+
+    /**
+     * For a condition on several columns.
+     *
+     * @param open the columns that may take values from the condition's constants
+     */
+    List<Cells> fit(Rule rule, double share, List<Cells> columns, Predicate<Column> open) {
+        List<List<@Nullable String>> sample = sample(columns);
+        return correction(rule, share, sample)
+                // A rare combination is easily missed by the sample, and is there all the same.
+                .filter(correction -> share == Selectivity.UNKNOWN || correction.significant())
+                .map(correction -> borrowing(
+                        rule,
+                        columns,
+                        correction.donors().isEmpty()
+                                ? correction.with(search(correction.aim(), sample, open))
+                                : correction))
+                .orElse(columns);
+    }
+
+    /** Has each row take these columns from the nearest sampled row that passes. */
+    List<Cells> obey(Rule rule, List<Cells> columns, Predicate<Column> open) {
+        List<List<@Nullable String>> sample = sample(columns);
+        Set<List<@Nullable String>> passed = examples.passing(rule, sample).orElse(Set.of());
+        List<List<@Nullable String>> good =
+                sample.stream().filter(passed::contains).toList();
+        List<List<@Nullable String>> spare = good.isEmpty() ? search(rule, sample, open) : good;
+        if (spare.isEmpty() || good.size() == size || (rows > size && good.size() >= size * (1 - DROPPED))) {
+            return columns;
+        }
+        List<List<@Nullable String>> donors = IntStream.range(0, size)
+                .mapToObj(index -> passed.contains(sample.get(index))
+                        ? sample.get(index)
+                        : spare.get((int) ((long) index * spare.size() / size)))
+                .toList();
+        return IntStream.range(0, columns.size())
+                .<Cells>mapToObj(column -> row -> near(donors, row).get(column))
+                .toList();
+    }
+
+    /** What a column's values must keep. */
+    enum Role {
+        FREE,
+        UNIQUE,
+        REFERENCE
+    }
+
+    /** This share of the rows must be made to pass the aim, as the donors do. */
+    private record Correction(Rule aim, double share, List<List<@Nullable String>> donors, boolean significant) {
+        Correction with(List<List<@Nullable String>> others) {
+            return new Correction(aim, share, others, significant);
+        }
+    }
+
+    private Optional<Correction> correction(Rule rule, double share, List<List<@Nullable String>> sample) {
+        return examples.passing(rule, sample).flatMap(passed -> {
+            Map<Boolean, List<List<@Nullable String>>> parts =
+                    sample.stream().collect(partitioningBy(passed::contains));
+            double found = (double) requireNonNull(parts.get(true)).size() / size;
+            double wanted = share != Selectivity.UNKNOWN ? share : found > 0 ? found : PRESENT;
+            double rarer = Math.min(Math.max(found, wanted), 1 - Math.min(found, wanted));
+            double noise = rows == size ? 0 : DEVIATIONS * Math.sqrt(rarer / size);
+            boolean significant = Math.abs(found - wanted) > TOLERANCE * rarer + noise;
+            boolean more = wanted > found;
+            return found == wanted || !(significant || found == 0 || found == 1)
+                    ? Optional.empty()
+                    : Optional.of(new Correction(
+                            more ? rule : rule.negated(),
+                            more ? (wanted - found) / (1 - found) : 1 - wanted / found,
+                            requireNonNull(parts.get(more)),
+                            significant));
+        });
+    }
+
+    private List<Cells> borrowing(Rule rule, List<Cells> columns, Correction correction) {
+        return correction.donors().isEmpty()
+                ? columns
+                : IntStream.range(0, columns.size())
+                        .mapToObj(column -> overlaid(
+                                rule,
+                                columns.get(column),
+                                count(correction.share()),
+                                (row, place) -> near(correction.donors(), row).get(column)))
+                        .toList();
+    }
+
+    private List<List<@Nullable String>> search(
+            Rule rule, List<List<@Nullable String>> sample, Predicate<Column> open) {
+        List<List<@Nullable String>> options = new ArrayList<>();
+        for (Column column : rule.columns()) {
+            int index = options.size();
+            List<@Nullable String> values = new ArrayList<>();
+            if (column.nullable()) {
+                values.add(null);
+            }
+            values.add(sample.get(0).get(index));
+            if (open.test(column)) {
+                values.addAll(examples.suggestions(rule, column));
+            }
+            sample.forEach(row -> values.add(row.get(index)));
+            options.add(values);
+        }
+        return examples.combinations(rule, options);
+    }
+
+    @FunctionalInterface
+    private interface Planted {
+        @Nullable
+        String at(long row, long place);
+    }
+
+    /** One rule picks the same rows in each of its columns. */
+    private Cells overlaid(Rule rule, Cells cells, long count, Planted planted) {
+        Shuffle shuffle = new Shuffle(Shuffle.seed(seed, rule.sql()), rows);
+        return row -> {
+            long place = shuffle.at(row);
+            return place < count ? planted.at(row, place) : cells.at(row);
+        };
+    }
+
+    private long count(double share) {
+        return Math.max(1, Math.round(share * rows));
+    }
+
+    /** Donors are in the order of their rows, so that a column keeps its physical order. */
+    private List<@Nullable String> near(List<List<@Nullable String>> donors, long row) {
+        return donors.get((int) (row * donors.size() / rows));
+    }
+
+    private List<List<@Nullable String>> sample(List<Cells> columns) {
+        return LongStream.range(0, size)
+                .map(index -> index * rows / size + Math.floorMod(Shuffle.hash(seed, index), rows / size))
+                .mapToObj(row -> Cells.row(columns, row))
+                .toList();
+    }
+}

@@ -1,0 +1,53 @@
+package dev.sqlverdict.generate.bulk;
+
+import java.util.function.LongUnaryOperator;
+
+/** A seeded permutation of the numbers below a size, which needs no memory. */
+record Shuffle(long seed, long size) {
+    private static final int CYCLE = 64;
+
+    /** Any long, evenly spread. */
+    static long hash(long seed, long number) {
+        long mixed = seed + (number + 1) * 0x9e3779b97f4a7c15L;
+        mixed = (mixed ^ (mixed >>> 30)) * 0xbf58476d1ce4e5b9L;
+        mixed = (mixed ^ (mixed >>> 27)) * 0x94d049bb133111ebL;
+        return mixed ^ (mixed >>> 31);
+    }
+
+    /** Evenly spread from 0 up to 1. */
+    static double fraction(long seed, long number) {
+        return (hash(seed, number) >>> 11) * 0x1p-53;
+    }
+
+    static long seed(long seed, String name) {
+        return hash(seed, name.hashCode());
+    }
+
+    /** A permutation that leaves so many numbers in their place that it has about this correlation. */
+    static LongUnaryOperator correlated(long seed, long size, double correlation) {
+        long moved = Math.round(CYCLE * (1 - Math.abs(correlation)));
+        Shuffle shuffle = new Shuffle(seed, size / CYCLE * moved + Math.min(moved, size % CYCLE));
+        return row -> {
+            long place = row;
+            if (row % CYCLE < moved) {
+                long other = shuffle.at(row / CYCLE * moved + row % CYCLE);
+                place = other / moved * CYCLE + other % moved;
+            }
+            return correlation < 0 ? size - 1 - place : place;
+        };
+    }
+
+    /** Each step is a bijection on the next power of two, and is repeated until it falls within the size. */
+    long at(long number) {
+        int bits = Math.max(2, Long.SIZE - Long.numberOfLeadingZeros(size - 1));
+        long mask = -1L >>> -bits;
+        long value = number;
+        do {
+            for (int round = 0; round < 3; round++) {
+                value = (value + (seed >>> (16 * round))) * 0xbf58476d1ce4e5b9L & mask;
+                value ^= value >>> (bits / 2);
+            }
+        } while (value >= size);
+        return value;
+    }
+}

@@ -1,0 +1,133 @@
+package dev.sqlverdict.generate.bulk;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.math.LongMath;
+import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.generate.Values;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values that a column can take, one for each position from {@code lowest} to {@code highest}.
+ *
+ * @param bounds positions that cut the values in use into groups of equal size
+ * @param axis set if positions are numbers or moments
+ */
+record Vocabulary(
+        long lowest,
+        long highest,
+        List<Long> bounds,
+        Cells spelling,
+        @Nullable Axis axis) {
+    private static final int LETTERS = 26;
+    /** There are so many more invented values than are used, so that common ones seldom meet the others. */
+    private static final int SPARE = 32;
+
+    private static final int JSON_OVERHEAD = 13;
+    private static final int ARRAY_OVERHEAD = 20;
+    private static final int ELEMENTS = 1000;
+    private static final int ELEMENT_WIDTH = 8;
+    private static final int MAX_RANGES = 1_000_000;
+
+    static Vocabulary of(long size, Cells spelling) {
+        return new Vocabulary(0, Math.max(0, size - 1), List.of(0L, Math.max(0, size - 1)), spelling, null);
+    }
+
+    static Vocabulary of(List<String> values) {
+        return of(values.size(), index -> values.isEmpty() ? null : values.get((int) index));
+    }
+
+    static Vocabulary along(Axis axis, long lowest, long highest, List<Long> bounds) {
+        return new Vocabulary(lowest, highest, bounds, axis::text, axis);
+    }
+
+    /** Invented values in ascending order, of so many bytes as text. */
+    static Vocabulary invented(DataType type, long distinct, int width) {
+        long size = Math.max(1, distinct) * SPARE;
+        return switch (type.family()) {
+            case BOOLEAN -> of(List.of("f", "t"));
+            case ENUM -> of(type.labels());
+            case TEXT, OTHER -> words(distinct, width, requireNonNullElse(type.length(), Integer.MAX_VALUE));
+            case BYTES ->
+                words(distinct, width, Integer.MAX_VALUE)
+                        .map(word -> "\\x" + HexFormat.of().formatHex(word.getBytes(UTF_8)));
+            case JSON ->
+                words(distinct, width - JSON_OVERHEAD, Integer.MAX_VALUE).map(word -> "{\"k\":\"" + word + "\"}");
+            case UUID ->
+                of(size, index -> new UUID(index * Long.divideUnsigned(-1, size), Shuffle.hash(0, index)).toString());
+            case INTERVAL -> of(size, index -> index + " seconds");
+            case ARRAY -> arrays(requireNonNull(type.element()), size, width);
+            case INTEGER, DECIMAL, FLOAT -> of(Math.min(ELEMENTS, size), index -> Long.toString(index + 1));
+            default -> of(Math.min(MAX_RANGES, Math.max(1, distinct)), index -> Values.nth(type, index + 1));
+        };
+    }
+
+    /** Lower-case letters, which every collation puts in the same order. The first few tell them apart. */
+    static Vocabulary words(long distinct, int width, int maxLength) {
+        int length = Math.min(maxLength, Math.max(width, letters(distinct)));
+        int head = Math.min(length, letters(distinct * SPARE));
+        return of(LongMath.pow(LETTERS, head), index -> {
+            long filler = Shuffle.hash(0, index);
+            // An average width is rounded down.
+            byte[] word = new byte[length < maxLength && length > head + 2 ? length + (int) (filler & 1) : length];
+            long rest = index;
+            for (int place = head - 1; place >= 0; place--, rest /= LETTERS) {
+                word[place] = (byte) ('a' + rest % LETTERS);
+            }
+            for (int place = head; place < word.length; place++) {
+                filler = filler * 6364136223846793005L + 1;
+                word[place] = (byte) ('a' + (((filler >>> 32) * LETTERS) >>> 32));
+            }
+            return new String(word, ISO_8859_1);
+        });
+    }
+
+    long size() {
+        return highest - lowest + 1;
+    }
+
+    /** So many values, evenly spread over those in use, both ends included. */
+    List<String> probes(int count) {
+        long from = bounds.get(0);
+        long span = bounds.get(bounds.size() - 1) - from;
+        return IntStream.range(0, count)
+                .mapToObj(index -> spelling.at(from + part(span, index, count - 1)))
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+    }
+
+    /** Rounded down, without overflow. */
+    static long part(long whole, long numerator, long denominator) {
+        return whole / denominator * numerator + whole % denominator * numerator / denominator;
+    }
+
+    Vocabulary map(UnaryOperator<String> change) {
+        return of(size(), index -> change.apply(requireNonNull(spelling.at(index))));
+    }
+
+    private static Vocabulary arrays(DataType element, long size, int width) {
+        Vocabulary elements = invented(element, ELEMENTS, ELEMENT_WIDTH);
+        int count = Math.max(1, (width - ARRAY_OVERHEAD) / (element.base().equals("int4") ? 4 : ELEMENT_WIDTH + 4));
+        long step = Math.max(1, elements.size() / ELEMENTS);
+        return of(
+                size,
+                index -> Values.array(IntStream.range(0, count)
+                        .mapToObj(place -> elements.spelling()
+                                .at(Math.floorMod(Shuffle.hash(index, place), elements.size()) / step * step))
+                        .toList()));
+    }
+
+    private static int letters(long values) {
+        return Math.max(1, (int) Math.ceil(Math.log((double) Math.max(1, values)) / Math.log(LETTERS) + 1e-9));
+    }
+}

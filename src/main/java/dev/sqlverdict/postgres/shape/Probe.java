@@ -1,0 +1,163 @@
+package dev.sqlverdict.postgres.shape;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.generate.bulk.Selectivity;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.Blueprint;
+import dev.sqlverdict.postgres.copy.structure.SourceTable;
+import dev.sqlverdict.postgres.run.ExplainOutput;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Token;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** Puts the workload's text to the source: to plan it, or to count. Nothing runs that calls code of the user's. */
+final class Probe {
+    /** 128 MB, at the usual page size. */
+    private static final double MAX_PAGES = 16_384;
+
+    private static final int CONDITIONS_PER_SCAN = 200;
+    private static final int TIME_LIMIT_SECONDS = 30;
+    /** The driver ends a session whose dates are not written the ISO way, and the buffers cannot change once in use. */
+    private static final Set<String> UNSET = Set.of("DateStyle", "temp_buffers");
+    /** Keeps readers of pg_stat_statements from taking these statements for the application's. */
+    private static final String MARK = "/* sqlverdict */";
+
+    /**
+     * What a sample of a table showed.
+     *
+     * @param rows in the whole table
+     * @param whole whether the sample was all of it
+     */
+    record Counts(long rows, boolean whole, List<Selectivity> selectivities) {}
+
+    private final Session session;
+    private final Blueprint blueprint;
+    private final Set<String> volatileFunctions;
+    private final Set<String> rowFunctions;
+
+    Probe(Session session, Blueprint blueprint) {
+        this.session = session;
+        this.blueprint = blueprint;
+        volatileFunctions = functions("provolatile = 'v'");
+        rowFunctions = functions("""
+                pronamespace <> 'pg_catalog'::regnamespace AND pronargs - pronargdefaults <= 1
+                AND proargtypes[0] IN (SELECT oid FROM pg_type WHERE typtype IN ('c', 'p'))""");
+    }
+
+    /** Empty if the statement is not fit to be planned on the source, or is refused there. */
+    Optional<Plan> plan(String statement) {
+        List<Token> tokens = Lexer.code(statement);
+        // "orders.total" may be a call of total(orders).
+        boolean unfit = IntStream.range(0, tokens.size())
+                .anyMatch(index -> tokens.get(index).is(";")
+                        || tokens.get(index).kind() == Token.Kind.UNCLOSED
+                        || (index > 0
+                                && tokens.get(index - 1).is(".")
+                                && rowFunctions.contains(tokens.get(index).name())));
+        return unfit || !blueprint.callsOnlyBuiltIns(statement)
+                ? Optional.empty()
+                : attempt(
+                        "",
+                        () -> ExplainOutput.plan(
+                                session.text("EXPLAIN " + MARK + " (VERBOSE, FORMAT JSON) " + statement)));
+    }
+
+    /** A condition that cannot be counted keeps its unknown share. Empty if not even the rows can be counted. */
+    Optional<Counts> count(SourceTable table, List<Selectivity> conditions) {
+        double part = Math.min(1, MAX_PAGES / Math.max(1, table.size().pages()));
+        List<Selectivity> harmless =
+                conditions.stream().filter(this::isHarmless).toList();
+        Map<Selectivity, Double> shares = new HashMap<>();
+        List<Long> sampled = new ArrayList<>();
+        Deque<List<Selectivity>> batches = new ArrayDeque<>(
+                harmless.isEmpty() ? List.of(harmless) : Lists.partition(harmless, CONDITIONS_PER_SCAN));
+        Stopwatch spent = Stopwatch.createStarted();
+        while (!batches.isEmpty() && spent.elapsed().toSeconds() < TIME_LIMIT_SECONDS) {
+            List<Selectivity> batch = batches.remove();
+            Optional<List<Long>> counts = scan(table, part, batch);
+            if (counts.isPresent()) {
+                long rows = counts.get().get(0);
+                sampled.add(rows);
+                for (int index = 0; index < batch.size(); index++) {
+                    long passed = counts.get().get(index + 1);
+                    // What a sample misses is most likely a lookup of one row.
+                    shares.put(
+                            batch.get(index), (passed == 0 && part < 1 ? part : (double) passed) / Math.max(1, rows));
+                }
+            } else if (batch.size() > 1) {
+                // One condition may raise an error for rows that another keeps from it.
+                batches.addAll(Lists.partition(batch, (batch.size() + 1) / 2));
+            }
+        }
+        return sampled.stream()
+                .findFirst()
+                .map(rows -> new Counts(
+                        Math.round(rows / part),
+                        part == 1,
+                        conditions.stream()
+                                .map(each -> each.withShare(shares.getOrDefault(each, Selectivity.UNKNOWN)))
+                                .toList()));
+    }
+
+    private Optional<List<Long>> scan(SourceTable table, double part, List<Selectivity> conditions) {
+        String sql = "SELECT %s ARRAY[count(*)%s] AS counts FROM ONLY %s TABLESAMPLE SYSTEM (%s) REPEATABLE (1)"
+                .formatted(
+                        MARK,
+                        conditions.stream()
+                                .map(each -> ", count(*) FILTER (WHERE " + each.condition() + ")")
+                                .collect(joining()),
+                        table.name(),
+                        100 * part);
+        return attempt(
+                "SET LOCAL max_parallel_workers_per_gather = 0;",
+                () -> Lists.transform(
+                        session.query(sql, row -> Session.strings(row, "counts"))
+                                .get(0),
+                        Long::valueOf));
+    }
+
+    private boolean isHarmless(Selectivity selectivity) {
+        List<Token> tokens = Lexer.code(selectivity.condition());
+        return IntStream.range(1, tokens.size())
+                .noneMatch(index -> tokens.get(index).is("(")
+                        && volatileFunctions.contains(tokens.get(index - 1).name()));
+    }
+
+    /** With the application's settings, of which none stays. An error's message may quote a row, and is dropped. */
+    private <T> Optional<T> attempt(String settings, Supplier<T> work) {
+        session.execute("SAVEPOINT probe");
+        try {
+            Map<String, String> values = Maps.filterKeys(blueprint.settingValues(), name -> !UNSET.contains(name));
+            session.text(
+                    "SELECT count(set_config(name, value, true)) FROM unnest(?::text[], ?::text[]) AS s (name, value)",
+                    values.keySet().toArray(String[]::new),
+                    values.values().toArray(String[]::new));
+            session.execute(
+                    settings + "SET LOCAL jit = off; SET LOCAL statement_timeout = '" + TIME_LIMIT_SECONDS + "s'");
+            return Optional.of(work.get());
+        } catch (StatementFailure refused) {
+            return Optional.empty();
+        } finally {
+            session.execute("ROLLBACK TO probe; RELEASE probe");
+        }
+    }
+
+    private Set<String> functions(String condition) {
+        return Set.copyOf(session.query("SELECT proname FROM pg_proc WHERE " + condition, row -> row.getString(1)));
+    }
+}

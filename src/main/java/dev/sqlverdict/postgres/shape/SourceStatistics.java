@@ -1,0 +1,53 @@
+package dev.sqlverdict.postgres.shape;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sqlverdict.generate.Values;
+import dev.sqlverdict.generate.bulk.ColumnShape;
+import dev.sqlverdict.generate.bulk.GeneratedTable;
+import dev.sqlverdict.generate.bulk.TableShape;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts the source's figures into rows of {@code pg_stats} that were sampled from generated rows.
+ *
+ * @param stored whether the shape is of the table's own rows, as opposed to its partitions'
+ * @param generated absent if the rows were generated for a table above or below this one
+ */
+record SourceStatistics(
+        TableShape table, boolean stored, @Nullable GeneratedTable generated) implements Consumer<ObjectNode> {
+    /** From this share of the rows on, PostgreSQL takes a distinct count to grow with the table. */
+    private static final double GROWING = 0.1;
+
+    @Override
+    public void accept(ObjectNode sampled) {
+        String name = sampled.path("name").asText();
+        ColumnShape column = table.columns().get(name);
+        if (column == null || sampled.path("inherited").asBoolean() == stored) {
+            return;
+        }
+        double share = (double) column.distinct() / Math.max(1, table.rows());
+        sampled.put("null_frac", column.nullShare())
+                .put("avg_width", column.width())
+                .put("n_distinct", share > GROWING ? -Math.min(1, share) : column.distinct());
+        if (sampled.hasNonNull("correlation")) {
+            sampled.put("correlation", column.correlation());
+        }
+        Optional.ofNullable(generated)
+                .flatMap(rows -> rows.common(name))
+                .filter(values -> values.size() == column.common().size())
+                .ifPresent(values -> {
+                    sampled.put("most_common_vals", values.isEmpty() ? null : Values.array(values))
+                            .putNull("most_common_freqs");
+                    if (!values.isEmpty()) {
+                        ArrayNode shares = sampled.putArray("most_common_freqs");
+                        column.common().forEach(common -> shares.add(common.share()));
+                    }
+                    if (!column.bounds().isEmpty()) {
+                        sampled.put("histogram_bounds", Values.array(column.bounds()));
+                    }
+                });
+    }
+}

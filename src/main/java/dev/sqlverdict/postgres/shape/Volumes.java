@@ -1,0 +1,120 @@
+package dev.sqlverdict.postgres.shape;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Streams;
+import com.google.common.primitives.Longs;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.generate.Constraints;
+import dev.sqlverdict.generate.bulk.Generator;
+import dev.sqlverdict.generate.bulk.Selectivity;
+import dev.sqlverdict.generate.bulk.TableShape;
+import dev.sqlverdict.postgres.copy.Site;
+import dev.sqlverdict.postgres.copy.structure.SourceTable;
+import dev.sqlverdict.sql.Name;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Decides which tables of a copy get generated rows, and how many. */
+final class Volumes {
+    private static final long DEFAULT_ROWS = 10_000;
+    private static final long MIN_DEFAULT_ROWS = 500;
+    private static final long DEFAULT_ROWS_IN_ALL = 200_000;
+    /** Sorts and the indexes on trial need as much room again. */
+    private static final int ROOM = 2;
+
+    private final Catalog catalog;
+    private final Map<Name, TableShape> known;
+    private final Map<Name, Table> roots = new LinkedHashMap<>();
+    private final List<SourceTable> tables;
+    private final double scale;
+
+    /** Tables that the workload's tables refer to are filled too. */
+    Volumes(Catalog catalog, Shape shape, Site site) {
+        this.catalog = catalog;
+        known = Maps.uniqueIndex(shape.tables(), TableShape::table);
+        Constraints constraints = new Constraints(catalog);
+        Deque<Name> pending = new ArrayDeque<>(Lists.transform(site.tables(), SourceTable::name));
+        while (!pending.isEmpty()) {
+            catalog.table(pending.remove())
+                    .map(catalog::root)
+                    .filter(root -> roots.putIfAbsent(root.name(), root) == null)
+                    .ifPresent(root -> constraints.foreignKeys(root).forEach(key -> pending.add(key.target())));
+        }
+        tables = site.structure().tables().stream()
+                .filter(table -> table.form() != SourceTable.Form.NOT_POPULATED)
+                .filter(table -> catalog.table(table.name())
+                        .filter(each -> roots.containsKey(catalog.root(each).name()))
+                        .isPresent())
+                .toList();
+        long bytes = tables.stream()
+                .filter(table -> known.containsKey(table.name()))
+                .mapToLong(table -> table.size().bytes() + table.size().indexBytes())
+                .sum();
+        scale = Math.min(1, (double) site.freeBytes() / Math.max(1, ROOM * bytes));
+    }
+
+    /** With partitioned tables and all their partitions. */
+    List<SourceTable> tables() {
+        return tables;
+    }
+
+    /** The share of the source's rows that fits on the copy's disk. */
+    double scale() {
+        return scale;
+    }
+
+    /** @param uncounted conditions that the source has not counted */
+    List<TableShape> shapes(SetMultimap<Name, Selectivity> uncounted) {
+        Set<Name> names = tables.stream().map(SourceTable::name).collect(toImmutableSet());
+        long rows =
+                Longs.constrainToRange(DEFAULT_ROWS_IN_ALL / Math.max(1, roots.size()), MIN_DEFAULT_ROWS, DEFAULT_ROWS);
+        List<TableShape> shapes = new ArrayList<>();
+        for (Table root : roots.values()) {
+            List<Table> parts = Generator.parts(catalog, root);
+            for (Table part : parts) {
+                if (names.contains(part.name())) {
+                    shapes.add(shape(part, Math.max(MIN_DEFAULT_ROWS / 10, rows / parts.size()), uncounted));
+                }
+            }
+        }
+        return shapes;
+    }
+
+    /** The partitions by a hash are alike, so one stands for all. */
+    private TableShape shape(Table part, long defaultRows, SetMultimap<Name, Selectivity> uncounted) {
+        List<Name> leaves = leaves(catalog, part).map(Table::name).toList();
+        List<TableShape> shapes = leaves.stream()
+                .flatMap(leaf -> Stream.ofNullable(known.get(leaf)))
+                .toList();
+        TableShape shape = shapes.stream()
+                .max(Comparator.comparing(TableShape::rows))
+                .map(largest -> largest.resized(Math.round(Math.ceil(
+                        scale * shapes.stream().mapToLong(TableShape::rows).sum()))))
+                .orElseGet(() -> new TableShape(part.name(), defaultRows, Map.of(), List.of()));
+        Map<String, Selectivity> selectivities = new LinkedHashMap<>();
+        Streams.concat(
+                        shape.selectivities().stream(),
+                        shapes.stream().flatMap(leaf -> leaf.selectivities().stream()),
+                        leaves.stream().flatMap(leaf -> uncounted.get(leaf).stream()))
+                .forEach(each -> selectivities.putIfAbsent(each.condition(), each));
+        return new TableShape(part.name(), shape.rows(), shape.columns(), List.copyOf(selectivities.values()));
+    }
+
+    static Stream<Table> leaves(Catalog catalog, Table table) {
+        return table.kind() == Table.Kind.PARTITIONED_TABLE
+                ? catalog.partitions(table).stream().flatMap(partition -> leaves(catalog, partition))
+                : Stream.of(table);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.sqlverdict.postgres.shape;
+
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.engine.CopyRequest;
+import dev.sqlverdict.engine.Filling;
+import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.Copied;
+import dev.sqlverdict.postgres.copy.Copier;
+import dev.sqlverdict.postgres.run.PostgresRunner;
+import dev.sqlverdict.postgres.server.Server;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.testing.TestDatabase;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** A copy with generated rows, on a server of its own. */
+final class GeneratedCopy implements AutoCloseable {
+    final Copied copied;
+    Shape shape = Shape.NONE;
+    private final Server server = Server.start(TestDatabase.binaries(TestDatabase.MAJOR), TestDatabase.HOME.tasks());
+
+    GeneratedCopy(Login source, Function<List<Call>, Filling> rung, List<String> statements) {
+        Filling filling = rung.apply(statements.stream().map(Call::of).toList());
+        copied = Copier.copy(
+                source,
+                major -> server,
+                new CopyRequest(statements, filling, TestDatabase.HOME.tasks(), null, List.of()),
+                Progress.SILENT,
+                original -> GeneratedRows.of(filling, calls -> {
+                    shape = Shape.read(original, calls);
+                    return shape;
+                }));
+    }
+
+    static double number(Login login, String query) {
+        try (Session session = login.open()) {
+            return Double.parseDouble(session.text(query));
+        }
+    }
+
+    double number(String query) {
+        return number(copied.logins().administrator(), query);
+    }
+
+    List<String> texts(String query) {
+        try (Session session = copied.logins().administrator().open()) {
+            return session.query(query, row -> row.getString(1));
+        }
+    }
+
+    Optional<String> doubt(String statement, Change.Setting... settings) {
+        try (PostgresRunner runner = new PostgresRunner(copied.logins().runner())) {
+            return copied.doubt(Call.of(statement), runner.plan(new Call(statement, Map.of(), List.of(settings))));
+        }
+    }
+
+    /** Has the server check each constraint that the copy only marks as validated. */
+    void validate() {
+        try (Session session = copied.logins().administrator().open()) {
+            session.query("""
+                    UPDATE pg_constraint SET convalidated = false
+                    WHERE connamespace = 'public'::regnamespace AND conparentid = 0 AND contype IN ('c', 'f')
+                      AND NOT EXISTS (SELECT FROM pg_partitioned_table WHERE partrelid IN (conrelid, confrelid))
+                    RETURNING format('ALTER %s VALIDATE CONSTRAINT %I',
+                        CASE conrelid WHEN 0 THEN 'DOMAIN ' || contypid::regtype ELSE 'TABLE ' || conrelid::regclass END, conname)
+                    """, row -> row.getString(1)).forEach(session::execute);
+        }
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+}
