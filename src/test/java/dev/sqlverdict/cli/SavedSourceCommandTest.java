@@ -11,13 +11,16 @@ import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.postgres.server.Role;
 import dev.sqlverdict.report.Report;
 import dev.sqlverdict.report.TextReport;
+import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.testing.Run;
 import dev.sqlverdict.testing.TestDatabase;
 import dev.sqlverdict.tune.Goal;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -71,6 +74,10 @@ class SavedSourceCommandTest {
             assertThat(run.status()).isEqualTo(2);
             assertThat(run.errors()).startsWith("sqlverdict: source shop allows shaped data, not real");
         }
+        run("source", "set", "shop", "--data", "synthetic");
+        assertThat(run("snapshot", "--db", database.url(), "--data", "shaped", "--out", home + "/shop.json")
+                        .lastError())
+                .contains("allows synthetic data, not shaped");
         assertThat(run("tasks").output()).contains("No task has run");
     }
 
@@ -102,6 +109,34 @@ class SavedSourceCommandTest {
         assertThat(run("tasks", "1").output()).isEqualTo(TextReport.of(report));
         assertThat(run("tasks", "1", "apply.sql").output()).isEqualTo(report.applyScript());
         assertThat(run("tasks", "2").lastError()).contains("its state is failed");
+    }
+
+    @Test
+    void aLedgerThatBreaksDuringATaskDoesNotCostItsResult() {
+        List<String> warnings = new ArrayList<>();
+        Progress breaking = new Progress() {
+            @Override
+            public void report(String phase, long done, long total, String item) {
+                try {
+                    Files.writeString(
+                            home.resolve("ledger.db"), "not a database, though long enough to be taken for one");
+                } catch (IOException exception) {
+                    throw new UncheckedIOException(exception);
+                }
+            }
+
+            @Override
+            public void warn(String message) {
+                warnings.add(message);
+            }
+        };
+        Target target =
+                Target.of(null, Map.of("SQLVERDICT_HOME", home.toString())).with(database.url(), Rung.REAL);
+
+        Report report = new SqlVerdict(target, breaking).tune(Workloads.text("TABLE t"), Goal.DEFAULT);
+
+        assertThat(report.queries()).hasSize(1);
+        assertThat(warnings).singleElement().asString().contains("not in the ledger", "damaged");
     }
 
     private Run run(String... arguments) {

@@ -68,6 +68,20 @@ class TaskTest {
     }
 
     @Test
+    void aKilledTaskKeepsTheSecondsOfItsLastHeartbeat() throws IOException {
+        Ledger ledger = new Ledger(new Home(folder));
+        try (ChildJvm child = waitingChild()) {
+            child.readLine();
+            ChildJvm.eventually("its heart beats", () -> ledger.tasks().get(0).seconds() > 0);
+            assertThat(ledger.tasks().get(0).state()).isEqualTo(Ledger.State.RUNNING);
+        }
+
+        assertThat(ledger.tasks())
+                .singleElement()
+                .matches(task -> task.state() == Ledger.State.KILLED && task.seconds() > 0);
+    }
+
+    @Test
     void aHomeThatCannotBeMadeIsNamed() throws IOException {
         Home home = new Home(Files.createFile(folder.resolve("file")));
         assertThatThrownBy(() -> Task.start(home, BOOKING))

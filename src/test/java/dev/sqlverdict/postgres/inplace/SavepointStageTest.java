@@ -1,0 +1,43 @@
+package dev.sqlverdict.postgres.inplace;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.postgres.catalog.CatalogReader;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.ddl.PostgresGuard;
+import dev.sqlverdict.postgres.run.PostgresRunner;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.testing.TestDatabase;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SavepointStageTest {
+    @Test
+    void whatIsShownOutlastsAnAbandonedResultAndIsNeverCommitted() {
+        try (TestDatabase database =
+                        TestDatabase.create("CREATE TABLE t AS SELECT generate_series(1, 50000) AS id; ANALYZE t");
+                Session observer = database.login().open()) {
+            Catalog catalog = CatalogReader.read(observer);
+            Change.Ddl index =
+                    (Change.Ddl) new PostgresGuard(database.logins(), catalog).read("CREATE INDEX ON t (id)", null);
+            Call lookup = Call.of("SELECT * FROM t WHERE id = 7");
+            try (SavepointStage stage = new SavepointStage(database.logins().owner(), catalog)) {
+                PostgresRunner runner = new PostgresRunner(stage::session);
+                stage.build(index);
+                assertThat(runner.plan(lookup).indexes()).isEmpty();
+                stage.show(List.of(index));
+                Session first = stage.session();
+
+                runner.rows(Call.of("TABLE t"), Duration.ofSeconds(30), row -> false);
+
+                assertThat(first.isClosed()).isTrue();
+                assertThat(runner.plan(lookup).indexes()).hasSize(1);
+            }
+            assertThat(observer.text("SELECT count(*) FROM pg_indexes WHERE tablename = 't'"))
+                    .isEqualTo("0");
+        }
+    }
+}
