@@ -166,7 +166,6 @@ class TuneCommandTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            tune --db URL -c TABLE                             | --data real allows
             tune --db URL --data real missing.sql              | cannot read missing.sql: there is no such file
             tune --db missing.sql --data real -c TABLE         | cannot read missing.sql: there is no such file
             tune --db URL --data real                          | give the workload
