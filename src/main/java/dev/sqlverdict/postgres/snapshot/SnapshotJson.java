@@ -3,6 +3,7 @@ package dev.sqlverdict.postgres.snapshot;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
@@ -45,7 +46,8 @@ final class SnapshotJson {
             .enable(SerializationFeature.INDENT_OUTPUT, SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
             .defaultPrettyPrinter(new DefaultPrettyPrinter(
                             Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER))
-                    .withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE))
+                    .withArrayIndenter(new DefaultIndenter())
+                    .withObjectIndenter(new Details()))
             .addModule(new SimpleModule()
                     .addSerializer(Instant.class, ToStringSerializer.instance)
                     .addDeserializer(Instant.class, fromText(Instant::parse))
@@ -58,6 +60,22 @@ final class SnapshotJson {
                         }
                     }))
             .build();
+
+    /** Keeps each deep item of a list, such as a column or a link, on one line. */
+    private static final class Details extends DefaultIndenter {
+        private static final long serialVersionUID = 1;
+        private static final int DEPTH = 7;
+
+        @Override
+        public void writeIndentation(JsonGenerator json, int level) throws IOException {
+            if (json.getOutputContext().getNestingDepth() >= DEPTH
+                    && json.getOutputContext().getParent().inArray()) {
+                json.writeRaw(' ');
+            } else {
+                super.writeIndentation(json, level);
+            }
+        }
+    }
 
     /** A missing field is null only where its component may be. Otherwise it is empty, or an error. */
     private static final class Omissions extends JacksonAnnotationIntrospector {
