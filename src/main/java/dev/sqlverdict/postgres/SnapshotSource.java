@@ -13,6 +13,7 @@ import dev.sqlverdict.postgres.copy.Gaps;
 import dev.sqlverdict.postgres.copy.Handover;
 import dev.sqlverdict.postgres.server.Host;
 import dev.sqlverdict.postgres.server.Server;
+import dev.sqlverdict.postgres.shape.GeneratedRows;
 import dev.sqlverdict.postgres.snapshot.Snapshot;
 import dev.sqlverdict.postgres.snapshot.SnapshotFile;
 import dev.sqlverdict.sandbox.Rung;
@@ -51,9 +52,6 @@ public final class SnapshotSource implements Source {
 
     @Override
     public Copy copy(CopyRequest request, Progress progress) {
-        if (request.rows()) {
-            throw new Failure("generated rows are not available");
-        }
         Snapshot snapshot = SnapshotFile.read(file);
         Blueprint blueprint = Handover.take(snapshot.source(), request);
         Gaps gaps = blueprint.unreadable(request);
@@ -62,9 +60,11 @@ public final class SnapshotSource implements Source {
                         blueprint.moment().truncatedTo(ChronoUnit.SECONDS),
                         blueprint.role().map(role -> ", taken for role " + role).orElse("")));
         snapshot.notes().forEach(gaps::note);
+        Contents contents =
+                request.rows() ? GeneratedRows.of(request.filling(), calls -> snapshot.shape()) : Contents.NONE;
         server = host.start(blueprint.major(), request.folder(), progress);
         return new PostgresCopy(
-                Copier.build(blueprint, gaps, Contents.NONE, server, request, progress), snapshot.counters());
+                Copier.build(blueprint, gaps, contents, server, request, progress), snapshot.counters());
     }
 
     @Override

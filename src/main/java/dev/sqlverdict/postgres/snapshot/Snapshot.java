@@ -29,10 +29,9 @@ public record Snapshot(int format, Rung rung, List<String> notes, Blueprint sour
         boolean shaped = request.filling() instanceof Filling.Shaped;
         Activity counters = shaped ? ActivityReader.read(source) : Activity.UNKNOWN;
         try (Original original = Original.open(source, request, true, progress)) {
-            if (request.filling() instanceof Filling.Shaped) {
-                throw new Failure("the shaped rung is not available");
-            }
-            Shape shape = Shape.NONE;
+            Shape shape = request.filling() instanceof Filling.Shaped filling
+                    ? Shape.read(original, filling.calls())
+                    : Shape.NONE;
             Blueprint blueprint = Handover.give(original.blueprint(), shaped, original.gaps()::note);
             return new Snapshot(
                     SnapshotFile.FORMAT,

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
@@ -46,7 +47,7 @@ final class SnapshotJson {
             .enable(SerializationFeature.INDENT_OUTPUT, SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
             .defaultPrettyPrinter(new DefaultPrettyPrinter(
                             Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER))
-                    .withArrayIndenter(new DefaultIndenter())
+                    .withArrayIndenter(new Details())
                     .withObjectIndenter(new Details()))
             .addModule(new SimpleModule()
                     .addSerializer(Instant.class, ToStringSerializer.instance)
@@ -68,12 +69,15 @@ final class SnapshotJson {
 
         @Override
         public void writeIndentation(JsonGenerator json, int level) throws IOException {
-            if (json.getOutputContext().getNestingDepth() >= DEPTH
-                    && json.getOutputContext().getParent().inArray()) {
+            if (inDetail(json.getOutputContext())) {
                 json.writeRaw(' ');
             } else {
                 super.writeIndentation(json, level);
             }
+        }
+
+        private static boolean inDetail(JsonStreamContext place) {
+            return place.getNestingDepth() >= DEPTH && (place.getParent().inArray() || inDetail(place.getParent()));
         }
     }
 

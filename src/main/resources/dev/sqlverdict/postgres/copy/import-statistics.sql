@@ -7,6 +7,9 @@ WITH RECURSIVE given AS (
         most_common_elems text, most_common_elem_freqs real[], elem_count_histogram real[])
     JOIN pg_attribute ON attrelid = to_regclass(?) AND coalesce(attname = name, attnum = number)
     WHERE attname <> ALL (?::text[])
+      -- Reading a value runs its domain's checks. Only an altered snapshot has made any by now, and no superuser may run those.
+      AND (atttypid < 16384 OR NOT EXISTS (SELECT FROM pg_constraint JOIN pg_type t ON t.oid = contypid JOIN pg_roles r ON r.oid = typowner
+                                           WHERE contype = 'c' AND NOT rolsuper))
 ),
 -- Each type with the types under its domains, and likewise an array's element.
 underlying(type, element, oid) AS (
