@@ -54,6 +54,25 @@ class SandboxServerTest {
     }
 
     @Test
+    void witnessesForASnapshotAreFoundThere() {
+        String snapshot = home.resolve("source.json").toString();
+        Run.in(home, home, "snapshot", "--db", source.url(), "--data", "synthetic", "--out", snapshot);
+
+        Run run = Run.in(
+                home,
+                home,
+                "compare",
+                "--db",
+                snapshot,
+                "--sandbox",
+                server.url("postgres"),
+                "SELECT count(*) FROM app.loans\n",
+                "SELECT count(book) FROM app.loans\n");
+
+        assertThat(run.outcomes()).containsValue("different");
+    }
+
+    @Test
     void theCopyIsPrivateAndUndisturbed() {
         Run run = tune(server.url("postgres"), """
                 -- name: hashes
