@@ -27,6 +27,9 @@ final class Trials {
     private final ResultChecks results;
     private final Duration timeout;
     private final Map<Pairing, Trial> forGain = new HashMap<>();
+    /** Apart from the search's, whose luckiest times are the ones that got chosen. A set that is mended keeps those that still apply. */
+    private final Map<Pairing, Trial> confirmed = new HashMap<>();
+
     private final Map<Pairing, Trial> againstLoss = new HashMap<>();
 
     Trials(Executions executions, ResultChecks results, Duration timeout) {
@@ -38,8 +41,7 @@ final class Trials {
     /** With all that a gain must show, and with the results compared. */
     List<Trial> forGain(Statement statement, Proposal base, Proposal whole, boolean afresh) {
         return ofSamples(statement, base, whole, (pairing, contest) -> {
-            Trial trial = forGain.compute(
-                    pairing, (same, known) -> known == null || afresh ? contest.forGain(afresh) : known);
+            Trial trial = (afresh ? confirmed : forGain).computeIfAbsent(pairing, unknown -> contest.forGain(afresh));
             return trial.after().timedOut() ? trial : trial.with(comparison(statement, pairing.after(), whole));
         });
     }

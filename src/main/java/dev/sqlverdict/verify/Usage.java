@@ -50,10 +50,14 @@ public final class Usage {
 
     /** Those of the indexes that no statement reads while the whole proposal is in force. */
     List<Change.AddIndex> unused(List<Change.AddIndex> indexes, Collection<Statement> statements, Proposal whole) {
+        if (indexes.isEmpty()) {
+            return List.of();
+        }
+        List<Call> calls = statements.stream()
+                .flatMap(statement -> statement.calls(whole).stream())
+                .toList();
         return indexes.stream()
-                .filter(index -> statements.stream()
-                        .flatMap(statement -> statement.calls(whole).stream())
-                        .noneMatch(call -> needs(call, index, whole)))
+                .filter(index -> calls.stream().noneMatch(call -> needs(call, index, whole)))
                 .toList();
     }
 

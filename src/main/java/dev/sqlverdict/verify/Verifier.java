@@ -2,6 +2,7 @@ package dev.sqlverdict.verify;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import com.google.common.collect.Collections2;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -159,7 +160,7 @@ public final class Verifier {
     /**
      * Judges a proposal on the whole workload: with common, typical and rare values too, and with its cost to writes.
      *
-     * @param afresh whether to set aside the times of earlier attempts
+     * @param afresh whether to set aside the times that were taken during the search
      */
     public Attempt judge(Proposal base, Proposal proposal, boolean afresh) {
         return attempt(base, proposal, (whole, evidence) -> {
@@ -175,7 +176,8 @@ public final class Verifier {
             });
             for (Change.AddIndex index : proposal.without(evidence.unused()).all(Change.AddIndex.class)) {
                 Map<Statement, Timing> baselines = Maps.toMap(
-                        affected(Proposal.of(index), whole).toList(), statement -> measure(statement, Proposal.NONE));
+                        Collections2.filter(statements.values(), statement -> usage.touches(index, statement)),
+                        statement -> measure(statement, Proposal.NONE));
                 writeCosts
                         .weigh(index, whole, baselines, evidence.trials())
                         .ifPresent(balance -> evidence.writes().put(index, balance));
