@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.ForeignKey;
+import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -96,6 +98,16 @@ public final class Pools {
             return;
         }
         constraints.checks(new Slot(table)).forEach(this::learn);
+        // Only rows outside a partial unique index may repeat its key.
+        table.indexes().stream()
+                .filter(Index::unique)
+                .map(index -> index.definition().predicate())
+                .filter(Objects::nonNull)
+                .map(sql -> Constraints.predicate(sql, new Slot(table)))
+                .forEach(predicate -> {
+                    read.addAll(predicate.fields());
+                    learn(predicate);
+                });
         constraints.heirs(table).forEach(this::learn);
         table.columns().stream().filter(Column::generated).forEach(column -> learnGenerated(table, column));
         for (ForeignKey key : constraints.foreignKeys(table)) {

@@ -39,6 +39,7 @@ final class Texts {
                     constant,
                     filled(constant, "x", "x"),
                     filled(constant, "1", "1"),
+                    filled(constant, "100", "0"),
                     filled(constant, "z", "_"),
                     text.toUpperCase(Locale.ROOT),
                     text.toLowerCase(Locale.ROOT),
@@ -55,7 +56,15 @@ final class Texts {
         if (hint.uses("length", "char_length", "octet_length", "substring", "substr", "left", "right")) {
             for (int count : hint.counts(MAX_LENGTH)) {
                 String shorter = "x".repeat(Math.max(0, count - 1));
-                near.addAll(List.of(shorter, shorter + "x", shorter + "y", shorter + "Z", shorter + "xx"));
+                near.addAll(List.of(
+                        shorter,
+                        shorter + "x",
+                        shorter + "y",
+                        shorter + "Z",
+                        shorter + "xx",
+                        shorter + "x ",
+                        " x" + shorter,
+                        shorter + "\u00e9"));
                 hint.leading().forEach(constant -> near.add(shorter + constant));
             }
         }

@@ -31,6 +31,11 @@ class RewritePairsTest {
         return pairs("clinic");
     }
 
+    @TestFactory
+    Stream<DynamicTest> valuesThatNoConstantSuggests() {
+        return pairs("values");
+    }
+
     private Stream<DynamicTest> pairs(String set) {
         WitnessBench bench = new WitnessBench(Session.resource(getClass(), set + "/schema.sql"));
         return Lists.partition(Script.entries(Session.resource(getClass(), set + "/pairs.sql")), 2).stream()
