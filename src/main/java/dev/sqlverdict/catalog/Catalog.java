@@ -4,12 +4,35 @@ import dev.sqlverdict.sql.Name;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The relations that a workload reaches, with the schemas in which its bare names are looked up. */
-public record Catalog(Map<Name, Table> tables, List<String> searchPath) {
+/**
+ * The relations that a workload reaches, with the schemas in which its bare names are looked up.
+ *
+ * @param timeZone the one in which statements run, as the engine names it; empty if not known
+ * @param functions for each name, whether every function that has it {@linkplain #isStable is stable}
+ */
+public record Catalog(Map<Name, Table> tables, List<String> searchPath, String timeZone, Map<Name, Boolean> functions) {
+    /** The schema of the built-in functions, which is searched without being on the path. */
+    private static final String BUILT_IN = "pg_catalog";
+
+    public Catalog(Map<Name, Table> tables, List<String> searchPath) {
+        this(tables, searchPath, "", Map.of());
+    }
+
+    /** Whether a call by this name, whatever its arguments' types, gives one value for one row, changes nothing and is not volatile. */
+    public boolean isStable(@Nullable String schema, String function) {
+        return Stream.concat(
+                        candidates(schema, function), schema == null ? candidates(BUILT_IN, function) : Stream.empty())
+                .map(functions::get)
+                .filter(Objects::nonNull)
+                .reduce(Boolean::logicalAnd)
+                .orElse(false);
+    }
+
     public Optional<Table> table(Name name) {
         return Optional.ofNullable(tables.get(name));
     }
@@ -56,7 +79,7 @@ public record Catalog(Map<Name, Table> tables, List<String> searchPath) {
         Map<Name, Table> changed = new LinkedHashMap<>(tables);
         added.forEach(
                 index -> changed.computeIfPresent(index.definition().table(), (name, table) -> table.with(index)));
-        return new Catalog(changed, searchPath);
+        return new Catalog(changed, searchPath, timeZone, functions);
     }
 
     private Stream<Name> candidates(@Nullable String schema, String name) {

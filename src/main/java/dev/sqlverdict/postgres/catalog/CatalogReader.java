@@ -1,6 +1,7 @@
 package dev.sqlverdict.postgres.catalog;
 
 import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import dev.sqlverdict.catalog.Catalog;
@@ -57,7 +58,14 @@ public final class CatalogReader {
 
     private Catalog catalog() {
         List<String> searchPath = session.query("SELECT unnest(current_schemas(false))", row -> row.getString(1));
-        return new Catalog(Maps.uniqueIndex(session.query(query("tables.sql"), this::table), Table::name), searchPath);
+        return new Catalog(
+                Maps.uniqueIndex(session.query(query("tables.sql"), this::table), Table::name),
+                searchPath,
+                session.text("SHOW TimeZone"),
+                ImmutableMap.copyOf(session.query(
+                        Session.resource(CatalogReader.class, "functions.sql"),
+                        row -> Map.entry(
+                                new Name(row.getString("schema"), row.getString("name")), row.getBoolean("stable")))));
     }
 
     private Table table(ResultSet row) throws SQLException {
@@ -156,7 +164,8 @@ public final class CatalogReader {
                 Session.strings(row, "columns"),
                 new Name(row.getString("target_schema"), row.getString("target_name")),
                 Session.strings(row, "target_columns"),
-                row.getBoolean("validated"));
+                row.getBoolean("validated"),
+                row.getBoolean("deferrable"));
     }
 
     private static @Nullable Name parent(ResultSet row) throws SQLException {

@@ -72,7 +72,9 @@ final class InPlaceCopy implements Copy {
             catalog = new Catalog(
                     ImmutableMap.copyOf(
                             Maps.filterKeys(whole.tables(), structure.catalog().tables()::containsKey)),
-                    structure.catalog().searchPath());
+                    structure.catalog().searchPath(),
+                    whole.timeZone(),
+                    whole.functions());
         }
         stage = new SavepointStage(limited, catalog);
         runner = new PostgresRunner(stage::session);

@@ -1,4 +1,5 @@
 SELECT r.oid, target.nspname AS target_schema, target.relname AS target_name, k.convalidated AS validated,
+       k.condeferrable AS deferrable,
        ARRAY(SELECT attname::text FROM unnest(k.conkey) WITH ORDINALITY u (number, place)
              JOIN pg_attribute ON attrelid = k.conrelid AND attnum = number ORDER BY place) AS columns,
        ARRAY(SELECT attname::text FROM unnest(k.confkey) WITH ORDINALITY u (number, place)

@@ -7,10 +7,12 @@ import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.evidence.Comparison;
 import dev.sqlverdict.evidence.Profile;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
+import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.run.PostgresRunner;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.testing.TestDatabase;
 import dev.sqlverdict.verify.result.ResultComparer;
 import dev.sqlverdict.workload.Statement;
@@ -35,10 +37,19 @@ final class Playground implements AutoCloseable {
 
     /** The catalog's statistics are those that the SQL leaves. */
     Playground(String rowsSql) {
+        this("UTC", rowsSql);
+    }
+
+    Playground(String timeZone, String rowsSql) {
         database = TestDatabase.create(SCHEMA + rowsSql);
-        owner = database.logins().owner().open();
+        Login login = () -> {
+            Session session = database.logins().owner().open();
+            session.execute("SET TimeZone = " + Quoting.literal(timeZone));
+            return session;
+        };
+        owner = login.open();
         catalog = CatalogReader.read(owner);
-        runner = new PostgresRunner(database.logins().owner());
+        runner = new PostgresRunner(login);
     }
 
     /** One seed gives the same rows every time. */

@@ -56,6 +56,35 @@ class RewriteProposerTest {
     }
 
     @Test
+    void aDateRangeHoldsWhereTheClocksChangeAtMidnight() {
+        for (String zone : List.of("America/Havana", "America/Sao_Paulo", "America/New_York")) {
+            try (Playground local = new Playground(zone, """
+                INSERT INTO customers VALUES (1, 'a', NULL, NULL, true);
+                INSERT INTO orders (id, customer_id, status, placed, paid, due)
+                SELECT n, 1, 'a', at, at, at
+                FROM generate_series(1, 200) n, CAST(timestamptz '2018-11-03 00:00Z' + n * interval '30 minutes' AS timestamptz) at""")) {
+                for (String day : List.of("paid::date", "date_trunc('day', paid)", "date_trunc('day', due)")) {
+                    String query = "SELECT id FROM orders WHERE " + day + " = DATE '2018-11-04'";
+
+                    assertThat(local.rewrites(query)).singleElement().satisfies(rewrite -> {
+                        local.assertSame(Call.of(query), rewrite.sql());
+                        assertThat(rewrite.sql().contains(day)).isEqualTo(!zone.endsWith("New_York"));
+                    });
+                }
+            }
+        }
+    }
+
+    @Test
+    void saysThatADeferrableKeyMustHoldWithinATransaction() {
+        assertThat(playground
+                        .rewrites("SELECT t.id FROM transfers t JOIN customers c ON c.id = t.customer_id")
+                        .get(0)
+                        .restsOn())
+                .anyMatch(constraint -> constraint.contains("deferrable"));
+    }
+
+    @Test
     void leavesAloneAStatementThatReadsNextToNothing() {
 
         assertThat(playground.rewrites(NOT_IN)).isNotEmpty();

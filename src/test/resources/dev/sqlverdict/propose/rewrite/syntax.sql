@@ -31,3 +31,5 @@ SELECT (SELECT 'a
   b' || E'\'' || $$ ) $$ FROM customers "the customers" WHERE "the customers".id = 1 AND vip IN (TRUE, FALSE)) AS "a ""b""";
 -- name: a subquery in FROM reads the outer query, not its neighbour
 SELECT (SELECT max(x.n) FROM tickets o, (SELECT o.quantity AS n) x) FROM orders o;
+-- name: EXISTS without result columns
+SELECT id FROM customers c WHERE EXISTS (SELECT FROM orders WHERE customer_id = c.id);

@@ -24,7 +24,7 @@ final class CompareRows implements ConditionRule {
     private static final String WHY = "an index scan can start at the first row of the page";
 
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside) {
+    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
         return firstColumns(condition)
                 .flatMap(first -> chain(condition)
                         .map(chain -> new Step(

@@ -18,7 +18,7 @@ interface ConditionRule extends Rule {
      *
      * @param beside the conjuncts of its clause
      */
-    Stream<Step> rewrite(Expr condition, List<Expr> beside);
+    Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context);
 
     @Override
     default Optional<Step> apply(Node node, Context context) {
@@ -28,7 +28,7 @@ interface ConditionRule extends Rule {
         return clause.stream()
                 .flatMap(ConditionRule::parts)
                 .filter(Functions::isRepeatable)
-                .flatMap(condition -> rewrite(condition, clause)
+                .flatMap(condition -> rewrite(condition, clause, context)
                         .map(step -> new Step(
                                 Mapper.swapping(condition, step.result()).on(node), step.why(), step.restsOn())))
                 .findFirst();

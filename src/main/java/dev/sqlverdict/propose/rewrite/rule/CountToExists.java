@@ -64,8 +64,9 @@ final class CountToExists implements Rule {
 
     private static Stream<Expr> exists(Select select) {
         if (!(select.exprs().get(0) instanceof Call count
-                && count.is("count")
-                && count.arguments().size() == 1)) {
+                        && count.is("count")
+                        && count.arguments().size() == 1)
+                || Functions.canFail(count)) {
             return Stream.empty();
         }
         Expr counted = count.arguments().get(0);

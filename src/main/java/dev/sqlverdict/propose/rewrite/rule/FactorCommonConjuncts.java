@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  */
 final class FactorCommonConjuncts implements ConditionRule {
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside) {
+    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
         List<Expr> branches = condition.disjuncts();
         List<Expr> common = branches.get(0).conjuncts().stream()
                 .filter(conjunct -> branches.stream()

@@ -24,7 +24,7 @@ final class MergeExistsUnderOr implements ConditionRule {
     private record Membership(List<Expr> values, Select rows) {}
 
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside) {
+    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
         List<Membership> tests = condition.disjuncts().stream()
                 .flatMap(MergeExistsUnderOr::membership)
                 .toList();

@@ -6,6 +6,8 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.sqlverdict.propose.rewrite.tree.Expr;
 import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Functions;
+import dev.sqlverdict.propose.rewrite.tree.Item;
 import dev.sqlverdict.propose.rewrite.tree.Mapper;
 import dev.sqlverdict.propose.rewrite.tree.Select;
 import java.util.HashMap;
@@ -32,7 +34,11 @@ final class MergeRepeatedScans implements SelectRule {
                         && total.inputs().isEmpty())
                 .toList();
         return Stream.concat(
-                SharedScan.repeated(Lists.transform(Total.in(select), Total::select))
+                SharedScan.repeated(Total.in(select).stream()
+                                .map(Total::select)
+                                // Under CASE or OR, a subquery may never have run.
+                                .filter(total -> !Functions.canFail(total.rows(Item.of(total.aggregates()))))
+                                .toList())
                         .map(scan -> {
                             FromItem totals = FromItem.of("totals", scan.merged());
                             return new Step(

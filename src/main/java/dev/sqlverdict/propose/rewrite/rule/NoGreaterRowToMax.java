@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  */
 final class NoGreaterRowToMax implements ConditionRule {
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside) {
+    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
         return Correlation.ofExists(condition.not())
                 .filter(correlation -> correlation.others().size() == 1)
                 .flatMap(correlation -> Infix.comparisons(correlation.others().get(0))

@@ -8,6 +8,7 @@ import dev.sqlverdict.propose.rewrite.tree.Expr;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Constant;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
+import dev.sqlverdict.propose.rewrite.tree.Functions;
 import dev.sqlverdict.propose.rewrite.tree.Nulls;
 import dev.sqlverdict.propose.rewrite.tree.Select;
 import java.util.ArrayList;
@@ -25,33 +26,38 @@ import java.util.stream.Stream;
  */
 final class NotInToNotExists implements ConditionRule {
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside) {
-        return NotIn.of(condition).flatMap(notIn -> {
-            Select rows = notIn.rows();
-            List<Expr> values = notIn.values();
-            List<Expr> matches = Streams.zip(rows.exprs().stream(), values.stream(), Expr::eq)
-                    .toList();
-            List<Expr> tests = new ArrayList<>(List.of(none(rows, matches)));
-            List<Expr> nullableValues =
-                    values.stream().filter(value -> !Nulls.never(value, beside)).toList();
-            List<Expr> nullableColumns = notIn.nullableColumns();
-            if (values.size() > 1 && !(nullableValues.isEmpty() && nullableColumns.isEmpty())) {
-                // A NULL leaves a pair of rows undecided only if their other columns agree.
-                Expr undecided = new Infix(Expr.and(matches), "IS NOT", new Constant("FALSE", "bool"));
-                if (!nullableColumns.isEmpty()) {
-                    tests.add(none(rows, List.of(Expr.or(Lists.transform(nullableColumns, Expr::isNull)), undecided)));
-                }
-                nullableValues.forEach(value ->
-                        tests.add(Expr.or(List.of(value.isNotNull(), none(rows, List.of(undecided))))));
-            } else {
-                nullableColumns.forEach(column -> tests.add(none(rows, List.of(column.isNull()))));
-                nullableValues.forEach(value -> tests.add(Expr.or(List.of(value.isNotNull(), none(rows, List.of())))));
-            }
-            return Stream.of(new Step(
-                    Expr.and(tests),
-                    "NOT EXISTS runs as an anti join, while NOT IN rereads its whole list for each row once the list outgrows memory",
-                    Nulls.constraints(concat(values, rows.exprs()))));
-        });
+    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
+        return NotIn.of(condition)
+                .filter(notIn -> notIn.rows().exprs().stream().noneMatch(Functions::canFail))
+                .flatMap(notIn -> {
+                    Select rows = notIn.rows();
+                    List<Expr> values = notIn.values();
+                    List<Expr> matches = Streams.zip(rows.exprs().stream(), values.stream(), Expr::eq)
+                            .toList();
+                    List<Expr> tests = new ArrayList<>(List.of(none(rows, matches)));
+                    List<Expr> nullableValues = values.stream()
+                            .filter(value -> !Nulls.never(value, beside))
+                            .toList();
+                    List<Expr> nullableColumns = notIn.nullableColumns();
+                    if (values.size() > 1 && !(nullableValues.isEmpty() && nullableColumns.isEmpty())) {
+                        // A NULL leaves a pair of rows undecided only if their other columns agree.
+                        Expr undecided = new Infix(Expr.and(matches), "IS NOT", new Constant("FALSE", "bool"));
+                        if (!nullableColumns.isEmpty()) {
+                            tests.add(none(
+                                    rows, List.of(Expr.or(Lists.transform(nullableColumns, Expr::isNull)), undecided)));
+                        }
+                        nullableValues.forEach(value ->
+                                tests.add(Expr.or(List.of(value.isNotNull(), none(rows, List.of(undecided))))));
+                    } else {
+                        nullableColumns.forEach(column -> tests.add(none(rows, List.of(column.isNull()))));
+                        nullableValues.forEach(value ->
+                                tests.add(Expr.or(List.of(value.isNotNull(), none(rows, List.of())))));
+                    }
+                    return Stream.of(new Step(
+                            Expr.and(tests),
+                            "NOT EXISTS runs as an anti join, while NOT IN rereads its whole list for each row once the list outgrows memory",
+                            Nulls.constraints(concat(values, rows.exprs()))));
+                });
     }
 
     private static Expr none(Select rows, List<Expr> conditions) {

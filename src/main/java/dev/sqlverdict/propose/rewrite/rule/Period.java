@@ -148,13 +148,39 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
                 zone == null ? value : new Infix(new Cast(value, "timestamp", false), "AT TIME ZONE", zone));
     }
 
+    /** Whether each period begins at one midnight that the clocks pass exactly once. */
+    boolean isRegular(String sessionZone) {
+        if (zone == null) {
+            return !usesSessionZone() || Midnights.areRegular(sessionZone);
+        }
+        return zone instanceof Constant name && Midnights.areRegular(name.value());
+    }
+
+    /** The bounds of a {@link #range}, each moved out by more than a change of the clocks can shift it. */
+    Expr loosened(Expr range) {
+        return Expr.and(range.conjuncts().stream()
+                .filter(test -> !test.isConstant())
+                .map(Infix.class::cast)
+                .map(bound -> new Infix(
+                        column, bound.operator(), new Infix(bound.right(), bound.is("<") ? "+" : "-", Midnights.SLACK)))
+                .toList());
+    }
+
+    List<String> zoneRestsOn(String sessionZone) {
+        return usesSessionZone()
+                ? List.of("the session's time zone is " + sessionZone
+                        + ", or another whose clocks do not change at midnight")
+                : List.of();
+    }
+
     List<String> restsOn() {
-        return concat(
-                Types.of(column).equals("timestamptz")
-                        ? List.of("the time zone's clocks never change at midnight")
-                        : List.of(),
-                isText()
-                        ? List.of("the text is a date in the format " + valueType)
-                        : valueType.equals("numeric") ? List.of("the year is a whole number other than 0") : List.of());
+        return isText()
+                ? List.of("the text is a date in the format " + valueType)
+                : valueType.equals("numeric") ? List.of("the year is a whole number other than 0") : List.of();
+    }
+
+    /** Truncating a date makes it a moment in that zone too. */
+    private boolean usesSessionZone() {
+        return zone == null && (Types.of(column).equals("timestamptz") || valueType.equals("timestamptz"));
     }
 }

@@ -36,7 +36,8 @@ record Reference(FromItem child, Table table, ForeignKey key, Table target) {
                 .map(Ref::name)
                 .toList();
         String references =
-                Keys.columns(table, key.columns()) + " references " + Keys.columns(target, key.targetColumns());
+                Keys.columns(table, key.columns()) + " references " + Keys.columns(target, key.targetColumns())
+                        + (key.deferrable() ? ", also where the query runs before that deferrable key is checked" : "");
         return required.isEmpty()
                 ? List.of(references)
                 : List.of(references, Keys.columns(table, required) + " is NOT NULL");

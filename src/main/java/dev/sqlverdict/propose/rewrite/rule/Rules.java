@@ -12,6 +12,8 @@ public final class Rules {
             new UnwrapDate(),
             new UnwrapArithmetic(),
             new UnwrapWideningCast(),
+            new UnwrapTextCast(),
+            new UnwrapPrefix(),
             new UnwrapCoalesce(),
             new CompareRows(),
             new CountToExists(),
@@ -47,7 +49,8 @@ public final class Rules {
             new AggregateBeforeLookup(),
             new AggregateBeforeJoin(),
             new GroupBeforeRollup(),
-            new FilterBeforeJoin());
+            new FilterBeforeJoin(),
+            new BoundByJoin());
 
     private Rules() {}
 }

@@ -2,11 +2,14 @@ package dev.sqlverdict.propose.rewrite.rule;
 
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Call;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Constant;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
 import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Functions;
 import dev.sqlverdict.propose.rewrite.tree.Item;
 import dev.sqlverdict.propose.rewrite.tree.Mapper;
 import dev.sqlverdict.propose.rewrite.tree.Nulls;
@@ -50,8 +53,17 @@ final class SkipScan implements SelectRule {
         return entry.table().stream()
                 .filter(table -> columns.size() == 1
                         && Types.isPlain(Types.of(columns.get(0)))
+                        && !tellsEqualValuesApart(select, columns.get(0))
                         && repeats(table, columns.get(0).name()))
                 .map(table -> hop(select, columns.get(0)));
+    }
+
+    /** A hop finds only one of 1.0 and 1.00, which a cast or a function could make two values. */
+    private static boolean tellsEqualValuesApart(Select select, Ref column) {
+        return !Types.hasOneSpelling(Types.of(column))
+                && select.output().all(Expr.class).stream()
+                        .anyMatch(expr -> expr.children().contains(column)
+                                && !(expr instanceof Call call && Functions.isAggregate(call)));
     }
 
     private static boolean repeats(Table table, String column) {

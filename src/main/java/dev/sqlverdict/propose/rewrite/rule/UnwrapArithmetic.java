@@ -25,7 +25,7 @@ final class UnwrapArithmetic implements ConditionRule {
     private static final Set<String> UNEVEN_UNITS = Set.of("month", "months", "year", "years");
 
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside) {
+    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
         return Infix.comparisons(condition)
                 .filter(comparison -> comparison.right().isConstant())
                 .flatMap(comparison -> comparison.left() instanceof Infix sum && sum.is("+", "-")
@@ -78,7 +78,7 @@ final class UnwrapArithmetic implements ConditionRule {
                 || !(CLOCK_UNITS.contains(unit) || CALENDAR_UNITS.contains(unit) || UNEVEN_UNITS.contains(unit))) {
             return Stream.empty();
         }
-        Expr slack = new Constant(UNEVEN_UNITS.contains(unit) ? "INTERVAL '4 days'" : "INTERVAL '3 hours'", "interval");
+        Expr slack = UNEVEN_UNITS.contains(unit) ? new Constant("INTERVAL '4 days'", "interval") : Midnights.SLACK;
         Expr shifted = new Infix(Types.typed(comparison.right(), Types.of(sum)), sum.is("+") ? "-" : "+", sum.right());
         return Stream.of(new Infix(
                 column, comparison.operator(), new Infix(shifted, comparison.is("<", "<=") ? "+" : "-", slack)));

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  */
 final class UnwrapCoalesce implements ConditionRule {
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside) {
+    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
         return Infix.comparisons(condition)
                 .filter(test -> !test.is("<>") && test.right().isConstant())
                 .flatMap(test -> {

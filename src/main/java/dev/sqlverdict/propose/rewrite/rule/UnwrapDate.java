@@ -1,15 +1,17 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
+import static dev.sqlverdict.propose.rewrite.tree.Expr.concat;
+
 import dev.sqlverdict.propose.rewrite.tree.Expr;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Between;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Row;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Frees a date or time column from a cast or function that rounds it down.
+ * Frees a date or time column from a cast or function that rounds it down. Where a day may not begin at one clear midnight, a
+ * looser range goes before the condition.
  *
  * <pre>
  * created_at::date = $1
@@ -17,39 +19,48 @@ import java.util.stream.Stream;
  * </pre>
  */
 final class UnwrapDate implements ConditionRule {
+    private static final String WHY = "a range on the bare column can use an index or skip partitions";
+
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside) {
-        List<Infix> bounds =
-                condition instanceof Between between && between.operator().equals("BETWEEN")
-                        ? List.of(
-                                new Infix(between.subject(), ">=", between.low()),
-                                new Infix(between.subject(), "<=", between.high()))
-                        : Infix.comparisons(condition)
-                                .filter(each -> each.right().isConstant())
-                                .limit(1)
-                                .toList();
-        if (condition instanceof Infix in && in.is("IN") && in.right() instanceof Row row) {
-            return unwrap(
-                    row.values().stream()
-                            .map(value -> new Infix(in.left(), "=", value))
-                            .toList(),
-                    Expr::or);
-        }
-        return bounds.isEmpty() ? Stream.empty() : unwrap(bounds, Expr::and);
+    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
+        List<Infix> comparisons = comparisons(condition);
+        String zone = context.catalog().timeZone();
+        return comparisons.stream()
+                .limit(1)
+                .flatMap(first -> Period.of(first.left()).stream())
+                .flatMap(period -> {
+                    boolean exact = period.isRegular(zone);
+                    List<Expr> ranges = comparisons.stream()
+                            .filter(comparison -> comparison.right().isConstant())
+                            .flatMap(comparison -> period.range(comparison.operator(), comparison.right()).stream())
+                            .map(range -> exact ? range : period.loosened(range))
+                            .toList();
+                    if (ranges.size() < comparisons.size()) {
+                        return Stream.empty();
+                    }
+                    Expr range = condition instanceof Between ? Expr.and(ranges) : Expr.or(ranges);
+                    if (exact) {
+                        return Stream.of(new Step(range, WHY, concat(period.zoneRestsOn(zone), period.restsOn())));
+                    }
+                    return beside.contains(condition) && !beside.containsAll(range.conjuncts())
+                            ? Stream.of(new Step(Expr.and(List.of(range, condition)), WHY, period.restsOn()))
+                            : Stream.empty();
+                });
     }
 
-    private static Stream<Step> unwrap(List<Infix> comparisons, Function<List<Expr>, Expr> junction) {
-        return Period.of(comparisons.get(0).left()).stream().flatMap(period -> {
-            List<Expr> ranges = comparisons.stream()
-                    .filter(comparison -> comparison.right().isConstant())
-                    .flatMap(comparison -> period.range(comparison.operator(), comparison.right()).stream())
+    private static List<Infix> comparisons(Expr condition) {
+        if (condition instanceof Between between && between.operator().equals("BETWEEN")) {
+            return List.of(
+                    new Infix(between.subject(), ">=", between.low()),
+                    new Infix(between.subject(), "<=", between.high()));
+        } else if (condition instanceof Infix in && in.is("IN") && in.right() instanceof Row row) {
+            return row.values().stream()
+                    .map(value -> new Infix(in.left(), "=", value))
                     .toList();
-            return ranges.size() < comparisons.size()
-                    ? Stream.empty()
-                    : Stream.of(new Step(
-                            junction.apply(ranges),
-                            "a range on the bare column can use an index or skip partitions",
-                            period.restsOn()));
-        });
+        }
+        return Infix.comparisons(condition)
+                .filter(each -> each.right().isConstant())
+                .limit(1)
+                .toList();
     }
 }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  */
 final class UnwrapWideningCast implements ConditionRule {
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside) {
+    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
         return Infix.comparisons(condition).flatMap(test -> {
             if (!(test.left() instanceof Cast cast && cast.operand() instanceof Ref column)
                     || Phrase.of(cast.type()).contains("(")) {

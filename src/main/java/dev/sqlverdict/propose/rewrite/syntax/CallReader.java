@@ -16,7 +16,7 @@ import java.util.function.Function;
 
 /** Reads what follows a function's name. */
 record CallReader(Cursor cursor, Scope scope) {
-    Call read(String name) {
+    Call read(String name, boolean scalar) {
         Cursor inner = new Cursor(cursor.bracketed());
         boolean distinct = inner.skip("DISTINCT");
         List<Expr> arguments = arguments(name, inner.until("order"));
@@ -27,7 +27,7 @@ record CallReader(Cursor cursor, Scope scope) {
         if (cursor.skip("FILTER")) {
             filter = ExpressionReader.conjuncts(cursor.bracketed().from(1), scope);
         }
-        Call call = new Call(name, distinct, arguments, order, filter, cursor.skip("OVER") ? window() : null);
+        Call call = new Call(name, scalar, distinct, arguments, order, filter, cursor.skip("OVER") ? window() : null);
         require(!Functions.isAggregate(call) || !arguments.isEmpty() || withinGroup);
         // An aggregate of an outer query's columns belongs to that query, which the tree cannot express.
         require(!Functions.isAggregate(call)

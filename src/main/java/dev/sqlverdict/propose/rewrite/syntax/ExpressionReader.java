@@ -236,7 +236,10 @@ final class ExpressionReader {
     }
 
     private Expr subquery(String keyword) {
-        Query query = QueryReader.read(cursor.bracketed(), scope);
+        Phrase text = cursor.bracketed();
+        boolean noColumns = keyword.equals("EXISTS") && text.has(0, "select", "from");
+        Query query = QueryReader.read(
+                noColumns ? Phrase.of("SELECT 1 " + text.from(1).text()) : text, scope);
         return keyword.equals("EXISTS")
                         && query instanceof Select select
                         && select.isRowByRow()
@@ -277,6 +280,11 @@ final class ExpressionReader {
         }
         String function =
                 member != null ? new Name(name, member).sql() : first.kind() == Token.Kind.WORD ? name : first.text();
-        return new CallReader(cursor, scope).read(function);
+        return new CallReader(cursor, scope)
+                .read(
+                        function,
+                        member == null
+                                ? Functions.isScalar(null, name, scope.catalog())
+                                : Functions.isScalar(name, member, scope.catalog()));
     }
 }

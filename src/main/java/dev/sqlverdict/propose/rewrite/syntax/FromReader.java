@@ -118,7 +118,7 @@ final class FromReader {
         }
         String first = cursor.name();
         if (cursor.sees("(")) {
-            return computed(new CallReader(cursor, scope()).read(first), cursor);
+            return computed(new CallReader(cursor, scope()).read(first, false), cursor);
         }
         String schema = cursor.skip(".") ? first : null;
         String name = schema == null ? first : cursor.name();

@@ -34,7 +34,7 @@ public sealed interface Expr extends Node {
     default boolean isConstant() {
         return inputs().isEmpty()
                 && all(Subquery.class).isEmpty()
-                && all(Call.class).stream().allMatch(Functions::isScalar);
+                && all(Call.class).stream().allMatch(Call::scalar);
     }
 
     default Expr isNull() {
@@ -238,17 +238,23 @@ public sealed interface Expr extends Node {
         }
     }
 
-    /** A call of a function, an aggregate or a window function. The filter is a list of conjuncts. */
+    /**
+     * A call of a function, an aggregate or a window function. The filter is a list of conjuncts.
+     *
+     * @param scalar whether it is known to give one value for one row, and the same each time within a statement
+     */
     record Call(
             String name,
+            boolean scalar,
             boolean distinct,
             List<Expr> arguments,
             List<SortKey> order,
             List<Expr> filter,
             @Nullable Window window)
             implements Expr {
+        /** Of a built-in that is an aggregate or scalar. */
         public static Call of(String name, Expr... arguments) {
-            return new Call(name, false, List.of(arguments), List.of(), List.of(), null);
+            return new Call(name, !Functions.isAggregate(name), false, List.of(arguments), List.of(), List.of(), null);
         }
 
         public boolean is(String... names) {
@@ -256,21 +262,22 @@ public sealed interface Expr extends Node {
         }
 
         public Call withArgument(Expr argument) {
-            return new Call(name, false, List.of(argument), order, filter, window);
+            return new Call(name, scalar, false, List.of(argument), order, filter, window);
         }
 
         public Call filtered(List<Expr> more) {
-            return new Call(name, distinct, arguments, order, concat(filter, more), window);
+            return new Call(name, scalar, distinct, arguments, order, concat(filter, more), window);
         }
 
         public Call over(Window other) {
-            return new Call(name, distinct, arguments, order, filter, other);
+            return new Call(name, scalar, distinct, arguments, order, filter, other);
         }
 
         @Override
         public Node map(Mapper mapper) {
             return new Call(
                     name,
+                    scalar,
                     distinct,
                     mapper.on(arguments),
                     mapper.on(order),

@@ -1,9 +1,12 @@
 package dev.sqlverdict.propose.rewrite.tree;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
+import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Bracketed;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Call;
@@ -11,9 +14,12 @@ import dev.sqlverdict.propose.rewrite.tree.Expr.Cast;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Constant;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
 import dev.sqlverdict.propose.rewrite.tree.Expr.Row;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
+import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** What is known of built-in functions. Any other may be volatile, an aggregate or return many rows, so no rule moves it. */
+/** What is known of functions. No rule moves one that may be volatile, return many rows or be an aggregate of the user's own. */
 public final class Functions {
     private static final Set<String> AGGREGATES = words("""
             count sum avg min max bool_and bool_or every bit_and bit_or stddev stddev_pop stddev_samp variance var_pop
@@ -26,16 +32,17 @@ public final class Functions {
             concat_ws replace position strpos starts_with md5 reverse abs round trunc floor ceil ceiling sign now date date_trunc
             date_part extract age to_char row grouping rollup cube to_json to_jsonb jsonb_typeof cardinality array_length
             json_build_array jsonb_build_array transaction_timestamp""");
-    private static final Set<String> OTHER_SCALARS = words("""
-            substr substring split_part lpad rpad format regexp_replace translate mod div power sqrt ln log exp width_bucket
-            to_date to_timestamp to_number make_date make_timestamp make_interval date_bin timezone json_build_object
-            jsonb_build_object jsonb_array_length jsonb_extract_path_text array_to_string string_to_array to_tsvector
-            to_tsquery plainto_tsquery websearch_to_tsquery ts_rank current_setting""");
+    /** These look like calls, but the catalog has no function for them. */
+    private static final Set<String> SYNTAX = words("coalesce nullif greatest least trim row grouping rollup cube");
 
     private Functions() {}
 
     public static boolean isAggregate(Call call) {
-        return call.window() == null && AGGREGATES.contains(call.name());
+        return call.window() == null && isAggregate(call.name());
+    }
+
+    static boolean isAggregate(String name) {
+        return AGGREGATES.contains(name);
     }
 
     public static boolean isOrderedSet(String name) {
@@ -47,8 +54,8 @@ public final class Functions {
         return aggregate.distinct() || aggregate.is("min", "max", "bool_and", "bool_or", "every", "bit_and", "bit_or");
     }
 
-    public static boolean isScalar(Call call) {
-        return NEVER_FAILING.contains(call.name()) || OTHER_SCALARS.contains(call.name());
+    public static boolean isScalar(@Nullable String schema, String name, Catalog catalog) {
+        return (schema == null && SYNTAX.contains(name)) || catalog.isStable(schema, name);
     }
 
     public static boolean isGroupingSet(Expr expr) {
@@ -64,7 +71,7 @@ public final class Functions {
                 return stored.definition() != null && isRepeatable(stored.definition());
             }
             return !(each instanceof Call call)
-                    || isScalar(call)
+                    || call.scalar()
                     || AGGREGATES.contains(call.name())
                     || WINDOW_FUNCTIONS.contains(call.name());
         });
@@ -72,8 +79,17 @@ public final class Functions {
 
     /** Whether some row could make it raise an error other than an overflow, so that it must not see more rows than it did. */
     public static boolean canFail(Node node) {
+        Set<Expr> sets = node.all(Infix.class).stream()
+                .filter(Infix::takesSet)
+                .map(Infix::right)
+                .collect(toImmutableSet());
         return node.all(Expr.class).stream().anyMatch(each -> {
-            if (each instanceof Infix infix) {
+            if (each instanceof Subquery subquery) {
+                return subquery.keyword().isEmpty()
+                        && !sets.contains(subquery)
+                        && !subquery.inputs().isEmpty()
+                        && !hasOneRowAtMost(subquery.query());
+            } else if (each instanceof Infix infix) {
                 return infix.is("/", "%", "^") && !(infix.right() instanceof Constant divisor && divisor.isNumber());
             } else if (each instanceof Cast cast) {
                 String from = Types.of(cast.operand());
@@ -84,12 +100,22 @@ public final class Functions {
                         && !(Types.isExactNumber(from) && Ascii.equalsIgnoreCase(cast.type(), "numeric"));
             }
             return each instanceof Call call
-                    && OTHER_SCALARS.contains(call.name())
+                    && call.scalar()
+                    && !NEVER_FAILING.contains(call.name())
                     && !call.isConstant()
                     && !(call.is("substr", "substring")
                             && call.arguments().size() == 3
                             && call.arguments().get(2).isConstant());
         });
+    }
+
+    private static boolean hasOneRowAtMost(Query query) {
+        return Constant.ONE.equals(query.page().limit())
+                || (query instanceof Select select
+                        && select.hasOnlyInnerAndLeftJoins()
+                        && (select.isTotal()
+                                || (select.isRowByRow()
+                                        && Keys.given(select, List.of()).pins(select.relations()))));
     }
 
     private static Set<String> words(String text) {

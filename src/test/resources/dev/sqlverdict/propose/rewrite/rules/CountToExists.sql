@@ -23,3 +23,6 @@ SELECT c.id FROM customers c WHERE (SELECT count(*) FROM orders o WHERE o.custom
 -- name: does not fire on a grouped count, which can be NULL
 SELECT c.id
 FROM customers c WHERE (SELECT count(*) FROM orders o WHERE o.customer_id = c.id GROUP BY o.customer_id) = 0;
+
+-- name: does not fire on a counted value that can fail
+SELECT (SELECT count(1 / quantity) FROM orders WHERE quantity <> 0) > 0;

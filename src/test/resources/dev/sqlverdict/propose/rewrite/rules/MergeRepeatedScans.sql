@@ -25,3 +25,6 @@ FROM (
 -- name: does not fire on different joins
 SELECT (SELECT count(*) FROM orders o, tickets t WHERE t.order_id = o.id), (SELECT count(*)
   FROM orders o, tickets t WHERE t.id = o.id);
+
+-- name: does not fire on a total that can fail and may not be needed
+SELECT CASE WHEN (SELECT min(quantity) FROM orders) > 0 THEN (SELECT sum(1 / quantity) FROM orders) END;

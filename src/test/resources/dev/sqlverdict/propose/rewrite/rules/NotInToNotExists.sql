@@ -104,3 +104,6 @@ SELECT id NOT IN (SELECT order_id FROM tickets) FROM orders;
 
 -- name: does not fire on a volatile list
 SELECT id FROM orders WHERE id NOT IN (SELECT order_id FROM tickets WHERE random() < 2);
+
+-- name: does not fire on a listed value that can fail
+SELECT id FROM customers WHERE id NOT IN (SELECT coupon::int FROM orders WHERE coupon ~ '^[0-9]$');

@@ -69,3 +69,6 @@ SELECT id FROM orders WHERE coupon = 'a' OR quantity = 1;
 
 -- name: does not fire on the condition of an outer join
 SELECT o.id, t.id FROM orders o LEFT JOIN tickets t ON t.order_id = o.id OR t.customer_id = o.customer_id;
+
+-- name: does not fire on a subquery that can return several rows
+SELECT id FROM customers c WHERE (vip AND (SELECT status FROM orders WHERE customer_id = c.id) = 'a') OR phone = 'b';

@@ -65,3 +65,6 @@ FROM hops;
 
 -- name: does not fire on a count of rows
 SELECT status, count(*) FROM orders GROUP BY status;
+
+-- name: does not fire on a cast that tells equal numbers apart
+SELECT DISTINCT amount::text FROM transfers;

@@ -91,3 +91,31 @@ SELECT id FROM orders WHERE extract(month FROM placed) = 3;
 
 -- name: does not fire on a volatile bound
 SELECT id FROM orders WHERE placed::date = clock_timestamp()::date;
+
+-- name: a zone whose clocks change at midnight
+SELECT id FROM orders WHERE (paid AT TIME ZONE 'America/Havana')::date = '2024-03-15';
+-- becomes
+SELECT id
+FROM orders
+WHERE paid >= CAST(DATE '2024-03-15' AS timestamp) AT TIME ZONE 'America/Havana' - INTERVAL '3 hours'
+  AND paid < CAST(DATE '2024-03-15' + 1 AS timestamp) AT TIME ZONE 'America/Havana' + INTERVAL '3 hours'
+  AND (paid AT TIME ZONE 'America/Havana')::date = '2024-03-15';
+
+-- name: a zone that is a placeholder
+-- params: 'UTC'
+SELECT id FROM orders WHERE date_trunc('day', paid AT TIME ZONE $1) >= '2024-03-15';
+-- becomes
+SELECT id
+FROM orders
+WHERE paid >= CAST(CASE WHEN date_trunc('day', TIMESTAMP '2024-03-15') = TIMESTAMP '2024-03-15' THEN date_trunc('day', TIMESTAMP '2024-03-15') ELSE date_trunc('day', TIMESTAMP '2024-03-15') + INTERVAL '1 day' END AS timestamp) AT TIME ZONE $1 - INTERVAL '3 hours'
+  AND date_trunc('day', paid AT TIME ZONE $1) >= '2024-03-15';
+
+-- name: a stable function of the user's own
+SELECT id FROM orders WHERE placed::date = first_day()::date;
+-- becomes
+SELECT id
+FROM orders
+WHERE placed >= first_day()::date AND placed < first_day()::date + 1;
+
+-- name: does not fire on a volatile function of the user's own
+SELECT id FROM orders WHERE placed::date = any_day()::date;

@@ -1,0 +1,103 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Between;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Call;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Subquery;
+import dev.sqlverdict.propose.rewrite.tree.FromItem;
+import dev.sqlverdict.propose.rewrite.tree.Functions;
+import dev.sqlverdict.propose.rewrite.tree.Item;
+import dev.sqlverdict.propose.rewrite.tree.Query;
+import dev.sqlverdict.propose.rewrite.tree.Select;
+import dev.sqlverdict.propose.rewrite.tree.Types;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Bounds a large table by the least and greatest key that a filtered table, such as a calendar, can give its join. That skips
+ * partitions, and drops rows before the joins that the plan does first.
+ *
+ * <pre>
+ * FROM sales s JOIN days d ON d.id = s.day_id WHERE d.year = $1
+ * FROM sales s JOIN days d ON d.id = s.day_id WHERE d.year = $1
+ *   AND s.day_id BETWEEN (SELECT min(d.id) FROM days d WHERE d.year = $1) AND (SELECT max(d.id) FROM days d WHERE d.year = $1)
+ * </pre>
+ */
+final class BoundByJoin implements SelectRule {
+    private static final double IN_ORDER = 0.9;
+
+    @Override
+    public Stream<Step> rewrite(Select select, Context context) {
+        return select.conditions().stream()
+                .flatMap(Infix::equalities)
+                .flatMap(join -> join.left() instanceof Ref column
+                                && join.right() instanceof Ref key
+                                && !isBounded(select, column)
+                        ? inner(select, key)
+                                .flatMap(lookup -> inner(select, column)
+                                        .filter(large -> pays(large, lookup, context))
+                                        .flatMap(large -> bound(select, column, lookup, key)))
+                        : Stream.empty())
+                .map(bound -> new Step(
+                        select.and(List.of(bound)),
+                        "the range of the joined keys drops rows and partitions before any join"));
+    }
+
+    private static Stream<FromItem> inner(Select select, Ref column) {
+        return select
+                .entry(column.relation())
+                .filter(entry -> entry.isInner() && entry.table().isPresent())
+                .stream();
+    }
+
+    private static boolean isBounded(Select select, Ref column) {
+        return select.where().stream()
+                .anyMatch(test ->
+                        test instanceof Between between && between.subject().equals(column));
+    }
+
+    /** Whether there are partitions to skip, or the plan joins rows only to drop most of them at the filtered table. */
+    private static boolean pays(FromItem largeEntry, FromItem lookupEntry, Context context) {
+        Table large = largeEntry.table().orElseThrow();
+        Table lookup = lookupEntry.table().orElseThrow();
+        return !large.equals(lookup)
+                && large.rows() >= lookup.rows()
+                && (large.kind() == Table.Kind.PARTITIONED_TABLE
+                        || context.ran(
+                                "Index",
+                                step -> lookup.name().equals(step.table())
+                                        && step.rows() != null
+                                        && step.rows() < 0.5));
+    }
+
+    private static Stream<Expr> bound(Select select, Ref column, FromItem lookup, Ref key) {
+        Table table = lookup.table().orElseThrow();
+        List<Expr> filters = select.filters(lookup.relation()).stream()
+                .filter(filter -> filter.all(Query.class).isEmpty() && !Functions.canFail(filter))
+                .toList();
+        if (!(Types.isInteger(Types.of(key)) || Types.isMoment(Types.of(key)))
+                || !lookup.relation().keys().contains(List.of(key.name()))
+                || !isInOrder(table, key)
+                || filters.stream()
+                        .flatMap(filter -> filter.inputs().stream())
+                        .noneMatch(each -> isInOrder(table, each))) {
+            return Stream.empty();
+        }
+        Function<String, Expr> extreme =
+                name -> Subquery.of(Select.of(List.of(Item.of(Call.of(name, key))), List.of(lookup.alone()), filters));
+        return Stream.of(new Between(column, "BETWEEN", extreme.apply("min"), extreme.apply("max")));
+    }
+
+    /** Where the key and a filtered column both follow the order of the rows, the keys that pass lie close together. */
+    private static boolean isInOrder(Table table, Ref column) {
+        return table.column(column.name())
+                .map(Column::statistics)
+                .map(statistics -> Math.abs(statistics.correlation()) >= IN_ORDER)
+                .orElse(true);
+    }
+}

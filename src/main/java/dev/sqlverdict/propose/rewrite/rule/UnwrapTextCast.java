@@ -1,0 +1,85 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import dev.sqlverdict.propose.rewrite.tree.Expr;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Case;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Cast;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Constant;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Infix;
+import dev.sqlverdict.propose.rewrite.tree.Expr.Ref;
+import dev.sqlverdict.propose.rewrite.tree.Types;
+import dev.sqlverdict.sql.Phrase;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * Casts the constant instead of an integer or UUID column. A text that no value of the column prints as still matches nothing,
+ * and raises no error.
+ *
+ * <pre>
+ * id::text = $1
+ * id = CASE WHEN CAST($1 AS text) ~ '^(0|-?[1-9][0-9]{0,9})$' THEN CAST(CAST($1 AS text) AS bigint) END
+ * </pre>
+ */
+final class UnwrapTextCast implements ConditionRule {
+    private static final String WHY = "a comparison of the bare column can use an index or skip partitions";
+    private static final String SHORT_INTEGER = "^(0|-?[1-9][0-9]{0,9})$";
+    private static final String INTEGER = "^(0|-?[1-9][0-9]{0,18})$";
+    private static final String UUID = "^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$";
+
+    @Override
+    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
+        return Infix.equalities(condition)
+                .flatMap(test -> test.left() instanceof Cast cast
+                                && Types.isText(Types.of(cast))
+                                && !Phrase.of(cast.type()).contains("(")
+                                && cast.operand() instanceof Ref column
+                                && test.right().isConstant()
+                        ? Stream.concat(
+                                written(column, test.right()),
+                                parsed(Types.typed(test.right(), "text"), Types.of(column))
+                                        .map(value -> new Step(column.eq(value), WHY)))
+                        : Stream.empty());
+    }
+
+    /** A literal that is plainly a value of the column needs no test. */
+    private static Stream<Step> written(Ref column, Expr value) {
+        boolean integer = Types.isInteger(Types.of(column));
+        return (integer || Types.of(column).equals("uuid"))
+                        && value instanceof Constant literal
+                        && literal.value().matches(integer ? SHORT_INTEGER : UUID)
+                ? Stream.of(new Step(
+                        column.eq(integer ? new Constant(literal.value(), "int8") : Constant.text(literal.value())),
+                        WHY,
+                        List.of("the text is written as the column's values print")))
+                : Stream.empty();
+    }
+
+    private static Stream<Expr> parsed(Expr text, String type) {
+        return switch (type) {
+            case "int2", "int4" -> Stream.of(castIf(matches(text, SHORT_INTEGER), text, "bigint"));
+            case "int8" -> {
+                Expr fits = new Expr.Between(
+                        new Cast(text, "numeric", false),
+                        "BETWEEN",
+                        new Constant(Long.toString(Long.MIN_VALUE), "int8"),
+                        new Constant(Long.toString(Long.MAX_VALUE), "int8"));
+                yield Stream.of(when(matches(text, INTEGER), castIf(fits, text, "bigint")));
+            }
+            case "uuid" -> Stream.of(castIf(matches(text, UUID), text, type));
+            default -> Stream.empty();
+        };
+    }
+
+    private static Expr matches(Expr text, String pattern) {
+        return new Infix(text, "~", Constant.text(pattern));
+    }
+
+    private static Expr castIf(Expr test, Expr text, String type) {
+        return when(test, new Cast(text, type, false));
+    }
+
+    private static Expr when(Expr test, Expr result) {
+        return new Case(null, List.of(test), List.of(result), Constant.NULL);
+    }
+}
