@@ -1,5 +1,7 @@
 package dev.sqlverdict.generate.bulk;
 
+import com.google.common.collect.ImmutableMultiset;
+
 import static java.math.RoundingMode.CEILING;
 import static java.math.RoundingMode.FLOOR;
 import static java.math.RoundingMode.HALF_UP;
@@ -44,7 +46,7 @@ final class Coarsening {
             return List.of();
         }
         IntFunction<BigDecimal> bound = index -> all.get(index * (all.size() - 1) / last);
-        return IntStream.rangeClosed(0, last)
+        List<BigDecimal> rounded = IntStream.rangeClosed(0, last)
                 .mapToObj(index -> {
                     BigDecimal number = bound.apply(index);
                     int from = Math.max(0, index - 1);
@@ -57,9 +59,20 @@ final class Coarsening {
                             small ? scale : Math.min(scale, withoutLastDigit(number)),
                             index == 0 ? FLOOR : index == last ? CEILING : HALF_UP);
                 })
-                .sorted()
-                .map(number -> Axis.text(type, number))
                 .toList();
+        return apart(rounded).sorted().map(number -> Axis.text(type, number)).toList();
+    }
+
+    /** Bounds that were rounded to the same number share the room around it, or that number would seem common. */
+    private static Stream<BigDecimal> apart(List<BigDecimal> rounded) {
+        return ImmutableMultiset.copyOf(rounded).entrySet().stream().flatMap(alike -> {
+            BigDecimal number = alike.getElement();
+            int count = alike.getCount();
+            double lowest = number.equals(rounded.get(0)) ? 0 : number.equals(rounded.get(rounded.size() - 1)) ? count - 1 : (count - 1) / 2.0;
+            return IntStream.range(0, count)
+                    .mapToObj(place -> BigDecimal.valueOf((place - lowest) / count).setScale(2, HALF_UP))
+                    .map(offset -> number.add(offset.multiply(number.ulp())).stripTrailingZeros());
+        });
     }
 
     /** A number of one digit keeps it. */

@@ -25,19 +25,19 @@ final class Distribution implements Cells {
             long count,
             @Nullable Peak peak) {}
 
-    private final Cells spelling;
+    private final Vocabulary vocabulary;
     private final Piece[] pieces;
     private final long[] starts;
     private final long seed;
     private final double nullChance;
     private final Set<String> avoided;
 
-    private Distribution(List<Piece> pieces, Cells spelling, long seed, double nullChance, Set<String> avoided) {
+    private Distribution(List<Piece> pieces, Vocabulary vocabulary, long seed, double nullChance, Set<String> avoided) {
         this.pieces = pieces.stream()
                 .filter(piece -> piece.rows() > 0)
                 .sorted(Comparator.comparing(Piece::from))
                 .toArray(Piece[]::new);
-        this.spelling = spelling;
+        this.vocabulary = vocabulary;
         this.seed = seed;
         this.nullChance = nullChance;
         this.avoided = avoided;
@@ -74,7 +74,7 @@ final class Distribution implements Cells {
             long values = Longs.constrainToRange(slice(count, group, groups), 1, width);
             pieces.add(new Piece(slice(left, group, groups), bounds.get(group), width, values, null));
         }
-        return new Distribution(pieces, vocabulary.spelling(), seed, nullChance, avoided);
+        return new Distribution(pieces, vocabulary, seed, nullChance, avoided);
     }
 
     /** Each value once, as far as the vocabulary has enough. The constants trade places with others. */
@@ -92,7 +92,7 @@ final class Distribution implements Cells {
             next = Math.min(Math.max(from + count, bounds.get(group + 1)), vocabulary.highest() + 1 - left);
             pieces.add(new Piece(count, from, next - from, count, null));
         }
-        Distribution plain = new Distribution(pieces, vocabulary.spelling(), seed, nullShare, Set.of());
+        Distribution plain = new Distribution(pieces, vocabulary, seed, nullShare, Set.of());
         Shuffle places = new Shuffle(seed, size);
         BiMap<Long, String> pinned = HashBiMap.create();
         constants.stream().distinct().limit(size).forEach(constant -> pinned.put(places.at(pinned.size()), constant));
@@ -110,12 +110,14 @@ final class Distribution implements Cells {
             return null;
         }
         long rank = (place - starts[index]) * piece.count() / piece.rows();
-        String value = ranked(piece, rank);
-        return !avoided.isEmpty() && avoided.contains(value) ? ranked(piece, (rank + 1) % piece.count()) : value;
-    }
-
-    private @Nullable String ranked(Piece piece, long rank) {
-        return spelling.at(piece.from() + Vocabulary.part(piece.width(), rank, piece.count()));
+        long position = piece.from() + Vocabulary.part(piece.width(), rank, piece.count());
+        String value = vocabulary.spelling().at(position);
+        // A run of constants is stepped over as a whole.
+        for (int step = 1; step <= avoided.size() && avoided.contains(value); step++) {
+            long next = position + step <= vocabulary.highest() ? position + step : Math.max(vocabulary.lowest(), position - step);
+            value = vocabulary.spelling().at(next);
+        }
+        return value;
     }
 
     private static @Nullable String traded(Cells plain, BiMap<Long, String> pinned, long place) {

@@ -1,5 +1,9 @@
 package dev.sqlverdict.generate.bulk;
 
+import com.google.common.collect.Iterables;
+
+import com.google.common.collect.Streams;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -138,7 +142,7 @@ public final class Generator {
                 name -> Stream.concat(
                                 constraints.foreignKeys(table).stream(),
                                 joins.stream().flatMap(join -> implied(table, join).stream()))
-                        .filter(key -> !generated(key).isEmpty())
+                        .filter(key -> rows(key.target()) > 0)
                         .sorted(Comparator.comparing((ForeignKey key) -> !key.validated())
                                 .thenComparing(key -> key.target().equals(name))
                                 .thenComparing(key -> -key.columns().size()))
@@ -146,33 +150,33 @@ public final class Generator {
                         .toList());
     }
 
-    private List<Table> generated(ForeignKey key) {
-        return parts(catalog, constraints.table(key.target())).stream()
-                .filter(part -> shapes.containsKey(part.name()))
-                .toList();
+    
+
+    /** A join to a key is taken for a reference. Where both sides are keys, the smaller table refers to the larger. */
+    private Optional<ForeignKey> implied(Table table, Join join) {
+        Table from = catalog.table(join.table()).map(catalog::root).orElse(null);
+        Table target = catalog.table(join.target()).map(catalog::root).orElse(null);
+        if (from == null || target == null || !from.name().equals(table.name()) || target.name().equals(table.name())) {
+            return Optional.empty();
+        }
+        for (List<String> key : Iterables.filter(target.keys(), join.targetColumns()::containsAll)) {
+            List<String> columns = key.stream()
+                    .map(column -> join.columns().get(join.targetColumns().indexOf(column)))
+                    .toList();
+            boolean alike = Streams.zip(columns.stream(), key.stream(), (own, other) -> typeOf(table, own).equals(typeOf(target, other)))
+                    .allMatch(same -> same);
+            if (alike && (table.keys().stream().noneMatch(columns::containsAll) || rows(table.name()) <= rows(target.name()))) {
+                return Optional.of(new ForeignKey(columns, target.name(), key, false));
+            }
+        }
+        return Optional.empty();
     }
 
-    private Optional<ForeignKey> implied(Table table, Join join) {
-        Optional<Table> target = catalog.table(join.target()).map(catalog::root);
-        boolean own =
-                catalog.table(join.table()).map(catalog::root).map(Table::name).equals(Optional.of(table.name()));
-        return target.filter(each -> own && !each.name().equals(table.name())).stream()
-                .flatMap(each -> each.keys().stream())
-                .filter(join.targetColumns()::containsAll)
-                .findFirst()
-                .map(key -> new ForeignKey(
-                        key.stream()
-                                .map(column ->
-                                        join.columns().get(join.targetColumns().indexOf(column)))
-                                .toList(),
-                        target.orElseThrow().name(),
-                        key,
-                        false))
-                .filter(key -> IntStream.range(0, key.columns().size())
-                        .allMatch(index -> typeOf(table, key.columns().get(index))
-                                .equals(typeOf(
-                                        target.orElseThrow(),
-                                        key.targetColumns().get(index)))));
+    private long rows(Name table) {
+        return parts(catalog, constraints.table(table)).stream()
+                .flatMap(part -> Stream.ofNullable(shapes.get(part.name())))
+                .mapToLong(TableShape::rows)
+                .sum();
     }
 
     private static Optional<DataType.Family> typeOf(Table table, String column) {

@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 public record PlanConditions(SetMultimap<Name, Selectivity> conditions, Set<Join> joins) {
     private static final List<String> DETAILS =
             List.of("Filter", "Index Cond", "Recheck Cond", "Join Filter", "Hash Cond", "Merge Cond");
+    /** Their conditions are repeated by the step above, or test groups and not rows. */
+    private static final Set<String> SKIPPED = Set.of("Bitmap Index Scan", "Aggregate", "Group", "WindowAgg");
+
     private static final int MAX_ARMS = 16;
 
     public static PlanConditions of(Collection<Plan> plans) {
@@ -51,7 +54,7 @@ public record PlanConditions(SetMultimap<Name, Selectivity> conditions, Set<Join
         ListMultimap<List<String>, List<String>> equated = LinkedListMultimap.create();
         plan.root()
                 .steps()
-                .filter(step -> !step.operation().equals("Bitmap Index Scan"))
+                .filter(step -> !SKIPPED.contains(step.operation()))
                 .forEach(step -> {
                     List<Phrase> conjuncts = DETAILS.stream()
                             .flatMap(detail -> step.detail(detail).stream())
