@@ -1,11 +1,11 @@
 package dev.sqlverdict.generate.bulk;
 
-import com.google.common.collect.ImmutableMultiset;
-
 import static java.math.RoundingMode.CEILING;
 import static java.math.RoundingMode.FLOOR;
 import static java.math.RoundingMode.HALF_UP;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableMultiset;
 import dev.sqlverdict.catalog.DataType;
 import java.math.BigDecimal;
 import java.util.List;
@@ -66,11 +66,15 @@ final class Coarsening {
     /** Bounds that were rounded to the same number share the room around it, or that number would seem common. */
     private static Stream<BigDecimal> apart(List<BigDecimal> rounded) {
         return ImmutableMultiset.copyOf(rounded).entrySet().stream().flatMap(alike -> {
-            BigDecimal number = alike.getElement();
+            BigDecimal number = requireNonNull(alike.getElement());
             int count = alike.getCount();
-            double lowest = number.equals(rounded.get(0)) ? 0 : number.equals(rounded.get(rounded.size() - 1)) ? count - 1 : (count - 1) / 2.0;
+            // The ends stay where they are.
+            double lowest = rounded.indexOf(number) == 0
+                    ? 0
+                    : (count - 1) / (rounded.lastIndexOf(number) == rounded.size() - 1 ? 1.0 : 2.0);
             return IntStream.range(0, count)
-                    .mapToObj(place -> BigDecimal.valueOf((place - lowest) / count).setScale(2, HALF_UP))
+                    .mapToObj(place ->
+                            BigDecimal.valueOf((place - lowest) / count).setScale(2, HALF_UP))
                     .map(offset -> number.add(offset.multiply(number.ulp())).stripTrailingZeros());
         });
     }

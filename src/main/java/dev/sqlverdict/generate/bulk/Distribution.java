@@ -114,7 +114,9 @@ final class Distribution implements Cells {
         String value = vocabulary.spelling().at(position);
         // A run of constants is stepped over as a whole.
         for (int step = 1; step <= avoided.size() && avoided.contains(value); step++) {
-            long next = position + step <= vocabulary.highest() ? position + step : Math.max(vocabulary.lowest(), position - step);
+            long next = position + step <= vocabulary.highest()
+                    ? position + step
+                    : Math.max(vocabulary.lowest(), position - step);
             value = vocabulary.spelling().at(next);
         }
         return value;

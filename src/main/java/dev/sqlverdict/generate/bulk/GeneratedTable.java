@@ -6,7 +6,6 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
-import com.google.common.primitives.Doubles;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.ForeignKey;
@@ -18,7 +17,6 @@ import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -27,7 +25,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -37,9 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One table's rows. Nearly all of them honour its constraints; whoever loads them drops the others. */
 public final class GeneratedTable {
-    private static final int DEFAULT_ROWS_PER_VALUE = 20;
-    private static final int DEFAULT_WIDTH = 24;
-    private static final double DEFAULT_NULL_SHARE = 0.1;
     private static final double NEARLY_ALL = 0.95;
     private static final int MAX_PARENTS = 200_000;
 
@@ -48,6 +42,7 @@ public final class GeneratedTable {
     private final TableShape shape;
     private final long seed;
     private final Layout layout;
+    private final Arrangement arrangement;
     private final Planter planter;
     private final List<Rule> checks;
     private final Map<Rule, Double> conditions = new LinkedHashMap<>();
@@ -66,6 +61,7 @@ public final class GeneratedTable {
                 references,
                 column -> shape.columns().containsKey(column)
                         && shape.columns().get(column).distinct() >= NEARLY_ALL * shape.rows());
+        arrangement = new Arrangement(table, shape, layout, seed);
         planter = new Planter(generator.examples(), shape.rows(), seed);
         checks = Rule.checks(table);
         for (Selectivity selectivity : shape.selectivities()) {
@@ -103,7 +99,7 @@ public final class GeneratedTable {
         return Optional.ofNullable(common.get(column));
     }
 
-    /** Whether no value is sure to occur twice. */
+    /** Whether it is certain that no value occurs twice. */
     public boolean isDistinct(String column) {
         return distinct.contains(column);
     }
@@ -141,9 +137,7 @@ public final class GeneratedTable {
         conditions.forEach((rule, share) -> {
             if (rule.columns().size() > 1
                     && rule.columns().stream().allMatch(column -> layout.isLoose(column.name()))) {
-                Predicate<Column> unchecked =
-                        open.and(column -> own(checks, column).isEmpty());
-                replace(rule, columns -> planter.fit(rule, share, columns, unchecked));
+                replace(rule, columns -> planter.fit(withChecks(rule), share, columns, open));
             }
         });
         List<Rule> wide = checks.stream()
@@ -151,11 +145,15 @@ public final class GeneratedTable {
                 .toList();
         // Each alone first, since a sample may hold no row that passes them all.
         Stream.concat(wide.stream(), Stream.of(Rule.all(wide)).filter(all -> wide.size() > 1))
-                .map(check -> Rule.all(Stream.concat(
-                                Stream.of(check),
-                                check.columns().stream().flatMap(column -> own(checks, column).stream()))
-                        .toList()))
+                .map(this::withChecks)
                 .forEach(check -> replace(check, columns -> planter.obey(check, columns, open)));
+    }
+
+    /** Values that are made for a rule must pass their own columns' checks too. */
+    private Rule withChecks(Rule rule) {
+        return Rule.all(Stream.concat(
+                        Stream.of(rule), rule.columns().stream().flatMap(column -> own(checks, column).stream()))
+                .toList());
     }
 
     private void replace(Rule rule, UnaryOperator<List<Cells>> change) {
@@ -179,7 +177,7 @@ public final class GeneratedTable {
         }
         List<Rule> own = own(checks, column);
         List<Rule> asked = own(conditions.keySet(), column);
-        ColumnShape given = shape(draw);
+        ColumnShape given = arrangement.shape(draw);
         boolean nullable = given.nullShare() > 0
                 && (own.isEmpty() || generator.examples().allPass(Rule.all(own), Collections.singletonList(null)));
         ColumnShape wanted = nullable ? given : given.withNullShare(0);
@@ -188,7 +186,12 @@ public final class GeneratedTable {
                 ? generator.vocabularies().allowed(natural, column, wanted, own, asked)
                 : parent(reference, column.name());
         Peaks peaks = new Peaks(
-                column.type(), wanted, vocabulary, vocabulary.equals(natural), allowed(column, own), seed(draw));
+                column.type(),
+                wanted,
+                vocabulary,
+                vocabulary.equals(natural),
+                allowed(column, own),
+                arrangement.seed(draw));
         common.put(column.name(), peaks.common());
         boolean unique = layout.isUnique(draw);
         if (unique
@@ -198,7 +201,7 @@ public final class GeneratedTable {
                 && column.type().element() == null) {
             distinct.add(column.name());
         }
-        Cells result = arranged(draw, wanted, vocabulary, peaks);
+        Cells result = arrangement.arranged(draw, wanted, vocabulary, peaks);
         if (unique || layout.isLoose(column.name())) {
             Role role = unique ? Role.UNIQUE : reference == null ? Role.FREE : Role.REFERENCE;
             for (Rule rule : unique && reference != null ? List.<Rule>of() : asked) {
@@ -213,56 +216,16 @@ public final class GeneratedTable {
         return result;
     }
 
-    /** Spreads the values over the rows. */
-    private Cells arranged(Draw draw, ColumnShape wanted, Vocabulary vocabulary, Peaks peaks) {
-        List<String> present = peaks.all().stream()
-                .filter(peak -> peak.share() > 0 && peaks.constants().contains(peak.value()))
-                .map(peak -> requireNonNull(peak.value()))
-                .toList();
-        List<Draw> leaders = layout.leaders(draw);
-        if (leaders.isEmpty()) {
-            LongUnaryOperator order = order(draw);
-            Cells sorted = layout.isUnique(draw)
-                    ? Distribution.unique(rows(), wanted.nullShare(), present, vocabulary, seed(draw))
-                    : Distribution.skewed(rows(), wanted, peaks.all(), peaks.constants(), vocabulary, seed(draw));
-            return row -> sorted.at(order.applyAsLong(row));
-        }
-        // Rows that agree in a key's first column have places in a row, so counting through the others tells them
-        // apart.
-        LongUnaryOperator order = order(leaders.get(0));
-        long period = leaders.stream().skip(1).mapToLong(this::cycle).reduce(1, LongMath::saturatedMultiply);
-        long cycle = Math.min(cycle(draw), vocabulary.size());
-        Cells counted = Distribution.unique(cycle, 0, present, vocabulary, seed(draw));
-        Shuffle shuffle = new Shuffle(seed(draw), cycle);
-        return row -> {
-            long place = order.applyAsLong(row);
-            return counted.at(shuffle.at((place / period + place % period) % cycle));
-        };
-    }
-
-    private long cycle(Draw draw) {
-        return Math.max(1, shape(draw).distinct());
-    }
-
-    /** Equal values stand in the order of their rows, which alone gives a column of few values some correlation. */
-    private LongUnaryOperator order(Draw draw) {
-        ColumnShape column = shape(draw);
-        double ties = column.common().stream()
-                .mapToDouble(each -> Math.pow(each.share() / Math.max(each.share(), 1 - column.nullShare()), 2))
-                .sum();
-        double correlation = (column.correlation() - ties) / Math.max(1e-3, 1 - ties);
-        return Shuffle.correlated(seed(draw), rows(), Doubles.constrainToRange(correlation, -1, 1));
-    }
-
     /** For a reference of several columns, the number of the row that each row refers to. */
     private Cells parentRows(Draw draw, ForeignKey reference) {
         long parents = parent(reference, draw.columns().get(0)).size();
-        ColumnShape given = shape(draw);
+        ColumnShape given = arrangement.shape(draw);
         // Its columns tell only that it has at least as many values as any of them.
         ColumnShape wanted = given.with(Math.max(given.distinct(), Math.min(parents, rows())), List.of());
         Vocabulary numbers = Vocabulary.of(parents, Long::toString);
         DataType type = table.column(draw.columns().get(0)).orElseThrow().type();
-        Cells drawn = arranged(draw, wanted, numbers, new Peaks(type, wanted, numbers, false, List.of(), 0));
+        Cells drawn =
+                arrangement.arranged(draw, wanted, numbers, new Peaks(type, wanted, numbers, false, List.of(), 0));
         List<String> shared = reference.columns().stream()
                 .filter(column -> !draw.columns().contains(column))
                 .toList();
@@ -288,9 +251,17 @@ public final class GeneratedTable {
     }
 
     private Vocabulary parent(ForeignKey reference, String column) {
-        return generator.values(
+        Vocabulary values = generator.values(
                 reference.target(),
                 reference.targetColumns().get(reference.columns().indexOf(column)));
+        DataType type = table.column(column).orElseThrow().type();
+        // A column may be narrower than the one that it refers to.
+        return type.length() == null && !type.base().equals("int2")
+                ? values
+                : Vocabulary.of(values.size(), row -> {
+                    String value = values.spelling().at(row);
+                    return value != null && Values.fits(type, value) ? value : null;
+                });
     }
 
     /** The equalities on the column, without the constants that it cannot hold. */
@@ -314,35 +285,6 @@ public final class GeneratedTable {
             }
         }
         return allowed;
-    }
-
-    /** That of its column with the most values, or a default. */
-    private ColumnShape shape(Draw draw) {
-        boolean nullable = draw.columns().stream()
-                .allMatch(name -> table.column(name).orElseThrow().nullable());
-        boolean indexed = draw.columns().stream().anyMatch(layout::isIndexed);
-        boolean all = layout.isUnique(draw)
-                || (indexed
-                        && draw.reference() == null
-                        && layout.isLoose(draw.columns().get(0)));
-        ColumnShape found = draw.columns().stream()
-                .flatMap(name -> Stream.ofNullable(shape.columns().get(name)))
-                .max(Comparator.comparing(ColumnShape::distinct))
-                .orElseGet(() -> new ColumnShape(
-                        indexed ? 0 : DEFAULT_NULL_SHARE,
-                        all
-                                ? rows()
-                                : Math.max(Math.min(rows(), DEFAULT_ROWS_PER_VALUE), rows() / DEFAULT_ROWS_PER_VALUE),
-                        DEFAULT_WIDTH,
-                        layout.isUnique(draw) ? 1 : 0,
-                        List.of(),
-                        List.of()));
-        ColumnShape enough = layout.isUnique(draw) ? found.with(rows(), List.of()) : found;
-        return nullable ? enough : enough.withNullShare(0);
-    }
-
-    private long seed(Draw draw) {
-        return Shuffle.seed(seed, draw.columns().get(0));
     }
 
     private static List<Rule> own(Collection<Rule> rules, Column column) {

@@ -1,13 +1,11 @@
 package dev.sqlverdict.generate.bulk;
 
-import com.google.common.collect.Iterables;
-
-import com.google.common.collect.Streams;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
@@ -26,7 +24,6 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Generates the rows of tables that refer to each other. Columns are worked out as they are needed, so tables may form cycles. */
@@ -150,22 +147,28 @@ public final class Generator {
                         .toList());
     }
 
-    
-
     /** A join to a key is taken for a reference. Where both sides are keys, the smaller table refers to the larger. */
     private Optional<ForeignKey> implied(Table table, Join join) {
         Table from = catalog.table(join.table()).map(catalog::root).orElse(null);
         Table target = catalog.table(join.target()).map(catalog::root).orElse(null);
-        if (from == null || target == null || !from.name().equals(table.name()) || target.name().equals(table.name())) {
+        if (from == null
+                || target == null
+                || !from.name().equals(table.name())
+                || target.name().equals(table.name())) {
             return Optional.empty();
         }
         for (List<String> key : Iterables.filter(target.keys(), join.targetColumns()::containsAll)) {
             List<String> columns = key.stream()
                     .map(column -> join.columns().get(join.targetColumns().indexOf(column)))
                     .toList();
-            boolean alike = Streams.zip(columns.stream(), key.stream(), (own, other) -> typeOf(table, own).equals(typeOf(target, other)))
+            boolean alike = Streams.zip(
+                            columns.stream(),
+                            key.stream(),
+                            (own, other) -> typeOf(table, own).equals(typeOf(target, other)))
                     .allMatch(same -> same);
-            if (alike && (table.keys().stream().noneMatch(columns::containsAll) || rows(table.name()) <= rows(target.name()))) {
+            if (alike
+                    && (table.keys().stream().noneMatch(columns::containsAll)
+                            || rows(table.name()) <= rows(target.name()))) {
                 return Optional.of(new ForeignKey(columns, target.name(), key, false));
             }
         }

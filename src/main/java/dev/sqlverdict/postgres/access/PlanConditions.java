@@ -52,22 +52,19 @@ public record PlanConditions(SetMultimap<Name, Selectivity> conditions, Set<Join
             }
         });
         ListMultimap<List<String>, List<String>> equated = LinkedListMultimap.create();
-        plan.root()
-                .steps()
-                .filter(step -> !SKIPPED.contains(step.operation()))
-                .forEach(step -> {
-                    List<Phrase> conjuncts = DETAILS.stream()
-                            .flatMap(detail -> step.detail(detail).stream())
-                            .flatMap(text -> Comparison.conjuncts(Phrase.of(text)).stream())
-                            .toList();
-                    add(conjuncts, tables);
-                    conjuncts.forEach(conjunct -> Comparison.of(conjunct)
-                            .filter(comparison -> comparison.operator().equals("="))
-                            .ifPresent(comparison -> {
-                                equate(bare(comparison.left()), bare(comparison.right()), equated);
-                                equate(bare(comparison.right()), bare(comparison.left()), equated);
-                            }));
-                });
+        plan.root().steps().filter(step -> !SKIPPED.contains(step.operation())).forEach(step -> {
+            List<Phrase> conjuncts = DETAILS.stream()
+                    .flatMap(detail -> step.detail(detail).stream())
+                    .flatMap(text -> Comparison.conjuncts(Phrase.of(text)).stream())
+                    .toList();
+            add(conjuncts, tables);
+            conjuncts.forEach(conjunct -> Comparison.of(conjunct)
+                    .filter(comparison -> comparison.operator().equals("="))
+                    .ifPresent(comparison -> {
+                        equate(bare(comparison.left()), bare(comparison.right()), equated);
+                        equate(bare(comparison.right()), bare(comparison.left()), equated);
+                    }));
+        });
         equated.asMap().forEach((aliases, pairs) -> {
             Name table = tables.get(aliases.get(0));
             Name target = tables.get(aliases.get(1));

@@ -39,7 +39,6 @@ import java.util.function.Predicate;
 /** Fills a copy after a shape. Synthetic rows are those of no shape at all. */
 public final class GeneratedRows implements Contents {
     private static final long SEED = 1;
-    private static final String PROVE = "; --data real would settle it";
 
     private final boolean synthetic;
     private final Shape shape;
@@ -86,9 +85,7 @@ public final class GeneratedRows implements Contents {
                             SEED)
                     .generate();
         }
-        Loader loader = new Loader(site, catalog, tables, generated);
-        loader.load();
-        loader.losses().ifPresent(site.gaps()::note);
+        new Loader(site, catalog, tables, generated).load();
     }
 
     /** Samples the copy for what follows from the generated values, and takes the rest from the source. */
@@ -158,7 +155,7 @@ public final class GeneratedRows implements Contents {
                     + " of the source's rows; SQLVERDICT_HOME on a larger disk would settle it");
         }
         return differs(call, plan)
-                ? Optional.of("its plan on shaped rows is not the source's" + PROVE)
+                ? Optional.of("its plan on shaped rows is not the source's; --data real would settle it")
                 : Optional.empty();
     }
 

@@ -2,25 +2,17 @@ package dev.sqlverdict.postgres.shape;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.summingLong;
 
 import com.google.common.collect.Maps;
-import com.google.common.collect.Sets;
 import com.google.common.escape.Escaper;
 import com.google.common.escape.Escapers;
-import com.google.common.util.concurrent.AtomicLongMap;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Column;
-import dev.sqlverdict.catalog.Index;
-import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.generate.bulk.Cells;
 import dev.sqlverdict.generate.bulk.GeneratedTable;
-import dev.sqlverdict.generate.bulk.Rule;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.Site;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
@@ -33,18 +25,14 @@ import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.postgresql.copy.CopyIn;
 
-/** Streams generated rows into a copy, and leaves out or deletes each that would break a constraint. */
+/** Streams generated rows into a copy, without those that would fail a check. */
 final class Loader {
     private static final int BUFFER_CHARACTERS = 1 << 16;
-    private static final double NOTABLE_LOSS = 0.1;
     private static final Escaper COPY_TEXT = Escapers.builder()
             .addEscape('\\', "\\\\")
             .addEscape('\t', "\\t")
@@ -53,19 +41,15 @@ final class Loader {
             .build();
 
     private final Site site;
-    private final Catalog catalog;
+    private final Mender mender;
     private final Map<Name, SourceTable> sources;
     private final List<GeneratedTable> tables;
     private final long total;
     private final AtomicLong written = new AtomicLong();
-    /** By top-most table, the rows that were generated and are not there. */
-    private final AtomicLongMap<Name> lost = AtomicLongMap.create();
-
-    private final Set<Name> untidy = Sets.newConcurrentHashSet();
 
     Loader(Site site, Catalog catalog, List<SourceTable> sources, List<GeneratedTable> tables) {
         this.site = site;
-        this.catalog = catalog;
+        this.mender = new Mender(catalog, tables);
         this.sources = Maps.uniqueIndex(sources, SourceTable::name);
         this.tables = tables.stream()
                 .sorted(Comparator.comparing(table -> -table.rows()))
@@ -79,26 +63,9 @@ final class Loader {
             site.writable(source, () -> load(owner, table, source));
         });
         try (Session owner = site.openOwner()) {
-            Map<Name, Long> before;
-            do {
-                before = Map.copyOf(lost.asMap());
-                tables.forEach(table -> mendReferences(owner, table));
-            } while (!before.equals(lost.asMap()));
-            untidy.forEach(table -> owner.execute("VACUUM (FREEZE) " + table));
+            mender.finish(owner);
         }
-    }
-
-    /** The tables that lack much of what was generated, as a sentence. */
-    Optional<String> losses() {
-        Map<Name, Long> rows = tables.stream()
-                .collect(groupingBy(table -> root(table.table()), TreeMap::new, summingLong(GeneratedTable::rows)));
-        return Optional.of(rows.entrySet().stream()
-                        .filter(table -> lost.get(table.getKey()) > NOTABLE_LOSS * table.getValue())
-                        .map(table -> "%d%% of %s"
-                                .formatted(100 * lost.get(table.getKey()) / table.getValue(), table.getKey()))
-                        .collect(joining(", ")))
-                .filter(list -> !list.isEmpty())
-                .map(list -> "Generated rows that broke a constraint were left out: " + list + ".");
+        mender.losses().ifPresent(site.gaps()::note);
     }
 
     private void load(Session owner, GeneratedTable generated, SourceTable source) {
@@ -108,16 +75,13 @@ final class Loader {
             // FREEZE sets the visibility map, and needs a table that was emptied in the same transaction.
             if (source.storesRows()) {
                 owner.execute("TRUNCATE ONLY " + table.name());
-            } else {
-                untidy.add(table.name());
             }
-            lost.addAndGet(root(table), generated.rows() - copy(owner, generated, source.storesRows()));
-            Volumes.leaves(catalog, table).forEach(leaf -> mend(owner, generated, leaf));
+            mender.mend(owner, generated, copy(owner, generated, source.storesRows()));
             owner.execute("COMMIT");
         } catch (StatementFailure failure) {
             Site.rethrowIfFatal(failure);
             owner.execute("ROLLBACK");
-            lost.addAndGet(root(table), generated.rows());
+            mender.mend(owner, generated, 0);
             String cause = "no rows could be generated for " + table.name() + ": " + failure.getMessage();
             site.gaps().lose(source.id(), cause);
             site.gaps().note("A table is empty: " + cause + ".");
@@ -179,86 +143,5 @@ final class Loader {
                         tokens.get(index).is("not") && tokens.get(index - 1).is("("))
                 .forEach(index -> edits.replace(tokens.get(index), "true >"));
         return edits.result();
-    }
-
-    /** Deletes what COPY cannot leave out: rows that repeat a key, or that fail a check on a generated column. */
-    private void mend(Session owner, GeneratedTable generated, Table leaf) {
-        generated.checks().stream()
-                .filter(Rule::readsGenerated)
-                .forEach(check -> delete(owner, leaf, "NOT " + check.sql()));
-        for (Index index : leaf.indexes()) {
-            List<IndexDefinition.Key> keys = index.definition().keys();
-            if (index.unique()
-                    && keys.stream()
-                            .noneMatch(key ->
-                                    key.column().filter(generated::isDistinct).isPresent())) {
-                String key =
-                        keys.stream().map(each -> "(" + each.expression() + ")").collect(joining(", "));
-                delete(owner, leaf, """
-                        ctid = ANY (ARRAY(SELECT place FROM (
-                            SELECT ctid AS place, row_number() OVER (PARTITION BY %s ORDER BY ctid) AS copy
-                            FROM ONLY %s WHERE num_nulls(%1$s) = 0 AND %s) AS numbered WHERE copy > 1))""".formatted(
-                        key, leaf.name(), requireNonNullElse(index.definition().predicate(), "true")));
-            }
-        }
-    }
-
-    /** A row whose parent is missing lets go of it if it can, since deleting it would take its own children along. */
-    private void mendReferences(Session owner, GeneratedTable generated) {
-        Volumes.leaves(catalog, generated.table())
-                .forEach(leaf -> leaf.foreignKeys().stream()
-                        .filter(key -> key.validated()
-                                && (!generated.honours(key)
-                                        || lost.get(root(catalog.table(key.target())
-                                                        .orElseThrow()))
-                                                > 0))
-                        .forEach(key -> {
-                            String orphan =
-                                    "num_nulls(%s) = 0 AND NOT EXISTS (SELECT FROM %s AS parent WHERE (%s) = (%s))"
-                                            .formatted(
-                                                    columns("child", key.columns()),
-                                                    key.target(),
-                                                    columns("parent", key.targetColumns()),
-                                                    columns("child", key.columns()));
-                            Column first = leaf.column(key.columns().get(0)).orElseThrow();
-                            if (key.columns().size() == 1
-                                    && first.nullable()
-                                    && !first.generated()
-                                    && leaf.keys().stream().noneMatch(each -> each.contains(first.name()))
-                                    && generated.checks().stream()
-                                            .noneMatch(check -> check.columns().contains(first))) {
-                                change(
-                                        owner,
-                                        leaf,
-                                        "UPDATE ONLY %s AS child SET %s = NULL WHERE %s"
-                                                .formatted(leaf.name(), Quoting.identifier(first.name()), orphan));
-                            } else {
-                                delete(owner, leaf, orphan);
-                            }
-                        }));
-    }
-
-    private void delete(Session owner, Table leaf, String condition) {
-        lost.addAndGet(
-                root(leaf), change(owner, leaf, "DELETE FROM ONLY " + leaf.name() + " AS child WHERE " + condition));
-    }
-
-    private long change(Session owner, Table leaf, String statement) {
-        long rows = Long.parseLong(
-                owner.text("WITH changed AS (" + statement + " RETURNING 1) SELECT count(*) FROM changed"));
-        if (rows > 0) {
-            untidy.add(leaf.name());
-        }
-        return rows;
-    }
-
-    private Name root(Table table) {
-        return catalog.root(table).name();
-    }
-
-    private static String columns(String alias, List<String> names) {
-        return names.stream()
-                .map(name -> alias + "." + Quoting.identifier(name))
-                .collect(joining(", "));
     }
 }

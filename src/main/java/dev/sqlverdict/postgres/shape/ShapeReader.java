@@ -95,6 +95,10 @@ final class ShapeReader {
                                 spelled)),
                 rows,
                 table.id().oid());
+        if (columns.isEmpty() && table.storesRows() && table.size().rows() > 0 && !conditions.isEmpty()) {
+            original.gaps()
+                    .note("The source shows no statistics of " + table.name() + ", so only its size is the source's.");
+        }
         return new TableShape(table.name(), rows, ImmutableMap.copyOf(columns), selectivities);
     }
 

@@ -1,0 +1,95 @@
+package dev.sqlverdict.generate.bulk;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.math.LongMath;
+import com.google.common.primitives.Doubles;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.generate.bulk.Layout.Draw;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.Stream;
+
+/** Decides which row of a table gets which of a column's values. */
+record Arrangement(Table table, TableShape shape, Layout layout, long seed) {
+    private static final int DEFAULT_ROWS_PER_VALUE = 20;
+    private static final int DEFAULT_FAN_OUT = 3;
+    private static final int DEFAULT_WIDTH = 24;
+    private static final double DEFAULT_NULL_SHARE = 0.1;
+    private static final int KEY_WIDTH = 9;
+
+    /** Spreads the values over the rows. */
+    Cells arranged(Draw draw, ColumnShape wanted, Vocabulary vocabulary, Peaks peaks) {
+        List<String> present = peaks.all().stream()
+                .filter(peak -> peak.share() > 0 && peaks.constants().contains(peak.value()))
+                .map(peak -> requireNonNull(peak.value()))
+                .toList();
+        List<Draw> leaders = layout.leaders(draw);
+        if (leaders.isEmpty()) {
+            LongUnaryOperator order = order(draw);
+            Cells sorted = layout.isUnique(draw)
+                    ? Distribution.unique(shape.rows(), wanted.nullShare(), present, vocabulary, seed(draw))
+                    : Distribution.skewed(shape.rows(), wanted, peaks.all(), peaks.constants(), vocabulary, seed(draw));
+            return row -> sorted.at(order.applyAsLong(row));
+        }
+        // Rows that agree in a key's first column have places in a row, so the others can count through.
+        LongUnaryOperator order = order(leaders.get(0));
+        long period = leaders.stream().skip(1).mapToLong(this::cycle).reduce(1, LongMath::saturatedMultiply);
+        long cycle = Math.min(cycle(draw), vocabulary.size());
+        Cells counted = Distribution.unique(cycle, 0, present, vocabulary, seed(draw));
+        Shuffle shuffle = new Shuffle(seed(draw), cycle);
+        return row -> {
+            long place = order.applyAsLong(row);
+            return counted.at(shuffle.at((place / period + place % period) % cycle));
+        };
+    }
+
+    private long cycle(Draw draw) {
+        return Math.max(1, shape(draw).distinct());
+    }
+
+    /** Equal values stand in the order of their rows, which alone gives a column of few values some correlation. */
+    private LongUnaryOperator order(Draw draw) {
+        ColumnShape column = shape(draw);
+        double ties = column.common().stream()
+                .mapToDouble(each -> Math.pow(each.share() / Math.max(each.share(), 1 - column.nullShare()), 2))
+                .sum();
+        double correlation = (column.correlation() - ties) / Math.max(1e-3, 1 - ties);
+        return Shuffle.correlated(seed(draw), shape.rows(), Doubles.constrainToRange(correlation, -1, 1));
+    }
+
+    /** That of its column with the most values, or a default. */
+    ColumnShape shape(Draw draw) {
+        boolean nullable = draw.columns().stream()
+                .allMatch(name -> table.column(name).orElseThrow().nullable());
+        boolean indexed = draw.columns().stream().anyMatch(layout::isIndexed);
+        boolean all = layout.isUnique(draw)
+                || (indexed
+                        && draw.reference() == null
+                        && layout.isLoose(draw.columns().get(0)));
+        ColumnShape found = draw.columns().stream()
+                .flatMap(name -> Stream.ofNullable(shape.columns().get(name)))
+                .max(Comparator.comparing(ColumnShape::distinct))
+                .orElseGet(() -> new ColumnShape(
+                        indexed ? 0 : DEFAULT_NULL_SHARE,
+                        all
+                                ? shape.rows()
+                                : Math.max(
+                                        Math.min(shape.rows(), DEFAULT_ROWS_PER_VALUE),
+                                        shape.rows()
+                                                / (draw.reference() == null
+                                                        ? DEFAULT_ROWS_PER_VALUE
+                                                        : DEFAULT_FAN_OUT)),
+                        indexed ? KEY_WIDTH : DEFAULT_WIDTH,
+                        layout.isUnique(draw) ? 1 : 0,
+                        List.of(),
+                        List.of()));
+        ColumnShape enough = layout.isUnique(draw) ? found.with(shape.rows(), List.of()) : found;
+        return nullable ? enough : enough.withNullShare(0);
+    }
+
+    long seed(Draw draw) {
+        return Shuffle.seed(seed, draw.columns().get(0));
+    }
+}
