@@ -112,6 +112,8 @@ final class JsonDocuments {
                     parsed(number.add(BigDecimal.ONE).toString()),
                     parsed(number.subtract(BigDecimal.ONE).toString()),
                     parsed(number.add(BigDecimal.TEN).toString()),
+                    TextNode.valueOf(number.add(BigDecimal.ONE).toString()),
+                    TextNode.valueOf(number.subtract(BigDecimal.ONE).toString()),
                     parsed(Double.toString(number.doubleValue()))));
         } else {
             variants.addAll(List.of(

@@ -68,6 +68,12 @@ final class Texts {
                 hint.leading().forEach(constant -> near.add(shorter + constant));
             }
         }
+        if (hint.uses("replace", "translate", "trim", "btrim", "ltrim", "rtrim", "split_part", "position", "strpos")) {
+            // One constant is looked for in, or taken out of, a text that another describes.
+            List<String> few = hint.leading().stream().limit(MAX_PAIRED).toList();
+            few.forEach(one ->
+                    few.forEach(other -> near.addAll(List.of(one + other, one + one + other, one + other + other))));
+        }
         return near.stream();
     }
 
