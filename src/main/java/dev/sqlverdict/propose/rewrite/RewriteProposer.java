@@ -45,7 +45,7 @@ public final class RewriteProposer implements Proposer {
     private static Stream<Draft> alternatives(Draft original) {
         Draft prepared = original.after(Rules.PREPARING);
         Draft safe = prepared.after(Rules.SAFE_BETS);
-        List<Draft> drafts = new ArrayList<>(List.of(safe.after(Rules.TRADE_OFFS), safe));
+        List<Draft> drafts = new ArrayList<>(List.of(safe.after(Rules.TOGETHER), safe));
         Rules.TRADE_OFFS.forEach(rule -> drafts.add(safe.after(List.of(rule))));
         Set<String> seen = new HashSet<>(Set.of(prepared.sql()));
         return drafts.stream()

@@ -52,5 +52,9 @@ public final class Rules {
             new FilterBeforeJoin(),
             new BoundByJoin());
 
+    /** The trade-offs that are also tried all at once. Finding a join's bounds takes time, which the others may leave no need for. */
+    public static final List<Rule> TOGETHER =
+            TRADE_OFFS.stream().filter(rule -> !(rule instanceof BoundByJoin)).toList();
+
     private Rules() {}
 }
