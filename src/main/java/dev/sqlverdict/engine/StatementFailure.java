@@ -1,5 +1,6 @@
 package dev.sqlverdict.engine;
 
+import dev.sqlverdict.evidence.Evidence;
 import dev.sqlverdict.failure.Failure;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,13 @@ public final class StatementFailure extends Failure {
 
     public String sqlState() {
         return sqlState;
+    }
+
+    /** What it says about the proposal that raised it: nothing, if the disk or the memory ran out. */
+    public Evidence evidence() {
+        return sqlState.startsWith("53")
+                ? Evidence.cutShort("the sandbox ran short: " + getMessage())
+                : Evidence.failed(getMessage());
     }
 
     public boolean timedOut() {

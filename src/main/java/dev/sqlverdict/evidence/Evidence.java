@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param refusal why the guard did not allow it
  * @param error what the database raised
+ * @param shortage what the sandbox ran out of, such as disk space
  * @param unused the new indexes that no statement read
  * @param trials each call whose text, settings or plan the proposal changes
  * @param witnesses by statement, what the search on generated databases found
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record Evidence(
         @Nullable String refusal,
         @Nullable String error,
+        @Nullable String shortage,
         Map<Change.Ddl, Build> builds,
         List<Change.AddIndex> unused,
         List<Trial> trials,
@@ -31,15 +33,19 @@ public record Evidence(
         boolean needsGain) {
     /** Of a proposal without DDL or rewrite, which must show a gain. */
     public static Evidence of(List<Trial> trials) {
-        return new Evidence(null, null, Map.of(), List.of(), trials, Map.of(), Map.of(), true);
+        return new Evidence(null, null, null, Map.of(), List.of(), trials, Map.of(), Map.of(), true);
     }
 
     public static Evidence refused(String reason) {
-        return new Evidence(reason, null, Map.of(), List.of(), List.of(), Map.of(), Map.of(), true);
+        return new Evidence(reason, null, null, Map.of(), List.of(), List.of(), Map.of(), Map.of(), true);
     }
 
     public static Evidence failed(String error) {
-        return new Evidence(null, error, Map.of(), List.of(), List.of(), Map.of(), Map.of(), true);
+        return new Evidence(null, error, null, Map.of(), List.of(), List.of(), Map.of(), Map.of(), true);
+    }
+
+    public static Evidence cutShort(String shortage) {
+        return new Evidence(null, null, shortage, Map.of(), List.of(), List.of(), Map.of(), Map.of(), true);
     }
 
     /** The part that concerns one statement. */
@@ -47,6 +53,7 @@ public record Evidence(
         return new Evidence(
                 refusal,
                 error,
+                shortage,
                 builds,
                 List.of(),
                 trials.stream()

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param weight the calls that this sample stands for
  * @param sample the values in words; empty for a statement as it was written
  * @param drawn whether the values are ours, not the user's; such a call can only show a regression
+ * @param rewritten whether the text after is not the statement's own
  * @param comparison of the results, where they were compared
  */
 public record Trial(
@@ -15,6 +16,7 @@ public record Trial(
         double weight,
         String sample,
         boolean drawn,
+        boolean rewritten,
         Measurement before,
         Measurement after,
         @Nullable Comparison comparison) {
@@ -36,6 +38,6 @@ public record Trial(
     }
 
     public Trial with(@Nullable Comparison compared) {
-        return new Trial(statement, weight, sample, drawn, before, after, compared);
+        return new Trial(statement, weight, sample, drawn, rewritten, before, after, compared);
     }
 }

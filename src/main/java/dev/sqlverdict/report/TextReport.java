@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 /** A finished task for a terminal. */
 public final class TextReport {
     private static final int MAX_SQL_WIDTH = 90;
+    private static final int MAX_ROWS = 20;
 
     private final Report report;
     private final List<Advice> ddl;
@@ -124,13 +125,16 @@ public final class TextReport {
             return "  the " + side + " fails: " + TextTable.oneLine(result.error()) + "\n";
         }
         List<List<String>> rows = new ArrayList<>(List.of(result.columns()));
-        result.rows()
+        result.rows().stream()
+                .limit(MAX_ROWS)
                 .forEach(row -> rows.add(row.stream()
                         .map(value -> Objects.toString(value, "NULL"))
                         .toList()));
         return result.rows().isEmpty()
                 ? "  the " + side + " returns no rows\n"
-                : "  the " + side + " returns:\n" + TextTable.of(rows).indent(4);
+                : "  the " + side + " returns"
+                        + (result.rows().size() > MAX_ROWS ? " " + result.rows().size() + " rows, starting with" : "")
+                        + ":\n" + TextTable.of(rows).indent(4);
     }
 
     private String remarks() {

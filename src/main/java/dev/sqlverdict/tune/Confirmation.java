@@ -1,5 +1,7 @@
 package dev.sqlverdict.tune;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
 import dev.sqlverdict.evidence.Attempt;
@@ -50,8 +52,14 @@ record Confirmation(Attempt attempt, Verifier verifier) {
     Set<Change> culprits() {
         Proposal chosen = attempt.proposal();
         Evidence evidence = attempt.evidence();
-        if (evidence.refusal() != null || evidence.error() != null) {
-            return Set.copyOf(chosen.changes());
+        if (evidence.refusal() != null || evidence.error() != null || evidence.shortage() != null) {
+            Set<Change> failing = chosen.changes().stream()
+                    .filter(change -> verifier.judge(Proposal.NONE, Proposal.of(change), false)
+                                    .evidence()
+                                    .error()
+                            != null)
+                    .collect(toImmutableSet());
+            return failing.isEmpty() ? Set.copyOf(chosen.changes()) : failing;
         }
         Set<Change> culprits = new LinkedHashSet<>(evidence.unused());
         culprits.addAll(Maps.filterValues(evidence.writes(), WriteBalance::outweighsGain)
@@ -65,6 +73,21 @@ record Confirmation(Attempt attempt, Verifier verifier) {
                     .forEach(statement -> changes(statement).forEach(culprits::remove));
         }
         return culprits;
+    }
+
+    /** Why the change is a culprit. */
+    String objection(Change change) {
+        Verdict whole = attempt.verdict();
+        return verifier.statements().stream()
+                .filter(statement -> isHarmed(statement) && blamed(statement).contains(change))
+                .map(statement -> attempt.evidence().about(statement.name()).trials().stream()
+                        .filter(VerdictRules::regresses)
+                        .map(VerdictRules::times)
+                        .findFirst()
+                        .orElseGet(() -> "for " + statement.name() + " "
+                                + verdict(statement).reason()))
+                .findFirst()
+                .orElse(whole.accepted() ? "the gain did not hold" : whole.reason());
     }
 
     /** Without and with the set. A statement whose plan it leaves alone has its baseline on both sides. */
@@ -86,8 +109,10 @@ record Confirmation(Attempt attempt, Verifier verifier) {
 
     private boolean isHarmed(Statement statement) {
         Evidence evidence = attempt.evidence().about(statement.name());
-        return evidence.trials().stream().anyMatch(VerdictRules::regresses)
-                || evidence.comparisons().anyMatch(comparison -> comparison.outcome() != Comparison.Outcome.SAME);
+        return evidence.trials().stream()
+                        .anyMatch(trial -> VerdictRules.regresses(trial) || VerdictRules.mayDiffer(trial))
+                || evidence.witnesses().values().stream()
+                        .anyMatch(comparison -> comparison.outcome() != Comparison.Outcome.SAME);
     }
 
     /** Its own changes go first, since they serve nobody else; then the indexes in its slowed plans; at last all on its tables. */

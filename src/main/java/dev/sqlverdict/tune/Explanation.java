@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sqlverdict.evidence.Attempt;
 import dev.sqlverdict.evidence.Figures;
-import dev.sqlverdict.evidence.Verdict;
 import dev.sqlverdict.evidence.Verdict.Kind;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
@@ -45,12 +44,11 @@ final class Explanation {
     }
 
     void barred(Set<Change> changes, Confirmation confirmation) {
-        Verdict verdict = confirmation.attempt().verdict();
-        changes.forEach(
-                change -> barredBecause.put(change, verdict.accepted() ? "the gain did not hold" : verdict.reason()));
+        changes.forEach(change -> barredBecause.put(change, confirmation.objection(change)));
     }
 
-    QueryReport of(Subject subject, List<Proposer> proposers, List<Attempt> attempts, Confirmation confirmed) {
+    QueryReport of(Subject subject, List<Proposer> proposers, Search.Result search, Confirmation confirmed) {
+        List<Attempt> attempts = search.attempts();
         Statement statement = subject.statement();
         QueryReport.BeforeAndAfter figures = confirmed.figures(statement);
         List<String> remarks = new ArrayList<>(proposers.stream()
@@ -73,9 +71,10 @@ final class Explanation {
                 .max(Comparator.comparing(attempt -> attempt.verdict().kind()));
         boolean unproven = nearest.filter(attempt -> attempt.verdict().kind() == Kind.INCONCLUSIVE)
                 .isPresent();
-        Optional<String> cause = proposers.stream()
-                .flatMap(proposer -> proposer.whyNothing(subject).stream())
-                .findFirst();
+        Optional<String> cause = search.limit()
+                .or(() -> attempts.stream().anyMatch(attempt -> Search.helps(attempt, statement))
+                        ? Optional.empty()
+                        : cause(subject, proposers));
         Optional<String> tried = leftOut(statement, attempts).or(() -> nearest.map(Explanation::rejected));
         String reason = Stream.concat(cause.stream(), tried.stream()).collect(joining("; "));
         return new QueryReport(
@@ -87,6 +86,15 @@ final class Explanation {
                 remarks,
                 null,
                 attempts);
+    }
+
+    private Optional<String> cause(Subject subject, List<Proposer> proposers) {
+        return verifier.usage().hidesWork(subject.statement())
+                ? Optional.of(
+                        "it calls a routine or fires a trigger, inside which the rules cannot see; tune those statements, or verify an index for them")
+                : proposers.stream()
+                        .flatMap(proposer -> proposer.whyNothing(subject).stream())
+                        .findFirst();
     }
 
     private static String rejected(Attempt attempt) {

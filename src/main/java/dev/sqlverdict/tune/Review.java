@@ -1,5 +1,6 @@
 package dev.sqlverdict.tune;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlverdict.engine.Copy;
@@ -19,6 +20,8 @@ import dev.sqlverdict.report.Findings;
 import dev.sqlverdict.report.Outcome;
 import dev.sqlverdict.report.QueryReport;
 import dev.sqlverdict.report.Report;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.verify.VerdictRules;
 import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.workload.Statement;
@@ -90,8 +93,8 @@ public final class Review {
             standing = standing.with(List.of(change));
             return new Item(entry, change);
         } catch (StatementFailure | Refusal failure) {
-            Evidence evidence = failure instanceof StatementFailure
-                    ? Evidence.failed(failure.getMessage())
+            Evidence evidence = failure instanceof StatementFailure raised
+                    ? raised.evidence()
                     : Evidence.refused(failure.getMessage());
             Item item = new Item(entry, null);
             attempts.put(
@@ -209,7 +212,10 @@ public final class Review {
             return false;
         }
         if (!(item.change() instanceof Change.Ddl ddl)) {
-            return name == null || verifier.statements().size() == 1;
+            return verifier.statements().size() == 1
+                    || (name == null
+                            && (mentionsTable(item, statement)
+                                    || verifier.statements().stream().noneMatch(other -> mentionsTable(item, other))));
         }
         if (attempt.verdict().accepted() && !(ddl instanceof Change.DropIndex)) {
             return trials.stream().anyMatch(VerdictRules::gains);
@@ -219,6 +225,13 @@ public final class Review {
         return (attempt.evidence().trials().isEmpty() || attempt.verdict().accepted())
                 ? aimedAtNone || verifier.usage().touches(ddl, statement)
                 : !trials.isEmpty();
+    }
+
+    private boolean mentionsTable(Item item, Statement statement) {
+        Set<String> tables =
+                verifier.usage().tables(statement).stream().map(Name::name).collect(toImmutableSet());
+        return Lexer.code(item.entry().sql()).stream()
+                .anyMatch(token -> token.isName() && tables.contains(token.name()));
     }
 
     private boolean stands(Item item) {

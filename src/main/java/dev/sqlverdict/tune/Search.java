@@ -19,8 +19,10 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Asks the proposers about one statement, has each promising proposal judged, and asks again with what was learnt. */
 final class Search {
@@ -38,6 +40,7 @@ final class Search {
     private final List<Attempt> attempts = new ArrayList<>();
     private final List<Option> found = new ArrayList<>();
     private final Set<Set<Change>> tried = new HashSet<>();
+    private @Nullable String limit;
 
     Search(Statement statement, List<Proposer> proposers, Verifier verifier, Worth worth, Goal goal) {
         this.statement = statement;
@@ -47,10 +50,17 @@ final class Search {
         this.goal = goal;
     }
 
-    List<Attempt> run() {
-        if (!VerdictRules.matters(worth.baseline(statement), statement.weight())) {
-            return List.of();
+    /** What was tried, and why more was not. */
+    record Result(List<Attempt> attempts, Optional<String> limit) {}
+
+    Result run() {
+        if (VerdictRules.matters(worth.baseline(statement), statement.weight())) {
+            explore();
         }
+        return new Result(List.copyOf(attempts), Optional.ofNullable(limit));
+    }
+
+    private void explore() {
         for (Proposal proposal : proposals(Proposal.NONE)) {
             List<Change.Ddl> foundSoFar = best().ddl();
             if (attempt(Proposal.NONE, proposal)
@@ -68,27 +78,41 @@ final class Search {
                 attempt(base, more);
             }
         }
-        return List.copyOf(attempts);
     }
 
     /** A proposal that slows another statement still counts: among other indexes it may not, and the chosen set is judged again. */
     static boolean helps(Attempt attempt, Statement statement) {
-        return (attempt.verdict().accepted() || attempt.verdict().kind() == Kind.REGRESSES)
-                && VerdictRules.judge(attempt.evidence().about(statement.name()))
-                        .accepted();
+        return attempt.verdict().kind().compareTo(Kind.REGRESSES) >= 0
+                && VerdictRules.isPromising(attempt.evidence().about(statement.name()));
     }
 
     private List<Proposal> proposals(Proposal changes) {
-        if (goal.searchIsOver()) {
+        if (isOver()) {
             return List.of();
         }
         Subject subject = Subjects.of(statement, changes, verifier);
         return proposers.stream()
                 .flatMap(proposer -> proposer.propose(subject).stream())
-                .map(goal::allowed)
+                .map(this::allowed)
                 .filter(proposal ->
                         changes.isEmpty() || proposal.rewrite(statement.name()).isEmpty())
                 .toList();
+    }
+
+    private boolean isOver() {
+        boolean over = goal.searchIsOver();
+        if (over) {
+            limit = "the search was cut short before all was tried";
+        }
+        return over;
+    }
+
+    private Proposal allowed(Proposal proposal) {
+        Proposal allowed = goal.allowed(proposal);
+        proposal.without(allowed.changes()).withoutIdleExtensions().changes().stream()
+                .findFirst()
+                .ifPresent(change -> limit = "--only, --include or --exclude rules out trying: " + change.label());
+        return allowed;
     }
 
     /** If some of its indexes go unused, the rest is tried without them. Returns false if the proposal proved to be faulty. */
@@ -96,7 +120,7 @@ final class Search {
         Proposal proposal = proposed.without(base.changes());
         Proposal whole = base.with(proposal.changes());
         if (proposal.isEmpty()
-                || goal.searchIsOver()
+                || isOver()
                 || !tried.add(Set.copyOf(whole.changes()))
                 || repeatsSetting(base, proposal)
                 || isOutdone(whole)) {

@@ -1,10 +1,9 @@
 package dev.sqlverdict.tune;
 
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.MultimapBuilder;
+import static java.util.Objects.requireNonNull;
+
 import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.Progress;
-import dev.sqlverdict.evidence.Attempt;
 import dev.sqlverdict.evidence.Figures;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
@@ -16,7 +15,9 @@ import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.workload.Statement;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The tuning loop: propose, verify, select, confirm. */
@@ -45,20 +46,29 @@ public final class Tuner {
                 copy.catalog(),
                 copy.stage(),
                 goal.budgetBytes() != null);
-        ListMultimap<Statement, Attempt> attempts = search(worth);
+        Map<Statement, Search.Result> searches = search(worth);
         List<String> notes = new ArrayList<>(goal.tables().unmatched(verifier.tables()));
         if (goal.searchIsOver()) {
             notes.add("the search was cut short, so more may be gained");
         }
         long budget = goal.budgetBytes() == null ? defaultBudget() : goal.budgetBytes();
-        Selection selection = new Selection(attempts.values(), verifier, worth, budget);
+        Selection selection = new Selection(
+                searches.values().stream()
+                        .flatMap(search -> search.attempts().stream())
+                        .toList(),
+                verifier,
+                worth,
+                budget);
         progress.report("choosing", 0, 1, "merging indexes");
         selection.merge(goal::searchIsOver);
         Explanation explanation = new Explanation(verifier, selection, worth, budget);
         Confirmation confirmed = confirm(selection, explanation);
         List<QueryReport> queries = verifier.statements().stream()
                 .map(statement -> explanation.of(
-                        Subjects.of(statement, Proposal.NONE, verifier), proposers, attempts.get(statement), confirmed))
+                        Subjects.of(statement, Proposal.NONE, verifier),
+                        proposers,
+                        requireNonNull(searches.get(statement)),
+                        confirmed))
                 .toList();
         Housekeeping housekeeping = new Housekeeping(
                 verifier, copy.catalog(), copy.activity(), confirmed.attempt().proposal(), goal.tables());
@@ -67,18 +77,16 @@ public final class Tuner {
     }
 
     /** The statements that take the most time go first, in case the search is cut short. */
-    private ListMultimap<Statement, Attempt> search(Worth worth) {
+    private Map<Statement, Search.Result> search(Worth worth) {
         List<Statement> statements = verifier.statements().stream()
                 .sorted(Comparator.comparing(statement -> -statement.weight() * worth.baseline(statement)))
                 .toList();
-        ListMultimap<Statement, Attempt> attempts =
-                MultimapBuilder.linkedHashKeys().arrayListValues().build();
-        int done = 0;
+        Map<Statement, Search.Result> searches = new LinkedHashMap<>();
         for (Statement statement : statements) {
-            progress.report("trying", done++, statements.size(), statement.name());
-            attempts.putAll(statement, new Search(statement, proposers, verifier, worth, goal).run());
+            progress.report("trying", searches.size(), statements.size(), statement.name());
+            searches.put(statement, new Search(statement, proposers, verifier, worth, goal).run());
         }
-        return attempts;
+        return searches;
     }
 
     /** Each round that fails bars a change, so this ends, at worst with no change at all. */

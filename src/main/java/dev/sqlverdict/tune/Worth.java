@@ -19,8 +19,10 @@ import java.util.stream.Collectors;
  * share of the workload's time that is saved, so that it gets most of it.
  */
 final class Worth {
-    /** A speed-up counts down to this time; below it only the time saved does. */
+    /** A speed-up counts in full down to this time, and only in part below it. */
     static final double FLOOR_MILLIS = 1;
+
+    private static final double SHARE_BELOW_THE_FLOOR = 0.1;
 
     /** Indexes of no more than this are not worth a search for leaner ones. */
     static final long SMALL_BYTES = 1L << 20;
@@ -74,8 +76,9 @@ final class Worth {
     double of(Option option) {
         double before = baseline(option.statement());
         double weight = option.statement().weight();
-        double speedUp = Math.log(Math.max(before, FLOOR_MILLIS) / Math.max(option.millis(), FLOOR_MILLIS))
-                * Math.sqrt(weight / meanWeight);
+        double aboveFloor = Math.log(Math.max(before, FLOOR_MILLIS) / Math.max(option.millis(), FLOOR_MILLIS));
+        double belowFloor = Math.log(before / option.millis()) - aboveFloor;
+        double speedUp = (aboveFloor + SHARE_BELOW_THE_FLOOR * belowFloor) * Math.sqrt(weight / meanWeight);
         double saved = weight * (before - option.millis()) / meanWeightedMillis;
         return speedUp
                 + saved

@@ -49,12 +49,11 @@ final class Contest {
             return trial.apply(known, after.measurement(List.of()));
         }
         Measurement first = after.measured(limit);
-        boolean large = known.millis() >= SLOW_MILLIS && first.millis() * LARGE_GAIN <= known.millis();
-        if (!large && !known.timedOut()) {
-            return inTurn(limit);
-        }
-        if (afresh && known.millis() < TOO_SLOW_TO_REPEAT_MILLIS) {
+        if (afresh && isLargeGain(known, first) && known.millis() < TOO_SLOW_TO_REPEAT_MILLIS) {
             before.time(limit);
+        }
+        if (!isLargeGain(before.measured(timeout), first)) {
+            return inTurn(limit);
         }
         List<Double> runs = new ArrayList<>();
         for (int round = 0; round < ROUNDS && sum(runs) < LARGE_GAIN_BUDGET_MILLIS; round++) {
@@ -79,7 +78,16 @@ final class Contest {
         return known.timedOut() ? trial.apply(known, first) : againstLoss();
     }
 
+    private static boolean isLargeGain(Measurement before, Measurement after) {
+        return before.timedOut() || (before.millis() >= SLOW_MILLIS && after.millis() * LARGE_GAIN <= before.millis());
+    }
+
     private Trial inTurn(Duration limit) {
+        if (before.plan().shape().equals(after.plan().shape())) {
+            // Only the blocks can then tell a real change from noise.
+            before.profile(limit);
+            after.profile(limit);
+        }
         List<Double> beforeRuns = new ArrayList<>();
         List<Double> afterRuns = new ArrayList<>();
         for (int round = 1; ; round++) {

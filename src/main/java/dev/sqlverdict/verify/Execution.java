@@ -1,5 +1,6 @@
 package dev.sqlverdict.verify;
 
+import com.google.common.base.Stopwatch;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.Runner;
@@ -12,7 +13,6 @@ import dev.sqlverdict.verify.result.Result;
 import dev.sqlverdict.verify.result.ResultComparer;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -21,11 +21,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One call under one plan, with what has been measured of it so far. Each method first puts its changes in force. */
 final class Execution {
-    /** Up to this size, keeping a result adds nothing to the time of fetching it. */
+    /** Up to this size, keeping a result adds nothing that counts to the time of a slow call. */
     private static final int ROWS_KEPT_FOR_FREE = 1_000;
 
-    private static final int SETTLING_RUNS = 3;
+    private static final double SLOW_MILLIS = 400;
     private static final double QUICK_MILLIS = 30;
+
+    /** Putting changes in force empties the server's caches, and refilling them shows in a call this short. */
+    private static final double BRIEF_MILLIS = 5;
 
     private final Copy copy;
     private final Call call;
@@ -59,7 +62,16 @@ final class Execution {
     /** Takes the reads and spills, once. That also warms the cache. Returns whether it ended within the limit. */
     boolean profile(Duration limit) {
         if (profile == null) {
-            profile = within(limit, () -> runner().profile(call, limit)).orElse(null);
+            profile = within(limit, () -> {
+                        Stopwatch stopwatch = Stopwatch.createStarted();
+                        Profile first = runner().profile(call, limit);
+                        // A routine's first run also reads the catalog, which would count among a quick call's few
+                        // blocks.
+                        return stopwatch.elapsed().toMillis() < SLOW_MILLIS && copy.callsRoutine(plan)
+                                ? copy.runner().profile(call, limit)
+                                : first;
+                    })
+                    .orElse(null);
         }
         return profile != null;
     }
@@ -74,7 +86,13 @@ final class Execution {
 
     /** One more timed run; empty if it did not end within the limit. */
     Optional<Double> time(Duration limit) {
-        Optional<Double> millis = within(limit, () -> runner().time(call, limit));
+        Optional<Double> millis = within(limit, () -> {
+            Runner runner = runner();
+            if (fastest() < BRIEF_MILLIS) {
+                runner.time(call, limit);
+            }
+            return runner.time(call, limit);
+        });
         millis.ifPresent(runs::add);
         return millis;
     }
@@ -94,8 +112,9 @@ final class Execution {
             Runner runner = runner();
             long start = System.nanoTime();
             Result result = comparer.capture(runner, call, limit);
-            if (result.size() <= ROWS_KEPT_FOR_FREE) {
-                runs.add((System.nanoTime() - start) / 1e6);
+            double millis = (System.nanoTime() - start) / 1e6;
+            if (result.size() <= ROWS_KEPT_FOR_FREE && millis >= SLOW_MILLIS) {
+                runs.add(millis);
             }
             return result;
         });
@@ -104,7 +123,7 @@ final class Execution {
     /** All runs so far, after making one if there is none; a few for a quick call, whose first run says more about cold caches. */
     Measurement measured(Duration limit) {
         boolean ended = true;
-        while (ended && (runs.isEmpty() || (runs.size() < SETTLING_RUNS && Collections.min(runs) < QUICK_MILLIS))) {
+        while (ended && runs.size() < (fastest() < QUICK_MILLIS ? 3 : fastest() < SLOW_MILLIS ? 2 : 1)) {
             ended = time(limit).isPresent();
         }
         return measurement(runs);
@@ -116,6 +135,10 @@ final class Execution {
         return taken.isEmpty()
                 ? new Measurement(shown, null, List.of((double) exceeded.toMillis()), true)
                 : new Measurement(shown, profile, List.copyOf(taken), false);
+    }
+
+    private double fastest() {
+        return runs.stream().mapToDouble(Double::doubleValue).min().orElse(Double.POSITIVE_INFINITY);
     }
 
     private <T> Optional<T> within(Duration limit, Supplier<T> work) {

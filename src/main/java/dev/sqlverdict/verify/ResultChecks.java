@@ -13,10 +13,13 @@ import java.util.function.Supplier;
 
 /** Compares what an execution returns with what the original statement returns. Each original is fetched once. */
 final class ResultChecks {
+    /** How many time-outs an original gets when a rewrite waits for its result. */
+    private static final int PATIENCE = 4;
+
     private final ResultComparer comparer;
     private final Duration timeout;
-    private final Map<Execution, Optional<Result>> originals = new HashMap<>();
-    private final Map<List<Execution>, Optional<Comparison>> checked = new HashMap<>();
+    private final Map<Execution, Result> originals = new HashMap<>();
+    private final Map<List<Execution>, Comparison> checked = new HashMap<>();
 
     ResultChecks(ResultComparer comparer, Duration timeout) {
         this.comparer = comparer;
@@ -25,8 +28,7 @@ final class ResultChecks {
 
     /** Empty if the original times out. */
     Optional<Result> expected(Execution original) {
-        return originals.computeIfAbsent(
-                original, unknown -> original.capture(comparer, timeout).map(Result::shelved));
+        return expected(original, timeout);
     }
 
     /**
@@ -34,15 +36,24 @@ final class ResultChecks {
      *
      * @param helped the original under the proposal's indexes, which may let it finish where it otherwise times out
      */
-    Optional<Comparison> compare(Execution plain, Execution changed, Supplier<Execution> helped) {
-        return checked.computeIfAbsent(List.of(plain, changed), unknown -> {
+    Optional<Comparison> compare(Execution plain, Execution changed, Supplier<Execution> helped, boolean patient) {
+        return Optional.ofNullable(checked.computeIfAbsent(List.of(plain, changed), unknown -> {
             Execution original = expected(plain).isPresent() ? plain : helped.get();
-            return original == changed
-                    ? Optional.empty()
-                    : expected(original)
-                            .flatMap(expected -> changed.capture(comparer, timeout)
-                                    .map(actual -> compare(original, expected, changed, actual)));
-        });
+            if (original == changed) {
+                return null;
+            }
+            return expected(original, patient ? timeout.multipliedBy(PATIENCE) : timeout)
+                    .flatMap(expected -> changed.capture(comparer, timeout)
+                            .map(actual -> compare(original, expected, changed, actual)))
+                    .orElse(null);
+        }));
+    }
+
+    private Optional<Result> expected(Execution original, Duration limit) {
+        return Optional.ofNullable(originals.computeIfAbsent(
+                original,
+                unknown ->
+                        original.capture(comparer, limit).map(Result::shelved).orElse(null)));
     }
 
     private Comparison compare(Execution original, Result expected, Execution changed, Result actual) {

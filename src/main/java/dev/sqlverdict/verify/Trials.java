@@ -21,6 +21,14 @@ final class Trials {
     /** How long a call with values of our own choosing may run, beyond twice the user's call. */
     private static final Duration DRAWN_PATIENCE = Duration.ofMillis(500);
 
+    enum Care {
+        SEARCH,
+        /** An original that timed out gets more time, so that its result is known. */
+        REVIEW,
+        /** As a review, and without the times of the search. */
+        CONFIRMATION
+    }
+
     private record Pairing(Execution before, Execution after) {}
 
     private final Executions executions;
@@ -39,10 +47,14 @@ final class Trials {
     }
 
     /** With all that a gain must show, and with the results compared. */
-    List<Trial> forGain(Statement statement, Proposal base, Proposal whole, boolean afresh) {
+    List<Trial> forGain(Statement statement, Proposal base, Proposal whole, Care care) {
+        boolean afresh = care == Care.CONFIRMATION;
         return ofSamples(statement, base, whole, (pairing, contest) -> {
             Trial trial = (afresh ? confirmed : forGain).computeIfAbsent(pairing, unknown -> contest.forGain(afresh));
-            return trial.after().timedOut() ? trial : trial.with(comparison(statement, pairing.after(), whole));
+            return trial.after().timedOut()
+                    ? trial
+                    : trial.with(comparison(
+                            statement, pairing.after(), whole, care != Care.SEARCH && VerdictRules.gains(trial)));
         });
     }
 
@@ -74,7 +86,7 @@ final class Trials {
                     trials.add(measure(
                             pairing,
                             (first, second) ->
-                                    new Trial(statement.name(), 0, variation.label(), true, first, second, null),
+                                    new Trial(statement.name(), 0, variation.label(), true, false, first, second, null),
                             (same, contest) -> againstLoss.computeIfAbsent(
                                     pairing, unknown -> contest.againstLossWithin(patience))));
                 }
@@ -97,7 +109,14 @@ final class Trials {
                 trials.add(measure(
                         pairing,
                         (before, after) -> new Trial(
-                                statement.name(), weight, Variation.inWords(values), false, before, after, null),
+                                statement.name(),
+                                weight,
+                                Variation.inWords(values),
+                                false,
+                                !pairing.after().call().sql().equals(statement.sql()),
+                                before,
+                                after,
+                                null),
                         method));
             }
         }
@@ -113,9 +132,10 @@ final class Trials {
         return trial.apply(measured.before(), measured.after()).with(measured.comparison());
     }
 
-    private @Nullable Comparison comparison(Statement statement, Execution after, Proposal whole) {
+    private @Nullable Comparison comparison(Statement statement, Execution after, Proposal whole, boolean patient) {
         Call original = new Call(statement.sql(), after.call().values(), List.of());
-        return results.compare(executions.of(original, Proposal.NONE), after, () -> executions.of(original, whole))
+        return results.compare(
+                        executions.of(original, Proposal.NONE), after, () -> executions.of(original, whole), patient)
                 .orElse(null);
     }
 }

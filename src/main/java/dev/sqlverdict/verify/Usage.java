@@ -35,6 +35,10 @@ public final class Usage {
         return statement.calls(Proposal.NONE).stream().anyMatch(call -> executions.touches(change, call));
     }
 
+    public boolean hidesWork(Statement statement) {
+        return executions.hidesWork(statement.calls(Proposal.NONE).get(0));
+    }
+
     /** The top-most tables that the statement reads. */
     public Set<Name> tables(Statement statement) {
         return executions.tables(statement.calls(Proposal.NONE).get(0));

@@ -13,9 +13,12 @@ import dev.sqlverdict.evidence.Verdict;
 import dev.sqlverdict.evidence.Verdict.Kind;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The verdict, as a pure function of the evidence. It cannot see who proposed. */
 public final class VerdictRules {
@@ -30,13 +33,13 @@ public final class VerdictRules {
     private static final List<Rule> RULES = List.of(
             new Rule(Kind.REFUSED, evidence -> Optional.ofNullable(evidence.refusal())),
             new Rule(Kind.FAILED, evidence -> Optional.ofNullable(evidence.error())),
-            new Rule(Kind.DIFFERENT_RESULTS, evidence -> comparison(evidence, Outcome.DIFFERENT)),
+            new Rule(Kind.INCONCLUSIVE, evidence -> Optional.ofNullable(evidence.shortage())),
+            new Rule(Kind.DIFFERENT_RESULTS, VerdictRules::difference),
             new Rule(Kind.INDEX_UNUSED, VerdictRules::unusedIndex),
             new Rule(Kind.NOT_FASTER, VerdictRules::noGain),
             new Rule(Kind.REGRESSES, evidence -> regression(evidence).or(() -> costlyWrites(evidence))),
-            new Rule(
-                    Kind.INCONCLUSIVE,
-                    evidence -> comparison(evidence, Outcome.INCONCLUSIVE).or(() -> bothTimedOut(evidence))));
+            new Rule(Kind.INCONCLUSIVE, evidence -> doubtfulResults(evidence).or(() -> bothTimedOut(evidence))),
+            new Rule(Kind.INCONCLUSIVE, VerdictRules::uncomparedRewrite));
 
     private VerdictRules() {}
 
@@ -54,15 +57,34 @@ public final class VerdictRules {
         return verdict.kind().compareTo(Kind.DIFFERENT_RESULTS) <= 0 ? verdict : new Verdict(Kind.INCONCLUSIVE, doubt);
     }
 
+    /** Whether it is accepted, or lacks only the comparison with an original that has yet to be given more time. */
+    public static boolean isPromising(Evidence evidence) {
+        return RULES.subList(0, RULES.size() - 1).stream()
+                .allMatch(rule -> rule.reason().apply(evidence).isEmpty());
+    }
+
+    /** Whether the trial leaves open that the proposal changes the statement's results. An index cannot make a query volatile. */
+    public static boolean mayDiffer(Trial trial) {
+        Comparison comparison = trial.comparison();
+        return comparison == null
+                ? trial.rewritten() && !trial.after().timedOut()
+                : comparison.outcome() == Outcome.DIFFERENT
+                        || (trial.rewritten() && comparison.outcome() == Outcome.INCONCLUSIVE);
+    }
+
     public static boolean gains(Trial trial) {
         return !trial.drawn() && !trial.after().timedOut() && (gainsTime(trial) || savesWork(trial));
     }
 
-    /** Trials exist only where the text, the settings or the plan changed, so a loss is the proposal's doing. */
+    /** Like a gain, a loss must be borne out, since a call into a routine is measured whether or not its work changed. */
     public static boolean regresses(Trial trial) {
         return !trial.before().timedOut()
                 && isLoss(trial.before().millis(), trial.after().millis())
-                && trial.after().medianMillis() > trial.before().medianMillis() * TYPICAL_LOSS;
+                && trial.after().medianMillis() > trial.before().medianMillis() * TYPICAL_LOSS
+                && (trial.planChanged()
+                        || trial.rewritten()
+                        || trial.after().timedOut()
+                        || profiles(trial, (before, after) -> before.blocks() < after.blocks() * READS_THAT_EXPLAIN));
     }
 
     public static boolean isLoss(double millisBefore, double millisAfter) {
@@ -110,10 +132,37 @@ public final class VerdictRules {
         return before != null && after != null && test.test(before, after);
     }
 
-    private static Optional<String> comparison(Evidence evidence, Outcome outcome) {
+    private static Optional<String> difference(Evidence evidence) {
         return evidence.comparisons()
-                .filter(comparison -> comparison.outcome() == outcome)
+                .filter(comparison -> comparison.outcome() == Outcome.DIFFERENT)
                 .map(Comparison::detail)
+                .findFirst();
+    }
+
+    /** A query that disagrees with itself proves no gain, but does not stand in the way of another that does. */
+    private static Optional<String> doubtfulResults(Evidence evidence) {
+        boolean provenGain = !evidence.needsGain()
+                || evidence.trials().stream().anyMatch(trial -> gains(trial) && !isInconclusive(trial.comparison()));
+        return Stream.concat(
+                        evidence.trials().stream()
+                                .filter(trial -> trial.rewritten() || !provenGain)
+                                .map(Trial::comparison),
+                        evidence.witnesses().values().stream())
+                .filter(Objects::nonNull)
+                .filter(VerdictRules::isInconclusive)
+                .map(Comparison::detail)
+                .findFirst();
+    }
+
+    private static boolean isInconclusive(@Nullable Comparison comparison) {
+        return comparison != null && comparison.outcome() == Outcome.INCONCLUSIVE;
+    }
+
+    private static Optional<String> uncomparedRewrite(Evidence evidence) {
+        return evidence.trials().stream()
+                .filter(trial -> trial.comparison() == null && mayDiffer(trial))
+                .map(trial -> times(trial)
+                        + ", but the original ran too long for the results to be compared on the data; raise --timeout")
                 .findFirst();
     }
 
@@ -172,7 +221,8 @@ public final class VerdictRules {
         return evidence.trials().stream().filter(trial -> !trial.drawn()).max(Comparator.comparing(Trial::speedUp));
     }
 
-    private static String times(Trial trial) {
+    /** The trial in words. */
+    public static String times(Trial trial) {
         return trial.label() + " goes from " + time(trial.before()) + " to " + time(trial.after());
     }
 

@@ -20,7 +20,9 @@ import dev.sqlverdict.evidence.Timing;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.Write;
 import dev.sqlverdict.verify.result.ResultComparer;
 import dev.sqlverdict.workload.Statement;
 import dev.sqlverdict.workload.Variation;
@@ -144,12 +146,12 @@ public final class Verifier {
     public Attempt judgeFor(Statement target, Proposal base, Proposal proposal) {
         return attempt(base, proposal, (whole, evidence) -> {
             if (evidence.unused().isEmpty()) {
-                evidence.trials().addAll(trials.forGain(target, base, whole, false));
+                evidence.trials().addAll(trials.forGain(target, base, whole, Trials.Care.SEARCH));
             }
-            if (VerdictRules.judge(evidence).accepted()) {
+            if (VerdictRules.isPromising(evidence)) {
                 searchWitnesses(proposal, evidence);
             }
-            if (VerdictRules.judge(evidence).accepted()) {
+            if (VerdictRules.isPromising(evidence)) {
                 affected(proposal, whole)
                         .filter(other -> !other.equals(target))
                         .forEach(other -> evidence.trials().addAll(trials.againstLoss(other, base, whole)));
@@ -165,8 +167,13 @@ public final class Verifier {
     public Attempt judge(Proposal base, Proposal proposal, boolean afresh) {
         return attempt(base, proposal, (whole, evidence) -> {
             searchWitnesses(proposal, evidence);
+            if (proposal.changes().size() == 1 && evidence.witness().isPresent()) {
+                return;
+            }
             affected(proposal, whole).forEach(statement -> {
-                evidence.trials().addAll(trials.forGain(statement, base, whole, afresh));
+                evidence.trials()
+                        .addAll(trials.forGain(
+                                statement, base, whole, afresh ? Trials.Care.CONFIRMATION : Trials.Care.REVIEW));
                 evidence.trials()
                         .addAll(trials.varied(
                                 statement,
@@ -195,6 +202,7 @@ public final class Verifier {
             Evidence evidence = new Evidence(
                     null,
                     null,
+                    null,
                     build(proposal),
                     usage.unused(proposal.all(Change.AddIndex.class), statements.values(), whole),
                     new ArrayList<>(),
@@ -202,13 +210,30 @@ public final class Verifier {
                     new LinkedHashMap<>(),
                     proposal.all(Change.DropIndex.class).size()
                             < proposal.changes().size());
+            tryWrites(proposal, whole);
             gather.accept(whole, evidence);
             return evidence;
         } catch (Refusal refusal) {
             return Evidence.refused(refusal.getMessage());
         } catch (StatementFailure failure) {
-            return Evidence.failed(failure.getMessage());
+            return failure.evidence();
         }
+    }
+
+    /** An index can make a write fail without changing its plan: an expression may raise an error, or a row be too wide. */
+    private void tryWrites(Proposal proposal, Proposal whole) {
+        affected(new Proposal(List.copyOf(proposal.all(Change.AddIndex.class))), whole)
+                .filter(statement -> !Write.within(Phrase.of(statement.sql())).isEmpty()
+                        && !measure(statement, Proposal.NONE).timedOut())
+                .forEach(statement -> {
+                    copy.stage().show(whole.ddl());
+                    try {
+                        statement.calls(whole).forEach(call -> copy.runner().time(call, timeout));
+                    } catch (StatementFailure failure) {
+                        throw new StatementFailure(
+                                statement.name() + " then fails: " + failure.getMessage(), failure.sqlState(), failure);
+                    }
+                });
     }
 
     private void guard(Change change) {

@@ -1,5 +1,7 @@
 package dev.sqlverdict.workload;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
 import com.google.common.primitives.Doubles;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Lexer;
@@ -9,6 +11,8 @@ import dev.sqlverdict.sql.Script;
 import dev.sqlverdict.sql.Variables;
 import java.io.StringReader;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,17 +26,18 @@ public final class QueryFile {
     public static final int MAX_STATEMENT_CHARACTERS = 1 << 20;
 
     /** Made at the end, when every member of a group has been seen. */
-    private final List<Supplier<Statement>> statements = new ArrayList<>();
+    private final ListMultimap<List<String>, Supplier<Statement>> statementsByPath =
+            MultimapBuilder.linkedHashKeys().arrayListValues().build();
 
     private final List<Workload.Skipped> skipped = new ArrayList<>();
     private final Set<String> names = new HashSet<>();
     private final List<Script.Directive> pending = new ArrayList<>();
     private final Variables variables = new Variables();
     private final SearchPath searchPath = new SearchPath();
-    private final Grouping grouping = new Grouping();
+    private final Map<List<String>, Grouping> groupings = new HashMap<>();
     private final Set<Group> groups = new HashSet<>();
     private final boolean groupsAlike;
-    private List<String> firstPath = List.of();
+
     private long passedOver;
     private long joined;
 
@@ -58,15 +63,26 @@ public final class QueryFile {
         for (Optional<Script.Entry> next = script.next(); next.isPresent(); next = script.next()) {
             file.read(next.get());
         }
+        List<String> path = file.statementsByPath.keySet().stream()
+                .max(Comparator.comparing(
+                        each -> file.statementsByPath.get(each).size()))
+                .orElse(List.of());
+        file.statementsByPath.forEach((other, statement) -> {
+            if (!other.equals(path)) {
+                file.skipped.add(Workload.Skipped.of(
+                        statement.get(),
+                        "it runs under another search_path than most statements; put it in a file of its own"));
+            }
+        });
         return new Workload(
-                file.statements.stream().map(Supplier::get).toList(),
+                file.statementsByPath.get(path).stream().map(Supplier::get).toList(),
                 List.copyOf(file.skipped),
                 file.passedOver,
                 file.joined == 0
                         ? List.of()
                         : List.of("Statements that differ only in values from an earlier one were joined to it: "
                                 + file.joined + "."),
-                file.firstPath);
+                path);
     }
 
     static void requireReadableLength(String sql) {
@@ -122,28 +138,21 @@ public final class QueryFile {
         double weight = entry.directives("weight").stream()
                 .mapToDouble(QueryFile::weight)
                 .reduce(1, (earlier, later) -> later);
-        requireTheFirstPath();
+        List<Supplier<Statement>> statements = statementsByPath.get(searchPath.current());
         if (!groupsAlike || entry.name().isPresent() || !samples.isEmpty()) {
             Statement statement = new Statement(
                     uniqueName(entry), sql, entry.line(), weight, samples.isEmpty() ? List.of(Map.of()) : samples);
             statements.add(() -> Repair.of(statement));
             return;
         }
-        Group group = grouping.join(new Occurrence(sql, Map.of(), entry.line()), weight);
+        Group group = groupings
+                .computeIfAbsent(searchPath.current(), first -> new Grouping())
+                .join(new Occurrence(sql, Map.of(), entry.line()), weight);
         if (groups.add(group)) {
             String name = uniqueName(entry);
             statements.add(() -> group.statement(name));
         } else {
             joined++;
-        }
-    }
-
-    private void requireTheFirstPath() {
-        if (statements.isEmpty()) {
-            firstPath = searchPath.current();
-        } else if (!searchPath.current().equals(firstPath)) {
-            throw new Failure(
-                    "it runs under another search_path than the first statement; qualify its names with their schema, or put it in a file of its own");
         }
     }
 

@@ -127,6 +127,7 @@ class TuneCommandTest {
                 .containsEntry("by_email", "no_change")
                 .containsEntry("visits", "no_change");
         assertThat(run.query("by_email").path("reason").asText()).contains("exceed the budget of 200 kB");
+        assertThat(run.query("visits").path("reason").asText()).contains("--exclude rules out");
         assertThat(run.output()).contains("the pattern lonas matches no table");
     }
 

@@ -147,6 +147,50 @@ class VerifyCommandTest {
         assertThat(run.verdicts()).containsExactly("accepted");
     }
 
+    @Test
+    void aRewriteIsNotAcceptedWithoutItsResultBeingComparedOnTheData() {
+        Run run = Run.of(
+                folder,
+                "verify",
+                "--db",
+                library.url,
+                "--data",
+                "real",
+                "--timeout",
+                "100ms",
+                "--proposal",
+                "SELECT count(*) FROM members m JOIN loans l ON l.id = m.id WHERE m.id < 2000 AND l.id < 2000;\n",
+                "SELECT count(*) FROM members m WHERE m.id < 2000 AND (SELECT count(*) FROM loans l WHERE l.id + 0 = m.id) > 0;\n");
+
+        assertThat(run.verdicts()).containsExactly("inconclusive");
+        assertThat(run.output()).contains("ran too long for the results to be compared on the data");
+    }
+
+    @Test
+    void neitherAVolatileQueryNorARoutineOnOtherTablesStandsInTheWayOfAnIndex() {
+        Run run = verify("CREATE INDEX ON members (lower(email));\n", """
+        -- name: lookup
+        SELECT id FROM members WHERE lower(email) = 'member5@example.com';
+        -- name: volatile
+        SELECT id, random() FROM members WHERE lower(email) = 'member6@example.com';
+        -- name: routine
+        SELECT loans_of(1);
+        """);
+
+        assertThat(run.verdicts()).containsExactly("accepted");
+    }
+
+    @Test
+    void anIndexThatBreaksAWriteOfTheWorkloadFails() {
+        Run run = verify("CREATE INDEX ON members ((substring(email, 7, 1)::int + id));\n", """
+        SELECT id FROM members WHERE substring(email, 7, 1)::int + id = 77;
+        INSERT INTO members VALUES (0, 'nobody@example.com', 'free');
+        """);
+
+        assertThat(run.verdicts()).containsExactly("failed");
+        assertThat(run.output()).contains("query_2 then fails: invalid input syntax");
+    }
+
     private Run verify(String proposal, String queries) {
         return Run.of(folder, "verify", "--db", library.url, "--data", "real", "--proposal", proposal, queries);
     }

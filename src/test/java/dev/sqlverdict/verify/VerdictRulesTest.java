@@ -3,6 +3,7 @@ package dev.sqlverdict.verify;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.primitives.Doubles;
+import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.evidence.Comparison;
 import dev.sqlverdict.evidence.Evidence;
 import dev.sqlverdict.evidence.Measurement;
@@ -56,7 +57,8 @@ class VerdictRulesTest {
         Measurement before = run("scan", 20, 0, 0.15);
         Measurement after = run("index", 3, 0, 0.05);
         assertThat(judge(trial(before, after))).isEqualTo(Kind.NOT_FASTER);
-        assertThat(judge(new Trial("q", 5000, "", false, before, after, null))).isEqualTo(Kind.ACCEPTED);
+        assertThat(judge(new Trial("q", 5000, "", false, false, before, after, null)))
+                .isEqualTo(Kind.ACCEPTED);
     }
 
     @Test
@@ -68,10 +70,26 @@ class VerdictRulesTest {
     }
 
     @Test
+    void aLossWithTheSamePlanAndReadsIsNoise() {
+        assertThat(judge(GAIN, trial(SCAN, run("scan", 1000, 0, 200)))).isEqualTo(Kind.ACCEPTED);
+        assertThat(judge(GAIN, trial(SCAN, run("scan", 5000, 0, 200)))).isEqualTo(Kind.REGRESSES);
+    }
+
+    @Test
+    void aFullDiskIsNotTheProposalsFault() {
+        assertThat(VerdictRules.judge(new StatementFailure("no space", "53100", null).evidence())
+                        .kind())
+                .isEqualTo(Kind.INCONCLUSIVE);
+        assertThat(VerdictRules.judge(new StatementFailure("division by zero", "22012", null).evidence())
+                        .kind())
+                .isEqualTo(Kind.FAILED);
+    }
+
+    @Test
     void aDrawnValueShowsRegressionsButNoGains() {
-        assertThat(judge(new Trial("q", 0, "id = 1", true, SCAN, GAIN.after(), null)))
+        assertThat(judge(new Trial("q", 0, "id = 1", true, false, SCAN, GAIN.after(), null)))
                 .isEqualTo(Kind.NOT_FASTER);
-        assertThat(judge(GAIN, new Trial("q", 0, "id = 1", true, GAIN.after(), SCAN, null)))
+        assertThat(judge(GAIN, new Trial("q", 0, "id = 1", true, false, GAIN.after(), SCAN, null)))
                 .isEqualTo(Kind.REGRESSES);
     }
 
@@ -101,7 +119,7 @@ class VerdictRulesTest {
     }
 
     private static Trial trial(Measurement before, Measurement after) {
-        return new Trial("q", 1, "", false, before, after, null);
+        return new Trial("q", 1, "", false, false, before, after, null);
     }
 
     private static Measurement run(String shape, long blocks, int spills, double... millis) {
