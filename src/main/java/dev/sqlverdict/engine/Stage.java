@@ -23,7 +23,4 @@ public interface Stage {
 
     /** The built indexes that the work scans, also inside functions, where no plan shows it. */
     Set<Change.AddIndex> scannedBy(Runnable work);
-
-    /** Frees the space of a change that is no longer needed. */
-    void discard(Change.Ddl change);
 }

@@ -48,7 +48,14 @@ public final class Copied {
                         .filter(table -> !complete.contains(table.id()))
                         .findFirst()
                         .map(table -> "the rows of " + table.name()
-                                + " were not copied, since the workload does not read them"));
+                                + " were not copied, since the workload does not read them"))
+                .or(
+                        () -> reach.blindSpot()
+                                .filter(function -> complete.size()
+                                        < blueprint.structure().tables().size())
+                                .map(
+                                        function -> function.label()
+                                                + " computes a table's name, and might read one whose rows were not copied; add a query on each table that it may read"));
     }
 
     /** As {@link Copy#doubt}. */

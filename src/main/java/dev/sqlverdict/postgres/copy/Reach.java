@@ -16,11 +16,16 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What running one statement uses, as opposed to what merely has to exist. */
 record Reach(List<Definition> objects, List<SourceTable> tables, List<String> texts) {
+    /** As in {@code 'SELECT ... FROM ' || name} or {@code format('... JOIN public.%I', name)}. */
+    private static final Pattern OPEN_TABLE_NAME =
+            Pattern.compile("(?i)\\b(from|join|update)\\s+([^\\s%]*%|([^\\s]*[._])?$)");
+
     private static final Set<Kind> RUN_ON_WRITE = Set.of(Kind.TRIGGER, Kind.DEFAULT, Kind.CONSTRAINT);
     private static final Set<Kind> ONLY_STRUCTURE =
             Set.of(Kind.TABLE, Kind.MATERIALIZED_VIEW, Kind.TYPE, Kind.SEQUENCE);
@@ -84,6 +89,22 @@ record Reach(List<Definition> objects, List<SourceTable> tables, List<String> te
                                         .map(stub -> "it uses column %s.%s, and %s"
                                                 .formatted(
                                                         table.name(), Quoting.identifier(stub.name()), stub.cause()))))
+                .findFirst();
+    }
+
+    /** A function that puts a table's name together at run time, so that no reading of its text can tell which it reads. */
+    Optional<Definition> blindSpot() {
+        return objects.stream()
+                .filter(object -> object.kind() == Kind.FUNCTION)
+                .filter(function -> {
+                    List<Token> body = Lexer.code(function.body());
+                    return body.stream().anyMatch(token -> token.is("execute"))
+                            && body.stream()
+                                    .anyMatch(token -> token.kind() == Token.Kind.STRING
+                                            && OPEN_TABLE_NAME
+                                                    .matcher(token.value())
+                                                    .find());
+                })
                 .findFirst();
     }
 

@@ -33,8 +33,4 @@ public final class Namespace {
     public Change.AddStatistics claim(Change.AddStatistics wanted) {
         return new Change.AddStatistics(claim(wanted.name()), wanted.table(), wanted.kinds(), wanted.expressions());
     }
-
-    public void release(Name name) {
-        taken.remove(name);
-    }
 }

@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Stage;
@@ -120,13 +119,6 @@ final class SavepointStage implements Stage, AutoCloseable {
         return before.keySet().stream()
                 .filter(index -> !scans(index).equals(before.get(index)))
                 .collect(toImmutableSet());
-    }
-
-    /** The server frees an index's space only when its making is rolled back. */
-    @Override
-    public void discard(Change.Ddl change) {
-        built.remove(change);
-        show(Sets.difference(inForce, Set.of(change)));
     }
 
     /** The server rolls back what a closed connection has left open. */

@@ -39,9 +39,8 @@ public final class PostgresStage implements Stage, AutoCloseable {
      * A change that is ready to be put in force.
      *
      * @param names what was made for it
-     * @param removal drops what was made, once it is in force; empty if nothing is to be dropped
      */
-    private record Built(Build cost, Visibility visibility, List<Name> names, String removal) {}
+    private record Built(Build cost, Visibility visibility, List<Name> names) {}
 
     private final Login owner;
     private final Session administrator;
@@ -105,20 +104,6 @@ public final class PostgresStage implements Stage, AutoCloseable {
     }
 
     @Override
-    public void discard(Change.Ddl change) {
-        Built made = built.get(change);
-        if (made == null) {
-            return;
-        }
-        show(Sets.difference(inForce, Set.of(change)));
-        if (!made.removal().isEmpty()) {
-            administrator.execute(made.visibility().toggle() + made.removal());
-        }
-        made.names().forEach(namespace::release);
-        built.remove(change);
-    }
-
-    @Override
     public void close() {
         administrator.close();
     }
@@ -154,11 +139,11 @@ public final class PostgresStage implements Stage, AutoCloseable {
             return addStatistics(namespace.claim(statistics));
         } else if (change instanceof Change.DropIndex drop) {
             Visibility visibility = validIndexes(IndexPart.of(drop.index(), catalog));
-            return new Built(new Build(-drop.index().bytes(), 0), visibility, List.of(), "");
+            return new Built(new Build(-drop.index().bytes(), 0), visibility, List.of());
         }
         Stopwatch watch = Stopwatch.createStarted();
         administrator.execute(change.sql());
-        return new Built(new Build(0, millis(watch)), Visibility.NOTHING, List.of(), "");
+        return new Built(new Build(0, millis(watch)), Visibility.NOTHING, List.of());
     }
 
     private Built addIndex(Change.AddIndex index) {
@@ -173,7 +158,7 @@ public final class PostgresStage implements Stage, AutoCloseable {
         Visibility visibility = validIndexes(parts);
         String size = "SELECT sum(pg_relation_size(oid)) FROM pg_class WHERE oid = "
                 + visibility.indexes().any();
-        return hidden(size, millis, visibility, names, removal);
+        return hidden(size, millis, visibility, names);
     }
 
     private Built addStatistics(Change.AddStatistics statistics) {
@@ -189,7 +174,7 @@ public final class PostgresStage implements Stage, AutoCloseable {
                 administrator, "SELECT ?::regclass::oid", statistics.table().sql());
         String size = "SELECT coalesce(sum(pg_column_size(d.*)), 0) FROM pg_statistic_ext_data d WHERE stxoid = "
                 + object.any();
-        return hidden(size, millis, new Visibility(Oids.NONE, object, table), List.of(name), removal);
+        return hidden(size, millis, new Visibility(Oids.NONE, object, table), List.of(name));
     }
 
     /** Runs the statements as the owner, all or none, and returns the milliseconds that they took. */
@@ -212,9 +197,9 @@ public final class PostgresStage implements Stage, AutoCloseable {
         }
     }
 
-    private Built hidden(String sizeQuery, double millis, Visibility visibility, List<Name> names, String removal) {
+    private Built hidden(String sizeQuery, double millis, Visibility visibility, List<Name> names) {
         administrator.execute(visibility.toggle());
-        return new Built(new Build(Long.parseLong(administrator.text(sizeQuery)), millis), visibility, names, removal);
+        return new Built(new Build(Long.parseLong(administrator.text(sizeQuery)), millis), visibility, names);
     }
 
     /** A part that is invalid already stays so. */

@@ -50,6 +50,24 @@ class ReachTest {
     }
 
     @Test
+    void aFunctionThatComputesATablesNameIsNotRunOnATableThatWasLeftEmpty() {
+        try (TestDatabase source = TestDatabase.create("""
+            CREATE TABLE parent (id int PRIMARY KEY); CREATE TABLE child (id int REFERENCES parent);
+            CREATE FUNCTION size(name text) RETURNS bigint LANGUAGE plpgsql
+                AS $$ DECLARE n bigint; BEGIN EXECUTE format('SELECT count(*) FROM %I', name) INTO n; RETURN n; END $$;
+            """)) {
+            String statement = "SELECT size('par' || 'ent') FROM child";
+
+            assertThat(fixture.copy(source.login(), statement).obstacle(statement))
+                    .get()
+                    .asString()
+                    .contains("computes a table's name");
+            assertThat(fixture.copy(source.login(), statement, "TABLE parent").obstacle(statement))
+                    .isEmpty();
+        }
+    }
+
+    @Test
     void aWriteBringsTheRowsThatItsChecksCascadesAndTriggersReach() {
         try (TestDatabase source = TestDatabase.create("""
                 CREATE TABLE a (id int PRIMARY KEY, name text); CREATE VIEW v AS TABLE a;

@@ -118,13 +118,13 @@ class PostgresStageTest {
     }
 
     @Test
-    void aPartitionsOwnIndexIsNeitherHiddenNorDropped() {
+    void aPartitionsOwnIndexIsNotHidden() {
         Change.AddIndex index = (Change.AddIndex) built("CREATE INDEX ON p (k)");
         assertThat(stage.names(index)).hasSize(4).doesNotContain(new Name("public", "own"));
         assertThat(plan("SELECT * FROM p WHERE k = 5")).contains("using own", "Seq Scan on p1a");
         stage.show(List.of(index));
         assertThat(plan("SELECT * FROM p WHERE k = 5")).doesNotContain("Seq Scan");
-        stage.discard(index);
+        stage.show(List.of());
         assertThat(plan("SELECT * FROM p WHERE k = 5")).contains("using own", "Seq Scan on p1a");
     }
 
