@@ -1,6 +1,7 @@
 package dev.sqlverdict.postgres.copy;
 
 import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.postgres.connect.ReadOnly;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.sql.Quoting;
 import java.io.IOException;
@@ -15,11 +16,6 @@ import org.postgresql.copy.PGCopyOutputStream;
 /** One read-only transaction on the source. All that it sets is local to it, so a transaction pooler may stand between. */
 final class Transaction implements AutoCloseable {
     private static final String BEGIN = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;";
-    private static final String CAUTION = """
-            SET LOCAL search_path = pg_catalog, pg_temp; SET LOCAL row_security = off; SET LOCAL lock_timeout = '10s';
-            SET LOCAL statement_timeout = '2min'; SET LOCAL idle_in_transaction_session_timeout = '1h';
-            SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0;
-            """;
 
     /** Both sides must write and read values as text alike. */
     static final String TEXT_FORMS = """
@@ -45,13 +41,13 @@ final class Transaction implements AutoCloseable {
     }
 
     void begin() {
-        session.execute(BEGIN + CAUTION + TEXT_FORMS);
+        session.execute(BEGIN + ReadOnly.CAUTION + TEXT_FORMS);
     }
 
     /** Begins with the same view of the rows as the transaction that exported the name. */
     void join(String exported) {
-        session.execute(BEGIN + "SET TRANSACTION SNAPSHOT " + Quoting.literal(exported) + ";" + CAUTION + TEXT_FORMS
-                + FOR_ROWS);
+        session.execute(BEGIN + "SET TRANSACTION SNAPSHOT " + Quoting.literal(exported) + ";" + ReadOnly.CAUTION
+                + TEXT_FORMS + FOR_ROWS);
     }
 
     /** Turns from the catalog to the rows. Gives a name by which others can join, if this server exports one. */

@@ -3,6 +3,7 @@ package dev.sqlverdict.postgres.log;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.postgres.connect.ReadOnly;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Phrase;
@@ -26,24 +27,24 @@ public final class StatStatements {
     private StatStatements() {}
 
     public static Workload read(Login login) {
-        try (Session session = login.open()) {
-            session.execute(
-                    "BEGIN READ ONLY; SET LOCAL statement_timeout = '60s'; SET LOCAL lock_timeout = '5s'; SET LOCAL search_path = pg_catalog");
-            List<Row> rows = rows(session);
-            long hidden = rows.stream().filter(row -> row.sql().equals(HIDDEN)).count();
-            List<String> notes = hidden == 0
-                    ? List.of()
-                    : List.of("Statements of other roles are hidden: " + hidden
-                            + ". To see them: GRANT pg_read_all_stats TO "
-                            + Quoting.identifier(session.text("SELECT current_user")) + ";");
-            Workload workload = grouped(rows).workload(notes);
-            if (workload.statements().isEmpty()) {
-                throw new Failure(
-                        ("pg_stat_statements shows no query on a table of this database. " + String.join(" ", notes))
-                                .strip());
-            }
-            return workload;
+        return ReadOnly.read(login, StatStatements::read);
+    }
+
+    private static Workload read(Session session) {
+        List<Row> rows = rows(session);
+        long hidden = rows.stream().filter(row -> row.sql().equals(HIDDEN)).count();
+        List<String> notes = hidden == 0
+                ? List.of()
+                : List.of("Statements of other roles are hidden: " + hidden
+                        + ". To see them: GRANT pg_read_all_stats TO "
+                        + Quoting.identifier(session.text("SELECT current_user")) + ";");
+        Workload workload = grouped(rows).workload(notes);
+        if (workload.statements().isEmpty()) {
+            throw new Failure(
+                    ("pg_stat_statements shows no query on a table of this database. " + String.join(" ", notes))
+                            .strip());
         }
+        return workload;
     }
 
     private static List<Row> rows(Session session) {
