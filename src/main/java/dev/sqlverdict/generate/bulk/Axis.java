@@ -81,12 +81,20 @@ record Axis(DataType type, int scale) {
         return texts.stream().flatMap(text -> number(type, text).stream()).toList();
     }
 
-    /** Of a number that has 18 digits at most. */
+    /** Rounded down to what the type can spell. */
     static String text(DataType type, BigDecimal number) {
-        Axis axis = new Axis(type, Math.max(0, number.stripTrailingZeros().scale()));
-        return type.family() == DataType.Family.DECIMAL || type.family() == DataType.Family.FLOAT
-                ? number.toPlainString()
-                : axis.text(axis.position(number));
+        return switch (type.family()) {
+            case DECIMAL, FLOAT -> number.toPlainString();
+            case INTEGER ->
+                number.setScale(0, RoundingMode.FLOOR)
+                        .max(BigDecimal.valueOf(-largest(type)))
+                        .min(BigDecimal.valueOf(largest(type)))
+                        .toPlainString();
+            default -> {
+                Axis axis = new Axis(type, type.family() == DataType.Family.DATE ? 0 : 6);
+                yield axis.text(axis.position(number));
+            }
+        };
     }
 
     /** The nearest below it that the type can hold. */
@@ -113,7 +121,7 @@ record Axis(DataType type, int scale) {
             case DATE -> LAST_DAY;
             case TIME -> DAY * unit() - 1;
             case TIMESTAMP, TIMESTAMP_WITH_ZONE -> LAST_DAY * DAY * unit();
-            case INTEGER -> Map.of("int2", 0x7fffL, "int4", 0x7fffffffL).getOrDefault(type.base(), LIMIT);
+            case INTEGER -> Math.min(LIMIT, largest(type));
             default ->
                 digits == null
                         ? LIMIT
@@ -134,6 +142,10 @@ record Axis(DataType type, int scale) {
                         ? Long.toString(position)
                         : BigDecimal.valueOf(position, scale).toPlainString();
         };
+    }
+
+    private static long largest(DataType integer) {
+        return Map.of("int2", 0x7fffL, "int4", 0x7fffffffL).getOrDefault(integer.base(), Long.MAX_VALUE);
     }
 
     private long unit() {

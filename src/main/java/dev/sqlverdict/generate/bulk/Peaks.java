@@ -44,8 +44,10 @@ final class Peaks {
         this.shape = shape;
         this.vocabulary = vocabulary;
         places = new Shuffle(seed, vocabulary.size());
-        Set<String> taken = shape.common().stream()
-                .flatMap(common -> Stream.ofNullable(common.value()))
+        // An invented value that the workload names would be common where the real one is not.
+        Set<String> taken = Stream.concat(
+                        shape.common().stream().flatMap(common -> Stream.ofNullable(common.value())),
+                        equalities.stream().flatMap(each -> requireNonNull(each.equality()).constants().stream()))
                 .map(this::spelled)
                 .collect(toCollection(HashSet::new));
         Multiset<List<String>> cells = HashMultiset.create(Lists.transform(shape.common(), Common::between));

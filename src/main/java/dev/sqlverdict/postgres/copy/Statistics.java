@@ -34,7 +34,8 @@ public final class Statistics {
 
     Statistics(Session source, List<SourceTable> tables) {
         this.tables = tables;
-        read(source, tables).forEach(relation -> relations.put(relation.table(), relation));
+        read(source, Structure.oids(Lists.transform(tables, SourceTable::id)))
+                .forEach(relation -> relations.put(relation.table(), relation));
         extended = ExtendedStatistics.read(source, tables);
     }
 
@@ -54,7 +55,9 @@ public final class Statistics {
 
     /** Lets each of a copy's rows of {@code pg_stats} be changed, as a JSON object. */
     public static void amend(Session administrator, SourceTable table, Consumer<ObjectNode> change) {
-        for (Relation relation : read(administrator, List.of(table))) {
+        long oid = Long.parseLong(
+                administrator.text("SELECT ?::regclass::oid", table.name().sql()));
+        for (Relation relation : read(administrator, new long[] {oid})) {
             try {
                 JsonNode columns = JSON.readTree(relation.json());
                 // The columns of an index have no name.
@@ -95,7 +98,7 @@ public final class Statistics {
                 bloated);
     }
 
-    private static List<Relation> read(Session source, List<SourceTable> tables) {
+    private static List<Relation> read(Session source, long[] tables) {
         return source.query(
                 Session.resource(Statistics.class, "statistics.sql"),
                 row -> new Relation(
@@ -103,7 +106,7 @@ public final class Statistics {
                         row.getString("relation"),
                         row.getInt("columns"),
                         row.getString("content")),
-                Structure.oids(Lists.transform(tables, SourceTable::id)));
+                tables);
     }
 
     private static void note(Gaps gaps, String sentence, List<SourceTable> tables) {

@@ -101,6 +101,17 @@ class ShapedTest {
     }
 
     @Test
+    void thePlannerHasTheSourcesFiguresAndNotAFreshSamples() {
+        String figures = """
+                SELECT string_agg(concat_ws(' ', attname, null_frac, avg_width, correlation, most_common_freqs), ', ' ORDER BY attname)
+                FROM pg_stats WHERE tablename = 'purchase' AND attname NOT IN ('note', 'data', 'tags')""";
+
+        try (Session session = source.login().open()) {
+            assertThat(copy.texts(figures)).containsExactly(session.text(figures));
+        }
+    }
+
+    @Test
     void referencesHold() {
         assertThatCode(copy::validate).doesNotThrowAnyException();
     }
