@@ -76,7 +76,10 @@ class StatStatementsTest {
 
         Workload workload = StatStatements.read(server.login("postgres"));
 
-        assertThat(workload.statements()).extracting(Statement::weight).containsExactly(1.0, 2.0);
+        assertThat(workload.statements())
+                .extracting(Statement::weight)
+                .as("%s", workload.statements())
+                .containsExactly(1.0, 2.0);
         assertThat(workload.statements()).allMatch(statement -> statement.name().matches("select_t_\\p{XDigit}{4}"));
     }
 
