@@ -40,6 +40,14 @@ record Confirmation(Attempt attempt, Verifier verifier) {
                 && verdict(statement).accepted();
     }
 
+    /** Whether the statement's own changes gain nothing, but keep the DDL for other statements from slowing it. */
+    boolean shields(Statement statement) {
+        List<Change.Local> own = attempt.proposal().local(statement.name());
+        return !own.isEmpty()
+                && !improves(statement)
+                && verifier.slows(attempt.proposal().without(own), statement);
+    }
+
     /** The changes that the statement uses. */
     List<Change> changes(Statement statement) {
         return ImmutableList.<Change>builder()
@@ -69,7 +77,7 @@ record Confirmation(Attempt attempt, Verifier verifier) {
             culprits.addAll(
                     chosen.without(chosen.all(Change.AddExtension.class)).changes());
             verifier.statements().stream()
-                    .filter(this::improves)
+                    .filter(statement -> improves(statement) || shields(statement))
                     .forEach(statement -> changes(statement).forEach(culprits::remove));
         }
         return culprits;

@@ -67,6 +67,17 @@ final class Explanation {
                     null,
                     attempts);
         }
+        if (confirmed.shields(statement)) {
+            return new QueryReport(
+                    statement,
+                    Outcome.NO_CHANGE,
+                    "it gets no faster, but needs its change in proposal.sql, or the new indexes slow it",
+                    figures,
+                    confirmed.changes(statement),
+                    remarks,
+                    null,
+                    attempts);
+        }
         Optional<Attempt> nearest = attempts.stream()
                 .max(Comparator.comparing(attempt -> attempt.verdict().kind()));
         boolean unproven = nearest.filter(attempt -> attempt.verdict().kind() == Kind.INCONCLUSIVE)

@@ -109,9 +109,11 @@ final class Search {
 
     private Proposal allowed(Proposal proposal) {
         Proposal allowed = goal.allowed(proposal);
-        proposal.without(allowed.changes()).withoutIdleExtensions().changes().stream()
-                .findFirst()
-                .ifPresent(change -> limit = "--only, --include or --exclude rules out trying: " + change.label());
+        if (!proposal.without(allowed.changes()).withoutIdleExtensions().isEmpty()) {
+            limit = goal.tables().equals(TableFilter.ALL)
+                    ? "--only indexes rules out a rewrite or setting that might help"
+                    : "--include or --exclude rules out a change that might help";
+        }
         return allowed;
     }
 

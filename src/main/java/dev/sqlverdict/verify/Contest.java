@@ -15,6 +15,11 @@ final class Contest {
     private static final double EXTRA_ROUNDS_MILLIS = 1_500;
     private static final double LOST_AFTER_MILLIS = 300;
 
+    /** Noise evens out over long runs, so a clear gain needs fewer of them. */
+    private static final double WON_AFTER_MILLIS = 2_000;
+
+    private static final double CLEAR_GAIN = 1.7;
+
     /** A query this slow that gains this much is not run five times over: no noise is that large. */
     private static final double SLOW_MILLIS = 50;
 
@@ -104,11 +109,9 @@ final class Contest {
         double speedUp = soFar.speedUp();
         boolean close = (speedUp > 1.15 && speedUp < 1.5) || (speedUp > 0.65 && speedUp < 0.9);
         if (round < ROUNDS) {
-            return !close
-                    && speedUp < 1.5
-                    && !VerdictRules.gains(soFar)
-                    && round >= 2
-                    && spentMillis >= LOST_AFTER_MILLIS;
+            boolean lost = !close && speedUp < 1.5 && !VerdictRules.gains(soFar) && spentMillis >= LOST_AFTER_MILLIS;
+            boolean won = speedUp >= CLEAR_GAIN && VerdictRules.gains(soFar) && spentMillis >= WON_AFTER_MILLIS;
+            return round >= 2 && (lost || won);
         }
         return !close || round >= MAX_ROUNDS || spentMillis >= EXTRA_ROUNDS_MILLIS;
     }

@@ -5,6 +5,10 @@ import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.postgres.copy.structure.Structure;
 import dev.sqlverdict.sql.Name;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HexFormat;
 import java.util.List;
 
 /**
@@ -13,7 +17,12 @@ import java.util.List;
  */
 public record ExtendedStatistics(List<Stored> stored) {
     /** The counts and dependencies are in hexadecimal, and hold no value of a column. */
-    public record Stored(Name name, String inherited, String distinct, String dependencies) {}
+    public record Stored(Name name, String inherited, String distinct, String dependencies) {
+        /** The server trusts these bytes' own lengths, and a snapshot may have been edited. */
+        boolean isWellFormed() {
+            return holdsItsItems(distinct, Integer.BYTES) && holdsItsItems(dependencies, Short.BYTES);
+        }
+    }
 
     public static ExtendedStatistics read(Session source, List<SourceTable> tables) {
         return new ExtendedStatistics(source.query(
@@ -36,7 +45,7 @@ public record ExtendedStatistics(List<Stored> stored) {
         // These types take no input, but are stored as bytea is.
         administrator.execute(
                 "CREATE CAST (bytea AS pg_ndistinct) WITHOUT FUNCTION; CREATE CAST (bytea AS pg_dependencies) WITHOUT FUNCTION");
-        for (Stored each : stored) {
+        for (Stored each : stored.stream().filter(Stored::isWellFormed).toList()) {
             administrator.query(
                     """
                     UPDATE pg_statistic_ext_data d
@@ -53,5 +62,28 @@ public record ExtendedStatistics(List<Stored> stored) {
                     each.inherited());
         }
         administrator.execute("DROP CAST (bytea AS pg_ndistinct); DROP CAST (bytea AS pg_dependencies)");
+    }
+
+    /** After a magic number and a type comes a count of items, each a double and a counted list of 2 to 8 column numbers. */
+    private static boolean holdsItsItems(String hex, int bytesOfCount) {
+        if (hex.isEmpty()) {
+            return true;
+        }
+        try {
+            ByteBuffer bytes = ByteBuffer.wrap(HexFormat.of().parseHex(hex))
+                    .order(ByteOrder.nativeOrder())
+                    .position(2 * Integer.BYTES);
+            for (long items = Integer.toUnsignedLong(bytes.getInt()); items > 0; items--) {
+                bytes.position(bytes.position() + Double.BYTES);
+                int columns = bytesOfCount == Short.BYTES ? bytes.getShort() : bytes.getInt();
+                if (columns < 2 || columns > 8) {
+                    return false;
+                }
+                bytes.position(bytes.position() + columns * Short.BYTES);
+            }
+            return !bytes.hasRemaining();
+        } catch (IllegalArgumentException | BufferUnderflowException malformed) {
+            return false;
+        }
     }
 }

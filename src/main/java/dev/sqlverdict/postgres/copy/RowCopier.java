@@ -77,7 +77,7 @@ final class RowCopier {
                 / 4;
         if (needed > freeBytes) {
             throw new Failure(
-                    "the copy needs about %s, and its disk has %s free; copy a part with --sample, or set SQLVERDICT_HOME to a folder on a larger disk"
+                    "the copy needs about %s, and its disk has %s free; copy a part with --sample, or set SQLVERDICT_HOME (as root, TMPDIR) to a folder on a larger disk"
                             .formatted(
                                     FileUtils.byteCountToDisplaySize(needed),
                                     FileUtils.byteCountToDisplaySize(freeBytes)));

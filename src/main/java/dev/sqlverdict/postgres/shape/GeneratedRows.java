@@ -152,7 +152,7 @@ public final class GeneratedRows implements Contents {
                     "synthetic rows have none of the source's volumes and distributions; --data shaped would settle it");
         } else if (scale < 1) {
             return Optional.of("the sandbox holds only " + percent()
-                    + " of the source's rows; SQLVERDICT_HOME on a larger disk would settle it");
+                    + " of the source's rows; SQLVERDICT_HOME (as root, TMPDIR) on a larger disk would settle it");
         }
         return differs(call, plan)
                 ? Optional.of("its plan on shaped rows is not the source's; --data real would settle it")
