@@ -17,6 +17,7 @@ import org.ojalgo.optimisation.Expression;
 import org.ojalgo.optimisation.ExpressionsBasedModel;
 import org.ojalgo.optimisation.Optimisation;
 import org.ojalgo.optimisation.Variable;
+import org.ojalgo.optimisation.integer.IntegerStrategy;
 
 /** Picks at most one option for each statement, so that their worth less the price of their DDL is greatest within the budget. */
 final class Knapsack {
@@ -44,6 +45,9 @@ final class Knapsack {
         ExpressionsBasedModel model = new ExpressionsBasedModel();
         model.options.time_abort = TIME_LIMIT.toMillis();
         model.options.time_suffice = TIME_LIMIT.toMillis() / 3;
+        // The solver's cutting planes can cut off the best solution, so none is fractional enough to be made.
+        model.options.integer(IntegerStrategy.DEFAULT.withGMICutConfiguration(
+                new IntegerStrategy.GMICutConfiguration().withFractionality(0.5)));
         List<Variable> taken = options.stream()
                 .map(option -> model.addVariable().binary().weight(worth.of(option)))
                 .toList();

@@ -44,7 +44,7 @@ public final class Tuner {
                 verifier.statements(),
                 statement -> verifier.measure(statement, Proposal.NONE).millis(),
                 copy.catalog(),
-                copy.stage(),
+                change -> copy.stage().build(change).bytes(),
                 goal.budgetBytes() != null);
         Map<Statement, Search.Result> searches = search(worth);
         List<String> notes = new ArrayList<>(goal.tables().unmatched(verifier.tables()));

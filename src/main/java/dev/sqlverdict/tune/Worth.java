@@ -3,13 +3,13 @@ package dev.sqlverdict.tune;
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlverdict.catalog.Catalog;
-import dev.sqlverdict.engine.Stage;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.workload.Statement;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
 /**
@@ -45,7 +45,7 @@ final class Worth {
 
     private final Map<String, Double> baselines;
     private final Catalog catalog;
-    private final Stage stage;
+    private final ToLongFunction<Change.Ddl> size;
     private final double priceOfAWholeTable;
     private final double meanWeight;
     private final double meanWeightedMillis;
@@ -54,12 +54,12 @@ final class Worth {
             Collection<Statement> statements,
             ToDoubleFunction<Statement> baseline,
             Catalog catalog,
-            Stage stage,
+            ToLongFunction<Change.Ddl> size,
             boolean budgeted) {
         this.priceOfAWholeTable = budgeted ? PRICE_OF_A_WHOLE_TABLE_WITHIN_A_BUDGET : PRICE_OF_A_WHOLE_TABLE;
         this.baselines = statements.stream().collect(Collectors.toMap(Statement::name, baseline::applyAsDouble));
         this.catalog = catalog;
-        this.stage = stage;
+        this.size = size;
         this.meanWeight =
                 statements.stream().mapToDouble(Statement::weight).average().orElse(1);
         this.meanWeightedMillis = statements.stream()
@@ -92,7 +92,7 @@ final class Worth {
 
     long bytes(Collection<? extends Change.Ddl> changes) {
         return changes.stream()
-                .mapToLong(change -> Math.max(0, stage.build(change).bytes()))
+                .mapToLong(change -> Math.max(0, size.applyAsLong(change)))
                 .sum();
     }
 
