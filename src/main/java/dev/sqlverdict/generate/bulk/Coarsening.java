@@ -6,9 +6,11 @@ import static java.math.RoundingMode.HALF_UP;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMultiset;
+import dev.sqlverdict.catalog.ColumnStatistics;
 import dev.sqlverdict.catalog.DataType;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -16,20 +18,27 @@ import java.util.stream.Stream;
 /** Rounds a source's numbers and moments, so that they tell where values lie and not what they are. */
 final class Coarsening {
     private static final int MIN_ROWS_BETWEEN_BOUNDS = 10;
+    /** With fewer, one stray value could pass for the column's spread. */
+    private static final int MIN_BOUNDS_FOR_SPREAD = 20;
     /** Bounds move by a fifth of the way to their neighbours at most, so that estimates stay close. */
     private static final BigDecimal FIFTH = new BigDecimal("0.2");
 
     private Coarsening() {}
 
-    /** None for a value that is no number or moment. */
-    static List<String> around(DataType type, String value) {
-        return Axis.number(type, value).stream()
+    /** Gives the range for each common value of a column; none for a value that is no number or moment. */
+    static Function<String, List<String>> around(DataType type, ColumnStatistics column) {
+        int spread = spreadScale(Axis.numbers(type, column.bounds()));
+        // A range of about a day would give away a date that is stored as a timestamp.
+        boolean days = column.common().stream()
+                .filter(each -> Axis.number(type, each.value()).isPresent())
+                .allMatch(each -> each.value().contains(" 00:00:00"));
+        return value -> Axis.number(type, value).stream()
                 .flatMap(number -> {
                     int scale =
                             switch (type.family()) {
-                                case DATE -> -1;
+                                case DATE -> Math.min(-1, spread);
                                 case TIME -> -3;
-                                case TIMESTAMP, TIMESTAMP_WITH_ZONE -> -5;
+                                case TIMESTAMP, TIMESTAMP_WITH_ZONE -> Math.min(days ? -6 : -5, spread);
                                 default -> 1 - magnitude(number);
                             };
                     BigDecimal from = number.setScale(Math.min(scale, withoutLastDigit(number)), FLOOR);
@@ -77,6 +86,16 @@ final class Coarsening {
                             BigDecimal.valueOf((place - lowest) / count).setScale(2, HALF_UP))
                     .map(offset -> number.add(offset.multiply(number.ulp())).stripTrailingZeros());
         });
+    }
+
+    /** Rounds by up to a fiftieth of the middle half of the values, which is one group of a usual histogram. */
+    private static int spreadScale(List<BigDecimal> bounds) {
+        int count = bounds.size();
+        return count < MIN_BOUNDS_FOR_SPREAD
+                ? 0
+                : -magnitude(bounds.get(count * 3 / 4)
+                        .subtract(bounds.get(count / 4))
+                        .multiply(new BigDecimal("0.02")));
     }
 
     /** A number of one digit keeps it. */

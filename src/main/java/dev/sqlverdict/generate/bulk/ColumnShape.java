@@ -5,6 +5,7 @@ import dev.sqlverdict.catalog.ColumnStatistics;
 import dev.sqlverdict.catalog.DataType;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,13 +30,14 @@ public record ColumnShape(
     /** Withholds each value of the statistics that is not among the known ones. */
     public static ColumnShape of(DataType type, ColumnStatistics statistics, long rows, Set<String> known) {
         boolean labels = type.family() == DataType.Family.BOOLEAN || type.family() == DataType.Family.ENUM;
+        Function<String, List<String>> around = Coarsening.around(type, statistics);
         List<Common> common = statistics.common().stream()
                 .map(each -> {
                     String value = type.base().equals("bpchar") ? each.value().stripTrailing() : each.value();
                     int width = Utf8.encodedLength(value);
                     return labels || known.contains(value) || known.contains(plain(type, value))
                             ? new Common(each.share(), value, List.of(), width)
-                            : new Common(each.share(), null, Coarsening.around(type, value), width);
+                            : new Common(each.share(), null, around.apply(value), width);
                 })
                 .toList();
         return new ColumnShape(
