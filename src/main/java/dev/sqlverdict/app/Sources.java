@@ -65,7 +65,9 @@ final class Sources {
         File file = new File(db);
         return !db.contains("://")
                 && !isScript(db)
-                && (db.endsWith(".json") || (file.isFile() && (db.contains(".") || !file.canExecute())));
+                && (db.endsWith(".json")
+                        || db.endsWith(".json.gz")
+                        || (file.isFile() && (db.contains(".") || !file.canExecute())));
     }
 
     /** With a snapshot's rung, unless it asks for a lower one. */

@@ -8,19 +8,31 @@ import dev.sqlverdict.postgres.snapshot.SnapshotFile;
 import dev.sqlverdict.sql.TextFile;
 import dev.sqlverdict.testing.Run;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SnapshotCommandTest {
     private static final String SEEN = "-- name: seen\nSELECT id FROM loans WHERE book_id = 7;\n";
-    private static final List<String> MARKERS =
-            List.of("zq-common", "zzzz-extreme", "987654321", "04:32:19", "@example.com");
+    private static final List<String> MARKERS = List.of(
+            "zq-common",
+            "zzzz-extreme",
+            "987654321",
+            "04:32:19",
+            "@example.com",
+            "73519.37",
+            "98765432.19",
+            "777123777",
+            "deadbeef",
+            "564738291",
+            "555444333222");
 
     @TempDir
     static Path folder;
@@ -40,6 +52,14 @@ class SnapshotCommandTest {
                     CREATE TABLE notes (id serial PRIMARY KEY, n int);
                     INSERT INTO notes (n) SELECT generate_series(1, 2000);
                     GRANT SELECT ON notes TO PUBLIC;
+                    CREATE TABLE marked (id bigserial, amount numeric(12, 2), big bigint, document jsonb, numbers bigint[], token uuid, word text);
+                    INSERT INTO marked (amount, big) SELECT n, n FROM generate_series(1, 500) n;
+                    INSERT INTO marked SELECT -n, 73519.37, 564738291, '{"zq-common": 777123777}', '{777123777}',
+                        'deadbeef-0000-0000-0000-000000000000', 'ZQ-common' FROM generate_series(1, 500) n;
+                    INSERT INTO marked (id, amount) VALUES (setval('marked_id_seq', 555444333222), 98765432.19);
+                    CREATE INDEX ON marked (lower(word), (big + 0));
+                    CREATE STATISTICS marked_together ON amount, big, token, lower(word) FROM marked;
+                    GRANT SELECT ON marked, marked_id_seq TO PUBLIC;
                     VACUUM ANALYZE;
                     """);
             url = library.url;
@@ -66,7 +86,7 @@ class SnapshotCommandTest {
     void holdsNoValueOfARowAndNothingOfTheAddress() {
         URI address = URI.create(url);
         assertThat(TextFile.read(Path.of(shaped)))
-                .contains("public.members", "\"rows\": 80000", "book_id = 7")
+                .contains("public.members", "\"rows\": 80000", "book_id = 7", "\"rows\": 1001")
                 .doesNotContain(MARKERS)
                 .doesNotContain(
                         address.getHost(),
@@ -101,6 +121,30 @@ class SnapshotCommandTest {
     }
 
     @Test
+    void aNameThatEndsInGzIsWrittenAndReadAsGzip() throws IOException {
+        Path packed = folder.resolve("packed.json.gz");
+        SnapshotFile.write(SnapshotFile.read(Path.of(synthetic)), packed);
+
+        try (InputStream unpacked = new GZIPInputStream(Files.newInputStream(packed))) {
+            assertThat(unpacked).hasBinaryContent(Files.readAllBytes(Path.of(synthetic)));
+        }
+        assertThat(Run.of(folder, "tune", "--db", packed.toString(), "-c", "SELECT n FROM notes")
+                        .status())
+                .isZero();
+    }
+
+    @Test
+    void opensWithAByteOrderMarkAndWindowsLineEnds() throws IOException {
+        Path edited = Files.writeString(
+                folder.resolve("edited.json"),
+                "\uFEFF" + Files.readString(Path.of(synthetic)).replace("\n", "\r\n"));
+        Path again = folder.resolve("unedited.json");
+        SnapshotFile.write(SnapshotFile.read(edited), again);
+
+        assertThat(again).hasSameBinaryContentAs(Path.of(synthetic));
+    }
+
+    @Test
     void comparesQueries() {
         Run run = Run.of(
                 folder,
@@ -126,6 +170,7 @@ class SnapshotCommandTest {
                         List.of("tune", "--db", shaped, "--role", "app", SEEN), "not taken with --role app",
                         List.of("tune", "--db", shaped, "--stat-statements"), "needs a running database",
                         List.of("tune", "--db", "absent.json", SEEN), "no such file",
+                        List.of("tune", "--db", "absent.json.gz", SEEN), "no such file",
                         List.of("tune", "--db", other, SEEN), "is not a snapshot")
                 .forEach((arguments, cause) -> {
                     Run run = Run.of(folder, arguments.toArray(String[]::new));

@@ -1,6 +1,7 @@
 package dev.sqlverdict.postgres.snapshot;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonParseException;
@@ -8,13 +9,14 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.TextFile;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.Reader;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.zip.GZIPOutputStream;
 
 /** Writes a snapshot as JSON, and reads it back. */
 public final class SnapshotFile {
@@ -40,15 +42,13 @@ public final class SnapshotFile {
         }
     }
 
-    /** Replaces the file in one step. Only its owner can read it. */
+    /** Replaces the file in one step. Only its owner can read it. A name that ends in {@code .gz} gets gzip. */
     public static void write(Snapshot snapshot, Path file) {
         try {
             Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), ".snapshot", ".tmp");
             try {
-                try (Writer writer = Files.newBufferedWriter(draft)) {
-                    SnapshotJson.MAPPER.writeValue(writer, snapshot);
-                }
-                Files.writeString(draft, "\n", StandardOpenOption.APPEND, StandardOpenOption.SYNC);
+                byte[] json = (SnapshotJson.MAPPER.writeValueAsString(snapshot) + "\n").getBytes(UTF_8);
+                Files.write(draft, file.toString().endsWith(".gz") ? packed(json) : json, StandardOpenOption.SYNC);
                 Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
             } finally {
                 Files.deleteIfExists(draft);
@@ -56,6 +56,14 @@ public final class SnapshotFile {
         } catch (IOException exception) {
             throw new Failure("cannot write " + file + ": " + exception.getMessage(), exception);
         }
+    }
+
+    private static byte[] packed(byte[] bytes) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (GZIPOutputStream gzip = new GZIPOutputStream(packed)) {
+            gzip.write(bytes);
+        }
+        return packed.toByteArray();
     }
 
     public static Snapshot read(Path file) {
