@@ -32,6 +32,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -154,9 +155,20 @@ public final class GeneratedRows implements Contents {
             return Optional.of("the sandbox holds only " + percent()
                     + " of the source's rows; SQLVERDICT_HOME (as root, TMPDIR) on a larger disk would settle it");
         }
+        if (isEmptyJoin(plan)) {
+            return Optional.of(
+                    "it finds no shaped rows, so its joins may stop sooner than on the source; --data real would settle it");
+        }
         return differs(call, plan)
                 ? Optional.of("its plan on shaped rows is not the source's; --data real would settle it")
                 : Optional.empty();
+    }
+
+    private static boolean isEmptyJoin(Plan plan) {
+        return Objects.equals(plan.root().rows(), 0.0)
+                && plan.root()
+                        .steps()
+                        .anyMatch(step -> !step.detail("Join Type").isEmpty());
     }
 
     private boolean isChecked(Call call) {

@@ -12,6 +12,7 @@ import dev.sqlverdict.postgres.run.PostgresRunner;
 import dev.sqlverdict.postgres.server.Server;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.testing.TestDatabase;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,7 +55,10 @@ final class GeneratedCopy implements AutoCloseable {
 
     Optional<String> doubt(String statement, Change.Setting... settings) {
         try (PostgresRunner runner = new PostgresRunner(copied.logins().runner())) {
-            return copied.doubt(Call.of(statement), runner.plan(new Call(statement, Map.of(), List.of(settings))));
+            return copied.doubt(
+                    Call.of(statement),
+                    runner.profile(new Call(statement, Map.of(), List.of(settings)), Duration.ofSeconds(30))
+                            .plan());
         }
     }
 

@@ -127,6 +127,15 @@ class ShapedTest {
     }
 
     @Test
+    void aJoinThatFindsNoRowsIsInDoubt() {
+        String join = "SELECT 1 FROM customer a JOIN customer b ON a.id = b.id + %d";
+
+        assertThat(copy.doubt(join.formatted(0))).isEmpty();
+        assertThat(copy.doubt(join.formatted(1_000_000_000)))
+                .hasValueSatisfying(doubt -> assertThat(doubt).contains("finds no shaped rows"));
+    }
+
+    @Test
     void theSourceRunsNoFunctionOfTheUsersAndNoVolatileOne() {
         assertThat(copy.shape.plans()).extracting(Shape.SourcePlan::statement).doesNotContain(THROUGH_FUNCTION);
         assertThat(copy.shape.tables().stream().flatMap(table -> table.selectivities().stream()))
