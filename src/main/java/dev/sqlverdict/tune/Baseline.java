@@ -3,17 +3,25 @@ package dev.sqlverdict.tune;
 import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.workload.Statement;
 import dev.sqlverdict.workload.Workload;
 import dev.sqlverdict.workload.parameter.Samples;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 
 /** Gives each statement values where it has none, runs it, and sets aside those that cannot be judged. */
 public final class Baseline {
     /** With a deadline, statements that get no baseline in this share of the time are skipped. */
     public static final double SHARE_OF_THE_TIME = 0.5;
+
+    /** A drawn value that makes a statement slower than this is unlikely to be one that the application passes. */
+    private static final Duration BEARABLE = Duration.ofSeconds(3);
 
     private Baseline() {}
 
@@ -32,11 +40,28 @@ public final class Baseline {
                 copy.obstacle(statement.sql()).ifPresent(obstacle -> {
                     throw new Failure(obstacle);
                 });
-                verifier.admit(samples.draw(statement));
+                verifier.admit(
+                        statement.unfilled().isEmpty() ? statement : bearable(samples.draw(statement), copy, verifier));
             } catch (Failure failure) {
                 skipped.add(Workload.Skipped.of(statement, failure.getMessage()));
             }
         }
         return skipped;
+    }
+
+    /** With the drawn samples that end in a bearable time, or else with the one that the planner thinks cheapest. */
+    private static Statement bearable(Statement drawn, Copy copy, Verifier verifier) {
+        List<Map<String, String>> kept = drawn.samples().stream()
+                .filter(values -> !verifier.measure(drawn.with(List.of(values)), Proposal.NONE, BEARABLE)
+                        .timedOut())
+                .toList();
+        return drawn.with(
+                kept.isEmpty()
+                        ? List.of(Collections.min(
+                                drawn.samples(),
+                                Comparator.comparing(values -> copy.runner()
+                                        .plan(drawn.call(values, Proposal.NONE))
+                                        .cost())))
+                        : kept);
     }
 }

@@ -116,9 +116,9 @@ final class Contest {
         return !close || round >= MAX_ROUNDS || spentMillis >= EXTRA_ROUNDS_MILLIS;
     }
 
-    /** A run that takes this long has lost. */
+    /** A run that takes this long has lost. Against a lower bound, only a run well below it shows anything. */
     private Duration limit(Measurement known) {
-        return known.timedOut() ? timeout : Duration.ofMillis((long) (known.millis() * 3) + 500);
+        return known.timedOut() ? timeout.dividedBy(2) : Duration.ofMillis((long) (known.millis() * 3) + 500);
     }
 
     private static double sum(List<Double> runs) {

@@ -213,7 +213,7 @@ public final class VerdictRules {
                 .filter(trial -> trial.before().timedOut() && trial.after().timedOut() && !trial.drawn())
                 .filter(trial -> evidence.trials().stream().noneMatch(VerdictRules::gains))
                 .map(trial -> trial.label() + " runs longer than "
-                        + Figures.millis(trial.before().millis()) + " either way; raise --timeout")
+                        + Figures.millis(trial.after().millis()) + " either way; raise --timeout")
                 .findFirst();
     }
 

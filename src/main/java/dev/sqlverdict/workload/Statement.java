@@ -20,6 +20,10 @@ public record Statement(String name, String sql, int line, double weight, List<M
         return new Statement(name, sql, 1, 1, List.of(Map.of()));
     }
 
+    public Statement with(List<Map<String, String>> otherSamples) {
+        return new Statement(name, sql, line, weight, otherSamples);
+    }
+
     /** The placeholders that have no value. */
     public List<String> unfilled() {
         return Placeholders.of(sql).stream()
