@@ -63,6 +63,8 @@ public final class Lexer {
     private int position;
     private int openBrackets;
     private boolean bracketedNames;
+    /** Whether the latest opening square bracket starts a subscript, rather than an array's elements. */
+    private boolean subscriptOpened;
 
     /** Starts at the position, and takes for spacing what the predicate says. */
     Lexer(String text, int position, IntPredicate space) {
@@ -173,6 +175,10 @@ public final class Lexer {
         if (OPERATOR_CHARACTERS.indexOf(first) >= 0) {
             return readOperator();
         }
+        if (first == '[') {
+            subscriptOpened =
+                    previous != null && (previous.isName() ? !previous.is("array") : previous.isAny(")", "]"));
+        }
         openBrackets = Math.max(0, openBrackets + (first == '[' ? 1 : first == ']' ? -1 : 0));
         position++;
         return Kind.PUNCTUATION;
@@ -229,12 +235,23 @@ public final class Lexer {
             position++;
             return Kind.OPERATOR;
         }
-        // In a[low:high] the colon follows an operand.
-        if (startsWord(at(position)) && (openBrackets == 0 || expectsOperand())) {
+        if (startsWord(at(position)) && !isSeparatingColon(position - 1)) {
             skipWord();
             return Kind.PLACEHOLDER;
         }
         return Kind.PUNCTUATION;
+    }
+
+    /** As in {@code a[low:high]}, {@code a[:high]} and {@code JSON_OBJECT('key':value)}. */
+    private boolean isSeparatingColon(int colon) {
+        if (previous == null) {
+            return false;
+        }
+        if (openBrackets == 0) {
+            return previous.kind() == Kind.STRING;
+        }
+        boolean followsName = previous.isName() && previous.end() == colon;
+        return previous.is("[") ? subscriptOpened : followsName || !(expectsOperand() || previous.is(":"));
     }
 
     private Kind readOperator() {

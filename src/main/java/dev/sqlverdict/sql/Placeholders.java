@@ -20,6 +20,22 @@ public final class Placeholders {
                         : token.text());
     }
 
+    /**
+     * For a text that PostgreSQL has run, in which only {@code $1} can be a placeholder. A space is put into {@code @delta}, so
+     * that every later reader sees the operator that the server saw.
+     */
+    public static String onlyNumbered(String sql) {
+        if (sql.indexOf('@') < 0 && sql.indexOf(':') < 0) {
+            return sql;
+        }
+        return Lexer.replace(
+                sql,
+                token -> token.kind() == Token.Kind.PLACEHOLDER
+                                && (token.text().startsWith("@") || token.text().startsWith(":"))
+                        ? token.text().charAt(0) + " " + token.text().substring(1)
+                        : token.text());
+    }
+
     /** Each placeholder once: numbered ones by number, named ones in order of first use. */
     public static List<String> of(String sql) {
         return Lexer.code(sql).stream()

@@ -45,6 +45,9 @@ public final class Variables {
             boolean joined = token.is(":") && token.end() == next.start();
             if (token.kind() == Token.Kind.PLACEHOLDER && token.text().startsWith(":")) {
                 edits.replace(token, values.getOrDefault(token.text().substring(1), token.text()));
+            } else if (joined && next.kind() == Token.Kind.WORD && values.containsKey(next.text())) {
+                // psql knows nothing of slices, so a variable that is set is replaced in a[:n] too.
+                edits.replace(token.start(), next.end(), values.get(next.text()));
             } else if (joined && next.kind() == Token.Kind.QUOTED_NAME && values.containsKey(next.name())) {
                 edits.replace(token.start(), next.end(), Quoting.identifier(values.get(next.name())));
             } else if (joined && next.kind() == Token.Kind.STRING && values.containsKey(next.value())) {

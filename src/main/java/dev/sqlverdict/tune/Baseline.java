@@ -5,6 +5,7 @@ import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.verify.Verifier;
+import dev.sqlverdict.workload.AtSigns;
 import dev.sqlverdict.workload.Statement;
 import dev.sqlverdict.workload.Workload;
 import dev.sqlverdict.workload.parameter.Samples;
@@ -30,10 +31,12 @@ public final class Baseline {
             Workload workload, Copy copy, Verifier verifier, Deadline deadline, Progress progress) {
         List<Workload.Skipped> skipped = new ArrayList<>(workload.skipped());
         Samples samples = new Samples(copy.parameters(), copy.runner());
+        AtSigns atSigns = new AtSigns(workload, copy.catalog());
         int done = 0;
-        for (Statement statement : workload.statements()) {
-            progress.report("baseline", done++, workload.statements().size(), statement.name());
+        for (Statement written : workload.statements()) {
+            progress.report("baseline", done++, workload.statements().size(), written.name());
             try {
+                Statement statement = atSigns.resolve(written);
                 if (done > 1 && deadline.passed(SHARE_OF_THE_TIME)) {
                     throw new Failure("the time ran out before its turn");
                 }
@@ -43,7 +46,7 @@ public final class Baseline {
                 verifier.admit(
                         statement.unfilled().isEmpty() ? statement : bearable(samples.draw(statement), copy, verifier));
             } catch (Failure failure) {
-                skipped.add(Workload.Skipped.of(statement, failure.getMessage()));
+                skipped.add(Workload.Skipped.of(written, failure.getMessage()));
             }
         }
         return skipped;

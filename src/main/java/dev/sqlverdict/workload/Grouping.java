@@ -10,6 +10,7 @@ import com.google.common.hash.Hashing;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Token;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -64,8 +65,9 @@ public final class Grouping {
         this.maxCharacters = maxCharacters;
     }
 
-    /** Takes one statement, without its semicolon. Utility statements and broken ones are only counted. */
-    public Tally add(Occurrence occurrence) {
+    /** Takes one statement as the server ran it, without its semicolon. Utility statements and broken ones are only counted. */
+    public Tally add(Occurrence ran) {
+        Occurrence occurrence = new Occurrence(Placeholders.onlyNumbered(ran.sql()), ran.values(), ran.line());
         List<Token> tokens = Lexer.code(occurrence.sql());
         if (tokens.isEmpty()) {
             return UNCOUNTED;

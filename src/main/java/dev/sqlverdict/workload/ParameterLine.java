@@ -18,7 +18,7 @@ final class ParameterLine {
     private ParameterLine() {}
 
     static Map<String, String> values(String line, List<String> placeholders) {
-        List<Phrase> items = Phrase.of(line).unwrapped().split(",");
+        List<Phrase> items = items(line);
         Map<String, String> values = new LinkedHashMap<>();
         for (int index = 0; index < items.size(); index++) {
             Phrase item = items.get(index);
@@ -35,6 +35,10 @@ final class ParameterLine {
                     + listed(placeholders));
         }
         return Collections.unmodifiableMap(values);
+    }
+
+    static List<Phrase> items(String line) {
+        return Phrase.of(line).unwrapped().split(",");
     }
 
     private static String named(String name, List<String> placeholders) {

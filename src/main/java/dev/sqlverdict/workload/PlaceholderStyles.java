@@ -1,12 +1,19 @@
 package dev.sqlverdict.workload;
 
+import static java.util.stream.Collectors.toMap;
+
+import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Edits;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Token;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Turns drivers' placeholders into {@code $1} and {@code :name}: {@code ?}, {@code ?1}, {@code %s} and {@code %(name)s}. */
 final class PlaceholderStyles {
@@ -40,6 +47,58 @@ final class PlaceholderStyles {
         }
         String result = Placeholders.numbered(edits.result());
         return python ? Lexer.replace(result, token -> token.text().replace("%%", "%")) : result;
+    }
+
+    /**
+     * Settles what the text alone can of two forms that are valid SQL and look like placeholders: the slice {@code tags[:n]} and
+     * the absolute value {@code @delta}. They are placeholders if the params line has values for them. Without such a line,
+     * {@link AtSigns} decides the second.
+     *
+     * @param values how many a params line gives
+     * @throws Failure if a slice stands among other {@code :name} placeholders, and no params line tells which it is
+     */
+    static String disambiguated(String sql, OptionalInt values) {
+        List<String> placeholders = Placeholders.of(sql);
+        List<String> withoutAtSign =
+                placeholders.stream().filter(name -> !name.startsWith("@")).toList();
+        if (values.isPresent() && values.getAsInt() == withoutAtSign.size()) {
+            Map<String, String> operators = placeholders.stream()
+                    .filter(name -> name.startsWith("@"))
+                    .collect(toMap(name -> name, Placeholders::onlyNumbered));
+            return subscriptsAsPlaceholders(Placeholders.fill(sql, operators), placeholders::contains);
+        }
+        if (values.isPresent()) {
+            return subscriptsAsPlaceholders(sql, name -> values.getAsInt() > placeholders.size());
+        }
+        String settled = subscriptsAsPlaceholders(sql, placeholders::contains);
+        List<Token> undecided = sliceEnds(settled);
+        if (!undecided.isEmpty() && placeholders.stream().anyMatch(name -> name.startsWith(":"))) {
+            String name = undecided.get(0).text();
+            throw new Failure(
+                    "[:" + name + "] may be a slice up to a column, or the element at a placeholder; write [: " + name
+                            + "] for the slice, or [(:" + name + ")] for the placeholder");
+        }
+        return settled;
+    }
+
+    private static String subscriptsAsPlaceholders(String sql, Predicate<String> isPlaceholder) {
+        Edits edits = new Edits(sql);
+        sliceEnds(sql).stream()
+                .filter(name -> isPlaceholder.test(":" + name.text()))
+                .forEach(name -> edits.replace(name.start() - 1, name.end(), "(:" + name.text() + ")"));
+        return edits.result();
+    }
+
+    /** The n of each {@code [:n}. */
+    private static List<Token> sliceEnds(String sql) {
+        List<Token> tokens = Lexer.code(sql);
+        return IntStream.range(2, tokens.size())
+                .filter(index -> tokens.get(index - 2).is("[")
+                        && tokens.get(index - 1).is(":")
+                        && tokens.get(index - 1).end() == tokens.get(index).start())
+                .mapToObj(tokens::get)
+                .filter(token -> token.kind() == Token.Kind.WORD)
+                .toList();
     }
 
     /** In {@code n%s}, s is a column. */

@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -108,7 +109,7 @@ public final class QueryFile {
                 passedOver++;
                 return;
             }
-            add(entry, query.get());
+            add(entry, PlaceholderStyles.disambiguated(query.get(), valuesPerLine(entry)));
         } catch (Failure failure) {
             skipped.add(new Workload.Skipped(uniqueName(entry), entry.sql(), entry.line(), failure.getMessage()));
         }
@@ -154,6 +155,13 @@ public final class QueryFile {
         } else {
             joined++;
         }
+    }
+
+    /** Empty without a params line. */
+    private static OptionalInt valuesPerLine(Script.Entry entry) {
+        return entry.directives("params").stream()
+                .mapToInt(directive -> ParameterLine.items(directive.value()).size())
+                .max();
     }
 
     private String uniqueName(Script.Entry entry) {

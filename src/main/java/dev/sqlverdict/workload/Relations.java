@@ -1,5 +1,7 @@
 package dev.sqlverdict.workload;
 
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.Phrase;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -7,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The tables, views and functions that a statement reads rows from or writes to, by its text alone. */
 final class Relations {
@@ -44,6 +47,15 @@ final class Relations {
     /** The outermost one. */
     Optional<String> first() {
         return relations.stream().map(Relation::name).findFirst();
+    }
+
+    /** Those that the catalog knows. */
+    Stream<Table> tables(Catalog catalog) {
+        return relations.stream()
+                .flatMap(relation ->
+                        catalog
+                                .resolve(relation.schema().isEmpty() ? null : relation.schema(), relation.name())
+                                .stream());
     }
 
     /** False for a statement that reads only the catalog, or nothing. */
