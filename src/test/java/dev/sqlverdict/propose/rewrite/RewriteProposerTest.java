@@ -68,8 +68,27 @@ class RewriteProposerTest {
 
                     assertThat(local.rewrites(query)).singleElement().satisfies(rewrite -> {
                         local.assertSame(Call.of(query), rewrite.sql());
-                        assertThat(rewrite.sql().contains(day)).isEqualTo(!zone.endsWith("New_York"));
+                        assertThat(rewrite.sql()).contains(day);
                     });
+                }
+            }
+        }
+    }
+
+    @Test
+    void aDateRangeHoldsOnARepeatedDayAndAtInfinity() {
+        try (Playground local = new Playground("America/Juneau", """
+                INSERT INTO customers VALUES (1, 'a', NULL, NULL, true);
+                INSERT INTO orders (id, customer_id, status, placed, paid)
+                SELECT row_number() OVER (), 1, 'a', at, at
+                FROM (SELECT generate_series(timestamptz '1867-10-17Z', '1867-10-22Z', '1 hour')
+                      UNION ALL VALUES (timestamptz 'infinity'), ('-infinity')) AS moments (at)""")) {
+            for (String test : List.of("paid::date =", "paid::date >", "placed::date <=", "placed::date >")) {
+                String query = "SELECT id FROM orders WHERE " + test + " $1";
+                String rewritten = local.rewrites(query).get(0).sql();
+
+                for (String day : List.of("'1867-10-18'", "'1867-10-19'", "'infinity'", "'-infinity'")) {
+                    local.assertSame(Call.of(query).withValues(Map.of("$1", day)), rewritten);
                 }
             }
         }

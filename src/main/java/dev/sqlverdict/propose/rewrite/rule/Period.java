@@ -25,6 +25,10 @@ import org.jspecify.annotations.Nullable;
  * @param zone that of an AT TIME ZONE round the column
  */
 record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
+    /** More than the clocks of any time zone have ever changed by: some zones have skipped or repeated a whole day. */
+    static final Constant CLOCK_CHANGE = new Constant("INTERVAL '25 hours'", "interval");
+
+    private static final Constant TICK = new Constant("INTERVAL '1 microsecond'", "interval");
     private static final Set<String> LONG_UNITS = Set.of("day", "week", "month", "quarter", "year");
 
     private static final Map<String, String> FORMATS = Map.of(
@@ -97,15 +101,18 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
                             ? start.eq(Types.typed(value, valueType))
                             : null;
             Expr next = exact == null ? start : new Case(null, List.of(exact), List.of(start), end);
+            // An infinite period ends where it starts, so only a bound on its last moment includes it.
+            boolean open = isFinite(value);
+            Expr last = new Infix(end, "-", TICK);
+            Expr untilEnd = open ? bound("<", end) : bound("<=", last);
             return Optional.ofNullable(
                     switch (operator) {
                         case "=" ->
                             Expr.and(concat(
-                                    List.of(bound(">=", start), bound("<", end)),
-                                    exact == null ? List.of() : List.of(exact)));
+                                    List.of(bound(">=", start), untilEnd), exact == null ? List.of() : List.of(exact)));
                         case ">=", "<" -> bound(operator, next);
-                        case ">" -> bound(">=", end);
-                        case "<=" -> bound("<", end);
+                        case ">" -> open ? bound(">=", end) : bound(">", last);
+                        case "<=" -> untilEnd;
                         default -> null;
                     });
         });
@@ -148,29 +155,35 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
                 zone == null ? value : new Infix(new Cast(value, "timestamp", false), "AT TIME ZONE", zone));
     }
 
-    /** Whether each period begins at one midnight that the clocks pass exactly once. */
-    boolean isRegular(String sessionZone) {
-        if (zone == null) {
-            return !usesSessionZone() || Midnights.areRegular(sessionZone);
-        }
-        return zone instanceof Constant name && Midnights.areRegular(name.value());
+    /** Whether the value is a year, a text, or made of nothing but finite literals and the clock. */
+    private boolean isFinite(Expr value) {
+        return isText()
+                || valueType.equals("numeric")
+                || (value.all(Call.class).stream().allMatch(call -> call.is("now") || call.is("date_trunc"))
+                        && value.all(Constant.class).stream()
+                                .noneMatch(constant -> constant.isPlaceholder()
+                                        || Ascii.toLowerCase(constant.sql()).contains("infinity")));
     }
 
-    /** The bounds of a {@link #range}, each moved out by more than a change of the clocks can shift it. */
+    /** Whether each period begins at one midnight that the clocks pass exactly once, in whatever session the query runs. */
+    boolean isRegular() {
+        return zone == null
+                ? !usesSessionZone()
+                : zone instanceof Constant name && Ascii.equalsIgnoreCase(name.value(), "UTC");
+    }
+
+    /**
+     * A {@link #range} that starts early enough for any change of the clocks. Its end can stay, since the server reads a local time
+     * that is repeated or skipped as the later of the two moments that it may mean.
+     */
     Expr loosened(Expr range) {
         return Expr.and(range.conjuncts().stream()
                 .filter(test -> !test.isConstant())
                 .map(Infix.class::cast)
-                .map(bound -> new Infix(
-                        column, bound.operator(), new Infix(bound.right(), bound.is("<") ? "+" : "-", Midnights.SLACK)))
+                .<Expr>map(bound -> bound.is("<", "<=")
+                        ? bound
+                        : new Infix(column, bound.operator(), new Infix(bound.right(), "-", CLOCK_CHANGE)))
                 .toList());
-    }
-
-    List<String> zoneRestsOn(String sessionZone) {
-        return usesSessionZone()
-                ? List.of("the session's time zone is " + sessionZone
-                        + ", or another whose clocks do not change at midnight")
-                : List.of();
     }
 
     List<String> restsOn() {
@@ -181,6 +194,6 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
 
     /** Truncating a date makes it a moment in that zone too. */
     private boolean usesSessionZone() {
-        return zone == null && (Types.of(column).equals("timestamptz") || valueType.equals("timestamptz"));
+        return Types.of(column).equals("timestamptz") || valueType.equals("timestamptz");
     }
 }

@@ -58,8 +58,9 @@ final class UnwrapArithmetic implements ConditionRule {
             if (sum.is("+")) {
                 return solve(new Infix(column, "+", sum.left()), comparison);
             }
-            // a - column < b is a - b < column.
+            // a - column < b is a - b < column, except for NaN, which is the largest numeric on either side.
             return shifts(column, value)
+                            && !Types.of(column).equals("numeric")
                             && !Types.of(sum.left()).equals(Types.UNTYPED)
                             && fits(sum.left(), Types.of(column))
                             && Types.of(new Infix(column, "-", value)).equals(Types.of(column))
@@ -78,7 +79,7 @@ final class UnwrapArithmetic implements ConditionRule {
                 || !(CLOCK_UNITS.contains(unit) || CALENDAR_UNITS.contains(unit) || UNEVEN_UNITS.contains(unit))) {
             return Stream.empty();
         }
-        Expr slack = UNEVEN_UNITS.contains(unit) ? new Constant("INTERVAL '4 days'", "interval") : Midnights.SLACK;
+        Expr slack = UNEVEN_UNITS.contains(unit) ? new Constant("INTERVAL '4 days'", "interval") : Period.CLOCK_CHANGE;
         Expr shifted = new Infix(Types.typed(comparison.right(), Types.of(sum)), sum.is("+") ? "-" : "+", sum.right());
         return Stream.of(new Infix(
                 column, comparison.operator(), new Infix(shifted, comparison.is("<", "<=") ? "+" : "-", slack)));

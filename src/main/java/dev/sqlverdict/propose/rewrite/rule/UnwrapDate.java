@@ -1,7 +1,5 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import static dev.sqlverdict.query.tree.Expr.concat;
-
 import dev.sqlverdict.query.tree.Expr;
 import dev.sqlverdict.query.tree.Expr.Between;
 import dev.sqlverdict.query.tree.Expr.Infix;
@@ -10,12 +8,12 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Frees a date or time column from a cast or function that rounds it down. Where a day may not begin at one clear midnight, a
- * looser range goes before the condition.
+ * Frees a date or time column from a cast or function that rounds it down. In a time zone a day may not begin at one clear
+ * midnight, so there a looser range goes before the condition.
  *
  * <pre>
- * created_at::date = $1
- * created_at >= CAST($1 AS date) AND created_at < CAST($1 AS date) + 1
+ * created_at::date = DATE '2024-03-15'
+ * created_at >= DATE '2024-03-15' AND created_at < DATE '2024-03-15' + 1
  * </pre>
  */
 final class UnwrapDate implements ConditionRule {
@@ -24,12 +22,11 @@ final class UnwrapDate implements ConditionRule {
     @Override
     public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
         List<Infix> comparisons = comparisons(condition);
-        String zone = context.catalog().timeZone();
         return comparisons.stream()
                 .limit(1)
                 .flatMap(first -> Period.of(first.left()).stream())
                 .flatMap(period -> {
-                    boolean exact = period.isRegular(zone);
+                    boolean exact = period.isRegular();
                     List<Expr> ranges = comparisons.stream()
                             .filter(comparison -> comparison.right().isConstant())
                             .flatMap(comparison -> period.range(comparison.operator(), comparison.right()).stream())
@@ -40,9 +37,12 @@ final class UnwrapDate implements ConditionRule {
                     }
                     Expr range = condition instanceof Between ? Expr.and(ranges) : Expr.or(ranges);
                     if (exact) {
-                        return Stream.of(new Step(range, WHY, concat(period.zoneRestsOn(zone), period.restsOn())));
+                        return Stream.of(new Step(range, WHY, period.restsOn()));
                     }
-                    return beside.contains(condition) && !beside.containsAll(range.conjuncts())
+                    List<Expr> present = beside.stream()
+                            .flatMap(conjunct -> conjunct.all(Expr.class).stream())
+                            .toList();
+                    return !present.containsAll(range.conjuncts())
                             ? Stream.of(new Step(Expr.and(List.of(range, condition)), WHY, period.restsOn()))
                             : Stream.empty();
                 });

@@ -40,7 +40,7 @@ SELECT id FROM orders WHERE paid + INTERVAL '1 day' < '2024-03-31';
 -- becomes
 SELECT id
 FROM orders
-WHERE paid < TIMESTAMPTZ '2024-03-31' - INTERVAL '1 day' + INTERVAL '3 hours'
+WHERE paid < TIMESTAMPTZ '2024-03-31' - INTERVAL '1 day' + INTERVAL '25 hours'
   AND paid + INTERVAL '1 day' < '2024-03-31';
 
 -- name: does not fire on floating point

@@ -11,7 +11,7 @@ SELECT id FROM orders WHERE $1 < CAST(placed AS date);
 -- becomes
 SELECT id
 FROM orders
-WHERE placed >= CAST($1 AS date) + 1;
+WHERE placed > CAST($1 AS date) + 1 - INTERVAL '1 microsecond';
 
 -- name: between, with a time zone
 -- params: '2024-03-15'
@@ -19,7 +19,9 @@ SELECT id FROM orders WHERE date(paid) BETWEEN '2024-03-14' AND :last;
 -- becomes
 SELECT id
 FROM orders
-WHERE paid >= DATE '2024-03-14' AND paid < CAST(:last AS date) + 1;
+WHERE paid >= DATE '2024-03-14' - INTERVAL '25 hours'
+  AND paid <= CAST(:last AS date) + 1 - INTERVAL '1 microsecond'
+  AND date(paid) BETWEEN '2024-03-14' AND :last;
 
 -- name: a list of days in a join condition
 SELECT c.id, o.id
@@ -36,8 +38,9 @@ SELECT id FROM orders WHERE (paid AT TIME ZONE 'Asia/Tokyo')::date = '2024-03-15
 -- becomes
 SELECT id
 FROM orders
-WHERE paid >= CAST(DATE '2024-03-15' AS timestamp) AT TIME ZONE 'Asia/Tokyo'
-  AND paid < CAST(DATE '2024-03-15' + 1 AS timestamp) AT TIME ZONE 'Asia/Tokyo';
+WHERE paid >= CAST(DATE '2024-03-15' AS timestamp) AT TIME ZONE 'Asia/Tokyo' - INTERVAL '25 hours'
+  AND paid < CAST(DATE '2024-03-15' + 1 AS timestamp) AT TIME ZONE 'Asia/Tokyo'
+  AND (paid AT TIME ZONE 'Asia/Tokyo')::date = '2024-03-15';
 
 -- name: a month, whose value need not be its first moment
 SELECT id FROM orders WHERE date_trunc('month', placed) = '2024-03-01';
@@ -54,14 +57,16 @@ SELECT id FROM orders WHERE date_trunc('day', paid) >= $1;
 -- becomes
 SELECT id
 FROM orders
-WHERE paid >= CASE WHEN date_trunc('day', CAST($1 AS timestamptz)) = CAST($1 AS timestamptz) THEN date_trunc('day', CAST($1 AS timestamptz)) ELSE date_trunc('day', CAST($1 AS timestamptz)) + INTERVAL '1 day' END;
+WHERE paid >= CASE WHEN date_trunc('day', CAST($1 AS timestamptz)) = CAST($1 AS timestamptz) THEN date_trunc('day', CAST($1 AS timestamptz)) ELSE date_trunc('day', CAST($1 AS timestamptz)) + INTERVAL '1 day' END - INTERVAL '25 hours'
+  AND date_trunc('day', paid) >= $1;
 
 -- name: a truncated date column
 SELECT id FROM orders WHERE date_trunc('quarter', due) <= DATE '2024-03-15';
 -- becomes
 SELECT id
 FROM orders
-WHERE due < date_trunc('quarter', CAST(DATE '2024-03-15' AS timestamptz)) + INTERVAL '3 months';
+WHERE due < date_trunc('quarter', CAST(DATE '2024-03-15' AS timestamptz)) + INTERVAL '3 months'
+  AND date_trunc('quarter', due) <= DATE '2024-03-15';
 
 -- name: a year
 SELECT id FROM orders WHERE extract(year FROM placed) = 2024;
@@ -97,8 +102,8 @@ SELECT id FROM orders WHERE (paid AT TIME ZONE 'America/Havana')::date = '2024-0
 -- becomes
 SELECT id
 FROM orders
-WHERE paid >= CAST(DATE '2024-03-15' AS timestamp) AT TIME ZONE 'America/Havana' - INTERVAL '3 hours'
-  AND paid < CAST(DATE '2024-03-15' + 1 AS timestamp) AT TIME ZONE 'America/Havana' + INTERVAL '3 hours'
+WHERE paid >= CAST(DATE '2024-03-15' AS timestamp) AT TIME ZONE 'America/Havana' - INTERVAL '25 hours'
+  AND paid < CAST(DATE '2024-03-15' + 1 AS timestamp) AT TIME ZONE 'America/Havana'
   AND (paid AT TIME ZONE 'America/Havana')::date = '2024-03-15';
 
 -- name: a zone that is a placeholder
@@ -107,7 +112,7 @@ SELECT id FROM orders WHERE date_trunc('day', paid AT TIME ZONE $1) >= '2024-03-
 -- becomes
 SELECT id
 FROM orders
-WHERE paid >= CAST(CASE WHEN date_trunc('day', TIMESTAMP '2024-03-15') = TIMESTAMP '2024-03-15' THEN date_trunc('day', TIMESTAMP '2024-03-15') ELSE date_trunc('day', TIMESTAMP '2024-03-15') + INTERVAL '1 day' END AS timestamp) AT TIME ZONE $1 - INTERVAL '3 hours'
+WHERE paid >= CAST(CASE WHEN date_trunc('day', TIMESTAMP '2024-03-15') = TIMESTAMP '2024-03-15' THEN date_trunc('day', TIMESTAMP '2024-03-15') ELSE date_trunc('day', TIMESTAMP '2024-03-15') + INTERVAL '1 day' END AS timestamp) AT TIME ZONE $1 - INTERVAL '25 hours'
   AND date_trunc('day', paid AT TIME ZONE $1) >= '2024-03-15';
 
 -- name: a stable function of the user's own
@@ -115,7 +120,18 @@ SELECT id FROM orders WHERE placed::date = first_day()::date;
 -- becomes
 SELECT id
 FROM orders
-WHERE placed >= first_day()::date AND placed < first_day()::date + 1;
+WHERE placed >= first_day()::date
+  AND placed <= first_day()::date + 1 - INTERVAL '1 microsecond';
 
 -- name: does not fire on a volatile function of the user's own
 SELECT id FROM orders WHERE placed::date = any_day()::date;
+
+-- name: a time zone, under OR
+SELECT id FROM orders WHERE paid::date = '2024-03-15' OR id = 1;
+-- becomes
+SELECT id
+FROM orders
+WHERE (paid >= DATE '2024-03-15' - INTERVAL '25 hours'
+    AND paid < DATE '2024-03-15' + 1
+    AND paid::date = '2024-03-15')
+  OR id = 1;
