@@ -96,7 +96,8 @@ public final class SqlVerdict {
 
     /** Finds and proves the best advice that the rules have for the workload. */
     public Report tune(Workload workload, Goal goal) {
-        return tune(workload, goal, OpenTask::rules);
+        return finished(
+                open("tune", workload, List.of(), filling(workload), false), task -> task.tune(goal, task.rules()));
     }
 
     /** Finds and proves the best advice among what these propose. */
@@ -116,13 +117,18 @@ public final class SqlVerdict {
             throw new Failure("the proposal holds no statement");
         }
         List<String> texts = entries.stream().map(ProposalFile.Entry::sql).toList();
-        return finished(open("verify", workload, texts), task -> task.verify(entries));
+        return finished(open("verify", workload, texts, filling(workload), false), task -> task.verify(entries));
     }
 
     /** Sets a migration up in the sandbox, and judges the indexes that it adds and drops. */
     public Report verify(Workload workload, Migration migration) {
         return finished(
-                open("verify", workload, Lists.transform(migration.steps(), Migration.Step::sql)),
+                open(
+                        "verify",
+                        workload,
+                        Lists.transform(migration.steps(), Migration.Step::sql),
+                        filling(workload),
+                        false),
                 task -> task.verify(migration));
     }
 
@@ -132,7 +138,7 @@ public final class SqlVerdict {
         Workload rewrites = QueryFile.parseApart(rewrittenQueries);
         List<String> texts = rewrites.statements().stream().map(Statement::sql).toList();
         Filling filling = rung() == Rung.REAL ? filling(originals) : new Filling.Empty();
-        return finished(open("compare", originals, texts, filling), task -> task.compare(rewrites));
+        return finished(open("compare", originals, texts, filling, false), task -> task.compare(rewrites));
     }
 
     /** Writes the source's whole schema and its shape to a file, and returns what that lacks. The workload may be empty. */
@@ -143,7 +149,7 @@ public final class SqlVerdict {
         Filling filling = filling(workload);
         try (SourceTask task = start("snapshot")) {
             List<String> notes = task.vital(
-                    () -> task.source().snapshot(request(workload, List.of(), filling, task), file, progress));
+                    () -> task.source().snapshot(request(workload, List.of(), filling, false, task), file, progress));
             task.finish(Map::of);
             return notes;
         }
@@ -159,13 +165,14 @@ public final class SqlVerdict {
     }
 
     /**
-     * Starts a task and makes its sandbox, for work in several steps.
+     * Starts a task and makes its sandbox, for work in several steps. Since any proposal may follow, the tables that foreign keys refer
+     * to get rows too.
      *
      * @param command what the ledger calls it
      * @param otherStatements those besides the workload's that will be run or built, so that what they reach is copied
      */
     public OpenTask open(String command, Workload workload, List<String> otherStatements) {
-        return open(command, workload, otherStatements, filling(workload));
+        return open(command, workload, otherStatements, filling(workload), true);
     }
 
     /** As {@link #open}, for statements that must not reach the source, since a count of what they select would confirm a guessed value. */
@@ -177,7 +184,8 @@ public final class SqlVerdict {
                 List.of(),
                 filling instanceof Filling.Shaped shaped
                         ? new Filling.Shaped(shaped.calls(), List.of(), shaped.share())
-                        : filling);
+                        : filling,
+                true);
     }
 
     /** Starts a task whose sandbox holds the source's whole structure, and no row or statistic. */
@@ -185,17 +193,22 @@ public final class SqlVerdict {
         Workload none = new Workload(List.of(), List.of(), 0);
         SourceTask task = start("describe");
         return new OpenTask(
-                task, request(none, List.of(), new Filling.Empty(true), task), none, target.timeout(), progress);
+                task, request(none, List.of(), new Filling.Empty(true), false, task), none, target.timeout(), progress);
     }
 
-    private OpenTask open(String command, Workload workload, List<String> otherStatements, Filling filling) {
+    private OpenTask open(
+            String command, Workload workload, List<String> otherStatements, Filling filling, boolean withParents) {
         if (workload.statements().isEmpty() && workload.skipped().isEmpty()) {
             throw new Failure(Stream.concat(Stream.of("the workload holds no query."), workload.remarks().stream())
                     .collect(joining(" ")));
         }
         SourceTask task = start(command);
         return new OpenTask(
-                task, request(workload, otherStatements, filling, task), workload, target.timeout(), progress);
+                task,
+                request(workload, otherStatements, filling, withParents, task),
+                workload,
+                target.timeout(),
+                progress);
     }
 
     private static Report finished(OpenTask task, Function<OpenTask, Report> work) {
@@ -212,11 +225,20 @@ public final class SqlVerdict {
         return new SourceTask(Home.locate(target.environment()), booking, saved, source, progress);
     }
 
-    private CopyRequest request(Workload workload, List<String> otherStatements, Filling filling, SourceTask task) {
+    private CopyRequest request(
+            Workload workload, List<String> otherStatements, Filling filling, boolean withParents, SourceTask task) {
         List<String> statements = Stream.concat(
                         workload.statements().stream().map(Statement::sql), otherStatements.stream())
                 .toList();
-        return new CopyRequest(statements, filling, task.folder(), target.role(), workload.searchPath());
+        return new CopyRequest(
+                statements,
+                filling,
+                task.folder(),
+                target.role(),
+                workload.searchPath(),
+                workload.settings().get(Workload.TIME_ZONE),
+                workload.settings().containsKey(Workload.FOREIGN_KEYS),
+                withParents);
     }
 
     /** What its sandboxes hold. */

@@ -109,6 +109,9 @@ final class TuneCommand extends SourceCommand {
             BooleanSupplier timeIsUp =
                     proposers.rulesFirst() ? goal::searchIsOver : () -> deadline.passed(SHARE_BEFORE_THE_RULES);
             List<Consultant> consultants = proposers.consultants(environment(), timeIsUp, progress);
+            if (consultants.isEmpty()) {
+                return sqlVerdict(progress).tune(workload.read(target()), goal);
+            }
             return sqlVerdict(progress)
                     .tune(
                             workload.read(target()),

@@ -59,6 +59,7 @@ final class Admission {
             String original = statement(local.statement()).sql();
             if (change instanceof Change.Rewrite rewrite) {
                 copy.guard().checkReplacement(original, rewrite);
+                requireRows(rewrite.sql());
                 Sets.difference(
                                 ImmutableSet.copyOf(Placeholders.of(rewrite.sql())),
                                 Set.copyOf(Placeholders.of(original)))
@@ -78,12 +79,15 @@ final class Admission {
                 && statements.values().stream().noneMatch(statement -> replacement.isReachedBy(statement.sql()))) {
             throw new Refusal("no query of the workload that can be run reaches %s", replacement.signature());
         }
-        copy.obstacle(
-                        change instanceof Change.Replacement replacement
-                                ? replacement.proposed().body()
-                                : change.sql())
-                .ifPresent(obstacle -> {
-                    throw new Refusal(new Grounds.Quoted(obstacle, "0A000"));
-                });
+        if (change instanceof Change.Replacement replacement) {
+            requireRows(replacement.proposed().body());
+        }
+    }
+
+    /** A text that reads a table which the copy holds empty would return other rows, however right it is. */
+    private void requireRows(String sql) {
+        copy.obstacle(sql).ifPresent(obstacle -> {
+            throw new Refusal(new Grounds.Quoted(obstacle, "0A000"));
+        });
     }
 }

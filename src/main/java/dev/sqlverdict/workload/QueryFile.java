@@ -35,6 +35,7 @@ public final class QueryFile {
     private final List<Script.Directive> pending = new ArrayList<>();
     private final Variables variables = new Variables();
     private final SearchPath searchPath = new SearchPath();
+    private final SessionSettings settings = new SessionSettings();
     private final Map<List<String>, Grouping> groupings = new HashMap<>();
     private final Set<Group> groups = new HashSet<>();
     private final boolean groupsAlike;
@@ -83,7 +84,8 @@ public final class QueryFile {
                         ? List.of()
                         : List.of("Statements that differ only in values from an earlier one were joined to it: "
                                 + file.joined + "."),
-                path);
+                path,
+                file.settings.shared());
     }
 
     static void requireReadableLength(String sql) {
@@ -123,10 +125,13 @@ public final class QueryFile {
             throw new Failure("no statement follows");
         }
         String sql = Envelope.contents(statement);
-        if (searchPath.follow(statement) || (Envelope.isUtility(Lexer.code(sql)) && !statement.has(0, "call"))) {
+        if (settings.follow(statement)
+                || searchPath.follow(statement)
+                || (Envelope.isUtility(Lexer.code(sql)) && !statement.has(0, "call"))) {
             return Optional.empty();
         }
         requireReadableLength(sql);
+        settings.noteStatement();
         return Optional.of(sql);
     }
 

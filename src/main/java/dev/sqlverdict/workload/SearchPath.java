@@ -36,12 +36,16 @@ final class SearchPath {
                             .replace("$user", "\"$user\"")),
                     arguments.get(2).has(0, "true"));
         } else {
-            if (statement.token(0).isAny("commit", "rollback", "end", "abort") && !statement.contains("to")) {
+            if (endsTransaction(statement)) {
                 current = session;
             }
             return false;
         }
         return true;
+    }
+
+    static boolean endsTransaction(Phrase statement) {
+        return statement.token(0).isAny("commit", "rollback", "end", "abort") && !statement.contains("to");
     }
 
     private void set(Phrase schemas, boolean local) {

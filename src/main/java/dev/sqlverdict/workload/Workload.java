@@ -2,6 +2,7 @@ package dev.sqlverdict.workload;
 
 import com.google.common.collect.ImmutableList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The statements to tune, each under a name of its own.
@@ -9,13 +10,29 @@ import java.util.List;
  * @param passedOver how many utility statements, such as BEGIN or DDL, the input held besides
  * @param notes what the user should know of how the input was read, a sentence each
  * @param searchPath the schemas in which the statements look up names, unquoted; none for the source's own
+ * @param settings those of {@link #TIME_ZONE} and {@link #FOREIGN_KEYS} that the workload makes for all its statements
  */
 public record Workload(
         List<Statement> statements,
         List<Skipped> skipped,
         long passedOver,
         List<String> notes,
-        List<String> searchPath) {
+        List<String> searchPath,
+        Map<String, String> settings) {
+    public static final String TIME_ZONE = "TimeZone";
+
+    /** Present if SQLite is told to enforce foreign keys. */
+    public static final String FOREIGN_KEYS = "foreign_keys";
+
+    public Workload(
+            List<Statement> statements,
+            List<Skipped> skipped,
+            long passedOver,
+            List<String> notes,
+            List<String> searchPath) {
+        this(statements, skipped, passedOver, notes, searchPath, Map.of());
+    }
+
     public Workload(List<Statement> statements, List<Skipped> skipped, long passedOver) {
         this(statements, skipped, passedOver, List.of(), List.of());
     }

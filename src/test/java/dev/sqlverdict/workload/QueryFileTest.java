@@ -29,6 +29,22 @@ class QueryFileTest {
     }
 
     @Test
+    void keepsTheTimeZoneAndForeignKeyEnforcementThatAllStatementsRunUnder() {
+        Map.of(
+                        "SET TIME ZONE 'Asia/Tokyo'; TABLE a; TABLE b", Map.of(Workload.TIME_ZONE, "Asia/Tokyo"),
+                        "SET SESSION timezone TO utc; TABLE a", Map.of(Workload.TIME_ZONE, "utc"),
+                        "SELECT set_config('TimeZone', 'UTC', false); TABLE a", Map.of(Workload.TIME_ZONE, "UTC"),
+                        "SET TIME ZONE -5; TABLE a", Map.of(Workload.TIME_ZONE, "-5"),
+                        "PRAGMA foreign_keys = ON; TABLE a", Map.of(Workload.FOREIGN_KEYS, "on"),
+                        "PRAGMA foreign_keys(0); TABLE a", Map.of(),
+                        "TABLE a; SET TIME ZONE 'UTC'; TABLE b", Map.of(),
+                        "SET TIME ZONE 'UTC'; RESET ALL; TABLE a", Map.of(),
+                        "BEGIN; SET LOCAL TIME ZONE 'UTC'; TABLE a; COMMIT; TABLE b", Map.of())
+                .forEach((text, settings) ->
+                        assertThat(QueryFile.parse(text).settings()).as(text).isEqualTo(settings));
+    }
+
+    @Test
     void readsNamesWeightsAndValues() {
         Workload workload = QueryFile.parse("""
                 -- name: one

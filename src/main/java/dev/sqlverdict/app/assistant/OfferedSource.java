@@ -142,7 +142,8 @@ final class OfferedSource {
                 List.of(),
                 0,
                 List.of(),
-                listed.searchPath());
+                listed.searchPath(),
+                listed.settings());
     }
 
     private Workload readSlowQueries() {

@@ -5,8 +5,10 @@ import dev.sqlverdict.engine.CopyRequest;
 import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.Definition;
+import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.postgres.copy.structure.Structure;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,7 +34,7 @@ public record Blueprint(
         Session source = transaction.session();
         String reader = source.text("SELECT current_user");
         String role = request.role() == null ? reader : request.role();
-        Settings settings = Settings.read(source, role).under(request.searchPath(), role);
+        Settings settings = Settings.read(source, role).under(request, role);
         Structure structure = Structure.read(source, request.statements(), whole, settings.path(), role);
         return new Blueprint(
                 transaction.major(),
@@ -69,8 +71,20 @@ public record Blueprint(
     }
 
     /** One for each statement, or none if the tables stay empty. */
-    List<Reach> reaches(CopyRequest request) {
+    private List<Reach> reaches(CopyRequest request) {
         return request.rows() ? request.statements().stream().map(this::reach).toList() : List.of();
+    }
+
+    /** The tables that get rows: those that the statements read and, if asked for, their parents as far as these may be read. */
+    List<SourceTable> tablesToFill(CopyRequest request, Gaps gaps) {
+        List<Reach> reaches = new ArrayList<>(reaches(request));
+        if (request.withParents()) {
+            Reach.parents(Reach.unobstructed(reaches, gaps), structure).stream()
+                    .map(parent -> reach("TABLE " + parent.name().sql()))
+                    .filter(reach -> request.filling() instanceof Filling.Synthetic || Permissions.allow(reach, reader))
+                    .forEach(reaches::add);
+        }
+        return Reach.unobstructed(reaches, gaps);
     }
 
     /** A sequence's second step gives it the source's position, which is a value from the rows. */

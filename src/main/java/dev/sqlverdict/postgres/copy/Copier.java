@@ -62,7 +62,7 @@ public final class Copier {
         try (Builder builder = new Builder(blueprint, server, DATABASE, gaps)) {
             blueprint.roles().create(builder.administrator(), server);
             builder.buildTables();
-            Site site = new Site(builder, Reach.unobstructed(blueprint.reaches(request), gaps), progress);
+            Site site = new Site(builder, blueprint.tablesToFill(request, gaps), progress);
             contents.fill(site);
             builder.buildIndexes(progress);
             contents.analyze(site);

@@ -54,9 +54,7 @@ public final class Handover {
         if (request.role() != null && !blueprint.role().equals(Optional.of(request.role()))) {
             throw new Failure("the snapshot was not taken with --role " + request.role() + "; take one that is");
         }
-        Settings settings = blueprint
-                .settings()
-                .under(request.searchPath(), blueprint.role().orElse(blueprint.reader()));
+        Settings settings = blueprint.settings().under(request, blueprint.role().orElse(blueprint.reader()));
         return blueprint.with(
                 settings,
                 (request.filling().equals(new Filling.Empty(true))

@@ -46,6 +46,11 @@ final class Permissions {
         }
     }
 
+    /** Whether the role may read every row and column of the tables. */
+    static boolean allow(Reach reach, String user) {
+        return remedies(reach.tables(), user, new Gaps()).values().stream().allMatch(List::isEmpty);
+    }
+
     /** Enters each unreadable table and column as a gap, and gives the statements that would close it. */
     static Map<ObjectId, List<String>> remedies(Collection<SourceTable> tables, String user, Gaps gaps) {
         return tables.stream()

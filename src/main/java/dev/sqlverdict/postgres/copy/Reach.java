@@ -1,5 +1,7 @@
 package dev.sqlverdict.postgres.copy;
 
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import dev.sqlverdict.postgres.copy.structure.Definition;
 import dev.sqlverdict.postgres.copy.structure.Definition.Kind;
 import dev.sqlverdict.postgres.copy.structure.Link;
@@ -68,6 +70,16 @@ record Reach(List<Definition> objects, List<SourceTable> tables, List<String> te
     static List<SourceTable> unobstructed(List<Reach> reaches, Gaps gaps) {
         return tables(
                 reaches.stream().filter(reach -> reach.obstacle(gaps).isEmpty()).toList());
+    }
+
+    /** The other tables that these refer to by foreign keys, directly or through others. */
+    static List<SourceTable> parents(List<SourceTable> tables, Structure structure) {
+        Traverser<SourceTable> upwards = Traverser.forGraph(table -> structure.links(table.id()).stream()
+                .filter(link -> structure.definition(link.target()).kind() == Kind.CONSTRAINT)
+                .flatMap(constraint -> structure.links(constraint.target()).stream())
+                .flatMap(link -> structure.table(link.target()).stream())
+                .toList());
+        return Streams.stream(upwards.breadthFirst(tables)).skip(tables.size()).toList();
     }
 
     private static boolean runs(Definition from, Link link, Kind target, boolean writes, boolean filtered) {

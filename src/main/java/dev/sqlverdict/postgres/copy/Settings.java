@@ -1,13 +1,13 @@
 package dev.sqlverdict.postgres.copy;
 
 import com.sun.management.OperatingSystemMXBean;
+import dev.sqlverdict.engine.CopyRequest;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.SearchPath;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Resource;
 import java.lang.management.ManagementFactory;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -38,13 +38,17 @@ record Settings(Map<String, String> values, boolean compiles) {
         return SearchPath.parse(values.getOrDefault("search_path", ""), "");
     }
 
-    /** With the workload's own search path, if it has one. */
-    Settings under(List<String> wantedPath, String role) {
+    /** With the workload's own search path and time zone, if it has them. */
+    Settings under(CopyRequest request, String role) {
         Map<String, String> changed = new TreeMap<>(values);
-        if (!wantedPath.isEmpty()) {
+        if (!request.searchPath().isEmpty()) {
             changed.put(
                     "search_path",
-                    SearchPath.parse(Quoting.identifiers(wantedPath), role).setting());
+                    SearchPath.parse(Quoting.identifiers(request.searchPath()), role)
+                            .setting());
+        }
+        if (request.timeZone() != null) {
+            changed.put("TimeZone", request.timeZone());
         }
         return new Settings(changed, compiles);
     }

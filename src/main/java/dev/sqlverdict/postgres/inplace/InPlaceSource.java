@@ -54,10 +54,7 @@ public final class InPlaceSource implements Source {
         progress.warn(
                 "working in place: until this task ends, the tables that it tunes are locked against writers, and mostly against readers too");
         Activity activity = source.activity();
-        Copy structure = source.copy(
-                new CopyRequest(
-                        request.statements(), new Filling.Empty(), request.folder(), null, request.searchPath()),
-                progress);
+        Copy structure = source.copy(request.onlyStructure(), progress);
         try {
             return new InPlaceCopy(address, structure, activity, timeout);
         } catch (Failure failure) {
