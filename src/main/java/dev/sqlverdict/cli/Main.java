@@ -3,6 +3,7 @@ package dev.sqlverdict.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Throwables;
 import dev.sqlverdict.app.Cleanup;
 import dev.sqlverdict.failure.Failure;
 import java.io.OutputStreamWriter;
@@ -25,6 +26,7 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT,
+        exitCodeOnExecutionException = ExitStatus.FAILED,
         sortOptions = false,
         usageHelpWidth = 110,
         footer = {
@@ -74,14 +76,20 @@ public final class Main {
     /** Returns the exit status. */
     public static int run(
             Map<String, String> environment, PrintWriter output, PrintWriter errors, String... arguments) {
+        try {
+            return dispatch(environment, output, errors, arguments);
+        } catch (RuntimeException | Error crash) {
+            // Left to the JVM, it would exit with 1, which is a verdict.
+            return failed(crash, errors);
+        }
+    }
+
+    private static int dispatch(
+            Map<String, String> environment, PrintWriter output, PrintWriter errors, String... arguments) {
         CommandLine root = commandLine(environment, List.of(arguments));
         CommandLine named = arguments.length == 0 ? null : root.getSubcommands().get(arguments[0]);
-        try {
-            if (named != null) {
-                ProjectSettings.apply(named, environment, errors);
-            }
-        } catch (Failure failure) {
-            return failed(failure, errors);
+        if (named != null) {
+            ProjectSettings.apply(named, environment, errors);
         }
         return root.setOut(output)
                 .setErr(errors)
@@ -133,9 +141,13 @@ public final class Main {
         return ExitStatus.FAILED;
     }
 
-    private static int failed(Exception exception, PrintWriter errors) {
+    private static int failed(Throwable exception, PrintWriter errors) {
         if (exception instanceof Failure failure) {
             errors.println("sqlverdict: " + withoutSecrets(failure.getMessage()));
+        } else if (Throwables.getCausalChain(exception).stream().anyMatch(OutOfMemoryError.class::isInstance)) {
+            errors.println(
+                    "sqlverdict: the Java heap of " + (Runtime.getRuntime().maxMemory() >> 20)
+                            + " MB is too small for this input; give it more, as with JAVA_OPTS=-Xmx2g");
         } else {
             errors.print("sqlverdict: an internal error, please report it: ");
             exception.printStackTrace(errors);

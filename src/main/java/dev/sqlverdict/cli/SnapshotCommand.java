@@ -1,14 +1,19 @@
 package dev.sqlverdict.cli;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.sqlverdict.app.Place;
 import dev.sqlverdict.app.SqlVerdict;
 import dev.sqlverdict.app.Target;
 import dev.sqlverdict.app.Workloads;
+import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sandbox.Rung;
+import dev.sqlverdict.workload.Envelope;
+import dev.sqlverdict.workload.Workload;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,6 +28,8 @@ import picocli.CommandLine.Option;
             "  sqlverdict snapshot --db postgresql://reader@db/shop --data shaped --out shop.json queries.sql"
         })
 final class SnapshotCommand extends Subcommand {
+    private static final int MAX_CAUSES = 3;
+
     @Option(
             names = "--db",
             paramLabel = "SOURCE",
@@ -54,14 +61,32 @@ final class SnapshotCommand extends Subcommand {
     @Override
     public Integer call() {
         Target target = new Target(db, rung, 1, Place.local(null), role, Target.DEFAULT_TIMEOUT, environment());
+        Workload statements = workload.given() ? readable(workload.read(target)) : Workloads.text("");
         List<String> notes;
         try (ProgressDisplay progress = new ProgressDisplay(errors())) {
-            notes = new SqlVerdict(target, progress)
-                    .snapshot(workload.given() ? workload.read(target) : Workloads.text(""), requireNonNull(out));
+            notes = new SqlVerdict(target, progress).snapshot(statements, requireNonNull(out));
         }
+        leftOut(statements).forEach(output()::println);
         notes.forEach(output()::println);
         output().println("Wrote " + out
                 + ". It holds the schema's definitions and the workload's values, so read it before you hand it over.");
-        return 0;
+        return ExitStatus.DONE;
+    }
+
+    /** A snapshot that was meant for a workload is of no use without its plans and conditions. */
+    private static Workload readable(Workload workload) {
+        if (workload.statements().stream().noneMatch(statement -> Envelope.isQueryOrWrite(statement.sql()))) {
+            throw new Failure(Stream.concat(
+                            Stream.of("the workload holds no query or write, so no snapshot was written."),
+                            leftOut(workload).limit(MAX_CAUSES))
+                    .collect(joining(" ")));
+        }
+        return workload;
+    }
+
+    private static Stream<String> leftOut(Workload workload) {
+        return Stream.concat(
+                workload.skipped().stream().map(skipped -> "Skipped " + skipped.name() + ", " + skipped.reason() + "."),
+                workload.remarks().stream());
     }
 }

@@ -41,6 +41,9 @@ final class WorkloadOptions {
         if (Booleans.countTrue(file != null, sql != null, statStatements) != 1) {
             throw new Failure("give the workload once: as a file, with -c or with --stat-statements");
         }
+        if (sql != null && sql.contains("\uFFFD")) {
+            throw new Failure("the statement after -c is not text in this locale's encoding; give it in a UTF-8 file");
+        }
         return file != null
                 ? Workloads.file(file, target)
                 : sql != null ? Workloads.text(sql) : Workloads.counted(target);

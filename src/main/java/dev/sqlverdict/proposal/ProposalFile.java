@@ -2,9 +2,11 @@ package dev.sqlverdict.proposal;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Script;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -29,7 +31,10 @@ public final class ProposalFile {
         List<Script.Entry> steps = new ArrayList<>();
         Set<String> temporary = new HashSet<>();
         String statement = null;
-        for (Script.Entry entry : Script.entries(text)) {
+        for (Script.Entry entry : Script.bounded(new StringReader(text)).statements()) {
+            if (entry.isTooLong()) {
+                throw new Failure("line " + entry.line() + " of the proposal: " + Script.TOO_LONG);
+            }
             if (entry.name().isPresent()) {
                 joinInto(entries, steps, statement);
             }

@@ -20,6 +20,12 @@ import java.util.stream.Stream;
  * {@code -- name:} line. The reader's errors are thrown as {@link UncheckedIOException}.
  */
 public final class Script {
+    /** A longer query or change is refused. */
+    public static final int MAX_STATEMENT_CHARACTERS = 1 << 20;
+
+    /** Why such a statement is refused. */
+    public static final String TOO_LONG = "the statement is longer than " + MAX_STATEMENT_CHARACTERS + " characters";
+
     private static final Pattern DIRECTIVE =
             Pattern.compile("--\\h*(name|weight|params)\\h*:(.*)", Pattern.CASE_INSENSITIVE);
     private static final Pattern COPY_COMMAND =
@@ -37,6 +43,11 @@ public final class Script {
         /** Whether this is a psql backslash command. */
         public boolean isCommand() {
             return sql.startsWith("\\");
+        }
+
+        /** If it is, a script that is read {@link Script#bounded} has kept only its start. */
+        public boolean isTooLong() {
+            return sql.length() > MAX_STATEMENT_CHARACTERS;
         }
 
         /** Its name, without the {@code :one} or {@code :many} that sqlc puts after it. */
@@ -57,6 +68,7 @@ public final class Script {
 
     private final ScriptText text;
     private final boolean readsDirectives;
+    private final int maxCharacters;
     private final Deque<Entry> ready = new ArrayDeque<>();
     private final List<Directive> directives = new ArrayList<>();
     private final StringBuilder sql = new StringBuilder();
@@ -67,24 +79,30 @@ public final class Script {
     private boolean afterFrom;
     private boolean rowsFollow;
 
-    public Script(Reader reader) {
-        this(reader, true);
+    private Script(Reader reader, boolean readsDirectives, int maxCharacters) {
+        text = new ScriptText(reader, maxCharacters);
+        this.readsDirectives = readsDirectives;
+        this.maxCharacters = maxCharacters;
     }
 
-    private Script(Reader reader, boolean readsDirectives) {
-        text = new ScriptText(reader);
-        this.readsDirectives = readsDirectives;
+    /** Reads statements of any length in bounded memory. The caller must refuse an entry that {@link Entry#isTooLong}. */
+    public static Script bounded(Reader reader) {
+        return new Script(reader, true, MAX_STATEMENT_CHARACTERS);
     }
 
     /** For a schema or a migration, in which a {@code -- name:} line is just a comment. */
     public static Script withoutDirectives(Reader reader) {
-        return new Script(reader, false);
+        return new Script(reader, false, Integer.MAX_VALUE);
     }
 
     /** The statements, without psql commands and the rows of {@code COPY ... FROM stdin}. */
     public static List<Entry> entries(String text) {
-        Script script = new Script(new StringReader(text));
-        return Stream.generate(script::next)
+        return new Script(new StringReader(text), true, Integer.MAX_VALUE).statements();
+    }
+
+    /** The statements that are left, without psql commands and rows. */
+    public List<Entry> statements() {
+        return Stream.generate(this::next)
                 .takeWhile(Optional::isPresent)
                 .flatMap(Optional::stream)
                 .filter(entry -> !entry.isCommand())
@@ -95,7 +113,7 @@ public final class Script {
     public Optional<Entry> next() {
         rows().forEach(row -> {});
         while (ready.isEmpty()) {
-            Token token = text.token(sql);
+            Token token = text.token(space -> append(Character.toString(space)));
             if (token == null) {
                 finishEntry();
                 break;
@@ -122,7 +140,7 @@ public final class Script {
     private void read(Token token) {
         if (token.kind() == Kind.COMMENT) {
             readDirective(token);
-            sql.append(token.text());
+            append(token.text());
         } else if (token.kind() == Kind.META_COMMAND) {
             finishStatement();
             ready.add(new Entry(token.text().strip(), text.lineOf(token), List.of()));
@@ -148,7 +166,14 @@ public final class Script {
             rowsFollow |= afterFrom && token.is("stdin");
             afterFrom = token.is("from");
         }
-        codeLength = sql.append(token.text()).length();
+        append(token.text());
+        codeLength = sql.length();
+    }
+
+    private void append(String piece) {
+        if (sql.length() <= maxCharacters) {
+            sql.append(piece);
+        }
     }
 
     /** A semicolon may stand in the body of a routine or a trigger, and between a rule's parentheses. */

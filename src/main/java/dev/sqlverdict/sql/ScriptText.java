@@ -1,10 +1,10 @@
 package dev.sqlverdict.sql;
 
 import com.google.common.base.CharMatcher;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A script's text as tokens or lines, of which only a window is in memory. Every line ends in a line feed. */
@@ -15,37 +15,60 @@ final class ScriptText {
 
     private static final int WINDOW_CHARACTERS = 1 << 16;
 
-    private final BufferedReader reader;
+    /** How far the lexer may have to look beyond a token to know where it ends. */
+    private static final int LOOKAHEAD_CHARACTERS = 1 << 10;
+
+    /** A token is not shortened next to one of these, whose meaning depends on its neighbours. */
+    private static final CharMatcher PAIRED = CharMatcher.anyOf("'\"\\");
+
+    private final Reader reader;
+    private final int maxToken;
+    private final char[] buffer = new char[1 << 13];
     private String window = "";
     private int position;
     private int counted;
     private int line = 1;
+    /** The line feeds that were cut out of the token being read. */
+    private int linesCutOut;
 
-    ScriptText(Reader reader) {
-        this.reader = new BufferedReader(reader);
+    private char lastRead = '\n';
+    private boolean ended;
+
+    /** @param maxToken a token that is far longer than this loses its middle, and stays longer than this */
+    ScriptText(Reader reader, int maxToken) {
+        this.reader = reader;
+        this.maxToken = maxToken;
     }
 
-    /** The next token, or null at the end. The spacing before it is appended, as spacing that the server accepts. */
+    /** The next token, or null at the end. The spacing before it is passed on, as spacing that the server accepts. */
     @Nullable
-    Token token(StringBuilder spacing) {
-        Token token;
-        do {
-            token = new Lexer(window, position, character -> SPACE.matches((char) character)).next();
-        } while ((token == null || token.kind() == Token.Kind.UNCLOSED) && readMore());
-        if (token != null) {
-            for (; position < token.start(); position++) {
+    Token token(IntConsumer spacing) {
+        line += linesCutOut;
+        linesCutOut = 0;
+        while (true) {
+            Token token = new Lexer(window, position, character -> SPACE.matches((char) character)).next();
+            for (int start = token == null ? window.length() : token.start(); position < start; position++) {
                 char character = window.charAt(position);
-                spacing.append(character == '\n' || character == '\t' ? character : ' ');
+                spacing.accept(character == '\n' || character == '\t' ? character : ' ');
             }
-            position = token.end();
+            if (ended || (token != null && token.end() + LOOKAHEAD_CHARACTERS < window.length())) {
+                position = token == null ? position : token.end();
+                return token;
+            }
+            if (token != null && token.text().length() > 2L * maxToken + LOOKAHEAD_CHARACTERS) {
+                cutOutMiddle(token);
+            }
+            readMore();
         }
-        return token;
     }
 
     /** The rest of the current line, or null at the end. */
     @Nullable
     String line() {
-        if (position == window.length() && !readMore()) {
+        while (window.indexOf('\n', position) < 0 && !ended) {
+            readMore();
+        }
+        if (position == window.length()) {
             return null;
         }
         int start = position;
@@ -65,25 +88,45 @@ final class ScriptText {
         }
     }
 
-    /** At least doubles what is unread, so that a long token is read in linear time. */
-    private boolean readMore() {
-        int unread = window.length() - position;
-        StringBuilder next = new StringBuilder().append(window, position, window.length());
-        try {
-            String text;
-            while (next.length() < WINDOW_CHARACTERS + 2L * unread && (text = reader.readLine()) != null) {
-                next.append(text).append('\n');
-            }
-        } catch (IOException exception) {
-            throw new UncheckedIOException(exception);
+    private void cutOutMiddle(Token token) {
+        CharMatcher plain = PAIRED.negate();
+        int from = plain.indexIn(window, token.start() + maxToken) + 1;
+        int to = plain.lastIndexIn(window.substring(0, token.end() - LOOKAHEAD_CHARACTERS));
+        if (from > 0 && from < to) {
+            linesCutOut += CharMatcher.is('\n').countIn(window.substring(from, to));
+            window = window.substring(0, from) + window.substring(to);
         }
-        if (next.length() == unread) {
-            return false;
+    }
+
+    /** At least doubles what is unread, so that a long token is read in linear time. */
+    private void readMore() {
+        long wanted = WINDOW_CHARACTERS + 2L * (window.length() - position);
+        StringBuilder next = new StringBuilder().append(window, position, window.length());
+        while (next.length() < wanted && !ended) {
+            readInto(next);
         }
         countLines(position);
         window = next.toString();
         position = 0;
         counted = 0;
-        return true;
+    }
+
+    private void readInto(StringBuilder text) {
+        int count;
+        try {
+            count = reader.read(buffer);
+        } catch (IOException exception) {
+            throw new UncheckedIOException(exception);
+        }
+        ended = count < 0;
+        if (ended && lastRead != '\n' && lastRead != '\r') {
+            text.append('\n');
+        } else if (count > 0) {
+            int start = lastRead == '\r' && buffer[0] == '\n' ? 1 : 0;
+            text.append(new String(buffer, start, count - start)
+                    .replace("\r\n", "\n")
+                    .replace('\r', '\n'));
+            lastRead = buffer[count - 1];
+        }
     }
 }

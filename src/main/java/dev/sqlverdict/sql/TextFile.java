@@ -2,12 +2,12 @@ package dev.sqlverdict.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.io.ByteStreams;
 import com.google.common.io.CharStreams;
+import com.google.common.io.CountingInputStream;
 import dev.sqlverdict.failure.Failure;
 import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
+import java.io.FilterReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -28,6 +28,9 @@ public final class TextFile {
     /** A larger file is refused. */
     public static final long MAX_BYTES = 64L << 20;
 
+    /** No statement or value can hold this character, so whatever has it was not decoded. */
+    public static final String UNDECODABLE = "\0";
+
     private TextFile() {}
 
     public static String read(Path file) {
@@ -40,15 +43,25 @@ public final class TextFile {
 
     /** The label names the input in messages. */
     public static String read(InputStream bytes, String label) throws IOException {
-        byte[] content = ByteStreams.toByteArray(ByteStreams.limit(bytes, MAX_BYTES + 1));
-        if (content.length > MAX_BYTES) {
-            throw new Failure(label + " is larger than " + (MAX_BYTES >> 20) + " MB");
-        }
-        String text = CharStreams.toString(reader(new ByteArrayInputStream(content)));
-        if (text.indexOf('\0') >= 0) {
-            throw new CharacterCodingException();
-        }
-        return text;
+        return CharStreams.toString(limitedReader(bytes, label));
+    }
+
+    /** Fails as soon as the input proves to be larger than {@link #MAX_BYTES}, or not to be text. */
+    public static Reader limitedReader(InputStream bytes, String label) throws IOException {
+        CountingInputStream counted = new CountingInputStream(bytes);
+        return new FilterReader(reader(counted)) {
+            @Override
+            public int read(char[] buffer, int offset, int length) throws IOException {
+                int count = super.read(buffer, offset, length);
+                if (counted.getCount() > MAX_BYTES) {
+                    throw new Failure(label + " is larger than " + (MAX_BYTES >> 20) + " MB");
+                }
+                if (count > 0 && new String(buffer, offset, count).indexOf('\0') >= 0) {
+                    throw new CharacterCodingException();
+                }
+                return count;
+            }
+        };
     }
 
     /** Bytes that are not text are an error. */
@@ -56,7 +69,12 @@ public final class TextFile {
         return reader(bytes, CodingErrorAction.REPORT);
     }
 
-    public static Reader reader(InputStream bytes, CodingErrorAction onBadBytes) throws IOException {
+    /** For a log, whose other entries are still of use: bytes that are not text are read as {@link #UNDECODABLE}. */
+    public static Reader markingReader(InputStream bytes) throws IOException {
+        return reader(bytes, CodingErrorAction.REPLACE);
+    }
+
+    private static Reader reader(InputStream bytes, CodingErrorAction onBadBytes) throws IOException {
         BOMInputStream input = BOMInputStream.builder()
                 .setInputStream(bytes)
                 .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
@@ -65,7 +83,8 @@ public final class TextFile {
                 input,
                 (input.hasBOM() ? Charset.forName(input.getBOMCharsetName()) : UTF_8)
                         .newDecoder()
-                        .onMalformedInput(onBadBytes));
+                        .onMalformedInput(onBadBytes)
+                        .replaceWith(UNDECODABLE));
     }
 
     /** The bytes, unpacked if they are gzip. */

@@ -1,6 +1,7 @@
 package dev.sqlverdict.workload;
 
 import com.google.common.base.Splitter;
+import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
 import java.util.List;
@@ -19,6 +20,15 @@ public final class Envelope {
 
     public static boolean isUtility(List<Token> statement) {
         return !statement.isEmpty() && UTILITY_WORDS.contains(statement.get(0).name());
+    }
+
+    /** Whether the text starts as a statement that can be tuned does. */
+    public static boolean isQueryOrWrite(String sql) {
+        return Lexer.code(sql).stream()
+                .dropWhile(token -> token.is("("))
+                .limit(1)
+                .anyMatch(first -> first.isAny(
+                        "select", "with", "values", "table", "insert", "replace", "update", "delete", "merge", "call"));
     }
 
     /** The statement within an EXPLAIN, PREPARE or DECLARE, or else the statement itself. */

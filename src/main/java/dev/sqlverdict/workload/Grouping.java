@@ -11,6 +11,7 @@ import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.Script;
 import dev.sqlverdict.sql.Token;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -67,6 +68,10 @@ public final class Grouping {
 
     /** Takes one statement as the server ran it, without its semicolon. Utility statements and broken ones are only counted. */
     public Tally add(Occurrence ran) {
+        if (ran.sql().length() > Script.MAX_STATEMENT_CHARACTERS) {
+            broken++;
+            return UNCOUNTED;
+        }
         Occurrence occurrence = new Occurrence(Placeholders.onlyNumbered(ran.sql()), ran.values(), ran.line());
         List<Token> tokens = Lexer.code(occurrence.sql());
         if (tokens.isEmpty()) {
@@ -116,7 +121,7 @@ public final class Grouping {
         }
         List<String> notes = new ArrayList<>(sourceNotes);
         note(notes, groups.size() - statements.size(), "that read only the catalog, or no table");
-        note(notes, broken, "that are cut off, or longer than " + QueryFile.MAX_STATEMENT_CHARACTERS + " characters");
+        note(notes, broken, "that are cut off, or longer than " + Script.MAX_STATEMENT_CHARACTERS + " characters");
         note(notes, forgotten, "that took the least time, to stay within memory");
         return new Workload(List.copyOf(statements), List.of(), passedOver, List.copyOf(notes), List.of());
     }
@@ -131,7 +136,6 @@ public final class Grouping {
     }
 
     private Group group(Occurrence occurrence, Shape shape) {
-        QueryFile.requireReadableLength(occurrence.sql());
         HashCode key = Hashing.murmur3_128().hashUnencodedChars(shape.key());
         BitSet fixed =
                 fixedPlaces.asMap().computeIfAbsent(key, unknown -> FixedPlaces.of(Phrase.of(occurrence.sql()), shape));

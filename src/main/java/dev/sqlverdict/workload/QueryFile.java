@@ -1,5 +1,6 @@
 package dev.sqlverdict.workload;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.primitives.Doubles;
@@ -9,6 +10,7 @@ import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Script;
 import dev.sqlverdict.sql.Variables;
+import java.io.Reader;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,8 +25,8 @@ import java.util.function.Supplier;
 
 /** Reads a workload from SQL text with {@code -- name:}, {@code -- weight:} and {@code -- params:} lines. */
 public final class QueryFile {
-    /** A longer statement is skipped. */
-    public static final int MAX_STATEMENT_CHARACTERS = 1 << 20;
+    /** How much of a statement that is too long the report shows. */
+    private static final int EXCERPT_CHARACTERS = 200;
 
     /** Made at the end, when every member of a group has been seen. */
     private final ListMultimap<List<String>, Supplier<Statement>> statementsByPath =
@@ -52,16 +54,21 @@ public final class QueryFile {
      * {@code query_1}, {@code query_2} and so on, by its position.
      */
     public static Workload parse(String text) {
+        return parse(new StringReader(text));
+    }
+
+    /** As {@link #parse(String)}. The reader's errors are thrown as {@link java.io.UncheckedIOException}. */
+    public static Workload parse(Reader text) {
         return parse(text, new QueryFile(true));
     }
 
     /** With every statement kept apart, so that two files pair up by position. */
     public static Workload parseApart(String text) {
-        return parse(text, new QueryFile(false));
+        return parse(new StringReader(text), new QueryFile(false));
     }
 
-    private static Workload parse(String text, QueryFile file) {
-        Script script = new Script(new StringReader(text));
+    private static Workload parse(Reader text, QueryFile file) {
+        Script script = Script.bounded(text);
         for (Optional<Script.Entry> next = script.next(); next.isPresent(); next = script.next()) {
             file.read(next.get());
         }
@@ -88,15 +95,11 @@ public final class QueryFile {
                 file.settings.shared());
     }
 
-    static void requireReadableLength(String sql) {
-        if (sql.length() > MAX_STATEMENT_CHARACTERS) {
-            throw new Failure("the statement is longer than " + MAX_STATEMENT_CHARACTERS + " characters");
-        }
-    }
-
     private void read(Script.Entry next) {
         if (next.isCommand()) {
-            variables.follow(next.sql());
+            if (!next.isTooLong()) {
+                variables.follow(next.sql());
+            }
             return;
         }
         if (!next.directives("name").isEmpty()) {
@@ -113,14 +116,15 @@ public final class QueryFile {
             }
             add(entry, PlaceholderStyles.disambiguated(query.get(), valuesPerLine(entry)));
         } catch (Failure failure) {
-            skipped.add(new Workload.Skipped(uniqueName(entry), entry.sql(), entry.line(), failure.getMessage()));
+            String shown = entry.isTooLong() ? Ascii.truncate(entry.sql(), EXCERPT_CHARACTERS, "...") : entry.sql();
+            skipped.add(new Workload.Skipped(uniqueName(entry), shown, entry.line(), failure.getMessage()));
         }
         pending.clear();
     }
 
     /** Empty for a utility statement. */
     private Optional<String> query(String text) {
-        Phrase statement = Phrase.of(PlaceholderStyles.standard(variables.expand(text)));
+        Phrase statement = Phrase.of(PlaceholderStyles.standard(notTooLong(variables.expand(notTooLong(text)))));
         if (statement.isEmpty()) {
             throw new Failure("no statement follows");
         }
@@ -130,9 +134,15 @@ public final class QueryFile {
                 || (Envelope.isUtility(Lexer.code(sql)) && !statement.has(0, "call"))) {
             return Optional.empty();
         }
-        requireReadableLength(sql);
         settings.noteStatement();
         return Optional.of(sql);
+    }
+
+    private static String notTooLong(String sql) {
+        if (sql.length() > Script.MAX_STATEMENT_CHARACTERS) {
+            throw new Failure(Script.TOO_LONG);
+        }
+        return sql;
     }
 
     private void add(Script.Entry entry, String sql) {

@@ -7,6 +7,7 @@ import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.TextFile;
 import dev.sqlverdict.workload.Envelope;
 import dev.sqlverdict.workload.Grouping;
 import dev.sqlverdict.workload.Grouping.Tally;
@@ -15,6 +16,8 @@ import dev.sqlverdict.workload.Occurrence;
 import dev.sqlverdict.workload.Workload;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IntSummaryStatistics;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -38,6 +41,9 @@ final class Executions {
             .weigher((String backend, Waiting statement) -> statement.characters() + 1000)
             .build();
     private Grouping grouping = new Grouping();
+    /** For each cause, the entries that were skipped for it. */
+    private final Map<String, IntSummaryStatistics> skippedLines = new LinkedHashMap<>();
+
     private boolean databaseSeen;
     private long ofOtherDatabases;
     private long unreadPlans;
@@ -63,6 +69,10 @@ final class Executions {
             }
         } else if (!isWanted(message.database())) {
             return;
+        } else if (body.contains(TextFile.UNDECODABLE) || message.detail().contains(TextFile.UNDECODABLE)) {
+            skip(message, "are not UTF-8 text (convert the log with iconv)");
+        } else if (body.length() > Script.MAX_STATEMENT_CHARACTERS && !kind.equals("plan")) {
+            skip(message, "are longer than " + Script.MAX_STATEMENT_CHARACTERS + " characters");
         } else if (kind.equals("plan")) {
             ExplainedQuery.of(body)
                     .ifPresentOrElse(query -> addPlan(query, message.line(), milliseconds), () -> unreadPlans++);
@@ -81,6 +91,8 @@ final class Executions {
 
     Workload workload(List<String> fileNotes) {
         List<String> notes = new ArrayList<>(fileNotes);
+        skippedLines.forEach((cause, lines) -> notes.add("Statements that " + cause + " were skipped: "
+                + lines.getCount() + ", the first at line " + lines.getMin() + "."));
         if (ofOtherDatabases > 0) {
             notes.add(
                     databaseSeen
@@ -97,6 +109,11 @@ final class Executions {
             notes.add("The log sets search_path, but its statements are run under the source's own.");
         }
         return grouping.workload(notes);
+    }
+
+    private void skip(Message message, String cause) {
+        skippedLines.computeIfAbsent(cause, first -> new IntSummaryStatistics()).accept(message.line());
+        waiting.invalidate(message.backend().get());
     }
 
     /** Other databases count until the wanted one shows, since a copy may go by another name than the one that was logged. */
@@ -118,6 +135,10 @@ final class Executions {
 
     /** Each of several statements that were sent together is explained with the text of all. */
     private void addPlan(ExplainedQuery query, int line, double milliseconds) {
+        if (query.sql().length() > Script.MAX_STATEMENT_CHARACTERS) {
+            grouping.add(new Occurrence(query.sql(), Map.of(), line));
+            return;
+        }
         List<Tally> tallies = statements(query.sql()).stream()
                 .filter(sql -> !Envelope.isUtility(Lexer.code(sql)))
                 .map(sql -> grouping.add(new Occurrence(sql, query.values(), line)))
@@ -127,7 +148,7 @@ final class Executions {
 
     private Occurrence occurrence(String sql, Message message) {
         setsSearchPath |= startsWith(sql, "set") && Ascii.toLowerCase(sql).contains("search_path");
-        String detail = message.detail();
+        String detail = message.detail().length() > Lines.MAX_CHARACTERS ? "" : message.detail();
         try {
             if (startsWith(sql, "declare")) {
                 return new Occurrence(Envelope.contents(Phrase.of(sql)), BoundValues.of(detail), message.line());

@@ -1,15 +1,20 @@
 package dev.sqlverdict.postgres.log;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /** jsonlog: one object a line. */
 final class JsonLog implements LogFormat {
-    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final ObjectMapper JSON = JsonMapper.builder()
+            // The mark of undecodable bytes is such a character.
+            .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
+            .build();
 
     /** Empty for text that is not JSON, such as a line that was cut off. */
     static Optional<JsonNode> parse(String text) {

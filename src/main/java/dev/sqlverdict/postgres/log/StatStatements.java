@@ -9,6 +9,7 @@ import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Resource;
+import dev.sqlverdict.sql.Script;
 import dev.sqlverdict.workload.Envelope;
 import dev.sqlverdict.workload.Grouping;
 import dev.sqlverdict.workload.Occurrence;
@@ -62,7 +63,8 @@ public final class StatStatements {
         try {
             return session.query(
                     Resource.text(StatStatements.class, "statements.sql")
-                            .formatted(new Name(schema, "pg_stat_statements").sql()),
+                            .formatted(
+                                    new Name(schema, "pg_stat_statements").sql(), Script.MAX_STATEMENT_CHARACTERS + 1),
                     row -> new Row(
                             row.getString("query"),
                             row.getDouble("calls"),
@@ -90,6 +92,9 @@ public final class StatStatements {
 
     /** The executions of a prepared statement or cursor are counted under its PREPARE or DECLARE. */
     private static Occurrence occurrence(Row row) {
+        if (row.sql().length() > Script.MAX_STATEMENT_CHARACTERS) {
+            return new Occurrence(row.sql(), Map.of(), Occurrence.NO_LINE);
+        }
         try {
             Phrase statement = Phrase.of(row.sql());
             String sql = statement.has(0, "explain")

@@ -1,5 +1,7 @@
 package dev.sqlverdict.postgres.log;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.io.CharStreams;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.TextFile;
@@ -10,7 +12,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
-import java.nio.charset.CodingErrorAction;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -63,25 +65,21 @@ public final class WorkloadFile {
             Salvage unpacked = new Salvage(TextFile.unpacked(input));
             byte[] start = unpacked.readNBytes(START_BYTES);
             InputStream bytes = new SequenceInputStream(new ByteArrayInputStream(start), unpacked);
-            String text =
-                    CharStreams.toString(TextFile.reader(new ByteArrayInputStream(start), CodingErrorAction.REPLACE));
+            String text = CharStreams.toString(TextFile.markingReader(new ByteArrayInputStream(start)));
             for (LogFormat format : List.of(new JsonLog(), new CsvLog(), new StderrLog())) {
                 if (format.recognizes(text)) {
-                    return readLog(
-                            format,
-                            new Lines(TextFile.reader(bytes, CodingErrorAction.REPLACE)),
-                            unpacked,
-                            label,
-                            database);
+                    return readLog(format, new Lines(TextFile.markingReader(bytes)), unpacked, label, database);
                 }
             }
-            String sql = TextFile.read(bytes, label);
+            Workload workload = QueryFile.parse(TextFile.limitedReader(bytes, label));
             if (unpacked.cutOff) {
                 throw new EOFException("it is cut off");
             }
-            return QueryFile.parse(sql);
+            return workload;
         } catch (IOException exception) {
             throw TextFile.unreadable(label, exception);
+        } catch (UncheckedIOException exception) {
+            throw TextFile.unreadable(label, requireNonNull(exception.getCause()));
         }
     }
 

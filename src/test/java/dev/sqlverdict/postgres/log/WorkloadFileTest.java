@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.sqlverdict.sql.Script;
 import dev.sqlverdict.workload.Statement;
 import dev.sqlverdict.workload.Workload;
 import java.io.ByteArrayInputStream;
@@ -20,6 +21,8 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WorkloadFileTest {
     private static final String LOG = """
@@ -78,7 +81,51 @@ class WorkloadFileTest {
     void readsOnPastBadBytesAndOverlongLines() {
         String log = "LOG:  statement: SELECT 'é' FROM z\nLOG:  statement: SELECT '" + "x".repeat(Lines.MAX_CHARACTERS)
                 + "' FROM y\n" + LOG;
-        assertThat(read(log.getBytes(ISO_8859_1)).statements()).hasSize(3);
+        Workload workload = read(log.getBytes(ISO_8859_1));
+        assertThat(workload.statements()).extracting(Statement::line).containsExactly(3, 5);
+        assertThat(workload.notes()).anyMatch(note -> note.matches(".*not UTF-8.*: 1, the first at line 1\\."));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "LOG:  execute s: SELECT * FROM a WHERE b = $1\nDETAIL:  parameters: $1 = '%s'\n",
+                "{\"error_severity\":\"LOG\",\"message\":\"statement: SELECT * FROM a WHERE b = '%s'\"}\n",
+                "2026-01-01 10:00:00 UTC,\"u\",\"d\",1,\"h\",a.b,1,,,,,LOG,00000,\"statement: SELECT * FROM a WHERE b = '%s'\",,,\n"
+            })
+    void skipsWhatDoesNotDecodeInEveryFormat(String entry) {
+        Workload workload = read((entry.formatted("Zürich") + entry.formatted("Bern")).getBytes(ISO_8859_1));
+        assertThat(workload.statements())
+                .singleElement()
+                .asString()
+                .contains("Bern")
+                .doesNotContain("rich");
+        assertThat(workload.notes()).singleElement().asString().contains("not UTF-8");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1, ", "'it''s;\n' || ", "x", " ", "/* ;\n */"})
+    void skipsAnOversizedStatementAndReadsOn(String piece) {
+        String filling = piece.repeat(Script.MAX_STATEMENT_CHARACTERS / piece.length() + 1);
+        assertSkippedAsTooLong("SELECT " + filling + " 1 FROM a;\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"'%s'", "E'%s'", "$tag$%s$tag$", "/*%s*/ 1"})
+    void findsTheEndOfAnOversizedToken(String token) {
+        assertSkippedAsTooLong("SELECT " + token.formatted("a'';\n".repeat(Script.MAX_STATEMENT_CHARACTERS)) + ";\n");
+    }
+
+    private static void assertSkippedAsTooLong(String statement) {
+        Workload workload = read(statement + "SELECT * FROM b;");
+        assertThat(workload.statements())
+                .extracting(Statement::sql, Statement::line)
+                .containsExactly(
+                        tuple("SELECT * FROM b", (int) statement.lines().count() + 1));
+        assertThat(workload.skipped()).singleElement().satisfies(skipped -> {
+            assertThat(skipped.cause()).isEqualTo(Script.TOO_LONG);
+            assertThat(skipped.sql()).hasSizeLessThan(1000);
+        });
     }
 
     @Test

@@ -1,0 +1,212 @@
+package dev.sqlverdict.postgres.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts the messages of one writer together from their lines. The server writes a message and its DETAIL in one piece, and starts
+ * each further line with a tab. A message that may lack a line is passed over, since the rest is often a valid statement too.
+ */
+final class MessageAssembler {
+    /** For syslog, the server breaks a line at the last word that fits into 900 bytes, less a character that would be cut. */
+    private static final int SYSLOG_PART_BYTES = 896;
+
+    /** By default rsyslog cuts a message at about 8 kB, and leaves no mark. */
+    private static final int SYSLOG_MESSAGE_CHARACTERS = 8000;
+
+    private static final Pattern FIRST_WORD = Pattern.compile("\\s?\\S*+");
+
+    static final List<String> LABELS = List.of(
+            "LOG",
+            "DETAIL",
+            "STATEMENT",
+            "ERROR",
+            "CONTEXT",
+            "HINT",
+            "WARNING",
+            "FATAL",
+            "LOCATION",
+            "QUERY",
+            "NOTICE",
+            "INFO",
+            "PANIC",
+            "DEBUG");
+    /** As in {@code db=%d} and {@code %u@%d}. */
+    private static final Pattern DATABASE =
+            Pattern.compile("(?:\\b(?:db|dbname|database)=|@)([^\\s,:;@\\[\\]]+)(?!\\S*@)");
+
+    private static final Pattern TIME =
+            Pattern.compile("\\d{4}-\\d\\d-\\d\\d[ T][\\d:.]+( ?[+-]\\d+)?|\\b\\d{10}\\.\\d{3}\\b");
+    /** The process in brackets or after its name, or else the session, or else the first number. */
+    private static final List<Pattern> BACKEND = Stream.of(
+                    "(?:\\[|pid=)\\d+", "\\p{XDigit}{8}\\.\\p{XDigit}+", "(?<![\\w.])\\d+(?![\\w.])")
+            .map(Pattern::compile)
+            .toList();
+
+    /** A line that starts a message or a part of one. */
+    private record Start(String prefix, String label, String text) {
+        static @Nullable Start of(String line) {
+            int colon = line.startsWith("\t") ? -1 : line.indexOf(": ");
+            for (; colon >= 0; colon = line.indexOf(": ", colon + 1)) {
+                for (String label : LABELS) {
+                    if (line.startsWith(label, colon - label.length())) {
+                        return new Start(
+                                line.substring(0, colon - label.length()),
+                                label,
+                                line.substring(colon + 1).stripLeading());
+                    }
+                }
+            }
+            return null;
+        }
+    }
+
+    private final String writer;
+    private final Lines lines;
+    private final Consumer<Message> messages;
+    private final StringBuilder text = new StringBuilder();
+    private final StringBuilder detail = new StringBuilder();
+    private @Nullable StringBuilder open;
+    private @Nullable RelayedLine previous;
+    private String prefix = "";
+    private int firstLine;
+
+    MessageAssembler(String writer, Lines lines, Consumer<Message> messages) {
+        this.writer = writer;
+        this.lines = lines;
+        this.messages = messages;
+    }
+
+    static boolean startsMessage(String line) {
+        return Start.of(line) != null;
+    }
+
+    /** Where the open message starts. */
+    int firstLine() {
+        return firstLine;
+    }
+
+    void add(String line) {
+        Start start = Start.of(line);
+        if (start == null) {
+            continueWith(line);
+        } else if (start.label().equals("DETAIL") && !text.isEmpty() && detail.isEmpty()) {
+            open = detail.append(start.text());
+        } else {
+            finish();
+            if (start.label().equals("LOG")) {
+                // With log_error_verbosity = verbose, the error code comes first.
+                open = text.append(
+                        start.text().startsWith("00000: ") ? start.text().substring("00000: ".length()) : start.text());
+                prefix = start.prefix();
+                firstLine = lines.number();
+            }
+        }
+    }
+
+    void add(RelayedLine line) {
+        RelayedLine before = previous;
+        previous = line;
+        List<String> pieces = line.unescaped();
+        boolean starts = !pieces.isEmpty() && startsMessage(pieces.get(0));
+        // Without a message's number, a number before a label may be the message's own, or the process's.
+        boolean continues = line.message().isEmpty() ? line.part() > 0 && !starts : line.part() > 1;
+        if (!continues) {
+            pieces.forEach(this::add);
+        } else if (before == null || !before.message().equals(line.message()) || before.part() + 1 != line.part()) {
+            discard();
+        } else if (starts) {
+            pieces.forEach(this::add);
+        } else {
+            for (String piece : pieces) {
+                append(
+                        piece.startsWith("\t")
+                                ? "\n" + piece.substring(1)
+                                : (isBrokenLine(before, piece) ? "" : "\n") + piece);
+            }
+        }
+        if (line.part() > 0 && line.text().length() > SYSLOG_MESSAGE_CHARACTERS) {
+            discard();
+        }
+    }
+
+    /** Passes over the message, of which a part is missing. */
+    void discard() {
+        if (!text.isEmpty()) {
+            lines.passOver();
+        }
+        reset();
+    }
+
+    void finish() {
+        if (text.length() > Lines.MAX_CHARACTERS) {
+            lines.passOver();
+        } else if (!text.isEmpty()) {
+            String own = prefix;
+            Matcher database = DATABASE.matcher(own);
+            messages.accept(new Message(
+                    text.toString(),
+                    detail.toString(),
+                    database.find() ? database.group(1) : "",
+                    () -> writer + backend(own),
+                    firstLine));
+        }
+        reset();
+    }
+
+    /** About how much memory it holds. */
+    int characters() {
+        return text.capacity() + detail.capacity();
+    }
+
+    /**
+     * Copying from a terminal turns tabs into spaces. Any other line may be another program's, or the message's own without its
+     * tab, so only a message that has ended in a semicolon is known to be whole.
+     */
+    private void continueWith(String line) {
+        if (line.startsWith("\t") || line.startsWith(" ")) {
+            append("\n" + line.substring(1));
+        } else if (!line.isEmpty()) {
+            lines.passOver();
+            if (detail.isEmpty() && !text.isEmpty() && text.charAt(text.length() - 1) != ';') {
+                reset();
+            }
+        }
+    }
+
+    /** Whether the server broke a long line here. journalctl prints the tab that starts a new line as eight spaces. */
+    private static boolean isBrokenLine(RelayedLine before, String piece) {
+        Matcher word = FIRST_WORD.matcher(piece);
+        return !piece.startsWith(" ".repeat(8))
+                && word.lookingAt()
+                && (before.text() + word.group()).getBytes(UTF_8).length >= SYSLOG_PART_BYTES;
+    }
+
+    private void append(String piece) {
+        if (open != null && open.length() <= Lines.MAX_CHARACTERS) {
+            open.append(piece);
+        }
+    }
+
+    private void reset() {
+        text.setLength(0);
+        detail.setLength(0);
+        open = null;
+    }
+
+    private static String backend(String prefix) {
+        String rest = TIME.matcher(prefix).replaceAll("");
+        return BACKEND.stream()
+                .map(pattern -> pattern.matcher(rest))
+                .filter(Matcher::find)
+                .map(Matcher::group)
+                .findFirst()
+                .orElse("");
+    }
+}
