@@ -1,5 +1,7 @@
 package dev.sqlverdict.evidence;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Grounds;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param trials each call whose text, settings or plan the proposal changes
  * @param witnesses by statement, what was found beyond the workload's own calls, as on generated databases
  * @param writes what each new index costs the writes to its table
+ * @param hazards the new indexes that reject a legal row, or could not be tested for that
  * @param needsGain false for a proposal that only drops indexes
  */
 public record Evidence(
@@ -27,6 +30,7 @@ public record Evidence(
         List<Trial> trials,
         Map<String, Comparison> witnesses,
         Map<Change.AddIndex, WriteBalance> writes,
+        List<WriteHazard> hazards,
         boolean needsGain) {
     /** What ended the gathering. */
     public sealed interface Halt {
@@ -47,7 +51,7 @@ public record Evidence(
 
     /** Before anything is measured. */
     public static Evidence built(Map<Change.Ddl, Build> builds, List<Change.AddIndex> unused, boolean needsGain) {
-        return new Evidence(null, builds, unused, List.of(), Map.of(), Map.of(), needsGain);
+        return new Evidence(null, builds, unused, List.of(), Map.of(), Map.of(), List.of(), needsGain);
     }
 
     public static Evidence refused(Grounds grounds) {
@@ -63,7 +67,7 @@ public record Evidence(
     }
 
     public static Evidence halted(Halt halt) {
-        return new Evidence(halt, Map.of(), List.of(), List.of(), Map.of(), Map.of(), true);
+        return new Evidence(halt, Map.of(), List.of(), List.of(), Map.of(), Map.of(), List.of(), true);
     }
 
     public @Nullable String refusal() {
@@ -91,15 +95,24 @@ public record Evidence(
                 Stream.concat(trials.stream(), more.stream()).toList(),
                 witnesses,
                 writes,
+                hazards,
                 needsGain);
     }
 
     public Evidence withWitnesses(Map<String, Comparison> found) {
-        return new Evidence(halt, builds, unused, trials, found, writes, needsGain);
+        return new Evidence(halt, builds, unused, trials, found, writes, hazards, needsGain);
     }
 
     public Evidence withWrites(Map<Change.AddIndex, WriteBalance> weighed) {
-        return new Evidence(halt, builds, unused, trials, witnesses, weighed, needsGain);
+        return new Evidence(halt, builds, unused, trials, witnesses, weighed, hazards, needsGain);
+    }
+
+    public Evidence withHazards(List<WriteHazard> found) {
+        return new Evidence(halt, builds, unused, trials, witnesses, writes, found, needsGain);
+    }
+
+    public List<WriteHazard.RejectedRow> rejectedRows() {
+        return ImmutableList.copyOf(Iterables.filter(hazards, WriteHazard.RejectedRow.class));
     }
 
     /** The part that concerns one statement. */
@@ -113,6 +126,7 @@ public record Evidence(
                         .toList(),
                 Maps.filterKeys(witnesses, statement::equals),
                 Map.of(),
+                List.of(),
                 needsGain);
     }
 

@@ -9,6 +9,7 @@ public record Verdict(Kind kind, String reason) {
         REFUSED,
         FAILED,
         DIFFERENT_RESULTS,
+        REJECTS_WRITES,
         INDEX_UNUSED,
         NOT_FASTER,
         REGRESSES,

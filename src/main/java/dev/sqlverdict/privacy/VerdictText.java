@@ -10,6 +10,7 @@ import dev.sqlverdict.evidence.Thresholds;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict;
 import dev.sqlverdict.evidence.Witness;
+import dev.sqlverdict.evidence.WriteHazard;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Name;
 import java.util.ArrayList;
@@ -38,6 +39,7 @@ record VerdictText(Masker masker, Function<String, Disclosure> statementName) {
         List<Disclosure> lines = new ArrayList<>(
                 List.of(Disclosure.of("verdict: %s (%s)", verdict.kind(), meaning(verdict.kind(), evidence))));
         evidence.unused().forEach(index -> lines.add(Disclosure.of("unused: %s", change(index))));
+        evidence.hazards().forEach(hazard -> lines.add(hazard(hazard)));
         evidence.builds()
                 .forEach((change, build) -> lines.add(
                         change instanceof Change.AddIndex index
@@ -78,11 +80,23 @@ record VerdictText(Masker masker, Function<String, Disclosure> statementName) {
         return Disclosure.lines(lines);
     }
 
+    Disclosure hazard(WriteHazard hazard) {
+        if (hazard instanceof WriteHazard.RejectedRow row) {
+            return Disclosure.lines(List.of(
+                    Disclosure.of("unsafe: %s", change(row.index())),
+                    Disclosure.of("it rejects this legal row (%s):", Errors.state(row.sqlState())),
+                    masker.sql(row.insert(), ANSWER),
+                    Disclosure.of("it would be safe if the table had %s", masker.sql(row.check(), ANSWER))));
+        }
+        return Disclosure.of("no legal row could be made to test %s", change(hazard.index()));
+    }
+
     private Disclosure meaning(Verdict.Kind kind, Evidence evidence) {
         return switch (kind) {
             case REFUSED -> Errors.refusal(((Evidence.Halt.Refused) requireNonNull(evidence.halt())).grounds(), masker);
             case FAILED -> Errors.state(evidence.sqlState());
             case DIFFERENT_RESULTS -> Disclosure.of("the rows, their order, or the columns' names or types differ");
+            case REJECTS_WRITES -> Disclosure.of("a new index would reject a row that its table accepts today");
             case INDEX_UNUSED -> Disclosure.of("the planner does not use a new index");
             case NOT_FASTER ->
                 evidence.trials().isEmpty()
@@ -96,7 +110,7 @@ record VerdictText(Masker masker, Function<String, Disclosure> statementName) {
                 evidence.shortage() != null
                         ? Disclosure.of("the sandbox ran short of disk or memory")
                         : Disclosure.of(
-                                "the results could not be compared, both sides timed out, or times in this copy prove nothing");
+                                "the results or an index's effect on writes could not be tested, both sides timed out, or times in this copy prove nothing");
             case ACCEPTED -> Disclosure.of("it passed every check");
         };
     }

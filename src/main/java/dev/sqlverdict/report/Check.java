@@ -32,12 +32,14 @@ public record Check(Status status, String subject, Outcome outcome, String query
         return deciding.map(Check::status).max(Comparator.naturalOrder()).orElse(Status.PASSED);
     }
 
-    /** A migration's index that is used and slows nothing need not show a gain. */
+    /** A migration's index that is used and slows nothing need not show a gain, and may limit what is written. */
     public static Check of(Report.Part part, Report report) {
         Outcome outcome = Outcome.of(part.verdict());
         Optional<Trial> trial = telling(outcome, part.attempt().evidence().trials().stream());
         return new Check(
-                report.isMigration() && outcome == Outcome.NOT_FASTER ? Status.PASSED : status(outcome),
+                report.isMigration() && (outcome == Outcome.NOT_FASTER || outcome == Outcome.REJECTS_WRITES)
+                        ? Status.PASSED
+                        : status(outcome),
                 "line " + part.line() + ": " + Masking.line(part.sql()),
                 outcome,
                 trial.map(Trial::statement).orElse(""),
@@ -61,6 +63,7 @@ public record Check(Status status, String subject, Outcome outcome, String query
             case REFUSED -> "not allowed, or names what does not exist";
             case FAILED -> "the database raised an error";
             case DIFFERENT_RESULTS, DIFFERENT -> "returns other results";
+            case REJECTS_WRITES -> "the index would reject a row that its table accepts today";
             case INDEX_UNUSED -> "no query's plan uses the index";
             case NOT_FASTER -> "gains too little";
             case REGRESSES -> "slows a query, or costs the writes more than it saves";
@@ -74,7 +77,8 @@ public record Check(Status status, String subject, Outcome outcome, String query
         return switch (outcome) {
             case IMPROVED, NO_CHANGE, ACCEPTED, SAME -> Status.PASSED;
             case UNPROVEN, SKIPPED, INCONCLUSIVE -> Status.UNDECIDED;
-            case REFUSED, FAILED, DIFFERENT_RESULTS, INDEX_UNUSED, NOT_FASTER, REGRESSES, DIFFERENT -> Status.FAILED;
+            case REFUSED, FAILED, DIFFERENT_RESULTS, REJECTS_WRITES, INDEX_UNUSED, NOT_FASTER, REGRESSES, DIFFERENT ->
+                Status.FAILED;
         };
     }
 

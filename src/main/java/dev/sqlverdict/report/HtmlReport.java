@@ -185,7 +185,7 @@ public final class HtmlReport {
             case IMPROVED, ACCEPTED, SAME -> "good";
             case NO_CHANGE, NOT_FASTER, SKIPPED -> "plain";
             case UNPROVEN, INCONCLUSIVE -> "open";
-            case REFUSED, FAILED, DIFFERENT_RESULTS, INDEX_UNUSED, REGRESSES, DIFFERENT -> "bad";
+            case REFUSED, FAILED, DIFFERENT_RESULTS, REJECTS_WRITES, INDEX_UNUSED, REGRESSES, DIFFERENT -> "bad";
         };
     }
 

@@ -14,6 +14,7 @@ public enum Outcome {
     REFUSED,
     FAILED,
     DIFFERENT_RESULTS,
+    REJECTS_WRITES,
     INDEX_UNUSED,
     NOT_FASTER,
     REGRESSES,

@@ -66,6 +66,7 @@ record Confirmation(Attempt attempt, Verifier verifier) {
             return halting();
         }
         Set<Change> culprits = new LinkedHashSet<>(evidence.unused());
+        evidence.hazards().forEach(hazard -> culprits.add(hazard.index()));
         culprits.addAll(Maps.filterValues(evidence.writes(), WriteBalance::outweighsGain)
                 .keySet());
         verifier.statements().stream().filter(this::isHarmed).forEach(statement -> culprits.addAll(blamed(statement)));

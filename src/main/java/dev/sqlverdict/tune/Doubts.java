@@ -123,7 +123,7 @@ public final class Doubts {
                 };
         String reason =
                 switch (query.outcome()) {
-                    case REFUSED, FAILED, DIFFERENT_RESULTS -> query.reason();
+                    case REFUSED, FAILED, DIFFERENT_RESULTS, REJECTS_WRITES -> query.reason();
                     case NO_CHANGE -> "nothing helped on this copy, but " + doubt;
                     default -> doubt;
                 };

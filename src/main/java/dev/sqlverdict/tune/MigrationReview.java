@@ -100,6 +100,7 @@ public final class MigrationReview {
                 trials,
                 Map.of(),
                 Map.of(),
+                List.of(),
                 false);
         boolean mustGain = change instanceof Change.AddIndex
                 && !index.unique()
@@ -113,6 +114,7 @@ public final class MigrationReview {
                         trials,
                         Map.of(),
                         Maps.filterKeys(all.writes(), change::equals),
+                        List.of(),
                         true);
         Verdict verdict = VerdictRules.judge(evidence);
         if (verdict.accepted() && trials.stream().noneMatch(VerdictRules::gains)) {

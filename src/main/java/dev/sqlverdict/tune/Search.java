@@ -106,6 +106,7 @@ final class Search {
     /** A proposal that slows another statement still counts: among other indexes it may not, and the chosen set is judged again. */
     static boolean helps(Attempt attempt, Statement statement) {
         return attempt.verdict().kind().compareTo(Kind.REGRESSES) >= 0
+                && attempt.evidence().hazards().isEmpty()
                 && VerdictRules.isPromising(attempt.evidence().about(statement.name()));
     }
 

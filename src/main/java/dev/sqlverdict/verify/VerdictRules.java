@@ -2,6 +2,8 @@ package dev.sqlverdict.verify;
 
 import static dev.sqlverdict.evidence.Thresholds.FIXED;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import dev.sqlverdict.evidence.Comparison;
 import dev.sqlverdict.evidence.Comparison.Outcome;
 import dev.sqlverdict.evidence.Evidence;
@@ -11,6 +13,7 @@ import dev.sqlverdict.evidence.Profile;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict;
 import dev.sqlverdict.evidence.Verdict.Kind;
+import dev.sqlverdict.evidence.WriteHazard;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -43,6 +46,7 @@ public final class VerdictRules {
             new Rule(Kind.FAILED, evidence -> Optional.ofNullable(evidence.error())),
             new Rule(Kind.INCONCLUSIVE, evidence -> Optional.ofNullable(evidence.shortage())),
             new Rule(Kind.DIFFERENT_RESULTS, VerdictRules::difference),
+            new Rule(Kind.REJECTS_WRITES, VerdictRules::rejectedRow),
             new Rule(Kind.INDEX_UNUSED, VerdictRules::unusedIndex),
             new Rule(Kind.NOT_FASTER, VerdictRules::noGain),
             new Rule(
@@ -50,6 +54,7 @@ public final class VerdictRules {
                     evidence -> regression(evidence)
                             .or(() -> costlyWrites(evidence))
                             .or(() -> netLoss(evidence))),
+            new Rule(Kind.INCONCLUSIVE, VerdictRules::untestedIndex),
             new Rule(Kind.INCONCLUSIVE, evidence -> doubtfulResults(evidence).or(() -> bothTimedOut(evidence))),
             new Rule(Kind.INCONCLUSIVE, VerdictRules::uncomparedRewrite));
 
@@ -70,7 +75,7 @@ public final class VerdictRules {
     /** For evidence from a copy that cannot stand for the source: faults still count, but no plan or time does. */
     public static Verdict judge(Evidence evidence, String doubt) {
         Verdict verdict = judge(evidence);
-        return verdict.kind().compareTo(Kind.DIFFERENT_RESULTS) <= 0 ? verdict : new Verdict(Kind.INCONCLUSIVE, doubt);
+        return verdict.kind().compareTo(Kind.REJECTS_WRITES) <= 0 ? verdict : new Verdict(Kind.INCONCLUSIVE, doubt);
     }
 
     /** Whether it is accepted, or lacks only the comparison with an original that has yet to be given more time. */
@@ -213,6 +218,19 @@ public final class VerdictRules {
                 .filter(trial -> trial.comparison() == null && mayDiffer(trial))
                 .map(trial -> times(trial)
                         + ", but the original ran too long for the results to be compared on the data; raise --timeout")
+                .findFirst();
+    }
+
+    private static Optional<String> rejectedRow(Evidence evidence) {
+        return evidence.rejectedRows().stream()
+                .map(row -> row.index().label() + " would reject a row that is legal today: " + row.error())
+                .findFirst();
+    }
+
+    private static Optional<String> untestedIndex(Evidence evidence) {
+        return Streams.stream(Iterables.filter(evidence.hazards(), WriteHazard.Untested.class))
+                .map(untested ->
+                        untested.index().label() + " might reject rows that are legal today, and " + untested.cause())
                 .findFirst();
     }
 

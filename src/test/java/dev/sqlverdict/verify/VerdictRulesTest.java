@@ -3,6 +3,7 @@ package dev.sqlverdict.verify;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.primitives.Doubles;
+import dev.sqlverdict.catalog.CreateIndex;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.evidence.Comparison;
 import dev.sqlverdict.evidence.Evidence;
@@ -11,6 +12,9 @@ import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.evidence.Profile;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict.Kind;
+import dev.sqlverdict.evidence.WriteHazard;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.sql.Name;
 import java.util.List;
 import java.util.Map;
 import net.jqwik.api.ForAll;
@@ -44,6 +48,20 @@ class VerdictRulesTest {
     void anEndedSpillIsAGainAtNoMoreTime() {
         assertThat(judge(trial(run("sort", 1000, 1, 100), run("sort", 1000, 0, 95))))
                 .isEqualTo(Kind.ACCEPTED);
+    }
+
+    @Test
+    void anIndexThatRejectsALegalRowOrIsUntestedIsNotAcceptedWhateverItGains() {
+        Change.AddIndex index = Change.AddIndex.of(
+                CreateIndex.parse("CREATE INDEX ON t ((a / b))").on(new Name("public", "t")));
+        Evidence rejecting = Evidence.of(List.of(GAIN))
+                .withHazards(List.of(new WriteHazard.RejectedRow(
+                        index, "INSERT INTO t VALUES (1, 0);", "division by zero", "22012", "CHECK (b > 0)")));
+        assertThat(VerdictRules.judge(rejecting).kind()).isEqualTo(Kind.REJECTS_WRITES);
+        assertThat(VerdictRules.judge(rejecting, "the rows are generated").kind())
+                .isEqualTo(Kind.REJECTS_WRITES);
+        Evidence untested = rejecting.withHazards(List.of(new WriteHazard.Untested(index, "no row")));
+        assertThat(VerdictRules.judge(untested).kind()).isEqualTo(Kind.INCONCLUSIVE);
     }
 
     @Test
