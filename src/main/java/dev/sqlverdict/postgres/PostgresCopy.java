@@ -78,7 +78,8 @@ final class PostgresCopy implements Copy {
         administrator = logins.administrator().open();
         owner = logins.owner().open();
         catalog = CatalogReader.read(owner);
-        deployment = new PostgresDeployment(catalog, CatalogReader.extensions(administrator));
+        deployment =
+                new PostgresDeployment(catalog, CatalogReader.extensions(administrator), copied.sourceDefinitions());
         routines = Set.copyOf(administrator.query(
                 Resource.text(PostgresCopy.class, "reading-routines.sql"), row -> row.getString(1)));
         keyChecks = new PostgresKeyChecks(administrator, catalog, routines);

@@ -1,5 +1,6 @@
 package dev.sqlverdict.postgres.connect;
 
+import dev.sqlverdict.engine.StatementFailure;
 import java.util.function.Function;
 
 /** A short read of the source. All that it sets is local to its transaction, so a transaction pooler may stand between. */
@@ -9,6 +10,8 @@ public final class ReadOnly {
             SET LOCAL search_path = pg_catalog, pg_temp; SET LOCAL row_security = off; SET LOCAL lock_timeout = '10s';
             SET LOCAL statement_timeout = '2min'; SET LOCAL idle_in_transaction_session_timeout = '1h';
             SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0;
+            SELECT pg_catalog.set_config('transaction_timeout', '0', true)
+            WHERE pg_catalog.current_setting('transaction_timeout', true) IS NOT NULL;
             """;
 
     private ReadOnly() {}
@@ -17,10 +20,21 @@ public final class ReadOnly {
         try (Session session = source.open()) {
             // A named statement would stay behind on a pooler's server connection.
             session.driver().setPrepareThreshold(0);
-            session.execute("BEGIN READ ONLY;" + CAUTION);
+            session.execute("BEGIN ISOLATION LEVEL READ COMMITTED READ ONLY;" + CAUTION);
             T result = work.apply(session);
             session.execute("ROLLBACK");
             return result;
         }
+    }
+
+    /** The message of an error on the source, with the remedy if a replica has cancelled the read. */
+    public static String explain(StatementFailure failure) {
+        // A read-only transaction has no other cause for a serialization failure, since ours are never serializable.
+        return failure.sqlState().equals("40001") || failure.getMessage().contains("conflict with recovery")
+                ? failure.getMessage()
+                        + "; the replica stopped the read to replay the primary's changes. On the replica, set"
+                        + " hot_standby_feedback = on and raise max_standby_streaming_delay, or call pg_wal_replay_pause()"
+                        + " until the copy is made. Or read the primary, or use --data shaped, which reads far less"
+                : failure.getMessage();
     }
 }

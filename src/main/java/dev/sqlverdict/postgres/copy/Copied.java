@@ -4,13 +4,17 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.postgres.catalog.IndexProperties;
 import dev.sqlverdict.postgres.connect.Logins;
+import dev.sqlverdict.postgres.copy.structure.Definition;
 import dev.sqlverdict.postgres.copy.structure.ObjectId;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.postgres.server.PrivateServer;
+import dev.sqlverdict.sql.Name;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -21,9 +25,15 @@ public final class Copied {
     private final Contents contents;
     private final Gaps gaps;
     private final Set<ObjectId> complete;
+    private final Map<Name, IndexProperties> indexProperties;
 
     /** @param complete the tables that hold all that was asked for */
-    Copied(Builder builder, Contents contents, Collection<SourceTable> complete) {
+    Copied(
+            Builder builder,
+            Contents contents,
+            Collection<SourceTable> complete,
+            Map<Name, IndexProperties> indexProperties) {
+        this.indexProperties = indexProperties;
         this.builder = builder;
         this.contents = contents;
         this.blueprint = builder.blueprint();
@@ -34,6 +44,13 @@ public final class Copied {
     /** Their sessions start with the source's settings and time zone, and RESET returns to those. */
     public Logins logins() {
         return builder.logins();
+    }
+
+    public SourceDefinitions sourceDefinitions() {
+        return new SourceDefinitions(
+                blueprint.structure().definitions(Definition.Kind.VIEW, Definition.Kind.FUNCTION),
+                indexProperties,
+                logins().owner());
     }
 
     /** Each way in which the copy differs from its source, as a sentence. */

@@ -5,9 +5,14 @@ import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.postgres.catalog.IndexProperties;
 import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.postgres.connect.ReadOnly;
+import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.server.Server;
+import dev.sqlverdict.sql.Name;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -32,6 +37,7 @@ public final class Copier {
             Function<Original, Contents> generated) {
         try (Original original =
                 Original.open(source, request, request.filling().equals(new Filling.Empty(true)), progress)) {
+            Map<Name, IndexProperties> indexProperties = IndexProperties.read(original.session());
             CompletableFuture<Server> server = CompletableFuture.supplyAsync(
                     () -> serverForMajor.apply(original.blueprint().major()), Crew.OWN_THREAD);
             Contents contents;
@@ -41,9 +47,16 @@ public final class Copier {
                 // Also after a failure, so that the caller finds the server that it is to close.
                 Crew.await(List.of(server));
             }
-            return build(original.blueprint(), original.gaps(), contents, server.join(), request, progress);
+            return build(
+                    original.blueprint(),
+                    original.gaps(),
+                    contents,
+                    server.join(),
+                    request,
+                    progress,
+                    copy -> indexProperties);
         } catch (StatementFailure failure) {
-            throw new Failure("cannot read the source: " + failure.getMessage(), failure);
+            throw new Failure("cannot read the source: " + ReadOnly.explain(failure), failure);
         }
     }
 
@@ -59,6 +72,18 @@ public final class Copier {
     /** As {@link #copy}, from what was read before. */
     public static Copied build(
             Blueprint blueprint, Gaps gaps, Contents contents, Server server, CopyRequest request, Progress progress) {
+        return build(blueprint, gaps, contents, server, request, progress, IndexProperties::read);
+    }
+
+    /** @param indexProperties gives the source's, or else reads from the copy those that a blueprint holds */
+    private static Copied build(
+            Blueprint blueprint,
+            Gaps gaps,
+            Contents contents,
+            Server server,
+            CopyRequest request,
+            Progress progress,
+            Function<Session, Map<Name, IndexProperties>> indexProperties) {
         try (Builder builder = new Builder(blueprint, server, DATABASE, gaps)) {
             blueprint.roles().create(builder.administrator(), server);
             builder.buildTables();
@@ -74,9 +99,10 @@ public final class Copier {
             return new Copied(
                     builder,
                     contents,
-                    request.rows() ? site.tables() : blueprint.structure().tables());
+                    request.rows() ? site.tables() : blueprint.structure().tables(),
+                    indexProperties.apply(builder.administrator()));
         } catch (StatementFailure failure) {
-            throw new Failure("cannot make the copy: " + failure.getMessage(), failure);
+            throw new Failure("cannot make the copy: " + ReadOnly.explain(failure), failure);
         }
     }
 }

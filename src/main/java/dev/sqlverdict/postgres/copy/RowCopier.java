@@ -5,6 +5,7 @@ import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.postgres.connect.ReadOnly;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.postgres.copy.structure.SourceTable.Field;
@@ -120,7 +121,7 @@ final class RowCopier {
                 try {
                     site.writable(table, () -> copyTable(transaction, owner, table));
                 } catch (StatementFailure failure) {
-                    throw new Failure("cannot copy " + table.name() + ": " + failure.getMessage(), failure);
+                    throw new Failure("cannot copy " + table.name() + ": " + ReadOnly.explain(failure), failure);
                 }
             });
         }

@@ -59,12 +59,24 @@ public record IndexPart(
 
     /** Makes it inside a transaction, or fails if its name is taken. */
     public String create() {
-        return create("");
+        return create("", definition.body());
     }
 
     /** Makes it unless it exists, concurrently where that is possible. */
-    String createOnline() {
-        return create(concurrently() + "IF NOT EXISTS ");
+    String createOnline(@Nullable String tablespace) {
+        String body = definition.body();
+        if (tablespace != null) {
+            String filter = definition.predicate() == null ? "" : " WHERE " + definition.predicate();
+            body = body.substring(0, body.length() - filter.length()) + " TABLESPACE " + tablespace + filter;
+        }
+        return create(concurrently() + "IF NOT EXISTS ", body);
+    }
+
+    /** Whether its definition can name a function, operator, type, collation or operator class. */
+    boolean dependsOnSearchPath() {
+        return definition.hasExpression()
+                || definition.predicate() != null
+                || definition.keys().stream().anyMatch(key -> key.collation() != null || key.operatorClass() != null);
     }
 
     String dropOnline() {
@@ -76,9 +88,9 @@ public record IndexPart(
         return Optional.ofNullable(parent).map(each -> "ALTER INDEX " + each.sql() + " ATTACH PARTITION " + name.sql());
     }
 
-    private String create(String modifiers) {
+    private String create(String modifiers, String body) {
         return "CREATE INDEX " + modifiers + Quoting.identifier(name.name()) + (partitioned ? " ON ONLY " : " ON ")
-                + table().sql() + " " + definition.body();
+                + table().sql() + " " + body;
     }
 
     private String concurrently() {

@@ -1,8 +1,10 @@
 package dev.sqlverdict.postgres.ddl;
 
-import com.google.common.collect.Streams;
+import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Deployment;
+import dev.sqlverdict.postgres.catalog.IndexProperties;
+import dev.sqlverdict.postgres.copy.SourceDefinitions;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.sql.Name;
@@ -13,35 +15,59 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Writes changes as psql scripts. What is new comes first and must be valid before anything is dropped. */
+/**
+ * Writes changes as psql scripts. Each first checks that every object it names is absent or is the one that was judged.
+ * What is new comes next, and must be valid before anything is dropped.
+ */
 public final class PostgresDeployment implements Deployment {
     /** The changes under their final names, which are the same for both scripts. */
     private record Work(
             List<Change.AddExtension> extensions,
             List<IndexPart> added,
             List<Change.AddStatistics> statistics,
-            List<IndexPart> dropped) {}
+            List<IndexPart> dropped,
+            List<Replaced> replaced) {}
+
+    /** @param original the statement that makes the object as the source has it */
+    private record Replaced(Change.Replacement change, String original) {
+        String proposed() {
+            return change.sql();
+        }
+
+        List<String> row() {
+            return List.of(
+                    change instanceof Change.ReplaceView ? "view" : "routine",
+                    change.signature(),
+                    original,
+                    proposed());
+        }
+    }
 
     private final Catalog catalog;
     private final Set<String> installed;
+    private final SourceDefinitions source;
 
     /** @param installed the extensions that the source has, which neither script touches */
-    public PostgresDeployment(Catalog catalog, Set<String> installed) {
+    public PostgresDeployment(Catalog catalog, Set<String> installed, SourceDefinitions source) {
         this.catalog = catalog;
         this.installed = Set.copyOf(installed);
+        this.source = source;
     }
 
     @Override
     public String apply(List<Change.Ddl> changes) {
         Work work = work(changes);
         PsqlScript script = start(work);
-        script.add(work.extensions().stream().map(Change::sql));
+        script.addTransaction(work.extensions().stream().map(Change::sql));
         create(script, work.added());
-        script.add(work.statistics().stream()
+        script.addTransaction(work.statistics().stream()
                 .map(statistics -> "CREATE STATISTICS IF NOT EXISTS "
                         + Phrase.of(statistics.sql()).from(2)));
         analyze(script, work.added(), work.statistics());
-        replace(script, changes, Change.Replacement::proposed);
+        replace(script, work, Replaced::proposed);
+        script.addTransaction(Stream.concat(
+                work.added().isEmpty() ? Stream.empty() : checkIndexes(work.dropped()),
+                warnOfUnknownProperties(work.dropped())));
         drop(
                 script,
                 work.dropped().stream().filter(part -> part.parent() == null).toList());
@@ -53,14 +79,15 @@ public final class PostgresDeployment implements Deployment {
         Work work = work(changes);
         PsqlScript script = start(work);
         create(script, work.dropped());
+        script.add(work.dropped().stream().flatMap(part -> source.properties(part.name()).statements().stream()));
         analyze(script, work.dropped(), List.of());
-        replace(script, changes, Change.Replacement::original);
-        script.add(work.statistics().stream()
+        replace(script, work, Replaced::original);
+        script.addTransaction(work.statistics().stream()
                 .map(statistics ->
                         "DROP STATISTICS IF EXISTS " + statistics.name().sql()));
         // A part goes with its parent, unless the script that made it stopped before attaching it.
         drop(script, work.added());
-        script.add(work.extensions().stream()
+        script.addTransaction(work.extensions().stream()
                 .map(extension -> "DROP EXTENSION IF EXISTS " + Quoting.identifier(extension.name())));
         return script.text();
     }
@@ -86,44 +113,92 @@ public final class PostgresDeployment implements Deployment {
                         .toList(),
                 proposal.all(Change.DropIndex.class).stream()
                         .flatMap(drop -> IndexPart.of(drop.index(), catalog).stream())
+                        .toList(),
+                proposal.all(Change.Replacement.class).stream()
+                        .map(change -> new Replaced(change, source.original(change)))
                         .toList());
     }
 
-    /** The catalog holds only the tables that the workload reaches, so another table's index may have a new one's name. */
     private PsqlScript start(Work work) {
         PsqlScript script = new PsqlScript(catalog.searchPath());
-        script.failIf(
-                work.added(), "indrelid <> wanted_table::regclass", "the name % belongs to an index of another table");
+        script.addTransaction(checkIndexes(
+                Stream.concat(work.added().stream(), work.dropped().stream()).toList()));
+        script.addTransaction(PsqlScript.check(
+                "check-statistics.sql",
+                Lists.transform(
+                        work.statistics(),
+                        statistics -> List.of(
+                                Quoting.identifier(statistics.name().schema()),
+                                statistics.name().name(),
+                                // What follows CREATE STATISTICS schema.name
+                                Phrase.of(statistics.sql()).from(5).text()))));
+        if (!work.added().isEmpty()
+                || !work.dropped().isEmpty()
+                || !work.statistics().isEmpty()) {
+            script.addTransaction(checkReplacements(work));
+        }
         return script;
     }
 
-    private static void create(PsqlScript script, List<IndexPart> parts) {
+    private static Stream<String> checkIndexes(List<IndexPart> parts) {
+        return PsqlScript.check(
+                "check-indexes.sql",
+                Lists.transform(
+                        parts,
+                        part -> List.of(
+                                part.name().sql(),
+                                part.table().sql(),
+                                part.definition().body())));
+    }
+
+    private static Stream<String> checkReplacements(Work work) {
+        return PsqlScript.check("check-replacements.sql", Lists.transform(work.replaced(), Replaced::row));
+    }
+
+    private static Stream<String> checkValidity(List<IndexPart> parts, String message) {
+        return PsqlScript.check(
+                "check-validity.sql",
+                Lists.transform(parts, part -> List.of(part.name().sql())),
+                Quoting.literal(message));
+    }
+
+    /** A snapshot holds no comment or tablespace, and the source may have gained a property since it was read. */
+    private Stream<String> warnOfUnknownProperties(List<IndexPart> parts) {
+        List<List<String>> rows = Lists.transform(parts, part -> {
+            IndexProperties known = source.properties(part.name());
+            String moved = known.tablespace() == null
+                    ? ""
+                    : "ALTER INDEX " + part.name().sql() + " SET TABLESPACE " + known.tablespace() + ";";
+            return List.of(part.name().sql(), moved + String.join(";", known.statements()) + ";");
+        });
+        return PsqlScript.check(
+                "check-properties.sql", rows, IndexProperties.QUERY.indent(8).stripTrailing());
+    }
+
+    private void create(PsqlScript script, List<IndexPart> parts) {
         List<IndexPart> leaves =
                 parts.stream().filter(part -> !part.partitioned()).toList();
         List<IndexPart> parents = parts.stream().filter(IndexPart::partitioned).toList();
-        script.add(leaves.stream().map(IndexPart::createOnline));
-        script.failIf(
-                leaves,
-                "NOT indisvalid",
-                "an earlier build left % invalid: remove it with DROP INDEX CONCURRENTLY, and run this again");
-        script.addLocking(Stream.concat(
-                parents.stream().map(IndexPart::createOnline), parts.stream().flatMap(part -> part.attach().stream())));
-        script.failIf(
-                parents,
-                "NOT indisvalid",
-                "% lacks a partition that this script does not know: index that partition and attach it");
+        if (leaves.stream().anyMatch(IndexPart::dependsOnSearchPath)) {
+            script.requireSearchPath();
+        }
+        script.add(leaves.stream().map(this::creation));
+        script.addTransaction(checkValidity(
+                leaves, "an earlier build left % invalid: remove it with DROP INDEX CONCURRENTLY, and run this again"));
+        Stream.concat(parents.stream().map(this::creation), parts.stream().flatMap(part -> part.attach().stream()))
+                .forEach(statement -> script.addTransaction(Stream.of(statement)));
+        script.addTransaction(checkValidity(
+                parents, "% lacks a partition that this script does not know: index that partition and attach it"));
+    }
+
+    private String creation(IndexPart part) {
+        return part.createOnline(source.properties(part.name()).tablespace());
     }
 
     /** In one transaction, since a new definition and an old one may call each other. */
-    private static void replace(
-            PsqlScript script, List<Change.Ddl> changes, Function<Change.Replacement, Change.Definition> side) {
-        List<Change.Replacement> replacements = Proposal.NONE.with(changes).all(Change.Replacement.class);
-        if (!replacements.isEmpty()) {
-            script.addLocking(Streams.concat(
-                    Stream.of("BEGIN"),
-                    replacements.stream().map(side).map(Change.Definition::sql),
-                    Stream.of("COMMIT")));
-        }
+    private static void replace(PsqlScript script, Work work, Function<Replaced, String> side) {
+        script.addTransaction(
+                Stream.concat(checkReplacements(work), work.replaced().stream().map(side)));
     }
 
     private static void analyze(PsqlScript script, List<IndexPart> parts, List<Change.AddStatistics> statistics) {
@@ -136,7 +211,9 @@ public final class PostgresDeployment implements Deployment {
     }
 
     private static void drop(PsqlScript script, List<IndexPart> parts) {
-        script.addLocking(parts.stream().filter(IndexPart::partitioned).map(IndexPart::dropOnline));
+        parts.stream()
+                .filter(IndexPart::partitioned)
+                .forEach(part -> script.addTransaction(Stream.of(part.dropOnline())));
         script.add(parts.stream().filter(part -> !part.partitioned()).map(IndexPart::dropOnline));
     }
 }

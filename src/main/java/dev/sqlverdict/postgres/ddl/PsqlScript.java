@@ -2,80 +2,121 @@ package dev.sqlverdict.postgres.ddl;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Streams;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.Resource;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A script that psql runs statement by statement on a live database, and that stops at the first error. */
+/**
+ * A script that psql runs statement by statement on a live database, and that stops at the first error.
+ *
+ * <p>A transaction pooler gives the script's server connection to other clients, so settings are local to a transaction.
+ * The exceptions are the encoding and the string syntax, which poolers keep for each client.
+ */
 final class PsqlScript {
+    private static final String HEADER = """
+            -- Run this with psql -f, outside a transaction. If it stops half-way, it can be run again.
+            \\set ON_ERROR_STOP on
+            """;
+    private static final String TEXT_FORMS = """
+            SET client_encoding = 'UTF8';
+            SET standard_conforming_strings = on;
+            """;
+    private static final String NO_TIMEOUTS =
+            "NOT EXISTS (SELECT FROM pg_settings WHERE name ~ '^(statement|lock|transaction)_timeout$' AND setting <> '0')";
+
     private final StringBuilder text = new StringBuilder();
     private final List<String> searchPath;
+    private boolean needsTime;
+    private boolean needsSearchPath;
 
     PsqlScript(List<String> searchPath) {
         this.searchPath = searchPath;
     }
 
-    /** Statements that block neither readers nor writers. */
+    /** Says that a statement outside a transaction has names to resolve. */
+    void requireSearchPath() {
+        needsSearchPath = true;
+    }
+
+    /** Statements that block neither readers nor writers, and may take any time. */
     void add(Stream<String> statements) {
-        String paragraph = statements.map(statement -> statement + ";\n").collect(joining());
-        text.append(paragraph.isEmpty() ? "" : "\n" + paragraph);
+        needsTime |= paragraph(statements);
     }
 
     /**
-     * Statements that need a lock for a moment, and make others queue while they wait for it. A concurrent build must not
-     * get this time-out: it waits for old transactions as a matter of course.
+     * Statements that need a lock for a moment, and make others queue while they wait for it. They run in one
+     * transaction, which has the search path and gives up waiting after five seconds.
      */
-    void addLocking(Stream<String> statements) {
-        List<String> locking = statements.toList();
-        if (!locking.isEmpty()) {
-            add(Streams.concat(
-                    Stream.of("SET lock_timeout = '5s'"), locking.stream(), Stream.of("SET lock_timeout = 0")));
+    void addTransaction(Stream<String> statements) {
+        String body = statements.collect(joining(";\n"));
+        if (!body.isEmpty()) {
+            paragraph(Stream.of(
+                    "BEGIN; SET LOCAL lock_timeout = '5s'; SET LOCAL search_path = "
+                            + (searchPath.isEmpty() ? "''" : Quoting.identifiers(searchPath)),
+                    body,
+                    "COMMIT"));
         }
     }
 
     /**
-     * Stops the script if one of the parts exists and meets the condition.
+     * A DO statement that checks some objects; none if there are no rows.
      *
-     * @param condition over {@code pg_index} and {@code wanted_table}
-     * @param message with {@code %} for the index
+     * @param resource a format of PL/pgSQL code, which takes a VALUES list of the rows and then the arguments
      */
-    void failIf(List<IndexPart> parts, String condition, String message) {
-        if (parts.isEmpty()) {
-            return;
+    static Stream<String> check(String resource, List<List<String>> rows, String... arguments) {
+        if (rows.isEmpty()) {
+            return Stream.empty();
         }
-        String rows = parts.stream()
-                .map(part -> "(" + Quoting.literal(part.name().sql()) + ", "
-                        + Quoting.literal(part.table().sql()) + ")")
-                .collect(joining(",\n        "));
-        String body = """
-
-                DECLARE culprit text;
-                BEGIN
-                    SELECT wanted_index INTO culprit FROM (VALUES
-                        %s
-                    ) wanted (wanted_index, wanted_table) JOIN pg_index ON indexrelid = to_regclass(wanted_index)
-                    WHERE %s;
-                    IF FOUND THEN RAISE %s, culprit; END IF;
-                END\s""".formatted(rows, condition, Quoting.literal(message));
-        String tag = "$check$";
-        for (int attempt = 2; body.contains(tag); attempt++) {
-            tag = "$check" + attempt + "$";
-        }
-        add(Stream.of("DO " + tag + body + tag));
+        String values = rows.stream()
+                .map(row -> row.stream().map(Quoting::literal).collect(joining(", ", "(", ")")))
+                .collect(joining(",\n            "));
+        return Stream.of(block(Resource.text(PsqlScript.class, resource)
+                .formatted(
+                        Stream.concat(Stream.of(values), Stream.of(arguments)).toArray())));
     }
 
     String text() {
         return text.isEmpty()
                 ? "-- There is nothing to change in the database.\n"
-                : """
-                -- Run this with psql -f, outside a transaction. If it stops half-way, it can be run again.
-                \\set ON_ERROR_STOP on
-                SET client_encoding = 'UTF8';
-                SET standard_conforming_strings = on;
-                SET statement_timeout = 0;
-                SET lock_timeout = 0;
-                SET search_path = %s;
-                %s""".formatted(searchPath.isEmpty() ? "''" : Quoting.identifiers(searchPath), text);
+                : HEADER + (needsTime ? sessionSetup() : TEXT_FORMS) + text;
+    }
+
+    /** Connects again with fitting settings if need be, and stops if a pooler refuses or ignores them. */
+    private String sessionSetup() {
+        String path = Quoting.identifiers(searchPath);
+        String fits = NO_TIMEOUTS;
+        if (needsSearchPath) {
+            String schemas = searchPath.stream().map(Quoting::literal).collect(joining(", ", "ARRAY[", "]::name[]"));
+            fits +=
+                    "\n    AND (current_setting('search_path') = %s OR ARRAY(SELECT s FROM unnest(current_schemas(false)) s WHERE s = ANY (%s)) = %2$s)"
+                            .formatted(Quoting.literal(path), schemas);
+        }
+        String need = "This script needs a session without statement_timeout, lock_timeout and transaction_timeout"
+                + (needsSearchPath ? ", and with the search_path that it names." : ".");
+        String remedy =
+                "Run it with psql on a direct connection, not through a pooler, or as a role with such settings.";
+        return Resource.text(PsqlScript.class, "require-session.sql")
+                        .formatted(
+                                fits,
+                                needsSearchPath ? ", ('search_path', " + Quoting.literal(path) + ")" : "",
+                                need + " Connecting again, which a pooler may refuse. " + remedy)
+                + TEXT_FORMS
+                + block("BEGIN IF NOT (%s) THEN\n    RAISE '%s %s';\nEND IF; END\n".formatted(fits, need, remedy))
+                + ";\n";
+    }
+
+    private boolean paragraph(Stream<String> statements) {
+        String paragraph = statements.map(statement -> statement + ";\n").collect(joining());
+        text.append(paragraph.isEmpty() ? "" : "\n" + paragraph);
+        return !paragraph.isEmpty();
+    }
+
+    private static String block(String code) {
+        String tag = "$check$";
+        for (int attempt = 2; code.contains(tag); attempt++) {
+            tag = "$check" + attempt + "$";
+        }
+        return "DO " + tag + "\n" + code + tag;
     }
 }

@@ -110,7 +110,7 @@ final class Cluster {
     private boolean becomesReady(Watcher process) throws IOException {
         long deadline = System.nanoTime() + START_LIMIT.toNanos();
         while (process.isAlive() && System.nanoTime() - deadline < 0) {
-            if (Files.readString(log, ISO_8859_1).contains("ready to accept connections")) {
+            if (Files.readString(log, ISO_8859_1).contains("ready to accept")) {
                 return true;
             }
             Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(10));

@@ -8,10 +8,12 @@ import dev.sqlverdict.engine.Deployment;
 import dev.sqlverdict.engine.Guard;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.SourceDefinitions;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Script;
 import dev.sqlverdict.testing.TestDatabase;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -42,7 +44,8 @@ class PostgresDeploymentTest {
             """);
     private final Session session = database.login().open();
     private final Catalog catalog = CatalogReader.read(session);
-    private final Deployment deployment = new PostgresDeployment(catalog, CatalogReader.extensions(session));
+    private final SourceDefinitions source = new SourceDefinitions(List.of(), Map.of(), database.login());
+    private final Deployment deployment = new PostgresDeployment(catalog, CatalogReader.extensions(session), source);
     private final List<String> before = schema();
 
     @AfterEach
@@ -73,6 +76,7 @@ class PostgresDeploymentTest {
         List<Script.Entry> steps = Script.entries(deployment.apply(changes));
         for (int done = 0; done < steps.size(); done++) {
             steps.subList(0, done).forEach(step -> session.execute(step.sql()));
+            session.rollBack();
             run(deployment.undo(changes));
             assertThat(schema()).isEqualTo(before);
         }
@@ -105,7 +109,7 @@ class PostgresDeploymentTest {
     void anIndexBringsItsExtensionUnlessTheSourceHasIt() {
         List<Change.Ddl> changes = changes("CREATE INDEX ON t USING gin (a)");
         run(deployment.apply(changes));
-        run(new PostgresDeployment(catalog, Set.of("btree_gin")).undo(changes));
+        run(new PostgresDeployment(catalog, Set.of("btree_gin"), source).undo(changes));
         assertThat(schema()).filteredOn(line -> !before.contains(line)).containsExactly("btree_gin");
     }
 
@@ -129,7 +133,11 @@ class PostgresDeploymentTest {
     }
 
     private void run(String script) {
-        Script.entries(script).forEach(entry -> session.execute(entry.sql()));
+        try {
+            Script.entries(script).forEach(entry -> session.execute(entry.sql()));
+        } finally {
+            session.rollBack();
+        }
     }
 
     private List<String> schema() {

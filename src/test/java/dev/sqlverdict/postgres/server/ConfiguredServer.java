@@ -10,18 +10,40 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** A server with settings that only take effect at its start, such as the logging collector and preloaded libraries. */
 public final class ConfiguredServer implements AutoCloseable {
-    private final String password = UUID.randomUUID().toString();
+    private final String password;
     private final ScratchFolder folder = ScratchFolder.create(Account.current().reachable(TestDatabase.HOME.tasks()));
     private final Cluster.Listener listener;
 
     public ConfiguredServer(int major, String settings) throws IOException {
+        password = UUID.randomUUID().toString();
         Cluster cluster = new Cluster(TestDatabase.binaries(major), folder.path());
         cluster.initialize(password);
         Files.writeString(data().resolve("postgresql.conf"), settings, StandardOpenOption.APPEND);
         Account.current().give(data().resolveSibling("log"));
+        listener = cluster.listen(Cluster::freePort);
+    }
+
+    /** A streaming replica. Its primary must be idle, since the files are copied while it runs. */
+    public ConfiguredServer(int major, ConfiguredServer primary) throws IOException {
+        password = primary.password;
+        Cluster cluster = new Cluster(TestDatabase.binaries(major), folder.path());
+        try (Stream<Path> files = Files.walk(primary.data())) {
+            for (Path file :
+                    files.filter(each -> !each.endsWith("postmaster.pid")).toList()) {
+                Account.current()
+                        .give(Files.copy(file, data().resolve(primary.data().relativize(file))));
+            }
+        }
+        Account.current().give(Files.createFile(data().resolve("standby.signal")));
+        Files.writeString(
+                data().resolve("postgresql.conf"),
+                "\nprimary_conninfo = 'host=%s port=%d user=%s password=%s'\n"
+                        .formatted(Server.HOST, primary.listener.port(), Role.ADMINISTRATOR.roleName(), password),
+                StandardOpenOption.APPEND);
         listener = cluster.listen(Cluster::freePort);
     }
 

@@ -1,0 +1,43 @@
+package dev.sqlverdict.postgres.copy;
+
+import dev.sqlverdict.postgres.catalog.IndexProperties;
+import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.structure.Definition;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.sql.Name;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Objects exactly as the source has them, for scripts that must recognize and restore them. The copy's own differ: their
+ * clock is pinned, and they have neither comments nor tablespaces.
+ *
+ * @param code the source's views and routines
+ * @param copy resolves their names
+ */
+public record SourceDefinitions(List<Definition> code, Map<Name, IndexProperties> indexes, Login copy) {
+    public IndexProperties properties(Name index) {
+        return indexes.getOrDefault(index, IndexProperties.NONE);
+    }
+
+    /** The CREATE OR REPLACE statement that puts back what the change replaces. */
+    public String original(Change.Replacement change) {
+        boolean view = change instanceof Change.ReplaceView;
+        String same =
+                "SELECT coalesce(%1$s(?) = %1$s(?), false)::text".formatted(view ? "to_regclass" : "to_regprocedure");
+        try (Session session = copy.open()) {
+            for (Definition definition : code) {
+                // A label is the kind of object, a space, and its qualified name.
+                String name = definition.label().substring(definition.label().indexOf(' ') + 1);
+                if (view == (definition.kind() == Definition.Kind.VIEW)
+                        && name.contains(change.name().name().replace("\"", "\"\""))
+                        && session.text(same, name, change.signature()).equals("true")) {
+                    String sql = definition.steps().get(0).strip();
+                    return view ? "CREATE OR REPLACE" + sql.substring("CREATE".length(), sql.length() - 1) : sql;
+                }
+            }
+        }
+        return change.original().sql();
+    }
+}

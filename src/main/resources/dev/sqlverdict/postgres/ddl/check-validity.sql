@@ -1,0 +1,7 @@
+DECLARE culprit text;
+BEGIN
+    SELECT name INTO culprit FROM (VALUES
+            %s
+    ) listed (name) JOIN pg_index ON indexrelid = to_regclass(name) WHERE NOT indisvalid;
+    IF FOUND THEN RAISE %s, culprit; END IF;
+END

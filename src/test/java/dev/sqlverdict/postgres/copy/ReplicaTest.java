@@ -1,0 +1,80 @@
+package dev.sqlverdict.postgres.copy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sqlverdict.engine.Copy;
+import dev.sqlverdict.engine.CopyRequest;
+import dev.sqlverdict.engine.Filling;
+import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.postgres.PostgresSource;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.server.ConfiguredServer;
+import dev.sqlverdict.postgres.server.Host;
+import dev.sqlverdict.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReplicaTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    @Timeout(120)
+    void aRecoveryConflictNamesARemedyThatWorks() throws IOException {
+        try (ConfiguredServer primary = new ConfiguredServer(
+                        TestDatabase.MAJOR,
+                        "wal_level = replica\nmax_wal_senders = 2\nmax_standby_streaming_delay = 0\n");
+                Session writer = primary.login("postgres").open()) {
+            writer.execute(
+                    "CREATE TABLE t AS SELECT generate_series(1, 300000) AS a; CREATE TABLE other AS SELECT 1 AS b");
+            writer.execute("CHECKPOINT");
+            try (ConfiguredServer replica = new ConfiguredServer(TestDatabase.MAJOR, primary);
+                    Session reader = replica.login("postgres").open()) {
+                Runnable vacuum = () -> {
+                    writer.execute("UPDATE other SET b = b + 1");
+                    writer.execute("VACUUM other");
+                };
+                assertThatThrownBy(() -> copy(replica, () -> {
+                            vacuum.run();
+                            awaitReplay(writer, reader);
+                        }))
+                        .hasMessageContainingAll("hot_standby_feedback", "pg_wal_replay_pause()");
+
+                reader.execute("SELECT pg_wal_replay_pause()");
+                assertThat(copy(replica, vacuum)).isEqualTo(300000);
+            }
+        }
+    }
+
+    /** Gives the number of rows that were copied. */
+    private double copy(ConfiguredServer replica, Runnable duringTheCopy) {
+        AtomicBoolean done = new AtomicBoolean();
+        Progress progress = (step, count, total, detail) -> {
+            if (step.equals("Copying rows") && !done.getAndSet(true)) {
+                duringTheCopy.run();
+            }
+        };
+        try (PostgresSource source = PostgresSource.at(
+                        "replica", replica.login("postgres"), Host.local(null, TestDatabase.HOME.cache()));
+                Copy copy = source.copy(
+                        new CopyRequest(List.of("TABLE t"), new Filling.Real(1), folder, null, List.of()), progress)) {
+            return copy.catalog().resolve(null, "t").orElseThrow().rows();
+        }
+    }
+
+    private static void awaitReplay(Session primary, Session replica) {
+        // A commit flushes the log, and so sends it.
+        primary.execute("INSERT INTO other VALUES (0)");
+        while (replica.text("SELECT count(*) FROM other").equals("1")) {
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(10));
+        }
+    }
+}
