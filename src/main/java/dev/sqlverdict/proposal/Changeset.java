@@ -23,8 +23,6 @@ record Changeset(String id, int line, Map<String, String> attributes, List<Strin
     private static final Pattern START = comment("changeset\\s+(\"[^\"]+\"|[^:\\s]+)\\s*:\\s*(\"[^\"]+\"|\\S+)(.*)");
     private static final Pattern IGNORE = comment("ignoreLines:\\s*(start|end|\\d{1,9})\\s*");
     private static final Pattern PROPERTY = comment("property\\s(.*)");
-    /** Where goose, sql-migrate, dbmate and MyBatis start what undoes a migration. */
-    private static final Pattern UNDO = comment("(\\+goose\\s+down|\\+migrate\\s+down|migrate:down|//\\s*@undo)\\b.*");
 
     private static final Pattern ATTRIBUTE =
             Pattern.compile("\\b(\\w++)[:=]\\s*+(?:\"([^\"]*+)\"|(\\S++))", Pattern.UNICODE_CHARACTER_CLASS);
@@ -32,8 +30,7 @@ record Changeset(String id, int line, Map<String, String> attributes, List<Strin
     /** @param properties receives those that the file defines, unless it has them */
     static List<Changeset> split(String text, Map<String, String> properties, String dbms) {
         List<Changeset> changesets = new ArrayList<>(List.of(new Changeset("", 1, Map.of(), new ArrayList<>())));
-        List<String> lines =
-                text.lines().takeWhile(line -> !UNDO.matcher(line).matches()).toList();
+        List<String> lines = UpSection.lines(text);
         int ignored = 0;
         for (int index = 0; index < lines.size(); index++) {
             String line = lines.get(index);

@@ -41,7 +41,9 @@ public record MigrationFile(
             throw new Failure("the migration has no changeset " + firstChangeset);
         }
         return Migration.of(texts.entrySet().stream()
-                .map(file -> parse(String.valueOf(file.getKey().getFileName()), file.getValue()))
+                .map(file -> UpSection.isUndoFile(file.getKey())
+                        ? new Migration(List.of(), List.of(file.getKey() + " undoes a migration, and was left out."))
+                        : parse(String.valueOf(file.getKey().getFileName()), file.getValue()))
                 .toList());
     }
 

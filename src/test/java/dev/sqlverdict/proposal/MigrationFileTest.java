@@ -1,5 +1,8 @@
 package dev.sqlverdict.proposal;
 
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -88,6 +91,46 @@ class MigrationFileTest {
                 .startsWith("CREATE TABLE a$1.t")
                 .endsWith("'${unknown}')");
         assertThat(migration.steps().get(1).rows()).containsExactly("it's");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "-- Up Migration|UP;|-- Down Migration|DOWN;",
+                "---- down migration ----|DOWN;|---- up migration ----|UP;",
+                "-- Down migration is not needed, as the comment of a Flyway file may say|UP;",
+                "UP;|---- create above / drop below ----|DOWN;",
+                "-- +goose Down|DOWN;|-- +goose Up|UP;",
+                "-- +migrate Up notransaction|UP;|-- +migrate Down|DOWN;",
+                "-- migrate:up|-- migrate:down|DOWN;|-- migrate:up transaction:false|UP;|-- migrate:down|DOWN;",
+                "-- // First|UP;|-- //@UNDO|DOWN;",
+                "# Users|# --- !Ups|UP;|# --- !Downs|DOWN;",
+                "-- !Ups|UP;|-- !Downs|DOWN;",
+                "--changeset a:1|UP;|--rollback DOWN;|/* liquibase rollback|DOWN;|*/"
+            })
+    void runsNoDownSection(String lines) {
+        assertThat(new MigrationFile("postgresql", Map.of(), null)
+                        .parse("1.sql", lines.replace("|", "\r\n"))
+                        .steps())
+                .singleElement()
+                .satisfies(step -> {
+                    assertThat(step.sql()).isEqualTo("UP");
+                    assertThat(step.line()).isEqualTo(List.of(lines.split("\\|", -1)).indexOf("UP;") + 1);
+                });
+    }
+
+    @Test
+    void runsNoUndoFile(@TempDir Path folder) throws IOException {
+        List<String> forward = List.of("1_a.up.sql", "V2__drill_down.sql", "Users__a.sql", "3-drill-down.sql");
+        List<String> undoing = List.of(
+                "1_a.down.sql", "U2.1__a.sql", "down.sql", "a.rollback.sql", "001.undo.a.sql", "20260101000000-a-down.sql");
+        List<Path> files = new ArrayList<>();
+        for (String name : Iterables.concat(forward, undoing)) {
+            files.add(Files.writeString(folder.resolve(name), "SELECT 1;"));
+        }
+        Migration migration = new MigrationFile("postgresql", Map.of(), null).read(files);
+        assertThat(migration.steps()).extracting(Migration.Step::file).isEqualTo(forward);
+        assertThat(migration.notes()).hasSameSizeAs(undoing).allMatch(note -> note.contains("undoes a migration"));
     }
 
     @ParameterizedTest
