@@ -16,6 +16,7 @@ import dev.sqlverdict.propose.Proposer;
 import dev.sqlverdict.report.Advice;
 import dev.sqlverdict.report.Drop;
 import dev.sqlverdict.report.Findings;
+import dev.sqlverdict.report.Masking;
 import dev.sqlverdict.report.Report;
 import dev.sqlverdict.report.ReportFolder;
 import dev.sqlverdict.report.TextReport;
@@ -206,6 +207,7 @@ public final class OpenTask implements AutoCloseable {
                 findings.parts(),
                 findings.drops(),
                 findings.course(),
+                Masking.of(copy.catalog()),
                 deployment.apply(ddl) + Drop.commentedOut(findings.drops(), deployment::apply),
                 deployment.undo(ddl) + Drop.commentedOut(findings.drops(), deployment::undo));
     }

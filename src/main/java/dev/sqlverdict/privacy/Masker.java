@@ -128,13 +128,21 @@ final class Masker {
         Token token = place.token();
         if (names.dialect() == Dialect.SQLITE
                 && token.text().startsWith("\"")
-                && !names.isObject(token)
+                && !(isOperand(place) ? names.isColumn(token) : names.isObject(token))
                 && !defined.contains(names.stored(token))) {
             return hidden(token, place, origin);
         }
         return names.isBuiltIn(token.name()) && place.isSyntax()
                 ? token.text()
                 : names.show(token, origin == Origin.SOURCE);
+    }
+
+    /** Here the name of a table or an index would be text too. */
+    private static boolean isOperand(Place place) {
+        return place.near(-1).kind() == Token.Kind.OPERATOR
+                || place.near(1).kind() == Token.Kind.OPERATOR
+                || place.near(-1).isAny("like", "glob", "is", "between", "and", "when", "then", "else")
+                || (place.caller().equals("in") && !place.level().contains("select"));
     }
 
     private String literal(Place place, Origin origin) {

@@ -40,7 +40,7 @@ public record Check(Status status, String subject, Outcome outcome, String query
                 report.isMigration() && (outcome == Outcome.NOT_FASTER || outcome == Outcome.REJECTS_WRITES)
                         ? Status.PASSED
                         : status(outcome),
-                "line " + part.line() + ": " + Masking.line(part.sql()),
+                "line " + part.line() + ": " + report.masking().line(part.sql()),
                 outcome,
                 trial.map(Trial::statement).orElse(""),
                 finding(outcome, trial));

@@ -102,10 +102,13 @@ final class MarkdownReport {
                             .filter(advice -> advice.change() instanceof Change.Ddl)
                             .map(advice -> "- %s%s%s\n"
                                     .formatted(
-                                            code(Masking.line(
-                                                    advice.change() instanceof Change.Replacement
-                                                            ? advice.change().label()
-                                                            : advice.change().sql())),
+                                            code(report.masking()
+                                                    .line(
+                                                            advice.change() instanceof Change.Replacement
+                                                                    ? advice.change()
+                                                                            .label()
+                                                                    : advice.change()
+                                                                            .sql())),
                                             advice.bytes() > 0 ? ", " + Figures.bytes(advice.bytes()) : "",
                                             advice.proven() ? "" : ", unproven")),
                     "");
@@ -116,7 +119,7 @@ final class MarkdownReport {
                         .filter(advice -> advice.change() instanceof Change.Local)
                         .map(advice -> "\n" + name(((Change.Local) advice.change()).statement())
                                 + (advice.proven() ? "" : ", unproven") + "\n"
-                                + block(Masking.sql(advice.change().sql()))),
+                                + block(report.masking().sql(advice.change().sql()))),
                 "\n</details>\n");
     }
 

@@ -14,6 +14,7 @@ import java.util.List;
  * @param notes how the sandbox differed from the source, and what else limits the result
  * @param advice the chosen changes
  * @param parts for {@code verify}, the verdict on each statement of the proposal
+ * @param masking how its SQL is shown where no value may stand
  */
 public record Report(
         String command,
@@ -26,6 +27,7 @@ public record Report(
         List<Part> parts,
         List<Drop> drops,
         Course course,
+        Masking masking,
         String applyScript,
         String undoScript) {
     /** The command of {@code verify --migration}. */

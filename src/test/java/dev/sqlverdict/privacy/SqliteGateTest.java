@@ -104,6 +104,9 @@ class SqliteGateTest {
             assertThat(gate.change(index).text()).startsWith("CREATE INDEX index_");
             assertThat(gate.sql(query).text()).contains("IN ('TEXT").doesNotContain("open", "UY", "locked", "BY 'TEXT");
             assertThat(gate.restore(gate.sql(query).text())).isEqualTo(query);
+            assertThat(gate.sql("SELECT 1 FROM SecretView WHERE [Secret Kind] = \"ByText\"")
+                            .text())
+                    .contains("= 'TEXT");
         }
     }
 

@@ -1,21 +1,21 @@
 package dev.sqlverdict.proposal;
 
-import com.google.common.collect.Iterables;
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Iterables;
 import dev.sqlverdict.failure.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MigrationFileTest {
     private static final String CHANGELOG = """
@@ -115,7 +115,8 @@ class MigrationFileTest {
                 .singleElement()
                 .satisfies(step -> {
                     assertThat(step.sql()).isEqualTo("UP");
-                    assertThat(step.line()).isEqualTo(List.of(lines.split("\\|", -1)).indexOf("UP;") + 1);
+                    assertThat(step.line())
+                            .isEqualTo(List.of(lines.split("\\|", -1)).indexOf("UP;") + 1);
                 });
     }
 
@@ -123,7 +124,12 @@ class MigrationFileTest {
     void runsNoUndoFile(@TempDir Path folder) throws IOException {
         List<String> forward = List.of("1_a.up.sql", "V2__drill_down.sql", "Users__a.sql", "3-drill-down.sql");
         List<String> undoing = List.of(
-                "1_a.down.sql", "U2.1__a.sql", "down.sql", "a.rollback.sql", "001.undo.a.sql", "20260101000000-a-down.sql");
+                "1_a.down.sql",
+                "U2.1__a.sql",
+                "down.sql",
+                "a.rollback.sql",
+                "001.undo.a.sql",
+                "20260101000000-a-down.sql");
         List<Path> files = new ArrayList<>();
         for (String name : Iterables.concat(forward, undoing)) {
             files.add(Files.writeString(folder.resolve(name), "SELECT 1;"));

@@ -17,12 +17,14 @@ import dev.sqlverdict.evidence.Witness;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.sandbox.Rung;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.workload.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Reports in which every text is chosen by the test. */
@@ -67,6 +69,7 @@ final class Sample {
                         4,
                         List.of(new Course.Contribution(
                                 "model", 3, 2, 1, 1, new Spending(2, 0, 900, 80, 0, 1.5, null, List.of(value))))),
+                new Masking(Dialect.POSTGRESQL, Set.of()),
                 value,
                 value);
     }
