@@ -20,8 +20,8 @@ public record Column(
     private static final int MIN_ROWS_PER_STATUS = 20;
 
     /**
-     * Whether its values name states that a program spells out, as opposed to ids, dates and amounts that vary from call to
-     * call. Only such a column's constants may enter a partial index's predicate.
+     * Whether it has a few values that many rows share, and is no reference. A year or a tenant may be such a column too:
+     * {@link FixedValues} says which constants an index may name.
      */
     public boolean isStatusLike(Table table) {
         boolean reference =

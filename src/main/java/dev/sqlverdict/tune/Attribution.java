@@ -3,11 +3,18 @@ package dev.sqlverdict.tune;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Strings;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.evidence.Attempt;
+import dev.sqlverdict.evidence.Evidence;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict;
 import dev.sqlverdict.evidence.Verdict.Kind;
 import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.proposal.Steps;
 import dev.sqlverdict.report.Outcome;
 import dev.sqlverdict.report.QueryReport;
 import dev.sqlverdict.sql.Lexer;
@@ -32,7 +39,7 @@ record Attribution(Map<Item, Attempt> attempts, Verifier verifier) {
 
     QueryReport report(Statement statement, Confirmation confirmed) {
         List<Attempt> concerning = attempts.keySet().stream()
-                .filter(item -> concerns(item, statement))
+                .filter(item -> concerns(item, statement, confirmed.improves(statement)))
                 .map(attempts::get)
                 .distinct()
                 .toList();
@@ -54,39 +61,91 @@ record Attribution(Map<Item, Attempt> attempts, Verifier verifier) {
                 concerning);
     }
 
-    /** A change concerns the query under whose name it stands, and each that it slows. One without a name concerns all that it was aimed at. */
-    private boolean concerns(Item item, Statement statement) {
+    /**
+     * A change concerns the query under whose name it stands, and each that it slows or breaks. One without a name concerns those
+     * whose plans it changes. If it was turned down before any was measured, it concerns those that it was aimed at.
+     *
+     * @param improved whether the changes that stand improve the query
+     */
+    private boolean concerns(Item item, Statement statement, boolean improved) {
         Attempt attempt = requireNonNull(attempts.get(item));
-        List<Trial> trials = attempt.evidence().about(statement.name()).trials();
-        String name = item.entry().statement();
-        if (statement.name().equals(name) || trials.stream().anyMatch(VerdictRules::regresses)) {
+        Evidence evidence = attempt.evidence();
+        List<Trial> trials = evidence.about(statement.name()).trials();
+        boolean accepted = attempt.verdict().accepted();
+        Optional<Statement> subject = broken(evidence).or(() -> named(item));
+        if (trials.stream().anyMatch(VerdictRules::regresses)) {
             return true;
+        } else if (subject.isPresent()) {
+            return subject.get().equals(statement);
+        } else if (!accepted && evidence.trials().isEmpty()) {
+            return !improved && (verifier.statements().size() == 1 || isAimedAt(item, statement));
+        } else if (!(item.change() instanceof Change.Ddl)) {
+            return verifier.statements().size() == 1;
+        } else if (!accepted) {
+            return !trials.isEmpty();
         }
-        if (verifier.statements().stream().anyMatch(other -> other.name().equals(name))) {
-            return false;
-        }
-        if (!(item.change() instanceof Change.Ddl ddl)) {
-            return verifier.statements().size() == 1 || (name == null && isAimedAt(item, statement));
-        }
-        if (attempt.verdict().accepted() && !(ddl instanceof Change.DropIndex)) {
-            return trials.stream().anyMatch(VerdictRules::gains);
-        }
-
-        return (attempt.evidence().trials().isEmpty() || attempt.verdict().accepted())
-                ? verifier.statements().size() == 1 || verifier.usage().touches(ddl, statement)
-                : !trials.isEmpty();
+        return item.change() instanceof Change.DropIndex drop
+                ? verifier.statements().size() == 1 || verifier.usage().touches(drop, statement)
+                : trials.stream().anyMatch(VerdictRules::gains);
     }
 
-    /** For a refused statement, of which only the text is known: by the object that it would replace, or else by the tables that it names. */
+    /** The query that fails once the change is made. */
+    private Optional<Statement> broken(Evidence evidence) {
+        String error = Strings.nullToEmpty(evidence.error());
+        return verifier.statements().stream()
+                .filter(statement -> error.startsWith(statement.name() + " then fails"))
+                .findFirst();
+    }
+
+    /** A name holds until the next one, so it may stand above DDL for tables that only other queries read. */
+    private Optional<Statement> named(Item item) {
+        String sql = item.entry().sql();
+        boolean ddl = Lexer.code(sql).stream().limit(1).anyMatch(token -> token.isAny("create", "drop", "alter"))
+                && !Steps.isScript(sql);
+        boolean forKnownTable = ddl
+                && verifier.statements().stream()
+                        .anyMatch(statement -> !sharedTables(item, statement).isEmpty());
+        return verifier.statements().stream()
+                .filter(statement -> statement.name().equals(item.entry().statement()))
+                .filter(statement -> !forKnownTable
+                        || item.change() instanceof Change.Replacement
+                        || !sharedTables(item, statement).isEmpty())
+                .findFirst();
+    }
+
+    /** By the index that it drops, by the object that it would replace, or else by a table and a column that both name. */
     private boolean isAimedAt(Item item, Statement statement) {
-        List<Token> tokens = Lexer.code(item.entry().sql());
-        if (tokens.size() > 6 && tokens.get(2).is("replace")) {
-            String object = tokens.get(tokens.get(5).is(".") ? 6 : 4).name();
-            return Lexer.code(statement.sql()).stream()
-                    .anyMatch(token -> token.isName() && token.name().equals(object));
+        if (item.change() instanceof Change.DropIndex drop) {
+            return !verifier.usage().needed(statement, Proposal.of(drop)).isEmpty();
+        } else if (item.change() instanceof Change.Replacement replacement) {
+            return replacement.isReachedBy(statement.sql());
         }
-        Set<String> tables =
-                verifier.usage().tables(statement).stream().map(Name::name).collect(toImmutableSet());
-        return tokens.stream().anyMatch(token -> token.isName() && tables.contains(token.name()));
+        List<Token> tokens = Lexer.code(item.entry().sql());
+        Set<String> queried = names(statement.sql());
+        if (tokens.size() > 6 && tokens.get(2).is("replace")) {
+            return queried.contains(tokens.get(tokens.get(5).is(".") ? 6 : 4).name());
+        }
+        Set<String> proposed = names(item.entry().sql());
+        return sharedTables(item, statement).stream()
+                .flatMap(table -> table.columns().stream())
+                .map(Column::name)
+                .anyMatch(column -> proposed.contains(column) && queried.contains(column));
+    }
+
+    /** The tables that the query reads and the item is about. */
+    private List<Table> sharedTables(Item item, Statement statement) {
+        Set<String> proposed = item.change() instanceof Change.DropIndex drop
+                ? Set.of(drop.index().definition().table().name())
+                : names(item.entry().sql());
+        Catalog catalog = verifier.catalog();
+        Set<Name> read = verifier.usage().tables(statement);
+        return catalog.tables().values().stream()
+                .filter(table -> proposed.contains(table.name().name())
+                        && read.contains(catalog.root(table).name()))
+                .toList();
+    }
+
+    private static Set<String> names(String sql) {
+        return Lexer.code(sql).stream().filter(Token::isName).map(Token::name).collect(toImmutableSet());
     }
 }

@@ -43,7 +43,7 @@ final class Housekeeping {
         examined.stream()
                 .flatMap(table -> table.indexes().stream())
                 .filter(index -> index.valid() && !index.unique() && !index.backsConstraint() && index.parent() == null)
-                .sorted(Comparator.comparing(this::scans))
+                .sorted(Comparator.comparing(activity::scans))
                 .forEach(this::examine);
     }
 
@@ -78,7 +78,7 @@ final class Housekeeping {
         boolean duplicate = standIn.get().definition().equals(index.definition());
         String finding = (duplicate ? "duplicates " : "is redundant beside ")
                 + Quoting.identifier(standIn.get().name().name());
-        objection(index, duplicate)
+        objection(index)
                 .ifPresentOrElse(
                         objection -> notes.add("the index " + index.name() + " " + finding + ", but " + objection),
                         () -> {
@@ -91,21 +91,16 @@ final class Housekeeping {
                         });
     }
 
-    /** The scans of an exact duplicate say nothing, since its twin takes them over at the same cost. */
-    private Optional<String> objection(Index index, boolean duplicate) {
-        if (!duplicate && activity.replica()) {
-            return Optional.of("a replica's counters cannot show that the primary does not use it");
-        }
-        if (!duplicate && scans(index) > 0) {
-            return Optional.of("the source has scanned it " + Figures.count(scans(index), "time", "times"));
+    private Optional<String> objection(Index index) {
+        Optional<Activity.Use> use = verifier.useOutsideWorkload(index, standing);
+        if (use.isPresent()) {
+            return Optional.of(
+                    use.get() == Activity.Use.SCANNED
+                            ? "the source has scanned it " + Figures.count(activity.scans(index), "time", "times")
+                            : use.get().words());
         }
         Verdict verdict = verifier.judge(standing, Proposal.of(new Change.DropIndex(index)), false)
                 .verdict();
         return verdict.accepted() ? Optional.empty() : Optional.of("without it " + verdict.reason());
-    }
-
-    private long scans(Index index) {
-        Activity.OfIndex counted = activity.indexes().get(index.name());
-        return counted == null ? 0 : counted.scans();
     }
 }

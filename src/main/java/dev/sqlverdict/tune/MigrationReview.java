@@ -74,7 +74,20 @@ public final class MigrationReview {
                 ImmutableList.copyOf(Iterables.concat(
                         migration.notes(),
                         migrated.notes(),
+                        review.dropsInUse(),
                         parts.isEmpty() ? List.of("The migration changes no index that can be judged.") : List.of())));
+    }
+
+    /** A migration's drop is the user's own choice, so its use outside the workload is a note and no verdict. */
+    private List<String> dropsInUse() {
+        Proposal proposal = whole.attempt().proposal();
+        return proposal.all(Change.DropIndex.class).stream()
+                .flatMap(drop -> verifier
+                        .useOutsideWorkload(drop.index(), proposal)
+                        .map(use -> "Dropping " + drop.index().name() + " may slow statements outside the workload: "
+                                + use.words() + ".")
+                        .stream())
+                .toList();
     }
 
     /** The step, unless it does more than this. */

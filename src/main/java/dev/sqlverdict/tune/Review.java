@@ -3,6 +3,7 @@ package dev.sqlverdict.tune;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import dev.sqlverdict.catalog.FixedValues;
 import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.engine.Refusal;
@@ -143,11 +144,16 @@ public final class Review {
         return change;
     }
 
-    /** What costs most to keep is doubted first: code changes, then indexes from the largest down. */
+    /**
+     * What costs most to keep is doubted first: code changes, then indexes from the largest down. An index that may fit one value
+     * goes before the others, so that it cannot make the general one look needless.
+     */
     private double turn(Item item) {
         Change change = item.change();
         if (change instanceof Change.AddIndex index) {
-            return -copy.stage().build(index).bytes();
+            return FixedValues.samplesIn(index.definition(), copy.catalog()).isEmpty()
+                    ? -copy.stage().build(index).bytes()
+                    : -Double.MAX_VALUE;
         }
         return change instanceof Change.Rewrite || change instanceof Change.Replacement
                 ? Double.NEGATIVE_INFINITY

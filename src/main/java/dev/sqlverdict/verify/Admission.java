@@ -2,6 +2,8 @@ package dev.sqlverdict.verify;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import dev.sqlverdict.catalog.Activity;
+import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.proposal.Change;
@@ -10,8 +12,11 @@ import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.proposal.Steps;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.workload.Statement;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Decides which changes may be tried on a workload at all. Each is checked once. */
@@ -19,6 +24,7 @@ final class Admission {
     private final Copy copy;
     private final Map<String, Statement> statements;
     private final Set<Change> allowed = new LinkedHashSet<>();
+    private final Set<Change> exempt = new HashSet<>();
 
     /** @param statements a view of the workload, by name */
     Admission(Copy copy, Map<String, Statement> statements) {
@@ -41,6 +47,7 @@ final class Admission {
     }
 
     void exempt(Change change) {
+        exempt.add(change);
         allowed.add(change);
     }
 
@@ -69,6 +76,35 @@ final class Admission {
             }
         }
         allowed.add(change);
+    }
+
+    /** Whether the user's own migration has made the change. */
+    boolean isExempt(Change change) {
+        return exempt.contains(change);
+    }
+
+    /** Throws {@link Refusal} if the proposal drops an index that something outside the workload uses, or may use. */
+    void checkDrops(Proposal proposal, Proposal whole) {
+        for (Change.DropIndex drop : proposal.all(Change.DropIndex.class)) {
+            if (!isExempt(drop)) {
+                use(drop.index(), whole).ifPresent(use -> {
+                    throw new Refusal(new Grounds.Rule(
+                            "dropping %s may slow statements outside the workload: " + use.words(),
+                            List.of(drop.index().name().toString())));
+                });
+            }
+        }
+    }
+
+    /** Nothing can miss an invalid index, or one whose exact duplicate stays and takes over its scans. */
+    Optional<Activity.Use> use(Index index, Proposal whole) {
+        boolean duplicated = copy.catalog().table(index.definition().table()).stream()
+                .flatMap(table -> table.indexes().stream())
+                .anyMatch(other -> other.valid()
+                        && !other.equals(index)
+                        && other.definition().equals(index.definition())
+                        && !whole.changes().contains(new Change.DropIndex(other)));
+        return duplicated || !index.valid() ? Optional.empty() : copy.activity().use(index);
     }
 
     private void checkScript(Change change) {

@@ -62,6 +62,15 @@ final class Trials {
         });
     }
 
+    /** For one call with values of our own choosing, whose results are not compared. */
+    Trial forGain(Statement statement, Call call, Proposal base, Proposal whole) {
+        return measure(
+                new Pairing(executions.of(call, base), executions.of(call, whole)),
+                (before, after) ->
+                        new Trial(statement.name(), statement.weight(), "", false, false, before, after, null),
+                (pairing, contest) -> contest.forGain(Care.SEARCH));
+    }
+
     /** With just enough runs to see a regression. */
     List<Trial> againstLoss(Statement statement, Proposal base, Proposal whole) {
         return ofSamples(

@@ -5,7 +5,9 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import com.google.common.collect.Collections2;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
+import dev.sqlverdict.catalog.Activity;
 import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.Refusal;
@@ -32,6 +34,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -54,6 +57,7 @@ public final class Verifier {
 
     private final Admission admission;
     private final Readers readers;
+    private final SiblingValues siblings;
 
     public Verifier(
             Copy copy,
@@ -72,6 +76,7 @@ public final class Verifier {
         this.equivalence = new Equivalence(copy.catalog(), refuter, executions, results);
         this.trials = new Trials(executions, results, timeout);
         this.usage = new Usage(copy.stage(), executions, timeout);
+        this.siblings = new SiblingValues(copy, executions, usage, trials);
         this.writeCosts = new WriteCosts(copy, usage);
     }
 
@@ -153,6 +158,11 @@ public final class Verifier {
         return trials.againstLoss(statement, Proposal.NONE, proposal).stream().anyMatch(VerdictRules::regresses);
     }
 
+    /** Why something outside the workload may miss the index once the whole proposal is applied; empty if nothing can. */
+    public Optional<Activity.Use> useOutsideWorkload(Index index, Proposal whole) {
+        return admission.use(index, whole);
+    }
+
     /** Exempts from the guard a change that the user's own migration has already made in this copy. */
     public void exempt(Change change) {
         admission.exempt(change);
@@ -230,8 +240,14 @@ public final class Verifier {
                     usage.unused(proposal.all(Change.AddIndex.class), readers.of(proposal, whole), whole),
                     proposal.all(Change.DropIndex.class).size()
                             < proposal.changes().size());
+            proposal.all(Change.AddIndex.class).stream()
+                    .filter(index -> !admission.isExempt(index))
+                    .forEach(index -> siblings.check(index, readers.of(proposal, whole), whole));
             tryWrites(proposal, whole);
             evidence = gather.apply(whole, built);
+            if (VerdictRules.isPromising(evidence)) {
+                admission.checkDrops(proposal, whole);
+            }
         } catch (Refusal refusal) {
             evidence = Evidence.refused(refusal.grounds());
         } catch (StatementFailure failure) {

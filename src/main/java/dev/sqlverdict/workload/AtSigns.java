@@ -46,7 +46,7 @@ public final class AtSigns {
         if (operators && !workloadUsesAtPlaceholders) {
             String sql = Placeholders.fill(
                     statement.sql(), names.stream().collect(toMap(name -> name, Placeholders::onlyNumbered)));
-            return new Statement(statement.name(), sql, statement.line(), statement.weight(), statement.samples());
+            return statement.with(sql, statement.samples());
         }
         if (!operators && workloadUsesAtPlaceholders) {
             return statement;

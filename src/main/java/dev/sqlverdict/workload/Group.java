@@ -24,6 +24,7 @@ final class Group {
     private @Nullable Occurrence slowest;
     private double slowestMilliseconds;
     private long characters;
+    private long occurrences;
 
     Group(Occurrence first, Shape shape) {
         this.first = first;
@@ -33,6 +34,7 @@ final class Group {
 
     /** Returns whether the occurrence has a value for every placeholder, and so can be a sample. */
     boolean add(Occurrence occurrence, Shape shape) {
+        occurrences++;
         int values = 0;
         boolean complete = true;
         for (int place = 0; place < firstValues.length; place++) {
@@ -94,8 +96,8 @@ final class Group {
                         ? List.of(first)
                         : kept.stream().limit(MAX_SAMPLES).toList(),
                 varying);
-        return Repair.of(
-                new Statement(name, template.sql(), first.line(), calls() > 0 ? calls() : 1, template.samples()));
+        return Repair.of(new Statement(
+                name, template.sql(), first.line(), calls() > 0 ? calls() : 1, template.samples(), occurrences));
     }
 
     private static int hash(List<Slot> slots) {

@@ -83,6 +83,6 @@ final class Repair {
                                 Map.Entry::getValue, name -> requireNonNull(values.get(name.getKey())))))
                 .distinct()
                 .toList();
-        return new Statement(statement.name(), sql, statement.line(), statement.weight(), samples);
+        return statement.with(sql, samples);
     }
 }

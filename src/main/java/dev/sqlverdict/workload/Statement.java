@@ -13,15 +13,26 @@ import java.util.Map;
  * @param line where it starts in its file
  * @param weight how often it is called, relative to the others
  * @param samples at least one set of values for its placeholders, each value a SQL constant
+ * @param loggedCalls how often its input showed it with every constant that its text still holds
  */
-public record Statement(String name, String sql, int line, double weight, List<Map<String, String>> samples) {
+public record Statement(
+        String name, String sql, int line, double weight, List<Map<String, String>> samples, long loggedCalls) {
+    /** A statement that was written down once. */
+    public Statement(String name, String sql, int line, double weight, List<Map<String, String>> samples) {
+        this(name, sql, line, weight, samples, 1);
+    }
+
     /** A statement without placeholders, called once. */
     public static Statement of(String name, String sql) {
         return new Statement(name, sql, 1, 1, List.of(Map.of()));
     }
 
     public Statement with(List<Map<String, String>> otherSamples) {
-        return new Statement(name, sql, line, weight, otherSamples);
+        return with(sql, otherSamples);
+    }
+
+    public Statement with(String otherSql, List<Map<String, String>> otherSamples) {
+        return new Statement(name, otherSql, line, weight, otherSamples, loggedCalls);
     }
 
     /** The placeholders that have no value. */

@@ -8,6 +8,7 @@ import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Resource;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.Map;
 
@@ -38,13 +39,16 @@ public final class ActivityReader {
                                     row.getBoolean("valid"),
                                     row.getLong("scans"),
                                     row.getLong("bytes")))));
-            return session.query(
-                            "SELECT stats_reset, pg_is_in_recovery() FROM pg_stat_database WHERE datname = current_database()",
-                            row -> {
-                                OffsetDateTime reset = row.getObject(1, OffsetDateTime.class);
-                                return new Activity(
-                                        tables, indexes, reset == null ? null : reset.toInstant(), row.getBoolean(2));
-                            })
+            return session.query(Resource.text(ActivityReader.class, "database-activity.sql"), row -> {
+                        OffsetDateTime reset = row.getObject(1, OffsetDateTime.class);
+                        return new Activity(
+                                tables,
+                                indexes,
+                                reset == null ? null : reset.toInstant(),
+                                row.getBoolean(2),
+                                row.getBoolean(3),
+                                Instant.now());
+                    })
                     .get(0);
         });
     }

@@ -10,7 +10,6 @@ import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.Guard;
-import dev.sqlverdict.engine.PartialPredicate;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Logins;
@@ -119,13 +118,6 @@ public final class PostgresGuard implements Guard {
                 Streams.concat(keys, included, Stream.ofNullable(index.predicate()))
                         .toList(),
                 table);
-        if (index.predicate() != null) {
-            Phrase predicate = Phrase.of(index.predicate());
-            Refusal.onFailure(() -> {
-                PartialPredicate.check(predicate, table);
-                return predicate;
-            });
-        }
     }
 
     /** A rule may have put anything into a text field. What counts is the statement that they make together. */

@@ -8,6 +8,8 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.catalog.FixedValues;
+import dev.sqlverdict.catalog.SoughtValue;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.propose.Subject;
@@ -54,8 +56,8 @@ public final class Constants {
     }
 
     /** Whether the expression is the same in every call, and so may be a key or have statistics. */
-    public boolean isFixed(String expression) {
-        return isFixed(Phrase.of(expression), false);
+    public boolean isFixed(String expression, Table table) {
+        return isFixed(Phrase.of(expression), false) && areFixed(SoughtValue.inKey(expression, table), table);
     }
 
     /** Whether the condition is the same in every call, and so may be a partial index's predicate. */
@@ -67,7 +69,8 @@ public final class Constants {
                     case IS_NULL, NOT_NULL -> column.isPresent();
                     case EQUAL, ANY_OF, NOT_EQUAL, OTHER ->
                         column.filter(each -> each.isStatusLike(table) && areSpelled(condition, each))
-                                .isPresent();
+                                        .isPresent()
+                                && areFixed(SoughtValue.inPredicate(condition.sql(), table), table);
                     case EITHER ->
                         condition.arms().stream().flatMap(List::stream).allMatch(arm -> isFixed(arm, table));
                     default -> false;
@@ -89,6 +92,10 @@ public final class Constants {
                             phrase.inner(index),
                             token.is("[") || (call ? SHAPING_FUNCTIONS.contains(before.name()) : shaping));
         });
+    }
+
+    private static boolean areFixed(List<SoughtValue> values, Table table) {
+        return values.stream().allMatch(value -> FixedValues.isFixed(value, table));
     }
 
     /** Comparing a date with a moment depends on the time zone, which a predicate may not. */

@@ -70,7 +70,7 @@ record Route(
     }
 
     boolean canBeKey(IndexDefinition.Key key) {
-        return widths().fitsKey(key) && constants.isFixed(key.expression()) && kinds.canOrder(table(), key);
+        return widths().fitsKey(key) && constants.isFixed(key.expression(), table()) && kinds.canOrder(table(), key);
     }
 
     /**

@@ -26,7 +26,7 @@ final class SearchIndex implements IndexRule {
                 .filter(condition -> isSearch(condition)
                         || (condition.is(Kind.EQUAL, Kind.ANY_OF)
                                 && !route.widths().fitsKey(condition.key())))
-                .filter(condition -> route.constants().isFixed(condition.operand()))
+                .filter(condition -> route.constants().isFixed(condition.operand(), route.table()))
                 .flatMap(condition -> route.kinds().forSearch(route.table(), condition).stream()
                         .map(kind -> Candidate.of(
                                 route,

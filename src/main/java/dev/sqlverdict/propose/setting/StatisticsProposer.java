@@ -49,7 +49,7 @@ public final class StatisticsProposer implements Proposer {
         Stream<Change> objects = misestimates(subject, FAR_OUT)
                 .filter(found -> !found.concernsOneColumn() && found.operands().size() <= MAX_OPERANDS)
                 .filter(found -> found.operands().stream()
-                        .allMatch(operand -> constants.isFixed(operand)
+                        .allMatch(operand -> constants.isFixed(operand, found.table())
                                 && kinds.canOrder(found.table(), IndexDefinition.Key.ascending(operand))))
                 .<Change>map(StatisticsProposer::statistics);
         List<Change> changes = Stream.concat(unanalyzed(subject).map(Change.Analyze::new), objects)

@@ -8,7 +8,6 @@ import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.Guard;
-import dev.sqlverdict.engine.PartialPredicate;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.proposal.Change;
@@ -150,9 +149,6 @@ public final class SqliteGuard implements Guard {
                     throw new Refusal("%s has no column %s", table.name(), Quoting.identifier(column));
                 });
         checkNames(new Change.AddIndex("sqlverdict_checked", index).sql());
-        if (index.predicate() != null) {
-            PartialPredicate.check(Phrase.of(index.predicate()), table);
-        }
     }
 
     private void checkDrop(Index given) {

@@ -1,12 +1,17 @@
 package dev.sqlverdict.workload.parameter;
 
 import com.google.common.primitives.Doubles;
+import com.google.common.primitives.Longs;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.ColumnStatistics;
+import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.Table;
+import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** How often a column's values occur, according to its statistics. */
 record Frequencies(ColumnStatistics statistics) {
@@ -15,6 +20,11 @@ record Frequencies(ColumnStatistics statistics) {
 
     /** If even the most common value has fewer rows, the plan is the same for all. */
     private static final double MIN_COMMON_ROWS = 50;
+
+    /** An index serves a value with up to this share of the rows. */
+    private static final double SELECTIVE_SHARE = 0.02;
+
+    private static final int SIBLINGS = 5;
 
     /** Statistics pad a fixed-length text, and spell a truth value by its first letter. */
     static boolean same(String first, String second) {
@@ -61,6 +71,34 @@ record Frequencies(ColumnStatistics statistics) {
     /** Whether one value could get another plan than the next. */
     boolean isSkewed(Table table) {
         return skew() >= MIN_SKEW && share(common()) * table.rows() >= MIN_COMMON_ROWS;
+    }
+
+    /**
+     * A few other values, spread over the column's range. One that is far more common is left out, since no index may help it. For
+     * whole numbers the last is the one after the greatest, as next year or the next store will be.
+     */
+    List<String> siblings(String own, List<String> avoided, DataType.Family family) {
+        List<String> known = Stream.concat(
+                        statistics.common().stream().map(ColumnStatistics.CommonValue::value),
+                        statistics.bounds().stream())
+                .distinct()
+                .sorted(Comparator.comparing(Doubles::tryParse, Comparator.<Double>nullsLast(Comparator.naturalOrder()))
+                        .thenComparing(Comparator.<String>naturalOrder()))
+                .toList();
+        List<String> others = known.stream()
+                .filter(value -> !same(value, own) && avoided.stream().noneMatch(other -> same(value, other)))
+                .filter(value -> statistics.common().isEmpty()
+                        || share(value) <= Math.max(MIN_SKEW * share(own), SELECTIVE_SHARE))
+                .toList();
+        if (others.isEmpty()) {
+            return List.of();
+        }
+        Stream<String> spread = IntStream.range(0, SIBLINGS)
+                .mapToObj(place -> others.get(place * (others.size() - 1) / (SIBLINGS - 1)));
+        Stream<String> next = Stream.ofNullable(Longs.tryParse(known.get(known.size() - 1)))
+                .filter(greatest -> family == DataType.Family.INTEGER)
+                .map(greatest -> String.valueOf(greatest + 1));
+        return Stream.concat(spread, next).distinct().toList();
     }
 
     private String listed(int rank) {

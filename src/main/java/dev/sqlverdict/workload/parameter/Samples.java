@@ -72,8 +72,7 @@ public final class Samples {
                 throw new Failure("a value drawn from the data does not fit its placeholder" + REMEDY, failure);
             }
         }
-        return new Statement(
-                statement.name(), statement.sql(), statement.line(), statement.weight(), List.copyOf(samples));
+        return statement.with(List.copyOf(samples));
     }
 
     private Parameters read(Statement statement) {

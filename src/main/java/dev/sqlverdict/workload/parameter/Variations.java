@@ -2,6 +2,9 @@ package dev.sqlverdict.workload.parameter;
 
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.ColumnStatistics;
+import dev.sqlverdict.catalog.FixedValues;
+import dev.sqlverdict.catalog.SoughtValue;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.AccessReader;
 import dev.sqlverdict.engine.Call;
@@ -55,22 +58,55 @@ public final class Variations {
                 .toList();
     }
 
+    /**
+     * Variations of the first sample that put other values of one column in place of the one that it must equal; none if it has no
+     * such condition. They span the column's range, and are not much more common than that value.
+     *
+     * @param avoided values that are no siblings
+     */
+    public List<Variation> siblings(Statement statement, Table table, Column column, List<String> avoided) {
+        Call call = statement.calls(Proposal.NONE).get(0);
+        ColumnStatistics statistics = column.statistics();
+        if (statistics == null) {
+            return List.of();
+        }
+        return accesses.read(runner.plan(call), catalog).stream()
+                .filter(access ->
+                        access.table().name().equals(catalog.root(table).name()))
+                .flatMap(access -> equalities(access.conditions()))
+                .filter(condition -> condition.key().column().equals(Optional.of(column.name())))
+                .map(condition -> condition.constants().get(0))
+                .limit(1)
+                .flatMap(old -> replacements(
+                        column,
+                        old,
+                        new Frequencies(statistics)
+                                .siblings(old, avoided, column.type().family()),
+                        call,
+                        Equality.all(call.sql())))
+                .toList();
+    }
+
     private static Stream<Target> targets(Table table, List<Condition> conditions) {
+        return equalities(conditions).flatMap(condition -> target(table, condition).stream());
+    }
+
+    /** The conditions that ask for one constant, those within an OR included. */
+    private static Stream<Condition> equalities(List<Condition> conditions) {
         return conditions.stream()
-                .flatMap(condition -> Stream.concat(
-                        target(table, condition).stream(),
-                        condition.arms().stream().flatMap(arm -> targets(table, arm))));
+                .flatMap(condition -> condition.is(Condition.Kind.EQUAL)
+                                && condition.constants().size() == 1
+                        ? Stream.of(condition)
+                        : condition.arms().stream().flatMap(Variations::equalities));
     }
 
     private static Optional<Target> target(Table table, Condition condition) {
-        if (!condition.is(Condition.Kind.EQUAL) || condition.constants().size() != 1) {
-            return Optional.empty();
-        }
         return condition
                 .key()
                 .column()
                 .flatMap(table::column)
-                .filter(column -> !column.isStatusLike(table))
+                .filter(column -> !FixedValues.isFixed(
+                        new SoughtValue(column, condition.constants().get(0), SoughtValue.Test.MARKS), table))
                 .flatMap(column -> Frequencies.of(column)
                         .filter(frequencies -> frequencies.isSkewed(table))
                         .map(frequencies -> new Target(
@@ -78,17 +114,6 @@ public final class Variations {
     }
 
     private static Stream<Variation> variations(Target target, Call call, List<Equality> equalities) {
-        Set<String> names = equalities.stream()
-                .filter(equality -> equality.value(call).equals(target.value()))
-                .map(Equality::name)
-                .collect(Collectors.toCollection(HashSet::new));
-        // A view or a join may give the column another name, which is safe to assume only if there is just one.
-        if (!names.remove(target.column().name())) {
-            if (names.size() != 1) {
-                return Stream.empty();
-            }
-            names.clear();
-        }
         Frequencies frequencies = target.frequencies();
         List<String> values = new ArrayList<>(List.of(target.value()));
         for (String value : List.of(frequencies.common(), frequencies.rare(), frequencies.typical())) {
@@ -98,6 +123,22 @@ public final class Variations {
                 values.add(value);
             }
         }
-        return values.stream().skip(1).map(value -> new Replacement(target.column(), target.value(), value, names));
+        return replacements(target.column(), target.value(), values.subList(1, values.size()), call, equalities);
+    }
+
+    private static Stream<Variation> replacements(
+            Column column, String old, List<String> values, Call call, List<Equality> equalities) {
+        Set<String> names = equalities.stream()
+                .filter(equality -> equality.value(call).equals(old))
+                .map(Equality::name)
+                .collect(Collectors.toCollection(HashSet::new));
+        // A view or a join may give the column another name, which is safe to assume only if there is just one.
+        if (!names.remove(column.name())) {
+            if (names.size() != 1) {
+                return Stream.empty();
+            }
+            names.clear();
+        }
+        return values.stream().map(value -> new Replacement(column, old, value, names));
     }
 }

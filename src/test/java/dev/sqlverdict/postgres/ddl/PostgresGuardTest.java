@@ -120,9 +120,6 @@ class PostgresGuardTest {
             CREATE INDEX ON orders (lower(missing)) | "missing" does not exist
             CREATE INDEX ON orders USING magic (id) | index method magic
             CREATE INDEX ON orders (id) WHERE status = $1 | placeholder
-            CREATE INDEX ON orders (id) WHERE customer_id = 1 | compares customer_id with a constant
-            CREATE INDEX ON orders (id) WHERE paid AND placed BETWEEN shipped AND DATE '2024-01-01' | compares placed
-            CREATE INDEX ON orders (id) WHERE nullif(id, 5) IS NULL | compares id
             DROP INDEX orders_pkey | constraint
             DROP INDEX one_each | is unique
             DROP INDEX p1_k_idx | part of public.p_k_idx

@@ -1,0 +1,95 @@
+package dev.sqlverdict.verify;
+
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.FixedValues;
+import dev.sqlverdict.catalog.SoughtValue;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.engine.Copy;
+import dev.sqlverdict.engine.Refusal;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.workload.Statement;
+import dev.sqlverdict.workload.Variation;
+import dev.sqlverdict.workload.parameter.Variations;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Keeps an index from being fitted to one year, store, tenant or name. Unless a constant in it is {@linkplain FixedValues fixed},
+ * a statement that uses the index has to keep its gain with other values of that column.
+ */
+final class SiblingValues {
+    private final Copy copy;
+    private final Executions executions;
+    private final Usage usage;
+    private final Trials trials;
+    private final Set<Change.AddIndex> passed = new HashSet<>();
+
+    SiblingValues(Copy copy, Executions executions, Usage usage, Trials trials) {
+        this.copy = copy;
+        this.executions = executions;
+        this.usage = usage;
+        this.trials = trials;
+    }
+
+    /** Throws a {@link Refusal} if the built index serves only the values that it names. The refusal holds no value of the data. */
+    void check(Change.AddIndex index, Collection<Statement> statements, Proposal whole) {
+        if (passed.contains(index)) {
+            return;
+        }
+        List<SoughtValue> samples = FixedValues.samplesIn(index.definition(), copy.catalog());
+        for (Column column :
+                samples.stream().map(SoughtValue::column).distinct().toList()) {
+            List<SoughtValue> sought = samples.stream()
+                    .filter(each -> each.column().equals(column))
+                    .toList();
+            boolean justified = statements.stream()
+                    .filter(statement -> usage.needed(statement, whole).contains(index))
+                    .anyMatch(statement -> sought.stream().allMatch(each -> neverVaries(each, statement))
+                            || keepsGain(statement, index, sought, whole));
+            if (!justified) {
+                throw new Refusal(
+                        "the index compares %s with a constant, and no query gains from it with another value, so it fits one"
+                                + " id, year, tenant or name: make the column a key instead. An index may name a boolean, an"
+                                + " enum, a rare status, or a constant that never varies in a long log",
+                        Quoting.identifier(column.name()));
+            }
+        }
+        passed.add(index);
+    }
+
+    /** Reading a log turns each constant that varies into a placeholder, so one that is still spelled out never did. */
+    private static boolean neverVaries(SoughtValue sought, Statement statement) {
+        return FixedValues.isFixedByLog(sought, statement.loggedCalls())
+                && Lexer.code(statement.sql()).stream()
+                        .anyMatch(token -> token.isLiteral() && token.value().equals(sought.value()));
+    }
+
+    /** Every sibling's plan has to use the index, and the first is also timed, since a plan may read all of an index. */
+    private boolean keepsGain(Statement statement, Change.AddIndex index, List<SoughtValue> sought, Proposal whole) {
+        Table table = copy.catalog().table(index.definition().table()).orElseThrow();
+        Call call = statement.calls(whole).get(0);
+        try {
+            List<Variation> siblings = new Variations(copy.runner(), copy.accesses(), copy.catalog())
+                    .siblings(
+                            statement,
+                            table,
+                            sought.get(0).column(),
+                            sought.stream().map(SoughtValue::value).toList());
+            return !siblings.isEmpty()
+                    && siblings.stream()
+                            .allMatch(sibling -> usage.uses(
+                                    executions.of(sibling.apply(call), whole).plan(), index))
+                    && VerdictRules.gains(trials.forGain(
+                            statement, siblings.get(0).apply(call), whole.without(List.of(index)), whole));
+        } catch (StatementFailure cannotTakeAnotherValue) {
+            return false;
+        }
+    }
+}
