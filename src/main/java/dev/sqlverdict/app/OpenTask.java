@@ -22,7 +22,6 @@ import dev.sqlverdict.report.ReportFolder;
 import dev.sqlverdict.report.TextReport;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.sql.Placeholders;
-import dev.sqlverdict.sql.TextFile;
 import dev.sqlverdict.tune.Baseline;
 import dev.sqlverdict.tune.Breakage;
 import dev.sqlverdict.tune.Deadline;
@@ -148,9 +147,7 @@ public final class OpenTask implements AutoCloseable {
     /** The files that the ledger keeps of a report, by name. */
     public Map<String, String> files(Report report) {
         Map<String, String> files = new TreeMap<>(Map.of(SqlVerdict.TEXT_REPORT, TextReport.of(report)));
-        ReportFolder.prepare(folder(), List.of())
-                .write(report)
-                .forEach(name -> files.put(name, TextFile.read(folder().resolve(name))));
+        files.putAll(ReportFolder.files(report));
         return files;
     }
 

@@ -104,7 +104,7 @@ public final class SavedSources {
                 .orElseThrow(() -> new Failure("there is no source " + name + "; see sqlverdict source list"));
     }
 
-    private Optional<SavedSource> named(@Nullable String name) {
+    Optional<SavedSource> named(@Nullable String name) {
         return list().stream().filter(source -> source.name().equals(name)).findFirst();
     }
 

@@ -12,14 +12,18 @@ import dev.sqlverdict.postgres.script.ScriptLoader;
 import dev.sqlverdict.postgres.server.Host;
 import dev.sqlverdict.postgres.server.ProvidedServer;
 import dev.sqlverdict.sandbox.Home;
+import dev.sqlverdict.sandbox.SavedSource;
 import dev.sqlverdict.sandbox.SnapshotFile;
 import dev.sqlverdict.sql.TextFile;
 import dev.sqlverdict.sqlite.SqliteSource;
 import dev.sqlverdict.sqlite.connect.DatabaseFile;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the source that a target means, with its engine. */
@@ -51,6 +55,22 @@ final class Sources {
         return db != null && target.isSnapshot()
                 ? target.with(db, SnapshotFile.rung(Path.of(db), target.rung()))
                 : target;
+    }
+
+    /** A saved source's too. SQLite's journals count, whether or not they exist now. */
+    static List<Path> files(Target target) {
+        String db = new SavedSources(target.environment())
+                .named(target.db())
+                .map(SavedSource::address)
+                .orElse(target.db());
+        if (db == null || !SourceKind.of(db).isFile()) {
+            return List.of();
+        }
+        Path file = DatabaseFile.named(db).orElseGet(() -> Path.of(db));
+        Path real = Files.isRegularFile(file) ? existing(db) : file;
+        return Stream.of("", "-wal", "-shm", "-journal")
+                .map(suffix -> Path.of(real + suffix))
+                .toList();
     }
 
     /** Its real path. */

@@ -1,7 +1,9 @@
 package dev.sqlverdict.app;
 
 import dev.sqlverdict.sandbox.Rung;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,11 @@ public record Target(
 
     public boolean isSnapshot() {
         return SourceKind.of(db) == SourceKind.SNAPSHOT;
+    }
+
+    /** The files that make up the source, which no output may replace; none for a server. */
+    public List<Path> files() {
+        return Sources.files(this);
     }
 
     /** Leaves out the address and the environment, which may hold passwords. */

@@ -3,11 +3,14 @@ package dev.sqlverdict.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.sqlverdict.app.Place;
 import dev.sqlverdict.app.SqlVerdict;
 import dev.sqlverdict.app.Target;
 import dev.sqlverdict.app.Workloads;
 import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.sandbox.OutputFiles;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.workload.Envelope;
 import dev.sqlverdict.workload.Workload;
@@ -62,6 +65,8 @@ final class SnapshotCommand extends Subcommand {
     public Integer call() {
         Target target = new Target(db, rung, 1, Place.local(null), role, Target.DEFAULT_TIMEOUT, environment());
         Workload statements = workload.given() ? readable(workload.read(target)) : Workloads.text("");
+        OutputFiles.requireApart(
+                "--out", requireNonNull(out), ImmutableList.copyOf(Iterables.concat(workload.files(), target.files())));
         List<String> notes;
         try (ProgressDisplay progress = new ProgressDisplay(errors())) {
             notes = new SqlVerdict(target, progress).snapshot(statements, requireNonNull(out));

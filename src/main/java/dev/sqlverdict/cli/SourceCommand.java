@@ -4,6 +4,8 @@ import dev.sqlverdict.app.SavedSources;
 import dev.sqlverdict.app.SqlVerdict;
 import dev.sqlverdict.app.Target;
 import dev.sqlverdict.engine.Progress;
+import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -25,6 +27,11 @@ abstract class SourceCommand extends TaskCommand {
 
     Target target() {
         return options.target(pgBin(), inPlace, environment());
+    }
+
+    @Override
+    List<Path> sourceFiles() {
+        return target().files();
     }
 
     /** At a terminal, asks for the rung where neither the call nor a saved source gives one. */

@@ -7,6 +7,7 @@ import dev.sqlverdict.report.ReportFolder;
 import dev.sqlverdict.report.TextReport;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -35,10 +36,20 @@ abstract class TaskCommand extends Subcommand {
     /** The user's files, which the output must not replace. */
     abstract List<Path> inputs();
 
+    /** Those that make up the source, if it is a file. */
+    List<Path> sourceFiles() {
+        return List.of();
+    }
+
     @Override
     public Integer call() {
-        ReportFolder folder = out == null ? null : ReportFolder.prepare(out, inputs());
-        JUnitReport tests = junit == null ? null : JUnitReport.prepare(junit, inputs());
+        List<Path> protectedFiles = new ArrayList<>(inputs());
+        protectedFiles.addAll(sourceFiles());
+        ReportFolder folder = out == null ? null : ReportFolder.prepare(out, protectedFiles);
+        if (folder != null) {
+            protectedFiles.addAll(folder.paths());
+        }
+        JUnitReport tests = junit == null ? null : JUnitReport.prepare(junit, protectedFiles);
         Report report;
         try (ProgressDisplay progress = new ProgressDisplay(errors())) {
             report = run(progress);
@@ -50,7 +61,11 @@ abstract class TaskCommand extends Subcommand {
             tests.write(report);
         }
         if (folder != null) {
-            output.println("Wrote " + String.join(", ", folder.write(report)) + " to " + out + ".");
+            ReportFolder.Written written = folder.write(report);
+            written.earlier()
+                    .ifPresent(earlier -> output.println("Kept the folder's earlier files in " + earlier
+                            + ". If you applied that advice, its undo.sql is there."));
+            output.println("Wrote " + String.join(", ", written.names()) + " to " + out + ".");
         } else if (!report.advice().isEmpty() && !report.isMigration()) {
             output.println("Add --out DIR to get the advice as SQL files.");
         }

@@ -1,10 +1,12 @@
 package dev.sqlverdict.report;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.sandbox.OutputFiles;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -36,13 +38,18 @@ public final class JUnitReport {
         this.file = file;
     }
 
-    /** Makes sure, before the work is done, that the file can be written, is none of the inputs, and holds no earlier result. */
-    public static JUnitReport prepare(Path file, List<Path> inputs) {
+    /**
+     * Makes sure, before the work is done, that the file can be written, replaces nothing but an earlier result, and no
+     * longer holds that result.
+     *
+     * @param others the task's inputs and its other outputs
+     */
+    public static JUnitReport prepare(Path file, List<Path> others) {
+        OutputFiles.requireApart("--junit", file, others);
         try {
-            for (Path input : inputs) {
-                if (Files.exists(input) && Files.exists(file) && Files.isSameFile(file, input)) {
-                    throw new Failure("--junit would overwrite " + input + "; choose another file");
-                }
+            if (Files.isRegularFile(file) && Files.size(file) > 0 && !isJUnitXml(file)) {
+                throw new Failure("--junit would overwrite " + file
+                        + ", which is not JUnit XML; remove it or choose another name");
             }
             MoreFiles.createParentDirectories(file);
             Files.writeString(file, UNFINISHED);
@@ -50,6 +57,11 @@ public final class JUnitReport {
         } catch (IOException exception) {
             throw ReportFolder.unwritable(file, exception);
         }
+    }
+
+    private static boolean isJUnitXml(Path file) throws IOException {
+        String start = new String(MoreFiles.asByteSource(file).slice(0, 1024).read(), UTF_8);
+        return start.startsWith("<") && start.contains("<testsuite");
     }
 
     public void write(Report report) {

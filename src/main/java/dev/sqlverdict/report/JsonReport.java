@@ -1,5 +1,6 @@
 package dev.sqlverdict.report;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -21,8 +22,7 @@ import dev.sqlverdict.evidence.WriteBalance;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.workload.Statement;
-import java.io.IOException;
-import java.nio.file.Path;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -37,7 +37,7 @@ final class JsonReport {
 
     private JsonReport() {}
 
-    static void write(Report report, Path file) throws IOException {
+    static String of(Report report) {
         ObjectNode root = JSON.createObjectNode()
                 .put("format", FORMAT)
                 .put("command", report.command())
@@ -72,7 +72,11 @@ final class JsonReport {
             course(report.course(), root);
         }
         root.set("queries", each(report.queries(), JsonReport::query));
-        JSON.writerWithDefaultPrettyPrinter().writeValue(file.toFile(), root);
+        try {
+            return JSON.writerWithDefaultPrettyPrinter().writeValueAsString(root);
+        } catch (JsonProcessingException exception) {
+            throw new UncheckedIOException(exception);
+        }
     }
 
     private static void course(Course course, ObjectNode root) {

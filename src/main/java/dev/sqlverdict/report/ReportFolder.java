@@ -3,38 +3,38 @@ package dev.sqlverdict.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.proposal.ProposalFile;
+import dev.sqlverdict.sandbox.OutputFiles;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** The folder that receives a task's files. */
+/** The folder that receives a task's files. It never loses an earlier task's scripts, whose advice may have been applied. */
 public final class ReportFolder {
+    private static final String PROPOSAL = "proposal.sql";
     private static final String UNPROVEN = "unproven.sql";
+    private static final String APPLY = "apply.sql";
+    private static final String UNDO = "undo.sql";
     private static final String JSON = "report.json";
-    private static final Map<String, Function<Report, String>> PAGES =
-            ImmutableMap.of("report.html", HtmlReport::of, "report.md", MarkdownReport::of);
-    private static final Map<String, Function<Report, String>> SCRIPTS = ImmutableMap.of(
-            "proposal.sql",
-            report -> proposal(report, report.proposal()),
-            UNPROVEN,
-            report -> proposal(report, report.unproven()),
-            "apply.sql",
-            Report::applyScript,
-            "undo.sql",
-            Report::undoScript);
+    private static final String HTML = "report.html";
+    private static final String MARKDOWN = "report.md";
+    private static final List<String> SCRIPTS = List.of(PROPOSAL, UNPROVEN, APPLY, UNDO);
+
+    /** @param earlier the subfolder that now holds the files of the task before */
+    public record Written(List<String> names, Optional<Path> earlier) {}
 
     private final Path folder;
 
@@ -44,48 +44,82 @@ public final class ReportFolder {
 
     /** Makes sure, before the work is done, that its files can be written and will replace none of the inputs. */
     public static ReportFolder prepare(Path folder, List<Path> inputs) {
+        ReportFolder prepared = new ReportFolder(folder);
+        prepared.paths().forEach(file -> OutputFiles.requireApart("--out " + folder, file, inputs));
         try {
-            Files.delete(Files.createTempFile(Files.createDirectories(folder), "probe", ""));
-            for (Path input : inputs) {
-                for (String name : SCRIPTS.keySet()) {
-                    if (Files.exists(input)
-                            && Files.exists(folder.resolve(name))
-                            && Files.isSameFile(folder.resolve(name), input)) {
-                        throw new Failure("--out " + folder + " would overwrite " + input + "; choose another folder");
-                    }
-                }
-            }
-            return new ReportFolder(folder);
+            Files.delete(Files.createTempFile(OutputFiles.createFolder(folder), "probe", ""));
+            return prepared;
         } catch (IOException exception) {
             throw unwritable(folder, exception);
         }
     }
 
-    /** Returns the names of the files. */
-    public List<String> write(Report report) {
-        Map<String, Function<Report, String>> scripts = report.command().equals("compare") || report.isMigration()
-                ? Map.of()
-                : Maps.filterKeys(
-                        SCRIPTS,
-                        name -> !name.equals(UNPROVEN) || !report.unproven().isEmpty());
+    /** The text of each of a report's files, by name. */
+    public static Map<String, String> files(Report report) {
+        Map<String, String> files = new LinkedHashMap<>();
+        if (!report.command().equals("compare") && !report.isMigration()) {
+            files.put(PROPOSAL, proposal(report, report.proposal()));
+            if (!report.unproven().isEmpty()) {
+                files.put(UNPROVEN, proposal(report, report.unproven()));
+            }
+            files.put(APPLY, report.applyScript());
+            files.put(UNDO, report.undoScript());
+        }
+        files.put(JSON, JsonReport.of(report));
+        files.put(HTML, HtmlReport.of(report));
+        files.put(MARKDOWN, MarkdownReport.of(report));
+        return files;
+    }
+
+    /** Every file that it may write. */
+    public List<Path> paths() {
+        return Stream.concat(SCRIPTS.stream(), Stream.of(JSON, HTML, MARKDOWN))
+                .map(folder::resolve)
+                .toList();
+    }
+
+    public Written write(Report report) {
+        Map<String, String> files = files(report);
         try {
-            if (!scripts.isEmpty()) {
+            Optional<Path> earlier = holdsOtherScripts(files) ? Optional.of(keepEarlierFiles()) : Optional.empty();
+            if (files.containsKey(APPLY)) {
                 Files.deleteIfExists(folder.resolve(UNPROVEN));
             }
-            write(scripts, report);
-            JsonReport.write(report, folder.resolve(JSON));
-            write(PAGES, report);
-            return ImmutableList.copyOf(Iterables.concat(scripts.keySet(), List.of(JSON), PAGES.keySet()));
+            for (Map.Entry<String, String> file : files.entrySet()) {
+                OutputFiles.write(folder.resolve(file.getKey()), file.getValue().getBytes(UTF_8));
+            }
+            return new Written(List.copyOf(files.keySet()), earlier);
         } catch (IOException exception) {
             throw unwritable(folder, exception);
         }
     }
 
-    private void write(Map<String, Function<Report, String>> files, Report report) throws IOException {
-        for (Map.Entry<String, Function<Report, String>> file : files.entrySet()) {
-            Files.write(
-                    folder.resolve(file.getKey()), file.getValue().apply(report).getBytes(UTF_8));
+    private boolean holdsOtherScripts(Map<String, String> files) throws IOException {
+        for (String name : SCRIPTS) {
+            Path present = folder.resolve(name);
+            if (Files.isRegularFile(present)
+                    && !Arrays.equals(
+                            Files.readAllBytes(present),
+                            files.getOrDefault(name, "").getBytes(UTF_8))) {
+                return true;
+            }
         }
+        return false;
+    }
+
+    /** The reports go with the scripts, since they say what the scripts are for, and {@code check} reads one. */
+    private Path keepEarlierFiles() throws IOException {
+        Path earlier = folder.resolve("earlier-1");
+        for (int number = 2; Files.exists(earlier, LinkOption.NOFOLLOW_LINKS); number++) {
+            earlier = folder.resolve("earlier-" + number);
+        }
+        OutputFiles.createFolder(earlier);
+        for (Path file : paths()) {
+            if (Files.isRegularFile(file)) {
+                OutputFiles.write(earlier.resolve(file.getFileName()), Files.readAllBytes(file));
+            }
+        }
+        return earlier;
     }
 
     private static String proposal(Report report, Proposal proposal) {

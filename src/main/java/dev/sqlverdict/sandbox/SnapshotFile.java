@@ -14,8 +14,6 @@ import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,14 +48,8 @@ public final class SnapshotFile {
     /** Replaces the file in one step. Only its owner can read it. A name that ends in {@code .gz} gets gzip. */
     public static void write(Record snapshot, Path file) {
         try {
-            Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), ".snapshot", ".tmp");
-            try {
-                byte[] json = (SnapshotJson.MAPPER.writeValueAsString(snapshot) + "\n").getBytes(UTF_8);
-                Files.write(draft, file.toString().endsWith(".gz") ? packed(json) : json, StandardOpenOption.SYNC);
-                Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-            } finally {
-                Files.deleteIfExists(draft);
-            }
+            byte[] json = (SnapshotJson.MAPPER.writeValueAsString(snapshot) + "\n").getBytes(UTF_8);
+            OutputFiles.write(file, file.toString().endsWith(".gz") ? packed(json) : json);
         } catch (IOException exception) {
             throw new Failure("cannot write " + file + ": " + exception.getMessage(), exception);
         }

@@ -1,7 +1,10 @@
 package dev.sqlverdict.app.assistant;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sqlverdict.app.SqlVerdict;
 import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.sandbox.OutputFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,12 +38,12 @@ final class Results {
         try {
             if (folder == null) {
                 folder = Files.createTempDirectory(
-                        Files.createDirectories(parent), TIME.format(LocalDateTime.now(ZoneId.systemDefault())));
+                        OutputFiles.createFolder(parent), TIME.format(LocalDateTime.now(ZoneId.systemDefault())));
             }
             String name = "run-" + (runs.size() + 1);
-            Path own = Files.createDirectories(folder.resolve(name));
+            Path own = OutputFiles.createFolder(folder.resolve(name));
             for (Map.Entry<String, String> file : files.entrySet()) {
-                Files.writeString(own.resolve(file.getKey()), file.getValue());
+                OutputFiles.write(own.resolve(file.getKey()), file.getValue().getBytes(UTF_8));
                 all.put(name + "/" + file.getKey(), file.getValue());
             }
             all.merge(
