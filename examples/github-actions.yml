@@ -14,6 +14,9 @@ jobs:
   migrations:
     runs-on: ubuntu-latest
     timeout-minutes: 30
+    defaults:
+      run:
+        shell: bash
     steps:
       - uses: actions/checkout@v4
         with:
@@ -35,7 +38,13 @@ jobs:
 
       - name: Judge the new migrations
         run: |
-          git diff -z --name-only --diff-filter=A HEAD^ HEAD -- 'db/migration/V*.sql' | sort -zV > "$RUNNER_TEMP/added"
+          # Flyway's order: by version alone, in whichever folder, and with _ as a dot.
+          git diff -z --name-only --diff-filter=A HEAD^ HEAD -- ':(glob)db/migration/**/V[0-9]*__*.sql' |
+            while IFS= read -rd '' file; do
+              name=${file##*/}
+              version=${name%%__*}
+              printf '%s\t%s\0' "${version//_/.}" "$file"
+            done | sort -z -k1,1V | cut -z -f2- > "$RUNNER_TEMP/added"
           mapfile -d '' added < "$RUNNER_TEMP/added"
           [ "${#added[@]}" -gt 0 ] || exit 0
           status=0
@@ -54,7 +63,18 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
           NUMBER: ${{ github.event.pull_request.number }}
-        run: gh pr comment "$NUMBER" --body-file verdicts/report.md --edit-last --create-if-none
+        run: |
+          # All workflows comment as one user, so this one marks its comment.
+          marker="<!-- sqlverdict: $GITHUB_WORKFLOW -->"
+          { echo "$marker"; cat verdicts/report.md; } > "$RUNNER_TEMP/comment.md"
+          issues="repos/$GITHUB_REPOSITORY/issues"
+          id=$(gh api --paginate "$issues/$NUMBER/comments" | jq -s --arg marker "$marker" \
+            '[.[][] | select(.user.login == "github-actions[bot]" and (.body | startswith($marker)))][-1].id // empty')
+          if [ -n "$id" ]; then
+            gh api --silent --method PATCH "$issues/comments/$id" --field body=@"$RUNNER_TEMP/comment.md"
+          else
+            gh api --silent --method POST "$issues/$NUMBER/comments" --field body=@"$RUNNER_TEMP/comment.md"
+          fi
 
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}

@@ -33,7 +33,7 @@ public final class ReportFolder {
     private static final String MARKDOWN = "report.md";
     private static final List<String> SCRIPTS = List.of(PROPOSAL, UNPROVEN, APPLY, UNDO);
 
-    /** @param earlier the subfolder that now holds the files of the task before */
+    /** The names of the files, and the subfolder that now holds those of the task before. */
     public record Written(List<String> names, Optional<Path> earlier) {}
 
     private final Path folder;
