@@ -1,5 +1,6 @@
 package dev.sqlverdict;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -25,7 +26,8 @@ class ArchitectureTest {
             List.of("verify", "privacy"),
             List.of("sandbox", "workload"),
             List.of("engine", "generate"),
-            List.of("evidence", "proposal", "catalog", "query", "sql"),
+            List.of("analysis"),
+            List.of("evidence", "proposal", "catalog", "sql"),
             List.of("failure"));
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
@@ -53,7 +55,14 @@ class ArchitectureTest {
 
     @Test
     void packagesFormNoCycle() {
-        slices().matching("dev.sqlverdict.(*)..").should().beFreeOfCycles().check(CLASSES);
+        // The tree's packages lie within sql, but above catalog, which itself uses sql's names and tokens.
+        slices().matching("dev.sqlverdict.(*)..")
+                .should()
+                .beFreeOfCycles()
+                .ignoreDependency(
+                        resideInAnyPackage("..sql.ast", "..sql.parse", "..sql.bind"),
+                        resideInAnyPackage("dev.sqlverdict.catalog"))
+                .check(CLASSES);
         slices().matching("dev.sqlverdict.(**)").should().beFreeOfCycles().check(CLASSES);
     }
 

@@ -3,7 +3,6 @@ package dev.sqlverdict.sql;
 import com.google.common.base.Ascii;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** How an engine's SQL differs, for code that reads or writes statements for any engine. */
 public enum Dialect {
@@ -73,25 +72,5 @@ public enum Dialect {
     /** Whether a branch of a set operation may stand in parentheses, and OFFSET without LIMIT. */
     public boolean hasFreeClauses() {
         return this == POSTGRESQL;
-    }
-
-    /** False for a text with a construct that rewrite rules make and the engine lacks. */
-    public boolean canExpress(String sql) {
-        return this == POSTGRESQL
-                || Phrase.of(sql).levels().stream()
-                        .flatMap(level -> Stream.of(
-                                        "lateral",
-                                        "::",
-                                        "distinct on",
-                                        "any (",
-                                        "= all",
-                                        "except all",
-                                        "intersect all",
-                                        "array",
-                                        "rollup (",
-                                        "greatest (",
-                                        "least (")
-                                .map(words -> level.contains(words.split(" ", -1))))
-                        .noneMatch(found -> found);
     }
 }

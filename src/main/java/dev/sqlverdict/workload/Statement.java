@@ -1,9 +1,12 @@
 package dev.sqlverdict.workload;
 
+import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.ast.SqlTree;
 import java.util.List;
 import java.util.Map;
 
@@ -33,6 +36,16 @@ public record Statement(
 
     public Statement with(String otherSql, List<Map<String, String>> otherSamples) {
         return new Statement(name, otherSql, line, weight, otherSamples, loggedCalls);
+    }
+
+    /** Its tree as parsed. The root is opaque if the text cannot be parsed. */
+    public SqlTree parsed(Dialect dialect) {
+        return StatementTrees.parsed(sql, dialect);
+    }
+
+    /** Its tree with the names bound. The same catalog gets the same tree. */
+    public SqlTree bound(Catalog catalog) {
+        return StatementTrees.bound(sql, catalog);
     }
 
     /** The placeholders that have no value. */

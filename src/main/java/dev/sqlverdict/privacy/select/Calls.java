@@ -6,15 +6,16 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import dev.sqlverdict.privacy.Disclosure;
 import dev.sqlverdict.privacy.select.Trace.Mark;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Call;
-import dev.sqlverdict.query.tree.Expr.Constant;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.SortKey;
-import dev.sqlverdict.query.tree.Window;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.SortKey;
+import dev.sqlverdict.sql.ast.Window;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -155,13 +156,15 @@ record Calls(Rules rules, Function<Expr, Trace> tracer) {
                 && !(call.window().order().isEmpty() && call.window().frame().isEmpty());
         if (!running && !argument.has(Mark.TOKEN) && (statistic || !argument.has(Mark.CELL))) {
             // A zero adds nothing. FILTER cannot leave it out, since a window's argument may hold an aggregate.
-            Expr adding = statistic ? Call.of("nullif", value, new Infix(value, "-", value)) : value;
+            Expr adding = statistic ? Call.of("nullif", value, new Infix(value, Operator.MINUS, value)) : value;
             Expr many = atLeast(new Call(
                     "count", false, call.distinct(), List.of(adding), List.of(), call.filter(), call.window()));
             ways.add(
                     argument.has(Mark.CELL)
                             ? Expr.and(List.of(
-                                    many, new Infix(sibling(call, "min", adding), "<", sibling(call, "max", adding))))
+                                    many,
+                                    new Infix(
+                                            sibling(call, "min", adding), Operator.LESS, sibling(call, "max", adding))))
                             : many);
         }
         return ways.isEmpty() ? null : Expr.or(ways);
@@ -177,7 +180,7 @@ record Calls(Rules rules, Function<Expr, Trace> tracer) {
     }
 
     private static Expr atLeast(Call count) {
-        return new Infix(count, ">=", new Constant(String.valueOf(MIN_ROWS), "int4"));
+        return new Infix(count, Operator.AT_LEAST, new Constant(String.valueOf(MIN_ROWS), "int4"));
     }
 
     private static boolean isOption(Call call, int index) {

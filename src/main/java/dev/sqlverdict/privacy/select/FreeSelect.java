@@ -12,17 +12,33 @@ import dev.sqlverdict.privacy.Cells;
 import dev.sqlverdict.privacy.Disclosure;
 import dev.sqlverdict.privacy.Gate;
 import dev.sqlverdict.privacy.select.Trace.Mark;
-import dev.sqlverdict.query.syntax.QueryPrinter;
-import dev.sqlverdict.query.syntax.QueryReader;
-import dev.sqlverdict.query.tree.Query;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Write;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Page;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.SetOperation;
+import dev.sqlverdict.sql.ast.SortKey;
+import dev.sqlverdict.sql.ast.SqlTree;
+import dev.sqlverdict.sql.ast.ValuesList;
+import dev.sqlverdict.sql.ast.Window;
+import dev.sqlverdict.sql.ast.With;
+import dev.sqlverdict.sql.bind.Binder;
+import dev.sqlverdict.sql.parse.SqlPrinter;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -39,6 +55,26 @@ public final class FreeSelect {
 
     private static final Disclosure WITHHELD = Disclosure.of("withheld");
     private static final Pattern FIGURE = Pattern.compile("-?\\d{1,40}(\\.\\d{1,60})?([eE][-+]?\\d{1,3})?");
+
+    private static final Set<Class<?>> TRACEABLE = Set.of(
+            With.class,
+            With.Cte.class,
+            SetOperation.class,
+            FromItem.class,
+            FromItem.CteName.class,
+            Item.class,
+            SortKey.class,
+            Window.class,
+            Expr.Ref.class,
+            Expr.Constant.class,
+            Expr.Position.class,
+            Expr.Junction.class,
+            Expr.Between.class,
+            Expr.Cast.class,
+            Expr.Row.class,
+            Expr.Case.class,
+            Expr.Bracketed.class,
+            Expr.Subquery.class);
 
     private final Gate gate;
     private final Rules rules;
@@ -75,7 +111,7 @@ public final class FreeSelect {
                         Disclosure.of("result column %d does not trace to a source column", index + 1));
             }
             List<List<@Nullable String>> rows = new ArrayList<>();
-            String text = gate.restoreValues(QueryPrinter.print(lineage.extended(query), catalog.dialect()));
+            String text = gate.restoreValues(SqlPrinter.print(lineage.extended(query), catalog.dialect()));
             require(
                     !rules.masked() || readsAlike(text),
                     Disclosure.of("write strings in plain quotes, and no backtick or nested square brackets"));
@@ -100,11 +136,41 @@ public final class FreeSelect {
         require(
                 Write.within(statement).isEmpty() && !Write.locksRows(statement),
                 Disclosure.of("a SELECT may neither change nor lock rows, also not in a CTE"));
-        return QueryReader.read(sql, catalog)
+        SqlTree tree = Binder.bind(sql, catalog);
+        require(
+                tree.root().all(FromItem.class).stream()
+                        .noneMatch(entry ->
+                                entry.body() instanceof FromItem.TableFunction || entry.body() instanceof ValuesList),
+                Disclosure.of("the rows of a function or of VALUES in FROM do not trace to a source column"));
+        return tree.query()
+                .filter(query -> tree.problems().isEmpty()
+                        && query.all(Node.class).stream().allMatch(FreeSelect::isTraceable))
                 .orElseThrow(
                         () -> refused(
                                 Disclosure.of(
-                                        "its columns cannot be traced: it is no SELECT, names a table or column that the copy lacks, has a function in FROM, or uses syntax that is not known here")));
+                                        "its columns cannot be traced: it is no SELECT, names a table or column that the copy lacks,  or uses syntax that is not known here")));
+    }
+
+    /** Only the kinds of node that the trace is written for. Any other could read or call something unseen. */
+    private static boolean isTraceable(Node node) {
+        if (node instanceof FromItem.Stored stored) {
+            return stored.written().isPlain();
+        } else if (node instanceof Infix infix) {
+            return !infix.operator().symbol().startsWith("OPERATOR")
+                    && (infix.operator().kind() != Operator.Kind.ARGUMENT
+                            || Set.of("FROM", "FOR", "IN", "=>")
+                                    .contains(infix.operator().symbol()));
+        } else if (node instanceof Expr.Prefix prefix) {
+            return !prefix.operator().symbol().startsWith("OPERATOR")
+                    && prefix.operator().kind() != Operator.Kind.ARGUMENT;
+        } else if (node instanceof Expr.Call call) {
+            return call.withinGroup() == Functions.isOrderedSet(call.name());
+        } else if (node instanceof Page page) {
+            return !page.withTies();
+        } else if (node instanceof Select select) {
+            return !select.items().isEmpty();
+        }
+        return TRACEABLE.contains(node.getClass());
     }
 
     /** Whether every engine cuts the text into the tokens that were traced. They differ on comments, escapes and quoted names. */

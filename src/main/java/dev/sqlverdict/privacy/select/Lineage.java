@@ -8,18 +8,18 @@ import com.google.common.collect.Streams;
 import dev.sqlverdict.privacy.Disclosure;
 import dev.sqlverdict.privacy.Provenance;
 import dev.sqlverdict.privacy.select.Trace.Mark;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Field;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Item;
-import dev.sqlverdict.query.tree.Mapper;
-import dev.sqlverdict.query.tree.Node;
-import dev.sqlverdict.query.tree.Query;
-import dev.sqlverdict.query.tree.Relation;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.SetOperation;
-import dev.sqlverdict.query.tree.With;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Field;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Relation;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.SetOperation;
+import dev.sqlverdict.sql.ast.With;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -157,11 +157,8 @@ final class Lineage {
             return Collections.nCopies(entry.relation().fields().size(), Trace.COLUMN);
         } else if (entry.body() instanceof FromItem.CteName name) {
             return requireNonNull(relations.get(name.cte()));
-        } else if (entry.body() instanceof Query query) {
-            return exported(query);
         }
-        throw new Withheld(
-                Disclosure.of("refused: the rows of a function or of VALUES in FROM do not trace to a source column"));
+        return exported((Query) entry.body());
     }
 
     private List<Trace> combine(SetOperation operation) {
@@ -206,7 +203,7 @@ final class Lineage {
     }
 
     private static boolean isUnionAll(SetOperation operation) {
-        return operation.operator().equals("UNION") && operation.keepsDuplicates();
+        return operation.operator() == SetOperation.Kind.UNION && operation.keepsDuplicates();
     }
 
     /** Whether it reads an added column outside an aggregate, which GROUP BY does not list. */

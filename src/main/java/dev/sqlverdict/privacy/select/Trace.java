@@ -3,7 +3,7 @@ package dev.sqlverdict.privacy.select;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.ImmutableSet;
-import dev.sqlverdict.query.tree.Expr;
+import dev.sqlverdict.sql.ast.Expr;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;

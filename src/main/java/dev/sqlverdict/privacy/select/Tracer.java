@@ -3,15 +3,16 @@ package dev.sqlverdict.privacy.select;
 import dev.sqlverdict.privacy.Disclosure;
 import dev.sqlverdict.privacy.Provenance;
 import dev.sqlverdict.privacy.select.Trace.Mark;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Constant;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Item;
-import dev.sqlverdict.query.tree.Query;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.Types;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -56,7 +57,7 @@ record Tracer(Rules rules, Function<String, Provenance> provenance, Lineage line
         if (expr instanceof Expr.Cast cast) {
             return cast(Trace.of(parts), Types.named(cast.type()));
         } else if (expr instanceof Expr.Between
-                || (expr instanceof Expr.Prefix prefix && prefix.operator().equals("NOT"))) {
+                || (expr instanceof Expr.Prefix prefix && prefix.operator().equals(Operator.NOT))) {
             return rules.compare(parts).outcome();
         }
         return expr instanceof Expr.Prefix ? Trace.of(parts) : rules.mix(parts);
@@ -93,24 +94,26 @@ record Tracer(Rules rules, Function<String, Provenance> provenance, Lineage line
     }
 
     private Trace infix(Infix infix) {
-        if (infix.is("AT TIME ZONE", "COLLATE") && infix.right() instanceof Constant) {
+        if (infix.is(Operator.AT_TIME_ZONE, Operator.COLLATE) && infix.right() instanceof Constant) {
             return Trace.of(List.of(trace(infix.left())));
-        } else if (infix.is("IS", "IS NOT")) {
+        } else if (infix.is(Operator.IS, Operator.IS_NOT)) {
             return infix.right().equals(Constant.NULL)
                     ? rules.observe(trace(infix.left())).outcome()
                     : condition(infix.left());
-        } else if (!COMPUTING.contains(infix.operator())) {
+        } else if (!COMPUTING.contains(infix.operator().toString())) {
             return rules.compare(List.of(trace(infix.left()), trace(infix.right())))
                     .outcome();
         }
         Trace left = operand(infix.left(), this::trace);
         Trace right = operand(infix.right(), this::trace);
-        Trace both = Trace.of(List.of(left, infix.is("/", "%", "^") ? rules.observe(right) : right));
-        if (!both.has(Mark.SOURCE) && !both.isHidden() && !infix.is("FROM", "FOR")) {
+        Trace both = Trace.of(List.of(
+                left, infix.is(Operator.DIVIDE, Operator.MODULO, Operator.POWER) ? rules.observe(right) : right));
+        if (!both.has(Mark.SOURCE) && !both.isHidden() && !infix.is(Operator.FROM, Operator.argument("FOR"))) {
             return Trace.GUESS;
         }
         // Scaling moves no value past another. Dividing a cell does, since integers are cut to a multiple.
-        boolean scales = infix.is("*") || (infix.is("/") && (left.enough() != null || !right.has(Mark.GUESS)));
+        boolean scales = infix.is(Operator.TIMES)
+                || (infix.is(Operator.DIVIDE) && (left.enough() != null || !right.has(Mark.GUESS)));
         return scales ? both : rules.mixed(both);
     }
 

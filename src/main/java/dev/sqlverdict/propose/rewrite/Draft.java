@@ -1,25 +1,26 @@
 package dev.sqlverdict.propose.rewrite;
 
-import static dev.sqlverdict.query.tree.Expr.concat;
+import static dev.sqlverdict.sql.ast.Expr.concat;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.propose.rewrite.rule.Context;
 import dev.sqlverdict.propose.rewrite.rule.Rule;
 import dev.sqlverdict.propose.rewrite.rule.Rules;
 import dev.sqlverdict.propose.rewrite.rule.Step;
-import dev.sqlverdict.query.syntax.QueryPrinter;
-import dev.sqlverdict.query.syntax.QueryReader;
-import dev.sqlverdict.query.tree.Mapper;
-import dev.sqlverdict.query.tree.Node;
-import dev.sqlverdict.query.tree.Query;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.With;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.With;
+import dev.sqlverdict.sql.bind.Binder;
+import dev.sqlverdict.sql.parse.SqlPrinter;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +37,7 @@ record Draft(String sql, Query query, List<Step> steps, int maxTokens, Catalog c
 
     /** Empty if the statement cannot be read. */
     static Optional<Draft> of(String sql, Catalog catalog, List<Plan> plans) {
-        return QueryReader.read(sql, catalog)
+        return Rewritable.query(Binder.bind(sql, catalog))
                 .filter(query -> !catalog.dialect().hasBareColumns()
                         || query.all(Select.class).stream().noneMatch(Select::readsBareColumns))
                 .map(query -> new Draft(
@@ -67,19 +68,26 @@ record Draft(String sql, Query query, List<Step> steps, int maxTokens, Catalog c
         if (node instanceof With.Cte cte && cte.isRecursive()) {
             return Optional.empty();
         }
-        Optional<Draft> found = rule.apply(node, context).flatMap(step -> {
-            String text = QueryPrinter.print(
-                    withoutUnreadCtes(Mapper.swapping(node, step.result()).on(query)), catalog.dialect());
-            return QueryReader.read(text, catalog)
-                    .filter(read -> catalog.dialect().canExpress(text)
-                            && read.names().equals(query.names())
-                            && Placeholders.of(text).containsAll(Placeholders.of(sql)))
-                    .map(read -> new Draft(text, read, concat(steps, List.of(step)), maxTokens, catalog, plans));
-        });
+        Optional<Draft> found = rule.apply(node, context).flatMap(step -> applied(step, node));
         for (Iterator<Node> children = node.children().iterator(); found.isEmpty() && children.hasNext(); ) {
             found = step(rule, context.into(children.next()));
         }
         return found;
+    }
+
+    /** Empty if the dialect cannot express the result, or if its text does not read back with the same columns and placeholders. */
+    private Optional<Draft> applied(Step step, Node replaced) {
+        String text;
+        try {
+            text = SqlPrinter.print(
+                    withoutUnreadCtes(Mapper.swapping(replaced, step.result()).on(query)), catalog.dialect());
+        } catch (Failure inexpressible) {
+            return Optional.empty();
+        }
+        return Rewritable.query(Binder.bind(text, catalog))
+                .filter(read -> read.names().equals(query.names())
+                        && Placeholders.of(text).containsAll(Placeholders.of(sql)))
+                .map(read -> new Draft(text, read, concat(steps, List.of(step)), maxTokens, catalog, plans));
     }
 
     private static Query withoutUnreadCtes(Query query) {
@@ -116,7 +124,7 @@ record Draft(String sql, Query query, List<Step> steps, int maxTokens, Catalog c
                 .map(plan -> plan.root().detail("Output"))
                 .filter(names -> catalog.dialect().namesResultsByText() && !names.equals(query.names()))
                 .findFirst()
-                .map(names -> QueryPrinter.print(query.named(names), catalog.dialect()))
+                .map(names -> SqlPrinter.print(query.named(names), catalog.dialect()))
                 .orElse(sql);
     }
 }

@@ -3,14 +3,13 @@ package dev.sqlverdict.propose.rewrite;
 import com.google.common.primitives.Longs;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.propose.rewrite.rule.NotIn;
-import dev.sqlverdict.query.syntax.QueryReader;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Constant;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.Page;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Page;
 import dev.sqlverdict.workload.Statement;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,7 +22,7 @@ final class Remarks {
 
     /** Sentences for the report. They name columns, but hold no value from the statement. */
     static List<String> on(Statement statement, Catalog catalog) {
-        return QueryReader.read(statement.sql(), catalog).stream()
+        return Rewritable.query(statement.bound(catalog)).stream()
                 .flatMap(query -> Stream.concat(
                         query.all(Page.class).stream().flatMap(page -> paging(page, statement)),
                         query.all(Expr.class).stream().flatMap(NotIn::of).flatMap(Remarks::nulls)))

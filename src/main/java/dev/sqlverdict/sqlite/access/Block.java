@@ -5,22 +5,22 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import com.google.common.collect.Streams;
 import com.google.common.primitives.Ints;
 import dev.sqlverdict.catalog.Catalog;
-import dev.sqlverdict.query.syntax.QueryReader;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Mapper;
-import dev.sqlverdict.query.tree.Node;
-import dev.sqlverdict.query.tree.Nulls;
-import dev.sqlverdict.query.tree.Query;
-import dev.sqlverdict.query.tree.Relation;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.SetOperation;
-import dev.sqlverdict.query.tree.With;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Write;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Nulls;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Relation;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.SetOperation;
+import dev.sqlverdict.sql.ast.With;
+import dev.sqlverdict.sql.bind.Binder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +40,8 @@ record Block(Select select, @Nullable Block outer, boolean firstRowOnly) {
     /** Each after its outer one. None if the statement cannot be read. */
     static List<Block> all(String sql, Catalog catalog) {
         List<Block> blocks = new ArrayList<>();
-        QueryReader.skim(reading(catalog.dialect().standard(sql)), catalog)
+        Binder.bind(reading(catalog.dialect().standard(sql)), catalog)
+                .query()
                 .ifPresent(query -> collect(withCtesInPlace(query), null, false, blocks));
         return blocks;
     }

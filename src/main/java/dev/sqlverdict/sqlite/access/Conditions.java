@@ -2,15 +2,17 @@ package dev.sqlverdict.sqlite.access;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import dev.sqlverdict.analysis.Restriction;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.evidence.Condition.Kind;
-import dev.sqlverdict.query.syntax.QueryPrinter;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.FromItem;
 import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.parse.SqlPrinter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,11 +41,11 @@ record Conditions(FromItem entry, Table table, BiFunction<Table, String, Optiona
     }
 
     String sql(Expr expr) {
-        return QueryPrinter.print(expr, entry.relation(), Dialect.SQLITE);
+        return SqlPrinter.print(expr, entry.relation(), Dialect.SQLITE);
     }
 
-    private Optional<Term> test(Expr conjunct) {
-        return Term.of(conjunct, entry.relation()).stream().findFirst();
+    private Optional<Restriction> test(Expr conjunct) {
+        return Restriction.of(conjunct, entry.relation()).stream().findFirst();
     }
 
     private Condition condition(List<Expr> group) {
@@ -53,8 +55,8 @@ record Conditions(FromItem entry, Table table, BiFunction<Table, String, Optiona
                 .filter(ref -> ref.relation().equals(entry.relation()))
                 .map(Ref::name)
                 .collect(toImmutableSet());
-        Optional<Term> test = test(group.get(0));
-        Expr flag = whole instanceof Expr.Prefix not && not.operator().equals("NOT") ? not.operand() : whole;
+        Optional<Restriction> test = test(group.get(0));
+        Expr flag = whole instanceof Expr.Prefix not && not.operator().equals(Operator.NOT) ? not.operand() : whole;
         List<List<Condition>> arms = whole.disjuncts().size() == 1
                 ? List.of()
                 : whole.disjuncts().stream()
@@ -62,7 +64,7 @@ record Conditions(FromItem entry, Table table, BiFunction<Table, String, Optiona
                                 .filter(each -> each.reads().contains(entry.relation()))
                                 .toList()))
                         .toList();
-        Kind kind = test.map(Term::kind)
+        Kind kind = test.map(Restriction::kind)
                 .orElse(
                         !arms.isEmpty()
                                 ? Kind.EITHER
@@ -73,10 +75,10 @@ record Conditions(FromItem entry, Table table, BiFunction<Table, String, Optiona
                                         ? Kind.TWO_COLUMNS
                                         : Kind.OTHER);
         Optional<Expr> operand =
-                test.map(Term::operand).or(() -> Optional.of(flag).filter(Ref.class::isInstance));
+                test.map(Restriction::operand).or(() -> Optional.of(flag).filter(Ref.class::isInstance));
         List<String> constants = flag instanceof Ref
                 ? List.of("true")
-                : test.map(Term::constants).orElse(List.of());
+                : test.map(Restriction::constants).orElse(List.of());
         String sql = arms.isEmpty() ? sql(whole) : "(" + sql(whole) + ")";
         double share = (correlated ? OptionalDouble.empty() : counter.apply(table, sql))
                 .orElseGet(() -> guess(kind, operand, arms));

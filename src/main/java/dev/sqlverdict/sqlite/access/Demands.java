@@ -2,16 +2,18 @@ package dev.sqlverdict.sqlite.access;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
+import dev.sqlverdict.analysis.Restriction;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.generate.bulk.Join;
 import dev.sqlverdict.generate.bulk.Selectivity;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Functions;
 import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.ast.Operator;
 import dev.sqlverdict.sqlite.catalog.ObjectNames;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -34,9 +36,9 @@ public record Demands(SetMultimap<Name, Selectivity> conditions, Set<Join> joins
                         .toList();
                 reader.of(plain).forEach(condition -> demands.add(table, condition));
                 plain.stream()
-                        .flatMap(each -> Term.of(each, entry.relation()).stream())
+                        .flatMap(each -> Restriction.of(each, entry.relation()).stream())
                         .forEach(test -> {
-                            if (test.operator().equals("=")
+                            if (test.operator().equals(Operator.EQUAL)
                                     && test.operand() instanceof Ref own
                                     && test.values().get(0) instanceof Ref other) {
                                 Name target = ObjectNames.of(other.relation().origin());

@@ -5,18 +5,19 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
+import dev.sqlverdict.analysis.ResultOrder;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.evidence.Access;
 import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.evidence.Plan;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Query;
-import dev.sqlverdict.query.tree.Relation;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Relation;
 import dev.sqlverdict.sqlite.catalog.ObjectNames;
 import dev.sqlverdict.sqlite.run.Planner;
 import java.util.ArrayList;
@@ -174,7 +175,7 @@ final class Loops {
     }
 
     private double rows(FromItem entry) {
-        double limit = entry.body() instanceof Query query ? Orders.limit(query.page()) : UNKNOWN_ROWS;
+        double limit = entry.body() instanceof Query query ? ResultOrder.rowsWanted(query.page()) : UNKNOWN_ROWS;
         return entry.table()
                 .map(table -> table.rows() * Condition.share(own(entry)))
                 .orElse(Math.min(limit, UNKNOWN_ROWS));

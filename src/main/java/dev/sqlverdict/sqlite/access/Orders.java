@@ -1,16 +1,13 @@
 package dev.sqlverdict.sqlite.access;
 
-import com.google.common.primitives.Doubles;
+import dev.sqlverdict.analysis.ResultOrder;
 import dev.sqlverdict.catalog.IndexDefinition;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Constant;
-import dev.sqlverdict.query.tree.Page;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.SortKey;
-import dev.sqlverdict.query.tree.Window;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.SortKey;
+import dev.sqlverdict.sql.ast.Window;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** The order in which a block wants its rows, and how many of them. */
 final class Orders {
@@ -22,11 +19,11 @@ final class Orders {
                 .takeWhile(key -> key.expr().readsOnly(entry.entry().relation())
                         && key.expr().all(Expr.Subquery.class).isEmpty())
                 // An index has its NULLs first.
-                .takeWhile(key -> !key.direction().contains(isDescending(key) ? "NULLS FIRST" : "NULLS LAST"))
+                .takeWhile(key -> !key.direction().contains(key.isDescending() ? "NULLS FIRST" : "NULLS LAST"))
                 .map(key -> {
                     IndexDefinition.Key plain = IndexDefinition.Key.of(entry.sql(key.expr()));
                     return new IndexDefinition.Key(
-                            plain.expression(), plain.collation(), null, isDescending(key), isDescending(key));
+                            plain.expression(), plain.collation(), null, key.isDescending(), key.isDescending());
                 })
                 .toList();
     }
@@ -37,12 +34,9 @@ final class Orders {
         if (block.firstRowOnly() || extreme(select).isPresent()) {
             return 1;
         }
-        return select.isGrouped() || !select.windows().isEmpty() ? Double.POSITIVE_INFINITY : limit(select.page());
-    }
-
-    static double limit(Page page) {
-        return number(page.limit()).orElse(Double.POSITIVE_INFINITY)
-                + number(page.offset()).orElse(0.0);
+        return select.isGrouped() || !select.windows().isEmpty()
+                ? Double.POSITIVE_INFINITY
+                : ResultOrder.rowsWanted(select.page());
     }
 
     private static List<SortKey> wanted(Select select) {
@@ -70,13 +64,5 @@ final class Orders {
 
     private static List<SortKey> ascending(List<Expr> exprs) {
         return exprs.stream().map(expr -> new SortKey(expr, "")).toList();
-    }
-
-    private static boolean isDescending(SortKey key) {
-        return key.direction().startsWith("DESC");
-    }
-
-    private static Optional<Double> number(@Nullable Expr expr) {
-        return Optional.ofNullable(expr instanceof Constant constant ? Doubles.tryParse(constant.value()) : null);
     }
 }

@@ -5,7 +5,7 @@ import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.AccessReader;
 import dev.sqlverdict.evidence.Access;
 import dev.sqlverdict.evidence.Plan;
-import dev.sqlverdict.query.tree.FromItem;
+import dev.sqlverdict.sql.ast.FromItem;
 import dev.sqlverdict.sqlite.run.Planner;
 import java.util.ArrayList;
 import java.util.Comparator;

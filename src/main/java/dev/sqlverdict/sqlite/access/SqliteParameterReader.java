@@ -8,21 +8,25 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
+import dev.sqlverdict.analysis.Restriction;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.ParameterReader;
 import dev.sqlverdict.evidence.Condition;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Constant;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.FromItem;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Token;
 import dev.sqlverdict.sql.Write;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Relation;
 import dev.sqlverdict.sqlite.catalog.Affinity;
 import dev.sqlverdict.sqlite.connect.Database;
 import dev.sqlverdict.sqlite.connect.RowSample;
@@ -115,6 +119,15 @@ public record SqliteParameterReader(Database database, Catalog catalog) implemen
         return new ParameterReader.Parameters(groups, conventional, standIns, types, Set.of(), offsets);
     }
 
+    /** An assignment, whose value may read the row too. */
+    private static List<Restriction> assignment(Expr assignment, Relation own) {
+        return assignment instanceof Infix infix
+                        && infix.is(Operator.EQUAL)
+                        && infix.left().readsOnly(own)
+                ? List.of(new Restriction(infix.left(), Operator.EQUAL, List.of(infix.right())))
+                : List.of();
+    }
+
     /** For a placeholder that meets no column. */
     private static String standInAfter(Token before) {
         return before.is("match") ? "ma*" : before.isAny("->", "->>") ? "$" : "1";
@@ -142,14 +155,14 @@ public record SqliteParameterReader(Database database, Catalog catalog) implemen
                     writes && block.outer() == null ? Set.copyOf(block.select().exprs()) : Set.of();
             for (Expr expr : Sets.newLinkedHashSet(
                     Iterables.concat(block.conditions(entry), block.select().here(Expr.class)))) {
-                for (Term test : assignments.contains(expr)
-                        ? Term.ofAssignment(expr, entry.relation())
-                        : Term.of(expr, entry.relation())) {
+                for (Restriction test : assignments.contains(expr)
+                        ? assignment(expr, entry.relation())
+                        : Restriction.of(expr, entry.relation())) {
                     ParameterReader.Role role = assignments.contains(expr)
                             ? ParameterReader.Role.ASSIGNED
                             : test.kind() == Condition.Kind.NOT_EQUAL
                                     ? ParameterReader.Role.EXCLUDE
-                                    : ROLES.get(test.operator());
+                                    : ROLES.get(test.operator().symbol());
                     if (role != null
                             && test.operand().here(Expr.Call.class).stream().allMatch(Expr.Call::scalar)) {
                         test.values()
@@ -171,7 +184,7 @@ public record SqliteParameterReader(Database database, Catalog catalog) implemen
                                                                 + (!value.equals(placeholder)
                                                                         ? ""
                                                                         : test.operator()
-                                                                                        .equals("LIKE")
+                                                                                        .equals(Operator.LIKE)
                                                                                 ? "%"
                                                                                 : "*"))));
                     }

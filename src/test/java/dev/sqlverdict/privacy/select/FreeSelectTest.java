@@ -237,7 +237,7 @@ class FreeSelectTest {
             SELECT id FROM people FOR UPDATE | neither change nor lock
             SELECT id INTO copied FROM people | cannot be traced
             EXPLAIN SELECT id FROM people | cannot be traced
-            SELECT * FROM secrets() | a function in FROM
+            SELECT * FROM secrets() | a function or of VALUES in FROM
             SELECT n FROM people, generate_series(1, salary) n | a function or of VALUES in FROM
             SELECT histogram_bounds FROM pg_stats | cannot be traced
             SELECT secret() FROM people | calls a function

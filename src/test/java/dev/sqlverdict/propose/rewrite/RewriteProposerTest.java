@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.propose.Subject;
-import dev.sqlverdict.query.syntax.QueryPrinter;
-import dev.sqlverdict.query.syntax.QueryReader;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Resource;
 import dev.sqlverdict.sql.Script;
 import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.bind.Binder;
+import dev.sqlverdict.sql.parse.SqlPrinter;
 import dev.sqlverdict.workload.Statement;
 import java.util.List;
 import java.util.Map;
@@ -191,11 +191,11 @@ class RewriteProposerTest {
     @ParameterizedTest
     @MethodSource("syntax")
     void printsWhatItReadsWithTheSameMeaning(String sql) {
-        String printed =
-                QueryPrinter.print(QueryReader.read(sql, playground.catalog).orElseThrow());
+        String printed = SqlPrinter.print(
+                Rewritable.query(Binder.bind(sql, playground.catalog)).orElseThrow());
 
         playground.assertSame(Call.of(sql), printed);
-        assertThat(QueryReader.read(printed, playground.catalog).map(QueryPrinter::print))
+        assertThat(Rewritable.query(Binder.bind(printed, playground.catalog)).map(SqlPrinter::print))
                 .contains(printed);
     }
 

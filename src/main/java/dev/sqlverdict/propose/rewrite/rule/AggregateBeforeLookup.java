@@ -1,14 +1,14 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import static dev.sqlverdict.query.tree.Expr.concat;
+import static dev.sqlverdict.sql.ast.Expr.concat;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Keys;
-import dev.sqlverdict.query.tree.Relation;
-import dev.sqlverdict.query.tree.Select;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Keys;
+import dev.sqlverdict.sql.ast.Relation;
+import dev.sqlverdict.sql.ast.Select;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

@@ -1,19 +1,20 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
+import dev.sqlverdict.analysis.RuntimeErrors;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Between;
-import dev.sqlverdict.query.tree.Expr.Call;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Item;
-import dev.sqlverdict.query.tree.Query;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.Types;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Between;
+import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.Types;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -78,7 +79,7 @@ final class BoundByJoin implements SelectRule {
     private static Stream<Expr> bound(Select select, Ref column, FromItem lookup, Ref key) {
         Table table = lookup.table().orElseThrow();
         List<Expr> filters = select.filters(lookup.relation()).stream()
-                .filter(filter -> filter.all(Query.class).isEmpty() && !Functions.canFail(filter))
+                .filter(filter -> filter.all(Query.class).isEmpty() && !RuntimeErrors.canFail(filter))
                 .toList();
         if (!(Types.isInteger(Types.of(key)) || Types.isMoment(Types.of(key)))
                 || !lookup.relation().keys().contains(List.of(key.name()))
@@ -90,7 +91,7 @@ final class BoundByJoin implements SelectRule {
         }
         Function<String, Expr> extreme =
                 name -> Subquery.of(Select.of(List.of(Item.of(Call.of(name, key))), List.of(lookup.alone()), filters));
-        return Stream.of(new Between(column, "BETWEEN", extreme.apply("min"), extreme.apply("max")));
+        return Stream.of(new Between(column, Operator.BETWEEN, extreme.apply("min"), extreme.apply("max")));
     }
 
     /** Where the key and a filtered column both follow the order of the rows, the keys that pass lie close together. */

@@ -1,12 +1,13 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import static dev.sqlverdict.query.tree.Expr.concat;
+import static dev.sqlverdict.sql.ast.Expr.concat;
 
 import com.google.common.collect.Lists;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.Expr.Row;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Expr.Row;
+import dev.sqlverdict.sql.ast.Operator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -34,7 +35,8 @@ final class CompareRows implements ConditionRule {
                                         new Row(Lists.transform(chain, Infix::right))),
                                 WHY))
                         .or(() -> {
-                            Expr bound = new Infix(first.left(), first.operator() + "=", first.right());
+                            Expr bound =
+                                    new Infix(first.left(), first.operator().orEqual(), first.right());
                             return beside.contains(condition) && !beside.contains(bound)
                                     ? Optional.of(new Step(Expr.and(List.of(bound, condition)), WHY))
                                     : Optional.empty();
@@ -47,7 +49,7 @@ final class CompareRows implements ConditionRule {
         List<Expr> branches = condition.disjuncts();
         return branches.stream()
                 .flatMap(CompareRows::bounds)
-                .filter(first -> first.is("<", ">")
+                .filter(first -> first.is(Operator.LESS, Operator.GREATER)
                         && branches.size() > 1
                         && branches.stream()
                                         .filter(branch ->
@@ -71,14 +73,17 @@ final class CompareRows implements ConditionRule {
             return tied.contains(List.of())
                     ? Optional.empty()
                     : chain(Expr.or(tied.stream().map(Expr::and).toList()))
-                            .filter(rest -> rest.get(0).operator().startsWith(first.operator()))
+                            .filter(rest -> rest.get(0)
+                                    .operator()
+                                    .orEqual()
+                                    .equals(first.operator().orEqual()))
                             .map(rest -> concat(List.of(first), rest));
         });
     }
 
     private static Stream<Infix> bounds(Expr condition) {
         return Infix.comparisons(condition)
-                .filter(each -> !each.is("=", "<>")
+                .filter(each -> !each.is(Operator.EQUAL, Operator.NOT_EQUAL)
                         && each.left() instanceof Ref
                         && each.right().isConstant());
     }

@@ -1,14 +1,15 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import static dev.sqlverdict.query.tree.Expr.concat;
+import static dev.sqlverdict.sql.ast.Expr.concat;
 
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.evidence.Plan;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.Node;
-import dev.sqlverdict.query.tree.SetOperation;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.SetOperation;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -50,7 +51,7 @@ public record Context(List<Node> path, Catalog catalog, List<Plan> plans) {
         }
         return parent() instanceof Subquery subquery
                 && path.get(path.size() - 3) instanceof Infix test
-                && test.is("IN", "NOT IN")
+                && test.is(Operator.IN, Operator.NOT_IN)
                 && test.right().equals(subquery);
     }
 

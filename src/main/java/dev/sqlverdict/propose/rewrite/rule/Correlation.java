@@ -1,16 +1,16 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Item;
-import dev.sqlverdict.query.tree.Mapper;
-import dev.sqlverdict.query.tree.Query;
-import dev.sqlverdict.query.tree.Relation;
-import dev.sqlverdict.query.tree.Select;
+import dev.sqlverdict.analysis.RuntimeErrors;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Relation;
+import dev.sqlverdict.sql.ast.Select;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +59,9 @@ record Correlation(Select rest, List<Infix> equalities, List<Expr> others) {
 
     /** Whether equalities and nothing else tie it to the outer query, and it can safely run for all their values at once. */
     boolean isSeparable() {
-        return !equalities.isEmpty() && others.isEmpty() && !Functions.canFail(rest.rows(Item.of(rest.aggregates())));
+        return !equalities.isEmpty()
+                && others.isEmpty()
+                && !RuntimeErrors.canFail(rest.rows(Item.of(rest.aggregates())));
     }
 
     List<Expr> inner() {

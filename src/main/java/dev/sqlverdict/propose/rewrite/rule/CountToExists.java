@@ -1,15 +1,16 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Call;
-import dev.sqlverdict.query.tree.Expr.Constant;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Item;
-import dev.sqlverdict.query.tree.Node;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.Types;
+import dev.sqlverdict.analysis.RuntimeErrors;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.Types;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,7 +67,7 @@ final class CountToExists implements Rule {
         if (!(select.exprs().get(0) instanceof Call count
                         && count.is("count")
                         && count.arguments().size() == 1)
-                || Functions.canFail(count)) {
+                || RuntimeErrors.canFail(count)) {
             return Stream.empty();
         }
         Expr counted = count.arguments().get(0);

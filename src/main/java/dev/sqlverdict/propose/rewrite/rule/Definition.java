@@ -1,10 +1,11 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Query;
-import dev.sqlverdict.query.tree.With;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.ValuesList;
+import dev.sqlverdict.sql.ast.With;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -15,7 +16,7 @@ import java.util.stream.Stream;
 record Definition(Query query, List<String> restsOn) {
     static Stream<Definition> of(FromItem entry, Context context) {
         if (entry.body() instanceof Query query) {
-            return Stream.of(new Definition(query, List.of()));
+            return query instanceof ValuesList ? Stream.empty() : Stream.of(new Definition(query, List.of()));
         } else if (entry.body() instanceof FromItem.Stored view && view.definition() != null) {
             boolean secured = view.definition().all(FromItem.Stored.class).stream()
                     .anyMatch(stored -> stored.table().rowSecurity());

@@ -1,8 +1,8 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.Keys;
-import dev.sqlverdict.query.tree.Select;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.Keys;
+import dev.sqlverdict.sql.ast.Select;
 import java.util.List;
 import java.util.stream.Stream;
 

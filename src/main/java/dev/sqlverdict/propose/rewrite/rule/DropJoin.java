@@ -1,12 +1,12 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Mapper;
-import dev.sqlverdict.query.tree.Relation;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.Types;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Relation;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.Types;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

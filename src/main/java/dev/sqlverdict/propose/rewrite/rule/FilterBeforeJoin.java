@@ -2,11 +2,11 @@ package dev.sqlverdict.propose.rewrite.rule;
 
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.evidence.Plan;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Projection;
-import dev.sqlverdict.query.tree.Relation;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.With;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Projection;
+import dev.sqlverdict.sql.ast.Relation;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.With;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,8 +1,8 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Node;
-import dev.sqlverdict.query.tree.With;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.With;
 import java.util.List;
 import java.util.Optional;
 

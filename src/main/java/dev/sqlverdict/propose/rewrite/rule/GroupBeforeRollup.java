@@ -1,7 +1,7 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
 import com.google.common.collect.ImmutableSet;
-import dev.sqlverdict.query.tree.Select;
+import dev.sqlverdict.sql.ast.Select;
 import java.util.stream.Stream;
 
 /**

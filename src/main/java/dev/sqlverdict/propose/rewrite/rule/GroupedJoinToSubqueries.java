@@ -1,19 +1,19 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import static dev.sqlverdict.query.tree.Expr.concat;
+import static dev.sqlverdict.sql.ast.Expr.concat;
 
 import com.google.common.collect.Lists;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Call;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Item;
-import dev.sqlverdict.query.tree.Keys;
-import dev.sqlverdict.query.tree.Mapper;
-import dev.sqlverdict.query.tree.Nulls;
-import dev.sqlverdict.query.tree.Relation;
-import dev.sqlverdict.query.tree.Select;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Keys;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Nulls;
+import dev.sqlverdict.sql.ast.Relation;
+import dev.sqlverdict.sql.ast.Select;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

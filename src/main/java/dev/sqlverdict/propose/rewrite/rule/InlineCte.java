@@ -1,12 +1,12 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
 import com.google.common.collect.Lists;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Node;
-import dev.sqlverdict.query.tree.Query;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.With;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.With;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.Nulls;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.Types;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.Nulls;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.Types;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

@@ -1,7 +1,7 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.tree.Page;
-import dev.sqlverdict.query.tree.Select;
+import dev.sqlverdict.sql.ast.Page;
+import dev.sqlverdict.sql.ast.Select;
 import java.util.Set;
 import java.util.stream.Stream;
 

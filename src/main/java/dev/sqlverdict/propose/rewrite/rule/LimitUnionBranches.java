@@ -1,20 +1,21 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
 import com.google.common.collect.Maps;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Constant;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Position;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Mapper;
-import dev.sqlverdict.query.tree.Node;
-import dev.sqlverdict.query.tree.Page;
-import dev.sqlverdict.query.tree.Query;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.SetOperation;
-import dev.sqlverdict.query.tree.SortKey;
-import dev.sqlverdict.query.tree.Types;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Position;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Page;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.SetOperation;
+import dev.sqlverdict.sql.ast.SortKey;
+import dev.sqlverdict.sql.ast.Types;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,8 +38,9 @@ final class LimitUnionBranches implements Rule {
             return Optional.empty();
         }
         Expr offset = query.page().offset();
-        Expr count =
-                offset == null ? limit : new Infix(Types.typed(limit, "bigint"), "+", Types.typed(offset, "bigint"));
+        Expr count = offset == null
+                ? limit
+                : new Infix(Types.typed(limit, "bigint"), Operator.PLUS, Types.typed(offset, "bigint"));
         Optional<Query> limited = Optional.empty();
         if (query instanceof SetOperation union) {
             limited = limit(union.withPage(Page.ALL), union.page().order(), count)
@@ -62,7 +64,9 @@ final class LimitUnionBranches implements Rule {
     private static Optional<Query> limit(Query query, List<SortKey> order, Expr count) {
         if (!query.page().equals(Page.ALL) || !order.stream().allMatch(key -> key.expr() instanceof Position)) {
             return Optional.empty();
-        } else if (query instanceof SetOperation union && union.operator().equals("UNION") && union.keepsDuplicates()) {
+        } else if (query instanceof SetOperation union
+                && union.operator() == SetOperation.Kind.UNION
+                && union.keepsDuplicates()) {
             // A branch must sort as the union does, so the types must agree.
             return order.stream()
                             .anyMatch(key -> union.fields()

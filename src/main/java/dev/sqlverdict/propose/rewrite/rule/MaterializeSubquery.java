@@ -4,15 +4,15 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import dev.sqlverdict.query.syntax.QueryPrinter;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Mapper;
-import dev.sqlverdict.query.tree.Node;
-import dev.sqlverdict.query.tree.Query;
-import dev.sqlverdict.query.tree.Relation;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.With;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Relation;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.With;
+import dev.sqlverdict.sql.parse.SqlPrinter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,7 +53,7 @@ final class MaterializeSubquery implements Rule {
             if (entry.body() instanceof Query query
                     && isWorthStoring(query)
                     && query.all(FromItem.CteName.class).stream().noneMatch(name -> local.contains(name.cte()))) {
-                copies.computeIfAbsent(QueryPrinter.fingerprint(query), key -> new ArrayList<>())
+                copies.computeIfAbsent(SqlPrinter.fingerprint(query), key -> new ArrayList<>())
                         .add(entry);
             }
         }

@@ -1,14 +1,15 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
 import com.google.common.collect.Lists;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.Item;
-import dev.sqlverdict.query.tree.Query;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.SetOperation;
-import dev.sqlverdict.query.tree.Types;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.SetOperation;
+import dev.sqlverdict.sql.ast.Types;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -41,7 +42,7 @@ final class MergeExistsUnderOr implements ConditionRule {
 
     private static Stream<Membership> membership(Expr test) {
         if (test instanceof Infix in
-                && in.is("IN")
+                && in.is(Operator.IN)
                 && in.right() instanceof Subquery list
                 && list.query() instanceof Select rows) {
             return list.inputs().isEmpty()

@@ -1,14 +1,14 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
 import com.google.common.collect.Maps;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Constant;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Mapper;
-import dev.sqlverdict.query.tree.Projection;
-import dev.sqlverdict.query.tree.Select;
+import dev.sqlverdict.analysis.RuntimeErrors;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Projection;
+import dev.sqlverdict.sql.ast.Select;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,7 @@ final class MergeFirstRowSubqueries implements SelectRule {
                         && Constant.ONE.equals(inner.page().limit())
                         && inner.readsAny(select.relations())
                         && !inner.exprs().get(0).isConstant()
-                        && !Functions.canFail(inner))
+                        && !RuntimeErrors.canFail(inner))
                 .toList();
         return candidates.stream().flatMap(first -> {
             Map<Expr, Expr> values = new LinkedHashMap<>();

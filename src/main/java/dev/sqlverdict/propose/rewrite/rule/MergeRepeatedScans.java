@@ -1,15 +1,15 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import static dev.sqlverdict.query.tree.Expr.concat;
+import static dev.sqlverdict.sql.ast.Expr.concat;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Item;
-import dev.sqlverdict.query.tree.Mapper;
-import dev.sqlverdict.query.tree.Select;
+import dev.sqlverdict.analysis.RuntimeErrors;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Select;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +37,7 @@ final class MergeRepeatedScans implements SelectRule {
                 SharedScan.repeated(Total.in(select).stream()
                                 .map(Total::select)
                                 // Under CASE or OR, a subquery may never have run.
-                                .filter(total -> !Functions.canFail(total.rows(Item.of(total.aggregates()))))
+                                .filter(total -> !RuntimeErrors.canFail(total.rows(Item.of(total.aggregates()))))
                                 .toList())
                         .map(scan -> {
                             FromItem totals = FromItem.of("totals", scan.merged());

@@ -1,13 +1,14 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Call;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.Item;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.Types;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.Types;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -25,14 +26,15 @@ final class NoGreaterRowToMax implements ConditionRule {
         return Correlation.ofExists(condition.not())
                 .filter(correlation -> correlation.others().size() == 1)
                 .flatMap(correlation -> Infix.comparisons(correlation.others().get(0))
-                        .filter(test -> !test.is("=", "<>")
+                        .filter(test -> !test.is(Operator.EQUAL, Operator.NOT_EQUAL)
                                 && test.left() instanceof Ref column
                                 && correlation.rest().relations().contains(column.relation())
                                 && !test.right().readsAny(correlation.rest().relations())
                                 && (Types.isExactNumber(Types.of(column)) || Types.isMoment(Types.of(column)))
                                 && Types.compareAlike(column, test.right()))
                         .map(test -> {
-                            Expr extreme = Call.of(test.is(">", ">=") ? "max" : "min", test.left());
+                            Expr extreme =
+                                    Call.of(test.is(Operator.GREATER, Operator.AT_LEAST) ? "max" : "min", test.left());
                             Select rows = correlation
                                     .rest()
                                     .and(correlation.equalities())

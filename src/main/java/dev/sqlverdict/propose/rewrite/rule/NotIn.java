@@ -1,15 +1,16 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Prefix;
-import dev.sqlverdict.query.tree.Expr.Row;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Item;
-import dev.sqlverdict.query.tree.Projection;
-import dev.sqlverdict.query.tree.Query;
-import dev.sqlverdict.query.tree.Select;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Prefix;
+import dev.sqlverdict.sql.ast.Expr.Row;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Projection;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Select;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -24,7 +25,7 @@ public record NotIn(List<Expr> values, Select rows) {
     public static Stream<NotIn> of(Expr condition) {
         boolean negated = condition instanceof Prefix;
         if (!((negated ? condition.not() : condition) instanceof Infix in
-                && in.is(negated ? "IN" : "NOT IN")
+                && in.is(negated ? Operator.IN : Operator.NOT_IN)
                 && in.right() instanceof Subquery list)) {
             return Stream.empty();
         }

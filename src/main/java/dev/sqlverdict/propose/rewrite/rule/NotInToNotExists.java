@@ -1,16 +1,17 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import static dev.sqlverdict.query.tree.Expr.concat;
+import static dev.sqlverdict.sql.ast.Expr.concat;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Constant;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Nulls;
-import dev.sqlverdict.query.tree.Select;
+import dev.sqlverdict.analysis.RuntimeErrors;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.Nulls;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Select;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -28,7 +29,7 @@ final class NotInToNotExists implements ConditionRule {
     @Override
     public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
         return NotIn.of(condition)
-                .filter(notIn -> notIn.rows().exprs().stream().noneMatch(Functions::canFail))
+                .filter(notIn -> notIn.rows().exprs().stream().noneMatch(RuntimeErrors::canFail))
                 .flatMap(notIn -> {
                     Select rows = notIn.rows();
                     List<Expr> values = notIn.values();
@@ -41,7 +42,7 @@ final class NotInToNotExists implements ConditionRule {
                     List<Expr> nullableColumns = notIn.nullableColumns();
                     if (values.size() > 1 && !(nullableValues.isEmpty() && nullableColumns.isEmpty())) {
                         // A NULL leaves a pair of rows undecided only if their other columns agree.
-                        Expr undecided = new Infix(Expr.and(matches), "IS NOT", new Constant("FALSE", "bool"));
+                        Expr undecided = new Infix(Expr.and(matches), Operator.IS_NOT, new Constant("FALSE", "bool"));
                         if (!nullableColumns.isEmpty()) {
                             tests.add(none(
                                     rows, List.of(Expr.or(Lists.transform(nullableColumns, Expr::isNull)), undecided)));

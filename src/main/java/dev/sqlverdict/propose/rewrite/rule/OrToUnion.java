@@ -1,23 +1,24 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import static dev.sqlverdict.query.tree.Expr.concat;
+import static dev.sqlverdict.sql.ast.Expr.concat;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Between;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Position;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Mapper;
-import dev.sqlverdict.query.tree.Page;
-import dev.sqlverdict.query.tree.Projection;
-import dev.sqlverdict.query.tree.Query;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.SetOperation;
-import dev.sqlverdict.query.tree.SortKey;
+import dev.sqlverdict.analysis.RuntimeErrors;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Between;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Position;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Page;
+import dev.sqlverdict.sql.ast.Projection;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.SetOperation;
+import dev.sqlverdict.sql.ast.SortKey;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,7 +46,7 @@ final class OrToUnion implements SelectRule {
             return Stream.empty();
         }
         return select.conditions().stream()
-                .filter(condition -> !Functions.canFail(condition))
+                .filter(condition -> !RuntimeErrors.canFail(condition))
                 .flatMap(condition -> {
                     List<Expr> branches = branches(condition, select);
                     if (branches.size() < 2
@@ -86,8 +87,18 @@ final class OrToUnion implements SelectRule {
                                 || test instanceof Subquery
                                 || (test instanceof Infix infix
                                         && infix.is(
-                                                "=", "IN", "= ANY", "LIKE", "ILIKE", "<", "<=", ">", ">=", "@>", "@@",
-                                                "&&"))));
+                                                Operator.EQUAL,
+                                                Operator.IN,
+                                                Operator.EQUAL_ANY,
+                                                Operator.LIKE,
+                                                Operator.ILIKE,
+                                                Operator.LESS,
+                                                Operator.AT_MOST,
+                                                Operator.GREATER,
+                                                Operator.AT_LEAST,
+                                                Operator.of("@>"),
+                                                Operator.of("@@"),
+                                                Operator.of("&&")))));
     }
 
     private static Stream<Query> union(Select select, List<Select> parts) {

@@ -1,16 +1,16 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import static dev.sqlverdict.query.tree.Expr.concat;
+import static dev.sqlverdict.sql.ast.Expr.concat;
 
 import com.google.common.collect.Lists;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Item;
-import dev.sqlverdict.query.tree.Keys;
-import dev.sqlverdict.query.tree.Mapper;
-import dev.sqlverdict.query.tree.Projection;
-import dev.sqlverdict.query.tree.Relation;
-import dev.sqlverdict.query.tree.Select;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Keys;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Projection;
+import dev.sqlverdict.sql.ast.Relation;
+import dev.sqlverdict.sql.ast.Select;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

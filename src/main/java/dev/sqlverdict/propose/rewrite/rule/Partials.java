@@ -1,26 +1,28 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import static dev.sqlverdict.query.tree.Expr.concat;
+import static dev.sqlverdict.sql.ast.Expr.concat;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Call;
-import dev.sqlverdict.query.tree.Expr.Case;
-import dev.sqlverdict.query.tree.Expr.Cast;
-import dev.sqlverdict.query.tree.Expr.Constant;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Keys;
-import dev.sqlverdict.query.tree.Mapper;
-import dev.sqlverdict.query.tree.Nulls;
-import dev.sqlverdict.query.tree.Projection;
-import dev.sqlverdict.query.tree.Query;
-import dev.sqlverdict.query.tree.Relation;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.Types;
+import dev.sqlverdict.analysis.RuntimeErrors;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.ast.Expr.Case;
+import dev.sqlverdict.sql.ast.Expr.Cast;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.ast.Keys;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Nulls;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Projection;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Relation;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.Types;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -95,7 +97,7 @@ final class Partials {
                 || !call.order().isEmpty()
                 || call.arguments().size() != 1
                 || !call.all(Query.class).isEmpty()
-                || Functions.canFail(call)) {
+                || RuntimeErrors.canFail(call)) {
             return false;
         }
         Optional<? extends Expr> total =
@@ -107,7 +109,8 @@ final class Partials {
                         exactSum(call).map(sum -> Types.of(call).equals("int8") ? new Cast(sum, "bigint", true) : sum);
                     case "avg" ->
                         exactSum(renamed(call, "sum"))
-                                .flatMap(sum -> count(renamed(call, "count")).map(count -> new Infix(sum, "/", count)));
+                                .flatMap(sum -> count(renamed(call, "count"))
+                                        .map(count -> new Infix(sum, Operator.DIVIDE, count)));
                     default -> Optional.empty();
                 };
         total.ifPresent(expr -> totals.put(call, expr));

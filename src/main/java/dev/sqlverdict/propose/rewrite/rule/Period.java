@@ -1,17 +1,18 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import static dev.sqlverdict.query.tree.Expr.concat;
+import static dev.sqlverdict.sql.ast.Expr.concat;
 
 import com.google.common.base.Ascii;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Call;
-import dev.sqlverdict.query.tree.Expr.Case;
-import dev.sqlverdict.query.tree.Expr.Cast;
-import dev.sqlverdict.query.tree.Expr.Constant;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.Types;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.ast.Expr.Case;
+import dev.sqlverdict.sql.ast.Expr.Cast;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Types;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -72,7 +73,7 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
 
     private static Optional<Period> over(Expr moment, String unit, String valueType) {
         if (moment instanceof Infix local
-                && local.is("AT TIME ZONE")
+                && local.is(Operator.AT_TIME_ZONE)
                 && local.right().isConstant()
                 && local.left() instanceof Ref column
                 && Types.of(column).equals("timestamptz")) {
@@ -84,38 +85,43 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
     }
 
     /** The same test on the bare column. */
-    Optional<Expr> range(String operator, Expr value) {
-        return start(value).filter(start -> !isText() || operator.equals("=")).flatMap(start -> {
-            Expr end = valueType.equals("date")
-                    ? new Infix(start, "+", Constant.ONE)
-                    : new Infix(
-                            start,
-                            "+",
-                            new Constant(
-                                    "INTERVAL " + Quoting.literal(unit.equals("quarter") ? "3 months" : "1 " + unit),
-                                    "interval"));
-            // A value in the middle of a period equals no period's start.
-            Expr exact = isText()
-                    ? Call.of("to_char", start, format()).eq(value)
-                    : valueType.startsWith("timestamp") && !start.equals(value)
-                            ? start.eq(Types.typed(value, valueType))
-                            : null;
-            Expr next = exact == null ? start : new Case(null, List.of(exact), List.of(start), end);
-            // An infinite period ends where it starts, so only a bound on its last moment includes it.
-            boolean open = isFinite(value);
-            Expr last = new Infix(end, "-", TICK);
-            Expr untilEnd = open ? bound("<", end) : bound("<=", last);
-            return Optional.ofNullable(
-                    switch (operator) {
-                        case "=" ->
-                            Expr.and(concat(
-                                    List.of(bound(">=", start), untilEnd), exact == null ? List.of() : List.of(exact)));
-                        case ">=", "<" -> bound(operator, next);
-                        case ">" -> open ? bound(">=", end) : bound(">", last);
-                        case "<=" -> untilEnd;
-                        default -> null;
-                    });
-        });
+    Optional<Expr> range(Operator operator, Expr value) {
+        return start(value)
+                .filter(start -> !isText() || operator.equals(Operator.EQUAL))
+                .flatMap(start -> {
+                    Expr end = valueType.equals("date")
+                            ? new Infix(start, Operator.PLUS, Constant.ONE)
+                            : new Infix(
+                                    start,
+                                    Operator.PLUS,
+                                    new Constant(
+                                            "INTERVAL "
+                                                    + Quoting.literal(
+                                                            unit.equals("quarter") ? "3 months" : "1 " + unit),
+                                            "interval"));
+                    // A value in the middle of a period equals no period's start.
+                    Expr exact = isText()
+                            ? Call.of("to_char", start, format()).eq(value)
+                            : valueType.startsWith("timestamp") && !start.equals(value)
+                                    ? start.eq(Types.typed(value, valueType))
+                                    : null;
+                    Expr next = exact == null ? start : new Case(null, List.of(exact), List.of(start), end);
+                    // An infinite period ends where it starts, so only a bound on its last moment includes it.
+                    boolean open = isFinite(value);
+                    Expr last = new Infix(end, Operator.MINUS, TICK);
+                    Expr untilEnd = open ? bound(Operator.LESS, end) : bound(Operator.AT_MOST, last);
+                    return Optional.ofNullable(
+                            switch (operator.symbol()) {
+                                case "=" ->
+                                    Expr.and(concat(
+                                            List.of(bound(Operator.AT_LEAST, start), untilEnd),
+                                            exact == null ? List.of() : List.of(exact)));
+                                case ">=", "<" -> bound(operator, next);
+                                case ">" -> open ? bound(Operator.AT_LEAST, end) : bound(Operator.GREATER, last);
+                                case "<=" -> untilEnd;
+                                default -> null;
+                            });
+                });
     }
 
     /** Where the period that holds the value begins. */
@@ -148,11 +154,11 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
         return new Constant(valueType, Types.UNTYPED);
     }
 
-    private Expr bound(String operator, Expr value) {
+    private Expr bound(Operator operator, Expr value) {
         return new Infix(
                 column,
                 operator,
-                zone == null ? value : new Infix(new Cast(value, "timestamp", false), "AT TIME ZONE", zone));
+                zone == null ? value : new Infix(new Cast(value, "timestamp", false), Operator.AT_TIME_ZONE, zone));
     }
 
     /** Whether the value is a year, a text, or made of nothing but finite literals and the clock. */
@@ -180,9 +186,9 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
         return Expr.and(range.conjuncts().stream()
                 .filter(test -> !test.isConstant())
                 .map(Infix.class::cast)
-                .<Expr>map(bound -> bound.is("<", "<=")
+                .<Expr>map(bound -> bound.is(Operator.LESS, Operator.AT_MOST)
                         ? bound
-                        : new Infix(column, bound.operator(), new Infix(bound.right(), "-", CLOCK_CHANGE)))
+                        : new Infix(column, bound.operator(), new Infix(bound.right(), Operator.MINUS, CLOCK_CHANGE)))
                 .toList());
     }
 

@@ -1,20 +1,22 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Between;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Junction;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Item;
-import dev.sqlverdict.query.tree.Mapper;
-import dev.sqlverdict.query.tree.Node;
-import dev.sqlverdict.query.tree.Query;
-import dev.sqlverdict.query.tree.Relation;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.SetOperation;
-import dev.sqlverdict.query.tree.Types;
-import dev.sqlverdict.query.tree.With;
+import dev.sqlverdict.analysis.RuntimeErrors;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Between;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Junction;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Relation;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.SetOperation;
+import dev.sqlverdict.sql.ast.Types;
+import dev.sqlverdict.sql.ast.With;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +37,9 @@ final class Pushdown {
                     .flatMap(left -> into(operation.right(), relation, condition)
                             .map(right -> operation.withBranches(left, right)));
         }
-        Select select = (Select) query;
+        if (!(query instanceof Select select)) {
+            return Optional.empty();
+        }
         Map<Expr, Expr> origins = new HashMap<>();
         for (Ref column : condition.inputs()) {
             Expr origin = select.exprs().get(relation.position(column.name()));
@@ -55,7 +59,7 @@ final class Pushdown {
         Select alone = Select.of(List.of(Item.of(expr)), List.of(), List.of());
         return alone.isRowByRow()
                 && expr.all(Query.class).isEmpty()
-                && !Functions.canFail(expr)
+                && !RuntimeErrors.canFail(expr)
                 && !select.page().cuts()
                 && !select.hasGroupingSets()
                 && (!select.isGrouped() || !select.groupBy().isEmpty())
@@ -73,7 +77,8 @@ final class Pushdown {
         }
         List<Node> operands = condition.children();
         boolean test = condition instanceof Between
-                || (condition instanceof Infix infix && (infix.isComparison() || infix.is("IN", "= ANY", "LIKE")));
+                || (condition instanceof Infix infix
+                        && (infix.isComparison() || infix.is(Operator.IN, Operator.EQUAL_ANY, Operator.LIKE)));
         return test
                 && operands.stream().filter(Ref.class::isInstance).count() == 1
                 && operands.stream().allMatch(each -> each instanceof Ref || ((Expr) each).isConstant());
@@ -84,6 +89,8 @@ final class Pushdown {
         if (query instanceof SetOperation operation) {
             return !operation.keepsDuplicates() || isBarrier(operation.left()) || isBarrier(operation.right());
         }
-        return query instanceof With with ? isBarrier(with.body()) : !((Select) query).isRowByRow();
+        return query instanceof With with
+                ? isBarrier(with.body())
+                : query instanceof Select select && !select.isRowByRow();
     }
 }

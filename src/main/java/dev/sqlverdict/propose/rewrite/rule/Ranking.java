@@ -1,17 +1,18 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import static dev.sqlverdict.query.tree.Expr.concat;
+import static dev.sqlverdict.sql.ast.Expr.concat;
 
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Between;
-import dev.sqlverdict.query.tree.Expr.Call;
-import dev.sqlverdict.query.tree.Expr.Constant;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.Types;
-import dev.sqlverdict.query.tree.Window;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Between;
+import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.Types;
+import dev.sqlverdict.sql.ast.Window;
 import java.util.stream.Stream;
 
 /** A {@code row_number()} of a subquery, of which the outer query keeps only the first {@code count} of each partition. */
@@ -19,10 +20,10 @@ record Ranking(Window window, Expr count) {
     static Stream<Ranking> of(Select outer, FromItem entry, Select inner) {
         return concat(outer.conditions(), entry.on()).stream()
                 .flatMap(condition -> condition instanceof Between between
-                                && between.operator().equals("BETWEEN")
-                        ? Stream.of(new Infix(between.subject(), "<=", between.high()))
+                                && between.operator().equals(Operator.BETWEEN)
+                        ? Stream.of(new Infix(between.subject(), Operator.AT_MOST, between.high()))
                         : Infix.comparisons(condition))
-                .flatMap(test -> test.is("=", "<", "<=")
+                .flatMap(test -> test.is(Operator.EQUAL, Operator.LESS, Operator.AT_MOST)
                                 && test.left() instanceof Ref column
                                 && column.relation().equals(entry.relation())
                                 && inner.exprs().get(entry.relation().position(column.name())) instanceof Call call

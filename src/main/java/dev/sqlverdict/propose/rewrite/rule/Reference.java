@@ -3,11 +3,11 @@ package dev.sqlverdict.propose.rewrite.rule;
 import com.google.common.collect.Streams;
 import dev.sqlverdict.catalog.ForeignKey;
 import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Keys;
-import dev.sqlverdict.query.tree.Relation;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Keys;
+import dev.sqlverdict.sql.ast.Relation;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,16 +1,16 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.syntax.QueryPrinter;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Item;
-import dev.sqlverdict.query.tree.Mapper;
-import dev.sqlverdict.query.tree.Query;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.Types;
+import dev.sqlverdict.analysis.RuntimeErrors;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.Types;
+import dev.sqlverdict.sql.parse.SqlPrinter;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -54,7 +54,7 @@ final class RestrictSubquery implements SelectRule {
     /** What the conditions on the other column's table say about this column. */
     private static Stream<Expr> restriction(Select select, Expr column, Ref other) {
         List<Expr> filters = select.filters(other.relation()).stream()
-                .filter(filter -> !Functions.canFail(filter))
+                .filter(filter -> !RuntimeErrors.canFail(filter))
                 .toList();
         return select
                 .entry(other.relation())
@@ -81,9 +81,9 @@ final class RestrictSubquery implements SelectRule {
 
     private static boolean isRestricted(Query query, Expr restriction) {
         List<String> lists = query.all(Subquery.class).stream()
-                .map(subquery -> QueryPrinter.fingerprint(subquery.query()))
+                .map(subquery -> SqlPrinter.fingerprint(subquery.query()))
                 .toList();
         return restriction.here(Subquery.class).stream()
-                .anyMatch(list -> lists.contains(QueryPrinter.fingerprint(list.query())));
+                .anyMatch(list -> lists.contains(SqlPrinter.fingerprint(list.query())));
     }
 }

@@ -1,6 +1,6 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.tree.Node;
+import dev.sqlverdict.sql.ast.Node;
 import java.util.Optional;
 
 /** Replaces one part of a query by another that gives the same result on every database that keeps its constraints. */

@@ -1,8 +1,8 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Node;
-import dev.sqlverdict.query.tree.Select;
+import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Select;
 import java.util.Optional;
 import java.util.stream.Stream;
 

@@ -1,25 +1,26 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import static dev.sqlverdict.query.tree.Expr.concat;
+import static dev.sqlverdict.sql.ast.Expr.concat;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Call;
-import dev.sqlverdict.query.tree.Expr.Constant;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Item;
-import dev.sqlverdict.query.tree.Mapper;
-import dev.sqlverdict.query.tree.Nulls;
-import dev.sqlverdict.query.tree.Projection;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.SortKey;
-import dev.sqlverdict.query.tree.Types;
-import dev.sqlverdict.query.tree.Window;
+import dev.sqlverdict.analysis.RuntimeErrors;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Nulls;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Projection;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.SortKey;
+import dev.sqlverdict.sql.ast.Types;
+import dev.sqlverdict.sql.ast.Window;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -89,7 +90,7 @@ final class SelfJoinToWindow implements SelectRule {
         Correlation correlation = new Correlation(
                 grouped,
                 grouped.groupBy().stream()
-                        .map(key -> new Infix(key, "=", onto.on(key)))
+                        .map(key -> new Infix(key, Operator.EQUAL, onto.on(key)))
                         .toList(),
                 List.of());
         if (!fits(correlation, entry)) {
@@ -121,7 +122,7 @@ final class SelfJoinToWindow implements SelectRule {
     private static boolean fits(Correlation correlation, FromItem entry) {
         Select rest = correlation.rest();
         return correlation.mirrors(entry)
-                && !Functions.canFail(rest.rows(Item.of(rest.aggregates())))
+                && !RuntimeErrors.canFail(rest.rows(Item.of(rest.aggregates())))
                 && rest.aggregates().stream()
                         .allMatch(call -> !call.distinct()
                                 && call.order().isEmpty()
@@ -135,12 +136,12 @@ final class SelfJoinToWindow implements SelectRule {
                     .filter(none -> correlation.others().isEmpty());
         }
         return Infix.comparisons(correlation.others().get(0))
-                .filter(test -> test.is("<=", ">=")
+                .filter(test -> test.is(Operator.AT_MOST, Operator.AT_LEAST)
                         && test.right() instanceof Ref column
                         && !column.field().nullable()
                         && !test.left().equals(column)
                         && correlation.onto(entry).on(test.left()).equals(column))
-                .map(test -> List.of(new SortKey(test.right(), test.is("<=") ? "" : "DESC")))
+                .map(test -> List.of(new SortKey(test.right(), test.is(Operator.AT_MOST) ? "" : "DESC")))
                 .findFirst();
     }
 

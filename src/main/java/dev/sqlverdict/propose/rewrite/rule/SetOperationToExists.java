@@ -1,16 +1,17 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import static dev.sqlverdict.query.tree.Expr.concat;
+import static dev.sqlverdict.sql.ast.Expr.concat;
 
 import com.google.common.collect.Streams;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Node;
-import dev.sqlverdict.query.tree.Nulls;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.SetOperation;
-import dev.sqlverdict.query.tree.Types;
+import dev.sqlverdict.analysis.RuntimeErrors;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Nulls;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.SetOperation;
+import dev.sqlverdict.sql.ast.Types;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,12 +27,12 @@ final class SetOperationToExists implements Rule {
     @Override
     public Optional<Step> apply(Node node, Context context) {
         if (!(node instanceof SetOperation operation)
-                || operation.operator().equals("UNION")
+                || operation.operator() == SetOperation.Kind.UNION
                 || operation.keepsDuplicates()
                 || !(operation.left() instanceof Select left && left.isPlainSet())
                 || !(operation.right() instanceof Select right && right.isPlainSet())
                 || !Functions.isRepeatable(operation)
-                || Functions.canFail(operation)) {
+                || RuntimeErrors.canFail(operation)) {
             return Optional.empty();
         }
         // Set operations take two NULLs for equal, and = does not.
@@ -47,7 +48,7 @@ final class SetOperationToExists implements Rule {
         }
         Expr found = Subquery.exists(right.and(Streams.zip(right.exprs().stream(), left.exprs().stream(), Expr::eq)
                 .toList()));
-        Select result = left.and(List.of(operation.operator().equals("EXCEPT") ? found.not() : found))
+        Select result = left.and(List.of(operation.operator() == SetOperation.Kind.EXCEPT ? found.not() : found))
                 .withDistinct(true)
                 .withPage(left.positions().on(operation.page()));
         return Optional.of(new Step(

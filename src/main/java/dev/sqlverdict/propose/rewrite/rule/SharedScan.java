@@ -1,19 +1,19 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import static dev.sqlverdict.query.tree.Expr.concat;
+import static dev.sqlverdict.sql.ast.Expr.concat;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Call;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Mapper;
-import dev.sqlverdict.query.tree.Projection;
-import dev.sqlverdict.query.tree.Query;
-import dev.sqlverdict.query.tree.Select;
+import dev.sqlverdict.analysis.RuntimeErrors;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Projection;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Select;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -60,7 +60,7 @@ final class SharedScan {
                 .allMatch(condition -> condition.reads().size() == 1
                         && condition.readsAny(first.relations())
                         && condition.all(Query.class).isEmpty()
-                        && !Functions.canFail(condition));
+                        && !RuntimeErrors.canFail(condition));
         if (fits) {
             aligned.put(select, same);
         }

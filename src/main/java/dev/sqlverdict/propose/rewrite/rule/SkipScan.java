@@ -2,23 +2,24 @@ package dev.sqlverdict.propose.rewrite.rule;
 
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Call;
-import dev.sqlverdict.query.tree.Expr.Constant;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Item;
-import dev.sqlverdict.query.tree.Mapper;
-import dev.sqlverdict.query.tree.Nulls;
-import dev.sqlverdict.query.tree.Page;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.SetOperation;
-import dev.sqlverdict.query.tree.SortKey;
-import dev.sqlverdict.query.tree.Types;
-import dev.sqlverdict.query.tree.With;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Nulls;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Page;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.SetOperation;
+import dev.sqlverdict.sql.ast.SortKey;
+import dev.sqlverdict.sql.ast.Types;
+import dev.sqlverdict.sql.ast.With;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -81,7 +82,8 @@ final class SkipScan implements SelectRule {
         FromItem previous = FromItem.of("hops", seed);
         Ref value = previous.relation().column(column.name());
         FromItem next = FromItem.of(
-                "next", rows.and(List.of(new Infix(column, ">", value))).withPage(first.page()));
+                "next",
+                rows.and(List.of(new Infix(column, Operator.GREATER, value))).withPage(first.page()));
         Select step = Select.of(Item.of(next.relation().columns()), List.of(previous, next), List.of());
         With.Cte hops = new With.Cte(seed.relation(), seed.storage(), SetOperation.unionAll(List.of(first, step)));
         FromItem values = select.neverNull(column)

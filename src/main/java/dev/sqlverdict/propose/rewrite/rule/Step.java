@@ -1,6 +1,6 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.tree.Node;
+import dev.sqlverdict.sql.ast.Node;
 import java.util.List;
 
 /**

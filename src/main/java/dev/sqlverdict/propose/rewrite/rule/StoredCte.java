@@ -1,13 +1,13 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Functions;
-import dev.sqlverdict.query.tree.Mapper;
-import dev.sqlverdict.query.tree.Node;
-import dev.sqlverdict.query.tree.Page;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.With;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Page;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.With;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,16 +1,17 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import static dev.sqlverdict.query.tree.Expr.concat;
+import static dev.sqlverdict.sql.ast.Expr.concat;
 
 import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Constant;
-import dev.sqlverdict.query.tree.FromItem;
-import dev.sqlverdict.query.tree.Page;
-import dev.sqlverdict.query.tree.Projection;
-import dev.sqlverdict.query.tree.Select;
-import dev.sqlverdict.query.tree.SortKey;
 import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Page;
+import dev.sqlverdict.sql.ast.Projection;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.SortKey;
+import dev.sqlverdict.sql.ast.TableName;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -114,6 +115,9 @@ final class TopPerParent implements SelectRule {
         Name name = reference.target().name();
         boolean onPath =
                 context.catalog().resolve(null, name.name()).map(Table::name).equals(Optional.of(name));
-        return FromItem.of(name.name(), new FromItem.Stored(reference.target(), !onPath, null));
+        return FromItem.of(
+                name.name(),
+                new FromItem.Stored(
+                        reference.target(), new TableName(onPath ? null : name.schema(), name.name()), null));
     }
 }

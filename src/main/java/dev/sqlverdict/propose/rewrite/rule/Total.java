@@ -1,13 +1,13 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import static dev.sqlverdict.query.tree.Expr.concat;
+import static dev.sqlverdict.sql.ast.Expr.concat;
 
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Subquery;
-import dev.sqlverdict.query.tree.Node;
-import dev.sqlverdict.query.tree.Select;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Select;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

@@ -1,12 +1,13 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Constant;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.Types;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Types;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -28,7 +29,7 @@ final class UnwrapArithmetic implements ConditionRule {
     public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
         return Infix.comparisons(condition)
                 .filter(comparison -> comparison.right().isConstant())
-                .flatMap(comparison -> comparison.left() instanceof Infix sum && sum.is("+", "-")
+                .flatMap(comparison -> comparison.left() instanceof Infix sum && sum.is(Operator.PLUS, Operator.MINUS)
                         ? Stream.concat(
                                 solve(sum, comparison),
                                 bound(sum, comparison)
@@ -52,19 +53,23 @@ final class UnwrapArithmetic implements ConditionRule {
                     ? Stream.of(new Infix(
                             column,
                             comparison.operator(),
-                            new Infix(widened(value, type), sum.is("+") ? "-" : "+", sum.right())))
+                            new Infix(
+                                    widened(value, type),
+                                    sum.is(Operator.PLUS) ? Operator.MINUS : Operator.PLUS,
+                                    sum.right())))
                     : Stream.empty();
         } else if (sum.right() instanceof Ref column && sum.left().isConstant()) {
-            if (sum.is("+")) {
-                return solve(new Infix(column, "+", sum.left()), comparison);
+            if (sum.is(Operator.PLUS)) {
+                return solve(new Infix(column, Operator.PLUS, sum.left()), comparison);
             }
             // a - column < b is a - b < column, except for NaN, which is the largest numeric on either side.
             return shifts(column, value)
                             && !Types.of(column).equals("numeric")
                             && !Types.of(sum.left()).equals(Types.UNTYPED)
                             && fits(sum.left(), Types.of(column))
-                            && Types.of(new Infix(column, "-", value)).equals(Types.of(column))
-                    ? Stream.of(new Infix(new Infix(sum.left(), "-", value), comparison.operator(), column))
+                            && Types.of(new Infix(column, Operator.MINUS, value))
+                                    .equals(Types.of(column))
+                    ? Stream.of(new Infix(new Infix(sum.left(), Operator.MINUS, value), comparison.operator(), column))
                     : Stream.empty();
         }
         return Stream.empty();
@@ -75,14 +80,22 @@ final class UnwrapArithmetic implements ConditionRule {
         String unit = unit(sum.right());
         if (!(sum.left() instanceof Ref column)
                 || !Types.isMoment(Types.of(column))
-                || comparison.is("=", "<>")
+                || comparison.is(Operator.EQUAL, Operator.NOT_EQUAL)
                 || !(CLOCK_UNITS.contains(unit) || CALENDAR_UNITS.contains(unit) || UNEVEN_UNITS.contains(unit))) {
             return Stream.empty();
         }
         Expr slack = UNEVEN_UNITS.contains(unit) ? new Constant("INTERVAL '4 days'", "interval") : Period.CLOCK_CHANGE;
-        Expr shifted = new Infix(Types.typed(comparison.right(), Types.of(sum)), sum.is("+") ? "-" : "+", sum.right());
+        Expr shifted = new Infix(
+                Types.typed(comparison.right(), Types.of(sum)),
+                sum.is(Operator.PLUS) ? Operator.MINUS : Operator.PLUS,
+                sum.right());
         return Stream.of(new Infix(
-                column, comparison.operator(), new Infix(shifted, comparison.is("<", "<=") ? "+" : "-", slack)));
+                column,
+                comparison.operator(),
+                new Infix(
+                        shifted,
+                        comparison.is(Operator.LESS, Operator.AT_MOST) ? Operator.PLUS : Operator.MINUS,
+                        slack)));
     }
 
     /** The one unit of an interval literal; empty for anything else. */

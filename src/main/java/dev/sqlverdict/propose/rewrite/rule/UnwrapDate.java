@@ -1,9 +1,10 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Between;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Row;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Between;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Row;
+import dev.sqlverdict.sql.ast.Operator;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -49,13 +50,13 @@ final class UnwrapDate implements ConditionRule {
     }
 
     private static List<Infix> comparisons(Expr condition) {
-        if (condition instanceof Between between && between.operator().equals("BETWEEN")) {
+        if (condition instanceof Between between && between.operator().equals(Operator.BETWEEN)) {
             return List.of(
-                    new Infix(between.subject(), ">=", between.low()),
-                    new Infix(between.subject(), "<=", between.high()));
-        } else if (condition instanceof Infix in && in.is("IN") && in.right() instanceof Row row) {
+                    new Infix(between.subject(), Operator.AT_LEAST, between.low()),
+                    new Infix(between.subject(), Operator.AT_MOST, between.high()));
+        } else if (condition instanceof Infix in && in.is(Operator.IN) && in.right() instanceof Row row) {
             return row.values().stream()
-                    .map(value -> new Infix(in.left(), "=", value))
+                    .map(value -> new Infix(in.left(), Operator.EQUAL, value))
                     .toList();
         }
         return Infix.comparisons(condition)

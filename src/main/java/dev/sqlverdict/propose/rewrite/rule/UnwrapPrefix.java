@@ -1,11 +1,12 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Call;
-import dev.sqlverdict.query.tree.Expr.Constant;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.Types;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Types;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -27,7 +28,7 @@ final class UnwrapPrefix implements ConditionRule {
                                 && takesPrefix(call)
                                 && call.arguments().get(0) instanceof Ref column
                                 && Types.isText(Types.of(column))
-                        ? Stream.of(new Infix(column, "LIKE", pattern(test.right())))
+                        ? Stream.of(new Infix(column, Operator.LIKE, pattern(test.right())))
                         : Stream.empty())
                 .filter(like -> !beside.contains(like))
                 .map(like -> new Step(
@@ -44,6 +45,8 @@ final class UnwrapPrefix implements ConditionRule {
 
     private static Expr pattern(Expr prefix) {
         return new Infix(
-                Call.of("replace", prefix, Constant.text("\\"), Constant.text("\\\\")), "||", Constant.text("%"));
+                Call.of("replace", prefix, Constant.text("\\"), Constant.text("\\\\")),
+                Operator.of("||"),
+                Constant.text("%"));
     }
 }

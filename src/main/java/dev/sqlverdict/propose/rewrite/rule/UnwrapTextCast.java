@@ -1,13 +1,14 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.query.tree.Expr;
-import dev.sqlverdict.query.tree.Expr.Case;
-import dev.sqlverdict.query.tree.Expr.Cast;
-import dev.sqlverdict.query.tree.Expr.Constant;
-import dev.sqlverdict.query.tree.Expr.Infix;
-import dev.sqlverdict.query.tree.Expr.Ref;
-import dev.sqlverdict.query.tree.Types;
 import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Case;
+import dev.sqlverdict.sql.ast.Expr.Cast;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Types;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -61,7 +62,7 @@ final class UnwrapTextCast implements ConditionRule {
             case "int8" -> {
                 Expr fits = new Expr.Between(
                         new Cast(text, "numeric", false),
-                        "BETWEEN",
+                        Operator.BETWEEN,
                         new Constant(Long.toString(Long.MIN_VALUE), "int8"),
                         new Constant(Long.toString(Long.MAX_VALUE), "int8"));
                 yield Stream.of(when(matches(text, INTEGER), castIf(fits, text, "bigint")));
@@ -72,7 +73,7 @@ final class UnwrapTextCast implements ConditionRule {
     }
 
     private static Expr matches(Expr text, String pattern) {
-        return new Infix(text, "~", Constant.text(pattern));
+        return new Infix(text, Operator.REGEX, Constant.text(pattern));
     }
 
     private static Expr castIf(Expr test, Expr text, String type) {

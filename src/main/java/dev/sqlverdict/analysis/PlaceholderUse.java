@@ -1,0 +1,170 @@
+package dev.sqlverdict.analysis;
+
+import com.google.common.collect.Streams;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.ColumnName;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Expr.Row;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.Field;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Page;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.SetOperation;
+import dev.sqlverdict.sql.ast.ValuesList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One place where a placeholder stands, and what it is for there.
+ *
+ * @param placeholder the very node, so that its span can be looked up
+ * @param value the placeholder, or the expression around it that plays the role, such as {@code $1 || '%'}
+ * @param operand what the value is compared with or written to; null for the other roles, and for an INSERT whose column is unknown
+ * @param operator that of a comparison, with the operand on its left
+ */
+public record PlaceholderUse(
+        Constant placeholder,
+        Role role,
+        Expr value,
+        @Nullable Expr operand,
+        @Nullable Operator operator) {
+    public enum Role {
+        EQUAL,
+        /** A pattern, or a part of a document, an array or a text. */
+        SEARCH,
+        /** The opposite of either. */
+        EXCLUDE,
+        AT_LEAST,
+        ABOVE,
+        AT_MOST,
+        BELOW,
+        /** Written to a column, by SET or INSERT. */
+        ASSIGNED,
+        LIMIT,
+        OFFSET,
+        OTHER
+    }
+
+    private static final Map<String, Role> BOUNDS =
+            Map.of(">=", Role.AT_LEAST, ">", Role.ABOVE, "<=", Role.AT_MOST, "<", Role.BELOW);
+    private static final Set<String> SEARCHES =
+            Set.of("@>", "<@", "&&", "?", "?|", "?&", "@@", "@?", "<%", "%>", "<->", "<<=", ">>=");
+
+    /**
+     * Every use in a parsed or bound tree, each by the innermost construct that gives it a role. Placeholders within unknown syntax or
+     * a window's frame are not among them.
+     */
+    public static List<PlaceholderUse> all(Node root) {
+        IdentityHashMap<Constant, PlaceholderUse> uses = new IdentityHashMap<>();
+        for (Node node : root.all(Node.class)) {
+            of(node).forEach(use -> uses.put(use.placeholder, use));
+        }
+        return root.all(Constant.class).stream()
+                .filter(Constant::isPlaceholder)
+                .map(each -> uses.getOrDefault(each, new PlaceholderUse(each, Role.OTHER, each, null, null)))
+                .toList();
+    }
+
+    private static Stream<PlaceholderUse> of(Node node) {
+        if (node instanceof Page page) {
+            return Stream.concat(
+                    within(page.limit(), Role.LIMIT, null, null), within(page.offset(), Role.OFFSET, null, null));
+        } else if (node instanceof Dml.Assignment assignment) {
+            return assigned(
+                    assignment.columns(),
+                    assignment.columns().size() > 1
+                            ? Restriction.fields(assignment.value())
+                            : List.of(assignment.value()));
+        } else if (node instanceof Dml write) {
+            return write.actions().stream()
+                    .flatMap(action -> Stream.ofNullable(action.inserted()))
+                    .flatMap(rows -> inserted(rows, write));
+        }
+        return node instanceof Expr condition
+                ? Restriction.readings(condition).stream().flatMap(PlaceholderUse::compared)
+                : Stream.empty();
+    }
+
+    private static Stream<PlaceholderUse> compared(Restriction test) {
+        Role role = role(test.operator());
+        if (role == Role.OTHER || !readsRow(test.operand())) {
+            return Stream.empty();
+        }
+        List<Expr> operands = Restriction.fields(test.operand());
+        // In "(a, b) IN (($1, $2), ...)" each value is a row.
+        return test.values().stream()
+                .filter(value -> !readsRow(value))
+                .flatMap(value -> Streams.zip(
+                                operands.stream(),
+                                operands.size() > 1 ? Restriction.fields(value).stream() : Stream.of(value),
+                                (operand, part) -> within(part, role, operand, test.operator()))
+                        .flatMap(uses -> uses));
+    }
+
+    private static boolean readsRow(Expr expr) {
+        return expr.all(Expr.class).stream()
+                .anyMatch(part -> part instanceof Ref
+                        || part instanceof ColumnName
+                        || part instanceof Subquery
+                        || part.equals(Constant.STAR));
+    }
+
+    private static Role role(Operator operator) {
+        if (operator.isNegative()) {
+            return Role.EXCLUDE;
+        } else if (operator.kind() == Operator.Kind.PATTERN || SEARCHES.contains(operator.symbol())) {
+            return Role.SEARCH;
+        }
+        boolean equal = operator.is(Operator.EQUAL, Operator.EQUAL_ANY, Operator.IN)
+                || operator.kind() == Operator.Kind.IDENTITY;
+        return equal ? Role.EQUAL : BOUNDS.getOrDefault(operator.symbol(), Role.OTHER);
+    }
+
+    private static Stream<PlaceholderUse> inserted(Dml.NewRows inserted, Dml write) {
+        List<? extends Expr> columns =
+                inserted.columns().isEmpty() ? write.target().relation().columns() : inserted.columns();
+        return Stream.ofNullable(inserted.rows()).flatMap(PlaceholderUse::rows).flatMap(row -> assigned(columns, row));
+    }
+
+    private static Stream<List<Expr>> rows(Query query) {
+        if (query.withoutCtes() instanceof ValuesList values) {
+            return values.rows().stream().map(Row::values);
+        } else if (query.withoutCtes() instanceof SetOperation operation) {
+            return Stream.concat(rows(operation.left()), rows(operation.right()));
+        }
+        return query.withoutCtes() instanceof Select select ? Stream.of(select.exprs()) : Stream.empty();
+    }
+
+    private static Stream<PlaceholderUse> assigned(List<? extends Expr> columns, List<Expr> values) {
+        return IntStream.range(0, values.size())
+                .boxed()
+                .flatMap(index -> within(
+                        values.get(index),
+                        Role.ASSIGNED,
+                        index < columns.size()
+                                        && !(columns.get(index) instanceof Ref ref
+                                                && ref.field().equals(Field.REST))
+                                ? columns.get(index)
+                                : null,
+                        null));
+    }
+
+    private static Stream<PlaceholderUse> within(
+            @Nullable Expr value, Role role, @Nullable Expr operand, @Nullable Operator operator) {
+        return value == null
+                ? Stream.empty()
+                : value.here(Constant.class).stream()
+                        .filter(Constant::isPlaceholder)
+                        .map(each -> new PlaceholderUse(each, role, value, operand, operator));
+    }
+}

@@ -1,0 +1,107 @@
+package dev.sqlverdict.analysis;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Strings;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.ast.Expr.Opaque;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Relation;
+import dev.sqlverdict.sql.ast.TableName;
+import dev.sqlverdict.sql.ast.With;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** What a statement or any part of it refers to. Views are not looked into unless they are {@linkplain #withViewsExpanded expanded}. */
+public final class References {
+    private References() {}
+
+    /** The tables and views that it names, without its CTEs. It needs no binding. */
+    public static Set<TableName> tableNames(Node node) {
+        Set<TableName> names = new LinkedHashSet<>();
+        collect(node, Set.of(), names);
+        return names;
+    }
+
+    private static void collect(Node node, Set<String> ctes, Set<TableName> names) {
+        if (node instanceof With with) {
+            Set<String> inScope = new HashSet<>(ctes);
+            if (with.recursive()) {
+                with.ctes().forEach(cte -> inScope.add(cte.relation().name()));
+            }
+            for (With.Cte cte : with.ctes()) {
+                collect(cte.query(), inScope, names);
+                inScope.add(cte.relation().name());
+            }
+            collect(with.body(), inScope, names);
+            return;
+        } else if (node instanceof Dml write) {
+            collect(write.target(), Set.of(), names);
+        } else if (node instanceof FromItem.Stored stored) {
+            names.add(new TableName(stored.written().schema(), stored.written().name()));
+        } else if (node instanceof TableName name && (name.schema() != null || !ctes.contains(name.name()))) {
+            names.add(new TableName(name.schema(), name.name()));
+        }
+        node.children().forEach(child -> collect(child, ctes, names));
+    }
+
+    /** The functions that it calls, by the names that it gives them. The schema is empty where it gives none. */
+    public static Set<Name> functions(Node node) {
+        return node.all(Call.class).stream()
+                .map(call -> new Name(Strings.nullToEmpty(call.schema()), call.simpleName()))
+                .collect(toImmutableSet());
+    }
+
+    /** The words of its unknown syntax, any of which may name a table, column or function. */
+    public static Set<String> possibleNames(Node node) {
+        return node.all(Opaque.class).stream()
+                .flatMap(opaque -> opaque.names().stream())
+                .collect(toImmutableSet());
+    }
+
+    /** Each table or view of a bound tree, with those of its columns that are read or written. */
+    public static Map<Name, Set<String>> columns(Node node) {
+        Map<Name, Set<String>> columns = new LinkedHashMap<>();
+        Map<Relation, Table> tables = tables(node);
+        tables.values().forEach(table -> columns.putIfAbsent(table.name(), new LinkedHashSet<>()));
+        for (Ref ref : node.all(Ref.class)) {
+            Table table = tables.get(ref.relation());
+            if (table != null) {
+                requireNonNull(columns.get(table.name()))
+                        .add(table.columns()
+                                .get(ref.relation().position(ref.name()))
+                                .name());
+            }
+        }
+        return columns;
+    }
+
+    /** The table or view behind each relation of a bound tree that has one. */
+    public static Map<Relation, Table> tables(Node node) {
+        Map<Relation, Table> tables = new LinkedHashMap<>();
+        for (FromItem entry : node.all(FromItem.class)) {
+            if (entry.body() instanceof FromItem.Stored stored) {
+                tables.put(entry.relation(), stored.table());
+            }
+        }
+        return tables;
+    }
+
+    /** A bound tree in which each view is a subquery, as far as the definitions could be read. */
+    public static <T extends Node> T withViewsExpanded(T node) {
+        return Mapper.deep(part -> part instanceof FromItem.Stored view && view.definition() != null
+                        ? withViewsExpanded(view.definition())
+                        : null)
+                .on(node);
+    }
+}

@@ -1,0 +1,134 @@
+package dev.sqlverdict.analysis;
+
+import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Between;
+import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.ast.Expr.Cast;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Row;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Relation;
+import dev.sqlverdict.sql.ast.Types;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A condition read as a test of one operand against some values.
+ *
+ * @param operator with the operand on its left
+ * @param values several for a list after IN; one, the array or subquery, after ANY or ALL
+ */
+public record Restriction(Expr operand, Operator operator, List<Expr> values) {
+    /**
+     * Every reading of a parsed or bound condition: both directions of an operator that can be mirrored, both bounds of a BETWEEN,
+     * and for a comparison of rows the columns that it decides on. None for a condition of another form.
+     */
+    public static List<Restriction> readings(Expr condition) {
+        if (condition instanceof Between between && between.operator().equals(Operator.BETWEEN)) {
+            return Expr.concat(
+                    readings(new Infix(between.subject(), Operator.AT_LEAST, between.low())),
+                    readings(new Infix(between.subject(), Operator.AT_MOST, between.high())));
+        }
+        if (!(condition instanceof Infix infix)
+                || infix.operator().kind() == Operator.Kind.ARITHMETIC
+                || infix.operator().kind() == Operator.Kind.ARGUMENT) {
+            return List.of();
+        }
+        List<Expr> left = fields(infix.left());
+        List<Expr> right = fields(infix.right());
+        if (infix.isComparison() && left.size() > 1 && left.size() == right.size()) {
+            return IntStream.range(0, infix.is(Operator.EQUAL) ? left.size() : 1)
+                    .boxed()
+                    .flatMap(index -> readings(new Infix(left.get(index), infix.operator(), right.get(index))).stream())
+                    .toList();
+        }
+        Expr value =
+                infix.right() instanceof Infix escaped && escaped.is(Operator.ESCAPE) ? escaped.left() : infix.right();
+        Stream<Restriction> mirrored = infix.operator().mirrored().stream()
+                .map(mirror -> new Restriction(value, mirror, List.of(infix.left())));
+        return Stream.concat(
+                        Stream.of(new Restriction(
+                                infix.left(),
+                                infix.operator(),
+                                value instanceof Row row ? row.values() : List.of(value))),
+                        mirrored)
+                .toList();
+    }
+
+    /** The readings of a bound condition in which the operand reads only this relation, and the values do not read it. */
+    public static List<Restriction> of(Expr condition, Relation own) {
+        return readings(condition).stream()
+                .filter(test -> test.operand.readsOnly(own)
+                        && test.operand.all(Subquery.class).isEmpty())
+                .filter(test ->
+                        test.values.stream().noneMatch(value -> value.reads().contains(own)))
+                .map(Restriction::withCollation)
+                .toList();
+    }
+
+    /** The values of a row, which EXPLAIN writes as {@code ROW(a, b)}; or else the expression alone. */
+    static List<Expr> fields(Expr expr) {
+        return expr instanceof Row row
+                ? row.values()
+                : expr instanceof Call call && call.is("row") ? call.arguments() : List.of(expr);
+    }
+
+    /** Whether it compares the operand with columns of other relations. */
+    public boolean isJoin() {
+        return values.stream().anyMatch(value -> !value.inputs().isEmpty());
+    }
+
+    public Condition.Kind kind() {
+        boolean isNull = values.equals(List.of(Constant.NULL));
+        return switch (operator.toString()) {
+            case "=" -> Condition.Kind.EQUAL;
+            case "IS", "IS NOT DISTINCT FROM" -> isNull ? Condition.Kind.IS_NULL : Condition.Kind.EQUAL;
+            case "IS NOT", "IS DISTINCT FROM" -> isNull ? Condition.Kind.NOT_NULL : Condition.Kind.NOT_EQUAL;
+            case "IN" ->
+                values.size() == 1 && values.get(0).isConstant() ? Condition.Kind.EQUAL : Condition.Kind.ANY_OF;
+            case "= ANY" -> Condition.Kind.ANY_OF;
+            case "<>", "NOT IN", "<> ALL" -> Condition.Kind.NOT_EQUAL;
+            case "<", "<=", ">", ">=" -> Condition.Kind.RANGE;
+            case "LIKE" -> patternKind("%_");
+            case "GLOB" -> patternKind("*?[");
+            case "^@" -> Condition.Kind.PREFIX;
+            case "ILIKE", "SIMILAR TO", "~", "~*" -> Condition.Kind.PATTERN;
+            case "@>" -> Condition.Kind.CONTAINS;
+            case "&&", "<@" -> Condition.Kind.OVERLAPS;
+            case "?", "?|", "?&" -> Condition.Kind.HAS_KEY;
+            case "@@", "@?" -> Condition.Kind.MATCHES;
+            default -> Condition.Kind.OTHER;
+        };
+    }
+
+    private Condition.Kind patternKind(String wildcards) {
+        return constants().stream().anyMatch(pattern -> !pattern.isEmpty() && wildcards.indexOf(pattern.charAt(0)) < 0)
+                ? Condition.Kind.PREFIX
+                : Condition.Kind.PATTERN;
+    }
+
+    /** The values without their quotes and any {@code ::type}; none unless all of them are literals. */
+    public List<String> constants() {
+        List<String> constants = values.stream()
+                .map(value -> value instanceof Cast cast && cast.postfix() ? cast.operand() : value)
+                .flatMap(value -> value instanceof Constant constant
+                                && !constant.isPlaceholder()
+                                && !constant.equals(Constant.NULL)
+                                && !constant.type().equals(Types.UNKNOWN)
+                        ? Stream.of(constant.value())
+                        : Stream.empty())
+                .toList();
+        return constants.size() == values.size() ? constants : List.of();
+    }
+
+    /** A COLLATE on either side holds for the comparison, and so must be the key's. */
+    private Restriction withCollation() {
+        return values.size() == 1 && values.get(0) instanceof Infix value && value.is(Operator.COLLATE)
+                ? new Restriction(new Infix(operand, Operator.COLLATE, value.right()), operator, List.of(value.left()))
+                : this;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.sqlverdict.analysis;
+
+import com.google.common.primitives.Doubles;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Opaque;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Page;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.Window;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a parsed or bound query promises about the order and the choice of its rows. */
+public final class ResultOrder {
+    private ResultOrder() {}
+
+    /** Whether it has a part that may pick among ties, so that another plan can rightly return other values. */
+    public static boolean leavesChoicesToThePlan(Query query) {
+        return query.withPage(Page.ALL).all(Node.class).stream()
+                .anyMatch(part -> (part instanceof Page page && page.cuts())
+                        || (part instanceof Select select
+                                && !select.distinctOn().isEmpty())
+                        || (part instanceof Subquery subquery
+                                && subquery.keyword().equals("ARRAY"))
+                        || (part instanceof Call call && collectsInOrder(call.simpleName()))
+                        || part instanceof Window
+                        || part instanceof Opaque);
+    }
+
+    /** The rows that are read before a query with this page can stop; infinite unless its LIMIT is a number. */
+    public static double rowsWanted(Page page) {
+        return number(page.limit()).orElse(Double.POSITIVE_INFINITY)
+                + number(page.offset()).orElse(0.0);
+    }
+
+    private static boolean collectsInOrder(String function) {
+        return function.endsWith("agg")
+                || function.equals("group_concat")
+                || function.matches("jsonb?_group_(array|object)");
+    }
+
+    private static Optional<Double> number(@Nullable Expr expr) {
+        return Optional.ofNullable(expr instanceof Constant constant ? Doubles.tryParse(constant.value()) : null);
+    }
+}

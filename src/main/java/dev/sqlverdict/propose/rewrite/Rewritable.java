@@ -1,0 +1,39 @@
+package dev.sqlverdict.propose.rewrite;
+
+import dev.sqlverdict.analysis.StatementKind;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Row;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Page;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.SqlTree;
+import java.util.Optional;
+
+/** Decides which statements the rules can be trusted with. */
+final class Rewritable {
+    /** Some rules compare each condition with every other. */
+    private static final int MAX_NODES = 20_000;
+
+    private Rewritable() {}
+
+    /** The query of a bound tree, unless it writes, locks, has a name that is not resolved, or has a part that rules would misjudge. */
+    static Optional<Query> query(SqlTree tree) {
+        return tree.query()
+                .filter(query -> tree.problems().isEmpty() && StatementKind.of(tree) == StatementKind.QUERY)
+                .filter(query -> query.all(Node.class).size() <= MAX_NODES
+                        && query.all(Node.class).stream().allMatch(Rewritable::isUnderstood));
+    }
+
+    private static boolean isUnderstood(Node node) {
+        return !(node instanceof FromItem.JoinGroup
+                || (node instanceof Page page && page.withTies())
+                || (node instanceof FromItem.Stored stored && !stored.written().isPlain())
+                || (node instanceof Select select && select.items().isEmpty())
+                || (node instanceof Infix test
+                        && test.takesSet()
+                        && test.right() instanceof Row row
+                        && row.values().isEmpty()));
+    }
+}

@@ -1,0 +1,165 @@
+package dev.sqlverdict.sql.ast;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.collect.Lists;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An INSERT, UPDATE, DELETE or MERGE. Its result columns are those of RETURNING.
+ *
+ * @param onError what follows SQLite's OR, such as REPLACE or IGNORE; or empty
+ * @param from the FROM of an UPDATE, or the USING of a DELETE or MERGE
+ * @param where the conjuncts of WHERE, or of a MERGE's ON
+ * @param actions the statement's own action and then each ON CONFLICT; for a MERGE, each WHEN
+ * @param implicit once bound, the relations that it may read without listing them, such as {@code excluded}
+ * @param page SQLite's ORDER BY and LIMIT
+ */
+public record Dml(
+        Verb verb,
+        String onError,
+        FromItem target,
+        List<FromItem> from,
+        List<Expr> where,
+        List<Action> actions,
+        List<Item> returning,
+        List<Relation> implicit,
+        Page page)
+        implements Query {
+    /** MERGE is a verb only of statements, and NOTHING only of actions. */
+    public enum Verb {
+        INSERT,
+        UPDATE,
+        DELETE,
+        MERGE,
+        NOTHING
+    }
+
+    /** The rows that an action is for. */
+    public enum When {
+        ALWAYS,
+        ON_CONFLICT,
+        MATCHED,
+        NOT_MATCHED,
+        NOT_MATCHED_BY_SOURCE
+    }
+
+    /**
+     * One thing that the statement does to rows.
+     *
+     * @param arbiter what stands between ON CONFLICT and DO
+     * @param condition the conjuncts of a WHEN's AND, or of the WHERE of DO UPDATE
+     * @param assignments those of SET
+     */
+    public record Action(
+            When when,
+            @Nullable Expr arbiter,
+            List<Expr> condition,
+            Verb verb,
+            List<Assignment> assignments,
+            @Nullable NewRows inserted)
+            implements Node {
+        @Override
+        public Node map(Mapper mapper) {
+            return new Action(
+                    when,
+                    mapper.onNullable(arbiter),
+                    mapper.on(condition),
+                    verb,
+                    mapper.on(assignments),
+                    mapper.onNullable(inserted));
+        }
+    }
+
+    /** Sets one column, or several from a row or subquery. A column with a subscript or field is {@link Opaque}. */
+    public record Assignment(List<Expr> columns, Expr value) implements Node {
+        @Override
+        public Node map(Mapper mapper) {
+            return new Assignment(mapper.on(columns), mapper.on(value));
+        }
+    }
+
+    /**
+     * What an INSERT adds.
+     *
+     * @param columns none if it fills them by position
+     * @param overriding SYSTEM, USER or empty
+     * @param rows null for DEFAULT VALUES
+     */
+    public record NewRows(
+            List<Expr> columns, String overriding, @Nullable Query rows) implements Node {
+        @Override
+        public Node map(Mapper mapper) {
+            return new NewRows(mapper.on(columns), overriding, mapper.onNullable(rows));
+        }
+    }
+
+    /** The target, and then the entries of {@link #from}. */
+    public List<FromItem> entries() {
+        return Expr.concat(List.of(target), from);
+    }
+
+    /** The query that finds the rows which an UPDATE, DELETE or MERGE matches. Its results are the assigned values. */
+    public Select selection() {
+        List<Expr> values = actions.stream()
+                .flatMap(action -> action.assignments().stream())
+                .map(Assignment::value)
+                .toList();
+        return Select.of(Item.of(values.isEmpty() ? List.of(Constant.ONE) : values), entries(), where)
+                .withPage(page);
+    }
+
+    /** Whether any of its actions has this verb. */
+    public boolean may(Verb action) {
+        return actions.stream().anyMatch(each -> each.verb() == action);
+    }
+
+    @Override
+    public Set<Ref> inputs() {
+        List<Relation> own = Expr.concat(Lists.transform(FromItem.withNested(entries()), FromItem::relation), implicit);
+        return Query.super.inputs().stream()
+                .filter(ref -> !own.contains(ref.relation()))
+                .collect(toImmutableSet());
+    }
+
+    @Override
+    public List<Field> fields() {
+        return returning.stream()
+                .map(item -> new Field(item.name(), Types.ofResult(item.expr()), true))
+                .toList();
+    }
+
+    @Override
+    public List<String> names() {
+        return returning.stream().map(Item::name).toList();
+    }
+
+    @Override
+    public Query withPage(Page other) {
+        return new Dml(verb, onError, target, from, where, actions, returning, implicit, other);
+    }
+
+    @Override
+    public Query named(List<String> names) {
+        return new Dml(verb, onError, target, from, where, actions, Item.renamed(returning, names), implicit, page);
+    }
+
+    @Override
+    public Node map(Mapper mapper) {
+        List<Action> mappedActions = mapper.on(actions);
+        return new Dml(
+                verb,
+                onError,
+                mapper.on(target),
+                mapper.on(from),
+                mapper.on(where),
+                mappedActions,
+                mapper.on(returning),
+                implicit,
+                mapper.on(page));
+    }
+}

@@ -1,0 +1,19 @@
+package dev.sqlverdict.sql.ast;
+
+/**
+ * A column of a relation.
+ *
+ * @param type as {@link Types} names it
+ */
+public record Field(String name, String type, boolean nullable) {
+    /** Stands for the columns of a relation that are not known, such as those of most functions in FROM. */
+    public static final Field REST = unknown("*");
+
+    public static Field unknown(String name) {
+        return new Field(name, Types.UNKNOWN, true);
+    }
+
+    public Field orNull() {
+        return new Field(name, type, true);
+    }
+}

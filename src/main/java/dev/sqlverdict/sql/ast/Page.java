@@ -1,0 +1,43 @@
+package dev.sqlverdict.sql.ast;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What ends a query: ORDER BY, LIMIT or FETCH, OFFSET, and locking clauses. */
+public record Page(
+        List<SortKey> order, @Nullable Expr limit, @Nullable Expr offset, boolean withTies, List<Lock> locks)
+        implements Node {
+    public static final Page ALL = new Page(List.of(), null, null);
+
+    /**
+     * A locking clause.
+     *
+     * @param strength UPDATE, NO KEY UPDATE, SHARE or KEY SHARE
+     * @param relations the names after OF; none if it locks the rows of all
+     * @param waiting NOWAIT, SKIP LOCKED or empty
+     */
+    public record Lock(String strength, List<String> relations, String waiting) implements Node {}
+
+    public Page(List<SortKey> order, @Nullable Expr limit, @Nullable Expr offset) {
+        this(order, limit, offset, false, List.of());
+    }
+
+    /** Whether it can leave rows out. */
+    public boolean cuts() {
+        return limit != null || offset != null;
+    }
+
+    public Page uncut() {
+        return new Page(order, null, null, false, locks);
+    }
+
+    public Page withOrder(List<SortKey> other) {
+        return new Page(other, limit, offset, withTies, locks);
+    }
+
+    @Override
+    public Node map(Mapper mapper) {
+        return new Page(
+                mapper.on(order), mapper.onNullable(limit), mapper.onNullable(offset), withTies, mapper.on(locks));
+    }
+}

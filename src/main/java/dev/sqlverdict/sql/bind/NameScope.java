@@ -1,0 +1,101 @@
+package dev.sqlverdict.sql.bind;
+
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Field;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Relation;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What names mean at one level of a statement.
+ *
+ * @param columns every column of this level, for qualified names
+ * @param visible what a bare name or a star finds, in order: USING merges some columns
+ * @param aliases result columns that a bare name finds if no column has it, as SQLite allows
+ */
+record NameScope(
+        @Nullable NameScope outer,
+        Map<String, Relation> ctes,
+        List<Ref> columns,
+        List<Item> visible,
+        List<Item> aliases) {
+    static final NameScope TOP = new NameScope(null, Map.of(), List.of(), List.of(), List.of());
+
+    NameScope nested() {
+        return new NameScope(this, ctes, List.of(), List.of(), List.of());
+    }
+
+    NameScope withCte(Relation cte) {
+        Map<String, Relation> more = new HashMap<>(ctes);
+        more.put(cte.name(), cte);
+        return new NameScope(outer, more, columns, visible, aliases);
+    }
+
+    NameScope withColumns(List<Ref> all, List<Item> bare) {
+        return new NameScope(outer, ctes, all, bare, aliases);
+    }
+
+    NameScope withAliases(List<Item> items) {
+        return new NameScope(outer, ctes, columns, visible, items);
+    }
+
+    /** With this relation as the only one of this level. */
+    NameScope of(Relation relation) {
+        return withColumns(
+                relation.columns(),
+                relation.fields().stream()
+                        .map(field -> new Item(new Ref(relation, field, false), field.name(), true))
+                        .toList());
+    }
+
+    NameScope plus(NameScope other) {
+        return withColumns(Expr.concat(columns, other.columns), Expr.concat(visible, other.visible));
+    }
+
+    /** As seen after an outer join or a grouping set that can blank every column. */
+    NameScope orNull() {
+        Mapper blanking = Mapper.deep(node -> node instanceof Ref ref ? ref.orNull() : null);
+        return withColumns(blanking.on(columns), blanking.on(visible));
+    }
+
+    /** This level and those around it, from the inside out. */
+    List<NameScope> levels() {
+        return Stream.iterate(this, Objects::nonNull, NameScope::outer).toList();
+    }
+
+    /** The columns of the nearest relation with this name. */
+    List<Ref> columnsOf(String relation) {
+        List<Ref> own = columns.stream()
+                .filter(ref -> ref.relation().name().equals(relation))
+                .toList();
+        return own.isEmpty() && outer != null ? outer.columnsOf(relation) : own;
+    }
+
+    /** All that a bare name may mean at this level. */
+    List<Expr> find(String name) {
+        List<Item> found =
+                visible.stream().filter(item -> item.name().equals(name)).toList();
+        return (found.isEmpty()
+                        ? aliases.stream()
+                                .filter(item -> item.name().equals(name))
+                                .limit(1)
+                        : found.stream())
+                .map(Item::expr)
+                .toList();
+    }
+
+    /** The relations of this level that may have any column. */
+    List<Relation> openRelations() {
+        return columns.stream()
+                .filter(ref -> ref.field().equals(Field.REST))
+                .map(Ref::relation)
+                .toList();
+    }
+}

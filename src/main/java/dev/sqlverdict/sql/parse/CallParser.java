@@ -1,0 +1,106 @@
+package dev.sqlverdict.sql.parse;
+
+import com.google.common.base.Ascii;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Prefix;
+import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.SortKey;
+import dev.sqlverdict.sql.ast.Types;
+import dev.sqlverdict.sql.ast.Window;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Parses what follows a function's name: its arguments, WITHIN GROUP, FILTER and OVER. */
+record CallParser(TokenStream in, ExpressionParser expressions, QueryParser queries) {
+    private static final Map<String, String> TRIM_FUNCTIONS =
+            Map.of("BOTH", "btrim", "LEADING", "ltrim", "TRAILING", "rtrim");
+    private static final Set<String> WITH_KEYWORD_ARGUMENTS = Set.of("substring", "overlay");
+    /** The arguments of these hold keywords that would pass for columns. */
+    private static final Set<String> OPAQUE = Functions.words(
+            "normalize xmlelement xmlforest xmlpi xmlroot xmlparse xmlserialize xmlexists xmltable json_table");
+
+    Call call(String written) {
+        in.expect("(");
+        in.require(in.isSqlite() || !OPAQUE.contains(written));
+        String side = written.equals("trim") && !in.isSqlite() ? in.acceptAny("BOTH", "LEADING", "TRAILING") : "";
+        String name = TRIM_FUNCTIONS.getOrDefault(side, written);
+        boolean distinct = in.acceptAny("DISTINCT", "ALL").equals("DISTINCT");
+        List<Expr> arguments = in.atEnd() ? List.of() : arguments(written);
+        List<SortKey> order = expressions.orderBy(expressions::expression);
+        in.expect(")");
+        boolean withinGroup = in.accept("WITHIN GROUP");
+        if (withinGroup) {
+            order = in.inParentheses(() -> expressions.orderBy(expressions::expression));
+        }
+        List<Expr> filter = List.of();
+        if (in.sees("FILTER (")) {
+            in.next();
+            filter = in.inParentheses(() -> expressions.conditionAfter("WHERE"));
+        }
+        Window window = null;
+        if (in.accept("OVER")) {
+            window = in.sees("(") ? window() : queries.namedWindow();
+        }
+        return new Call(name, false, distinct, arguments, order, filter, window, withinGroup);
+    }
+
+    /** A window's definition in parentheses, with what it takes from a named window filled in. */
+    Window window() {
+        return in.spanned(() -> in.inParentheses(() -> {
+            boolean extendsAnother = in.seesName() && !in.peek().isAny("partition", "order", "rows", "range", "groups");
+            Window base = extendsAnother ? queries.namedWindow() : new Window(List.of(), List.of(), "");
+            List<Expr> partition = in.accept("PARTITION BY") ? expressions.list() : base.partition();
+            List<SortKey> order = Expr.concat(base.order(), expressions.orderBy(expressions::expression));
+            int frame = in.position();
+            in.require(in.atEnd() || in.peek().isAny("rows", "range", "groups"));
+            while (!in.atEnd()) {
+                in.next();
+            }
+            return new Window(partition, order, frame == in.position() ? base.frame() : in.textFrom(frame));
+        }));
+    }
+
+    private List<Expr> arguments(String name) {
+        if (in.accept("*")) {
+            return List.of(Constant.STAR);
+        } else if (name.equals("extract") && in.peek(1).is("from")) {
+            Expr unit = in.spanned(() -> new Constant(in.next().text(), Types.UNKNOWN));
+            in.next();
+            return List.of(new Infix(unit, Operator.FROM, expressions.expression()));
+        } else if (name.equals("position") && !in.isSqlite()) {
+            Expr part = expressions.value();
+            in.expect("IN");
+            return List.of(new Infix(part, Operator.argument("IN"), expressions.value()));
+        } else if (name.equals("trim")) {
+            List<Expr> characters = in.sees("FROM") ? List.of() : expressions.list();
+            return in.accept("FROM") ? Expr.concat(expressions.list(), characters) : characters;
+        }
+        return in.list(() -> in.spanned(() -> argument(name)));
+    }
+
+    private Expr argument(String function) {
+        if (!in.isSqlite() && in.accept("VARIADIC")) {
+            return new Prefix(Operator.argument("VARIADIC"), expressions.expression());
+        } else if (in.peek(1).is("=>")) {
+            Expr parameter = new Constant(in.next().text(), Types.UNKNOWN);
+            return new Infix(parameter, Operator.argument(in.next().text()), expressions.expression());
+        }
+        int start = in.position();
+        Expr argument = expressions.expression();
+        while (WITH_KEYWORD_ARGUMENTS.contains(function)
+                && in.peek().isAny("from", "for", "placing", "similar", "escape")) {
+            argument = in.spanning(
+                    start,
+                    new Infix(
+                            argument,
+                            Operator.argument(Ascii.toUpperCase(in.next().text())),
+                            expressions.expression()));
+        }
+        return argument;
+    }
+}

@@ -1,0 +1,101 @@
+package dev.sqlverdict.sql.parse;
+
+import static java.util.stream.Collectors.toCollection;
+
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Field;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Projection;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Relation;
+import dev.sqlverdict.sql.ast.ValuesList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names under which relations are printed at one level, chosen so that every column and table keeps its meaning.
+ *
+ * @param columns the column names of each relation of this level
+ * @param bare the relation whose columns are never qualified, if any
+ */
+record Naming(
+        Dialect dialect,
+        @Nullable Naming outer,
+        Map<Relation, String> names,
+        Map<Relation, List<String>> columns,
+        Map<Relation, String> ctes,
+        @Nullable Relation bare) {
+    static Naming top(Dialect dialect, @Nullable Relation bare) {
+        return new Naming(dialect, null, Map.of(), Map.of(), Map.of(), bare);
+    }
+
+    /** One level in. A relation gets another name if its own would hide one that is needed. */
+    Naming within(Query query, List<FromItem> entries) {
+        Set<String> taken = query.reads().stream().map(this::name).collect(toCollection(HashSet::new));
+        Map<Relation, String> chosen = new HashMap<>();
+        Map<Relation, List<String>> offered = new HashMap<>();
+        for (FromItem entry : FromItem.withNested(entries)) {
+            Relation relation = entry.relation();
+            if (relation.isBound() && !relation.name().isEmpty()) {
+                chosen.put(relation, Projection.unused(relation.name(), taken));
+                offered.put(
+                        relation,
+                        entry.body() instanceof Query inner && !(inner instanceof ValuesList)
+                                ? inner.names()
+                                : relation.columnNames());
+            }
+        }
+        if (query instanceof Dml write) {
+            write.implicit().forEach(relation -> chosen.put(relation, relation.name()));
+        }
+        return new Naming(dialect, this, chosen, offered, ctes, bare);
+    }
+
+    /** As a subquery in FROM sees this level, unless it is LATERAL. */
+    Naming hidden() {
+        return new Naming(dialect, outer, Map.of(), Map.of(), ctes, bare);
+    }
+
+    Naming withCte(Relation cte) {
+        if (!cte.isBound()) {
+            return this;
+        }
+        Map<Relation, String> more = new HashMap<>(ctes);
+        more.put(cte, Projection.unused(cte.name(), new HashSet<>(ctes.values())));
+        return new Naming(dialect, outer, names, columns, more, bare);
+    }
+
+    String cte(Relation cte) {
+        return ctes.getOrDefault(cte, cte.name());
+    }
+
+    /** A relation that is out of reach gets a name that nothing has, so that the text cannot be read as something else. */
+    String name(Relation relation) {
+        if (!relation.isBound()) {
+            return relation.name();
+        }
+        String name = names.get(relation);
+        return name != null ? name : outer == null ? "" : outer.name(relation);
+    }
+
+    /** Whether the column's bare name finds it and nothing else. */
+    boolean finds(Ref ref) {
+        List<Relation> owners = owners(ref.name());
+        return owners.isEmpty()
+                ? outer != null && owners(Field.REST.name()).isEmpty() && outer.finds(ref)
+                : owners.equals(List.of(ref.relation()));
+    }
+
+    List<Relation> owners(String column) {
+        return columns.entrySet().stream()
+                .filter(entry -> entry.getValue().contains(column))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+}

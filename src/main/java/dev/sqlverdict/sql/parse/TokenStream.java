@@ -1,0 +1,295 @@
+package dev.sqlverdict.sql.parse;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.collect.Lists;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Expr.Opaque;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.SqlTree;
+import dev.sqlverdict.sql.ast.TableName;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** The tokens of a text and the parser's place in them. It records the span of each node, and keeps trees shallow enough for recursion. */
+final class TokenStream {
+    private static final int MAX_DEPTH = 200;
+    private static final Token END = new Token(Token.Kind.PUNCTUATION, "", 0);
+    private static final List<String> SQLITE_OPERATORS =
+            List.of("->>", "->", "||", "<<", ">>", "<=", ">=", "<>", "==", "!=");
+
+    /** The tokens do not fit the grammar. Unlike other failures, this can be recovered from with an opaque node. */
+    static final class SyntaxError extends Failure {
+        private static final long serialVersionUID = 1;
+
+        SyntaxError(String message) {
+            super(message);
+        }
+    }
+
+    private final String sql;
+    private final Dialect dialect;
+    private final List<Token> tokens = new ArrayList<>();
+    /** The position of each opening bracket, with that of its partner. */
+    private final Map<Integer, Integer> closers = new HashMap<>();
+
+    private final IdentityHashMap<Node, SqlTree.Span> spans = new IdentityHashMap<>();
+    private final IdentityHashMap<Node, Integer> heights = new IdentityHashMap<>();
+    private int position;
+    private int depth;
+
+    TokenStream(String sql, Dialect dialect) {
+        this.sql = sql;
+        this.dialect = dialect;
+        Deque<Integer> open = new ArrayDeque<>();
+        for (Token token : dialect.tokens(sql)) {
+            if (token.kind() == Token.Kind.UNCLOSED
+                    && !(isSqlite() && token.text().startsWith("/*"))) {
+                throw new Failure("a quote or comment is never closed");
+            } else if (token.text().contains(Layout.BREAK)) {
+                throw new Failure("the statement holds a zero byte");
+            } else if (token.isAny("(", "[")) {
+                open.push(tokens.size());
+            } else if (token.isAny(")", "]")) {
+                if (open.isEmpty() || !tokens.get(open.element()).is(token.is(")") ? "(" : "[")) {
+                    throw new Failure("syntax error: \"" + token.text() + "\" closes nothing");
+                }
+                closers.put(open.pop(), tokens.size());
+            }
+            add(token);
+        }
+        if (!open.isEmpty()) {
+            throw new Failure("syntax error: \"" + tokens.get(open.element()).text() + "\" is never closed");
+        }
+        while (at(tokens.size() - 1).is(";")) {
+            tokens.remove(tokens.size() - 1);
+        }
+    }
+
+    /** SQLite has a fixed set of operators, so a run such as {@code ||-} is several of them. */
+    private void add(Token token) {
+        if (token.kind() == Token.Kind.OPERATOR && isSqlite()) {
+            for (int start = token.start();
+                    start < token.end();
+                    start = at(tokens.size() - 1).end()) {
+                int from = start;
+                String symbol = SQLITE_OPERATORS.stream()
+                        .filter(each -> sql.startsWith(each, from))
+                        .findFirst()
+                        .orElse(sql.substring(from, from + 1));
+                tokens.add(new Token(symbol.equals("?") ? Token.Kind.PLACEHOLDER : Token.Kind.OPERATOR, symbol, from));
+            }
+        } else if (token.kind() != Token.Kind.COMMENT && token.kind() != Token.Kind.UNCLOSED) {
+            tokens.add(token);
+        }
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    boolean isSqlite() {
+        return dialect == Dialect.SQLITE;
+    }
+
+    int position() {
+        return position;
+    }
+
+    void moveTo(int other) {
+        position = other;
+    }
+
+    /** Past the end, a token that matches nothing. */
+    Token at(int index) {
+        return index >= 0 && index < tokens.size() ? tokens.get(index) : END;
+    }
+
+    Token peek() {
+        return at(position);
+    }
+
+    Token peek(int ahead) {
+        return at(position + ahead);
+    }
+
+    /** The position after the token at the index, or after all that it encloses if it opens a bracket. */
+    int after(int index) {
+        return closers.getOrDefault(index, index) + 1;
+    }
+
+    /** Whether the text, or the bracket that the parser is in, ends here. */
+    boolean atEnd() {
+        return position >= tokens.size() || peek().isAny(")", "]");
+    }
+
+    /** Steps over a token, or a bracket with what it encloses. */
+    Token next() {
+        require(!atEnd());
+        Token token = peek();
+        position = after(position);
+        return token;
+    }
+
+    /** Whether these keywords or symbols, which spaces separate, come next. */
+    boolean sees(String words) {
+        return match(words) > 0;
+    }
+
+    boolean accept(String words) {
+        int count = match(words);
+        position += count;
+        return count > 0;
+    }
+
+    private int match(String words) {
+        int count = 0;
+        for (int start = 0; start < words.length(); count++) {
+            int space = words.indexOf(' ', start);
+            int end = space < 0 ? words.length() : space;
+            if (!peek(count).is(words.substring(start, end))) {
+                return 0;
+            }
+            start = end + 1;
+        }
+        return count;
+    }
+
+    /** Steps over the first choice that comes next and returns it, or returns the empty text. */
+    String acceptAny(String... choices) {
+        for (String choice : choices) {
+            if (accept(choice)) {
+                return choice;
+            }
+        }
+        return "";
+    }
+
+    void expect(String words) {
+        require(accept(words));
+    }
+
+    void require(boolean fits) {
+        if (!fits) {
+            throw new SyntaxError(
+                    position >= tokens.size()
+                            ? "syntax error: the statement is incomplete"
+                            : "syntax error at or near \"" + peek().text() + "\"");
+        }
+    }
+
+    /** Whether an identifier comes next. SQLite also takes a string for one. */
+    boolean seesName() {
+        return peek().isName() || (isSqlite() && peek().text().startsWith("'"));
+    }
+
+    /** An identifier, as the catalog stores it. */
+    String name() {
+        require(seesName());
+        Token token = next();
+        return dialect.stored(token.isName() ? token.name() : token.value());
+    }
+
+    /** Identifiers with dots between them. */
+    List<String> dottedName() {
+        return separated(".", this::name);
+    }
+
+    TableName tableName() {
+        List<String> parts = Lists.reverse(dottedName());
+        return new TableName(parts.size() > 1 ? parts.get(1) : null, parts.get(0));
+    }
+
+    /** The identifiers in the parentheses that come next; none if none do. */
+    List<String> names() {
+        return sees("(") ? inParentheses(() -> list(this::name)) : List.of();
+    }
+
+    /** One or more elements with commas between them. */
+    <T> List<T> list(Supplier<T> element) {
+        return separated(",", element);
+    }
+
+    <T> List<T> separated(String separator, Supplier<T> element) {
+        List<T> elements = new ArrayList<>();
+        do {
+            elements.add(element.get());
+        } while (accept(separator));
+        return List.copyOf(elements);
+    }
+
+    <T> T inParentheses(Supplier<T> content) {
+        expect("(");
+        T result = nested(content);
+        expect(")");
+        return result;
+    }
+
+    /** Every recursion of the grammar passes through here. */
+    <T> T nested(Supplier<T> content) {
+        requireShallow(++depth);
+        try {
+            return content.get();
+        } finally {
+            depth--;
+        }
+    }
+
+    /** The text from the token at the start up to the last one that was read. */
+    String textFrom(int start) {
+        return start == position ? "" : sql.substring(at(start).start(), peek(-1).end());
+    }
+
+    /** All that was read since the start, as an opaque node. */
+    Opaque opaqueFrom(int start) {
+        Set<String> names = tokens.subList(start, position).stream()
+                .filter(Token::isName)
+                .map(token -> dialect.stored(token.name()))
+                .collect(toImmutableSet());
+        return spanning(start, new Opaque(textFrom(start), names, List.of()));
+    }
+
+    <T extends Node> T spanned(Supplier<T> parser) {
+        return spanning(position, parser.get());
+    }
+
+    /** Records that the node was read from the start up to here, unless it has a span already. */
+    <T extends Node> T spanning(int start, T node) {
+        requireShallow(height(node));
+        if (start < position) {
+            spans.putIfAbsent(node, new SqlTree.Span(at(start).start(), peek(-1).end()));
+        }
+        return node;
+    }
+
+    private int height(Node node) {
+        Integer height = heights.get(node);
+        if (height == null) {
+            height = 1 + node.children().stream().mapToInt(this::height).max().orElse(0);
+            heights.put(node, height);
+        }
+        return height;
+    }
+
+    private static void requireShallow(int levels) {
+        if (levels > MAX_DEPTH) {
+            throw new Failure("the statement is nested more than " + MAX_DEPTH + " deep");
+        }
+    }
+
+    /** The tree of the whole text, all of which must have been read. */
+    SqlTree finish(Node root) {
+        require(position >= tokens.size());
+        return new SqlTree(sql, dialect, root, Collections.unmodifiableMap(spans), List.of());
+    }
+}

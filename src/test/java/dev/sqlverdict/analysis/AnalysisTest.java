@@ -1,0 +1,156 @@
+package dev.sqlverdict.analysis;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Relation;
+import dev.sqlverdict.sql.ast.SqlTree;
+import dev.sqlverdict.sql.ast.TableName;
+import dev.sqlverdict.sql.bind.Binder;
+import dev.sqlverdict.sql.parse.SqlParser;
+import dev.sqlverdict.workload.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AnalysisTest {
+    private static final DataType INTEGER =
+            new DataType("integer", "int4", DataType.Family.INTEGER, null, null, List.of(), List.of(), null);
+    private static final Table TABLE = table("t", null, "id", "a", "b");
+    private static final Table VIEW = table("v", "SELECT a FROM t WHERE b > 0", "a");
+    private static final Catalog CATALOG =
+            new Catalog(Map.of(TABLE.name(), TABLE, VIEW.name(), VIEW), List.of("public"));
+
+    private static Table table(String name, @Nullable String definition, String... columns) {
+        return new Table(
+                new Name("public", name),
+                definition == null ? Table.Kind.TABLE : Table.Kind.VIEW,
+                Stream.of(columns)
+                        .map(column -> new Column(column, INTEGER, true, false, null, null))
+                        .toList(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                0,
+                0,
+                null,
+                null,
+                definition,
+                false,
+                false);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+        (VALUES (1)) UNION TABLE t; QUERY
+        SELECT * FROM (SELECT * FROM t FOR KEY SHARE) s; LOCKING_QUERY
+        WITH gone AS (DELETE FROM t RETURNING *) SELECT * FROM gone; WRITE
+        CALL p(1); CALL
+        SELECT * INTO copied FROM t; OTHER
+        CREATE VIEW w AS SELECT 1; OTHER
+        """)
+    void tellsTheKindOfAStatement(String sql, StatementKind kind) {
+        assertThat(StatementKind.of(Statement.of("s", sql).parsed(Dialect.POSTGRESQL)))
+                .isEqualTo(kind);
+        assertThat(StatementKind.of(Binder.bind(sql, CATALOG))).isEqualTo(kind);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
+        SELECT $1 FROM t WHERE $2 < a AND b BETWEEN $3 AND $4 + 1 LIMIT $5 OFFSET $6; OTHER, ABOVE a, AT_LEAST b, AT_MOST b, LIMIT, OFFSET
+        SELECT 1 FROM t WHERE a = ANY ($1) AND b NOT IN ($2) AND b::text LIKE $3 || '%'; EQUAL a, EXCLUDE b, SEARCH b
+        SELECT 1 FROM t WHERE (a, b) IN (($1, $2)) AND id IN (SELECT a FROM v WHERE a <= $3); EQUAL a, EQUAL b, AT_MOST a
+        UPDATE t SET a = a + $1, (id, b) = ($2, $3) WHERE id = $4; ASSIGNED a, ASSIGNED id, ASSIGNED b, EQUAL id
+        INSERT INTO t VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET b = $2; ASSIGNED a, ASSIGNED b
+        INSERT INTO t (b) SELECT $1 FROM v WHERE a > $2; ASSIGNED b, ABOVE a
+        """)
+    void tellsWhatEachPlaceholderIsFor(String sql, String expected) {
+        assertThat(PlaceholderUse.all(Binder.bind(sql, CATALOG).root()).stream()
+                        .map(use -> use.role() + (use.operand() == null ? "" : " " + Item.nameOf(use.operand())))
+                        .collect(joining(", ")))
+                .isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
+        (5 > x.a); RANGE
+        (a = ANY ('{1,2}'::integer[])); ANY_OF
+        ((b)::text ~~ 'ab%'::text); PREFIX
+        b::text LIKE '%b'; PATTERN
+        a IS NOT NULL; NOT_NULL
+        (ROW(a, b) > ROW($0, $1)); RANGE
+        """)
+    void classifiesAConditionOnATable(String sql, Condition.Kind kind) {
+        Relation relation = Relation.of("x", TABLE);
+        Expr condition =
+                (Expr) Binder.bind(SqlParser.expressionTree(sql, Dialect.POSTGRESQL), List.of(relation), CATALOG)
+                        .root();
+
+        assertThat(Restriction.of(condition, relation))
+                .extracting(Restriction::kind)
+                .containsExactly(kind);
+    }
+
+    @Test
+    void findsTablesAndFunctionsWithoutACatalog() {
+        Node root = SqlParser.statement(
+                        "WITH t AS (SELECT s.f(a) FROM t), c AS (TABLE t) UPDATE x.y SET a = xmlelement(name k, g(b)) FROM c",
+                        Dialect.POSTGRESQL)
+                .root();
+
+        assertThat(References.tableNames(root)).containsExactly(new TableName(null, "t"), new TableName("x", "y"));
+        assertThat(References.functions(root)).containsExactly(new Name("s", "f"));
+        assertThat(References.possibleNames(root)).contains("g", "b");
+    }
+
+    @Test
+    void bindsTheRestBesideUnknownNames() {
+        SqlTree tree =
+                Binder.bind("SELECT t.gone, m.k, xmlforest(id) FROM t JOIN missing m ON m.k = t.a, f(t.b) r", CATALOG);
+
+        assertThat(tree.problems())
+                .containsExactly("the table missing is unknown", "the column t.gone is unknown or ambiguous");
+        assertThat(References.columns(tree.root())).isEqualTo(Map.of(TABLE.name(), Set.of("id", "a", "b")));
+        assertThat(tree.root().all(Ref.class).stream().flatMap(ref -> tree.text(ref).stream()))
+                .containsExactly("m.k", "m.k", "t.a", "t.b");
+    }
+
+    @Test
+    void expandsViewsAndBindsAStatementOnce() {
+        Statement statement = Statement.of("s", "SELECT a FROM v");
+
+        assertThat(statement.bound(CATALOG)).isSameAs(statement.bound(CATALOG));
+        assertThat(References.columns(
+                        References.withViewsExpanded(statement.bound(CATALOG).root())))
+                .isEqualTo(Map.of(TABLE.name(), Set.of("a", "b")));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+        SELECT a FROM t ORDER BY a LIMIT 1; false
+        SELECT * FROM (SELECT a FROM t LIMIT 1) s; true
+        SELECT array_agg(a) FROM t; true
+        """)
+    void tellsWhetherThePlanMayPickAmongTies(String sql, boolean expected) {
+        assertThat(ResultOrder.leavesChoicesToThePlan(
+                        Binder.bind(sql, CATALOG).query().orElseThrow()))
+                .isEqualTo(expected);
+    }
+}

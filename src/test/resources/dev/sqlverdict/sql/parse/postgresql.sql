@@ -1,0 +1,47 @@
+-- name: types and typed literals
+SELECT '1'::double precision, CAST(a AS numeric(5, 2)), timestamp with time zone '2024-01-01 00:00Z' AT TIME ZONE 'UTC', interval '1 2' day to hour, '{1}'::pg_catalog.int4[] FROM t ORDER BY id;
+
+-- name: keyword arguments
+SELECT extract(year FROM date '2024-03-15'), substring(b FROM 1 FOR 1), position('y' IN b), trim(leading 'x' FROM b), trim(FROM b), overlay(b placing 'z' from 1), make_interval(days => a), concat(VARIADIC ARRAY[b, b]) FROM t ORDER BY id;
+
+-- name: arrays and fields
+SELECT (ARRAY[[1, 2], [3, 4]])[2][1], (t).b, ARRAY(SELECT c FROM u ORDER BY 1), a = ANY ('{3}'), a < ALL (SELECT c FROM u), b ~~* 'y%', a OPERATOR(pg_catalog.+) 1 FROM t ORDER BY id;
+
+-- name: whole rows
+SELECT json_agg(t ORDER BY id)::text, count(u.*) FROM t LEFT JOIN u USING (id);
+
+-- name: functions in FROM
+SELECT g, n, e.value, r.x FROM generate_series(1, 2) g, unnest(ARRAY[g]) WITH ORDINALITY AS o (k, n), jsonb_array_elements('[1]') e, json_to_record('{"x": 1}') AS r (x int);
+
+-- name: a function whose columns are not known
+SELECT t.id, w.* FROM t, LATERAL pg_options_to_table(ARRAY[t.b || '=1']) w WHERE option_value = '1' AND b IS NOT NULL ORDER BY t.id;
+
+-- name: a lateral subquery and VALUES
+SELECT * FROM (VALUES (1), (3)) k (n), LATERAL (SELECT c FROM u WHERE t_id = n ORDER BY c FETCH FIRST ROW ONLY) f;
+
+-- name: a join within a join
+SELECT count(*) FROM t LEFT JOIN u JOIN v ON v.id = u.id ON u.t_id = t.id;
+
+-- name: ties and samples
+SELECT c FROM ONLY u TABLESAMPLE SYSTEM (100) REPEATABLE (1) ORDER BY c OFFSET 1 ROW FETCH NEXT 1 ROW WITH TIES;
+
+-- name: TABLE and branches with limits
+(TABLE t ORDER BY id LIMIT 1) UNION ALL (SELECT DISTINCT ON (a) * FROM t ORDER BY a, id USING >) ORDER BY 1;
+
+-- name: grouping sets
+SELECT a, grouping(a), rank(2) WITHIN GROUP (ORDER BY id) FROM t GROUP BY GROUPING SETS ((a), ()) ORDER BY 1, 2;
+
+-- name: locks
+SELECT t.id FROM t JOIN u ON u.id = t.id ORDER BY 1 FOR NO KEY UPDATE OF t SKIP LOCKED FOR SHARE OF u LIMIT 1;
+
+-- name: a write in a CTE
+WITH gone (k) AS (DELETE FROM u USING t WHERE t.id = u.t_id RETURNING u.id) SELECT sum(k) FROM gone;
+
+-- name: a merge
+MERGE INTO t USING u s ON s.id = t.id WHEN MATCHED AND c > 5 THEN UPDATE SET a = c WHEN MATCHED THEN DELETE WHEN NOT MATCHED AND c = 0 THEN DO NOTHING WHEN NOT MATCHED THEN INSERT (id, a) VALUES (id, DEFAULT);
+
+-- name: opaque parts
+SELECT (ARRAY[a, id])[1:1], normalize(b, NFC), U&'d\0061' FROM t ORDER BY id;
+
+-- name: unresolved system column
+SELECT id FROM t WHERE ctid = '(0,1)';
