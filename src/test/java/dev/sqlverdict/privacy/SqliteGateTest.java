@@ -1,6 +1,7 @@
 package dev.sqlverdict.privacy;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
 import dev.sqlverdict.app.OpenTask;
@@ -82,6 +83,21 @@ class SqliteGateTest {
                             "withheld | withheld",
                             "40 | 940");
             assertThat(same.sql()).contains("AS [Secret Result], max(SecretTotal)");
+        }
+    }
+
+    @Test
+    void isDoesNotCompareAColumnWithAGuess(@TempDir Path folder) throws SQLException {
+        try (OpenTask task = open(folder, SETUP, QUERY)) {
+            Catalog catalog = task.copy().catalog();
+            Gate gate = new Gate(Rung.REAL, false).learn(catalog);
+            String counting = gate.sql("SELECT count(*) FROM [Secret Order] WHERE SecretTotal")
+                    .text();
+
+            assertThatThrownBy(() -> new FreeSelect(gate, Rung.REAL)
+                            .run(counting + " IS 42", task.copy().runner(), catalog))
+                    .hasMessageStartingWith("refused")
+                    .hasMessageContaining("constant");
         }
     }
 

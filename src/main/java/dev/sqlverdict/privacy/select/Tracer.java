@@ -96,7 +96,10 @@ record Tracer(Rules rules, Function<String, Provenance> provenance, Lineage line
     private Trace infix(Infix infix) {
         if (infix.is(Operator.AT_TIME_ZONE, Operator.COLLATE) && infix.right() instanceof Constant) {
             return Trace.of(List.of(trace(infix.left())));
-        } else if (infix.is(Operator.IS, Operator.IS_NOT)) {
+        } else if (infix.is(Operator.IS, Operator.IS_NOT)
+                && infix.right() instanceof Constant word
+                && Set.of("NULL", "TRUE", "FALSE").contains(word.sql())) {
+            // With any other right side, SQLite's IS compares two values.
             return infix.right().equals(Constant.NULL)
                     ? rules.observe(trace(infix.left())).outcome()
                     : condition(infix.left());

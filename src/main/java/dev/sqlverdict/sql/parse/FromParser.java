@@ -150,7 +150,8 @@ record FromParser(TokenStream in, ExpressionParser expressions, QueryParser quer
         boolean bare = in.seesName()
                 && !queries.seesClause()
                 && !in.peek().isAny(JOIN_WORDS)
-                && !in.peek().isAny("using", "tablesample", "set", "indexed", "not");
+                && !in.peek().isAny("using", "tablesample", "set", "not")
+                && !in.sees("INDEXED BY");
         return in.accept("AS") || bare ? in.name() : otherwise;
     }
 

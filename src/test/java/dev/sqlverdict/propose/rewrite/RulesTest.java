@@ -58,6 +58,34 @@ class RulesTest {
         }
     }
 
+    /** Each fixture that reads orders gets the part among that query's entries, with a condition that reads both. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "JOIN pg_options_to_table(ARRAY['k=' || o.id]) w ON option_value <> '3'",
+                "JOIN generate_series(1, 2) WITH ORDINALITY w ON length(to_json(o)::text) % 3 <> w",
+                "JOIN (VALUES (1), (2)) w (n) ON (ARRAY[o.id::bigint % 3, 0])[1:1] <> ARRAY[n::bigint] AND xmlforest(o.id) IS NOT NULL"
+            })
+    void firesBesideFunctionsWholeRowsAndUnknownSyntax(String part) {
+        playground.fill(1);
+        int fired = 0;
+        for (Fixture fixture : Fixture.firing()) {
+            String sql = fixture.input().sql();
+            if (sql.matches("(?s).*FROM orders\\s+(o|WHERE)\\s.*")
+                    && !sql.contains("SELECT *")
+                    && !sql.contains("orders.")) {
+                Call input = fixture.input()
+                        .withSql(sql.replaceFirst("FROM orders(\\s+o|(?=\\s+WHERE))(?=\\s)", "FROM orders o " + part));
+                String output = new Fixture(fixture.rule(), fixture.title(), input, null).output(playground.catalog);
+                if (output != null) {
+                    playground.assertSame(input, output);
+                    fired++;
+                }
+            }
+        }
+        assertThat(fired).isGreaterThan(5);
+    }
+
     @Test
     void eachRuleIsShownFiringAndNotFiring() {
         assertThat(Multimaps.index(fixtures(), Fixture::rule).asMap().values())

@@ -45,3 +45,6 @@ SELECT (ARRAY[a, id])[1:1], normalize(b, NFC), U&'d\0061' FROM t ORDER BY id;
 
 -- name: unresolved system column
 SELECT id FROM t WHERE ctid = '(0,1)';
+
+-- name: SQLite's keywords are names
+SELECT indexed.a AS glob FROM t indexed ORDER BY id;
