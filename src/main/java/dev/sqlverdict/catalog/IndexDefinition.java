@@ -83,6 +83,14 @@ public record IndexDefinition(
                 + (predicate == null ? "" : " WHERE " + predicate);
     }
 
+    public IndexDefinition withOptions(@Nullable String others) {
+        return new IndexDefinition(table, method, keys, include, others, predicate);
+    }
+
+    public IndexDefinition withKeys(List<Key> others) {
+        return new IndexDefinition(table, method, others, include, options, predicate);
+    }
+
     public boolean hasExpression() {
         return keys.stream().anyMatch(key -> key.column().isEmpty());
     }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param checks the validated CHECK expressions
  * @param rows estimated; for a partitioned table, with its partitions, as is {@code bytes}
  * @param bytes without indexes
+ * @param partitionOf the table above a partition, or the hypertable above a chunk
  * @param partitionCondition what holds for each row of a partition
  * @param definition a view's query
  * @param inherited whether reading it also reads tables that inherit from it, so that its keys do not hold

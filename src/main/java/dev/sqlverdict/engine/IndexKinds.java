@@ -34,6 +34,11 @@ public interface IndexKinds {
         return false;
     }
 
+    /** With whatever else the index needs in order to be used by each version of the engine. */
+    default IndexDefinition portable(Table table, IndexDefinition index) {
+        return index;
+    }
+
     /** What serves a condition that an ordinary B-tree cannot: a search, or equality of values too long for one. */
     Optional<Kind> forSearch(Table table, Condition condition);
 

@@ -19,8 +19,15 @@ import java.util.function.Predicate;
  * What an index would have cost and saved over the period of the source's counters.
  *
  * @param sentence says so, and whether HOT updates are lost or at risk
+ * @param assumed whether the writes were not counted, so that the cost is that of a busy table
  */
-public record WriteBalance(WriteCost cost, double costMillis, double gainMillis, String sentence) {
+public record WriteBalance(WriteCost cost, double costMillis, double gainMillis, String sentence, boolean assumed) {
+    /** How many writes for each row a table is taken to get where they are not counted. */
+    private static final int ASSUMED_WRITES_PER_ROW = 10;
+
+    /** Noise can make the measured cost of a write zero, which must not settle an unknown number of them. */
+    private static final double MIN_MICROS_PER_WRITE = 0.5;
+
     /**
      * One of the workload's statements on the index's table, whether it gains or not.
      *
@@ -68,13 +75,7 @@ public record WriteBalance(WriteCost cost, double costMillis, double gainMillis,
                         + updates * entriesPerUpdate * cost.update().micros())
                 / 1000;
 
-        double totalWeight = uses.stream().mapToDouble(Use::weight).sum();
-        double gainMillis = uses.stream()
-                .mapToDouble(use -> {
-                    long scans = use.usesIndex() ? counters.indexScans() : counters.sequentialScans();
-                    return Math.max(0, use.savedMillis()) * Math.max(use.weight(), scans * use.weight() / totalWeight);
-                })
-                .sum();
+        double gainMillis = gainMillis(counters, uses);
 
         String hot = "";
         if (!set.isEmpty()) {
@@ -91,15 +92,61 @@ public record WriteBalance(WriteCost cost, double costMillis, double gainMillis,
                 gainMillis,
                 String.format(
                         Locale.ROOT,
-                        "it adds %.1f microseconds and %.0f WAL bytes to an insert; by the source's counters it would have cost %s and saved %s%s",
-                        cost.insert().micros(),
-                        cost.insert().walBytes(),
+                        "%s; by the source's counters it would have cost %s and saved %s%s",
+                        perInsert(cost),
                         Figures.millis(costMillis),
                         Figures.millis(gainMillis),
-                        hot));
+                        hot),
+                false);
+    }
+
+    /** For a replica, which counts its own reads but none of the primary's writes. */
+    public static WriteBalance weighUncounted(WriteCost cost, Activity.OfTable counters, List<Use> uses, double rows) {
+        double costMillis = ASSUMED_WRITES_PER_ROW
+                * rows
+                * Math.max(
+                        MIN_MICROS_PER_WRITE,
+                        Math.max(cost.insert().micros(), cost.update().micros()))
+                / 1000;
+        double gainMillis = gainMillis(counters, uses);
+        return new WriteBalance(
+                cost,
+                costMillis,
+                gainMillis,
+                String.format(
+                        Locale.ROOT,
+                        "%s; a replica does not count writes, and at %d for each row it would have cost %s and saved %s",
+                        perInsert(cost),
+                        ASSUMED_WRITES_PER_ROW,
+                        Figures.millis(costMillis),
+                        Figures.millis(gainMillis)),
+                true);
     }
 
     public boolean outweighsGain() {
-        return costMillis > gainMillis;
+        return !assumed && costMillis > gainMillis;
+    }
+
+    /** Whether the writes are not known, and those of a busy table would outweigh the gain. */
+    public boolean isUndecided() {
+        return assumed && costMillis > gainMillis;
+    }
+
+    private static double gainMillis(Activity.OfTable counters, List<Use> uses) {
+        double totalWeight = uses.stream().mapToDouble(Use::weight).sum();
+        return uses.stream()
+                .mapToDouble(use -> {
+                    long scans = use.usesIndex() ? counters.indexScans() : counters.sequentialScans();
+                    return Math.max(0, use.savedMillis()) * Math.max(use.weight(), scans * use.weight() / totalWeight);
+                })
+                .sum();
+    }
+
+    private static String perInsert(WriteCost cost) {
+        return String.format(
+                Locale.ROOT,
+                "it adds %.1f microseconds and %.0f WAL bytes to an insert",
+                cost.insert().micros(),
+                cost.insert().walBytes());
     }
 }

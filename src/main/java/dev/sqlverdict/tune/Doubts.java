@@ -31,6 +31,10 @@ import java.util.stream.Stream;
 
 /** Takes back what timings have shown where the copy cannot stand for the source. Differences in results stand everywhere. */
 public final class Doubts {
+    private static final String UNCOUNTED_WRITES =
+            "the source is a replica, which does not count writes, and on a busy table the"
+                    + " index would cost more than it saves; run this on the primary or a snapshot of it, or give the queries their real weights";
+
     private Doubts() {}
 
     /** Changes that serve only statements in doubt move from the advice to what is unproven. */
@@ -50,6 +54,10 @@ public final class Doubts {
                 Stream.concat(check.notes().stream(), found.notes().stream()).toList(),
                 found.course());
         Map<String, String> doubts = new HashMap<>(check.doubts());
+        found.advice().stream()
+                .filter(advice -> advice.writes() != null && advice.writes().isUndecided())
+                .flatMap(advice -> advice.statements().stream())
+                .forEach(statement -> doubts.putIfAbsent(statement, UNCOUNTED_WRITES));
         findings.queries().forEach(query -> doubt(query, copy).ifPresent(reason -> doubts.put(query.name(), reason)));
         // That nothing slows without an index is not checked at full size, so a scaled copy advises no drop.
         if (doubts.isEmpty() && copy.fullSize().equals(FullSize.SAME)) {

@@ -4,12 +4,14 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import dev.sqlverdict.catalog.Activity;
 import dev.sqlverdict.catalog.Index;
+import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Grounds;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.proposal.Steps;
+import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.workload.Statement;
 import java.util.HashSet;
@@ -62,6 +64,9 @@ final class Admission {
             checkScript(change);
         }
         copy.guard().check(change);
+        if (change instanceof Change.AddIndex index) {
+            copy.catalog().table(index.definition().table()).ifPresent(this::checkLasting);
+        }
         if (change instanceof Change.Local local) {
             String original = statement(local.statement()).sql();
             if (change instanceof Change.Rewrite rewrite) {
@@ -105,6 +110,19 @@ final class Admission {
                         && other.definition().equals(index.definition())
                         && !whole.changes().contains(new Change.DropIndex(other)));
         return duplicated || !index.valid() ? Optional.empty() : copy.activity().use(index);
+    }
+
+    /** An index on one partition serves today's values alone, unless the workload itself addresses that partition. */
+    private void checkLasting(Table table) {
+        if (table.partitionOf() != null
+                && statements.values().stream()
+                        .flatMap(statement -> Lexer.code(statement.sql()).stream())
+                        .noneMatch(token -> token.isName()
+                                && token.name().equals(table.name().name()))) {
+            throw new Refusal(
+                    "%s is one partition or chunk of %s, and later ones would get no index: put the index on the whole table",
+                    table.name(), copy.catalog().root(table).name());
+        }
     }
 
     private void checkScript(Change change) {

@@ -51,7 +51,14 @@ final class WriteCosts {
                     table,
                     copy.catalog()));
         });
-        return costs.computeIfAbsent(index, this::measure).map(cost -> WriteBalance.weigh(cost, counters, uses));
+        return costs.computeIfAbsent(index, this::measure)
+                .map(cost -> copy.activity().replica()
+                        ? WriteBalance.weighUncounted(
+                                cost,
+                                counters,
+                                uses,
+                                copy.catalog().table(table).orElseThrow().rows())
+                        : WriteBalance.weigh(cost, counters, uses));
     }
 
     private Optional<WriteCost> measure(Change.AddIndex index) {

@@ -54,13 +54,13 @@ public final class Generator {
         this.seed = seed;
     }
 
-    /** The tables that get rows of their own: the partitions, except that a hash cannot be aimed at. */
+    /** The tables that get rows of their own: the partitions or chunks, except that a hash cannot be aimed at. */
     public static List<Table> parts(Catalog catalog, Table table) {
         List<Table> partitions = catalog.partitions(table);
         boolean hashed = partitions.stream()
                 .anyMatch(partition ->
                         requireNonNullElse(partition.partitionCondition(), "").contains("satisfies_hash_partition("));
-        return table.kind() != Table.Kind.PARTITIONED_TABLE || hashed
+        return (table.kind() != Table.Kind.PARTITIONED_TABLE && partitions.isEmpty()) || hashed
                 ? List.of(table)
                 : partitions.stream()
                         .flatMap(partition -> parts(catalog, partition).stream())

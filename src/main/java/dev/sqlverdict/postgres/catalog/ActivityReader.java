@@ -19,7 +19,7 @@ public final class ActivityReader {
     public static Activity read(Login source) {
         return ReadOnly.read(source, session -> {
             Map<Name, Activity.OfTable> tables = ImmutableMap.copyOf(session.query(
-                    Resource.text(ActivityReader.class, "table-activity.sql"),
+                    CatalogReader.withChunks("table-activity.sql"),
                     row -> Map.entry(
                             name(row, "name"),
                             new Activity.OfTable(
@@ -31,7 +31,7 @@ public final class ActivityReader {
                                     row.getLong("sequential_scans"),
                                     row.getLong("index_scans")))));
             Map<Name, Activity.OfIndex> indexes = ImmutableMap.copyOf(session.query(
-                    Resource.text(ActivityReader.class, "index-activity.sql"),
+                    CatalogReader.withChunks("index-activity.sql"),
                     row -> Map.entry(
                             name(row, "name"),
                             new Activity.OfIndex(

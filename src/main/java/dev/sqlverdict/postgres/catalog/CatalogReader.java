@@ -181,6 +181,11 @@ public final class CatalogReader {
     }
 
     private static String query(String resource) {
-        return Resource.text(CatalogReader.class, "relations.sql") + Resource.text(CatalogReader.class, resource);
+        return withChunks("relations.sql") + Resource.text(CatalogReader.class, resource);
+    }
+
+    /** The text of a resource, after the WITH queries {@code chunk} and {@code chunk_index}. */
+    static String withChunks(String resource) {
+        return Resource.text(CatalogReader.class, "chunks.sql") + Resource.text(CatalogReader.class, resource);
     }
 }

@@ -1,6 +1,7 @@
 package dev.sqlverdict.postgres.ddl;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
 import com.google.errorprone.annotations.CompileTimeConstant;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.CreateIndex;
@@ -20,6 +21,7 @@ import dev.sqlverdict.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one statement of a proposal into a change. It refuses what no change can express; the rest is checked afterwards. */
@@ -74,8 +76,20 @@ final class ChangeReader {
         } else if (index.tablespace() != null) {
             throw new Refusal("the copy has no tablespaces: leave out TABLESPACE, and add it to apply.sql");
         }
-        IndexDefinition definition = index.on(table(index.table()).name());
+        IndexDefinition definition =
+                withoutBuildOptions(index.on(table(index.table()).name()));
         return index.name() == null ? Change.AddIndex.of(definition) : new Change.AddIndex(index.name(), definition);
+    }
+
+    /** Like CONCURRENTLY, TimescaleDB's option says how to build the index, which is for apply.sql to decide. */
+    private static IndexDefinition withoutBuildOptions(IndexDefinition index) {
+        if (index.options() == null || !index.options().contains(IndexPart.PER_CHUNK)) {
+            return index;
+        }
+        return index.withOptions(Strings.emptyToNull(Phrase.of(index.options()).split(",").stream()
+                .map(Phrase::text)
+                .filter(option -> !option.startsWith(IndexPart.PER_CHUNK))
+                .collect(Collectors.joining(", "))));
     }
 
     /** A relation that stores rows. */

@@ -20,13 +20,25 @@ import org.jspecify.annotations.Nullable;
  * <p>Making each part by itself lets a leaf be built concurrently. It also keeps the server from adopting an equal index
  * that a partition already has, which would later be hidden or dropped with the new one.
  *
- * @param partitioned whether it only holds other parts together
+ * <p>TimescaleDB gives each chunk of a hypertable its part, also a chunk that is made later. A copy lacks the extension, so there
+ * the parts are made one by one.
  */
 public record IndexPart(
         Name name,
         IndexDefinition definition,
-        boolean partitioned,
+        Kind kind,
         @Nullable Name parent) {
+    /** What it is on. */
+    public enum Kind {
+        TABLE,
+        PARTITIONED_TABLE,
+        HYPERTABLE,
+        CHUNK
+    }
+
+    /** TimescaleDB refuses CONCURRENTLY. With this option it keeps writers from one chunk at a time instead. */
+    static final String PER_CHUNK = "timescaledb.transaction_per_chunk";
+
     /** The parts of a new index, parents first. */
     public static List<IndexPart> of(Change.AddIndex index, Catalog catalog, Namespace names) {
         IndexDefinition definition = index.definition();
@@ -57,6 +69,11 @@ public record IndexPart(
         return definition.table();
     }
 
+    /** Whether it only holds other parts together. */
+    public boolean partitioned() {
+        return kind == Kind.PARTITIONED_TABLE;
+    }
+
     /** Makes it inside a transaction, or fails if its name is taken. */
     public String create() {
         return create("", definition.body());
@@ -64,7 +81,8 @@ public record IndexPart(
 
     /** Makes it unless it exists, concurrently where that is possible. */
     String createOnline(@Nullable String tablespace) {
-        String body = definition.body();
+        String options = definition.options() == null ? PER_CHUNK : definition.options() + ", " + PER_CHUNK;
+        String body = (kind == Kind.HYPERTABLE ? definition.withOptions(options) : definition).body();
         if (tablespace != null) {
             String filter = definition.predicate() == null ? "" : " WHERE " + definition.predicate();
             body = body.substring(0, body.length() - filter.length()) + " TABLESPACE " + tablespace + filter;
@@ -85,27 +103,40 @@ public record IndexPart(
 
     /** Joins it to its parent, which becomes valid with its last part. */
     public Optional<String> attach() {
-        return Optional.ofNullable(parent).map(each -> "ALTER INDEX " + each.sql() + " ATTACH PARTITION " + name.sql());
+        return Optional.ofNullable(parent)
+                .filter(each -> kind != Kind.CHUNK)
+                .map(each -> "ALTER INDEX " + each.sql() + " ATTACH PARTITION " + name.sql());
     }
 
     private String create(String modifiers, String body) {
-        return "CREATE INDEX " + modifiers + Quoting.identifier(name.name()) + (partitioned ? " ON ONLY " : " ON ")
+        return "CREATE INDEX " + modifiers + Quoting.identifier(name.name()) + (partitioned() ? " ON ONLY " : " ON ")
                 + table().sql() + " " + body;
     }
 
     private String concurrently() {
-        return partitioned ? "" : "CONCURRENTLY ";
+        return kind == Kind.TABLE ? "CONCURRENTLY " : "";
     }
 
     private List<Table> partitions(Catalog catalog) {
-        return partitioned ? catalog.partitions(catalog.table(table()).orElseThrow()) : List.of();
+        return partitioned() || kind == Kind.HYPERTABLE
+                ? catalog.partitions(catalog.table(table()).orElseThrow())
+                : List.of();
     }
 
     private static IndexPart of(Name name, IndexDefinition definition, @Nullable Name parent, Catalog catalog) {
-        boolean partitioned = catalog.table(definition.table())
-                .filter(table -> table.kind() == Table.Kind.PARTITIONED_TABLE)
-                .isPresent();
-        return new IndexPart(name, definition, partitioned, parent);
+        Kind kind = catalog.table(definition.table())
+                .map(table -> kind(table, catalog))
+                .orElse(Kind.TABLE);
+        return new IndexPart(name, definition, kind, parent);
+    }
+
+    private static Kind kind(Table table, Catalog catalog) {
+        if (table.kind() == Table.Kind.PARTITIONED_TABLE) {
+            return Kind.PARTITIONED_TABLE;
+        } else if (table.partitionOf() != null) {
+            return catalog.root(table).kind() == Table.Kind.TABLE ? Kind.CHUNK : Kind.TABLE;
+        }
+        return table.inherited() && !catalog.partitions(table).isEmpty() ? Kind.HYPERTABLE : Kind.TABLE;
     }
 
     private static IndexDefinition on(Name table, IndexDefinition index) {

@@ -107,12 +107,14 @@ public final class PostgresDeployment implements Deployment {
                         .toList(),
                 indexes.stream()
                         .flatMap(index -> IndexPart.of(index, catalog, names).stream())
+                        .filter(part -> part.kind() != IndexPart.Kind.CHUNK)
                         .toList(),
                 proposal.all(Change.AddStatistics.class).stream()
                         .map(names::claim)
                         .toList(),
                 proposal.all(Change.DropIndex.class).stream()
                         .flatMap(drop -> IndexPart.of(drop.index(), catalog).stream())
+                        .filter(part -> part.kind() != IndexPart.Kind.CHUNK)
                         .toList(),
                 proposal.all(Change.Replacement.class).stream()
                         .map(change -> new Replaced(change, source.original(change)))
@@ -184,7 +186,11 @@ public final class PostgresDeployment implements Deployment {
         }
         script.add(leaves.stream().map(this::creation));
         script.addTransaction(checkValidity(
-                leaves, "an earlier build left % invalid: remove it with DROP INDEX CONCURRENTLY, and run this again"));
+                ofKind(parts, IndexPart.Kind.TABLE),
+                "an earlier build left % invalid: remove it with DROP INDEX CONCURRENTLY, and run this again"));
+        script.addTransaction(checkValidity(
+                ofKind(parts, IndexPart.Kind.HYPERTABLE),
+                "an earlier build left % without some chunks: remove it with DROP INDEX, and run this again"));
         Stream.concat(parents.stream().map(this::creation), parts.stream().flatMap(part -> part.attach().stream()))
                 .forEach(statement -> script.addTransaction(Stream.of(statement)));
         script.addTransaction(checkValidity(
@@ -212,8 +218,12 @@ public final class PostgresDeployment implements Deployment {
 
     private static void drop(PsqlScript script, List<IndexPart> parts) {
         parts.stream()
-                .filter(IndexPart::partitioned)
+                .filter(part -> part.kind() != IndexPart.Kind.TABLE)
                 .forEach(part -> script.addTransaction(Stream.of(part.dropOnline())));
-        script.add(parts.stream().filter(part -> !part.partitioned()).map(IndexPart::dropOnline));
+        script.add(ofKind(parts, IndexPart.Kind.TABLE).stream().map(IndexPart::dropOnline));
+    }
+
+    private static List<IndexPart> ofKind(List<IndexPart> parts, IndexPart.Kind kind) {
+        return parts.stream().filter(part -> part.kind() == kind).toList();
     }
 }

@@ -121,6 +121,7 @@ final class Volumes {
 
     static Stream<Table> leaves(Catalog catalog, Table table) {
         return table.kind() == Table.Kind.PARTITIONED_TABLE
+                        || !catalog.partitions(table).isEmpty()
                 ? catalog.partitions(table).stream().flatMap(partition -> leaves(catalog, partition))
                 : Stream.of(table);
     }

@@ -81,8 +81,7 @@ public final class PostgresStage implements Stage, AutoCloseable {
     public void release(Change.AddIndex index) {
         if (built.remove(index) != null) {
             inForce = Set.copyOf(Sets.difference(inForce, Set.of(index)));
-            administrator.execute(
-                    "DROP INDEX " + namespace.parts(index).get(0).name().sql());
+            administrator.execute(removal(namespace.parts(index)));
         }
     }
 
@@ -159,13 +158,20 @@ public final class PostgresStage implements Stage, AutoCloseable {
         List<String> statements = Stream.concat(
                         parts.stream().map(IndexPart::create), parts.stream().flatMap(part -> part.attach().stream()))
                 .toList();
-        String removal = "DROP INDEX " + parts.get(0).name().sql();
         double millis = create(
-                index.definition().table(), statements, index.definition().hasExpression(), removal);
+                index.definition().table(), statements, index.definition().hasExpression(), removal(parts));
         Visibility visibility = validIndexes(parts);
         String size = "SELECT sum(pg_relation_size(oid)) FROM pg_class WHERE oid = "
                 + visibility.indexes().any();
         return hidden(size, millis, visibility);
+    }
+
+    /** A part that is attached goes with its parent. */
+    private static String removal(List<IndexPart> parts) {
+        return parts.stream()
+                .filter(part -> part.attach().isEmpty())
+                .map(part -> part.name().sql())
+                .collect(joining(", ", "DROP INDEX ", ""));
     }
 
     private Built addStatistics(Change.AddStatistics statistics) {

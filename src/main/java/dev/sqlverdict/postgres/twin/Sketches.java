@@ -73,7 +73,7 @@ final class Sketches implements AutoCloseable {
 
     private Stream<Name> leaves(Change.AddIndex index) {
         return IndexPart.of(index, catalog, new Namespace(catalog)).stream()
-                .filter(part -> !part.partitioned())
+                .filter(part -> part.kind() == IndexPart.Kind.TABLE || part.kind() == IndexPart.Kind.CHUNK)
                 .map(IndexPart::table);
     }
 

@@ -23,7 +23,7 @@ record Candidate(List<Change> changes, double effort, double bytes) {
         if (route.isServed(definition)) {
             return new Candidate(List.of(), effort, 0);
         }
-        Change index = Change.AddIndex.of(definition);
+        Change index = Change.AddIndex.of(route.kinds().portable(route.table(), definition));
         return new Candidate(
                 extension == null ? List.of(index) : List.of(new Change.AddExtension(extension), index), effort, bytes);
     }

@@ -10,11 +10,13 @@ import dev.sqlverdict.evidence.Access;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sqlite.catalog.OlderVersions;
 import dev.sqlverdict.sqlite.run.Planner;
 import dev.sqlverdict.sqlite.run.SqliteRunner;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -25,6 +27,8 @@ import java.util.stream.Stream;
 /**
  * Going from an index to a row is one step, and takes as long as dozens unless the rows lie in the index's order. This works out
  * what that adds from the plan and the data alone, so that the sum repeats exactly.
+ *
+ * <p>An index that covers a statement only by an expression is charged too, since an older SQLite does visit the rows.
  *
  * @param catalog with the indexes that have been built
  */
@@ -41,22 +45,23 @@ public record Seeks(AccessReader reader, Supplier<Catalog> catalog, Predicate<St
 
     @Override
     public long weigh(Call call, Plan plan, long steps) {
+        Catalog known = catalog.get();
         Set<Name> unread = plan.root()
                 .steps()
-                .filter(step -> Planner.line(step).contains(" USING INDEX "))
+                .filter(step -> Planner.line(step).contains(" USING INDEX ") || coversByExpression(step, known))
                 .flatMap(step -> Stream.ofNullable(step.index()))
                 .collect(Collectors.toCollection(TreeSet::new));
         if (unread.isEmpty()) {
             return steps;
         }
-        Catalog known = catalog.get();
         double most = steps / MIN_STEPS_PER_ROW;
         // A table may have a second access that stands for the same work, so equal charges count once.
         Set<Map.Entry<List<Index>, Long>> charges = new HashSet<>();
         for (Access access : reader.read(plan, known)) {
             Access.Work work = access.work();
             work.indexes().forEach(index -> unread.remove(index.name()));
-            if (work.method() == Access.Method.INDEX) {
+            if (work.method() == Access.Method.INDEX
+                    || work.indexes().stream().anyMatch(index -> fetchesColumns(index, known))) {
                 charges.add(Map.entry(
                         work.indexes(),
                         Math.round(Math.min(work.runs() * work.rowsRead(), most)
@@ -74,6 +79,20 @@ public record Seeks(AccessReader reader, Supplier<Catalog> catalog, Predicate<St
                         .max()
                         .orElse(0);
         return steps + charges.stream().mapToLong(Map.Entry::getValue).sum() + Math.round(doubt);
+    }
+
+    private static boolean coversByExpression(Plan.Step step, Catalog catalog) {
+        return Planner.line(step).contains(" COVERING INDEX ")
+                && Optional.ofNullable(step.index())
+                        .flatMap(name -> catalog.resolveIndex(null, name.name()))
+                        .filter(index -> fetchesColumns(index, catalog))
+                        .isPresent();
+    }
+
+    private static boolean fetchesColumns(Index index, Catalog catalog) {
+        return catalog.table(index.definition().table()).stream()
+                .anyMatch(table ->
+                        !OlderVersions.columnsFetched(index.definition(), table).isEmpty());
     }
 
     private static double stepsPerSeek(Table table, List<Index> indexes) {

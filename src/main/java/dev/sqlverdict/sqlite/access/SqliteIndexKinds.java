@@ -8,10 +8,13 @@ import dev.sqlverdict.engine.IndexKinds;
 import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sqlite.catalog.OlderVersions;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** SQLite has B-trees alone, in which every column is a key. */
 public record SqliteIndexKinds(Catalog catalog) implements IndexKinds {
@@ -35,6 +38,23 @@ public record SqliteIndexKinds(Catalog catalog) implements IndexKinds {
     @Override
     public boolean sortsToGroup() {
         return true;
+    }
+
+    /** No version takes an index whose first key has one value in all rows, unless that saves it from visiting the table. */
+    @Override
+    public IndexDefinition portable(Table table, IndexDefinition index) {
+        boolean uniform = OlderVersions.columnsFetched(
+                        index.withKeys(index.keys().subList(0, 1)), table)
+                .stream()
+                .map(column ->
+                        column.statistics() != null && column.statistics().distinct() < 2)
+                .reduce(Boolean::logicalAnd)
+                .orElse(false);
+        Stream<IndexDefinition.Key> carried = OlderVersions.columnsFetched(index, table).stream()
+                .map(column -> IndexDefinition.Key.ascending(Quoting.identifier(column.name())));
+        return uniform
+                ? index.withKeys(Stream.concat(index.keys().stream(), carried).toList())
+                : index;
     }
 
     /** LIKE ignores case and GLOB does not, and each can use only an index that does the same. */

@@ -2,7 +2,9 @@ package dev.sqlverdict.sqlite.ddl;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.CreateIndex;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.IndexDefinition;
@@ -11,6 +13,7 @@ import dev.sqlverdict.engine.Guard;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Grounds;
 import dev.sqlverdict.sql.Cursor;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
@@ -20,11 +23,13 @@ import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Write;
 import dev.sqlverdict.sqlite.catalog.IndexText;
 import dev.sqlverdict.sqlite.catalog.ObjectNames;
+import dev.sqlverdict.sqlite.catalog.OlderVersions;
 import dev.sqlverdict.sqlite.catalog.Schema;
 import dev.sqlverdict.sqlite.connect.Database;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Allows queries, CREATE INDEX, DROP INDEX, ANALYZE and other queries for views, and so no ATTACH, PRAGMA or extension. Make it before anything is built. */
@@ -36,11 +41,13 @@ public final class SqliteGuard implements Guard {
     private final Catalog catalog;
     private final Set<Name> taken;
     private final ViewReader views;
+    private final Schema schema;
     private final Set<String> rewrites = new HashSet<>();
 
     public SqliteGuard(Database database, Schema schema, Catalog catalog) {
         this.database = database;
         this.catalog = catalog;
+        this.schema = schema;
         views = new ViewReader(database, schema);
         taken = Set.copyOf(database.query("SELECT name FROM sqlite_schema", row -> ObjectNames.of(row.getString(1))));
     }
@@ -68,6 +75,7 @@ public final class SqliteGuard implements Guard {
                     && isQuery(single(view.proposed().body()))
                     && view.equals(views.read(view.sql()))) {
                 checkNames(view.proposed().body());
+                checkVersion(view.proposed().body(), view.original().body());
                 views.check(view);
             } else if (change instanceof Change.Rewrite && isQuery(text)) {
                 checkNames(change.sql());
@@ -83,6 +91,10 @@ public final class SqliteGuard implements Guard {
         if (!isQuery(Refusal.onFailure(() -> single(original)))) {
             throw new Refusal("a statement that changes data cannot be rewritten");
         }
+        Refusal.onFailure(() -> {
+            checkVersion(rewrite.sql(), original);
+            return rewrite;
+        });
         if (!original.equals(rewrite.sql())) {
             rewrites.add(rewrite.sql());
         }
@@ -149,6 +161,44 @@ public final class SqliteGuard implements Guard {
                     throw new Refusal("%s has no column %s", table.name(), Quoting.identifier(column));
                 });
         checkNames(new Change.AddIndex("sqlverdict_checked", index).sql());
+        checkOlderPlanners(index, table);
+    }
+
+    /** An index whose first key has one value in all rows is taken only if it covers the statement. */
+    private void checkOlderPlanners(IndexDefinition index, Table table) {
+        IndexDefinition.Key first = index.keys().get(0);
+        List<Column> fetched = OlderVersions.columnsFetched(index, table);
+        if (first.column().isEmpty() && !fetched.isEmpty() && hasOneValue(first, table)) {
+            throw new Refusal(
+                    "the index's first key has one value in all rows, so SQLite before 3.41 would not use it: add %s as further keys",
+                    Quoting.identifiers(Lists.transform(fetched, Column::name)));
+        }
+    }
+
+    private boolean hasOneValue(IndexDefinition.Key key, Table table) {
+        try {
+            return database.texts("SELECT DISTINCT quote((" + key.expression() + ")) FROM "
+                                    + table.name().sql() + " LIMIT 2")
+                            .size()
+                    == 1;
+        } catch (StatementFailure leftForTheBuild) {
+            return false;
+        }
+    }
+
+    /** The text may use what the oldest supported version has, and what the schema or the user's own SQL shows the application to have. */
+    private void checkVersion(String sql, String usersOwn) {
+        OlderVersions.newestIn(sql)
+                .filter(feature -> Stream.concat(
+                                Stream.of(usersOwn), schema.entries().stream().map(Schema.Entry::sql))
+                        .flatMap(text -> OlderVersions.newestIn(text).stream())
+                        .noneMatch(shown -> shown.minor() >= feature.minor()))
+                .ifPresent(feature -> {
+                    throw new Refusal(new Grounds.Rule(
+                            feature.name() + " needs SQLite 3." + feature.minor()
+                                    + ", and nothing shows that the application has it: write it as an older version can run it",
+                            List.of()));
+                });
     }
 
     private void checkDrop(Index given) {

@@ -8,6 +8,7 @@ FROM relation r
 JOIN pg_index i ON i.indrelid = r.oid
 JOIN pg_class c ON c.oid = i.indexrelid
 LEFT JOIN pg_inherits ON inhrelid = c.oid
-LEFT JOIN pg_class parent ON parent.oid = inhparent
+LEFT JOIN chunk_index ON part = c.oid
+LEFT JOIN pg_class parent ON parent.oid = coalesce(inhparent, whole)
 LEFT JOIN pg_namespace n ON n.oid = parent.relnamespace
 ORDER BY r.oid, i.indisprimary DESC, c.relname

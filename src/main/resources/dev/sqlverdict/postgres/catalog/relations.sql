@@ -1,5 +1,5 @@
--- The start of each catalog query: the user's relations, and for each the relations that reading it reads.
-WITH RECURSIVE relation AS (
+-- In each catalog query, after chunks.sql: the user's relations, and for each the relations that reading it reads.
+, relation AS (
     SELECT c.*, n.nspname
     FROM pg_class c
     JOIN pg_namespace n ON n.oid = c.relnamespace

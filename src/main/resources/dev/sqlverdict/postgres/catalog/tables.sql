@@ -9,6 +9,6 @@ SELECT r.oid, r.nspname AS schema, r.relname AS name, r.relkind AS kind, e.rows,
 FROM relation r
 JOIN extent e ON e.head = r.oid
 JOIN (SELECT head, sum(pg_table_size(member)) AS bytes FROM family GROUP BY head) size ON size.head = r.oid
-LEFT JOIN pg_inherits i ON i.inhrelid = r.oid AND r.relispartition
+LEFT JOIN pg_inherits i ON i.inhrelid = r.oid AND (r.relispartition OR (i.inhrelid, i.inhparent) IN (TABLE chunk))
 LEFT JOIN relation parent ON parent.oid = i.inhparent
 ORDER BY r.nspname, r.relname

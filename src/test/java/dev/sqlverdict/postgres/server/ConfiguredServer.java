@@ -56,14 +56,21 @@ public final class ConfiguredServer implements AutoCloseable {
     }
 
     public Login login(String database, String role, String secret) {
-        return Address.parse(
-                "postgresql://" + role + ":" + secret + "@" + Server.HOST + ":" + listener.port() + "/" + database,
-                Map.of());
+        return Address.parse(url(database, role, secret), Map.of());
     }
 
     @Override
     public void close() {
         listener.process().close();
         folder.close();
+    }
+
+    /** The administrator's URL, with its password. */
+    public String url(String database) {
+        return url(database, Role.ADMINISTRATOR.roleName(), password);
+    }
+
+    private String url(String database, String role, String secret) {
+        return "postgresql://" + role + ":" + secret + "@" + Server.HOST + ":" + listener.port() + "/" + database;
     }
 }
