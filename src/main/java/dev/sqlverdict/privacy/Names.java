@@ -47,7 +47,7 @@ final class Names {
     private final boolean hidesObjects;
     private final Map<String, Kind> objects = new HashMap<>();
     private final Set<String> columns = new HashSet<>();
-    /** Objects' names that were made from SQL text, and so may hold its values. */
+    /** Objects' names that may hold a value: those made from SQL text, and a partition's, as in {@code orders_acme}. */
     private final Set<String> derived = new HashSet<>();
 
     private final Set<String> builtIn = new HashSet<>(Sets.union(Vocabulary.RESERVED, Vocabulary.WORDS));
@@ -71,6 +71,10 @@ final class Names {
                 .forEach(table -> declare(table.name(), table.kind() == Table.Kind.VIEW ? Kind.VIEW : Kind.TABLE));
         for (Table table : catalog.tables().values()) {
             table.indexes().forEach(index -> declare(index.name(), Kind.INDEX));
+            if (table.partitionOf() != null) {
+                derived.add(table.name().name());
+                table.indexes().forEach(index -> derived.add(index.name().name()));
+            }
             for (Column column : table.columns()) {
                 declare(column.name(), Kind.COLUMN);
                 columns.add(column.name());

@@ -57,7 +57,7 @@ class GateTest {
             COMMENT ON TABLE secret_schema.secret_people IS 'marker_comment';
             CREATE INDEX secret_partial ON secret_schema.secret_people ((secret_email || 'marker_key')) WHERE secret_state = 'marker_sad';
             CREATE TABLE secret_visits (secret_who int REFERENCES secret_schema.secret_people, secret_day date, secret_site text) PARTITION BY LIST (secret_site);
-            CREATE TABLE secret_north PARTITION OF secret_visits FOR VALUES IN ('marker_north');
+            CREATE TABLE secret_marker_north PARTITION OF secret_visits FOR VALUES IN ('marker_north');
             CREATE TABLE secret_rest PARTITION OF secret_visits DEFAULT;
             INSERT INTO secret_visits SELECT 47110001 + g % 2000, DATE '1971-01-01' + g % 300, CASE WHEN g % 2 = 0 THEN 'marker_north' ELSE 'marker_south' END FROM generate_series(1, 3000) g;
             CREATE VIEW secret_view AS SELECT secret_who, secret_day FROM secret_visits WHERE secret_site <> 'marker_view';
