@@ -6,6 +6,7 @@ import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.StatementSize;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -32,9 +33,9 @@ public final class ProposalFile {
         Set<String> temporary = new HashSet<>();
         String statement = null;
         for (Script.Entry entry : Script.bounded(new StringReader(text)).statements()) {
-            if (entry.isTooLong()) {
-                throw new Failure("line " + entry.line() + " of the proposal: " + Script.TOO_LONG);
-            }
+            StatementSize.excess(entry.sql()).ifPresent(cause -> {
+                throw new Failure("line " + entry.line() + " of the proposal: " + cause);
+            });
             if (entry.name().isPresent()) {
                 joinInto(entries, steps, statement);
             }

@@ -20,12 +20,6 @@ import java.util.stream.Stream;
  * {@code -- name:} line. The reader's errors are thrown as {@link UncheckedIOException}.
  */
 public final class Script {
-    /** A longer query or change is refused. */
-    public static final int MAX_STATEMENT_CHARACTERS = 1 << 20;
-
-    /** Why such a statement is refused. */
-    public static final String TOO_LONG = "the statement is longer than " + MAX_STATEMENT_CHARACTERS + " characters";
-
     private static final Pattern DIRECTIVE =
             Pattern.compile("--\\h*(name|weight|params)\\h*:(.*)", Pattern.CASE_INSENSITIVE);
     private static final Pattern COPY_COMMAND =
@@ -43,11 +37,6 @@ public final class Script {
         /** Whether this is a psql backslash command. */
         public boolean isCommand() {
             return sql.startsWith("\\");
-        }
-
-        /** If it is, a script that is read {@link Script#bounded} has kept only its start. */
-        public boolean isTooLong() {
-            return sql.length() > MAX_STATEMENT_CHARACTERS;
         }
 
         /** Its name, without the {@code :one} or {@code :many} that sqlc puts after it. */
@@ -85,9 +74,9 @@ public final class Script {
         this.maxCharacters = maxCharacters;
     }
 
-    /** Reads statements of any length in bounded memory. The caller must refuse an entry that {@link Entry#isTooLong}. */
+    /** Reads statements of any length in bounded memory. One that is too long keeps only its start, so the caller must ask {@link StatementSize}. */
     public static Script bounded(Reader reader) {
-        return new Script(reader, true, MAX_STATEMENT_CHARACTERS);
+        return new Script(reader, true, StatementSize.MAX_CHARACTERS);
     }
 
     /** For a schema or a migration, in which a {@code -- name:} line is just a comment. */

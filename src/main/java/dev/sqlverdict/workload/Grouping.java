@@ -11,7 +11,7 @@ import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Placeholders;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.StatementSize;
 import dev.sqlverdict.sql.Token;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -68,7 +68,7 @@ public final class Grouping {
 
     /** Takes one statement as the server ran it, without its semicolon. Utility statements and broken ones are only counted. */
     public Tally add(Occurrence ran) {
-        if (ran.sql().length() > Script.MAX_STATEMENT_CHARACTERS) {
+        if (StatementSize.excess(ran.sql()).isPresent()) {
             broken++;
             return UNCOUNTED;
         }
@@ -121,7 +121,7 @@ public final class Grouping {
         }
         List<String> notes = new ArrayList<>(sourceNotes);
         note(notes, groups.size() - statements.size(), "that read only the catalog, or no table");
-        note(notes, broken, "that are cut off, or longer than " + Script.MAX_STATEMENT_CHARACTERS + " characters");
+        note(notes, broken, "that are cut off or too long");
         note(notes, forgotten, "that took the least time, to stay within memory");
         return new Workload(List.copyOf(statements), List.of(), passedOver, List.copyOf(notes), List.of());
     }

@@ -9,6 +9,7 @@ import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.StatementSize;
 import dev.sqlverdict.sql.Variables;
 import java.io.Reader;
 import java.io.StringReader;
@@ -97,7 +98,7 @@ public final class QueryFile {
 
     private void read(Script.Entry next) {
         if (next.isCommand()) {
-            if (!next.isTooLong()) {
+            if (StatementSize.excess(next.sql()).isEmpty()) {
                 variables.follow(next.sql());
             }
             return;
@@ -116,7 +117,9 @@ public final class QueryFile {
             }
             add(entry, PlaceholderStyles.disambiguated(query.get(), valuesPerLine(entry)));
         } catch (Failure failure) {
-            String shown = entry.isTooLong() ? Ascii.truncate(entry.sql(), EXCERPT_CHARACTERS, "...") : entry.sql();
+            String shown = StatementSize.excess(entry.sql()).isPresent()
+                    ? Ascii.truncate(entry.sql(), EXCERPT_CHARACTERS, "...")
+                    : entry.sql();
             skipped.add(new Workload.Skipped(uniqueName(entry), shown, entry.line(), failure.getMessage()));
         }
         pending.clear();
@@ -139,9 +142,9 @@ public final class QueryFile {
     }
 
     private static String notTooLong(String sql) {
-        if (sql.length() > Script.MAX_STATEMENT_CHARACTERS) {
-            throw new Failure(Script.TOO_LONG);
-        }
+        StatementSize.excess(sql).ifPresent(cause -> {
+            throw new Failure(cause);
+        });
         return sql;
     }
 

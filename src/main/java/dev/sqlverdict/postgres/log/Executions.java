@@ -7,6 +7,7 @@ import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.StatementSize;
 import dev.sqlverdict.sql.TextFile;
 import dev.sqlverdict.workload.Envelope;
 import dev.sqlverdict.workload.Grouping;
@@ -71,8 +72,8 @@ final class Executions {
             return;
         } else if (body.contains(TextFile.UNDECODABLE) || message.detail().contains(TextFile.UNDECODABLE)) {
             skip(message, "are not UTF-8 text (convert the log with iconv)");
-        } else if (body.length() > Script.MAX_STATEMENT_CHARACTERS && !kind.equals("plan")) {
-            skip(message, "are longer than " + Script.MAX_STATEMENT_CHARACTERS + " characters");
+        } else if (!kind.equals("plan") && StatementSize.excess(body).isPresent()) {
+            skip(message, "are too long");
         } else if (kind.equals("plan")) {
             ExplainedQuery.of(body)
                     .ifPresentOrElse(query -> addPlan(query, message.line(), milliseconds), () -> unreadPlans++);
@@ -135,7 +136,8 @@ final class Executions {
 
     /** Each of several statements that were sent together is explained with the text of all. */
     private void addPlan(ExplainedQuery query, int line, double milliseconds) {
-        if (query.sql().length() > Script.MAX_STATEMENT_CHARACTERS) {
+        if (StatementSize.excess(query.sql()).isPresent()) {
+            // It is counted as left out, without being split into its statements.
             grouping.add(new Occurrence(query.sql(), Map.of(), line));
             return;
         }

@@ -1,13 +1,13 @@
 package dev.sqlverdict.postgres.log;
 
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.StatementSize;
 import java.io.IOException;
 import java.io.Reader;
 import org.jspecify.annotations.Nullable;
 
 /** A log's complete lines. A line or message that is too long to be worth its memory is cut, and then passed over. */
 final class Lines {
-    static final int MAX_CHARACTERS = 4 * Script.MAX_STATEMENT_CHARACTERS;
+    static final int MAX_CHARACTERS = 4 * StatementSize.MAX_CHARACTERS;
 
     private final Reader reader;
     private final char[] buffer = new char[1 << 16];

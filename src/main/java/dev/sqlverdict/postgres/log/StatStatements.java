@@ -9,7 +9,7 @@ import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Resource;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.StatementSize;
 import dev.sqlverdict.workload.Envelope;
 import dev.sqlverdict.workload.Grouping;
 import dev.sqlverdict.workload.Occurrence;
@@ -63,8 +63,7 @@ public final class StatStatements {
         try {
             return session.query(
                     Resource.text(StatStatements.class, "statements.sql")
-                            .formatted(
-                                    new Name(schema, "pg_stat_statements").sql(), Script.MAX_STATEMENT_CHARACTERS + 1),
+                            .formatted(new Name(schema, "pg_stat_statements").sql(), StatementSize.MAX_CHARACTERS + 1),
                     row -> new Row(
                             row.getString("query"),
                             row.getDouble("calls"),
@@ -92,7 +91,7 @@ public final class StatStatements {
 
     /** The executions of a prepared statement or cursor are counted under its PREPARE or DECLARE. */
     private static Occurrence occurrence(Row row) {
-        if (row.sql().length() > Script.MAX_STATEMENT_CHARACTERS) {
+        if (StatementSize.excess(row.sql()).isPresent()) {
             return new Occurrence(row.sql(), Map.of(), Occurrence.NO_LINE);
         }
         try {

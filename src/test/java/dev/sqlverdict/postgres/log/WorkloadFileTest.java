@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.StatementSize;
 import dev.sqlverdict.workload.Statement;
 import dev.sqlverdict.workload.Workload;
 import java.io.ByteArrayInputStream;
@@ -106,14 +106,19 @@ class WorkloadFileTest {
     @ParameterizedTest
     @ValueSource(strings = {"1, ", "'it''s;\n' || ", "x", " ", "/* ;\n */"})
     void skipsAnOversizedStatementAndReadsOn(String piece) {
-        String filling = piece.repeat(Script.MAX_STATEMENT_CHARACTERS / piece.length() + 1);
+        String filling = piece.repeat(StatementSize.MAX_CHARACTERS / piece.length() + 1);
         assertSkippedAsTooLong("SELECT " + filling + " 1 FROM a;\n");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"'%s'", "E'%s'", "$tag$%s$tag$", "/*%s*/ 1"})
     void findsTheEndOfAnOversizedToken(String token) {
-        assertSkippedAsTooLong("SELECT " + token.formatted("a'';\n".repeat(Script.MAX_STATEMENT_CHARACTERS)) + ";\n");
+        assertSkippedAsTooLong("SELECT " + token.formatted("a'';\n".repeat(StatementSize.MAX_CHARACTERS)) + ";\n");
+    }
+
+    @Test
+    void skipsAStatementOfTooManyTokens() {
+        assertSkippedAsTooLong("SELECT " + "1,".repeat(100_000) + "1;\n");
     }
 
     private static void assertSkippedAsTooLong(String statement) {
@@ -123,7 +128,7 @@ class WorkloadFileTest {
                 .containsExactly(
                         tuple("SELECT * FROM b", (int) statement.lines().count() + 1));
         assertThat(workload.skipped()).singleElement().satisfies(skipped -> {
-            assertThat(skipped.cause()).isEqualTo(Script.TOO_LONG);
+            assertThat(skipped.cause()).startsWith("the statement is longer than");
             assertThat(skipped.sql()).hasSizeLessThan(1000);
         });
     }
