@@ -34,7 +34,7 @@ public final class ReadOnly {
                 ? failure.getMessage()
                         + "; the replica stopped the read to replay the primary's changes. On the replica, set"
                         + " hot_standby_feedback = on and raise max_standby_streaming_delay, or call pg_wal_replay_pause()"
-                        + " until the copy is made. Or read the primary, or use --data shaped, which reads far less"
+                        + " until the copy is made. Or read the primary"
                 : failure.getMessage();
     }
 }

@@ -32,6 +32,7 @@ final class Transaction implements AutoCloseable {
     private static final int BUFFER_BYTES = 1 << 16;
 
     private final Session session;
+    private boolean replica;
 
     /** Owns the session from here on. */
     Transaction(Session session) {
@@ -42,12 +43,14 @@ final class Transaction implements AutoCloseable {
 
     void begin() {
         session.execute(BEGIN + ReadOnly.CAUTION + TEXT_FORMS);
+        replica = isReplica();
     }
 
     /** Begins with the same view of the rows as the transaction that exported the name. */
     void join(String exported) {
         session.execute(BEGIN + "SET TRANSACTION SNAPSHOT " + Quoting.literal(exported) + ";" + ReadOnly.CAUTION
                 + TEXT_FORMS + FOR_ROWS);
+        replica = isReplica();
     }
 
     /** Turns from the catalog to the rows. Gives a name by which others can join, if this server exports one. */
@@ -77,6 +80,13 @@ final class Transaction implements AutoCloseable {
         } catch (SQLException | IOException exception) {
             // Either side may be in the middle of its COPY, where it would take no further statement.
             abort();
+            // The driver's COPY drops the reason that a server gives when it ends the connection.
+            if (replica
+                    && exception instanceof SQLException sql
+                    && String.valueOf(sql.getSQLState()).startsWith("08")) {
+                throw new StatementFailure(
+                        "the connection was lost, as in a conflict with recovery", sql.getSQLState(), sql);
+            }
             throw Session.failure(
                     exception instanceof SQLException sql ? sql : new SQLException(exception.getMessage(), exception));
         }
@@ -95,6 +105,10 @@ final class Transaction implements AutoCloseable {
                         "SELECT now()",
                         row -> row.getObject(1, OffsetDateTime.class).toInstant())
                 .get(0);
+    }
+
+    private boolean isReplica() {
+        return session.text("SELECT pg_is_in_recovery()::text").equals("true");
     }
 
     /** Cuts the connection, even in the middle of a COPY. */

@@ -8,6 +8,7 @@ import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.catalog.ActivityReader;
 import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.postgres.connect.ReadOnly;
 import dev.sqlverdict.postgres.copy.Blueprint;
 import dev.sqlverdict.postgres.copy.Handover;
 import dev.sqlverdict.postgres.copy.Original;
@@ -42,7 +43,7 @@ public record Snapshot(int format, Rung rung, List<String> notes, Blueprint sour
                     shape,
                     counters);
         } catch (StatementFailure failure) {
-            throw new Failure("cannot read the source: " + failure.getMessage(), failure);
+            throw new Failure("cannot read the source: " + ReadOnly.explain(failure), failure);
         }
     }
 }

@@ -8,7 +8,9 @@ import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.CopyRequest;
 import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.postgres.PostgresSource;
+import dev.sqlverdict.postgres.connect.ReadOnly;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.server.ConfiguredServer;
 import dev.sqlverdict.postgres.server.Host;
@@ -34,7 +36,7 @@ class ReplicaTest {
                         "wal_level = replica\nmax_wal_senders = 2\nmax_standby_streaming_delay = 0\n");
                 Session writer = primary.login("postgres").open()) {
             writer.execute(
-                    "CREATE TABLE t AS SELECT generate_series(1, 300000) AS a; CREATE TABLE other AS SELECT 1 AS b");
+                    "CREATE TABLE t AS SELECT repeat('x', 100000) AS a FROM generate_series(1, 20); CREATE TABLE other AS SELECT 1 AS b");
             writer.execute("CHECKPOINT");
             try (ConfiguredServer replica = new ConfiguredServer(TestDatabase.MAJOR, primary);
                     Session reader = replica.login("postgres").open()) {
@@ -48,8 +50,22 @@ class ReplicaTest {
                         }))
                         .hasMessageContainingAll("hot_standby_feedback", "pg_wal_replay_pause()");
 
+                // The replica ends an idle transaction's connection, and the driver's COPY does not pass on why.
+                try (Transaction idle =
+                                new Transaction(replica.login("postgres").open());
+                        Session sandbox = primary.login("postgres").open()) {
+                    idle.begin();
+                    vacuum.run();
+                    awaitReplay(writer, reader);
+                    assertThatThrownBy(() -> idle.pipe("COPY t TO STDOUT", sandbox, "COPY t FROM STDIN", bytes -> {}))
+                            .isInstanceOfSatisfying(
+                                    StatementFailure.class,
+                                    failure -> assertThat(ReadOnly.explain(failure))
+                                            .contains("hot_standby_feedback"));
+                }
+
                 reader.execute("SELECT pg_wal_replay_pause()");
-                assertThat(copy(replica, vacuum)).isEqualTo(300000);
+                assertThat(copy(replica, vacuum)).isEqualTo(20);
             }
         }
     }
@@ -73,8 +89,20 @@ class ReplicaTest {
     private static void awaitReplay(Session primary, Session replica) {
         // A commit flushes the log, and so sends it.
         primary.execute("INSERT INTO other VALUES (0)");
-        while (replica.text("SELECT count(*) FROM other").equals("1")) {
+        String position = primary.text("SELECT pg_current_wal_flush_lsn()");
+        while (!replayed(replica, position)) {
             Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(10));
+        }
+    }
+
+    private static boolean replayed(Session replica, String position) {
+        try {
+            return replica.text("SELECT (pg_last_wal_replay_lsn() >= ?::pg_lsn)::text", position)
+                    .equals("true");
+        } catch (StatementFailure failure) {
+            // This short read can meet the conflict too, which must not pass for the copy's error.
+            assertThat(failure.sqlState()).isEqualTo("40001");
+            return false;
         }
     }
 }
