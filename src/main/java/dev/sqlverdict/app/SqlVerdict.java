@@ -157,11 +157,7 @@ public final class SqlVerdict {
 
     /** Reads from the source whether each index of a stored report exists, is valid and is being used. */
     public Rollout check(Path report) {
-        return Rollout.check(report, () -> {
-            try (Source opened = source.apply(server -> {})) {
-                return opened.activity();
-            }
-        });
+        return Rollout.check(report, () -> source.apply(server -> {}));
     }
 
     /**

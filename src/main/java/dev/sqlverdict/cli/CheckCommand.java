@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "check",
-        description = "After applying the advice: does each index exist, is it valid, and is it being used?")
+        description = "After applying the advice: does each index exist as advised, is it valid, and is it being used?")
 final class CheckCommand extends Subcommand {
     @Option(
             names = "--db",

@@ -27,7 +27,9 @@ final class ExitStatus {
     }
 
     static int of(Rollout rollout) {
-        if (rollout.has(Rollout.State.MISSING) || rollout.has(Rollout.State.INVALID)) {
+        if (rollout.has(Rollout.State.MISSING)
+                || rollout.has(Rollout.State.INVALID)
+                || rollout.has(Rollout.State.DIFFERENT)) {
             return REJECTED;
         }
         return rollout.has(Rollout.State.UNUSED) ? INCONCLUSIVE : DONE;

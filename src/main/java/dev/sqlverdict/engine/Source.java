@@ -2,6 +2,7 @@ package dev.sqlverdict.engine;
 
 import dev.sqlverdict.catalog.Activity;
 import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.sql.Name;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -24,6 +25,11 @@ public interface Source extends AutoCloseable {
 
     /** Its counters of writes and scans, as they are now. */
     Activity activity();
+
+    /** Whether its index of that name has the definition that the CREATE INDEX statement gives, as far as it can tell. */
+    default boolean hasIndex(Name index, String createSql) {
+        return activity().indexes().containsKey(index);
+    }
 
     /** Any thread may call it, any number of times. It stops what is running in its copy. */
     @Override

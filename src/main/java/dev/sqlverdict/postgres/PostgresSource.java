@@ -7,6 +7,7 @@ import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.engine.Source;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.catalog.ActivityReader;
+import dev.sqlverdict.postgres.catalog.IndexComparison;
 import dev.sqlverdict.postgres.connect.Address;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Logins;
@@ -20,6 +21,7 @@ import dev.sqlverdict.postgres.shape.GeneratedRows;
 import dev.sqlverdict.postgres.shape.Shape;
 import dev.sqlverdict.postgres.snapshot.Snapshot;
 import dev.sqlverdict.sandbox.SnapshotFile;
+import dev.sqlverdict.sql.Name;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -97,14 +99,23 @@ public final class PostgresSource implements Source {
 
     @Override
     public Activity activity() {
-        return ActivityReader.read(origin.login(major -> {
-            throw new Failure(label + " is a file, which has no counters; give the database's URL");
-        }));
+        return ActivityReader.read(live());
+    }
+
+    @Override
+    public boolean hasIndex(Name index, String createSql) {
+        return IndexComparison.matches(live(), index, createSql);
     }
 
     @Override
     public void close() {
         server.close();
+    }
+
+    private Login live() {
+        return origin.login(major -> {
+            throw new Failure(label + " is a file, which has no counters; give the database's URL");
+        });
     }
 
     private IntFunction<Server> serverFor(CopyRequest request, Progress progress) {

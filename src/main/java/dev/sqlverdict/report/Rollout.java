@@ -2,6 +2,7 @@ package dev.sqlverdict.report;
 
 import com.google.common.base.Ascii;
 import dev.sqlverdict.catalog.Activity;
+import dev.sqlverdict.engine.Source;
 import dev.sqlverdict.evidence.Figures;
 import dev.sqlverdict.sql.Name;
 import java.nio.file.Path;
@@ -18,21 +19,25 @@ public record Rollout(List<Entry> entries) {
         /** It exists, and its engine counts no scans. */
         PRESENT,
         INVALID,
-        MISSING
+        MISSING,
+        /** Another index has its name. */
+        DIFFERENT
     }
 
     public record Entry(Name index, State state, String detail) {}
 
     /** An index of a report, with whether only a rewritten statement uses it. */
-    record Advised(Name index, Name table, boolean needsRewrite) {}
+    record Advised(Name index, Name table, String sql, boolean needsRewrite) {}
 
     /** Reads the report first, so that a wrong file costs no connection. */
-    public static Rollout check(Path reportFile, Supplier<Activity> source) {
+    public static Rollout check(Path reportFile, Supplier<Source> opener) {
         List<Advised> advised = StoredReport.indexes(reportFile);
-        Activity activity = source.get();
-        return new Rollout(advised.stream()
-                .map(index -> entry(index, activity.indexes().get(index.index())))
-                .toList());
+        try (Source source = opener.get()) {
+            Activity activity = source.activity();
+            return new Rollout(advised.stream()
+                    .map(index -> entry(index, activity.indexes().get(index.index()), source))
+                    .toList());
+        }
     }
 
     public boolean has(State state) {
@@ -50,9 +55,15 @@ public record Rollout(List<Entry> entries) {
                         .toList());
     }
 
-    private static Entry entry(Advised advised, Activity.@Nullable OfIndex found) {
-        if (found == null || !found.table().equals(advised.table())) {
+    private static Entry entry(Advised advised, Activity.@Nullable OfIndex found, Source source) {
+        if (found == null) {
             return new Entry(advised.index(), State.MISSING, "run apply.sql");
+        }
+        if (!found.table().equals(advised.table()) || !source.hasIndex(advised.index(), advised.sql())) {
+            return new Entry(
+                    advised.index(),
+                    State.DIFFERENT,
+                    "an index with another definition has this name; rename it, and run apply.sql");
         }
         if (!found.valid()) {
             return new Entry(

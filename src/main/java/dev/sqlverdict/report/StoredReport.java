@@ -42,6 +42,7 @@ final class StoredReport {
                         new Name(
                                 advice.path("schema").asText(),
                                 advice.path("table").asText()),
+                        advice.path("sql").asText(),
                         advice.path("needs_rewrite").asBoolean()))
                 .toList();
     }

@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sqlverdict.catalog.Activity;
+import dev.sqlverdict.engine.Copy;
+import dev.sqlverdict.engine.CopyRequest;
+import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.Source;
 import dev.sqlverdict.report.Rollout.State;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Resource;
@@ -31,7 +35,7 @@ class RolloutTest {
                 null,
                 false);
 
-        assertThat(Rollout.check(Files.writeString(folder.resolve("report.json"), STORED), () -> activity)
+        assertThat(Rollout.check(Files.writeString(folder.resolve("report.json"), STORED), () -> new Counted(activity))
                         .entries())
                 .extracting(Rollout.Entry::state)
                 .containsExactly(State.USED, State.UNUSED, State.INVALID, State.MISSING);
@@ -41,7 +45,29 @@ class RolloutTest {
     void aLaterFormatIsRefused() throws IOException {
         Path file = Files.writeString(folder.resolve("report.json"), STORED.replace("\"format\": 1", "\"format\": 2"));
 
-        assertThatThrownBy(() -> Rollout.check(file, () -> Activity.UNKNOWN)).hasMessageContaining("later version");
+        assertThatThrownBy(() -> Rollout.check(file, () -> new Counted(Activity.UNKNOWN)))
+                .hasMessageContaining("later version");
+    }
+
+    /** A source whose indexes all have the advised definitions. */
+    private record Counted(Activity activity) implements Source {
+        @Override
+        public String label() {
+            return "source";
+        }
+
+        @Override
+        public Copy copy(CopyRequest request, Progress progress) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public boolean hasIndex(Name index, String createSql) {
+            return createSql.startsWith("CREATE INDEX " + index.name());
+        }
+
+        @Override
+        public void close() {}
     }
 
     private static Name name(String name) {

@@ -9,6 +9,7 @@ import dev.sqlverdict.engine.Source;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Address;
 import dev.sqlverdict.postgres.connect.ReadOnly;
+import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import java.time.Duration;
 import java.util.Locale;
@@ -66,6 +67,11 @@ public final class InPlaceSource implements Source {
     @Override
     public Activity activity() {
         return source.activity();
+    }
+
+    @Override
+    public boolean hasIndex(Name index, String createSql) {
+        return source.hasIndex(index, createSql);
     }
 
     @Override
