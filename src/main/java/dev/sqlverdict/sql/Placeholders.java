@@ -1,6 +1,7 @@
 package dev.sqlverdict.sql;
 
 import java.math.BigDecimal;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -21,18 +22,19 @@ public final class Placeholders {
     }
 
     /**
-     * For a text that PostgreSQL has run, in which only {@code $1} can be a placeholder. A space is put into {@code @delta}, so
-     * that every later reader sees the operator that the server saw.
+     * For PostgreSQL's SQL in which {@code @delta} is an absolute value, unless it is one of the given placeholders. A space is put
+     * after the sign, so that every later reader sees the operator that the server sees.
      */
-    public static String onlyNumbered(String sql) {
-        if (sql.indexOf('@') < 0 && sql.indexOf(':') < 0) {
+    public static String withAtOperators(String sql, Collection<String> placeholders) {
+        if (sql.indexOf('@') < 0) {
             return sql;
         }
         return Lexer.replace(
                 sql,
                 token -> token.kind() == Token.Kind.PLACEHOLDER
-                                && (token.text().startsWith("@") || token.text().startsWith(":"))
-                        ? token.text().charAt(0) + " " + token.text().substring(1)
+                                && token.text().startsWith("@")
+                                && !placeholders.contains(token.text())
+                        ? "@ " + token.text().substring(1)
                         : token.text());
     }
 

@@ -10,6 +10,7 @@ import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.report.Findings;
@@ -18,6 +19,7 @@ import dev.sqlverdict.report.QueryReport;
 import dev.sqlverdict.verify.Refuter;
 import dev.sqlverdict.verify.result.Result;
 import dev.sqlverdict.verify.result.ResultComparer;
+import dev.sqlverdict.workload.AtSigns;
 import dev.sqlverdict.workload.Statement;
 import dev.sqlverdict.workload.Workload;
 import java.time.Duration;
@@ -48,6 +50,7 @@ public final class Pairs {
         boolean single = Stream.of(originals, rewrites)
                 .allMatch(file -> file.statements().size() + file.skipped().size() == 1);
         Map<String, Statement> partners = Maps.uniqueIndex(rewrites.statements(), Statement::name);
+        AtSigns atSigns = new AtSigns(originals, copy.catalog());
         List<QueryReport> queries = new ArrayList<>();
         for (Statement original : originals.statements()) {
             progress.report("comparing", queries.size(), originals.statements().size(), original.name());
@@ -55,7 +58,7 @@ public final class Pairs {
                     single ? Iterables.getFirst(rewrites.statements(), null) : partners.get(original.name());
             queries.add(
                     partner != null
-                            ? compare(original, partner)
+                            ? compare(original, partner, atSigns)
                             : skipped(
                                     original,
                                     rewrites.skipped().stream()
@@ -73,6 +76,16 @@ public final class Pairs {
                 .filter(rewrite -> !single && !names.contains(rewrite.name()))
                 .forEach(rewrite -> queries.add(skipped(rewrite, "the first file has no query of this name")));
         return new Findings(queries, List.of(), List.of(), List.of(), List.of()).with(originals.skipped());
+    }
+
+    private QueryReport compare(Statement written, Statement rewrite, AtSigns atSigns) {
+        Statement original;
+        try {
+            original = atSigns.resolve(written);
+        } catch (Failure ambiguous) {
+            return skipped(written, ambiguous.getMessage());
+        }
+        return compare(original, rewrite.withSql(atSigns.resolveRewrite(rewrite.sql(), original)));
     }
 
     private QueryReport compare(Statement original, Statement rewrite) {

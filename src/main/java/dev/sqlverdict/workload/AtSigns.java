@@ -1,6 +1,5 @@
 package dev.sqlverdict.workload;
 
-import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Ascii;
 import dev.sqlverdict.catalog.Catalog;
@@ -44,9 +43,7 @@ public final class AtSigns {
         Phrase text = Phrase.of(statement.sql());
         boolean operators = names.stream().allMatch(name -> isUsedAsColumn(name, text));
         if (operators && !workloadUsesAtPlaceholders) {
-            String sql = Placeholders.fill(
-                    statement.sql(), names.stream().collect(toMap(name -> name, Placeholders::onlyNumbered)));
-            return statement.with(sql, statement.samples());
+            return statement.withSql(Placeholders.withAtOperators(statement.sql(), List.of()));
         }
         if (!operators && workloadUsesAtPlaceholders) {
             return statement;
@@ -54,6 +51,13 @@ public final class AtSigns {
         String column = names.get(0).substring(1);
         throw new Failure("@" + column + " may be a placeholder, or the absolute value of the column " + column
                 + "; write :" + column + " for the placeholder, or abs(" + column + ")");
+    }
+
+    /** A rewrite has no placeholder that its original lacks. */
+    public String resolveRewrite(String rewrite, Statement original) {
+        return catalog.dialect() == Dialect.POSTGRESQL
+                ? Placeholders.withAtOperators(rewrite, names(original))
+                : rewrite;
     }
 
     private static List<String> names(Statement statement) {

@@ -72,7 +72,8 @@ public final class Grouping {
             broken++;
             return UNCOUNTED;
         }
-        Occurrence occurrence = new Occurrence(Placeholders.onlyNumbered(ran.sql()), ran.values(), ran.line());
+        Occurrence occurrence =
+                new Occurrence(Placeholders.withAtOperators(ran.sql(), List.of()), ran.values(), ran.line());
         List<Token> tokens = Lexer.code(occurrence.sql());
         if (tokens.isEmpty()) {
             return UNCOUNTED;

@@ -1,6 +1,5 @@
 package dev.sqlverdict.workload;
 
-import static java.util.stream.Collectors.toMap;
 
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Edits;
@@ -8,7 +7,6 @@ import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Token;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -62,10 +60,7 @@ final class PlaceholderStyles {
         List<String> withoutAtSign =
                 placeholders.stream().filter(name -> !name.startsWith("@")).toList();
         if (values.isPresent() && values.getAsInt() == withoutAtSign.size()) {
-            Map<String, String> operators = placeholders.stream()
-                    .filter(name -> name.startsWith("@"))
-                    .collect(toMap(name -> name, Placeholders::onlyNumbered));
-            return subscriptsAsPlaceholders(Placeholders.fill(sql, operators), placeholders::contains);
+            return subscriptsAsPlaceholders(Placeholders.withAtOperators(sql, List.of()), placeholders::contains);
         }
         if (values.isPresent()) {
             return subscriptsAsPlaceholders(sql, name -> values.getAsInt() > placeholders.size());

@@ -48,6 +48,10 @@ public record Statement(
         return StatementTrees.bound(sql, catalog);
     }
 
+    public Statement withSql(String otherSql) {
+        return new Statement(name, otherSql, line, weight, samples);
+    }
+
     /** The placeholders that have no value. */
     public List<String> unfilled() {
         return Placeholders.of(sql).stream()

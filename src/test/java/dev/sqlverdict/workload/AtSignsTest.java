@@ -61,6 +61,16 @@ class AtSignsTest {
     }
 
     @Test
+    void aRewriteHasOnlyItsOriginalsPlaceholders() {
+        Workload workload = QueryFile.parse("SELECT abs(delta) FROM moves WHERE id = @id");
+        assertThat(new AtSigns(workload, catalog)
+                        .resolveRewrite(
+                                "SELECT @delta FROM moves WHERE id = @id",
+                                workload.statements().get(0)))
+                .isEqualTo("SELECT @ delta FROM moves WHERE id = @id");
+    }
+
+    @Test
     void aPsqlVariableIsReplacedInASubscript() {
         assertThat(first("\\set n 2\nSELECT tags[:n] FROM moves").sql()).isEqualTo("SELECT tags[2] FROM moves");
     }

@@ -49,7 +49,7 @@ final class ChangeReader {
         String bare = Lexer.replace(phrase.text(), token -> token.kind() == Token.Kind.COMMENT ? " " : token.text());
         Cursor cursor = new Cursor(SqlText.single(bare));
         if (phrase.has(0, "create", "index") || phrase.has(0, "create", "unique", "index")) {
-            return addIndex(CreateIndex.parse(bare));
+            return addIndex(CreateIndex.parse(Placeholders.withAtOperators(bare, List.of())));
         } else if (cursor.accept("drop", "index")) {
             return dropIndex(cursor);
         } else if (cursor.accept("create", "statistics")) {
