@@ -8,3 +8,4 @@
   <h3>Plans of <bdi>${loss.label()}</bdi></h3>
   @template.plans(loss.before(), loss.after())
 @endif
+@for(var row : attempt.evidence().rejectedRows())@template.rejectedRow(row)@endfor

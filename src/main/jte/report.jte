@@ -56,6 +56,7 @@
       @endfor
     </div>
   </section>
+  @template.unsafe(page)
   @template.rejected(page)
   @template.search(page)
   <section id="limits">

@@ -20,6 +20,7 @@ import dev.sqlverdict.report.Masking;
 import dev.sqlverdict.report.Report;
 import dev.sqlverdict.report.ReportFolder;
 import dev.sqlverdict.report.TextReport;
+import dev.sqlverdict.report.UnsafeIndex;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.tune.Baseline;
@@ -205,7 +206,9 @@ public final class OpenTask implements AutoCloseable {
                 findings.drops(),
                 findings.course(),
                 Masking.of(copy.catalog()),
-                deployment.apply(ddl) + Drop.commentedOut(findings.drops(), deployment::apply),
+                deployment.apply(ddl)
+                        + UnsafeIndex.commentedOut(UnsafeIndex.of(findings.queries(), findings.parts()))
+                        + Drop.commentedOut(findings.drops(), deployment::apply),
                 deployment.undo(ddl) + Drop.commentedOut(findings.drops(), deployment::undo));
     }
 

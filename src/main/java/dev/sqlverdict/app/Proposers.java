@@ -10,6 +10,7 @@ import dev.sqlverdict.privacy.Gate;
 import dev.sqlverdict.propose.Proposer;
 import dev.sqlverdict.propose.index.ForeignKeyProposer;
 import dev.sqlverdict.propose.index.IndexProposer;
+import dev.sqlverdict.propose.index.TotalDivisionProposer;
 import dev.sqlverdict.propose.model.Account;
 import dev.sqlverdict.propose.model.AnswerFormat;
 import dev.sqlverdict.propose.model.Consultant;
@@ -22,6 +23,7 @@ import dev.sqlverdict.propose.rewrite.RewriteProposer;
 import dev.sqlverdict.propose.setting.SettingProposer;
 import dev.sqlverdict.propose.setting.StatisticsProposer;
 import dev.sqlverdict.tune.Goal;
+import dev.sqlverdict.verify.writes.LegalWrites;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -71,10 +73,12 @@ public final class Proposers {
     /** Indexes go first, so that a rewrite is tried with those that were found. */
     static List<Proposer> rules(Copy copy) {
         IndexKinds kinds = copy.indexKinds();
+        LegalWrites legalWrites = new LegalWrites(copy.catalog(), copy.indexProbe());
         Diagnostics diagnostics = copy.diagnostics();
         ImmutableList.Builder<Proposer> rules = ImmutableList.<Proposer>builder()
                 .add(
-                        new IndexProposer(copy.accesses(), kinds),
+                        new IndexProposer(copy.accesses(), kinds, legalWrites),
+                        new TotalDivisionProposer(copy.accesses(), legalWrites),
                         new ForeignKeyProposer(copy.keyChecks()),
                         new RewriteProposer(),
                         new StatisticsProposer(diagnostics, kinds));

@@ -34,7 +34,7 @@ public final class SqlAssertions {
     /** The rules find no index worth having for any of these queries, proven or not. */
     public void assertNeedsNoIndex(String queries) {
         Report report = sqlVerdict.tune(Workloads.text(queries), Goal.DEFAULT.withOnlyIndexes());
-        require(report.advice().isEmpty(), "an index would help", report);
+        require(report.advice().isEmpty() && report.unsafeIndexes().isEmpty(), "an index would help", report);
         require(
                 report.queries().stream().noneMatch(query -> query.outcome() == Outcome.SKIPPED),
                 "a query could not be judged",

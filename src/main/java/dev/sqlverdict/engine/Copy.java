@@ -91,6 +91,8 @@ public interface Copy extends AutoCloseable {
 
     IndexKinds indexKinds();
 
+    IndexProbe indexProbe();
+
     KeyChecks keyChecks();
 
     WriteMeter writeMeter();

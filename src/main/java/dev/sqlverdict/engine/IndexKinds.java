@@ -39,8 +39,13 @@ public interface IndexKinds {
         return index;
     }
 
-    /** What serves a condition that an ordinary B-tree cannot: a search, or equality of values too long for one. */
+    /** What serves a condition that an ordinary B-tree cannot, such as a search for a pattern. */
     Optional<Kind> forSearch(Table table, Condition condition);
+
+    /** What serves an equality or a prefix of values that may be too long for a B-tree. */
+    default Optional<Kind> forLongValues(Table table, Condition condition) {
+        return Optional.empty();
+    }
 
     /** What finds a range in a column whose values follow the order of the rows, in very little space. */
     Optional<Kind> forBlockRanges(Table table, Condition condition);

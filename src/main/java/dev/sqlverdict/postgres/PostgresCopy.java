@@ -12,6 +12,7 @@ import dev.sqlverdict.engine.Diagnostics;
 import dev.sqlverdict.engine.FullSize;
 import dev.sqlverdict.engine.Guard;
 import dev.sqlverdict.engine.IndexKinds;
+import dev.sqlverdict.engine.IndexProbe;
 import dev.sqlverdict.engine.KeyChecks;
 import dev.sqlverdict.engine.Migrated;
 import dev.sqlverdict.engine.ParameterReader;
@@ -34,6 +35,7 @@ import dev.sqlverdict.postgres.ddl.PostgresGuard;
 import dev.sqlverdict.postgres.parameter.PostgresParameterReader;
 import dev.sqlverdict.postgres.run.PostgresRunner;
 import dev.sqlverdict.postgres.run.Routines;
+import dev.sqlverdict.postgres.scratch.PostgresIndexProbe;
 import dev.sqlverdict.postgres.scratch.PostgresScratch;
 import dev.sqlverdict.postgres.script.Migrator;
 import dev.sqlverdict.postgres.stage.PostgresStage;
@@ -211,6 +213,11 @@ final class PostgresCopy implements Copy {
     @Override
     public IndexKinds indexKinds() {
         return new PostgresIndexKinds(owner);
+    }
+
+    @Override
+    public IndexProbe indexProbe() {
+        return new PostgresIndexProbe(owner, runner, catalog);
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.evidence.Profile;
 import dev.sqlverdict.evidence.Verdict;
 import dev.sqlverdict.evidence.Witness;
+import dev.sqlverdict.evidence.WriteHazard;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.sandbox.Rung;
@@ -130,6 +131,10 @@ public final class Gate {
 
     public synchronized Disclosure proposal(Proposal proposal) {
         return Disclosure.lines(Lists.transform(proposal.changes(), this::change));
+    }
+
+    public synchronized Disclosure hazard(WriteHazard hazard) {
+        return verdicts.hazard(hazard);
     }
 
     public synchronized Disclosure attempt(Attempt attempt) {

@@ -60,6 +60,10 @@ public record Answer(String question, String headline, List<String> details) {
         int undecided = Collections.frequency(parts, Check.Status.UNDECIDED);
         String ofAll = " of " + Figures.count(parts.size(), "change", "changes");
         String open = when(undecided > 0, "The sandbox cannot decide on " + undecided + ofAll + ".");
+        int rejecting = report.unsafeIndexes().size();
+        String unsafe = when(
+                rejecting > 0,
+                Figures.count(rejecting, "index", "indexes") + " would reject rows that are legal today.");
         if (report.isMigration()) {
             int broken = report.failing().size();
             return failed + broken > 0
@@ -73,6 +77,7 @@ public record Answer(String question, String headline, List<String> details) {
                             question,
                             undecided > 0 ? "Judge it yourself" : "Keep it as it is",
                             open,
+                            unsafe,
                             parts.isEmpty()
                                     ? "It changes no index that can be judged."
                                     : "No index was found to be unused or to slow a query.");
@@ -87,6 +92,7 @@ public record Answer(String question, String headline, List<String> details) {
                                 : "Keep " + (parts.size() - failed - undecided) + ofAll)
                         : advice.isEmpty() ? "Change nothing" + when(unproven > 0, " yet") : deeds(advice),
                 open,
+                unsafe,
                 when(!advice.ddl().isEmpty(), "Run apply.sql on the database. undo.sql takes it back."),
                 when(!advice.all(Change.Local.class).isEmpty(), "Rewrites and settings go into the application."),
                 when(

@@ -19,6 +19,7 @@ import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict;
 import dev.sqlverdict.evidence.Witness;
 import dev.sqlverdict.evidence.WriteBalance;
+import dev.sqlverdict.evidence.WriteHazard;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.workload.Statement;
@@ -68,6 +69,7 @@ final class JsonReport {
                 each(
                         report.drops(),
                         (drop, node) -> node.put("sql", drop.change().sql()).put("reason", drop.reason())));
+        root.set("unsafe_indexes", each(report.unsafeIndexes(), JsonReport::unsafeIndex));
         if (!report.course().proposers().isEmpty()) {
             course(report.course(), root);
         }
@@ -134,6 +136,18 @@ final class JsonReport {
                     .put("cost_ms", rounded(writes.costMillis()))
                     .put("gain_ms", rounded(writes.gainMillis()));
         }
+    }
+
+    private static void unsafeIndex(UnsafeIndex index, ObjectNode node) {
+        rejectedRow(index.row(), node);
+        node.putPOJO("queries", index.statements());
+    }
+
+    private static void rejectedRow(WriteHazard.RejectedRow row, ObjectNode node) {
+        node.put("sql", row.index().sql())
+                .put("row", row.insert())
+                .put("error", row.error())
+                .put("check", row.check());
     }
 
     private static void change(Change change, @Nullable Build build, ObjectNode node) {
@@ -206,6 +220,9 @@ final class JsonReport {
         found.putPOJO(
                 "unused_indexes",
                 evidence.unused().stream().map(Change.AddIndex::name).toList());
+        if (!evidence.rejectedRows().isEmpty()) {
+            found.set("rejected_rows", each(evidence.rejectedRows(), JsonReport::rejectedRow));
+        }
         found.set("trials", each(evidence.trials(), JsonReport::trial));
         evidence.witnesses()
                 .forEach((name, search) -> comparison(

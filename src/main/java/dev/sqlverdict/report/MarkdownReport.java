@@ -18,8 +18,8 @@ import java.util.stream.Stream;
  * or a witness may quote the data or a log. Every text of the user's stands in code, where it cannot format, link or mention.
  */
 final class MarkdownReport {
-    /** GitHub takes 65,536 characters. Each of the five lists gets a share. */
-    private static final int LIST_BYTES = 11_000;
+    /** GitHub takes 65,536 characters. Each of the six lists gets a share. */
+    private static final int LIST_BYTES = 9_500;
 
     private static final int MAX_ITEMS = 40;
     private static final int MAX_NAME = 80;
@@ -39,6 +39,7 @@ final class MarkdownReport {
         markdown.parts();
         markdown.queries();
         markdown.advice();
+        markdown.unsafeIndexes();
         markdown.search();
         markdown.footer();
         return markdown.text.toString();
@@ -121,6 +122,19 @@ final class MarkdownReport {
                                 + (advice.proven() ? "" : ", unproven") + "\n"
                                 + block(report.masking().sql(advice.change().sql()))),
                 "\n</details>\n");
+    }
+
+    private void unsafeIndexes() {
+        list(
+                "\n### Indexes that reject legal rows\n",
+                report.unsafeIndexes().stream()
+                        .map(UnsafeIndex::row)
+                        .map(row -> "- %s rejects %s. It is safe with %s.\n"
+                                .formatted(
+                                        code(report.masking().line(row.index().sql())),
+                                        code(report.masking().line(row.insert())),
+                                        code(report.masking().line(row.check())))),
+                "");
     }
 
     private void search() {

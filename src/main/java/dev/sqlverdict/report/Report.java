@@ -54,6 +54,10 @@ public record Report(
                 .toList();
     }
 
+    public List<UnsafeIndex> unsafeIndexes() {
+        return UnsafeIndex.of(queries, parts);
+    }
+
     /** The accepted advice. */
     public Proposal proposal() {
         return Advice.proven(advice);

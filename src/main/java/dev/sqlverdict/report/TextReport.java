@@ -38,6 +38,7 @@ public final class TextReport {
                         text.parts(),
                         text.changes(),
                         text.witnesses(),
+                        text.unsafeIndexes(),
                         CourseText.proposers(report.course()),
                         text.remarks(),
                         text.summary())
@@ -150,6 +151,14 @@ public final class TextReport {
                 : "  the " + side + " returns"
                         + (result.rows().size() > MAX_ROWS ? " " + result.rows().size() + " rows, starting with" : "")
                         + ":\n" + TextTable.of(rows).indent(4);
+    }
+
+    private String unsafeIndexes() {
+        return report.unsafeIndexes().stream()
+                .flatMap(index -> index.inWords().stream())
+                .map(line -> " ".repeat(line.length() - line.stripLeading().length()) + TextTable.oneLine(line.strip())
+                        + "\n")
+                .collect(joining());
     }
 
     private String remarks() {

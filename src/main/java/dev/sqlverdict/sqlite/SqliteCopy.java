@@ -10,6 +10,7 @@ import dev.sqlverdict.engine.Deployment;
 import dev.sqlverdict.engine.Diagnostics;
 import dev.sqlverdict.engine.Guard;
 import dev.sqlverdict.engine.IndexKinds;
+import dev.sqlverdict.engine.IndexProbe;
 import dev.sqlverdict.engine.KeyChecks;
 import dev.sqlverdict.engine.ParameterReader;
 import dev.sqlverdict.engine.Runner;
@@ -33,6 +34,7 @@ import dev.sqlverdict.sqlite.ddl.SqliteGuard;
 import dev.sqlverdict.sqlite.ddl.SqliteStage;
 import dev.sqlverdict.sqlite.run.CallText;
 import dev.sqlverdict.sqlite.run.SqliteRunner;
+import dev.sqlverdict.sqlite.scratch.SqliteIndexProbe;
 import dev.sqlverdict.sqlite.scratch.SqliteScratch;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -55,6 +57,7 @@ final class SqliteCopy implements Copy {
     private final SqliteStage stage;
     private final AccessReader accesses;
     private final Supplier<Scratch> newScratch;
+    private final IndexProbe indexProbe;
     private @Nullable Scratch scratch;
 
     SqliteCopy(Database database, Instant moment, List<String> notes, BiFunction<Call, Plan, Optional<String>> doubts) {
@@ -72,6 +75,7 @@ final class SqliteCopy implements Copy {
         runner = new SqliteRunner(
                 database, text, parameters, new Seeks(accesses, () -> catalog.with(stage.indexes()), guard::isRewrite));
         newScratch = () -> new SqliteScratch(schema, catalog, text, parameters);
+        indexProbe = new SqliteIndexProbe(schema, runner, catalog);
         // Rows that break a foreign key show that the application does not have them enforced.
         if (catalog.tables().values().stream()
                 .flatMap(table -> table.foreignKeys().stream())
@@ -162,6 +166,11 @@ final class SqliteCopy implements Copy {
     @Override
     public IndexKinds indexKinds() {
         return new SqliteIndexKinds(catalog);
+    }
+
+    @Override
+    public IndexProbe indexProbe() {
+        return indexProbe;
     }
 
     @Override

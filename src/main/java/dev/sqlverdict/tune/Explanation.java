@@ -120,6 +120,7 @@ final class Explanation {
 
     private static String rejected(Attempt attempt) {
         return attempt.verdict().kind() == Kind.INDEX_UNUSED
+                        || attempt.verdict().kind() == Kind.REJECTS_WRITES
                 ? attempt.verdict().reason()
                 : "with " + Course.label(attempt.proposal()) + ": "
                         + attempt.verdict().reason();

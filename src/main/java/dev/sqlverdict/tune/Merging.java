@@ -53,7 +53,7 @@ final class Merging {
             }
             left.removeAll(members);
             Change.AddIndex replacement = Change.AddIndex.of(merged);
-            if (members.size() > 1 && builds(replacement)) {
+            if (members.size() > 1 && buildsSafely(replacement)) {
                 for (ListIterator<Option> each = current.listIterator(); each.hasNext(); ) {
                     variant(each.next(), members, replacement).ifPresent(variant -> {
                         variants.add(variant);
@@ -65,10 +65,10 @@ final class Merging {
         return variants;
     }
 
-    private boolean builds(Change.AddIndex index) {
+    private boolean buildsSafely(Change.AddIndex index) {
         try {
             verifier.build(Proposal.of(index));
-            return true;
+            return verifier.hazards(Proposal.of(index)).isEmpty();
         } catch (Refusal | StatementFailure tooWide) {
             return false;
         }

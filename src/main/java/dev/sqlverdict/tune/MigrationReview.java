@@ -8,6 +8,7 @@ import dev.sqlverdict.evidence.Attempt;
 import dev.sqlverdict.evidence.Evidence;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict;
+import dev.sqlverdict.evidence.WriteHazard;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Migration;
 import dev.sqlverdict.proposal.Proposal;
@@ -136,14 +137,22 @@ public final class MigrationReview {
                     index.unique() ? "it is a constraint, and slows no query" : "it slows no query");
         }
         Optional<String> doubt = doubts.about(change, verdict, trials);
+        // A constraint has nothing to prove, so a doubt counts only against a loss that was seen.
+        if (doubt.isPresent() && !(index.unique() && verdict.accepted())) {
+            verdict = VerdictRules.judge(evidence, doubt.get());
+        }
+        // The index is the user's own choice, so a row that it rejects is shown but hides no verdict that fails the
+        // build.
+        Evidence shown = evidence.withHazards(all.hazards().stream()
+                .filter(hazard -> hazard instanceof WriteHazard.RejectedRow
+                        && hazard.index().equals(change))
+                .toList());
+        boolean passes = verdict.accepted() || verdict.kind() == Verdict.Kind.NOT_FASTER;
         return new Attempt(
                 whole.attempt().proposal().without(List.of(change)),
                 Proposal.of(change),
-                evidence,
-                // A constraint has nothing to prove, so a doubt counts only against a loss that was seen.
-                doubt.isEmpty() || (index.unique() && verdict.accepted())
-                        ? verdict
-                        : VerdictRules.judge(evidence, doubt.get()));
+                shown,
+                passes && !shown.hazards().isEmpty() ? VerdictRules.judge(shown) : verdict);
     }
 
     /** A loss that no plan explains falls to every change of the statement's tables. */
@@ -188,6 +197,7 @@ public final class MigrationReview {
         List<Trial> trials = whole.attempt().evidence().about(statement.name()).trials();
         Verdict worst = concerning.stream()
                 .map(Attempt::verdict)
+                .filter(verdict -> verdict.kind() != Verdict.Kind.REJECTS_WRITES)
                 .min(Comparator.comparing(Verdict::kind))
                 .orElse(new Verdict(Verdict.Kind.ACCEPTED, "its plan stays as it is"));
         if (trials.isEmpty()) {

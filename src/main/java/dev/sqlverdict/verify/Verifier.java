@@ -19,12 +19,14 @@ import dev.sqlverdict.evidence.Profile;
 import dev.sqlverdict.evidence.Timing;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.WriteBalance;
+import dev.sqlverdict.evidence.WriteHazard;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Write;
 import dev.sqlverdict.verify.result.ResultComparer;
+import dev.sqlverdict.verify.writes.LegalWrites;
 import dev.sqlverdict.workload.Statement;
 import dev.sqlverdict.workload.Variation;
 import java.time.Duration;
@@ -52,6 +54,7 @@ public final class Verifier {
     private final Trials trials;
     private final Usage usage;
     private final WriteCosts writeCosts;
+    private final LegalWrites legalWrites;
     private final Map<String, Statement> statements = new LinkedHashMap<>();
     private final Map<String, List<Variation>> varied = new HashMap<>();
 
@@ -78,6 +81,7 @@ public final class Verifier {
         this.usage = new Usage(copy.stage(), executions, timeout);
         this.siblings = new SiblingValues(copy, executions, usage, trials);
         this.writeCosts = new WriteCosts(copy, usage);
+        this.legalWrites = new LegalWrites(copy.catalog(), copy.indexProbe());
     }
 
     /** Takes the statement's baseline and makes it part of the workload, or throws {@link StatementFailure}. */
@@ -120,6 +124,13 @@ public final class Verifier {
     public Map<Change.Ddl, Build> build(Proposal proposal) {
         proposal.changes().forEach(admission::check);
         return Maps.toMap(proposal.ddl(), copy::build);
+    }
+
+    /** The built indexes of the proposal that reject a row which is legal today, or could not be tested for that. */
+    public List<WriteHazard> hazards(Proposal proposal) {
+        return proposal.all(Change.AddIndex.class).stream()
+                .flatMap(index -> legalWrites.test(index).stream())
+                .toList();
     }
 
     /** What built changes take in the copy, which may be less than on the source. */
@@ -244,7 +255,7 @@ public final class Verifier {
                     .filter(index -> !admission.isExempt(index))
                     .forEach(index -> siblings.check(index, readers.of(proposal, whole), whole));
             tryWrites(proposal, whole);
-            evidence = gather.apply(whole, built);
+            evidence = gather.apply(whole, built.withHazards(hazards(proposal)));
             if (VerdictRules.isPromising(evidence)) {
                 admission.checkDrops(proposal, whole);
             }

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 final class Library implements AutoCloseable {
     final TestDatabase database = TestDatabase.create("""
             CREATE TABLE members (id int PRIMARY KEY, email text NOT NULL, plan text NOT NULL);
-            CREATE TABLE loans (id int PRIMARY KEY, member_id int NOT NULL, book_id int, state text NOT NULL, taken timestamp NOT NULL, note text);
+            CREATE TABLE loans (id int PRIMARY KEY, member_id int NOT NULL, book_id int, state text NOT NULL, taken timestamp NOT NULL, note varchar(40));
             CREATE INDEX loans_taken ON loans (taken);
             CREATE INDEX loans_taken_again ON loans (taken);
             CREATE TABLE "Visits" (member_id int NOT NULL, day date NOT NULL, door int) PARTITION BY RANGE (day);

@@ -87,11 +87,18 @@ class MigrationTest {
 
         assertThat(run.verdicts().subList(0, 7))
                 .containsExactly(
-                        "accepted", "accepted", "inconclusive", "inconclusive", "index_unused", "accepted", "accepted");
+                        "accepted",
+                        "rejects_writes",
+                        "inconclusive",
+                        "inconclusive",
+                        "index_unused",
+                        "rejects_writes",
+                        "accepted");
         assertThat(run.verdicts().subList(7, 9)).containsExactlyInAnyOrder("accepted", "regresses");
         assertThat(run.verdicts().get(9)).isEqualTo("regresses");
         assertThat(run.outcomes()).containsEntry("by_time", "regresses").containsEntry("by_key", "accepted");
-        assertThat(run.output()).contains("loans.flagged is new", "line 11 makes no index");
+        assertThat(run.output())
+                .contains("loans.flagged is new", "line 11 makes no index", "INSERT INTO public.members (");
         assertThat(run.status()).isEqualTo(ExitStatus.REJECTED);
         assertThat(XPathFactory.newInstance()
                         .newXPath()

@@ -105,7 +105,7 @@ class SnapshotCommandTest {
                 "--db",
                 shaped,
                 "--proposal",
-                "CREATE INDEX ON loans (book_id);\nCREATE INDEX ON members (email);\n",
+                "CREATE INDEX ON loans (book_id);\nCREATE INDEX ON members USING hash (email);\n",
                 SEEN + "-- name: unseen\nSELECT id FROM members WHERE email = 'a';\n");
 
         assertThat(run.verdicts()).containsExactly("accepted", "accepted");

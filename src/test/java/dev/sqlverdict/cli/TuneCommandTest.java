@@ -63,7 +63,7 @@ class TuneCommandTest {
         assertThat(run.query("by_id").path("reason").asText()).contains("loans_pkey");
         assertThat(run.query("most_rows").path("reason").asText()).contains("reads 99% of loans");
         assertThat(run.file("proposal.sql"))
-                .contains("ON public.members (lower(email))", "ON public.\"Visits\" (member_id")
+                .contains("ON public.members USING hash (lower(email))", "ON public.\"Visits\" (member_id")
                 .doesNotContain("DROP");
         assertThat(run.file("apply.sql")).contains("-- DROP INDEX CONCURRENTLY IF EXISTS public.loans_taken");
         assertThat(run.output() + run.errors() + run.file("report.json"))

@@ -22,7 +22,7 @@ class VerifyCommandTest {
                 -- name: good
                 CREATE INDEX CONCURRENTLY ON loans (book_id);
                 -- name: ignored
-                CREATE INDEX ON members (email);
+                CREATE INDEX ON members USING hash (email);
                 -- name: respelled
                 SELECT count(*) FROM loans l WHERE 'back' = l.state;
                 -- name: wrong_today
@@ -154,7 +154,7 @@ class VerifyCommandTest {
 
     @Test
     void neitherAVolatileQueryNorARoutineOnOtherTablesStandsInTheWayOfAnIndex() {
-        Run run = verify("CREATE INDEX ON members (lower(email));\n", """
+        Run run = verify("CREATE INDEX ON members USING hash (lower(email));\n", """
         -- name: lookup
         SELECT id FROM members WHERE lower(email) = 'member5@example.com';
         -- name: volatile

@@ -100,7 +100,7 @@ class MaskedSourceTest {
                         .at("/queries/0/plan")
                         .asText())
                 .contains("Seq Scan");
-        JsonNode run = agent.run(task, "CREATE INDEX ON %s (%s)".formatted(table, email));
+        JsonNode run = agent.run(task, "CREATE INDEX ON %s USING hash (%s)".formatted(table, email));
 
         assertThat(run.path("verdict").asText()).as(run.toString()).isEqualTo("accepted");
         JsonNode query = run.at("/queries/0");
@@ -128,6 +128,13 @@ class MaskedSourceTest {
         JsonNode tuned = agent.call("tune", "task", task);
         assertThat(tuned.at("/queries/0/outcome").asText()).isEqualTo("improved");
         assertThat(tuned.path("advice").asText()).contains("CREATE INDEX", table, email);
+    }
+
+    @Test
+    void anIndexThatRejectsALegalRowIsAnsweredWithTheMaskedRow() {
+        JsonNode run = agent.run(task, "CREATE INDEX ON %s (%s)".formatted(table, email));
+        assertThat(run.path("verdict").asText()).isEqualTo("rejects_writes");
+        assertThat(run.at("/statements/0/evidence").asText()).contains("INSERT INTO", "54000", "CHECK", email);
     }
 
     @Test

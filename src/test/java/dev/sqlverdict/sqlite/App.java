@@ -12,7 +12,7 @@ import java.sql.SQLException;
 final class App {
     static final String SCHEMA = """
             CREATE TABLE [Order Desk] ([Id] INTEGER PRIMARY KEY, `Title` NVARCHAR(40) NOT NULL, "Index" INT);
-            CREATE TABLE users (id INTEGER PRIMARY KEY, email TEXT NOT NULL, nick TEXT COLLATE NOCASE, age INT, joined TEXT,
+            CREATE TABLE users (id INTEGER PRIMARY KEY, email TEXT NOT NULL, nick TEXT COLLATE NOCASE, age INT, joined TEXT CHECK (joined < 'A'),
               domain TEXT GENERATED ALWAYS AS (substr(email, instr(email, '@') + 1)), extra);
             CREATE TABLE orders (id INTEGER PRIMARY KEY, user_id INT NOT NULL REFERENCES users ON DELETE CASCADE,
               status TEXT NOT NULL CHECK (status IN ('paid', 'open')), cents INT NOT NULL, ratio REAL) STRICT;

@@ -74,7 +74,11 @@ record Verdicts(Gate gate) {
         return new Answer()
                 .put("queries", queries)
                 .put("advice", gate.proposal(report.proposal()))
-                .put("unproven_advice", gate.proposal(report.unproven()));
+                .put("unproven_advice", gate.proposal(report.unproven()))
+                .put(
+                        "unsafe_indexes",
+                        Lists.transform(
+                                report.unsafeIndexes(), index -> new Answer().put("index", gate.hazard(index.row()))));
     }
 
     static Answer thresholds() {

@@ -20,6 +20,7 @@ public final class PostgresIndexKinds implements IndexKinds {
     private static final Kind GIN = new Kind("gin", null, null, null);
     private static final Kind GIST = new Kind("gist", null, null, null);
     private static final Kind HASH = new Kind("hash", null, null, null);
+    private static final Kind RADIX_TREE = new Kind("spgist", null, null, null);
     private static final Kind JSON_PATHS = new Kind("gin", "jsonb_path_ops", null, null);
     private static final Kind ADDRESSES = new Kind("gist", "inet_ops", null, null);
     private static final Kind TEXT_PREFIXES = new Kind(IndexDefinition.BTREE, "text_pattern_ops", null, null);
@@ -69,7 +70,6 @@ public final class PostgresIndexKinds implements IndexKinds {
     public Optional<Kind> forSearch(Table table, Condition condition) {
         IndexDefinition.Key key = condition.key();
         return switch (condition.kind()) {
-            case EQUAL, ANY_OF -> first(table, key, HASH);
             case PREFIX -> first(table, key, TEXT_PREFIXES, CHAR_PREFIXES);
             case PATTERN -> trigrams(table, key, "gin");
             case CONTAINS, MATCHES -> first(table, key, JSON_PATHS, GIN, GIST);
@@ -79,6 +79,14 @@ public final class PostgresIndexKinds implements IndexKinds {
             case NEAREST -> first(table, key, GIST).or(() -> trigrams(table, key, "gist"));
             default -> Optional.empty();
         };
+    }
+
+    @Override
+    public Optional<Kind> forLongValues(Table table, Condition condition) {
+        IndexDefinition.Key key = condition.key();
+        return condition.is(Condition.Kind.PREFIX)
+                ? first(table, key, RADIX_TREE).or(() -> trigrams(table, key, "gin"))
+                : first(table, key, HASH);
     }
 
     @Override

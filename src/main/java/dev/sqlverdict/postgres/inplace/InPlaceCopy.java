@@ -13,6 +13,7 @@ import dev.sqlverdict.engine.Deployment;
 import dev.sqlverdict.engine.Diagnostics;
 import dev.sqlverdict.engine.Guard;
 import dev.sqlverdict.engine.IndexKinds;
+import dev.sqlverdict.engine.IndexProbe;
 import dev.sqlverdict.engine.KeyChecks;
 import dev.sqlverdict.engine.ParameterReader;
 import dev.sqlverdict.engine.Runner;
@@ -181,6 +182,11 @@ final class InPlaceCopy implements Copy {
     @Override
     public IndexKinds indexKinds() {
         return structure.indexKinds();
+    }
+
+    @Override
+    public IndexProbe indexProbe() {
+        return structure.indexProbe();
     }
 
     @Override

@@ -17,13 +17,16 @@ import org.jspecify.annotations.Nullable;
  */
 record Candidate(List<Change> changes, double effort, double bytes) {
 
-    /** Without changes if the table already has such an index. */
+    /** In its safe form if it has one, and without changes if the table already has such an index. */
     static Candidate of(
             Route route, IndexDefinition definition, @Nullable String extension, double effort, double bytes) {
-        if (route.isServed(definition)) {
+        IndexDefinition form = route.isServed(definition)
+                ? definition
+                : SafeForm.of(definition, route).orElse(definition);
+        if (route.isServed(form)) {
             return new Candidate(List.of(), effort, 0);
         }
-        Change index = Change.AddIndex.of(route.kinds().portable(route.table(), definition));
+        Change index = Change.AddIndex.of(route.kinds().portable(route.table(), form));
         return new Candidate(
                 extension == null ? List.of(index) : List.of(new Change.AddExtension(extension), index), effort, bytes);
     }
@@ -42,7 +45,7 @@ record Candidate(List<Change> changes, double effort, double bytes) {
         return definitions().anyMatch(definition -> definition.method().equals("brin"));
     }
 
-    private Stream<IndexDefinition> definitions() {
+    Stream<IndexDefinition> definitions() {
         return new Proposal(changes).all(Change.AddIndex.class).stream().map(Change.AddIndex::definition);
     }
 

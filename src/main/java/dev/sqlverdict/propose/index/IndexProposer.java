@@ -6,20 +6,24 @@ import dev.sqlverdict.engine.AccessReader;
 import dev.sqlverdict.engine.IndexKinds;
 import dev.sqlverdict.evidence.Access;
 import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.evidence.WriteHazard;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
 import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.verify.writes.LegalWrites;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * Proposes a few sets of indexes for a statement, each with at most one candidate for each access: the lean ones, the
- * fastest ones, and some in between.
+ * fastest ones, and some in between. None of them rejects a legal row. Where one that does would be much faster, it comes last, so
+ * that the report can say what a constraint would gain.
  */
 public final class IndexProposer implements Proposer {
     private static final int MAX_PROPOSALS = 6;
@@ -30,12 +34,17 @@ public final class IndexProposer implements Proposer {
     /** Beside the index that saves most, the lean set takes only those that make their access this much faster. */
     private static final double LEAN_GAIN = 2.5;
 
+    /** An unsafe index is worth measuring only if the statement should then be this much faster than with safe ones. */
+    private static final double UNSAFE_GAIN = 3;
+
     private final AccessReader reader;
     private final IndexKinds kinds;
+    private final LegalWrites legalWrites;
 
-    public IndexProposer(AccessReader reader, IndexKinds kinds) {
+    public IndexProposer(AccessReader reader, IndexKinds kinds, LegalWrites legalWrites) {
         this.reader = reader;
         this.kinds = kinds;
+        this.legalWrites = legalWrites;
     }
 
     @Override
@@ -65,11 +74,35 @@ public final class IndexProposer implements Proposer {
     }
 
     private List<Proposal> alternatives(List<Access> accesses, Constants constants) {
-        List<Shortlist> all = accesses.stream()
-                .map(access -> Shortlist.of(access, kinds, constants))
+        List<Shortlist> safe = shortlists(accesses, constants, this::isSafe);
+        List<Shortlist> any = shortlists(accesses, constants, index -> true);
+        Stream<Proposal> unsafe = leastEffort(safe) < UNSAFE_GAIN * leastEffort(any)
+                ? Stream.empty()
+                : sets(any).stream()
+                        .filter(set ->
+                                !set.all(Change.AddIndex.class).stream().allMatch(index -> isSafe(index.definition())))
+                        .limit(1);
+        return Stream.concat(sets(safe).stream(), unsafe).toList();
+    }
+
+    /** One that cannot be tested yet, for want of its extension, is left to the verifier. */
+    private boolean isSafe(IndexDefinition index) {
+        return !(legalWrites.test(Change.AddIndex.of(index)).orElse(null) instanceof WriteHazard.RejectedRow);
+    }
+
+    private List<Shortlist> shortlists(List<Access> accesses, Constants constants, Predicate<IndexDefinition> safe) {
+        return accesses.stream()
+                .map(access -> Shortlist.of(access, kinds, constants, safe))
                 .toList();
-        double least = Effort.STATEMENT
+    }
+
+    private static double leastEffort(List<Shortlist> all) {
+        return Effort.STATEMENT
                 + all.stream().mapToDouble(Shortlist::leastEffort).sum();
+    }
+
+    private List<Proposal> sets(List<Shortlist> all) {
+        double least = leastEffort(all);
         List<Shortlist> paying = all.stream()
                 .filter(each -> each.effort() - each.leastEffort() >= MIN_SAVING * least)
                 .sorted(Comparator.comparingDouble(each -> each.leastEffort() - each.effort()))
@@ -94,7 +127,7 @@ public final class IndexProposer implements Proposer {
         sets.add(essential.stream()
                 .map(ladder -> ladder.get((ladder.size() - 1) / 2))
                 .toList());
-        if (accesses.size() > 1) {
+        if (all.size() > 1) {
             paying.get(0)
                     .otherThan(ladders.get(0))
                     .filter(other -> other.effort() - paying.get(0).leastEffort() <= least)
@@ -102,17 +135,18 @@ public final class IndexProposer implements Proposer {
                             Stream.concat(Stream.of(other), fastest.stream().skip(1))
                                     .toList()));
         }
-        return sets.stream().map(IndexProposer::proposal).distinct().toList();
+        return sets.stream().map(this::proposal).distinct().toList();
     }
 
     /** With one index for two that differ little, as happens when a table is read twice. */
-    private static Proposal proposal(List<Candidate> candidates) {
+    private Proposal proposal(List<Candidate> candidates) {
         Proposal all = new Proposal(
                 candidates.stream().flatMap(each -> each.changes().stream()).toList());
         List<IndexDefinition> indexes = new ArrayList<>();
         for (Change.AddIndex index : all.all(Change.AddIndex.class)) {
             IndexDefinition added = index.definition();
-            indexes.replaceAll(other -> IndexCoverage.merged(other, added).orElse(other));
+            indexes.replaceAll(other ->
+                    IndexCoverage.merged(other, added).filter(this::isSafe).orElse(other));
             if (indexes.stream().noneMatch(other -> IndexCoverage.serves(other, added))) {
                 indexes.add(added);
             }

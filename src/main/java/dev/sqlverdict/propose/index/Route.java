@@ -8,12 +8,14 @@ import dev.sqlverdict.evidence.Condition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
  * One way to reach a table's rows: as the plan does now, or by another join order.
  *
  * @param order in which this route could deliver them; no keys if none is wanted
+ * @param safe whether an index may be proposed, as far as the rows that it would reject are concerned
  */
 record Route(
         Access access,
@@ -21,7 +23,8 @@ record Route(
         double runs,
         Access.Order order,
         IndexKinds kinds,
-        Constants constants) {
+        Constants constants,
+        Predicate<IndexDefinition> safe) {
 
     private static final Access.Order ANY_ORDER = new Access.Order(List.of(), Double.POSITIVE_INFINITY, false);
     private static final Access.Order FIRST_MATCH = new Access.Order(List.of(), 1, false);
@@ -29,14 +32,14 @@ record Route(
     /** A join order that would still reach more of the table than this is no better. */
     private static final double MOST_ROWS = 0.5;
 
-    static List<Route> all(Access access, IndexKinds kinds, Constants constants) {
+    static List<Route> all(Access access, IndexKinds kinds, Constants constants, Predicate<IndexDefinition> safe) {
         Access.Work work = access.work();
         Access.Order order = Objects.requireNonNullElse(access.order(), ANY_ORDER);
         boolean stopsEarly =
                 access.order() == null && work.method() != Access.Method.TABLE_SCAN && work.rowsKept() <= 1;
         List<Route> routes = new ArrayList<>();
         routes.add(new Route(
-                access, access.conditions(), work.runs(), stopsEarly ? FIRST_MATCH : order, kinds, constants));
+                access, access.conditions(), work.runs(), stopsEarly ? FIRST_MATCH : order, kinds, constants, safe));
         for (Access.Join join : access.joins()) {
             List<Condition> conditions = Stream.concat(
                             join.keys().stream(), access.conditions().stream().filter(own -> !own.correlated()))
@@ -51,7 +54,8 @@ record Route(
                     Math.max(1, join.lookups()),
                     join.firstMatchOnly() ? FIRST_MATCH : unordered,
                     kinds,
-                    constants));
+                    constants,
+                    safe));
         }
         return routes;
     }
@@ -66,11 +70,20 @@ record Route(
 
     /** With other conditions and no order, as for one arm of an OR. */
     Route narrowedTo(List<Condition> others) {
-        return new Route(access, others, runs, ANY_ORDER, kinds, constants);
+        return new Route(access, others, runs, ANY_ORDER, kinds, constants, safe);
     }
 
     boolean canBeKey(IndexDefinition.Key key) {
-        return widths().fitsKey(key) && constants.isFixed(key.expression(), table()) && kinds.canOrder(table(), key);
+        return widths().fitsKey(key)
+                && constants.isFixed(key.expression(), table())
+                && kinds.canOrder(table(), key)
+                && canHold(List.of(key));
+    }
+
+    /** Whether a B-tree with all these keys has a safe form. */
+    boolean canHold(List<IndexDefinition.Key> keys) {
+        IndexDefinition tree = new IndexDefinition(table().name(), IndexDefinition.BTREE, keys, List.of(), null, null);
+        return SafeForm.of(tree, this).isPresent();
     }
 
     /**

@@ -1,7 +1,9 @@
 package dev.sqlverdict.propose.index;
 
+import dev.sqlverdict.engine.IndexKinds;
 import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.evidence.Condition.Kind;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -11,7 +13,8 @@ import java.util.stream.Stream;
  * WHERE details @> $1                   USING gin (details jsonb_path_ops)
  * WHERE subject ILIKE '%refund%'        USING gin (subject gin_trgm_ops)
  * ORDER BY place &lt;-> $1 LIMIT 5         USING gist (place)
- * WHERE very_long_url = $1              USING hash (very_long_url)
+ * WHERE text_of_any_length = $1         USING hash (text_of_any_length)
+ * WHERE text_of_any_length LIKE 'ab%'   USING spgist (text_of_any_length)
  * </pre>
  */
 final class SearchIndex implements IndexRule {
@@ -23,11 +26,8 @@ final class SearchIndex implements IndexRule {
     @Override
     public Stream<Candidate> candidates(Route route) {
         return route.conditions().stream()
-                .filter(condition -> isSearch(condition)
-                        || (condition.is(Kind.EQUAL, Kind.ANY_OF)
-                                && !route.widths().fitsKey(condition.key())))
                 .filter(condition -> route.constants().isFixed(condition.operand(), route.table()))
-                .flatMap(condition -> route.kinds().forSearch(route.table(), condition).stream()
+                .flatMap(condition -> kind(route, condition).stream()
                         .map(kind -> Candidate.of(
                                 route,
                                 condition,
@@ -36,6 +36,15 @@ final class SearchIndex implements IndexRule {
                                         route.access().rows() * condition.share(),
                                         PER_MATCH + Effort.fetch(route.widths(), 0)),
                                 route.table().rows() * ENTRY_BYTES)));
+    }
+
+    private static Optional<IndexKinds.Kind> kind(Route route, Condition condition) {
+        if (isSearch(condition)) {
+            return route.kinds().forSearch(route.table(), condition);
+        }
+        return condition.is(Kind.EQUAL, Kind.ANY_OF, Kind.PREFIX) && !route.canBeKey(condition.key())
+                ? route.kinds().forLongValues(route.table(), condition)
+                : Optional.empty();
     }
 
     static boolean isSearch(Condition condition) {

@@ -1,11 +1,13 @@
 package dev.sqlverdict.propose.index;
 
+import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.engine.IndexKinds;
 import dev.sqlverdict.evidence.Access;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -47,14 +49,14 @@ record Shortlist(double effort, List<Candidate> candidates) {
             new BlockRangeIndex(),
             new IndexPerArm());
 
-    static Shortlist of(Access access, IndexKinds kinds, Constants constants) {
+    static Shortlist of(Access access, IndexKinds kinds, Constants constants, Predicate<IndexDefinition> safe) {
         double effort = Effort.of(access);
         if (access.table().rows() < MIN_ROWS) {
             return new Shortlist(effort, List.of());
         }
         return new Shortlist(
                 effort,
-                Route.all(access, kinds, constants).stream()
+                Route.all(access, kinds, constants, safe).stream()
                         .flatMap(route -> paying(route, effort))
                         .sorted(Comparator.comparingDouble(Candidate::bytes).thenComparingDouble(Candidate::effort))
                         .toList());
@@ -68,7 +70,9 @@ record Shortlist(double effort, List<Candidate> candidates) {
                 .filter(candidate -> candidate.changes().isEmpty())
                 .mapToDouble(Candidate::effort)
                 .reduce(effort, Math::min);
-        return all.stream().filter(candidate -> gains(bar, candidate, Effort.STATEMENT));
+        return all.stream()
+                .filter(candidate -> gains(bar, candidate, Effort.STATEMENT))
+                .filter(candidate -> candidate.definitions().allMatch(route.safe()));
     }
 
     double leastEffort() {

@@ -49,7 +49,10 @@ record Tree(
     Tree withEqualities() {
         Tree tree = this;
         for (Condition condition : open(Kind.EQUAL, Kind.IS_NULL)) {
-            if (tree.found() > FEW_ROWS && tree.keys.size() < MAX_KEYS - 1 && !tree.holds(condition.key())) {
+            if (tree.found() > FEW_ROWS
+                    && tree.keys.size() < MAX_KEYS - 1
+                    && !tree.holds(condition.key())
+                    && tree.hasRoomFor(List.of(condition.key()))) {
                 tree = tree.seeking(condition, condition.key());
             }
         }
@@ -61,7 +64,9 @@ record Tree(
         Tree tree = this;
         for (Kind kind : List.of(Kind.ANY_OF, Kind.RANGE)) {
             List<Condition> open = tree.open(kind);
-            if (!open.isEmpty() && tree.found() > FEW_ROWS) {
+            if (!open.isEmpty()
+                    && tree.found() > FEW_ROWS
+                    && tree.hasRoomFor(List.of(open.get(0).key()))) {
                 tree = tree.seeking(open.get(0), open.get(0).key());
             }
         }
@@ -75,7 +80,7 @@ record Tree(
                 .takeWhile(route::canBeKey)
                 .limit(MAX_KEYS - keys.size())
                 .toList();
-        if (wanted.isEmpty()) {
+        if (wanted.isEmpty() || !hasRoomFor(wanted)) {
             return Optional.empty();
         }
         List<IndexDefinition.Key> turned =
@@ -191,6 +196,11 @@ record Tree(
                 .toList();
     }
 
+    /** Keys that each fit an entry may be too long for one together. */
+    private boolean hasRoomFor(List<IndexDefinition.Key> more) {
+        return route.canHold(concat(keys, more));
+    }
+
     private boolean excludesNull(IndexDefinition.Key key) {
         return sought.stream().anyMatch(condition -> same(condition.key(), key) && !condition.is(Kind.IS_NULL));
     }
@@ -204,7 +214,7 @@ record Tree(
         return keys.stream().anyMatch(other -> same(key, other));
     }
 
-    private static boolean same(IndexDefinition.Key left, IndexDefinition.Key right) {
+    static boolean same(IndexDefinition.Key left, IndexDefinition.Key right) {
         return IndexCoverage.words(left.expression()).equals(IndexCoverage.words(right.expression()));
     }
 

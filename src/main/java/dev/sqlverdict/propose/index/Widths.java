@@ -11,14 +11,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** How wide a table's values are, and which of them a B-tree may hold: a row too long for it makes a write fail. */
+/** How wide a table's values are, and which of them are narrow enough to be worth a place in a B-tree. */
 record Widths(Table table) {
     private static final int UNKNOWN_BYTES = 16;
 
-    /** Far enough below the limit of about 2,700 bytes that a value which a statement looks up should never reach it. */
+    /** Longer values are found as fast, and in far less space, by their hash. */
     private static final int MAX_KEY_BYTES = 200;
 
-    /** A column that is merely carried along is not worth any risk. */
+    /** A column that is merely carried along must be shorter still. */
     private static final int MAX_CARRIED_BYTES = 32;
 
     private static final int MAX_CARRIED_LENGTH = 100;

@@ -95,7 +95,8 @@ final class Briefing {
                 Answer with one JSON object and nothing else, in this form:
                 {"proposals": [{"sql": ["CREATE INDEX ON some_table (some_column)"], "why": "One sentence."}]}
                 Give up to %s alternative proposals, the best first. The statements of one proposal are judged together. Each is one of:
-                - CREATE INDEX, not UNIQUE. Small indexes are preferred, and a constant in the statement is only a sample.
+                - CREATE INDEX, not UNIQUE. Small indexes are preferred, and a constant in the statement is only a sample. \
+                It may reject no legal row: no expression that can fail, and in PostgreSQL no free text of unlimited length in a B-tree.
                 - A whole query to run instead of the statement, with the same columns, row order and placeholders.
                 - %s.
                 If no change would help, answer {"proposals": []}.""", dialect, AnswerFormat.MAX_PROPOSALS, others);

@@ -11,6 +11,7 @@ import dev.sqlverdict.postgres.access.PostgresIndexKinds;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.run.PostgresRunner;
+import dev.sqlverdict.postgres.scratch.PostgresIndexProbe;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Subject;
@@ -19,6 +20,7 @@ import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Resource;
 import dev.sqlverdict.testing.TestDatabase;
+import dev.sqlverdict.verify.writes.LegalWrites;
 import dev.sqlverdict.workload.Statement;
 import java.time.Duration;
 import java.util.HashSet;
@@ -48,7 +50,10 @@ class IndexProposerTest {
         owner = database.logins().owner().open();
         runner = new PostgresRunner(database.logins().runner());
         catalog = CatalogReader.read(owner);
-        proposer = new IndexProposer(new PostgresAccessReader(runner), new PostgresIndexKinds(owner));
+        proposer = new IndexProposer(
+                new PostgresAccessReader(runner),
+                new PostgresIndexKinds(owner),
+                new LegalWrites(catalog, new PostgresIndexProbe(owner, runner, catalog)));
     }
 
     @AfterAll

@@ -156,7 +156,7 @@ class ModelLoopTest {
                 arguments("SELECT 'unclosed", Kind.REFUSED),
                 arguments("\\! true", Kind.REFUSED),
                 arguments(WRONG, Kind.DIFFERENT_RESULTS),
-                arguments("CREATE INDEX ON loans ((member + 1))", Kind.INDEX_UNUSED));
+                arguments("CREATE INDEX ON loans ((member / 2))", Kind.INDEX_UNUSED));
     }
 
     @ParameterizedTest(name = "{0}")

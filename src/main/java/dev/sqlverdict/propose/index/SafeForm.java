@@ -1,0 +1,66 @@
+package dev.sqlverdict.propose.index;
+
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.DataType.Family;
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.Condition.Kind;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Finds the form of an index that rejects no legal row. An expression that can fail may be kept from the rows on which it does, by a
+ * predicate that the statement implies.
+ *
+ * <pre>
+ * WHERE qty > 0 AND total / qty = $1    ((total / qty)) WHERE qty > 0
+ * </pre>
+ */
+final class SafeForm {
+    private static final Set<Family> NUMBERS = Set.of(Family.INTEGER, Family.DECIMAL, Family.FLOAT);
+
+    private SafeForm() {}
+
+    /** The index itself if it is safe; empty if no predicate makes it so. */
+    static Optional<IndexDefinition> of(IndexDefinition index, Route route) {
+        if (route.safe().test(index)) {
+            return Optional.of(index);
+        }
+        List<Column> inputs = index.keys().stream()
+                .filter(key -> key.column().isEmpty())
+                .flatMap(route.widths()::columns)
+                .toList();
+        return route.conditions().stream()
+                .filter(condition -> !inputs.isEmpty() && !condition.correlated())
+                .filter(condition -> index.keys().stream().noneMatch(key -> Tree.same(key, condition.key())))
+                .flatMap(condition -> guards(condition, inputs, route))
+                .map(guard -> new IndexDefinition(
+                        index.table(),
+                        index.method(),
+                        index.keys(),
+                        index.include(),
+                        index.options(),
+                        index.predicate() == null ? guard : guard + " AND " + index.predicate()))
+                .filter(route.safe())
+                .findFirst();
+    }
+
+    /** A bound or an equality on a divisor differs from call to call, so its guard names only zero. */
+    private static Stream<String> guards(Condition condition, List<Column> inputs, Route route) {
+        if (route.constants().isFixed(condition, route.table())) {
+            return Stream.of(condition.sql());
+        } else if (inputs.stream().noneMatch(column -> condition.columns().contains(column.name()))) {
+            return Stream.empty();
+        }
+        Optional<Column> column = condition.key().column().flatMap(route.table()::column);
+        if (column.isPresent() && condition.is(Kind.RANGE, Kind.EQUAL, Kind.ANY_OF)) {
+            return column.filter(each -> NUMBERS.contains(each.type().family())).stream()
+                    .map(each -> condition.operand() + " > 0");
+        }
+        // Its constants shape the indexed value, as they would in the CASE that the predicate stands for.
+        return Stream.of(condition.sql())
+                .filter(sql -> route.constants().isFixed("CASE WHEN " + sql + " THEN NULL END", route.table()));
+    }
+}

@@ -1,0 +1,89 @@
+package dev.sqlverdict.report;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlverdict.evidence.Attempt;
+import dev.sqlverdict.evidence.Thresholds;
+import dev.sqlverdict.evidence.Timing;
+import dev.sqlverdict.evidence.Trial;
+import dev.sqlverdict.evidence.WriteHazard.RejectedRow;
+import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.verify.VerdictRules;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * An index that is no advice, since it rejects a row that is legal today.
+ *
+ * @param statements those that it would make clearly faster than the advice does
+ */
+public record UnsafeIndex(RejectedRow row, List<String> statements) {
+    /** All that a proposal file or a migration holds; of a search, those for which no safe index does as well. */
+    public static List<UnsafeIndex> of(List<QueryReport> queries, List<Report.Part> parts) {
+        Map<RejectedRow, List<String>> found = new LinkedHashMap<>();
+        parts.forEach(
+                part -> part.attempt().evidence().rejectedRows().forEach(row -> found.put(row, new ArrayList<>())));
+        for (QueryReport query : queries) {
+            query.attempts().stream()
+                    .filter(attempt -> wouldBeatAdvice(attempt, query))
+                    .flatMap(attempt -> attempt.evidence().rejectedRows().stream())
+                    .distinct()
+                    .forEach(row -> found.computeIfAbsent(row, each -> new ArrayList<>())
+                            .add(query.name()));
+        }
+        return found.entrySet().stream()
+                .map(entry -> new UnsafeIndex(entry.getKey(), List.copyOf(entry.getValue())))
+                .toList();
+    }
+
+    /** The end of apply.sql: the indexes that would help, as comments. */
+    public static String commentedOut(List<UnsafeIndex> indexes) {
+        List<String> lines = new ArrayList<>();
+        for (UnsafeIndex index : indexes) {
+            if (!index.statements().isEmpty()) {
+                lines.add("");
+                lines.addAll(index.inWords());
+                lines.add(index.row().index().sql() + ";");
+            }
+        }
+        if (lines.isEmpty()) {
+            return "";
+        }
+        lines.add(
+                0,
+                "These indexes are not advised. To get a script that builds one, add its constraint and run sqlverdict again.");
+        return lines.stream().map(line -> Quoting.comment(line).stripTrailing()).collect(joining("\n", "\n", "\n"));
+    }
+
+    /** Lines for a terminal or a script. */
+    List<String> inWords() {
+        return List.of(
+                "The " + row.index().label()
+                        + (statements.isEmpty() ? "" : " would help " + String.join(", ", statements) + ", but")
+                        + " rejects this row:",
+                "    " + row.insert(),
+                "  with the error: " + row.error(),
+                "  It is safe if the table has: " + row.check());
+    }
+
+    private static boolean wouldBeatAdvice(Attempt attempt, QueryReport query) {
+        QueryReport.BeforeAndAfter figures = query.figures();
+        if (figures == null || attempt.evidence().rejectedRows().isEmpty()) {
+            return false;
+        }
+        List<Trial> trials = attempt.evidence().about(query.name()).trials().stream()
+                .filter(trial -> !trial.drawn())
+                .toList();
+        if (trials.stream().noneMatch(VerdictRules::gains)
+                || !VerdictRules.isPromising(attempt.evidence().withHazards(List.of()))) {
+            return false;
+        }
+        double withAdvice = figures.after().cost();
+        double withIndex = new Timing(trials.stream().map(Trial::after).toList()).cost();
+        return withAdvice >= withIndex * Thresholds.FIXED.speedUp()
+                && VerdictRules.matters(
+                        withAdvice - withIndex, query.statement().weight());
+    }
+}

@@ -1,0 +1,83 @@
+package dev.sqlverdict.verify.writes;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CaseFormat;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.ColumnStatistics;
+import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.catalog.Index;
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.catalog.Table;
+import java.util.Optional;
+import java.util.Set;
+
+/** The two kinds of column whose values count as short although their type allows long ones. */
+final class BoundedText {
+    private static final int MAX_TERMS = 100;
+    private static final int MIN_ROWS_PER_TERM = 20;
+    private static final int MAX_TERM_LENGTH = 40;
+    private static final int MAX_SPACES = 2;
+
+    /** A column that most rows leave blank is an optional one that people fill in, however few have so far. */
+    private static final double MAX_BLANK_SHARE = 0.5;
+
+    /** A column whose name ends in one of these holds free text, even if today's rows repeat a few. */
+    private static final Set<String> FREE_TEXT_NAMES = ImmutableSet.copyOf(Splitter.on(' ')
+            .split("address agent bio body caption comment comments content description detail details error feedback"
+                    + " headline html link memo message msg note notes params path payload query reason referer referrer"
+                    + " remark remarks review subject summary text title trace uri url value"));
+
+    private BoundedText() {}
+
+    static boolean isBounded(Column column, Table table) {
+        return alreadyFitsBtree(column, table) || isClosedVocabulary(column, table);
+    }
+
+    /** A foreign key's values are in the B-tree of the key that it refers to. */
+    private static boolean alreadyFitsBtree(Column column, Table table) {
+        return table.foreignKeys().stream()
+                        .anyMatch(key -> key.validated() && key.columns().contains(column.name()))
+                || table.indexes().stream()
+                        .filter(Index::valid)
+                        .map(Index::definition)
+                        .filter(index -> index.method().equals(IndexDefinition.BTREE) && index.predicate() == null)
+                        .anyMatch(index -> index.include().contains(column.name())
+                                || index.keys().stream()
+                                        .anyMatch(key -> key.column().equals(Optional.of(column.name()))));
+    }
+
+    /** Such as a status or a queue's name: a few short terms, each in many rows, and one of them in most rows. */
+    private static boolean isClosedVocabulary(Column column, Table table) {
+        ColumnStatistics statistics = column.statistics();
+        if (column.type().family() != DataType.Family.TEXT || statistics == null || isNamedAsFreeText(column)) {
+            return false;
+        }
+        double blankShare = statistics.nullShare()
+                + statistics.common().stream()
+                        .filter(common -> common.value().isBlank())
+                        .mapToDouble(ColumnStatistics.CommonValue::share)
+                        .sum();
+        return blankShare < MAX_BLANK_SHARE
+                && statistics.distinct() >= 1
+                && statistics.distinct() <= MAX_TERMS
+                && statistics.distinct() * MIN_ROWS_PER_TERM <= table.rows() * (1 - blankShare)
+                && statistics.averageBytes() <= MAX_TERM_LENGTH
+                && statistics.common().stream().allMatch(common -> isTerm(common.value()))
+                && statistics.bounds().stream().allMatch(BoundedText::isTerm);
+    }
+
+    private static boolean isTerm(String value) {
+        return value.strip().length() <= MAX_TERM_LENGTH
+                && CharMatcher.whitespace().countIn(value.strip()) <= MAX_SPACES;
+    }
+
+    private static boolean isNamedAsFreeText(Column column) {
+        String words = CaseFormat.LOWER_CAMEL.to(CaseFormat.LOWER_UNDERSCORE, column.name());
+        return FREE_TEXT_NAMES.contains(Ascii.toLowerCase(column.name()))
+                || FREE_TEXT_NAMES.contains(
+                        words.substring(CharMatcher.anyOf("_ ").lastIndexIn(words) + 1));
+    }
+}

@@ -1,0 +1,125 @@
+package dev.sqlverdict.verify.writes;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Maps;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.engine.IndexProbe;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.evidence.WriteHazard;
+import dev.sqlverdict.generate.Row;
+import dev.sqlverdict.generate.Suggestions;
+import dev.sqlverdict.proposal.Change;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Tells whether a new index accepts every row that its table accepts today. An index can reject a row in two ways: an expression fails,
+ * or an entry is too long. One that can do neither passes without a row. For the others the database decides, on generated rows.
+ */
+public final class LegalWrites {
+    /** What a CHECK leaves to the long values of an entry together. The rest is for its short ones. */
+    private static final int SETTLING_BYTES = 2000;
+
+    /** Taken for a bounded text, whose real size is not known. */
+    private static final int BOUNDED_BYTES = 100;
+
+    private final Catalog catalog;
+    private final IndexProbe probe;
+    private final Map<Change.AddIndex, Optional<WriteHazard>> tested = new HashMap<>();
+
+    /** @param catalog without any proposed index */
+    public LegalWrites(Catalog catalog, IndexProbe probe) {
+        this.catalog = catalog;
+        this.probe = probe;
+    }
+
+    /** Empty if the index is safe. One whose extension is not in the copy is untested. */
+    public Optional<WriteHazard> test(Change.AddIndex index) {
+        return tested.computeIfAbsent(index, this::search);
+    }
+
+    private Optional<WriteHazard> search(Change.AddIndex index) {
+        Table table = catalog.table(index.definition().table()).orElseThrow();
+        IndexInputs inputs = new IndexInputs(table, index.definition());
+        List<Column> longColumns = longColumns(inputs);
+        if (longColumns.isEmpty() && inputs.computed().isEmpty()) {
+            return Optional.empty();
+        }
+        // All that asks the calculator comes first, since an open stand-in has the copy to itself.
+        List<Row> ordinary = OrdinaryRows.of(inputs, catalog, probe.calculator());
+        Map<Column, List<String>> nearConstants = Maps.toMap(
+                inputs.columns(inputs.computed()),
+                column -> Suggestions.of(column.type(), mentioning(column, inputs), probe.calculator()));
+        try (IndexProbe.StandIn standIn = probe.standIn(index.definition())) {
+            RowSearch search = new RowSearch(inputs, probe, standIn, ordinary);
+            Optional<RowSearch.Rejection> rejection =
+                    search.withExtremeValues(nearConstants).or(() -> search.withLongValues(longColumns));
+            if (rejection.isEmpty()) {
+                return search.gap().map(cause -> new WriteHazard.Untested(index, cause));
+            }
+            StatementFailure failure = rejection.get().failure();
+            return Optional.of(new WriteHazard.RejectedRow(
+                    index,
+                    standIn.statement(rejection.get().row()) + ";",
+                    String.valueOf(failure.getMessage()),
+                    failure.sqlState(),
+                    settlingCheck(inputs, longColumns, RowSearch.isTooLong(failure))));
+        } catch (StatementFailure failure) {
+            return Optional.of(new WriteHazard.Untested(index, "it could not be tried: " + failure.getMessage()));
+        }
+    }
+
+    /** The columns whose values may make an entry too long. An expression may return more than it reads. */
+    private List<Column> longColumns(IndexInputs inputs) {
+        IndexDefinition index = inputs.index();
+        double declared = inputs.entries().stream()
+                .flatMap(sql -> inputs.named(sql).stream())
+                .mapToDouble(column -> Math.min(
+                        probe.entryBytes(column.type(), index),
+                        BoundedText.isBounded(column, inputs.table()) ? BOUNDED_BYTES : Double.POSITIVE_INFINITY))
+                .sum();
+        double limit = probe.entryLimit(index);
+        if (Double.isInfinite(limit) || (declared <= limit && !index.hasExpression())) {
+            return List.of();
+        }
+        return inputs.columns(inputs.entries()).stream()
+                .filter(column -> probe.entryBytes(column.type(), index) > BOUNDED_BYTES)
+                .filter(column -> !BoundedText.isBounded(column, inputs.table()))
+                .toList();
+    }
+
+    /** The constants of the CHECKs are the least and greatest values that the column can hold. */
+    private static List<String> mentioning(Column column, IndexInputs inputs) {
+        return Stream.of(inputs.expressions(), inputs.table().checks())
+                .flatMap(List::stream)
+                .filter(sql -> inputs.named(sql).contains(column))
+                .toList();
+    }
+
+    /** A CHECK that limits the length of the long entries and computes the others, so that the table rejects what the index would. */
+    private static String settlingCheck(IndexInputs inputs, List<Column> longColumns, boolean tooLong) {
+        List<String> computed = inputs.computed();
+        List<String> mayBeLong = inputs.entries().stream()
+                .filter(sql -> inputs.columns(List.of(sql)).stream().anyMatch(longColumns::contains))
+                .filter(sql -> tooLong || !computed.contains(sql))
+                .toList();
+        String condition = inputs.entries().stream()
+                .filter(sql -> mayBeLong.contains(sql) || computed.contains(sql))
+                .map(sql -> mayBeLong.contains(sql)
+                        ? "octet_length(CAST(%s AS text)) <= %d".formatted(sql, SETTLING_BYTES / mayBeLong.size())
+                        : "((%s) IS NULL) IN (true, false)".formatted(sql))
+                .collect(joining(" AND "));
+        String predicate = inputs.index().predicate();
+        if (predicate == null) {
+            return "CHECK (" + condition + ")";
+        }
+        return "CHECK (CASE WHEN %s THEN %s END)".formatted(predicate, condition.isEmpty() ? "true" : condition);
+    }
+}

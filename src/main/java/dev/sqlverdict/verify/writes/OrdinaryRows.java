@@ -1,0 +1,61 @@
+package dev.sqlverdict.verify.writes;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
+
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.generate.Calculator;
+import dev.sqlverdict.generate.Condition;
+import dev.sqlverdict.generate.Constraints;
+import dev.sqlverdict.generate.Field;
+import dev.sqlverdict.generate.Goal;
+import dev.sqlverdict.generate.Pools;
+import dev.sqlverdict.generate.Row;
+import dev.sqlverdict.generate.RowGenerator;
+import dev.sqlverdict.generate.Slot;
+import dev.sqlverdict.generate.Style;
+import dev.sqlverdict.generate.TruthTables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Generates the unremarkable rows into which extreme values are then put. They are made from the structure, never from statistics. */
+final class OrdinaryRows {
+    private static final int ROWS = 24;
+
+    private OrdinaryRows() {}
+
+    /** Rows that aim to meet the table's constraints and the index's predicate. The database says which do. */
+    static List<Row> of(IndexInputs inputs, Catalog catalog, Calculator calculator) {
+        Slot slot = new Slot(inputs.table());
+        List<Condition.Predicate> wanted = Stream.concat(
+                        Stream.ofNullable(inputs.table().partitionCondition()),
+                        Stream.ofNullable(inputs.index().predicate()))
+                .flatMap(Constraints::conjuncts)
+                .map(sql -> Constraints.predicate(sql, slot))
+                .filter(predicate -> !predicate.cells().isEmpty())
+                .toList();
+        // The columns of a CHECK vary too, since it may allow an extreme value only beside certain others.
+        Set<Field> varied = Stream.of(inputs.expressions(), inputs.table().checks())
+                .flatMap(expressions -> inputs.columns(expressions).stream())
+                .map(column -> new Field(inputs.table().name(), column.name()))
+                .collect(toImmutableSet());
+        Constraints constraints = new Constraints(catalog);
+        Pools pools = new Pools(constraints, calculator, List.of(slot), wanted, varied, Set.of());
+        TruthTables truths = new TruthTables(pools, calculator);
+        List<Goal> goals =
+                wanted.stream().map(predicate -> Goal.of(predicate, true)).toList();
+        Random random = new Random(1);
+        List<Row> rows = new ArrayList<>();
+        for (int number = 0; number < ROWS; number++) {
+            Style style = new Style(0, number % 4 == 3 ? 0.5 : 0);
+            RowGenerator generator = new RowGenerator(constraints, pools, truths, style, random);
+            rows.add(requireNonNull(
+                    generator.make(List.of(slot), goals, Map.of(), List.of()).get(slot)));
+        }
+        return rows.stream().distinct().toList();
+    }
+}
