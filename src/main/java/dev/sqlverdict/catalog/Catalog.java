@@ -111,6 +111,16 @@ public record Catalog(
                 dialect);
     }
 
+    /** As it would be if no foreign key could be relied on. */
+    public Catalog withUnvalidatedForeignKeys() {
+        return new Catalog(
+                ImmutableMap.copyOf(Maps.transformValues(tables, Table::withUnvalidatedForeignKeys)),
+                searchPath,
+                timeZone,
+                functions,
+                dialect);
+    }
+
     private Stream<Name> candidates(@Nullable String schema, String name) {
         return (schema == null ? searchPath.stream() : Stream.of(schema))
                 .map(each -> new Name(each, dialect.stored(name)));

@@ -51,12 +51,23 @@ public record Table(
     }
 
     Table with(List<Column> otherColumns, List<Index> otherIndexes) {
+        return with(otherColumns, foreignKeys, otherIndexes);
+    }
+
+    Table withUnvalidatedForeignKeys() {
+        List<ForeignKey> unvalidated = foreignKeys.stream()
+                .map(key -> new ForeignKey(key.columns(), key.target(), key.targetColumns(), false, key.deferrable()))
+                .toList();
+        return with(columns, unvalidated, indexes);
+    }
+
+    private Table with(List<Column> otherColumns, List<ForeignKey> otherForeignKeys, List<Index> otherIndexes) {
         return new Table(
                 name,
                 kind,
                 otherColumns,
                 keys,
-                foreignKeys,
+                otherForeignKeys,
                 checks,
                 otherIndexes,
                 rows,

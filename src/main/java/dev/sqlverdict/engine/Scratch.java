@@ -31,6 +31,21 @@ public interface Scratch extends AutoCloseable {
     /** Statements that put rows which {@link #load} accepted into the empty tables, each with its semicolon. */
     List<String> script(Dataset dataset);
 
+    /** The moment and the zone in which the copy's statements run, and those here until {@link #setTime} is called. */
+    SessionTime copyTime();
+
+    /** Time zones in which an application may also run the statements; none if the workload sets its own. */
+    List<String> otherZones();
+
+    /** Holds for rows that are loaded and statements that are run from now on, with their views and routines. */
+    void setTime(SessionTime time);
+
+    /** The line of a script that sets the zone, or that tells how to. */
+    String zoneScript(SessionTime time);
+
+    /** A comment that tells how to run a statement at that moment. */
+    String clockScript(SessionTime time);
+
     /** Sets of settings, each of which may make the database take rows in another order. */
     List<List<Change.Setting>> otherPlans();
 

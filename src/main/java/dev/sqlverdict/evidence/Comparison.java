@@ -16,6 +16,17 @@ public record Comparison(
         INCONCLUSIVE
     }
 
+    /** This comparison of the rows, for results whose columns differ in the given way. */
+    public Comparison withOtherColumns(String difference) {
+        String link =
+                switch (outcome) {
+                    case SAME -> "; the rows agree: ";
+                    case DIFFERENT -> "; the rows differ too: ";
+                    case INCONCLUSIVE -> "; the rows could not be compared: ";
+                };
+        return new Comparison(Outcome.DIFFERENT, difference + link + detail, witness);
+    }
+
     public static Comparison same(String detail) {
         return new Comparison(Outcome.SAME, detail, null);
     }

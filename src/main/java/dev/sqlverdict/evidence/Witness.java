@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A tiny generated database on which two statements differ.
  *
- * @param inserts statements that fill the empty tables, each with its semicolon
+ * @param inserts statements that fill the empty tables, each with its semicolon; before them, lines that set the time zone
+ *     and name the moment, if the statements depend on those
  * @param values the placeholders' values, as SQL
  */
 public record Witness(List<String> inserts, Map<String, String> values, Result original, Result rewritten) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What rows are meant to satisfy. It only aims them, so it may approximate the SQL that it was read from. */
@@ -43,6 +44,18 @@ public sealed interface Condition {
     record Predicate(String sql, List<Cell> cells) implements Leaf {
         public static String variable(int position) {
             return Quoting.identifier("#" + position);
+        }
+
+        public static boolean isVariable(Token token) {
+            return token.kind() == Token.Kind.QUOTED_NAME && token.name().startsWith("#");
+        }
+
+        /** The cell that a token of its SQL stands for. */
+        Optional<Cell> cell(Token token) {
+            return IntStream.range(0, cells.size())
+                    .filter(position -> token.text().equals(variable(position)))
+                    .mapToObj(cells::get)
+                    .findFirst();
         }
 
         /** From SQL in which the function tells which tokens stand for a cell. */

@@ -84,6 +84,11 @@ public final class Constraints {
         return kept.size() == rows.size() ? kept : withoutOrphans(kept, enforced);
     }
 
+    /** Whether a row refers to one that is not among them. */
+    public boolean hasOrphans(List<Row> rows) {
+        return withoutOrphans(rows, key -> true).size() < rows.size();
+    }
+
     private static Set<List<String>> keys(List<Row> rows, ForeignKey key) {
         return rows.stream()
                 .filter(row -> row.table().equals(key.target()))

@@ -2,6 +2,7 @@ package dev.sqlverdict.generate;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import dev.sqlverdict.sql.ClockReadings;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
@@ -43,7 +44,7 @@ record Hint(String sql, List<String> constants) {
             }
         }
         List<Token> tokens = Lexer.code(sql);
-        if (tokens.stream().anyMatch(token -> isClock(token) || token.is("age"))) {
+        if (ClockReadings.areIn(sql)) {
             compute.apply("localtimestamp").ifPresent(constants::add);
         }
         tokens.stream().filter(Token::isLiteral).map(Token::value).forEach(literal -> {
@@ -62,6 +63,10 @@ record Hint(String sql, List<String> constants) {
 
     boolean uses(String... wordsOrOperators) {
         return Lexer.code(sql).stream().anyMatch(token -> token.isAny(wordsOrOperators));
+    }
+
+    boolean calls(Set<String> functions) {
+        return Phrase.arguments(sql, functions.toArray(String[]::new)).findAny().isPresent();
     }
 
     /** The constants whose neighbours are worth trying: of a long list, only the first. */
@@ -93,16 +98,12 @@ record Hint(String sql, List<String> constants) {
 
     private static boolean isComputed(String operand) {
         List<Token> tokens = Lexer.code(operand);
-        return tokens.stream().noneMatch(token -> token.kind() == Token.Kind.QUOTED_NAME)
+        return tokens.stream().noneMatch(Condition.Predicate::isVariable)
                 && !operand.startsWith("(")
-                && tokens.stream()
-                        .anyMatch(token -> isClock(token)
-                                || (token.isLiteral() && tokens.size() > 1)
-                                || (token.kind() == Token.Kind.STRING
-                                        && !token.text().startsWith("'")));
-    }
-
-    private static boolean isClock(Token token) {
-        return token.isAny("now", "current_date", "current_timestamp", "localtimestamp");
+                && (ClockReadings.areIn(operand)
+                        || tokens.stream()
+                                .anyMatch(token -> (token.isLiteral() && tokens.size() > 1)
+                                        || (token.kind() == Token.Kind.STRING
+                                                && !token.text().startsWith("'"))));
     }
 }

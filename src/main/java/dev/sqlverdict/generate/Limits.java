@@ -67,6 +67,21 @@ public final class Limits {
         return limits.filter(limit -> Values.fits(type, limit)).distinct().toList();
     }
 
+    /** The type's values that no arithmetic moves. */
+    public static List<String> nonFinite(DataType type) {
+        return switch (type.family()) {
+            case DECIMAL -> List.of("NaN");
+            case FLOAT -> List.of("NaN", "Infinity", "-Infinity");
+            case DATE, TIMESTAMP, TIMESTAMP_WITH_ZONE -> List.of("infinity", "-infinity");
+            default -> List.of();
+        };
+    }
+
+    /** Whether a number is none of {@link #nonFinite}. */
+    public static boolean isFinite(String number) {
+        return !number.equals("NaN") && !number.endsWith("Infinity");
+    }
+
     private static Stream<String> widest(DataType type) {
         return Stream.ofNullable(type.length())
                 .map(digits -> BigDecimal.TEN.pow(digits).subtract(BigDecimal.ONE))

@@ -69,6 +69,23 @@ final class Moments {
         return around(type, constants, Stream::of);
     }
 
+    /** The ends of the moment's day, and then other moments that a period which holds it may or may not include. */
+    static Stream<String> surrounding(DataType type, LocalDateTime moment) {
+        LocalDateTime day = moment.truncatedTo(ChronoUnit.DAYS);
+        return Stream.of(
+                        day,
+                        day.plusDays(1).minusNanos(MICROSECOND),
+                        day.plusDays(1),
+                        day.minusNanos(MICROSECOND),
+                        moment,
+                        day.minusDays(6),
+                        day.withDayOfMonth(1),
+                        day.withDayOfMonth(1).minusNanos(MICROSECOND),
+                        day.withDayOfYear(1),
+                        day.minusYears(1))
+                .map(each -> text(type, each));
+    }
+
     static Stream<String> edges(DataType type) {
         return Stream.of(
                         ORIGIN.plusHours(12),

@@ -9,17 +9,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Numbers at and around an expression's constants. */
-final class Numbers {
+public final class Numbers {
     private static final int MAX_DIGITS = 40;
     private static final BigDecimal TWO = BigDecimal.valueOf(2);
     private static final BigDecimal HALF = new BigDecimal("0.5");
 
     private Numbers() {}
 
-    static Optional<BigDecimal> parse(String text) {
+    public static Optional<BigDecimal> parse(String text) {
         try {
             return Optional.of(new BigDecimal(text))
                     .filter(number -> Math.abs(number.scale()) < MAX_DIGITS && number.precision() < MAX_DIGITS);
@@ -43,7 +44,7 @@ final class Numbers {
     }
 
     static Stream<String> near(DataType type, Hint hint) {
-        BigDecimal step = BigDecimal.ONE.movePointLeft(scale(type));
+        BigDecimal step = step(type);
         List<BigDecimal> centres = new ArrayList<>(hint.numbers());
         if (hint.uses("+", "-", "*", "/", "%") && centres.size() <= 3) {
             centres.addAll(solutions(hint.numbers()));
@@ -63,6 +64,23 @@ final class Numbers {
         Stream<BigDecimal> matching =
                 Texts.near(hint).filter(text -> hint.uses("like", "~~")).flatMap(text -> parse(text).stream());
         return Streams.concat(close, farther, matching).map(number -> rounded(type, number));
+    }
+
+    /** The least distance between two of the type's values that is worth trying. */
+    public static BigDecimal step(DataType type) {
+        return BigDecimal.ONE.movePointLeft(scale(type));
+    }
+
+    /** So many values of the type, as equal as they can be, that add up to the total as nearly as the type allows. */
+    public static List<String> shares(DataType type, BigDecimal total, int count) {
+        BigDecimal parts = BigDecimal.valueOf(count);
+        BigDecimal share = total.divide(parts, scale(type), RoundingMode.FLOOR);
+        int larger = total.subtract(share.multiply(parts))
+                .movePointRight(scale(type))
+                .intValue();
+        return IntStream.range(0, count)
+                .mapToObj(index -> text(index < larger ? share.add(step(type)) : share))
+                .toList();
     }
 
     /** Each x for which x, joined with one constant by an arithmetic operator, gives another. */

@@ -3,13 +3,16 @@ package dev.sqlverdict.generate;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Streams;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.ForeignKey;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.sql.ClockReadings;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The few values that each column draws from. Columns that meet in a condition or a foreign key learn of each other's constants,
@@ -39,9 +43,11 @@ public final class Pools {
     private final Set<Field> read;
     private final Classes<Field> related = new Classes<>();
     private final Map<Field, Set<String>> expressions = new LinkedHashMap<>();
+    private final Map<Field, String> conversions = new LinkedHashMap<>();
     private final Map<String, Hint> hints = new HashMap<>();
     private final Map<String, Optional<String>> computed = new HashMap<>();
     private final Map<Field, List<String>> pools = new HashMap<>();
+    private @Nullable LocalDateTime focus;
 
     /**
      * @param slots whose tables, and those that they refer to, get rows
@@ -62,6 +68,11 @@ public final class Pools {
         this.read = new HashSet<>(read);
         aims.forEach(this::learn);
         slots.forEach(slot -> learn(slot.table()));
+    }
+
+    /** Puts the values around this moment first for dates and times. Call it before any pool is used. */
+    public void focusOn(LocalDateTime moment) {
+        focus = moment;
     }
 
     /** Whether the column's values matter beyond being allowed. */
@@ -91,6 +102,9 @@ public final class Pools {
     }
 
     private void learn(Condition.Leaf aim) {
+        if (aim instanceof Condition.Predicate predicate) {
+            Spellings.conversions(predicate).forEach(conversions::putIfAbsent);
+        }
         for (Field field : aim.fields()) {
             related.join(aim.fields().get(0), field);
             if (aim instanceof Condition.Predicate predicate) {
@@ -152,7 +166,12 @@ public final class Pools {
                 .limit(MAX_HINTS)
                 .map(sql -> hints.computeIfAbsent(sql, unused -> Hint.of(sql, preferred, this::compute)))
                 .toList();
-        List<String> candidates = Candidates.of(column.type(), relevant);
+        List<String> candidates = Streams.concat(
+                        spellings(field, relevant),
+                        aroundFocus(column.type(), relevant),
+                        Candidates.of(column.type(), relevant).stream())
+                .distinct()
+                .toList();
         List<String> pool = new ArrayList<>(candidates);
         if (Candidates.areGuesses(column.type()) && !areValid(candidates, column.type())) {
             pool.removeIf(value -> !areValid(List.of(value), column.type()));
@@ -161,6 +180,31 @@ public final class Pools {
             pool.add(NULL);
         }
         return pool;
+    }
+
+    /** For a text that is converted, or that meets one that is. */
+    private Stream<String> spellings(Field field, List<Hint> relevant) {
+        DataType type = column(field).type();
+        List<String> constants =
+                relevant.stream().flatMap(hint -> hint.leading().stream()).toList();
+        return conversions.entrySet().stream()
+                .filter(conversion -> type.family() == DataType.Family.TEXT && areRelated(conversion.getKey(), field))
+                .limit(1)
+                .flatMap(conversion -> Spellings.of(conversion.getValue(), constants))
+                .filter(value -> Values.fits(type, value));
+    }
+
+    /** SQLite keeps moments in texts, which only the functions that read them give away. */
+    private Stream<String> aroundFocus(DataType type, List<Hint> relevant) {
+        boolean holdsMoments =
+                switch (type.family()) {
+                    case DATE, TIMESTAMP, TIMESTAMP_WITH_ZONE -> true;
+                    case TEXT -> relevant.stream().anyMatch(hint -> hint.calls(ClockReadings.DATE_FUNCTIONS));
+                    default -> false;
+                };
+        return focus != null && holdsMoments
+                ? Moments.surrounding(type, focus).filter(value -> Values.fits(type, value))
+                : Stream.empty();
     }
 
     private boolean areValid(List<String> values, DataType type) {

@@ -10,6 +10,7 @@ import dev.sqlverdict.catalog.ForeignKey;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.Name;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -113,6 +114,23 @@ public final class RowGenerator {
             }
         }
         return result;
+    }
+
+    /** Whether the row's type and checks allow this value in the column. */
+    public boolean allows(Row row, String column, String value) {
+        return allows(new Cell(constraints.slot(row.table()), column), row.with(column, value));
+    }
+
+    /** The row with the largest number that is allowed in the column, among the given ones and those of its pool. */
+    public Row withLargest(Row row, String column, List<String> limits) {
+        return Stream.concat(limits.stream(), pools.of(new Field(row.table(), column)).stream())
+                .flatMap(value -> Numbers.parse(value).stream())
+                .sorted(Comparator.reverseOrder())
+                .map(Numbers::text)
+                .filter(value -> allows(row, column, value))
+                .findFirst()
+                .map(value -> row.with(column, value))
+                .orElse(row);
     }
 
     /** The rows added, with the rows that their foreign keys need. */

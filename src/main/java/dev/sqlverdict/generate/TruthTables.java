@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -100,17 +101,29 @@ public final class TruthTables {
         // Some values raise an error, as in a cast or a division: leave those out.
         if (axes.size() == 1) {
             axes.get(0).forEach(value -> evaluate(key, List.of(List.of(value)), table));
-        } else {
-            evaluate(
-                    key,
-                    axes.stream()
-                            .map(axis -> axis.stream()
-                                    .filter(value -> !value.equals("0"))
-                                    .toList())
-                            .toList(),
-                    table);
+        } else if (!evaluate(key, filtered(axes, (axis, value) -> !value.equals("0")), table)) {
+            List<List<String>> firsts =
+                    axes.stream().map(axis -> axis.subList(0, 1)).toList();
+            if (calculator.rows(query(key, firsts)).isPresent()) {
+                evaluate(key, filtered(axes, (axis, value) -> works(key, firsts, axis, value)), table);
+            }
         }
         return table;
+    }
+
+    private static List<List<String>> filtered(List<List<String>> axes, BiPredicate<Integer, String> keep) {
+        return IntStream.range(0, axes.size())
+                .mapToObj(axis -> axes.get(axis).stream()
+                        .filter(value -> keep.test(axis, value))
+                        .toList())
+                .toList();
+    }
+
+    /** Whether a combination that raises no error still raises none with this value on one axis. */
+    private boolean works(Key key, List<List<String>> combination, int axis, String value) {
+        List<List<String>> changed = new ArrayList<>(combination);
+        changed.set(axis, List.of(value));
+        return calculator.rows(query(key, changed)).isPresent();
     }
 
     private boolean isWellFormed(Key key) {

@@ -183,7 +183,7 @@ final class PostgresCopy implements Copy {
     @Override
     public Scratch scratch() {
         if (scratch == null) {
-            scratch = new PostgresScratch(copied.emptyTwin(), catalog, PinnedClock::pin);
+            scratch = new PostgresScratch(copied.emptyTwin(), catalog, copied.capturedAt(), copied.hasFixedZone());
         }
         return scratch;
     }

@@ -60,24 +60,32 @@ final class SqliteCopy implements Copy {
     private final IndexProbe indexProbe;
     private @Nullable Scratch scratch;
 
-    SqliteCopy(Database database, Instant moment, List<String> notes, BiFunction<Call, Plan, Optional<String>> doubts) {
+    SqliteCopy(
+            Database database,
+            Instant moment,
+            List<String> notes,
+            BiFunction<Call, Plan, Optional<String>> doubts,
+            boolean enforcesForeignKeys) {
         this.doubts = doubts;
         mismatches = new ArrayList<>(notes);
-        catalog = SqliteCatalog.withStatistics(database, mismatches::add);
+        Catalog declared = SqliteCatalog.withStatistics(database, mismatches::add);
+        // A connection that does not turn foreign keys on can break them tomorrow, whatever today's rows are.
+        catalog = enforcesForeignKeys ? declared : declared.withUnvalidatedForeignKeys();
         analyzed = SqliteCatalog.analyzed(database);
         Schema schema = Schema.read(database);
         CallText text = new CallText(moment);
         parameters = new SqliteParameterReader(database, catalog);
 
         guard = new SqliteGuard(database, schema, catalog);
+        text.pinDefinitions(database, schema);
         stage = new SqliteStage(database);
         accesses = new SqliteAccessReader(new ShareCounter(database));
         runner = new SqliteRunner(
                 database, text, parameters, new Seeks(accesses, () -> catalog.with(stage.indexes()), guard::isRewrite));
-        newScratch = () -> new SqliteScratch(schema, catalog, text, parameters);
+        newScratch = () -> new SqliteScratch(schema, catalog, moment, parameters);
         indexProbe = new SqliteIndexProbe(schema, runner, catalog);
         // Rows that break a foreign key show that the application does not have them enforced.
-        if (catalog.tables().values().stream()
+        if (declared.tables().values().stream()
                 .flatMap(table -> table.foreignKeys().stream())
                 .allMatch(ForeignKey::validated)) {
             database.execute("PRAGMA foreign_keys = ON");

@@ -62,8 +62,8 @@ public final class SqliteSource implements Source {
         }
         Path file = request.folder().resolve("copy-" + open.size() + ".sqlite");
         return request.filling() instanceof Filling.Real
-                ? real(file, progress)
-                : generated(file, request.filling(), progress);
+                ? real(file, request, progress)
+                : generated(file, request, progress);
     }
 
     @Override
@@ -96,7 +96,7 @@ public final class SqliteSource implements Source {
         open.forEach(Database::close);
     }
 
-    private Copy real(Path file, Progress progress) {
+    private Copy real(Path file, CopyRequest request, Progress progress) {
         progress.report("Copying", 0, 1, label());
         DatabaseFile original = new DatabaseFile(path);
         read(database -> {
@@ -106,10 +106,12 @@ public final class SqliteSource implements Source {
         Database database = owned(Database.disposable(file));
         List<String> notes = new ArrayList<>(version(database));
         original.checkCopy(database, notes::add);
-        return new SqliteCopy(database, Instant.now(), notes, (call, plan) -> Optional.empty());
+        return new SqliteCopy(
+                database, Instant.now(), notes, (call, plan) -> Optional.empty(), request.enforcesForeignKeys());
     }
 
-    private Copy generated(Path file, Filling filling, Progress progress) {
+    private Copy generated(Path file, CopyRequest request, Progress progress) {
+        Filling filling = request.filling();
         SqliteSnapshot taken = snapshot ? SnapshotFile.read(path, SqliteSnapshot.class) : take(filling);
         Database database = owned(Database.disposable(file));
         List<String> notes = new ArrayList<>(version(database));
@@ -118,7 +120,7 @@ public final class SqliteSource implements Source {
         }
         Filler rows = new Filler(taken, filling);
         rows.fill(database, progress, notes::add);
-        return new SqliteCopy(database, taken.moment(), notes, rows::doubt);
+        return new SqliteCopy(database, taken.moment(), notes, rows::doubt, request.enforcesForeignKeys());
     }
 
     private SqliteSnapshot take(Filling filling) {

@@ -40,7 +40,16 @@ class SqliteWitnessTest {
             same      | a sum in another order | SELECT avg(ratio) AS a FROM orders | SELECT sum(ratio) / count(ratio) AS a FROM orders
             different | NOT IN and NULL | SELECT [Id] FROM [Order Desk] WHERE "Index" NOT IN (SELECT age FROM users) | SELECT Id FROM [Order Desk] WHERE NOT EXISTS (SELECT 1 FROM users WHERE age = [Index])
             different | a bound | SELECT id FROM orders WHERE cents + 0 > ?1 | SELECT id FROM orders WHERE cents + 0 >= ?1
-            same      | a view | SELECT id FROM open_orders WHERE cents > 5 | SELECT id FROM orders WHERE status = 'open' AND cents > 5
+            same      | a view | SELECT id FROM open_orders WHERE cents > 5 | SELECT o.id FROM orders o JOIN users u ON u.id = user_id WHERE status = 'open' AND cents > 5
+            different | a key that nothing enforces | SELECT id FROM open_orders | SELECT id FROM orders WHERE status = 'open'
+            different | a leap year | SELECT id FROM users WHERE joined > date('now', '-1 year') | SELECT id FROM users WHERE joined > date('now', '-365 days')
+            different | another month | SELECT id FROM users WHERE strftime('%Y-%m', joined) < strftime('%Y-%m') | SELECT id FROM users WHERE strftime('%Y-%m', joined) < strftime('%Y-01', CURRENT_DATE)
+            different | local time | SELECT id FROM users WHERE date(joined, 'localtime') = '2024-03-15' | SELECT id FROM users WHERE date(joined) = '2024-03-15'
+            different | the local day | SELECT date('now', 'localtime') AS d | SELECT CURRENT_DATE AS d
+            same      | the clock in a view | SELECT id FROM recent_users | SELECT id FROM users WHERE joined > datetime(CURRENT_TIMESTAMP, '-1 month')
+            different | a month in a view | SELECT id FROM recent_users | SELECT id FROM users WHERE joined > datetime('now', '-31 days')
+            different | a sum at its bound | SELECT user_id FROM orders WHERE cents < 90 GROUP BY 1 HAVING sum(cents) > 200 | SELECT user_id FROM orders WHERE cents < 90 GROUP BY 1 HAVING sum(cents) >= 200
+            same      | constants | SELECT 1 + 1 AS n | SELECT 2 AS n
             """;
 
     @TempDir
@@ -55,7 +64,10 @@ class SqliteWitnessTest {
 
     @BeforeAll
     static void compare() {
-        file = App.made(folder, App.SCHEMA);
+        file = App.made(
+                folder,
+                App.SCHEMA
+                        + "CREATE VIEW recent_users AS SELECT id FROM users WHERE joined > datetime('now', '-1 month');");
         IntFunction<String> side = part -> pairs().stream()
                 .map(pair -> "-- name: " + pair.get(1) + "\n" + pair.get(part) + ";\n")
                 .collect(joining());
@@ -68,6 +80,19 @@ class SqliteWitnessTest {
         assertThat(run.outcomes().get(pair.get(1)))
                 .as(run.query(pair.get(1)).toString())
                 .isEqualTo(pair.get(0));
+    }
+
+    @Test
+    void aForeignKeyHoldsWhereTheWorkloadHasItEnforced() {
+        Run enforced = Run.of(
+                folder,
+                "compare",
+                "--db",
+                file.toString(),
+                "PRAGMA foreign_keys = ON;\nSELECT id FROM open_orders;\n",
+                "SELECT id FROM orders WHERE status = 'open';\n");
+
+        assertThat(enforced.outcomes().values()).containsExactly("same");
     }
 
     @Test

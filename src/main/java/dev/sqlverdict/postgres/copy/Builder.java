@@ -55,7 +55,8 @@ final class Builder implements AutoCloseable {
                         .formatted(administrator.text("SELECT quote_ident(current_database())")));
         // Compiling a catalog statement takes a hundred times as long as running it.
         administrator.execute("SET jit = off");
-        PinnedClock.install(administrator, blueprint.moment());
+        PinnedClock.set(administrator, blueprint.moment());
+        PinnedClock.setSessionUser(administrator, blueprint.role());
         blueprint.extensions().install(administrator, structure, gaps);
 
         owner = openOwner();

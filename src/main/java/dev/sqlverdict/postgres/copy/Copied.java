@@ -25,6 +25,7 @@ public final class Copied {
     private final Contents contents;
     private final Gaps gaps;
     private final Set<ObjectId> complete;
+    private final boolean fixedZone;
     private final Map<Name, IndexProperties> indexProperties;
 
     /** @param complete the tables that hold all that was asked for */
@@ -32,7 +33,9 @@ public final class Copied {
             Builder builder,
             Contents contents,
             Collection<SourceTable> complete,
-            Map<Name, IndexProperties> indexProperties) {
+            Map<Name, IndexProperties> indexProperties,
+            boolean fixedZone) {
+        this.fixedZone = fixedZone;
         this.indexProperties = indexProperties;
         this.builder = builder;
         this.contents = contents;
@@ -100,6 +103,11 @@ public final class Copied {
     /** The moment of capture, at which the clock is pinned. */
     public Instant capturedAt() {
         return blueprint.moment();
+    }
+
+    /** Whether the workload sets the time zone, so that its statements run in no other. */
+    public boolean hasFixedZone() {
+        return fixedZone;
     }
 
     /** Makes a further database on the same server with the same structure and settings, and no rows or statistics. */

@@ -100,7 +100,8 @@ public final class Copier {
                     builder,
                     contents,
                     request.rows() ? site.tables() : blueprint.structure().tables(),
-                    indexProperties.apply(builder.administrator()));
+                    indexProperties.apply(builder.administrator()),
+                    request.timeZone() != null);
         } catch (StatementFailure failure) {
             throw new Failure("cannot make the copy: " + ReadOnly.explain(failure), failure);
         }

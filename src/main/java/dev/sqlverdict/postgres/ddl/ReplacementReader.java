@@ -13,11 +13,9 @@ import dev.sqlverdict.postgres.run.DefinitionText;
 import dev.sqlverdict.postgres.run.Routines;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Cursor;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Resource;
-import dev.sqlverdict.sql.Token;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -104,7 +102,7 @@ final class ReplacementReader {
                         Resource.text(ReplacementReader.class, "view.sql"),
                         row -> new View(
                                 row.getLong("oid"),
-                                unpinned(Phrase.of(row.getString("query"))
+                                PinnedClock.unpin(Phrase.of(row.getString("query"))
                                         .split(";")
                                         .get(0)
                                         .text()),
@@ -162,24 +160,5 @@ final class ReplacementReader {
                 routines.callers().entrances(name.name()),
                 before.parameters(),
                 before.probe(name));
-    }
-
-    /** With the readings of the clock that {@link PinnedClock#pin} took out. */
-    static String unpinned(String sql) {
-        List<Token> tokens = Lexer.code(sql);
-        StringBuilder text = new StringBuilder();
-        int copied = 0;
-        for (int index = 0; index + 4 < tokens.size(); index++) {
-            if (tokens.get(index).is(PinnedClock.SCHEMA)
-                    && tokens.get(index + 1).is(".")
-                    && tokens.get(index + 4).is(")")) {
-                String clock = tokens.get(index + 2).name();
-                boolean keyword = clock.startsWith("current_") || clock.startsWith("local");
-                text.append(sql, copied, tokens.get(index).start())
-                        .append(keyword ? Ascii.toUpperCase(clock) : clock + "()");
-                copied = tokens.get(index + 4).end();
-            }
-        }
-        return text.append(sql, copied, sql.length()).toString();
     }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Sets;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.PinnedClock;
 import dev.sqlverdict.postgres.run.DefinitionText;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Name;
@@ -54,7 +55,7 @@ record RoutineFacts(
     }
 
     private static RoutineFacts of(ResultSet row) throws SQLException {
-        String sql = DefinitionText.edited(row.getString("definition").strip(), ReplacementReader::unpinned);
+        String sql = DefinitionText.edited(row.getString("definition").strip(), PinnedClock::unpin);
         List<String> names = Session.strings(row, "names");
         List<String> modes = Session.strings(row, "modes");
         List<String> types = Session.strings(row, "types");
@@ -62,7 +63,7 @@ record RoutineFacts(
                 row.getLong("oid"),
                 row.getString("signature"),
                 new Change.Definition(sql, DefinitionText.body(sql)),
-                ReplacementReader.unpinned(row.getString("shape")),
+                PinnedClock.unpin(row.getString("shape")),
                 new Labels(
                         row.getString("language"),
                         row.getBoolean("procedure"),

@@ -10,8 +10,12 @@ import dev.sqlverdict.evidence.ResultColumn;
 import dev.sqlverdict.evidence.ResultColumn.Equality;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.proposal.Steps;
+import dev.sqlverdict.sql.ClockReadings;
+import dev.sqlverdict.sql.Edits;
+import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.Token;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -28,6 +32,7 @@ import org.postgresql.jdbc.PgResultSet;
 /** Asks the server for a statement's placeholder types and result columns, and remembers the answers. */
 final class Signatures {
     private static final int REMEMBERED = 2_000;
+    private static final String MOMENT_PLACEHOLDER = ":sqlverdict_moment";
 
     private final Cache<String, Map<String, String>> placeholderTypes =
             CacheBuilder.newBuilder().maximumSize(REMEMBERED).build();
@@ -37,6 +42,25 @@ final class Signatures {
     /** Empty where the server cannot prepare the statement, as with {@code interval $1}. Call it outside a transaction. */
     Map<String, String> placeholderTypes(Session session, String sql) {
         return placeholderTypes.asMap().computeIfAbsent(sql, unknown -> prepare(session, sql));
+    }
+
+    /**
+     * With a cast on each literal such as 'today' that the server takes for a date or time, as in {@code due < 'today'}, so that
+     * it can be pinned. Call it outside a transaction.
+     */
+    String withTypedMoments(Session session, String sql) {
+        Edits edits = new Edits(sql);
+        for (Token token : Lexer.code(sql)) {
+            if (ClockReadings.word(token).isPresent()) {
+                Edits probe = new Edits(sql);
+                probe.replace(token, " " + MOMENT_PLACEHOLDER + " ");
+                String type = placeholderTypes(session, probe.result()).getOrDefault(MOMENT_PLACEHOLDER, "");
+                if (type.equals("date") || type.startsWith("timestamp with") || type.startsWith("time with")) {
+                    edits.replaceApart(token.start(), token.end(), "CAST(" + token.text() + " AS " + type + ")");
+                }
+            }
+        }
+        return edits.result();
     }
 
     List<ResultColumn> columns(Session session, String sql) {

@@ -72,6 +72,7 @@ final class Transactions {
         Future<?> watchdog = null;
         try {
             Binding binding = binding(call);
+            String typed = signatures.withTypedMoments(session(), text);
             generic = binding.generic();
             upkeep.prepare(mayWrite, purpose == Purpose.PLAN || !writes);
             watchdog = newCode
@@ -90,7 +91,7 @@ final class Transactions {
                                     .map(setting -> "; " + setting.sql())
                                     .collect(joining()));
             Bound bound = new Bound(
-                    Steps.of(generic ? binding.prepared(session(), text) : binding.withConstants(text)),
+                    Steps.of(generic ? binding.prepared(session(), typed) : binding.withConstants(typed)),
                     !generic && Write.of(phrase).isEmpty() && !phrase.has(0, "call"),
                     writes);
             T result = purpose == Purpose.MEASURE && !call.replacements().isEmpty()

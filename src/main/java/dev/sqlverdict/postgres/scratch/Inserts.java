@@ -11,14 +11,15 @@ import dev.sqlverdict.catalog.ForeignKey;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.generate.Constraints;
 import dev.sqlverdict.generate.Field;
+import dev.sqlverdict.generate.Limits;
 import dev.sqlverdict.generate.Row;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -66,8 +67,17 @@ final class Inserts {
         return together(byTable(group).values().stream().map(this::insert).toList());
     }
 
+    /** Empties the tables in one statement, so that their foreign keys allow it. Nothing for no tables. */
+    static List<String> delete(Collection<Name> tables) {
+        return tables.isEmpty()
+                ? List.of()
+                : List.of(together(tables.stream()
+                        .map(table -> "DELETE FROM " + table.sql())
+                        .toList()));
+    }
+
     /** Several changes as one statement. */
-    static String together(List<String> changes) {
+    private static String together(List<String> changes) {
         String last = Iterables.getLast(changes) + ";";
         return changes.size() == 1
                 ? last
@@ -105,7 +115,8 @@ final class Inserts {
 
     private static String constant(Column column, @Nullable String value) {
         return switch (column.type().family()) {
-            case BOOLEAN, INTEGER, DECIMAL, FLOAT -> Objects.requireNonNullElse(value, "NULL");
+            case BOOLEAN, INTEGER, DECIMAL, FLOAT ->
+                value != null && Limits.isFinite(value) ? value : Quoting.literal(value);
             default -> Quoting.literal(value);
         };
     }

@@ -5,12 +5,17 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.engine.Scratch;
+import dev.sqlverdict.engine.SessionTime;
 import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.generate.Constraints;
 import dev.sqlverdict.generate.Dataset;
 import dev.sqlverdict.generate.Field;
 import dev.sqlverdict.generate.Row;
@@ -18,18 +23,22 @@ import dev.sqlverdict.postgres.catalog.Types;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Logins;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.PinnedClock;
 import dev.sqlverdict.postgres.run.PostgresRunner;
 import dev.sqlverdict.postgres.run.Routines;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Resource;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -45,6 +54,9 @@ public final class PostgresScratch implements Scratch {
     /** The classes of errors for a lost connection, exhausted resources, a shutdown and a failing disk. */
     private static final List<String> SERVER_FAULTS = List.of("08", "53", "57", "58");
 
+    /** West and east of Greenwich with clock changes in opposite seasons, half an hour off, and UTC. */
+    private static final List<String> ZONES = List.of("America/New_York", "Pacific/Auckland", "Asia/Kolkata", "UTC");
+
     private final Session owner;
     private final ScratchUpkeep upkeep;
     private final PostgresRunner runner;
@@ -53,15 +65,33 @@ public final class PostgresScratch implements Scratch {
     private final ListMultimap<String, String> functionBodies = ArrayListMultimap.create();
     private final Set<Name> filled = new LinkedHashSet<>();
     private final Set<Name> worn = new LinkedHashSet<>();
+    private final Constraints constraints;
+    private final SessionTime copyTime;
+    private final boolean fixedZone;
+    /** For each foreign key that is NOT VALID, the statement that drops it and the one that adds it again. */
+    private final List<Map.Entry<String, String>> unvalidatedKeys;
+
+    private SessionTime time;
 
     public PostgresScratch(Logins logins, Catalog catalog) {
-        this(logins, catalog, UnaryOperator.identity());
+        this(logins, catalog, Instant.now(), false);
     }
 
-    /** With the function that pins the clock in a statement's text. */
-    public PostgresScratch(Logins logins, Catalog catalog, UnaryOperator<String> pinClock) {
+    /**
+     * @param moment at which the copy's clock is pinned
+     * @param fixedZone whether the workload sets the catalog's time zone itself
+     */
+    public PostgresScratch(Logins logins, Catalog catalog, Instant moment, boolean fixedZone) {
+        this.fixedZone = fixedZone;
+        copyTime = new SessionTime(moment, catalog.timeZone());
+        time = copyTime;
+        constraints = new Constraints(catalog);
         upkeep = new ScratchUpkeep(logins.administrator().open());
+        upkeep.setClock(moment);
         try (Session administrator = logins.administrator().open()) {
+            unvalidatedKeys = administrator.query(
+                    Resource.text(PostgresScratch.class, "unvalidated-keys.sql"),
+                    row -> Map.entry(row.getString(1), row.getString(2)));
             administrator.execute(Resource.text(PostgresScratch.class, "take-over.sql"));
             administrator.query(
                     Resource.text(PostgresScratch.class, "function-bodies.sql"),
@@ -76,8 +106,8 @@ public final class PostgresScratch implements Scratch {
         }
         owner = open(logins.owner(), "SET synchronous_commit = off; SET jit = off; SET statement_timeout = 60000");
         runner = new PostgresRunner(
-                () -> open(logins.runner(), RUNNER_SETTINGS),
-                pinClock,
+                () -> open(logins.runner(), RUNNER_SETTINGS + ";" + zoneScript(time)),
+                PinnedClock::pin,
                 catalog,
                 upkeep,
                 new Routines(logins.administrator()));
@@ -92,11 +122,7 @@ public final class PostgresScratch implements Scratch {
     @Override
     public Dataset load(Dataset dataset) {
         upkeep.fire(false);
-        String delete = filled.isEmpty()
-                ? ""
-                : Inserts.together(filled.stream()
-                        .map(table -> "DELETE FROM " + table.sql())
-                        .toList());
+        String delete = String.join("", Inserts.delete(filled));
         filled.clear();
         dataset.rows().forEach(row -> filled.add(row.table()));
         worn.addAll(filled);
@@ -104,6 +130,10 @@ public final class PostgresScratch implements Scratch {
             return dataset;
         }
         owner.execute(delete);
+        if (dataset.rowsAtRefresh() != null) {
+            // Such a dataset is made of rows that were accepted before, so this is too rare to go row by row.
+            return load(new Dataset(List.of(), dataset.materializedViews()));
+        }
         List<Row> accepted = new ArrayList<>();
         for (List<Row> group : inserts.groups(dataset.rows())) {
             accepted.addAll(attempt(inserts.statement(group)) ? group : insertOneByOne(group));
@@ -125,11 +155,52 @@ public final class PostgresScratch implements Scratch {
 
     @Override
     public List<String> script(Dataset dataset) {
-        return Stream.concat(
-                        inserts.groups(dataset.rows()).stream().map(inserts::statement),
-                        dataset.materializedViews().stream()
-                                .map(view -> "REFRESH MATERIALIZED VIEW " + view.sql() + ";"))
+        List<String> refresh = dataset.materializedViews().stream()
+                .map(view -> "REFRESH MATERIALIZED VIEW " + view.sql() + ";")
                 .toList();
+        List<Row> earlier = dataset.rowsAtRefresh();
+        return ImmutableList.copyOf(
+                earlier == null
+                        ? Iterables.concat(insert(dataset.rows()), refresh)
+                        : Iterables.concat(
+                                insert(earlier),
+                                refresh,
+                                Inserts.delete(earlier.stream().map(Row::table).collect(toImmutableSet())),
+                                insert(dataset.rows())));
+    }
+
+    @Override
+    public SessionTime copyTime() {
+        return copyTime;
+    }
+
+    @Override
+    public List<String> otherZones() {
+        return fixedZone ? List.of() : ZONES;
+    }
+
+    @Override
+    public void setTime(SessionTime wanted) {
+        if (!wanted.moment().equals(time.moment())) {
+            upkeep.setClock(wanted.moment());
+        }
+        if (!wanted.zone().equals(time.zone())) {
+            owner.execute(zoneScript(wanted));
+            // Its next connection starts in the new zone.
+            runner.close();
+        }
+        time = wanted;
+    }
+
+    @Override
+    public String zoneScript(SessionTime at) {
+        return "SET TIME ZONE " + Quoting.literal(at.zone()) + ";";
+    }
+
+    @Override
+    public String clockScript(SessionTime at) {
+        return Quoting.comment("Write TIMESTAMPTZ '%s' for now(), and that cast to a date for current_date."
+                .formatted(at.local().format(DateTimeFormatter.ISO_OFFSET_DATE_TIME)));
     }
 
     @Override
@@ -161,6 +232,17 @@ public final class PostgresScratch implements Scratch {
                 upkeep) {
             runner.close();
         }
+    }
+
+    /** Rows that break a NOT VALID foreign key go in as they do in production: before the key is added. */
+    private List<String> insert(List<Row> rows) {
+        List<String> statements = Lists.transform(inserts.groups(rows), inserts::statement);
+        return unvalidatedKeys.isEmpty() || !constraints.hasOrphans(rows)
+                ? statements
+                : ImmutableList.copyOf(Iterables.concat(
+                        Lists.transform(unvalidatedKeys, Map.Entry::getKey),
+                        statements,
+                        Lists.transform(unvalidatedKeys, Map.Entry::getValue)));
     }
 
     /** A row may have to wait for its parent in the same table. */

@@ -3,9 +3,11 @@ package dev.sqlverdict.postgres.scratch;
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.PinnedClock;
 import dev.sqlverdict.postgres.run.Upkeep;
 import dev.sqlverdict.postgres.write.PostgresUpkeep;
 import dev.sqlverdict.sql.Resource;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
@@ -46,6 +48,10 @@ final class ScratchUpkeep implements Upkeep, AutoCloseable {
 
     @Override
     public void wroteUnseen() {}
+
+    void setClock(Instant moment) {
+        PinnedClock.set(administrator, moment);
+    }
 
     void fire(boolean wanted) {
         if (firing != wanted) {

@@ -3,13 +3,16 @@ package dev.sqlverdict.sqlite.run;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.engine.SessionTime;
 import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.sql.ClockReadings;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Edits;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sqlite.catalog.Schema;
 import dev.sqlverdict.sqlite.connect.Database;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -17,21 +20,33 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a call's text fit to be compiled. */
 public final class CallText {
     private static final String[] VERBS = {"select", "with", "values", "insert", "replace", "update", "delete"};
-    private static final String[] TAKING_A_MOMENT = {
-        "date", "time", "datetime", "julianday", "unixepoch", "strftime", "timediff"
-    };
+    private static final DateTimeFormatter MOMENT =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
     private final String now;
+    private final @Nullable ZoneOffset offset;
 
-    /** With the moment that the clock shows to every statement. */
+    /** With the moment that the clock shows to every statement. Local time is this machine's. */
     public CallText(Instant moment) {
-        now = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT)
-                .withZone(ZoneOffset.UTC)
-                .format(moment);
+        now = MOMENT.format(moment);
+        offset = null;
+    }
+
+    /** With local time at the offset that the zone has at that moment. */
+    public CallText(SessionTime time) {
+        now = MOMENT.format(time.moment());
+        offset = time.local().getOffset();
+    }
+
+    /** The moment as a literal. */
+    public String now() {
+        return Quoting.literal(now);
     }
 
     /** Why the text may not even be compiled: that alone carries out a PRAGMA. */
@@ -59,8 +74,28 @@ public final class CallText {
         String sql = Placeholders.fill(
                 call.sql(),
                 Maps.transformValues(call.values(), value -> value.startsWith("-") ? "(" + value + ")" : " " + value));
+        return pinned(checked(sql));
+    }
+
+    /** Pins the clock in the database's views and triggers, which the schema holds as they were written. */
+    public void pinDefinitions(Database database, Schema schema) {
+        for (Schema.Entry entry : schema.entries()) {
+            String pinned = Set.of("view", "trigger").contains(entry.type()) ? pinned(entry.sql()) : entry.sql();
+            if (!pinned.equals(entry.sql())) {
+                database.execute("PRAGMA writable_schema = ON");
+                database.execute(
+                        "UPDATE sqlite_schema SET sql = ? WHERE type = ? AND name = ?",
+                        pinned,
+                        entry.type(),
+                        entry.name());
+                database.reload();
+            }
+        }
+    }
+
+    String pinned(String sql) {
         Edits edits = new Edits(sql);
-        for (Phrase level : Phrase.of(checked(sql)).levels()) {
+        for (Phrase level : Phrase.of(sql).levels()) {
             for (int index = 0; index < level.size(); index++) {
                 Token token = level.token(index);
                 if (token.isAny("current_timestamp", "current_date", "current_time")) {
@@ -70,20 +105,42 @@ public final class CallText {
                                     token.is("current_date")
                                             ? now.substring(0, 10)
                                             : token.is("current_time") ? now.substring(11) : now));
-                } else if (token.isAny(TAKING_A_MOMENT) && level.has(index + 1, "(")) {
-                    pin(level.token(index + 1), level.inner(index + 1), edits);
+                } else if (ClockReadings.omitsMoment(level, index)) {
+                    Phrase format = level.inner(index + 1);
+                    int end = format.isEmpty()
+                            ? level.token(index + 1).end()
+                            : format.token(0).start() + format.text().length();
+                    edits.replace(end, end, (format.isEmpty() ? "" : ", ") + now());
+                } else if (ClockReadings.DATE_FUNCTIONS.contains(token.name()) && level.has(index + 1, "(")) {
+                    pin(level.inner(index + 1), edits);
                 }
             }
         }
         return edits.result();
     }
 
-    private void pin(Token opening, Phrase arguments, Edits edits) {
-        if (arguments.isEmpty()) {
-            edits.replace(opening, "(" + Quoting.literal(now));
+    private void pin(Phrase arguments, Edits edits) {
+        // SQLite knows that 'now' is in UTC, and does not convert it to UTC again.
+        boolean inUtc = false;
+        for (Phrase argument : arguments.split(",")) {
+            String text = Ascii.toLowerCase(argument.text());
+            if (text.equals("'now'")) {
+                edits.replace(argument.token(0), now());
+                inUtc = true;
+            } else if (text.equals("'localtime'")) {
+                if (offset != null) {
+                    edits.replace(argument.token(0), shift(offset.getTotalSeconds()));
+                }
+                inUtc = false;
+            } else if (text.equals("'utc'") && inUtc) {
+                edits.replace(argument.token(0), shift(0));
+            } else if (text.equals("'utc'") && offset != null) {
+                edits.replace(argument.token(0), shift(-offset.getTotalSeconds()));
+            }
         }
-        arguments.split(",").stream()
-                .filter(argument -> Ascii.equalsIgnoreCase(argument.text(), "'now'"))
-                .forEach(argument -> edits.replace(argument.token(0), Quoting.literal(now)));
+    }
+
+    private static String shift(int seconds) {
+        return String.format(Locale.ROOT, "'%+d seconds'", seconds);
     }
 }

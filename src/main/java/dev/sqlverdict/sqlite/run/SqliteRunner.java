@@ -183,7 +183,8 @@ public final class SqliteRunner implements Runner {
     private <T> T inForce(Call call, Supplier<T> work) {
         return database.rolledBack(() -> {
             call.replacements()
-                    .forEach(view -> replacing(view.name(), view.proposed()).forEach(database::execute));
+                    .forEach(view -> replacing(view.name(), view.proposed())
+                            .forEach(step -> database.execute(text.pinned(step))));
             return work.get();
         });
     }

@@ -10,6 +10,7 @@ import dev.sqlverdict.catalog.ForeignKey;
 import dev.sqlverdict.engine.ParameterReader;
 import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.engine.Scratch;
+import dev.sqlverdict.engine.SessionTime;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.generate.Constraints;
 import dev.sqlverdict.generate.Dataset;
@@ -22,6 +23,7 @@ import dev.sqlverdict.sqlite.catalog.Schema;
 import dev.sqlverdict.sqlite.connect.Database;
 import dev.sqlverdict.sqlite.run.CallText;
 import dev.sqlverdict.sqlite.run.SqliteRunner;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -29,18 +31,27 @@ import java.util.Set;
 
 /** Has the copy's tables, indexes and views, and no trigger. */
 public final class SqliteScratch implements Scratch {
+    /** West and east of Greenwich. Neither changes its clocks, since a fixed offset stands in for each. */
+    private static final List<String> ZONES = List.of("Pacific/Honolulu", "Asia/Kolkata");
+
     private final Database database = Database.inMemory();
     private final Catalog catalog;
     private final Constraints constraints;
-    private final Runner runner;
+    private final Schema schema;
+    private final ParameterReader parameters;
+    private final SessionTime copyTime;
     private final Set<Name> filled = new HashSet<>();
+    private Runner runner;
 
     /** @param parameters tells what a statement's placeholders meet */
-    public SqliteScratch(Schema schema, Catalog catalog, CallText text, ParameterReader parameters) {
+    public SqliteScratch(Schema schema, Catalog catalog, Instant moment, ParameterReader parameters) {
+        this.schema = schema;
+        this.parameters = parameters;
+        copyTime = new SessionTime(moment, "UTC");
         this.catalog = catalog;
         constraints = new Constraints(catalog);
         schema.create(database, Set.of("table", "view", "index"), reportedWithTheCopy -> {});
-        runner = new SqliteRunner(database, text, parameters);
+        runner = runnerAt(copyTime);
     }
 
     @Override
@@ -70,6 +81,32 @@ public final class SqliteScratch implements Scratch {
     }
 
     @Override
+    public SessionTime copyTime() {
+        return copyTime;
+    }
+
+    @Override
+    public List<String> otherZones() {
+        return ZONES;
+    }
+
+    @Override
+    public void setTime(SessionTime time) {
+        runner = runnerAt(time);
+    }
+
+    @Override
+    public String zoneScript(SessionTime time) {
+        return Quoting.comment("Start SQLite with TZ=" + time.zone() + " in its environment.");
+    }
+
+    @Override
+    public String clockScript(SessionTime time) {
+        return Quoting.comment("Write " + new CallText(time).now()
+                + " for 'now' and CURRENT_TIMESTAMP, and its date for CURRENT_DATE.");
+    }
+
+    @Override
     public List<List<Change.Setting>> otherPlans() {
         return List.of(List.of(SqliteRunner.BACKWARDS));
     }
@@ -92,6 +129,12 @@ public final class SqliteScratch implements Scratch {
     @Override
     public void close() {
         database.close();
+    }
+
+    private Runner runnerAt(SessionTime time) {
+        CallText text = new CallText(time);
+        text.pinDefinitions(database, schema);
+        return new SqliteRunner(database, text, parameters);
     }
 
     private boolean insert(Row row) {

@@ -1,13 +1,18 @@
 package dev.sqlverdict.verify.result;
 
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Streams;
 import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.evidence.ResultColumn;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What one call returned. Close it to free its file. */
 public final class Result implements AutoCloseable {
+    private static final Set<String> INTEGERS = Set.of("smallint", "integer", "bigint");
+
     private final List<ResultColumn> columns;
     private final Rows rows;
 
@@ -23,6 +28,24 @@ public final class Result implements AutoCloseable {
     /** Whether it also lists what a routine wrote. */
     boolean showsWrites() {
         return Collections.indexOfSubList(columns, Runner.WRITES) >= 0;
+    }
+
+    /** A view of the same rows, in which numbers compare by value with the other result's numbers of another type. */
+    Result comparableWith(Result other) {
+        return new Result(
+                Streams.zip(columns.stream(), other.columns.stream(), Result::looser)
+                        .toList(),
+                rows);
+    }
+
+    private static ResultColumn looser(ResultColumn own, ResultColumn other) {
+        return isNumber(own) && isNumber(other)
+                ? new ResultColumn(own.name(), own.type(), Comparators.max(own.equality(), other.equality()))
+                : own;
+    }
+
+    private static boolean isNumber(ResultColumn column) {
+        return column.equality() != ResultColumn.Equality.TEXT || INTEGERS.contains(column.type());
     }
 
     public long size() {

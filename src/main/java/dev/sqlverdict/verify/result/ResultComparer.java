@@ -1,6 +1,7 @@
 package dev.sqlverdict.verify.result;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Iterables;
@@ -54,11 +55,36 @@ public final class ResultComparer {
         }
     }
 
-    /** Compares two results. Unless they agree row by row, the original is run again, to see what its order leaves open. */
+    /** Compares two results: their columns' names and types, and their rows. */
     public Comparison compare(Runner runner, Call original, Result expected, Result actual, Duration limit) {
-        if (!expected.columns().equals(actual.columns())) {
-            return Comparison.different(columnDifference(expected.columns(), actual.columns()));
+        Comparison rows = compareRows(runner, original, expected, actual, limit);
+        return labelDifference(expected, actual).map(rows::withOtherColumns).orElse(rows);
+    }
+
+    /** Which columns have another name or type, in results with as many columns. */
+    public static Optional<String> labelDifference(Result expected, Result actual) {
+        List<ResultColumn> wanted = expected.columns();
+        List<ResultColumn> given = actual.columns();
+        if (wanted.size() != given.size() || wanted.equals(given)) {
+            return Optional.empty();
         }
+        return Optional.of(IntStream.range(0, wanted.size())
+                .filter(index -> !wanted.get(index).equals(given.get(index)))
+                .mapToObj(index -> "column " + (index + 1) + " is " + label(given.get(index)) + " instead of "
+                        + label(wanted.get(index)))
+                .collect(joining(", ")));
+    }
+
+    /**
+     * Compares the rows, whatever the columns' names and types. Unless they agree row by row, the original is run again, to see
+     * what its order leaves open.
+     */
+    public Comparison compareRows(Runner runner, Call original, Result seen, Result actual, Duration limit) {
+        if (seen.columns().size() != actual.columns().size()) {
+            return Comparison.different("it returns " + actual.columns().size() + " columns instead of "
+                    + seen.columns().size());
+        }
+        Result expected = seen.comparableWith(actual);
         Optional<String> difference = writeDifference(expected, actual).or(() -> rowDifference(expected, actual));
         Comparison same = Comparison.same("no difference on the data");
         if (difference.isEmpty()) {
@@ -79,18 +105,6 @@ public final class ResultComparer {
                     : Comparison.inconclusive(difference.get() + ", and the run that would tell whether those rows tie "
                             + (failure.timedOut() ? "timed out" : "failed"));
         }
-    }
-
-    private static String columnDifference(List<ResultColumn> expected, List<ResultColumn> actual) {
-        if (expected.size() != actual.size()) {
-            return "it returns " + actual.size() + " columns instead of " + expected.size();
-        }
-        int column = IntStream.range(0, expected.size())
-                .filter(index -> !expected.get(index).equals(actual.get(index)))
-                .findFirst()
-                .orElseThrow();
-        return "column " + (column + 1) + " is " + label(actual.get(column)) + " instead of "
-                + label(expected.get(column));
     }
 
     private static String label(ResultColumn column) {

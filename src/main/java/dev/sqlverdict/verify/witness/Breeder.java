@@ -133,7 +133,7 @@ final class Breeder {
                 Comparator.comparing(specimen -> specimen.rows().size()));
     }
 
-    private Specimen fresh(int scenes) {
+    Specimen fresh(int scenes) {
         RowGenerator generator = generator();
         Slot parameters = target.parameters().slot();
         Map<Slot, Row> given = new HashMap<>();
@@ -215,8 +215,17 @@ final class Breeder {
 
     /** Rows like this one as far as its keys allow, or rising in one more column. */
     private List<Row> copies(Row row, int count, RowGenerator generator) {
+        Set<String> columns = withKeyColumns(row, random.nextBoolean() ? someRead(row, 1) : Set.of());
+        int skipped = random.nextInt(3) == 0 ? 0 : random.nextInt(20);
+        return IntStream.rangeClosed(1, Math.max(1, count))
+                .mapToObj(steps -> generator.step(row, columns, skipped + steps))
+                .toList();
+    }
+
+    /** The given columns, and those others in which a copy of the row must differ to keep the table's keys. */
+    Set<String> withKeyColumns(Row row, Set<String> given) {
         Table table = target.constraints().table(row.table());
-        Set<String> columns = new HashSet<>(random.nextBoolean() ? someRead(row, 1) : Set.of());
+        Set<String> columns = new HashSet<>(given);
         Set<String> referring = target.constraints().foreignKeys(table).stream()
                 .flatMap(key -> key.columns().stream())
                 .collect(toImmutableSet());
@@ -224,10 +233,7 @@ final class Breeder {
                 .filter(column -> !target.reads(new Field(row.table(), column)) && !referring.contains(column))
                 .forEach(columns::add);
         table.keys().stream().filter(key -> Collections.disjoint(key, columns)).forEach(key -> columns.add(pick(key)));
-        int skipped = random.nextInt(3) == 0 ? 0 : random.nextInt(20);
-        return IntStream.rangeClosed(1, Math.max(1, count))
-                .mapToObj(steps -> generator.step(row, columns, skipped + steps))
-                .toList();
+        return columns;
     }
 
     /** Rows that refer to others are the ones of which there can be many. */
@@ -237,7 +243,7 @@ final class Breeder {
                 .size();
     }
 
-    private Set<String> someRead(Row row, int count) {
+    Set<String> someRead(Row row, int count) {
         List<String> read = target.constraints().table(row.table()).columns().stream()
                 .map(Column::name)
                 .filter(column -> target.reads(new Field(row.table(), column)))
@@ -247,16 +253,16 @@ final class Breeder {
                 : Stream.generate(() -> pick(read)).limit(count).collect(toImmutableSet());
     }
 
-    private Specimen finished(List<Row> rows, Row parameters, RowGenerator generator) {
+    Specimen finished(List<Row> rows, Row parameters, RowGenerator generator) {
         rows.forEach(generator::add);
         return target.specimen(generator.finish(), parameters);
     }
 
-    private RowGenerator generator() {
+    RowGenerator generator() {
         return target.generator(new Style(pick(SHARING), pick(NULLS)), random);
     }
 
-    private <T> T pick(List<T> choices) {
+    <T> T pick(List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
     }
 }

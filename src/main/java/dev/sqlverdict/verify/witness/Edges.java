@@ -1,16 +1,20 @@
 package dev.sqlverdict.verify.witness;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.generate.Condition;
 import dev.sqlverdict.generate.Field;
 import dev.sqlverdict.generate.Limits;
 import dev.sqlverdict.generate.Repeats;
 import dev.sqlverdict.generate.Row;
+import dev.sqlverdict.generate.RowGenerator;
 import dev.sqlverdict.generate.Values;
+import dev.sqlverdict.sql.Lexer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -18,18 +22,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * Takes databases on which the original returned rows, and gives each column and placeholder that is read the values that chance
- * seldom brings to a row that matters: those at a type's limit, and lists that repeat an element.
+ * seldom brings to a row that matters: those at a type's limit, NaN and infinity, and lists that repeat an element.
  */
 final class Edges {
     private static final int MIN_LIMIT_ROUNDS = 2;
     private static final int MAX_LIMIT_ROUNDS = 6;
     private static final int MAX_LIMITS = 1000;
     private static final int REPEAT_ROUNDS = 12;
+    private static final int DISTINCTIVE_ROUNDS = 2;
 
     /** One value in one database. The row may be that of the placeholders. */
     record Place(Specimen specimen, Row row, Field field, DataType type) {
@@ -83,6 +89,65 @@ final class Edges {
 
     private List<String> limits(Place place) {
         return limits.of(place.type(), place.value());
+    }
+
+    /** Only in stored rows, and only in the columns that the statements use differently. */
+    Stream<Edge> nonFinite() {
+        return placesIn(target.distinctive().stream())
+                .flatMap(place -> Limits.nonFinite(place.type()).stream().map(value -> edge(place, value, false)));
+    }
+
+    /**
+     * For an overflow that no single value causes: all numbers that meet in an expression as large as their types and checks allow,
+     * in one row and in a second like it.
+     */
+    Stream<Edge> largestTogether(Breeder breeder) {
+        return target.predicates()
+                .filter(predicate -> target.distinctive().contains(predicate)
+                        && Lexer.code(predicate.sql()).stream()
+                                .anyMatch(token -> token.isAny("+", "-", "*", "::", "cast")))
+                .flatMap(predicate -> placesIn(Stream.of(predicate))
+                        .filter(Edges::isExactNumber)
+                        .limit(DISTINCTIVE_ROUNDS)
+                        .map(place -> largest(place, predicate.fields(), breeder)));
+    }
+
+    /** Of another table, a row is changed only if it is the only one, so that it is the one that the place's row meets. */
+    private Edge largest(Place place, List<Field> fields, Breeder breeder) {
+        RowGenerator generator = breeder.generator();
+        Specimen specimen = place.specimen();
+        List<Row> rows = new ArrayList<>();
+        for (Row row : specimen.rows()) {
+            Row changed = row;
+            if (row.equals(place.row()) || specimen.rowsOf(row.table()).size() == 1) {
+                for (Place number : places(specimen, row).toList()) {
+                    if (fields.contains(number.field()) && isExactNumber(number)) {
+                        changed = generator.withLargest(changed, number.field().column(), limits(number));
+                    }
+                }
+            }
+            rows.add(changed);
+            if (row.equals(place.row())) {
+                rows.add(generator.step(
+                        changed,
+                        breeder.withKeyColumns(row, Set.of()),
+                        specimen.rows().size() + 20));
+            }
+        }
+        return new Edge(place, breeder.finished(rows, specimen.parameters(), generator));
+    }
+
+    private static boolean isExactNumber(Place place) {
+        return place.type().family() == DataType.Family.INTEGER || place.type().family() == DataType.Family.DECIMAL;
+    }
+
+    /** A few places in stored rows for each of the conditions' columns. */
+    private Stream<Place> placesIn(Stream<? extends Condition.Leaf> conditions) {
+        Set<Field> fields = conditions.flatMap(leaf -> leaf.fields().stream()).collect(toImmutableSet());
+        return places.stream()
+                .filter(choice -> fields.contains(choice.get(0).field())
+                        && !target.parameters().fields().contains(choice.get(0).field()))
+                .flatMap(choice -> Stream.generate(() -> small(choice)).limit(DISTINCTIVE_ROUNDS));
     }
 
     Stream<Specimen> repeats() {

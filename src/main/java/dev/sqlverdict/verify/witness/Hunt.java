@@ -1,24 +1,30 @@
 package dev.sqlverdict.verify.witness;
 
+import com.google.common.collect.Streams;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Scratch;
+import dev.sqlverdict.engine.SessionTime;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.evidence.Comparison;
 import dev.sqlverdict.evidence.Witness;
 import dev.sqlverdict.generate.Field;
 import dev.sqlverdict.generate.Row;
 import dev.sqlverdict.proposal.Routine;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tries databases on one pair of statements, and keeps count of what they showed. */
+/** Tries databases on one pair of statements, at one moment and in one time zone, and keeps count of what they showed. */
 final class Hunt {
     private static final int MIN_DATABASES = 100;
     private static final int DATABASES_PER_CONDITION = 10;
@@ -33,13 +39,17 @@ final class Hunt {
     private static final int CROWDS = 20;
     private static final int MAX_CROWD = 2000;
 
+    private static final DateTimeFormatter DAY =
+            DateTimeFormatter.ofPattern("EEEE yyyy-MM-dd 'at' HH:mm", Locale.ENGLISH);
+
     private final Scratch scratch;
+    private final SessionTime time;
     private final Target target;
     private final Trial trial;
     private final Breeder breeder;
     private final Random random;
     private final Map<Row, Witness.Result> onEmptyTables = new HashMap<>();
-    /** Whether it tries a routine that reads no table, so that any result tells. */
+    /** Whether the statements read no table, so that any result tells. */
     private final boolean pure;
 
     private final boolean fixedTypes;
@@ -53,46 +63,70 @@ final class Hunt {
     private @Nullable String obstacle;
     private Optional<Trial.Run> difference = Optional.empty();
 
-    Hunt(Scratch scratch, Catalog catalog, Call original, Call rewritten, long seed) {
+    Hunt(Scratch scratch, Catalog catalog, Call original, Call rewritten, long seed, SessionTime time) {
         this.scratch = scratch;
+        this.time = time;
+        scratch.setTime(time);
         random = new Random(seed);
-        target = new Target(scratch, catalog, original, rewritten);
+        target = new Target(
+                scratch,
+                catalog,
+                original,
+                rewritten,
+                isAtCopyTime() ? null : time.local().toLocalDateTime());
         trial = new Trial(scratch, target.parameters(), original, rewritten);
         breeder = new Breeder(target, random);
         fixedTypes = catalog.dialect().hasFixedTypes();
-        pure = !original.replacements().isEmpty()
-                && target.demands().stream().allMatch(demand -> demand.slots().isEmpty())
-                && RoutineQueries.texts(original).stream().noneMatch(Routine::isDynamic);
+        pure = target.demands().stream().allMatch(demand -> demand.slots().isEmpty())
+                && (original.replacements().isEmpty()
+                        ? !target.code().uses("execute", "insert", "update", "delete", "merge")
+                                && scansNoTable(original)
+                        : RoutineQueries.texts(original).stream().noneMatch(Routine::isDynamic));
     }
 
-    /** More conditions get more databases, and so do statements that have hardly returned a row. */
-    void run(double effort) {
-        long conditions = target.demands().get(0).condition().leaves().count()
-                + CONDITIONS_PER_THRESHOLD * thresholds().upTo(Thresholds.SMALL).size();
-        int budget = (int) (effort * Math.min(MAX_DATABASES, MIN_DATABASES + DATABASES_PER_CONDITION * conditions));
+    /** Tries databases with ordinary values. More conditions get more of them, and so do statements that have hardly returned a row. */
+    void breed(double effort) {
+        int budget = budget(effort);
         scratch.reset();
-        attempt(breeder.next().with(List.of()));
+        if (isAtCopyTime()) {
+            attempt(breeder.next().with(List.of()));
+        }
         for (int spent = 0; isOpen() && spent < (telling < budget / 8 ? 2 * budget : budget); ) {
             Specimen specimen = breeder.next();
             attempt(specimen);
             spent += 1 + specimen.rows().size() / ROWS_PER_DATABASE;
         }
-        breeder.strays(scratch)
-                .limit((long) STRAYS_PER_DATABASE * budget)
-                .takeWhile(specimen -> isOpen())
-                .forEachOrdered(this::attempt);
+    }
+
+    /** Tries ordinary databases, and then each kind of unusual one. */
+    void run(double effort) {
+        breed(effort);
+        int budget = budget(effort);
+        Groups groups = new Groups(target, breeder, random);
+        attempt(groups.sums(budget / 3));
+        attempt(groups.repeatedGroups(budget / 4));
+        attempt(breeder.strays(scratch).limit((long) STRAYS_PER_DATABASE * budget));
         Edges edges = new Edges(target, breeder.kept(), random);
-        edges.repeats().limit(budget).takeWhile(specimen -> isOpen()).forEachOrdered(this::attempt);
+        attempt(edges.repeats().limit(budget));
         if (fixedTypes) {
-            edges.limits(budget)
+            Streams.concat(edges.limits(budget), edges.nonFinite(), edges.largestTogether(breeder))
                     .filter(edge -> !slow.contains(edge.place().field()))
                     .takeWhile(edge -> isOpen())
                     .forEachOrdered(this::attemptLimit);
         }
+        Inconsistencies inconsistencies = new Inconsistencies(target.constraints(), breeder.kept());
+        attempt(inconsistencies.laggingViews().limit(budget / 4));
+        attempt(inconsistencies.orphans().limit(budget / 4));
         // This comes last, since a witness that needs another order does not show its difference when it is replayed.
         if (isOpen() && trial.startBreakingTies()) {
-            breeder.kept().stream().takeWhile(specimen -> isOpen()).forEachOrdered(this::attempt);
+            attempt(breeder.kept().stream());
         }
+    }
+
+    private int budget(double effort) {
+        long conditions = target.demands().get(0).condition().leaves().count()
+                + CONDITIONS_PER_THRESHOLD * thresholds().upTo(Thresholds.SMALL).size();
+        return (int) (effort * Math.min(MAX_DATABASES, MIN_DATABASES + DATABASES_PER_CONDITION * conditions));
     }
 
     /** Tries to grow a difference that the other hunt found with smaller thresholds to the size that these statements need. */
@@ -110,7 +144,67 @@ final class Hunt {
     }
 
     Optional<Comparison> refutation() {
-        return difference.map(trial::refutation);
+        return difference.map(run -> new Comparison(
+                Comparison.Outcome.DIFFERENT,
+                "on " + place(run.specimen()) + ", " + run.comparison().detail(),
+                trial.witness(run, preamble())));
+    }
+
+    /** Adds to a comparison of the rows that a column has another name or type, if one has. */
+    Comparison withColumns(Comparison rows) {
+        return trial.withOtherColumns()
+                .map(run -> new Comparison(
+                                rows.outcome(),
+                                rows.detail(),
+                                rows.witness() == null ? trial.witness(run, preamble()) : rows.witness())
+                        .withOtherColumns(run.comparison().detail()))
+                .orElse(rows);
+    }
+
+    boolean readsClock() {
+        return target.code().readsClock();
+    }
+
+    /** In SQLite the clock gives UTC, unless a modifier names the zone. */
+    boolean readsZone() {
+        return target.readsZone() || (fixedTypes && readsClock());
+    }
+
+    private boolean isAtCopyTime() {
+        return time.equals(scratch.copyTime());
+    }
+
+    private String place(Specimen specimen) {
+        int rows = specimen.rows().size();
+        return (rows == 0 ? "empty tables" : "a generated database of " + rows + (rows == 1 ? " row" : " rows"))
+                + (specimen.dataset().rowsAtRefresh() == null ? "" : ", where a materialized view lags its tables")
+                + (target.constraints().hasOrphans(specimen.rows())
+                        ? ", where a foreign key is broken that is not validated or not enforced"
+                        : "")
+                + (readsClock() ? ", on " + DAY.format(time.local()) : "")
+                + (readsZone() ? ", in the time zone " + time.zone() : "");
+    }
+
+    private List<String> preamble() {
+        List<String> lines = new ArrayList<>();
+        if (readsZone()) {
+            lines.add(scratch.zoneScript(time));
+        }
+        if (readsClock()) {
+            lines.add(scratch.clockScript(time));
+        }
+        return lines;
+    }
+
+    /** A query may read what is no table of the catalog, such as the system's own. */
+    private boolean scansNoTable(Call call) {
+        try {
+            Call filled = call.withValues(target.parameters()
+                    .values(new Row(target.parameters().slot().table().name(), Map.of())));
+            return scratch.runner().plan(filled).root().steps().allMatch(step -> step.table() == null);
+        } catch (StatementFailure invalid) {
+            return false;
+        }
     }
 
     /** The databases on which both returned the same. */
@@ -139,6 +233,12 @@ final class Hunt {
 
     private boolean isOpen() {
         return difference.isEmpty() && !gaveUp();
+    }
+
+    private void attempt(Stream<Specimen> specimens) {
+        if (isOpen()) {
+            specimens.takeWhile(specimen -> isOpen()).forEachOrdered(this::attempt);
+        }
     }
 
     private void attempt(Specimen specimen) {
@@ -192,7 +292,7 @@ final class Hunt {
             onEmptyTables.put(run.specimen().parameters(), run.original());
         }
         if (run.original().rows().isEmpty()) {
-            return false;
+            return pure && target.parameters().fields().isEmpty();
         }
         // The result on empty tables may hold the parameters. That is worth a run until one database is known to tell.
         if (telling == 0 && !onEmptyTables.containsKey(run.specimen().parameters())) {

@@ -1,5 +1,6 @@
 package dev.sqlverdict.verify.witness;
 
+import dev.sqlverdict.catalog.ForeignKey;
 import dev.sqlverdict.evidence.Comparison;
 import dev.sqlverdict.generate.Constraints;
 import dev.sqlverdict.generate.Row;
@@ -28,7 +29,7 @@ final class Shrinker {
                 List<Row> rows = new ArrayList<>(best.specimen().rows());
                 rows.subList(start, Math.min(rows.size(), start + size)).clear();
                 // The database would reject orphans too, but slowly.
-                rows = constraints.withoutOrphans(rows, key -> true);
+                rows = constraints.withoutOrphans(rows, ForeignKey::validated);
                 loaded += rows.size();
                 Trial.Run run = trial.run(best.specimen().with(rows));
                 if (run.is(Comparison.Outcome.DIFFERENT)) {

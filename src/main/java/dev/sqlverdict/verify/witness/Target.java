@@ -10,6 +10,7 @@ import com.google.common.collect.Multisets;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Scratch;
 import dev.sqlverdict.generate.Calculator;
@@ -28,6 +29,7 @@ import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -40,6 +42,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What two statements ask of the data, and where they ask differently. */
 final class Target {
@@ -62,24 +65,33 @@ final class Target {
     }
 
     private static final int MAX_CONTRASTED = 20;
+    private static final String[] ORDERING_WORDS = {
+        "(", ")", ",", "=", "<>", "!=", "<", "<=", ">", ">=", "between", "and", "is", "not", "null", "order", "by",
+        "asc", "desc", "nulls", "first", "last"
+    };
 
     private final Parameters parameters;
     private final List<Demand> demands = new ArrayList<>();
     private final List<Name> materializedViews;
     private final List<String> texts;
+    private final ReachedCode code;
+    private final Set<Condition.Leaf> aims;
     private final Thresholds thresholds;
     private final Constraints constraints;
     private final Pools pools;
     private final TruthTables truths;
     private final Set<Condition.Leaf> distinctive = new LinkedHashSet<>();
 
-    Target(Scratch scratch, Catalog catalog, Call original, Call rewritten) {
+    /** @param focus a moment that dates and times should be near, besides the statements' constants */
+    Target(Scratch scratch, Catalog catalog, Call original, Call rewritten, @Nullable LocalDateTime focus) {
         parameters = new Parameters(scratch, catalog.dialect(), original, rewritten);
         List<Outline> outlines = List.of(read(scratch, catalog, original), read(scratch, catalog, rewritten));
         materializedViews = List.copyOf(union(outlines, Outline::materializedViews));
         texts = Stream.of(original, rewritten)
                 .flatMap(call -> RoutineQueries.texts(call).stream())
                 .toList();
+        code = new ReachedCode(scratch, catalog, texts);
+        aims = union(outlines, Outline::aims);
         thresholds = new Thresholds(texts, union(outlines, Outline::counts));
         constraints = new Constraints(catalog);
         List<Condition.Leaf> first = onlyIn(outlines.get(0), outlines.get(1));
@@ -97,10 +109,13 @@ final class Target {
                 ImmutableList.<Condition.Leaf>builder()
                         .addAll(parameters.aims())
                         .addAll(distinctive)
-                        .addAll(union(outlines, Outline::aims))
+                        .addAll(aims)
                         .build(),
                 Sets.union(union(outlines, Outline::read), parameters.fields()),
                 Sets.symmetricDifference(literals(original), literals(rewritten)));
+        if (focus != null) {
+            pools.focusOn(focus);
+        }
         truths = new TruthTables(pools, calculator);
 
         predicates(first).forEach(one -> predicates(second).forEach(other -> truths.contrast(one, other)));
@@ -126,6 +141,33 @@ final class Target {
     /** The conditions and expressions that one statement has more often than the other. */
     Set<Condition.Leaf> distinctive() {
         return distinctive;
+    }
+
+    /** Every condition and expression of either statement that holds a column or placeholder. */
+    Stream<Condition.Predicate> predicates() {
+        return Streams.stream(Iterables.filter(aims, Condition.Predicate.class));
+    }
+
+    ReachedCode code() {
+        return code;
+    }
+
+    /** Whether a result may depend on the session's time zone, other than in how it is printed. */
+    boolean readsZone() {
+        return code.namesZone() || aims.stream().anyMatch(Target::convertsMoment);
+    }
+
+    /** Sorting moments that have a zone, or comparing them with each other, is the same in every zone. */
+    private static boolean convertsMoment(Condition.Leaf aim) {
+        long moments = aim.cells().stream()
+                .filter(cell -> cell.type().family() == DataType.Family.TIMESTAMP_WITH_ZONE)
+                .count();
+        return moments > 0
+                && aim instanceof Condition.Predicate predicate
+                && (moments < aim.cells().size()
+                        || !Lexer.code(predicate.sql()).stream()
+                                .allMatch(
+                                        token -> Condition.Predicate.isVariable(token) || token.isAny(ORDERING_WORDS)));
     }
 
     boolean reads(Field field) {

@@ -87,6 +87,10 @@ final class Thresholds {
                 .toList();
     }
 
+    boolean anyCount() {
+        return !counts.isEmpty();
+    }
+
     boolean anyLarge() {
         return !scaled.isEmpty();
     }

@@ -1,6 +1,7 @@
 package dev.sqlverdict.verify.witness;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.sqlverdict.engine.Call;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -69,6 +71,7 @@ final class Trial {
     private final Duration originalLimit;
     private boolean breaksTies;
     private Duration lost = Duration.ZERO;
+    private @Nullable Run withOtherColumns;
 
     /** Generated rows are no secret, so any folder will do for a large result. */
     private final ResultComparer comparer = new ResultComparer(Path.of(System.getProperty("java.io.tmpdir")));
@@ -86,6 +89,11 @@ final class Trial {
     /** Whether the original has timed out too often, or the rewrite alone even once. */
     boolean gaveUp() {
         return lost.compareTo(PATIENCE) >= 0;
+    }
+
+    /** The first run in which a column had another name or type. A run's own comparison is that of the rows alone. */
+    Optional<Run> withOtherColumns() {
+        return Optional.ofNullable(withOtherColumns);
     }
 
     /** From now on also runs a rewrite that has fewer sort keys than the original in other orders. Returns whether it is one. */
@@ -112,8 +120,14 @@ final class Trial {
         Call first = bound(original, loaded);
         try (Result expected = comparer.capture(scratch.runner(), first, firstLimit)) {
             try (Result actual = comparer.capture(scratch.runner(), bound(rewritten, loaded), secondLimit)) {
-                Comparison comparison = comparer.compare(scratch.runner(), first, expected, actual, LIMIT);
+                Comparison comparison = comparer.compareRows(scratch.runner(), first, expected, actual, LIMIT);
                 Run run = new Run(loaded, comparison, shown(expected), shown(actual));
+                if (withOtherColumns == null) {
+                    withOtherColumns = ResultComparer.labelDifference(expected, actual)
+                            .map(labels ->
+                                    new Run(loaded, Comparison.different(labels), run.original(), run.rewritten()))
+                            .orElse(null);
+                }
                 return breaksTies && run.is(Comparison.Outcome.SAME) && expected.size() > 0
                         ? withOtherTies(run, first, expected)
                         : run;
@@ -149,7 +163,7 @@ final class Trial {
                 call.withSql(Ties.brokenByResults(call.sql(), expected.columns().size())));
         for (Call variant : variants) {
             try (Result actual = capture(variant)) {
-                Comparison comparison = comparer.compare(scratch.runner(), first, expected, actual, LIMIT);
+                Comparison comparison = comparer.compareRows(scratch.runner(), first, expected, actual, LIMIT);
                 if (comparison.outcome() == Comparison.Outcome.DIFFERENT) {
                     return new Run(
                             same.specimen(),
@@ -255,24 +269,20 @@ final class Trial {
         }
     }
 
-    Comparison refutation(Run run) {
-        Witness witness = new Witness(
-                scratch.script(run.specimen().dataset()),
+    /** @param preamble the lines that go before the rows */
+    Witness witness(Run run, List<String> preamble) {
+        return new Witness(
+                ImmutableList.copyOf(
+                        Iterables.concat(preamble, scratch.script(run.specimen().dataset()))),
                 parameters.values(run.specimen().parameters()),
                 run.original(),
                 run.rewritten());
-        int rows = run.specimen().rows().size();
-        String place = rows == 0 ? "empty tables" : "a generated database of " + rows + (rows == 1 ? " row" : " rows");
-        return new Comparison(
-                Comparison.Outcome.DIFFERENT,
-                "on " + place + ", " + run.comparison().detail(),
-                witness);
     }
 
     /** A variant that cannot run says nothing, unless the data is what makes it fail. */
     private boolean differs(Call call, Result expected, Call variant) {
         try (Result actual = capture(variant)) {
-            return comparer.compare(scratch.runner(), call, expected, actual, LIMIT)
+            return comparer.compareRows(scratch.runner(), call, expected, actual, LIMIT)
                             .outcome()
                     != Comparison.Outcome.SAME;
         } catch (StatementFailure failure) {

@@ -1,14 +1,22 @@
 package dev.sqlverdict.verify.witness;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Scratch;
+import dev.sqlverdict.engine.SessionTime;
 import dev.sqlverdict.evidence.Comparison;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Compares two statements on many tiny generated databases. It reads the catalog's structure, and none of its statistics. */
 public final class WitnessSearch {
+    /** The share of a full search that each other moment or time zone gets. */
+    private static final double EFFORT_AT_OTHER_TIMES = 0.15;
+
     private final Scratch scratch;
     private final Catalog catalog;
     private final long seed;
@@ -26,29 +34,83 @@ public final class WitnessSearch {
 
     /** A difference comes with its witness. The calls' values are one sample of the placeholders, and may be missing. */
     public Comparison compare(Call original, Call rewritten) {
-        Hunt hunt = new Hunt(scratch, catalog, original, rewritten, seed);
-        Thresholds thresholds = hunt.thresholds();
-        hunt.run(thresholds.anyLarge() ? 0.5 : 1);
-        if (hunt.refutation().isPresent() || !thresholds.anyLarge()) {
-            return hunt.refutation().orElseGet(() -> agreement(List.of(hunt), ""));
+        try {
+            Hunt hunt = new Hunt(scratch, catalog, original, rewritten, seed, scratch.copyTime());
+            return hunt.withColumns(compareRows(hunt, original, rewritten));
+        } finally {
+            scratch.setTime(scratch.copyTime());
         }
-        Hunt scaled = new Hunt(
-                scratch,
-                catalog,
-                RoutineQueries.edited(original, thresholds::scaled),
-                RoutineQueries.edited(rewritten, thresholds::scaled),
-                seed + 1);
-        scaled.run(0.7);
+    }
+
+    private Comparison compareRows(Hunt first, Call original, Call rewritten) {
+        Thresholds thresholds = first.thresholds();
         String scaling = "with " + thresholds.scaling() + " in both statements";
-        if (scaled.refutation().isEmpty()) {
-            return agreement(List.of(hunt, scaled), ", " + scaled.agreeing() + " of them " + scaling);
+        List<SessionTime> otherTimes = otherTimes(first);
+        List<Hunt> asWritten = new ArrayList<>();
+        List<Hunt> scaled = new ArrayList<>();
+        for (int index = 0; index <= otherTimes.size() && asWritten.stream().noneMatch(Hunt::gaveUp); index++) {
+            SessionTime time = index == 0 ? scratch.copyTime() : otherTimes.get(index - 1);
+            long ownSeed = seed + 2L * index;
+            Hunt hunt = index == 0 ? first : new Hunt(scratch, catalog, original, rewritten, ownSeed, time);
+            search(hunt, index == 0, thresholds.anyLarge() && index == 0 ? 0.5 : 1);
+            asWritten.add(hunt);
+            if (hunt.refutation().isPresent()) {
+                return hunt.refutation().get();
+            } else if (!thresholds.anyLarge() || (index > 0 && hunt.isTelling())) {
+                continue;
+            }
+            Hunt small = new Hunt(
+                    scratch,
+                    catalog,
+                    RoutineQueries.edited(original, thresholds::scaled),
+                    RoutineQueries.edited(rewritten, thresholds::scaled),
+                    ownSeed + 1,
+                    time);
+            search(small, index == 0, 0.7);
+            scaled.add(small);
+            if (small.refutation().isPresent()) {
+                // Scaling may break what an exact rewrite rests on, so only a database for the statements as written
+                // refutes them.
+                hunt.enlarge(small);
+                return hunt.refutation()
+                        .orElse(Comparison.inconclusive("the results differ " + scaling
+                                + ", but no database was found that shows it for them as written"));
+            }
         }
-        // Scaling may break what an exact rewrite rests on, so only a database for the statements as written refutes
-        // them.
-        hunt.enlarge(scaled);
-        return hunt.refutation()
-                .orElse(Comparison.inconclusive("the results differ " + scaling
-                        + ", but no database was found that shows it for them as written"));
+        return agreement(
+                ImmutableList.copyOf(Iterables.concat(asWritten, scaled)),
+                (scaled.isEmpty()
+                                ? ""
+                                : ", "
+                                        + scaled.stream()
+                                                .mapToInt(Hunt::agreeing)
+                                                .sum() + " of them " + scaling)
+                        + variety(first, otherTimes));
+    }
+
+    private static void search(Hunt hunt, boolean atCopyTime, double effort) {
+        if (atCopyTime) {
+            hunt.run(effort);
+        } else {
+            hunt.breed(effort * EFFORT_AT_OTHER_TIMES);
+        }
+    }
+
+    /** None for statements that depend on neither the clock nor the time zone. */
+    private List<SessionTime> otherTimes(Hunt hunt) {
+        return Stream.concat(
+                        hunt.readsClock() ? OtherTimes.days(scratch.copyTime()) : Stream.empty(),
+                        hunt.readsZone() ? OtherTimes.zones(scratch.copyTime(), scratch.otherZones()) : Stream.empty())
+                .toList();
+    }
+
+    private String variety(Hunt hunt, List<SessionTime> otherTimes) {
+        long zones = Stream.concat(Stream.of(scratch.copyTime()), otherTimes.stream())
+                .map(SessionTime::zone)
+                .distinct()
+                .count();
+        return (hunt.readsClock() ? ", at " + (otherTimes.size() + 1) + " moments" : "")
+                + (zones > 1 ? ", in " + zones + " time zones" : "");
     }
 
     private static Comparison agreement(List<Hunt> hunts, String remark) {

@@ -100,6 +100,7 @@ class AccessTest {
                     .runner();
             queries.forEach(query ->
                     assertThat(rows(asAnn, query)).as(query).isNotEmpty().isEqualTo(rows(ann, query)));
+            assertThat(rows(asAnn, PinnedClock.pin("SELECT session_user"))).containsExactly("Ann");
             assertThatThrownBy(() -> rows(asAnn, "DELETE FROM hers RETURNING id"))
                     .hasMessageContaining("permission denied");
 

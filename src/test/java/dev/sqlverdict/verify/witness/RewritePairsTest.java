@@ -36,6 +36,11 @@ class RewritePairsTest {
         return pairs("values");
     }
 
+    @TestFactory
+    Stream<DynamicTest> otherDaysZonesAndStatesOfTheData() {
+        return pairs("tomorrow");
+    }
+
     private Stream<DynamicTest> pairs(String set) {
         WitnessBench bench = new WitnessBench(Resource.text(getClass(), set + "/schema.sql"));
         return Lists.partition(Script.entries(Resource.text(getClass(), set + "/pairs.sql")), 2).stream()

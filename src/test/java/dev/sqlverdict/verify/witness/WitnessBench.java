@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.engine.SessionTime;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.evidence.Comparison;
 import dev.sqlverdict.evidence.Witness;
@@ -14,10 +15,15 @@ import dev.sqlverdict.postgres.scratch.PostgresScratch;
 import dev.sqlverdict.testing.TestDatabase;
 import dev.sqlverdict.verify.result.ResultComparer;
 import java.nio.file.Path;
+import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** An empty database of some schema, with a witness search on it. */
 public final class WitnessBench implements AutoCloseable {
+    private static final Pattern CLOCK = Pattern.compile("-- Write TIMESTAMPTZ '(.*?)'");
+
     private final TestDatabase database;
     private final Catalog catalog;
     private final PostgresScratch scratch;
@@ -34,11 +40,17 @@ public final class WitnessBench implements AutoCloseable {
         return new WitnessSearch(scratch, catalog, seed).compare(original, rewritten);
     }
 
-    /** Runs the witness's statements one by one on the emptied tables, and then compares the two calls there. */
+    /** Runs the witness's statements one by one on the emptied tables, and then compares the two calls there, at the time that it names. */
     Comparison replay(Witness witness, String original, String rewritten, Path folder) {
         scratch.reset();
         try (Session owner = database.logins().owner().open()) {
             witness.inserts().forEach(owner::execute);
+            Matcher clock = CLOCK.matcher(String.join("\n", witness.inserts()));
+            scratch.setTime(new SessionTime(
+                    clock.find()
+                            ? OffsetDateTime.parse(clock.group(1)).toInstant()
+                            : scratch.copyTime().moment(),
+                    owner.text("SHOW TimeZone")));
             Call call = new Call(original, witness.values(), List.of());
             try {
                 return new ResultComparer(folder).compare(scratch.runner(), call, call.withSql(rewritten), Trial.LIMIT);
@@ -46,6 +58,7 @@ public final class WitnessBench implements AutoCloseable {
                 assertThat(failure).hasMessage(witness.rewritten().error());
                 return Comparison.different(failure.getMessage());
             } finally {
+                scratch.setTime(scratch.copyTime());
                 owner.execute(catalog.tables().values().stream()
                         .filter(table -> table.definition() == null)
                         .map(table -> table.name().sql())

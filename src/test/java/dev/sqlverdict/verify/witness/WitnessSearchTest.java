@@ -41,6 +41,19 @@ class WitnessSearchTest {
     }
 
     @Test
+    void goesOnToTheRowsWhenAColumnHasAnotherNameOrType() {
+        String original = "SELECT count(*) FROM games";
+
+        assertThat(compare(original, "SELECT count(goals) AS n FROM games").detail())
+                .startsWith(
+                        "column 1 is n bigint instead of count bigint; the rows differ too: on a generated database of 2 rows");
+        Comparison relabelled = compare(original, "SELECT count(id)::numeric(9, 2) FROM games");
+        assertThat(relabelled.outcome()).isEqualTo(Comparison.Outcome.DIFFERENT);
+        assertThat(relabelled.detail())
+                .startsWith("column 1 is count numeric instead of count bigint; the rows agree: no difference in");
+    }
+
+    @Test
     void oneSeedGivesOneWitness() {
         String original = "SELECT t.name, sum(goals) FROM teams t JOIN games g ON g.team_id = t.id GROUP BY t.id";
         String rewritten = original.replace("GROUP BY t.id", "GROUP BY t.name");
@@ -68,7 +81,9 @@ class WitnessSearchTest {
 
         Comparison comparison = bench.compare(
                 original,
-                original.withSql("SELECT id FROM games WHERE $1::text IS NOT NULL AND day >= $2::timestamp"),
+                // It is wrong only for 'month', which it does not spell out.
+                original.withSql(
+                        "SELECT id FROM games WHERE date_trunc(CASE left(md5($1), 8) WHEN '7436f942' THEN 'day' ELSE $1 END, day::timestamp) >= $2"),
                 1);
 
         assertThat(comparison.witness().values()).containsEntry("$1", "'month'").containsKey("$2");

@@ -56,8 +56,12 @@ SELECT id FROM stays WHERE DATE '2021-05-05' BETWEEN lower(during) AND upper(dur
 SELECT id FROM patients WHERE length(home) = 5;
 SELECT id FROM patients;
 
--- name: same_partition_bounds
+-- name: different_partition_bounds_in_another_zone
 SELECT id FROM visits WHERE seen_at < '2019-01-01';
+SELECT id FROM visits_2018;
+
+-- name: same_partition_bounds
+SELECT id FROM visits WHERE seen_at < '2019-01-01 00:00+00';
 SELECT id FROM visits_2018;
 
 -- name: different_time_zone
@@ -68,7 +72,7 @@ SELECT id FROM visits WHERE seen_at >= '2019-03-10 00:00+00' AND seen_at < '2019
 SELECT id FROM long_visits WHERE level > 'low';
 SELECT id FROM visits WHERE minutes >= 475 AND level > 'low';
 
--- name: same_materialized_view
+-- name: different_materialized_view_lags
 SELECT doctor, n FROM doctor_load;
 SELECT doctor_id AS doctor, count(*) AS n FROM visits WHERE minutes > 475 GROUP BY 1;
 

@@ -1,0 +1,143 @@
+package dev.sqlverdict.verify.witness;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import dev.sqlverdict.generate.Cell;
+import dev.sqlverdict.generate.Condition;
+import dev.sqlverdict.generate.Numbers;
+import dev.sqlverdict.generate.Row;
+import dev.sqlverdict.generate.RowGenerator;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Token;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Makes databases for conditions on whole groups: rows whose sum is just at a bound, and several groups of duplicates. */
+final class Groups {
+    private static final List<Integer> ROW_COUNTS = List.of(2, 3, 4, 5, 10, 20, 50, 100, 300);
+
+    /** A numeric column that is summed, and a comparison that it takes part in. */
+    private record Bound(Cell summed, Condition.Predicate comparison) {}
+
+    private final Target target;
+    private final Breeder breeder;
+    private final Random random;
+
+    Groups(Target target, Breeder breeder, Random random) {
+        this.target = target;
+        this.breeder = breeder;
+        this.random = random;
+    }
+
+    /** Each has one row replaced by several whose values add up to a bound, or to one step beside it. */
+    Stream<Specimen> sums(int attempts) {
+        Set<String> summed = target.code().summedNames();
+        List<Bound> bounds = target.predicates()
+                .filter(predicate -> Lexer.code(predicate.sql()).stream()
+                        .anyMatch(token -> token.isAny("=", "<>", "!=", "<", "<=", ">", ">=", "between", "in")))
+                .flatMap(predicate -> predicate.cells().stream()
+                        .filter(cell -> summed.contains(cell.column()) && isNumber(cell))
+                        .map(cell -> new Bound(cell, predicate)))
+                .toList();
+        return IntStream.range(0, bounds.isEmpty() ? 0 : attempts).boxed().flatMap(attempt -> {
+            Bound bound = breeder.pick(bounds);
+            Specimen scene = breeder.fresh(1);
+            return scene.rowsOf(bound.summed().field().table()).stream()
+                    .limit(1)
+                    .flatMap(row -> split(scene, row, bound).stream());
+        });
+    }
+
+    /** Each is a kept database in which all rows of one table stand once more, with another value in one column. */
+    Stream<Specimen> repeatedGroups(int attempts) {
+        if (!target.code().uses("having", "over") && !target.thresholds().anyCount()) {
+            return Stream.empty();
+        }
+        List<Specimen> kept = breeder.kept().stream()
+                .filter(specimen -> !specimen.rows().isEmpty())
+                .sorted(Comparator.comparing(specimen -> specimen.rows().size()))
+                .limit(attempts)
+                .toList();
+        return IntStream.range(0, kept.isEmpty() ? 0 : attempts).mapToObj(attempt -> {
+            Specimen specimen = breeder.pick(kept);
+            Row sample = breeder.pick(specimen.rows());
+            RowGenerator generator = breeder.generator();
+            Set<String> varied = breeder.someRead(sample, 1);
+            Set<String> keys = Sets.difference(breeder.withKeyColumns(sample, varied), varied);
+            int steps = 1 + random.nextInt(2);
+            List<Row> rows = new ArrayList<>(specimen.rows());
+            for (Row row : specimen.rowsOf(sample.table())) {
+                rows.add(generator.step(
+                        generator.step(row, varied, steps),
+                        keys,
+                        2 * specimen.rows().size() + 20));
+            }
+            return breeder.finished(rows, specimen.parameters(), generator);
+        });
+    }
+
+    private Optional<Specimen> split(Specimen scene, Row row, Bound bound) {
+        Cell cell = bound.summed();
+        RowGenerator generator = breeder.generator();
+        List<BigDecimal> totals = totals(scene, bound);
+        if (totals.isEmpty()) {
+            return Optional.empty();
+        }
+        BigDecimal total = breeder.pick(totals)
+                .add(Numbers.step(cell.type()).multiply(BigDecimal.valueOf(breeder.pick(List.of(0, 0, 1, -1)))));
+        // A condition on the group's count may ask for more rows than the sum does.
+        int least = breeder.pick(Lists.asList(
+                        2, target.thresholds().upTo(2 * Thresholds.SMALL).toArray(Integer[]::new)))
+                + random.nextInt(2);
+        return Stream.concat(Stream.of(least), ROW_COUNTS.stream().filter(count -> count > least))
+                .map(count -> Numbers.shares(cell.type(), total, count))
+                .filter(shares ->
+                        shares.stream().distinct().allMatch(share -> generator.allows(row, cell.column(), share)))
+                .findFirst()
+                .map(shares -> {
+                    List<Row> rows = new ArrayList<>(scene.rows());
+                    rows.remove(row);
+                    Set<String> keys = breeder.withKeyColumns(row, Set.of());
+                    for (int index = 0; index < shares.size(); index++) {
+                        rows.add((index == 0 ? row : generator.step(row, keys, index))
+                                .with(cell.column(), shares.get(index)));
+                    }
+                    return breeder.finished(rows, scene.parameters(), generator);
+                });
+    }
+
+    /** The comparison's constants and other values. Where the column is multiplied, also each of those divided by another. */
+    private static List<BigDecimal> totals(Specimen scene, Bound bound) {
+        List<Token> tokens = Lexer.code(bound.comparison().sql());
+        Stream<String> others = bound.comparison().cells().stream()
+                .filter(cell -> !cell.equals(bound.summed()))
+                .flatMap(cell -> Stream.concat(Stream.of(scene.parameters()), scene.rows().stream())
+                        .filter(row -> row.table().equals(cell.field().table()))
+                        .flatMap(row -> Stream.ofNullable(row.values().get(cell.column()))));
+        List<BigDecimal> numbers = Stream.concat(
+                        tokens.stream().filter(Token::isLiteral).map(Token::value), others)
+                .flatMap(text -> Numbers.parse(text).stream())
+                .toList();
+        List<BigDecimal> quotients = numbers.stream()
+                .flatMap(total -> numbers.stream()
+                        .filter(factor -> factor.signum() != 0 && factor.abs().compareTo(total.abs()) < 0)
+                        .map(factor -> total.divide(factor, MathContext.DECIMAL64)))
+                .toList();
+        return tokens.stream().anyMatch(token -> token.is("*")) && !quotients.isEmpty() ? quotients : numbers;
+    }
+
+    private static boolean isNumber(Cell cell) {
+        return switch (cell.type().family()) {
+            case INTEGER, DECIMAL, FLOAT -> true;
+            default -> false;
+        };
+    }
+}
