@@ -75,6 +75,8 @@ final class SiblingValues {
     private boolean keepsGain(Statement statement, Change.AddIndex index, List<SoughtValue> sought, Proposal whole) {
         Table table = copy.catalog().table(index.definition().table()).orElseThrow();
         Call call = statement.calls(whole).get(0);
+        // A plan that reads a partial index leaves out the conditions that its predicate implies.
+        copy.stage().show(Set.of());
         try {
             List<Variation> siblings = new Variations(copy.runner(), copy.accesses(), copy.catalog())
                     .siblings(

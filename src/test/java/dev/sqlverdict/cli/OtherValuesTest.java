@@ -28,6 +28,7 @@ class OtherValuesTest {
                 g % 500 AS total, md5(g::text) AS code FROM generate_series(1, 40000) g;
             CREATE INDEX busy ON invoices (code);
             CREATE INDEX idle ON invoices (lower(code));
+            CREATE VIEW store_7 AS SELECT * FROM invoices WHERE store_no = 7;
             ANALYZE invoices;
             SELECT id FROM invoices WHERE code = 'x';
             """);
@@ -62,6 +63,15 @@ class OtherValuesTest {
         assertThat(run.verdicts()).containsExactly("refused", "refused", "refused", "refused", "accepted", "accepted");
         assertThat(run.output()).contains("compares fiscal_year with a constant");
         assertThat(run.outcomes()).containsOnly(Map.entry("by_year", "accepted"), Map.entry("by_store", "accepted"));
+    }
+
+    @Test
+    void theSameValueOfAnotherColumnIsNoSibling() {
+        Run run = verify(
+                "CREATE INDEX ON invoices (customer) WHERE store_no = 7;\n",
+                "SELECT id FROM store_7 WHERE customer = 7;\n");
+
+        assertThat(run.verdicts()).containsExactly("refused");
     }
 
     @Test
