@@ -1,5 +1,6 @@
 package dev.sqlverdict.report;
 
+import dev.sqlverdict.catalog.Activity;
 import dev.sqlverdict.evidence.Timing;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.verify.VerdictRules;
@@ -43,7 +44,15 @@ public record Check(Status status, String subject, Outcome outcome, String query
                 "line " + part.line() + ": " + report.masking().line(part.sql()),
                 outcome,
                 trial.map(Trial::statement).orElse(""),
-                finding(outcome, trial));
+                outsideUse(part).orElseGet(() -> finding(outcome, trial)));
+    }
+
+    /** What the verdict on a migration's drop says of the index's use outside the workload. These words are the program's own. */
+    private static Optional<String> outsideUse(Report.Part part) {
+        return Stream.of(Activity.Use.values())
+                .map(Activity.Use::words)
+                .filter(part.verdict().reason()::endsWith)
+                .findFirst();
     }
 
     static Check of(QueryReport query) {

@@ -75,20 +75,16 @@ public final class MigrationReview {
                 ImmutableList.copyOf(Iterables.concat(
                         migration.notes(),
                         migrated.notes(),
-                        review.dropsInUse(),
                         parts.isEmpty() ? List.of("The migration changes no index that can be judged.") : List.of())));
     }
 
-    /** A migration's drop is the user's own choice, so its use outside the workload is a note and no verdict. */
-    private List<String> dropsInUse() {
-        Proposal proposal = whole.attempt().proposal();
-        return proposal.all(Change.DropIndex.class).stream()
-                .flatMap(drop -> verifier
-                        .useOutsideWorkload(drop.index(), proposal)
-                        .map(use -> "Dropping " + drop.index().name() + " may slow statements outside the workload: "
-                                + use.words() + ".")
-                        .stream())
-                .toList();
+    /** A migration's drop is the user's own choice, so its use outside the workload is said, and does not change the verdict. */
+    private Verdict withOutsideUse(Change change, Verdict verdict) {
+        return verdict.accepted() && change instanceof Change.DropIndex drop
+                ? verifier.useOutsideWorkload(drop.index(), whole.attempt().proposal())
+                        .map(use -> new Verdict(verdict.kind(), verdict.reason() + ", but " + use.words()))
+                        .orElse(verdict)
+                : verdict;
     }
 
     /** The step, unless it does more than this. */
@@ -152,7 +148,7 @@ public final class MigrationReview {
                 whole.attempt().proposal().without(List.of(change)),
                 Proposal.of(change),
                 shown,
-                passes && !shown.hazards().isEmpty() ? VerdictRules.judge(shown) : verdict);
+                passes && !shown.hazards().isEmpty() ? VerdictRules.judge(shown) : withOutsideUse(change, verdict));
     }
 
     /** A loss that no plan explains falls to every change of the statement's tables. */

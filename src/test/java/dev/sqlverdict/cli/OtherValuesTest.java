@@ -58,20 +58,12 @@ class OtherValuesTest {
                 CREATE INDEX ON invoices ((store_no = 7), total DESC, id);
                 CREATE INDEX ON invoices (store_no, total DESC, id) WHERE store_no <> 3;
                 CREATE INDEX ON invoices (customer, fiscal_year, code);
-                """, QUERIES);
+                CREATE INDEX ON invoices (customer) WHERE store_no = 7;
+                """, QUERIES + "-- name: same_value_by_chance\nSELECT id FROM store_7 WHERE customer = 7;\n");
 
-        assertThat(run.verdicts()).containsExactly("refused", "refused", "refused", "refused", "accepted", "accepted");
+        assertThat(run.verdicts()).containsExactly("refused", "refused", "refused", "refused", "accepted", "accepted", "refused");
         assertThat(run.output()).contains("compares fiscal_year with a constant");
-        assertThat(run.outcomes()).containsOnly(Map.entry("by_year", "accepted"), Map.entry("by_store", "accepted"));
-    }
-
-    @Test
-    void theSameValueOfAnotherColumnIsNoSibling() {
-        Run run = verify(
-                "CREATE INDEX ON invoices (customer) WHERE store_no = 7;\n",
-                "SELECT id FROM store_7 WHERE customer = 7;\n");
-
-        assertThat(run.verdicts()).containsExactly("refused");
+        assertThat(run.outcomes().values()).containsOnly("accepted");
     }
 
     @Test
@@ -100,6 +92,14 @@ class OtherValuesTest {
         assertThat(run.output()).contains("counters show that it is in use");
         assertThat(run.file("apply.sql")).contains("idle").doesNotContain("busy");
         assertThat(run.outcomes().values()).containsOnly("accepted");
+    }
+
+    @Test
+    void aMigrationMayDropAnIndexThatIsInUseAndIsToldSo() {
+        Run run = Run.of(folder, "verify", "--db", database.url(), "--data", "real", "--migration", "DROP INDEX busy;\n", QUERIES);
+
+        assertThat(run.status()).isZero();
+        assertThat(run.file("report.md")).contains("counters show that it is in use");
     }
 
     private Run verify(String proposal, String queries) {
