@@ -109,18 +109,14 @@ public record WriteBalance(WriteCost cost, double costMillis, double gainMillis,
                         Math.max(cost.insert().micros(), cost.update().micros()))
                 / 1000;
         double gainMillis = gainMillis(counters, uses);
-        return new WriteBalance(
-                cost,
-                costMillis,
-                gainMillis,
-                String.format(
-                        Locale.ROOT,
-                        "%s; a replica does not count writes, and at %d for each row it would have cost %s and saved %s",
-                        perInsert(cost),
-                        ASSUMED_WRITES_PER_ROW,
-                        Figures.millis(costMillis),
-                        Figures.millis(gainMillis)),
-                true);
+        String sentence =
+                "%s; a replica does not count writes, and at %s for each row it would have cost %s and saved %s"
+                        .formatted(
+                                perInsert(cost),
+                                ASSUMED_WRITES_PER_ROW,
+                                Figures.millis(costMillis),
+                                Figures.millis(gainMillis));
+        return new WriteBalance(cost, costMillis, gainMillis, sentence, true);
     }
 
     public boolean outweighsGain() {

@@ -61,7 +61,8 @@ class OtherValuesTest {
                 CREATE INDEX ON invoices (customer) WHERE store_no = 7;
                 """, QUERIES + "-- name: same_value_by_chance\nSELECT id FROM store_7 WHERE customer = 7;\n");
 
-        assertThat(run.verdicts()).containsExactly("refused", "refused", "refused", "refused", "accepted", "accepted", "refused");
+        assertThat(run.verdicts())
+                .containsExactly("refused", "refused", "refused", "refused", "accepted", "accepted", "refused");
         assertThat(run.output()).contains("compares fiscal_year with a constant");
         assertThat(run.outcomes().values()).containsOnly("accepted");
     }
@@ -96,7 +97,16 @@ class OtherValuesTest {
 
     @Test
     void aMigrationMayDropAnIndexThatIsInUseAndIsToldSo() {
-        Run run = Run.of(folder, "verify", "--db", database.url(), "--data", "real", "--migration", "DROP INDEX busy;\n", QUERIES);
+        Run run = Run.of(
+                folder,
+                "verify",
+                "--db",
+                database.url(),
+                "--data",
+                "real",
+                "--migration",
+                "DROP INDEX busy;\n",
+                QUERIES);
 
         assertThat(run.status()).isZero();
         assertThat(run.file("report.md")).contains("counters show that it is in use");

@@ -74,7 +74,8 @@ public final class Variations {
         if (own.isEmpty()) {
             return List.of();
         }
-        List<String> values = new Frequencies(statistics).siblings(own.get(), avoided, column.type().family());
+        List<String> values = new Frequencies(statistics)
+                .siblings(own.get(), avoided, column.type().family());
         // The constant may stand in a view, and the statement's text have the same one for another column.
         return replacements(column, own.get(), values, call, Equality.all(call.sql()))
                 .filter(sibling -> soughtIn(sibling.apply(call), table, column).noneMatch(own.get()::equals))
@@ -84,7 +85,8 @@ public final class Variations {
     /** The constants that the call's plan asks the column to equal. */
     private Stream<String> soughtIn(Call call, Table table, Column column) {
         return accesses.read(runner.plan(call), catalog).stream()
-                .filter(access -> access.table().name().equals(catalog.root(table).name()))
+                .filter(access ->
+                        access.table().name().equals(catalog.root(table).name()))
                 .flatMap(access -> equalities(access.conditions()))
                 .filter(condition -> condition.key().column().equals(Optional.of(column.name())))
                 .map(condition -> condition.constants().get(0));
