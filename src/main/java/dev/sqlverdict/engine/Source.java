@@ -26,9 +26,9 @@ public interface Source extends AutoCloseable {
     /** Its counters of writes and scans, as they are now. */
     Activity activity();
 
-    /** Whether its index of that name has the definition that the CREATE INDEX statement gives, as far as it can tell. */
+    /** Whether its index of that name has the definition that the CREATE INDEX statement gives. */
     default boolean hasIndex(Name index, String createSql) {
-        return activity().indexes().containsKey(index);
+        throw new Failure(label() + " is not a live database; give the database's URL");
     }
 
     /** Any thread may call it, any number of times. It stops what is running in its copy. */

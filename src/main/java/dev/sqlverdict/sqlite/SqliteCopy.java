@@ -51,6 +51,7 @@ final class SqliteCopy implements Copy {
     private final List<String> mismatches;
     private final BiFunction<Call, Plan, Optional<String>> doubts;
     private final Set<Name> analyzed;
+    private final Schema schema;
     private final ParameterReader parameters;
     private final Runner runner;
     private final SqliteGuard guard;
@@ -72,7 +73,7 @@ final class SqliteCopy implements Copy {
         // A connection that does not turn foreign keys on can break them tomorrow, whatever today's rows are.
         catalog = enforcesForeignKeys ? declared : declared.withUnvalidatedForeignKeys();
         analyzed = SqliteCatalog.analyzed(database);
-        Schema schema = Schema.read(database);
+        schema = Schema.read(database);
         CallText text = new CallText(moment);
         parameters = new SqliteParameterReader(database, catalog);
 
@@ -145,7 +146,7 @@ final class SqliteCopy implements Copy {
 
     @Override
     public Deployment deployment() {
-        return new SqliteDeployment(analyzed);
+        return new SqliteDeployment(analyzed, schema);
     }
 
     @Override

@@ -9,7 +9,10 @@ import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.engine.Source;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sandbox.SnapshotFile;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sqlite.catalog.IndexText;
 import dev.sqlverdict.sqlite.catalog.ObjectNames;
+import dev.sqlverdict.sqlite.catalog.Schema;
 import dev.sqlverdict.sqlite.catalog.SqliteCatalog;
 import dev.sqlverdict.sqlite.connect.Database;
 import dev.sqlverdict.sqlite.connect.DatabaseFile;
@@ -88,6 +91,14 @@ public final class SqliteSource implements Source {
                                         SqliteCatalog.bytes(database, row.getString(1)))))),
                 null,
                 false));
+    }
+
+    @Override
+    public boolean hasIndex(Name index, String createSql) {
+        return read(Schema::read)
+                .index(index)
+                .filter(stored -> IndexText.sameDefinition(stored, createSql))
+                .isPresent();
     }
 
     @Override

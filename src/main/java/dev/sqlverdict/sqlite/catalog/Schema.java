@@ -3,9 +3,11 @@ package dev.sqlverdict.sqlite.catalog;
 import com.google.common.collect.Iterables;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Token;
 import dev.sqlverdict.sqlite.connect.Database;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -21,6 +23,15 @@ public record Schema(List<Entry> entries) {
                 WHERE sql IS NOT NULL AND name NOT LIKE 'sqlite!_%' ESCAPE '!'
                   AND tbl_name NOT IN (SELECT name FROM pragma_table_list WHERE type = 'shadow')
                 ORDER BY type IN ('index', 'trigger'), rowid""", row -> new Entry(row.getString(1), row.getString(2), row.getString(3))));
+    }
+
+    /** The statement that made an index, to the letter. */
+    public Optional<String> index(Name name) {
+        return entries.stream()
+                .filter(entry -> entry.type().equals("index")
+                        && ObjectNames.of(entry.name()).equals(name))
+                .map(Entry::sql)
+                .findFirst();
     }
 
     public List<Entry> relations() {

@@ -4,14 +4,15 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Index;
-import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.engine.Deployment;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sqlite.catalog.Schema;
 import dev.sqlverdict.sqlite.run.SqliteRunner;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -19,23 +20,30 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Writes scripts that make all changes in one transaction, and can be run twice.
+ * Writes scripts that make all changes in one transaction, and can be run twice. They change nothing if an object that they
+ * name is not the one that was judged.
  *
  * @param analyzed the tables of which the source has statistics
+ * @param schema the source's
  */
-public record SqliteDeployment(Set<Name> analyzed) implements Deployment {
-    private static final String HEADER =
-            "-- Run with: sqlite3 -bail FILE < this file. Writers wait until it has ended.\n";
+public record SqliteDeployment(Set<Name> analyzed, Schema schema) implements Deployment {
+    private static final String HEADER = """
+            -- Run with: sqlite3 -bail FILE < this file. It waits up to a minute for a writer, and writers wait until it has ended.
+            PRAGMA busy_timeout = 60000;
+            """;
+
+    /** @param condition over {@code sqlite_master}: true if the object of that name is not as it was judged */
+    private record Conflict(Name name, String condition) {}
 
     @Override
     public String apply(List<Change.Ddl> changes) {
-        return script(ordered(changes).stream().flatMap(change -> applying(change).stream()));
+        return script(changes, ordered(changes).stream().flatMap(change -> applying(change).stream()));
     }
 
     /** Statistics that were only refreshed stay. */
     @Override
     public String undo(List<Change.Ddl> changes) {
-        return script(Lists.reverse(ordered(changes)).stream().flatMap(change -> undoing(change).stream()));
+        return script(changes, Lists.reverse(ordered(changes)).stream().flatMap(change -> undoing(change).stream()));
     }
 
     /** Statistics of the tables as they are, then new indexes, then the rest. */
@@ -49,7 +57,7 @@ public record SqliteDeployment(Set<Name> analyzed) implements Deployment {
 
     private static List<String> applying(Change.Ddl change) {
         if (change instanceof Change.AddIndex index) {
-            return create(index.qualifiedName(), index.definition(), true);
+            return create(index.qualifiedName(), index.sql(), true);
         } else if (change instanceof Change.Replacement view) {
             return SqliteRunner.replacing(view.name(), view.proposed());
         } else if (change instanceof Change.DropIndex drop) {
@@ -67,7 +75,7 @@ public record SqliteDeployment(Set<Name> analyzed) implements Deployment {
             Index index = drop.index();
             return create(
                     index.name(),
-                    index.definition(),
+                    stored(index),
                     analyzed.contains(index.definition().table()));
         }
         // Analysing the schema table makes the statistics table if it is missing, and reloads it.
@@ -80,9 +88,44 @@ public record SqliteDeployment(Set<Name> analyzed) implements Deployment {
                 .orElse(List.of());
     }
 
-    private static List<String> create(Name name, IndexDefinition definition, boolean analyze) {
-        String create = "CREATE INDEX IF NOT EXISTS " + name.sql() + " ON "
-                + definition.table().sql() + " " + definition.body();
+    private String stored(Index index) {
+        return schema.index(index.name()).orElseThrow();
+    }
+
+    private Stream<Conflict> conflict(Change.Ddl change) {
+        if (change instanceof Change.AddIndex index) {
+            return Stream.of(
+                    new Conflict(index.qualifiedName(), "EXISTS " + other(index.qualifiedName(), index.sql())));
+        } else if (change instanceof Change.DropIndex drop) {
+            return Stream.of(new Conflict(
+                    drop.index().name(), "EXISTS " + other(drop.index().name(), stored(drop.index()))));
+        } else if (change instanceof Change.Replacement view) {
+            // Replacing a view would drop a trigger that it has gained, and bring back a view that is gone.
+            return Stream.of(new Conflict(
+                    view.name(),
+                    "EXISTS %s\n    OR (SELECT count(*) FROM sqlite_master WHERE lower(tbl_name) = %s) <> 1"
+                            .formatted(
+                                    other(
+                                            view.name(),
+                                            view.original().sql(),
+                                            view.proposed().sql()),
+                                    Quoting.literal(view.name().name()))));
+        }
+        return Stream.empty();
+    }
+
+    /** A query for an object of that name that none of the statements has made. SQLite stores each as it was written. */
+    private static String other(Name name, String... statements) {
+        return "(SELECT 1 FROM sqlite_master WHERE type <> 'trigger' AND lower(name) = %s\n    AND rtrim(sql, char(9, 10, 13, 32)) NOT IN (%s))"
+                .formatted(
+                        Quoting.literal(name.name()),
+                        Stream.of(statements)
+                                .map(sql -> Quoting.literal(sql.stripTrailing()))
+                                .collect(joining(", ")));
+    }
+
+    private static List<String> create(Name name, String sql, boolean analyze) {
+        String create = "CREATE INDEX IF NOT EXISTS" + sql.substring("CREATE INDEX".length());
         return analyze ? List.of(create, "ANALYZE " + name.sql()) : List.of(create);
     }
 
@@ -90,13 +133,45 @@ public record SqliteDeployment(Set<Name> analyzed) implements Deployment {
         return "DROP INDEX IF EXISTS " + name.sql();
     }
 
-    private static String script(Stream<String> statements) {
-        String body = statements
+    /**
+     * Conflicts are noted first and raised last. Raised first, they would end the transaction, and a shell that goes on after
+     * an error would run the rest outside it.
+     */
+    private String script(List<Change.Ddl> changes, Stream<String> statements) {
+        List<String> work = new ArrayList<>(statements.toList());
+        if (work.isEmpty()) {
+            return "-- Nothing to do.\n";
+        }
+        List<Conflict> conflicts =
+                ordered(changes).stream().flatMap(this::conflict).toList();
+        if (!conflicts.isEmpty()) {
+            work.addAll(0, noting(conflicts));
+            work.add("UPDATE OR ROLLBACK temp.sqlverdict_conflict SET raised = 1");
+            work.add("DROP TABLE IF EXISTS temp.sqlverdict_conflict");
+        }
+        return work.stream()
                 .map(sql -> sql
                         + (Lists.reverse(Dialect.SQLITE.tokens(sql)).get(0).kind() == Token.Kind.COMMENT
                                 ? "\n;\n"
                                 : ";\n"))
+                .collect(joining("", HEADER + "BEGIN IMMEDIATE;\n", "COMMIT;\n"));
+    }
+
+    /** The name of a constraint is the error's message. */
+    private static List<String> noting(List<Conflict> conflicts) {
+        String constraints = conflicts.stream()
+                .map(conflict -> ",\n    CONSTRAINT %s CHECK (NOT raised OR name <> %s)"
+                        .formatted(
+                                Quoting.identifier(
+                                        conflict.name().name() + " is not as it was judged, so nothing was changed"),
+                                Quoting.literal(conflict.name().name())))
                 .collect(joining());
-        return body.isEmpty() ? "-- Nothing to do.\n" : HEADER + "BEGIN IMMEDIATE;\n" + body + "COMMIT;\n";
+        return Stream.concat(
+                        Stream.of("CREATE TEMP TABLE sqlverdict_conflict (name, raised" + constraints + ")"),
+                        conflicts.stream()
+                                .map(conflict -> "INSERT INTO temp.sqlverdict_conflict SELECT %s, 0 WHERE %s"
+                                        .formatted(
+                                                Quoting.literal(conflict.name().name()), conflict.condition())))
+                .toList();
     }
 }
