@@ -12,6 +12,7 @@ import dev.sqlverdict.postgres.connect.Address;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Logins;
 import dev.sqlverdict.postgres.copy.Copier;
+import dev.sqlverdict.postgres.script.Omissions;
 import dev.sqlverdict.postgres.server.Binaries;
 import dev.sqlverdict.postgres.server.Host;
 import dev.sqlverdict.postgres.server.OwnedServer;
@@ -24,8 +25,9 @@ import dev.sqlverdict.sandbox.SnapshotFile;
 import dev.sqlverdict.sql.Name;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL database as a source. It owns the private server on which its copy lives. */
@@ -36,8 +38,11 @@ public final class PostgresSource implements Source {
     /** How the database is reached. It may need the private server, as a script does. */
     @FunctionalInterface
     private interface Origin {
-        Login login(IntFunction<Server> serverForMajor);
+        Opened open(IntFunction<Server> serverForMajor);
     }
+
+    /** @param omissions what the database lacks of the script that it was loaded from */
+    private record Opened(Login login, Omissions omissions) {}
 
     private final String label;
     private final Origin origin;
@@ -54,16 +59,17 @@ public final class PostgresSource implements Source {
     }
 
     public static PostgresSource at(String label, Login login, Host host) {
-        return new PostgresSource(label, serverForMajor -> login, host);
+        return new PostgresSource(label, serverForMajor -> new Opened(login, new Omissions()), host);
     }
 
     /** A database that the loader fills, on the private server. */
-    public static PostgresSource loaded(String label, Consumer<Logins> loader, @Nullable Path pgBin, Path cache) {
+    public static PostgresSource loaded(
+            String label, Function<Logins, Omissions> loader, @Nullable Path pgBin, Path cache) {
         Origin origin = serverForMajor -> {
             Server server = serverForMajor.apply(pgBin == null ? MAJOR_FOR_SCRIPTS : Binaries.majorIn(pgBin));
             server.createDatabase("source", "");
-            loader.accept(server.logins("source"));
-            return server.logins("source").administrator();
+            Omissions omissions = loader.apply(server.logins("source"));
+            return new Opened(server.logins("source").administrator(), omissions);
         };
         return new PostgresSource(label, origin, Host.local(pgBin, cache));
     }
@@ -76,25 +82,29 @@ public final class PostgresSource implements Source {
     @Override
     public Copy copy(CopyRequest request, Progress progress) {
         IntFunction<Server> serverForMajor = serverFor(request, progress);
-        Login source = origin.login(serverForMajor);
+        Opened opened = origin.open(serverForMajor);
+        Login source = opened.login();
         // The counters are read first, since copying adds a scan to each table.
         Activity activity = Counters.read(source, request.filling());
         return new PostgresCopy(
                 Copier.copy(
-                        source,
-                        serverForMajor,
-                        request,
-                        progress,
-                        original -> GeneratedRows.of(request.filling(), calls -> Shape.read(original, calls))),
+                                source,
+                                serverForMajor,
+                                request,
+                                progress,
+                                original -> GeneratedRows.of(request.filling(), calls -> Shape.read(original, calls)))
+                        .lacking(opened.omissions().notes(), opened.omissions()::obstacle),
                 activity);
     }
 
     @Override
     public List<String> snapshot(CopyRequest request, Path file, Progress progress) {
         SnapshotFile.checkPlace(file);
-        Snapshot snapshot = Snapshot.take(origin.login(serverFor(request, progress)), request, progress);
+        Opened opened = origin.open(serverFor(request, progress));
+        Snapshot snapshot = Snapshot.take(opened.login(), request, progress);
         SnapshotFile.write(snapshot, file);
-        return snapshot.notes();
+        return Stream.concat(opened.omissions().notes().stream(), snapshot.notes().stream())
+                .toList();
     }
 
     @Override
@@ -113,9 +123,10 @@ public final class PostgresSource implements Source {
     }
 
     private Login live() {
-        return origin.login(major -> {
-            throw new Failure(label + " is a file, which has no counters; give the database's URL");
-        });
+        return origin.open(major -> {
+                    throw new Failure(label + " is a file, which has no counters; give the database's URL");
+                })
+                .login();
     }
 
     private IntFunction<Server> serverFor(CopyRequest request, Progress progress) {

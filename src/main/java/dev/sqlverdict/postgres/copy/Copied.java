@@ -5,6 +5,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.postgres.catalog.IndexProperties;
+import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Logins;
 import dev.sqlverdict.postgres.copy.structure.Definition;
 import dev.sqlverdict.postgres.copy.structure.ObjectId;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 
 /** A finished copy. It lasts as long as its server. */
 public final class Copied {
@@ -27,6 +29,7 @@ public final class Copied {
     private final Set<ObjectId> complete;
     private final boolean fixedZone;
     private final Map<Name, IndexProperties> indexProperties;
+    private BiFunction<String, Login, Optional<String>> sourcesObstacle = (statement, copy) -> Optional.empty();
 
     /** @param complete the tables that hold all that was asked for */
     Copied(
@@ -42,6 +45,17 @@ public final class Copied {
         this.blueprint = builder.blueprint();
         this.gaps = builder.gaps();
         this.complete = complete.stream().map(SourceTable::id).collect(toImmutableSet());
+    }
+
+    /**
+     * Adds what the source itself lacks, as one does that was loaded from a script.
+     *
+     * @param obstacle is given a statement, and the runner's login to this copy
+     */
+    public Copied lacking(List<String> notes, BiFunction<String, Login, Optional<String>> obstacle) {
+        notes.forEach(gaps::note);
+        sourcesObstacle = obstacle;
+        return this;
     }
 
     /** Their sessions start with the source's settings and time zone, and RESET returns to those. */
@@ -65,6 +79,7 @@ public final class Copied {
     public Optional<String> obstacle(String statement) {
         Reach reach = blueprint.reach(statement);
         return reach.obstacle(gaps)
+                .or(() -> sourcesObstacle.apply(statement, logins().runner()))
                 .or(() -> reach.tables().stream()
                         .filter(table -> !complete.contains(table.id()))
                         .findFirst()

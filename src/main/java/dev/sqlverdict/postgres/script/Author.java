@@ -22,9 +22,14 @@ import org.postgresql.core.TransactionState;
 
 /** The owner's session, for the statements of a script that cannot run quite as they are written. */
 record Author(Session session) {
-    /** Settings that would break the driver, name a missing tablespace, leave the visibility map empty, or suit only another machine. */
+    /** Settings that would break the driver, name a missing tablespace or access method, leave the visibility map empty, or suit only another machine. */
     private static final Set<String> FIXED_SETTINGS = Set.of(
-            "client_encoding", "default_tablespace", "temp_tablespaces", "synchronous_commit", "statement_timeout");
+            "client_encoding",
+            "default_table_access_method",
+            "default_tablespace",
+            "temp_tablespaces",
+            "synchronous_commit",
+            "statement_timeout");
 
     void copy(String sql, Stream<String> lines) {
         if (!Phrase.of(sql).contains("from", "stdin")) {

@@ -30,6 +30,7 @@ enum Handling {
         boolean defines = verb.isAny("create", "alter", "drop");
         if (verb.isAny("grant", "revoke", "reassign", "comment", "security")
                 || (defines && object.isAny(SERVER_OBJECTS))
+                || (verb.is("alter") && statement.has(size - 3, "set", "tablespace") && !statement.contains(","))
                 || statement.has(0, "alter", "default", "privileges")
                 || (verb.is("alter") && statement.has(size - 3, "owner", "to") && !statement.contains("rename"))
                 || (verb.isAny("set", "reset")

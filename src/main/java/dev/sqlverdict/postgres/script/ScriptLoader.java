@@ -2,9 +2,12 @@ package dev.sqlverdict.postgres.script;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Streams;
+import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Logins;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sql.Edits;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
@@ -19,12 +22,13 @@ import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.Optional;
 import java.util.Set;
 
 /**
  * Runs a hand-written script or plain pg_dump output as the owner, who is no superuser, and then vacuums and analyzes.
- * The first error ends the load with a {@link Failure} that names its line.
+ * What a sandbox cannot have is left out, as {@link Omissions}. Any other error ends the load with a {@link Failure} that names its line.
  */
 public final class ScriptLoader {
 
@@ -32,11 +36,16 @@ public final class ScriptLoader {
     private static final Set<String> UNSUPPORTED_COMMANDS =
             Set.of("i", "include", "ir", "include_relative", "gexec", "gset", "if");
 
+    private static final String[] TRANSACTION_CONTROL = {
+        "begin", "start", "commit", "end", "rollback", "abort", "savepoint", "release"
+    };
+
     private final Session owner;
     private final Author author;
     private final Session administrator;
     private final Script script;
     private final Variables variables = new Variables();
+    private final Omissions omissions = new Omissions();
 
     private ScriptLoader(Session owner, Session administrator, Script script) {
         this.owner = owner;
@@ -46,24 +55,26 @@ public final class ScriptLoader {
     }
 
     /** The label names the script in messages. */
-    public static void load(Logins logins, String scriptText, String label) {
-        load(logins, new StringReader(scriptText), label);
+    public static Omissions load(Logins logins, String scriptText, String label) {
+        return load(logins, new StringReader(scriptText), label);
     }
 
     /** Streams a file of any size, gzip or not. */
-    public static void load(Logins logins, Path file) {
+    public static Omissions load(Logins logins, Path file) {
         try (InputStream bytes = Files.newInputStream(file)) {
-            load(logins, TextFile.reader(TextFile.unpacked(bytes)), file.toString());
+            return load(logins, TextFile.reader(TextFile.unpacked(bytes)), file.toString());
         } catch (IOException exception) {
             throw TextFile.unreadable(file.toString(), exception);
         }
     }
 
-    private static void load(Logins logins, Reader text, String label) {
+    private static Omissions load(Logins logins, Reader text, String label) {
         try (Session owner = logins.owner().open();
                 Session administrator = logins.administrator().open()) {
-            new ScriptLoader(owner, administrator, Script.withoutDirectives(text)).runAll(label);
+            ScriptLoader loader = new ScriptLoader(owner, administrator, Script.withoutDirectives(text));
+            loader.runAll(label);
             administrator.execute("VACUUM ANALYZE");
+            return loader.omissions;
         } catch (UncheckedIOException exception) {
             throw TextFile.unreadable(label, requireNonNull(exception.getCause()));
         }
@@ -78,7 +89,7 @@ public final class ScriptLoader {
                 if (entry.isCommand()) {
                     follow(entry.sql());
                 } else {
-                    run(variables.expand(entry.sql()));
+                    runOrOmit(variables.expand(entry.sql()), line);
                 }
             }
             author.commit();
@@ -102,14 +113,39 @@ public final class ScriptLoader {
         variables.follow(command);
     }
 
-    private void run(String sql) {
+    private void runOrOmit(String sql, int line) {
         if (sql.startsWith("PGDMP") || sql.indexOf('\0') >= 0) {
             throw new Failure("this is not SQL text; turn a pg_dump archive into SQL with pg_restore -f");
         }
         Phrase statement = Phrase.of(sql);
+        boolean mayOmit = omissions.mayOmit(statement);
+        boolean savepoint = mayOmit
+                && author.inTransaction()
+                && Handling.of(statement) != Handling.ADMINISTER
+                && !statement.token(0).isAny(TRANSACTION_CONTROL);
+        if (savepoint) {
+            owner.execute("SAVEPOINT sqlverdict_statement");
+        }
+        try {
+            run(statement);
+        } catch (StatementFailure failure) {
+            if (savepoint) {
+                owner.execute("ROLLBACK TO sqlverdict_statement");
+            }
+            if (!mayOmit || !omissions.record(statement, line, failure, owner)) {
+                throw failure;
+            }
+        }
+        if (savepoint) {
+            owner.execute("RELEASE sqlverdict_statement");
+        }
+    }
+
+    private void run(Phrase statement) {
+        String sql = statement.text();
         switch (Handling.of(statement)) {
-            case RUN -> owner.execute(sql);
-            case COPY -> author.copy(sql, script.rows());
+            case RUN -> owner.execute(withoutTablespace(statement));
+            case COPY -> copy(sql);
             case ADMINISTER -> administer(sql);
             case PASS_OVER -> {}
             case SET -> author.set("", statement);
@@ -126,10 +162,46 @@ public final class ScriptLoader {
     private void administer(String sql) {
         boolean inTransaction = author.commit();
         administrator.text("SELECT pg_catalog.set_config('search_path', ?, false)", owner.text("SHOW search_path"));
-        administrator.execute(sql + "\n; RESET search_path");
-        if (inTransaction) {
-            owner.execute("BEGIN");
+        try {
+            administrator.execute(sql + "\n; RESET search_path");
+        } finally {
+            if (inTransaction) {
+                owner.execute("BEGIN");
+            }
         }
+    }
+
+    /** The rows of a table that was left out must not be read as statements. */
+    private void copy(String sql) {
+        Iterator<String> rows = script.rows().iterator();
+        try {
+            author.copy(sql, Streams.stream(rows));
+        } finally {
+            rows.forEachRemaining(row -> {});
+        }
+    }
+
+    /** All of a sandbox is in the default tablespace. */
+    private static String withoutTablespace(Phrase statement) {
+        if (!statement.has(0, "create") && !statement.contains("using", "index", "tablespace")) {
+            return statement.text();
+        }
+        Phrase text = Phrase.of(statement.text());
+        Edits edits = new Edits(text.text());
+        int firstAs = text.find("as");
+        for (Phrase level : text.levels()) {
+            for (int index = 1; index < level.size(); index++) {
+                boolean ofConstraint = level.has(index - 2, "using", "index");
+                boolean ofObject = level.equals(text) && index < firstAs && text.has(0, "create");
+                if (level.has(index, "tablespace") && level.token(index + 1).isName() && (ofConstraint || ofObject)) {
+                    edits.replace(
+                            level.token(ofConstraint ? index - 2 : index).start(),
+                            level.token(index + 1).end(),
+                            "");
+                }
+            }
+        }
+        return edits.result();
     }
 
     /** Its roles are made, without any right, since a policy decides which indexes a query can use. */

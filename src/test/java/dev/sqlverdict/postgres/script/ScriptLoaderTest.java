@@ -10,10 +10,14 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ScriptLoaderTest {
     private final TestDatabase database = TestDatabase.create("");
@@ -61,6 +65,52 @@ class ScriptLoaderTest {
                         text(
                                 "SELECT concat_ws(' ', relowner::regrole, reltuples, relallvisible) FROM pg_class WHERE relname = 'notes'"))
                 .isEqualTo("sqlverdict_owner 5 1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"%s", "BEGIN; %s COMMIT;"})
+    void leavesOutWhatASandboxCannotHave(String frame) {
+        Omissions omissions = ScriptLoader.load(database.logins(), frame.formatted("""
+                CREATE FOREIGN DATA WRAPPER wrapper;
+                CREATE SERVER remote FOREIGN DATA WRAPPER wrapper;
+                CREATE USER MAPPING FOR alice SERVER remote;
+                CREATE SCHEMA archive;
+                CREATE FOREIGN TABLE archive.people (id int) SERVER remote;
+                ALTER FOREIGN TABLE ONLY archive.people ALTER id OPTIONS (column_name 'n');
+                ALTER TABLE archive.people ALTER id ADD GENERATED ALWAYS AS IDENTITY (SEQUENCE NAME archive.ids);
+                SELECT pg_catalog.setval('archive.ids', 1, false);
+                CREATE VIEW everyone AS SELECT * FROM archive.people;
+                CREATE TABLE people (id int PRIMARY KEY USING INDEX TABLESPACE fast, remote int) TABLESPACE fast;
+                ALTER TABLE people SET TABLESPACE slow;
+                CREATE TABLE events (id int) PARTITION BY RANGE (id);
+                CREATE FOREIGN TABLE old_events (id int) SERVER remote;
+                ALTER TABLE ONLY events ATTACH PARTITION old_events FOR VALUES FROM (0) TO (9);
+                CREATE EXTENSION not_installed;
+                CREATE TABLE places (id int, shape geometry);
+                COPY places FROM stdin;
+                1\tit's
+                \\.
+                CREATE INDEX ON people USING hnsw (id);
+                CREATE FUNCTION audit() RETURNS trigger LANGUAGE plv8 AS '';
+                CREATE TRIGGER audited AFTER INSERT ON people EXECUTE FUNCTION audit();
+                CREATE FUNCTION native(int) RETURNS int LANGUAGE c AS 'library';
+                CREATE CAST (text AS int) WITH INOUT;
+                CREATE COLLATION local (locale = 'xx_XX');
+                CREATE EVENT TRIGGER ddl ON ddl_command_end EXECUTE FUNCTION audit();
+                CREATE PUBLICATION everything FOR ALL TABLES;
+                INSERT INTO people VALUES (1, 2);
+                """), "s.sql");
+
+        assertThat(text("SELECT count(*) FROM people")).isEqualTo("1");
+        assertThat(omissions.notes()).singleElement().asString().contains("CREATE SERVER remote (line 2)");
+        Function<String, String> obstacle =
+                sql -> omissions.obstacle(sql, database.login()).orElse("");
+        assertThat(obstacle.apply("SELECT remote FROM people WHERE id = $1")).isEmpty();
+        assertThat(List.of("TABLE archive.people", "TABLE everyone", "TABLE events"))
+                .map(obstacle)
+                .allMatch(cause -> cause.contains("CREATE FOREIGN DATA WRAPPER wrapper (line 1)"));
+        assertThat(obstacle.apply("SELECT * FROM places")).contains("not_installed");
+        assertThat(obstacle.apply("INSERT INTO people VALUES (2)")).contains("plv8");
     }
 
     @Test

@@ -1,0 +1,151 @@
+package dev.sqlverdict.postgres.script;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Maps;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.Token;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a script defines and a sandbox cannot have, such as a foreign server or an extension that is not installed, and all that
+ * depends on it. The load goes on without these, and a statement that needs one is skipped.
+ */
+public final class Omissions {
+    private static final String SYNTAX_ERROR = "42601";
+    private static final String NOT_PERMITTED = "42501";
+    private static final String UNDEFINED_OBJECT = "42704";
+    /** An unknown table, function or operator, other object, or schema. */
+    private static final Set<String> UNDEFINED = Set.of("42P01", "42883", UNDEFINED_OBJECT, "3F000");
+
+    private static final int MAX_LISTED = 8;
+
+    /** The causes, by the names of what does not exist. */
+    private final Map<String, String> missing = new LinkedHashMap<>();
+    /** The causes, by the names of the tables and views that exist, but would not give the source's rows. */
+    private final Map<String, String> incomplete = new HashMap<>();
+    /** The causes, by the names of the tables that lack a trigger, rule or default. */
+    private final Map<String, String> incompleteForWrites = new HashMap<>();
+
+    private final List<String> labels = new ArrayList<>();
+    /** Nothing tells which objects it would have made. */
+    private @Nullable String missingExtension;
+
+    /** One sentence, if anything was left out. */
+    public List<String> notes() {
+        if (labels.isEmpty()) {
+            return List.of();
+        }
+        return List.of("The script was loaded without what a sandbox cannot have, and what depends on that: "
+                + labels.stream().limit(MAX_LISTED).collect(joining(", "))
+                + (labels.size() > MAX_LISTED ? " and " + (labels.size() - MAX_LISTED) + " more." : "."));
+    }
+
+    /** Why the statement cannot be judged in a copy of the loaded database, if an omission is the reason. */
+    public Optional<String> obstacle(String statement, Login copy) {
+        List<Token> tokens = Lexer.code(statement);
+        boolean writes = tokens.stream().anyMatch(token -> token.isAny("insert", "update", "delete", "merge"));
+        List<String> names =
+                tokens.stream().filter(Token::isName).map(Token::name).toList();
+        for (String name : names) {
+            String cause = incomplete.getOrDefault(name, writes ? incompleteForWrites.get(name) : null);
+            if (cause != null) {
+                return Optional.of("the sandbox lacks a part of " + name + ", because " + cause);
+            }
+        }
+        // A column, or a table of another schema, may have the same name, so the server decides.
+        return names.stream().anyMatch(missing::containsKey)
+                ? failureToPrepare(statement, copy)
+                        .flatMap(this::missingName)
+                        .map(name -> "the sandbox lacks " + name + ", because " + missing.get(name))
+                : Optional.empty();
+    }
+
+    /** Whether {@link #record} may accept the statement's failure. */
+    boolean mayOmit(Phrase statement) {
+        return statement.token(0).isAny("create", "alter", "import") || !labels.isEmpty();
+    }
+
+    /** Leaves the statement out, unless the failure is the script's own mistake. Says whether it did. */
+    boolean record(Phrase statement, int line, StatementFailure failure, Session owner) {
+        ScriptObject object = ScriptObject.of(statement);
+        String label = object.label() + " (line " + line + ")";
+        String cause = needsTheSourcesServer(statement, object, failure)
+                ? label + " cannot be created here: " + failure.getMessage()
+                : missingName(failure)
+                        .map(missing::get)
+                        .orElse(UNDEFINED.contains(failure.sqlState()) ? missingExtension : null);
+        if (cause == null) {
+            return false;
+        }
+        if (statement.has(0, "create", "extension") && missingExtension == null) {
+            missingExtension = cause;
+        }
+        List<ScriptObject.Part> parts = object.partOf().stream()
+                .filter(part -> owner.text("SELECT pg_catalog.to_regclass(?) IS NOT NULL", part.relation())
+                        .equals("t"))
+                .toList();
+        parts.forEach(
+                part -> (part.onlyForWrites() ? incompleteForWrites : incomplete).putIfAbsent(part.name(), cause));
+        boolean creates = statement.token(0).isAny("create", "import");
+        if (creates) {
+            missing.putIfAbsent(object.name(), cause);
+        }
+        ScriptObject.namesWithin(statement).forEach(name -> missing.putIfAbsent(name, cause));
+        if (creates || !parts.isEmpty() || !missing.containsKey(object.name())) {
+            labels.add(label);
+        }
+        return true;
+    }
+
+    /** Whether it takes a superuser, or a library, language or locale that this server lacks. */
+    private static boolean needsTheSourcesServer(Phrase statement, ScriptObject object, StatementFailure failure) {
+        if (!statement.token(0).isAny("create", "alter", "import")) {
+            return false;
+        }
+        return failure.sqlState().equals(NOT_PERMITTED)
+                || (statement.has(0, "create")
+                        && Set.of("extension", "collation", "language").contains(object.kind())
+                        && !failure.sqlState().equals(SYNTAX_ERROR))
+                || (failure.sqlState().equals(UNDEFINED_OBJECT)
+                        && (failure.getMessage().startsWith("language ")
+                                || failure.getMessage().startsWith("collation ")));
+    }
+
+    private Optional<String> missingName(StatementFailure failure) {
+        return UNDEFINED.contains(failure.sqlState())
+                ? missing.keySet().stream()
+                        .filter(name -> !name.isEmpty() && failure.getMessage().contains(name))
+                        .filter(name -> Pattern.compile("(?<=[ .\"])" + Pattern.quote(name) + "(?![\\w$])")
+                                .matcher(failure.getMessage())
+                                .find())
+                        .findFirst()
+                : Optional.empty();
+    }
+
+    private static Optional<StatementFailure> failureToPrepare(String statement, Login copy) {
+        if (Lexer.code(statement).stream().anyMatch(token -> token.is(";"))) {
+            return Optional.empty();
+        }
+        Map<String, String> nulls = Maps.toMap(Placeholders.of(statement), placeholder -> "NULL");
+        try (Session session = copy.open()) {
+            session.execute("PREPARE probe AS " + Placeholders.fill(statement, nulls));
+            return Optional.empty();
+        } catch (StatementFailure failure) {
+            return Optional.of(failure);
+        }
+    }
+}
