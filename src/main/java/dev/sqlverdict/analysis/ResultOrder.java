@@ -3,20 +3,58 @@ package dev.sqlverdict.analysis;
 import com.google.common.primitives.Doubles;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.ast.Expr.ColumnName;
 import dev.sqlverdict.sql.ast.Expr.Constant;
 import dev.sqlverdict.sql.ast.Expr.Opaque;
+import dev.sqlverdict.sql.ast.Expr.Position;
 import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Mapper;
 import dev.sqlverdict.sql.ast.Node;
 import dev.sqlverdict.sql.ast.Page;
 import dev.sqlverdict.sql.ast.Query;
 import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.SortKey;
 import dev.sqlverdict.sql.ast.Window;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a parsed or bound query promises about the order and the choice of its rows. */
 public final class ResultOrder {
+    /**
+     * A query without its LIMIT, OFFSET and locks, which also returns its sort keys.
+     *
+     * @param keys the positions of the sort keys among its columns, from 0
+     */
+    public record Unlimited(Query query, List<Integer> keys) {}
+
     private ResultOrder() {}
+
+    /** A parsed query as it must be run to see which rows tie, given the names of its result columns. */
+    public static Unlimited unlimited(Query query, List<String> columns) {
+        List<Integer> keys = new ArrayList<>();
+        List<Item> added = new ArrayList<>();
+        for (SortKey key : query.page().order()) {
+            if (key.expr() instanceof Position position) {
+                keys.add(position.index());
+            } else if (key.expr() instanceof ColumnName name
+                    && name.relation() == null
+                    && columns.contains(name.name())) {
+                keys.add(columns.indexOf(name.name()));
+            } else {
+                keys.add(columns.size() + added.size());
+                added.add(new Item(key.expr(), "sqlverdict_key_" + added.size(), false));
+            }
+        }
+        Query whole = query.withPage(Page.ALL.withOrder(query.page().order()));
+        if (whole.withoutCtes() instanceof Select select) {
+            whole = Mapper.swapping(select, select.withItems(Expr.concat(select.items(), added)))
+                    .on(whole);
+        }
+        return new Unlimited(whole, keys);
+    }
 
     /** Whether it has a part that may pick among ties, so that another plan can rightly return other values. */
     public static boolean leavesChoicesToThePlan(Query query) {

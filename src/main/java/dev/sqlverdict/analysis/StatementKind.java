@@ -1,5 +1,7 @@
 package dev.sqlverdict.analysis;
 
+import com.google.common.collect.Iterables;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.ast.Command;
 import dev.sqlverdict.sql.ast.Dml;
 import dev.sqlverdict.sql.ast.Expr.Opaque;
@@ -7,6 +9,8 @@ import dev.sqlverdict.sql.ast.Node;
 import dev.sqlverdict.sql.ast.Page;
 import dev.sqlverdict.sql.ast.Query;
 import dev.sqlverdict.sql.ast.SqlTree;
+import dev.sqlverdict.sql.parse.SqlParser;
+import java.util.Set;
 
 /** What running a statement does, as far as its own text shows. The functions that it calls may do more. */
 public enum StatementKind {
@@ -17,17 +21,29 @@ public enum StatementKind {
     /** An INSERT, UPDATE, DELETE or MERGE, or a query with one in its WITH. */
     WRITE,
     CALL,
-    /** A command, or a text that could not be parsed. */
+    /** A command, several statements, or a text that is no SQL. */
     OTHER;
 
-    /** Of a parsed or bound tree. */
+    public static StatementKind of(String sql, Dialect dialect) {
+        return of(SqlParser.statementOrOpaque(sql, dialect));
+    }
+
+    /** Of a parsed or bound tree. The server may accept a text that the parser does not, so such a text is judged by its words. */
     public static StatementKind of(SqlTree tree) {
+        if (tree.root() instanceof Opaque unparsed) {
+            return byWords(unparsed);
+        }
         if (!(tree.root() instanceof Query query)) {
             return tree.root() instanceof Command.CallProcedure ? CALL : OTHER;
-        } else if (!query.all(Dml.class).isEmpty()) {
+        }
+        if (!query.all(Dml.class).isEmpty()) {
             return WRITE;
         }
         return locksRows(query) ? LOCKING_QUERY : QUERY;
+    }
+
+    public boolean writesOrLocks() {
+        return this == WRITE || this == LOCKING_QUERY;
     }
 
     /** Whether any part has a locking clause, or unknown syntax that could hold one. */
@@ -37,5 +53,18 @@ public enum StatementKind {
                         .map(Opaque::names)
                         .anyMatch(words ->
                                 words.contains("for") && (words.contains("update") || words.contains("share")));
+    }
+
+    private static StatementKind byWords(Opaque unparsed) {
+        Set<String> words = unparsed.names();
+        boolean writingCte = words.contains("with")
+                && (words.contains("into") || words.contains("delete") || words.containsAll(Set.of("update", "set")));
+        StatementKind reading = words.contains("into") ? OTHER : locksRows(unparsed) ? LOCKING_QUERY : QUERY;
+        return switch (Iterables.getFirst(words, "")) {
+            case "insert", "replace", "update", "delete", "merge" -> WRITE;
+            case "select", "with", "values", "table" -> writingCte ? WRITE : reading;
+            case "call" -> CALL;
+            default -> OTHER;
+        };
     }
 }

@@ -3,6 +3,7 @@ package dev.sqlverdict.engine;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.evidence.Profile;
 import dev.sqlverdict.evidence.ResultColumn;
+import dev.sqlverdict.sql.Dialect;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +33,8 @@ public interface Runner {
     List<ResultColumn> WRITES = List.of(
             new ResultColumn("written table", "text", ResultColumn.Equality.TEXT),
             new ResultColumn("written row", "text", ResultColumn.Equality.TEXT));
+
+    Dialect dialect();
 
     /** Whether it can run a call that has replacements or steps. */
     default boolean runsScripts() {

@@ -6,9 +6,9 @@ import dev.sqlverdict.catalog.Activity;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Write;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.Node;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -38,7 +38,7 @@ public record WriteBalance(WriteCost cost, double costMillis, double gainMillis,
     public record Use(double weight, double savedMillis, boolean usesIndex, Set<String> assigned) {
         /** Reads the rest from the statement's text and its plan without the index. */
         public static Use of(
-                String sql, double weight, double savedMillis, Plan baseline, Name table, Catalog catalog) {
+                Node statement, double weight, double savedMillis, Plan baseline, Name table, Catalog catalog) {
             Optional<Table> root = catalog.table(table).map(catalog::root);
             Predicate<Optional<Table>> same = other -> other.map(catalog::root).equals(root);
             return new Use(
@@ -50,10 +50,11 @@ public record WriteBalance(WriteCost cost, double costMillis, double gainMillis,
                                     same.test(Optional.ofNullable(step.table()).flatMap(catalog::table)))
                             .anyMatch(step -> step.index() != null
                                     || !step.detail("Recheck Cond").isEmpty()),
-                    Write.within(Phrase.of(sql)).stream()
-                            .filter(write -> same.test(catalog.resolve(
-                                    write.target().schema(), write.target().name())))
-                            .flatMap(write -> write.assigned().stream())
+                    statement.all(Dml.class).stream()
+                            .filter(write -> same.test(write.target()
+                                    .tableName()
+                                    .flatMap(name -> catalog.resolve(name.schema(), name.name()))))
+                            .flatMap(write -> write.assignedColumns().stream())
                             .collect(toImmutableSet()));
         }
     }

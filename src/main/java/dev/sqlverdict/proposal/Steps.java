@@ -56,6 +56,11 @@ public record Steps(List<Step> before, String last) {
         return new Steps(List.copyOf(before), parts.get(parts.size() - 1).text());
     }
 
+    /** Whether a semicolon stands outside all parentheses, strings and comments. */
+    public static boolean hasSeveralStatements(String sql) {
+        return Phrase.of(sql).contains(";");
+    }
+
     /** Whether it is a query with steps before it. */
     public static boolean isScript(String sql) {
         try {
@@ -68,6 +73,11 @@ public record Steps(List<Step> before, String last) {
 
     public boolean any() {
         return !before.isEmpty();
+    }
+
+    /** The text with another statement after the same steps. */
+    public String withLast(String other) {
+        return Stream.concat(before.stream().map(Step::sql), Stream.of(other)).collect(joining(";\n"));
     }
 
     /** The text, in which a table that says nothing of its end goes with its transaction. */

@@ -1,7 +1,8 @@
 package dev.sqlverdict.verify;
 
+import dev.sqlverdict.analysis.ResultOrder;
 import dev.sqlverdict.evidence.Comparison;
-import dev.sqlverdict.sql.Ordering;
+import dev.sqlverdict.sql.parse.SqlParser;
 import dev.sqlverdict.verify.result.Result;
 import dev.sqlverdict.verify.result.ResultComparer;
 import java.time.Duration;
@@ -63,7 +64,10 @@ final class ResultChecks {
             boolean planDecides = comparison.outcome() == Comparison.Outcome.DIFFERENT
                     && sql.equals(changed.call().sql())
                     && changed.call().replacements().isEmpty()
-                    && Ordering.of(sql).leavesChoicesToThePlan();
+                    && SqlParser.statementOrOpaque(sql, original.runner().dialect())
+                            .query()
+                            .map(ResultOrder::leavesChoicesToThePlan)
+                            .orElse(true);
             return planDecides
                     ? Comparison.inconclusive(
                             "the same text returns other rows under the new plan: give its inner LIMIT,"

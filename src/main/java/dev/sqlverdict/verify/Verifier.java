@@ -5,6 +5,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import com.google.common.collect.Collections2;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
+import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.catalog.Activity;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Index;
@@ -23,8 +24,6 @@ import dev.sqlverdict.evidence.WriteHazard;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Write;
 import dev.sqlverdict.verify.result.ResultComparer;
 import dev.sqlverdict.verify.writes.LegalWrites;
 import dev.sqlverdict.workload.Statement;
@@ -270,8 +269,9 @@ public final class Verifier {
     /** An index can make a write fail without changing its plan: an expression may raise an error, or a row be too wide. */
     private void tryWrites(Proposal proposal, Proposal whole) {
         affected(new Proposal(List.copyOf(proposal.all(Change.AddIndex.class))), whole)
-                .filter(statement -> !Write.within(Phrase.of(statement.sql())).isEmpty()
-                        && !measure(statement, Proposal.NONE).timedOut())
+                .filter(statement ->
+                        StatementKind.of(statement.parsed(copy.catalog().dialect())) == StatementKind.WRITE
+                                && !measure(statement, Proposal.NONE).timedOut())
                 .forEach(statement -> {
                     copy.stage().show(whole.ddl());
                     try {

@@ -44,7 +44,7 @@ final class WriteCosts {
                                     trial.savedMillis() / statement.samples().size())
                             .sum();
             uses.add(WriteBalance.Use.of(
-                    statement.sql(),
+                    statement.parsed(copy.catalog().dialect()).root(),
                     statement.weight(),
                     saved,
                     baseline.samples().get(0).plan(),

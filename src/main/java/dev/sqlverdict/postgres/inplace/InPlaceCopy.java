@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.catalog.Activity;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.AccessReader;
@@ -32,9 +33,8 @@ import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.parameter.PostgresParameterReader;
 import dev.sqlverdict.postgres.run.PostgresRunner;
 import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Resource;
-import dev.sqlverdict.sql.Write;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -95,8 +95,7 @@ final class InPlaceCopy implements Copy {
 
     @Override
     public Optional<String> obstacle(String statement) {
-        Phrase phrase = Phrase.of(statement);
-        return !Write.within(phrase).isEmpty() || Write.locksRows(phrase)
+        return StatementKind.of(statement, Dialect.POSTGRESQL).writesOrLocks()
                 ? Optional.of(
                         "a statement that writes or locks rows is not run in place, since a rollback leaves dead rows and moved sequences")
                 : structure.obstacle(statement);

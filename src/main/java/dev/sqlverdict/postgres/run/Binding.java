@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
+import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.proposal.Steps;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Placeholders;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -22,7 +23,7 @@ record Binding(Call call, Map<String, String> types, UnaryOperator<String> pinCl
     boolean generic() {
         return !types.isEmpty()
                 && !Steps.isScript(call.sql())
-                && !Phrase.of(call.sql()).has(0, "call")
+                && StatementKind.of(call.sql(), Dialect.POSTGRESQL) != StatementKind.CALL
                 && call.settings().stream()
                         .anyMatch(setting -> setting.name().equals("plan_cache_mode")
                                 && Ascii.equalsIgnoreCase(setting.value(), "force_generic_plan"));

@@ -1,8 +1,11 @@
 package dev.sqlverdict.postgres.run;
 
+import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.proposal.Steps;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.ast.Command;
+import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -37,14 +40,15 @@ record Explaining(Session session, Steps steps, List<String> assigned) {
     static void makeEmpty(Session session, Steps.Step step) {
         if (step.creates() && !step.query().isEmpty()) {
             session.execute(step.sql() + "\nWITH NO DATA");
-        } else if (step.creates() || Phrase.of(step.sql()).has(0, "create")) {
+        } else if (step.creates()
+                || SqlParser.statementOrOpaque(step.sql(), Dialect.POSTGRESQL).root() instanceof Command.CreateIndex) {
             session.execute(step.sql());
         }
     }
 
     private ExplainOutput whole(
             String options, Function<Steps.Step, List<ExplainOutput>> ofStep, Supplier<Number> blocksOfCall) {
-        if (Phrase.of(steps.last()).has(0, "call")) {
+        if (StatementKind.of(steps.last(), Dialect.POSTGRESQL) == StatementKind.CALL) {
             return ExplainOutput.opaque("Call", steps.last(), blocksOfCall.get().longValue());
         }
         List<ExplainOutput> parts = new ArrayList<>();

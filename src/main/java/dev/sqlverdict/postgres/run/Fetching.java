@@ -1,8 +1,9 @@
 package dev.sqlverdict.postgres.run;
 
+import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Dialect;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -53,7 +54,7 @@ final class Fetching {
             statement.setFetchSize(BATCH_ROWS);
             // The driver asks for batches by itself only in a transaction that it has begun.
             if (!statement.unwrap(BaseStatement.class).executeWithFlags(sql, QueryExecutor.QUERY_FORWARD_CURSOR)) {
-                if (!Phrase.of(sql).has(0, "call")) {
+                if (StatementKind.of(sql, Dialect.POSTGRESQL) != StatementKind.CALL) {
                     sink.accept(List.of(String.valueOf(statement.getLargeUpdateCount())));
                 }
                 return;

@@ -2,6 +2,7 @@ package dev.sqlverdict.postgres.run;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Runner;
@@ -12,9 +13,10 @@ import dev.sqlverdict.evidence.ResultColumn;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.run.Transactions.Bound;
 import dev.sqlverdict.postgres.run.Transactions.Purpose;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Placeholders;
-import dev.sqlverdict.sql.Write;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.parse.SqlParser;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -57,6 +59,11 @@ public final class PostgresRunner implements Runner, AutoCloseable {
     }
 
     @Override
+    public Dialect dialect() {
+        return Dialect.POSTGRESQL;
+    }
+
+    @Override
     public boolean runsScripts() {
         return runsScripts;
     }
@@ -69,7 +76,7 @@ public final class PostgresRunner implements Runner, AutoCloseable {
             Binding binding = transactions.binding(new Call(call.sql(), values, List.of()));
             String sql = binding.withConstants(WrittenRows.statement(call.sql(), catalog));
             List<ResultColumn> columns = signatures.columns(transactions.session(), sql);
-            boolean counted = columns.isEmpty() && Write.of(Phrase.of(sql)).isPresent();
+            boolean counted = columns.isEmpty() && StatementKind.of(call.sql(), dialect()) == StatementKind.WRITE;
             return new Signature(
                     transactions.showsWrites(call)
                             ? ImmutableList.copyOf(Iterables.concat(columns, WRITES))
@@ -147,8 +154,8 @@ public final class PostgresRunner implements Runner, AutoCloseable {
         return new Explaining(
                 transactions.session(),
                 bound.steps(),
-                Write.within(Phrase.of(call.sql())).stream()
-                        .flatMap(write -> write.assigned().stream())
+                SqlParser.statementOrOpaque(call.sql(), dialect()).root().all(Dml.class).stream()
+                        .flatMap(write -> write.assignedColumns().stream())
                         .toList());
     }
 

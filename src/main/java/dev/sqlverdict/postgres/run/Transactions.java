@@ -2,14 +2,14 @@ package dev.sqlverdict.postgres.run;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Steps;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Write;
+import dev.sqlverdict.sql.Dialect;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.function.Function;
@@ -62,11 +62,11 @@ final class Transactions {
 
     /** @param text the call's statement, or one made from it */
     <T> T run(Call call, String text, Purpose purpose, Duration limit, Function<Bound, T> work) {
-        Phrase phrase = Phrase.of(text);
-        boolean writes = !Write.within(phrase).isEmpty() || Write.locksRows(phrase) || showsWrites(call);
+        StatementKind kind = StatementKind.of(text, Dialect.POSTGRESQL);
+        boolean writes = kind.writesOrLocks() || showsWrites(call);
         boolean newCode = call.replacements().stream().anyMatch(Change.ReplaceRoutine.class::isInstance);
         // A temporary table cannot be made in a read-only transaction.
-        boolean mayWrite = writes || newCode || phrase.contains(";");
+        boolean mayWrite = writes || newCode || Steps.isScript(text);
         Tally before = null;
         boolean generic = false;
         Future<?> watchdog = null;
@@ -92,7 +92,7 @@ final class Transactions {
                                     .collect(joining()));
             Bound bound = new Bound(
                     Steps.of(generic ? binding.prepared(session(), typed) : binding.withConstants(typed)),
-                    !generic && Write.of(phrase).isEmpty() && !phrase.has(0, "call"),
+                    !generic && kind != StatementKind.WRITE && kind != StatementKind.CALL,
                     writes);
             T result = purpose == Purpose.MEASURE && !call.replacements().isEmpty()
                     ? Routines.warm(session(), () -> work.apply(bound))
@@ -120,10 +120,9 @@ final class Transactions {
     }
 
     Binding binding(Call call) {
-        Phrase phrase = Phrase.of(call.sql());
-        if (phrase.contains(";") && !(routines != null && Steps.isScript(call.sql()))) {
+        if (Steps.hasSeveralStatements(call.sql()) && !(routines != null && Steps.isScript(call.sql()))) {
             throw new StatementFailure("only one statement can be run at a time", "42601", null);
-        } else if (phrase.has(0, "call")) {
+        } else if (StatementKind.of(call.sql(), Dialect.POSTGRESQL) == StatementKind.CALL) {
             routines();
         }
         return new Binding(call, signatures.placeholderTypes(session(), call.sql()), pinClock);
@@ -162,10 +161,10 @@ final class Transactions {
 
     /** A statement that writes by its own text shows that through {@link WrittenRows}. */
     boolean showsWrites(Call call) {
-        Phrase phrase = Phrase.of(call.sql());
+        StatementKind kind = StatementKind.of(call.sql(), Dialect.POSTGRESQL);
         return routines != null
-                && Write.within(phrase).isEmpty()
-                && (phrase.has(0, "call") || routines.writes(call.sql()));
+                && kind != StatementKind.WRITE
+                && (kind == StatementKind.CALL || routines.writes(call.sql()));
     }
 
     void close() {

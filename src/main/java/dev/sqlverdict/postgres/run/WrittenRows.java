@@ -1,12 +1,17 @@
 package dev.sqlverdict.postgres.run;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.evidence.ResultColumn;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Write;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.Expr.ColumnName;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.parse.SqlParser;
+import dev.sqlverdict.sql.parse.SqlPrinter;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -17,35 +22,31 @@ final class WrittenRows {
 
     private WrittenRows() {}
 
-    /** A query stays as it is. */
+    /** A query stays as it is, and so does a text that cannot be parsed. */
     static String statement(String sql, Catalog catalog) {
-        return Write.of(Phrase.of(sql)).map(write -> statement(write, catalog)).orElse(sql);
-    }
-
-    private static String statement(Write write, Catalog catalog) {
-        if (write.is("merge")) {
-            return write.with().text() + " " + write.withoutReturning();
+        if (!(SqlParser.statementOrOpaque(sql, Dialect.POSTGRESQL).root() instanceof Query query
+                && query.withoutCtes() instanceof Dml write)) {
+            return sql;
         }
-        String alias = Quoting.identifier(write.alias());
-        List<String> columns = columns(write, catalog);
-        return "%s sqlverdict_written AS (%s RETURNING %s) SELECT * FROM sqlverdict_written ORDER BY (sqlverdict_written.*)::text"
-                .formatted(
-                        write.with().isEmpty() ? "WITH" : write.with().text() + ",",
-                        write.withoutReturning(),
-                        columns.isEmpty()
-                                ? alias + ".*"
-                                : columns.stream()
-                                        .map(column -> alias + "." + Quoting.identifier(column))
-                                        .collect(joining(", ")));
+        List<Item> shown = write.verb() == Dml.Verb.MERGE ? List.of() : Item.of(columns(write, catalog));
+        return SqlPrinter.print(
+                Mapper.swapping(write, write.withReturning(shown)).on(query));
     }
 
     /** Those that say which row it is, and those given a value. Defaults and triggers fill others from the clock or by chance. */
-    private static List<String> columns(Write write, Catalog catalog) {
-        Stream<String> naming = write.is("insert")
-                ? write.listed().stream()
-                : catalog.resolve(write.target().schema(), write.target().name()).stream()
+    private static List<ColumnName> columns(Dml write, Catalog catalog) {
+        Stream<String> naming = write.verb() == Dml.Verb.INSERT
+                ? write.listedColumns().stream()
+                : write.target().tableName().flatMap(name -> catalog.resolve(name.schema(), name.name())).stream()
                         .flatMap(table -> table.keys().stream().limit(1))
                         .flatMap(List::stream);
-        return Stream.concat(naming, write.assigned().stream()).distinct().toList();
+        String alias = write.target().relation().name();
+        List<ColumnName> columns = Stream.concat(naming, write.assignedColumns().stream())
+                .distinct()
+                .map(column -> new ColumnName(List.of(alias), column, new Name(alias, column).sql()))
+                .toList();
+        return columns.isEmpty()
+                ? List.of(new ColumnName(List.of(alias), "*", Quoting.identifier(alias) + ".*"))
+                : columns;
     }
 }

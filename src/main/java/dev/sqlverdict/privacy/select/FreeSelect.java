@@ -2,6 +2,7 @@ package dev.sqlverdict.privacy.select;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Refusal;
@@ -15,7 +16,6 @@ import dev.sqlverdict.privacy.select.Trace.Mark;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Write;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Infix;
 import dev.sqlverdict.sql.ast.FromItem;
@@ -132,11 +132,10 @@ public final class FreeSelect {
             throw Refusal.of(unreadable);
         }
         require(statements.size() == 1, Disclosure.of("a call takes exactly one statement"));
-        Phrase statement = statements.get(0);
-        require(
-                Write.within(statement).isEmpty() && !Write.locksRows(statement),
-                Disclosure.of("a SELECT may neither change nor lock rows, also not in a CTE"));
         SqlTree tree = Binder.bind(sql, catalog);
+        require(
+                !StatementKind.of(tree).writesOrLocks(),
+                Disclosure.of("a SELECT may neither change nor lock rows, also not in a CTE"));
         require(
                 tree.root().all(FromItem.class).stream()
                         .noneMatch(entry ->

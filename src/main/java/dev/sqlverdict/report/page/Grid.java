@@ -1,14 +1,18 @@
 package dev.sqlverdict.report.page;
 
 import dev.sqlverdict.evidence.Witness;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Write;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.SqlTree;
+import dev.sqlverdict.sql.ast.ValuesList;
+import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,18 +30,19 @@ public record Grid(String title, List<String> columns, List<Row> rows, int hidde
     public static List<Grid> tables(Witness witness) {
         Map<List<String>, List<Row>> tables = new LinkedHashMap<>();
         for (String insert : witness.inserts()) {
-            Write.of(Phrase.of(insert)).filter(write -> write.is("insert")).ifPresent(write -> {
-                Phrase values = write.body().from(write.body().find("values") + 1);
-                List<String> head = Stream.concat(Stream.of(write.target().name()), write.listed().stream())
-                        .toList();
-                values.split(",")
+            SqlTree tree = SqlParser.statementOrOpaque(insert, Dialect.POSTGRESQL);
+            if (tree.root() instanceof Dml write) {
+                List<String> head =
+                        Expr.concat(List.of(write.target().relation().name()), write.listedColumns());
+                write.all(ValuesList.class).stream()
+                        .flatMap(values -> values.rows().stream())
                         .forEach(row -> tables.computeIfAbsent(head, unknown -> new ArrayList<>())
                                 .add(new Row(
-                                        row.inner(0).split(",").stream()
-                                                .map(Grid::cell)
+                                        row.values().stream()
+                                                .map(value -> cell(value, tree))
                                                 .toList(),
                                         false)));
-            });
+            }
         }
         return tables.entrySet().stream()
                 .map(table -> cut(
@@ -62,7 +67,9 @@ public record Grid(String title, List<String> columns, List<Row> rows, int hidde
         return new Grid(title, columns, rows.stream().limit(MAX_ROWS).toList(), Math.max(0, rows.size() - MAX_ROWS));
     }
 
-    private static String cell(Phrase value) {
-        return value.size() == 1 && value.token(0).isLiteral() ? value.token(0).value() : value.text();
+    private static String cell(Expr value, SqlTree tree) {
+        return value instanceof Constant text && text.sql().startsWith("'")
+                ? text.value()
+                : tree.text(value).orElseThrow();
     }
 }

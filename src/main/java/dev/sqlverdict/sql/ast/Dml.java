@@ -7,6 +7,7 @@ import dev.sqlverdict.sql.ast.Expr.Constant;
 import dev.sqlverdict.sql.ast.Expr.Ref;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -111,6 +112,47 @@ public record Dml(
                 .toList();
         return Select.of(Item.of(values.isEmpty() ? List.of(Constant.ONE) : values), entries(), where)
                 .withPage(page);
+    }
+
+    /** With the entries and conditions of a changed {@link #selection}. */
+    public Dml withSelection(Select other) {
+        List<FromItem> entries = other.from();
+        return new Dml(
+                verb,
+                onError,
+                entries.get(0),
+                entries.subList(1, entries.size()),
+                other.where(),
+                actions,
+                returning,
+                implicit,
+                page);
+    }
+
+    public Dml withReturning(List<Item> other) {
+        return new Dml(verb, onError, target, from, where, actions, other, implicit, page);
+    }
+
+    /** The columns that it sets in existing rows, also under ON CONFLICT and WHEN MATCHED. */
+    public List<String> assignedColumns() {
+        return columnNames(actions.stream()
+                .flatMap(action -> action.assignments().stream())
+                .flatMap(assignment -> assignment.columns().stream()));
+    }
+
+    /** The columns that it lists for new rows; none if it fills them by position. */
+    public List<String> listedColumns() {
+        return columnNames(actions.stream()
+                .flatMap(action -> Stream.ofNullable(action.inserted()))
+                .flatMap(rows -> rows.columns().stream()));
+    }
+
+    private static List<String> columnNames(Stream<Expr> columns) {
+        return columns.map(column -> column instanceof Expr.Opaque part
+                        ? part.names().iterator().next()
+                        : Item.nameOf(column))
+                .distinct()
+                .toList();
     }
 
     /** Whether any of its actions has this verb. */

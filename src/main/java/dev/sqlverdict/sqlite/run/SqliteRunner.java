@@ -12,6 +12,7 @@ import dev.sqlverdict.evidence.Profile;
 import dev.sqlverdict.evidence.ResultColumn;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Quoting;
@@ -72,6 +73,11 @@ public final class SqliteRunner implements Runner {
     /** The statements that give a view another definition. */
     public static List<String> replacing(Name view, Change.Definition definition) {
         return List.of("DROP VIEW IF EXISTS " + view.sql(), definition.sql());
+    }
+
+    @Override
+    public Dialect dialect() {
+        return Dialect.SQLITE;
     }
 
     /** Replaced views, that is. The guard refuses steps. */

@@ -3,15 +3,28 @@ package dev.sqlverdict.verify.result;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import dev.sqlverdict.analysis.ResultOrder;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Runner;
+import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.evidence.ResultColumn;
-import dev.sqlverdict.sql.Ordering;
+import dev.sqlverdict.proposal.Steps;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Opaque;
+import dev.sqlverdict.sql.ast.Page;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.SqlTree;
+import dev.sqlverdict.sql.parse.SqlParser;
+import dev.sqlverdict.sql.parse.SqlPrinter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +36,8 @@ import org.jspecify.annotations.Nullable;
  * multisets, order, ties, and a LIMIT or OFFSET that cuts through a group.
  */
 final class AllowedResults implements AutoCloseable {
+    private static final Set<String> PAGING_WORDS = Set.of("order", "limit", "offset", "fetch");
+
     private final Path folder;
     private final RowEquality equality;
 
@@ -75,19 +90,29 @@ final class AllowedResults implements AutoCloseable {
     }
 
     private void read(Runner runner, Call call, Result seen, Duration limit) {
-        Ordering ordering = Ordering.of(call.sql());
-        // Without its LIMIT, a statement that writes would write other rows.
-        if (seen.showsWrites() || (!ordering.isOrdered() && !ordering.isLimited())) {
-            seen.rows().forEach(row -> place(row, ordering.isOrdered(), 0, seen.size()));
+        Steps steps = Steps.of(call.sql());
+        SqlTree tree = SqlParser.statementOrOpaque(steps.last(), runner.dialect());
+        if (tree.root() instanceof Opaque unparsed && !Collections.disjoint(unparsed.names(), PAGING_WORDS)) {
+            throw new StatementFailure("the order of a statement that cannot be parsed is not known", "0A000", null);
+        }
+        Query query = tree.query().orElse(null);
+        // A write's ORDER BY and LIMIT choose the rows that it changes, and say nothing about its result.
+        Page page = query == null || query.withoutCtes() instanceof Dml ? Page.ALL : query.page();
+        // Without its LIMIT, a query that calls a writing routine would write other rows.
+        if (seen.showsWrites() || (page.order().isEmpty() && !page.cuts())) {
+            seen.rows().forEach(row -> place(row, !page.order().isEmpty(), 0, seen.size()));
             return;
         }
-        long offset = ordering.offset()
-                .map(expression -> evaluate(runner, call, expression, limit))
-                .orElse(0L);
-        Ordering.Unlimited unlimited = ordering.unlimited(
-                seen.columns().stream().map(ResultColumn::name).toList());
-        Call reference = call.withSql(unlimited.sql());
-        RowEquality keys = RowEquality.of(runner.describe(reference).columns());
+        long offset = page.offset() == null ? 0 : evaluate(runner, call, page.offset(), limit);
+        ResultOrder.Unlimited unlimited = ResultOrder.unlimited(
+                requireNonNull(query),
+                Lists.transform(seen.columns(), column -> runner.dialect().stored(column.name())));
+        Call reference = call.withSql(steps.withLast(SqlPrinter.print(unlimited.query(), runner.dialect())));
+        List<ResultColumn> columns = runner.describe(reference).columns();
+        if (unlimited.keys().stream().anyMatch(key -> key >= columns.size())) {
+            throw new StatementFailure("a sort key of the set operation is no result column", "0A000", null);
+        }
+        RowEquality keys = RowEquality.of(columns);
         runner.rows(reference, limit, row -> {
             List<@Nullable String> head = groupHead;
             boolean opensGroup = head == null
@@ -120,7 +145,8 @@ final class AllowedResults implements AutoCloseable {
         return true;
     }
 
-    private static long evaluate(Runner runner, Call call, String expression, Duration limit) {
+    private static long evaluate(Runner runner, Call call, Expr offset, Duration limit) {
+        String expression = SqlPrinter.print(offset, runner.dialect());
         AtomicLong value = new AtomicLong();
         runner.rows(call.withSql("SELECT coalesce(CAST(" + expression + " AS bigint), 0)"), limit, row -> {
             value.set(Long.parseLong(requireNonNull(row.get(0))));

@@ -1,12 +1,15 @@
-package dev.sqlverdict.sql;
+package dev.sqlverdict.analysis;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.parse.SqlParser;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class WriteTest {
+class WrittenColumnsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             UPDATE ONLY s.t x SET a = b IS DISTINCT FROM c, d[1] = 2, (e, f.g) = (1, 2) FROM u, v | x [a, d, e, f]
@@ -17,8 +20,8 @@ class WriteTest {
             WITH w AS (SELECT 1) SELECT update, set FROM t FOR UPDATE                             | ''
             """)
     void findsWhatIsWritten(String sql, String expected) {
-        assertThat(Write.within(Phrase.of(sql)).stream()
-                        .map(write -> write.alias() + " " + write.assigned())
+        assertThat(SqlParser.statement(sql, Dialect.POSTGRESQL).root().all(Dml.class).stream()
+                        .map(write -> write.target().relation() + " " + write.assignedColumns())
                         .collect(joining()))
                 .isEqualTo(expected);
     }
