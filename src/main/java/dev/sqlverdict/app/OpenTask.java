@@ -36,6 +36,7 @@ import dev.sqlverdict.verify.Refuter;
 import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.verify.result.ResultComparer;
 import dev.sqlverdict.verify.witness.WitnessSearch;
+import dev.sqlverdict.verify.writes.LegalWrites;
 import dev.sqlverdict.workload.Statement;
 import dev.sqlverdict.workload.Variation;
 import dev.sqlverdict.workload.Workload;
@@ -61,6 +62,7 @@ public final class OpenTask implements AutoCloseable {
     private final Stopwatch stopwatch = Stopwatch.createStarted();
     private Copy copy;
     private @Nullable Verifier verifier;
+    private @Nullable LegalWrites legalWrites;
     private List<Workload.Skipped> skipped = List.of();
     private boolean closed;
 
@@ -114,7 +116,7 @@ public final class OpenTask implements AutoCloseable {
     }
 
     public List<Proposer> rules() {
-        return Proposers.rules(copy());
+        return Proposers.rules(copy(), legalWrites());
     }
 
     /** Finds and proves the best advice among what these propose. */
@@ -180,7 +182,8 @@ public final class OpenTask implements AutoCloseable {
     private Verifier verifier(Deadline deadline) {
         task.permit();
         if (verifier == null) {
-            Verifier fresh = new Verifier(copy, new ResultComparer(folder()), refuter(), this::variations, timeout);
+            Verifier fresh = new Verifier(
+                    copy, new ResultComparer(folder()), refuter(), legalWrites(), this::variations, timeout);
             skipped = Baseline.take(workload, copy, fresh, deadline, progress);
             verifier = fresh;
         }
@@ -210,6 +213,14 @@ public final class OpenTask implements AutoCloseable {
                         + UnsafeIndex.commentedOut(UnsafeIndex.of(findings.queries(), findings.parts()))
                         + Drop.commentedOut(findings.drops(), deployment::apply),
                 deployment.undo(ddl) + Drop.commentedOut(findings.drops(), deployment::undo));
+    }
+
+    /** Shared by the rules and the verifier, so that no index is tried twice. */
+    private LegalWrites legalWrites() {
+        if (legalWrites == null) {
+            legalWrites = new LegalWrites(copy.catalog(), copy.indexProbe(), rung() != Rung.SYNTHETIC);
+        }
+        return legalWrites;
     }
 
     private Refuter refuter() {

@@ -71,9 +71,8 @@ public final class Proposers {
     }
 
     /** Indexes go first, so that a rewrite is tried with those that were found. */
-    static List<Proposer> rules(Copy copy) {
+    static List<Proposer> rules(Copy copy, LegalWrites legalWrites) {
         IndexKinds kinds = copy.indexKinds();
-        LegalWrites legalWrites = new LegalWrites(copy.catalog(), copy.indexProbe());
         Diagnostics diagnostics = copy.diagnostics();
         ImmutableList.Builder<Proposer> rules = ImmutableList.<Proposer>builder()
                 .add(

@@ -37,6 +37,11 @@ public record Column(
         };
     }
 
+    /** Whether an index on it is much smaller without the rows in which it is NULL. */
+    public boolean isMostlyNull() {
+        return statistics != null && statistics.nullShare() >= 0.5;
+    }
+
     public Column withType(DataType other) {
         return new Column(name, other, nullable, generated, collation, statistics);
     }

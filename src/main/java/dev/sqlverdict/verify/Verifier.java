@@ -65,6 +65,7 @@ public final class Verifier {
             Copy copy,
             ResultComparer comparer,
             Refuter refuter,
+            LegalWrites legalWrites,
             Function<Statement, List<Variation>> variations,
             Duration timeout) {
         this.copy = copy;
@@ -80,7 +81,7 @@ public final class Verifier {
         this.usage = new Usage(copy.stage(), executions, timeout);
         this.siblings = new SiblingValues(copy, executions, usage, trials);
         this.writeCosts = new WriteCosts(copy, usage);
-        this.legalWrites = new LegalWrites(copy.catalog(), copy.indexProbe());
+        this.legalWrites = legalWrites;
     }
 
     /** Takes the statement's baseline and makes it part of the workload, or throws {@link StatementFailure}. */
@@ -122,6 +123,7 @@ public final class Verifier {
     /** Has the guard check the proposal, and builds its DDL. Throws {@link Refusal} or {@link StatementFailure}. */
     public Map<Change.Ddl, Build> build(Proposal proposal) {
         proposal.changes().forEach(admission::check);
+        proposal.all(Change.AddStatistics.class).forEach(legalWrites::check);
         return Maps.toMap(proposal.ddl(), copy::build);
     }
 

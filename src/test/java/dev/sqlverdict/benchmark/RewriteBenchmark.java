@@ -26,6 +26,7 @@ import dev.sqlverdict.sql.TextFile;
 import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.verify.result.ResultComparer;
 import dev.sqlverdict.verify.witness.WitnessSearch;
+import dev.sqlverdict.verify.writes.LegalWrites;
 import dev.sqlverdict.workload.QueryFile;
 import dev.sqlverdict.workload.Statement;
 import java.io.IOException;
@@ -57,6 +58,7 @@ public final class RewriteBenchmark {
                 copy,
                 new ResultComparer(folder),
                 (original, rewritten) -> new WitnessSearch(copy.scratch(), copy.catalog()).compare(original, rewritten),
+                new LegalWrites(copy.catalog(), copy.indexProbe(), true),
                 statement -> List.of(),
                 TIMEOUT);
     }

@@ -20,6 +20,7 @@ import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.testing.TestDatabase;
 import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.verify.result.ResultComparer;
+import dev.sqlverdict.verify.writes.LegalWrites;
 import dev.sqlverdict.workload.QueryFile;
 import dev.sqlverdict.workload.Statement;
 import dev.sqlverdict.workload.Variation;
@@ -108,6 +109,7 @@ class TunerTest {
                     task.copy(),
                     new ResultComparer(folder),
                     (original, rewritten) -> Comparison.same(""),
+                    new LegalWrites(task.copy().catalog(), task.copy().indexProbe(), true),
                     statement -> List.of(zero),
                     Duration.ofSeconds(9));
             verifier.admit(task.workload().statements().get(0));

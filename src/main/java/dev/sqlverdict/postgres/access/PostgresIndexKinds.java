@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** PostgreSQL's kinds of index. Whether one fits an operand is for the server to say, on an empty temporary table. */
 public final class PostgresIndexKinds implements IndexKinds {
@@ -84,9 +85,17 @@ public final class PostgresIndexKinds implements IndexKinds {
     @Override
     public Optional<Kind> forLongValues(Table table, Condition condition) {
         IndexDefinition.Key key = condition.key();
-        return condition.is(Condition.Kind.PREFIX)
-                ? first(table, key, RADIX_TREE).or(() -> trigrams(table, key, "gin"))
-                : first(table, key, HASH);
+        if (condition.is(Condition.Kind.PREFIX)) {
+            return first(table, key, RADIX_TREE).or(() -> trigrams(table, key, "gin"));
+        }
+        // A hash index is sized for all rows of its table, however few have a value. A radix tree compares bytes.
+        boolean sparseText = key.column()
+                .flatMap(table::column)
+                .filter(column -> column.isMostlyNull() && column.collation() == null && key.collation() == null)
+                .filter(column ->
+                        Set.of("text", "varchar").contains(column.type().base()))
+                .isPresent();
+        return first(table, key, sparseText ? RADIX_TREE : HASH);
     }
 
     @Override

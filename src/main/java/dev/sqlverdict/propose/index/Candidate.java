@@ -1,5 +1,6 @@
 package dev.sqlverdict.propose.index;
 
+import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.engine.IndexKinds;
 import dev.sqlverdict.evidence.Condition;
@@ -35,8 +36,19 @@ record Candidate(List<Change> changes, double effort, double bytes) {
     static Candidate of(Route route, Condition condition, IndexKinds.Kind kind, double effort, double bytes) {
         IndexDefinition.Key key =
                 new IndexDefinition.Key(condition.operand(), null, kind.operatorClass(), false, false);
-        IndexDefinition definition =
-                new IndexDefinition(route.table().name(), kind.method(), List.of(key), List.of(), kind.options(), null);
+        // Searches for a whole value or a prefix find no NULL.
+        boolean withoutNulls = condition.is(Condition.Kind.EQUAL, Condition.Kind.ANY_OF, Condition.Kind.PREFIX)
+                && key.column()
+                        .flatMap(route.table()::column)
+                        .filter(Column::isMostlyNull)
+                        .isPresent();
+        IndexDefinition definition = new IndexDefinition(
+                route.table().name(),
+                kind.method(),
+                List.of(key),
+                List.of(),
+                kind.options(),
+                withoutNulls ? key.expression() + " IS NOT NULL" : null);
         return of(route, definition, kind.extension(), effort, bytes);
     }
 

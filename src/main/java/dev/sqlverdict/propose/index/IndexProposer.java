@@ -14,7 +14,9 @@ import dev.sqlverdict.propose.Subject;
 import dev.sqlverdict.verify.writes.LegalWrites;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -40,6 +42,7 @@ public final class IndexProposer implements Proposer {
     private final AccessReader reader;
     private final IndexKinds kinds;
     private final LegalWrites legalWrites;
+    private final Map<Change.AddIndex, Boolean> safety = new HashMap<>();
 
     public IndexProposer(AccessReader reader, IndexKinds kinds, LegalWrites legalWrites) {
         this.reader = reader;
@@ -85,9 +88,14 @@ public final class IndexProposer implements Proposer {
         return Stream.concat(sets(safe).stream(), unsafe).toList();
     }
 
-    /** One that cannot be tested yet, for want of its extension, is left to the verifier. */
-    private boolean isSafe(IndexDefinition index) {
-        return !(legalWrites.test(Change.AddIndex.of(index)).orElse(null) instanceof WriteHazard.RejectedRow);
+    /** One that may be untested only for want of its extension is left to the verifier. */
+    private boolean isSafe(IndexDefinition definition) {
+        return safety.computeIfAbsent(
+                Change.AddIndex.of(definition),
+                index -> legalWrites
+                        .test(index)
+                        .map(hazard -> hazard instanceof WriteHazard.Untested && index.mayNeedExtension())
+                        .orElse(true));
     }
 
     private List<Shortlist> shortlists(List<Access> accesses, Constants constants, Predicate<IndexDefinition> safe) {

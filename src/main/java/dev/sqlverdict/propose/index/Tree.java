@@ -1,6 +1,7 @@
 package dev.sqlverdict.propose.index;
 
 import com.google.common.collect.Lists;
+import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.ColumnStatistics;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.evidence.Condition;
@@ -36,7 +37,6 @@ record Tree(
     /** Once a search finds so few rows, a further key saves nothing. */
     private static final double FEW_ROWS = 3;
 
-    private static final double MOSTLY_NULL = 0.5;
     private static final double ENTRY_OVERHEAD_BYTES = 16;
     private static final double REPEATED_ENTRY_BYTES = 7;
 
@@ -144,9 +144,14 @@ record Tree(
         Widths widths = route.widths();
         List<String> conjuncts = new ArrayList<>(Lists.transform(predicate, Condition::sql));
         double entries = route.table().rows() * Condition.share(predicate);
+        boolean mostlyNull = keys.get(0)
+                .column()
+                .flatMap(route.table()::column)
+                .filter(Column::isMostlyNull)
+                .isPresent();
         double nullShare =
                 widths.statistics(keys.get(0)).map(ColumnStatistics::nullShare).orElse(0.0);
-        if (nullShare >= MOSTLY_NULL && predicate.isEmpty() && !sought.isEmpty() && excludesNull(keys.get(0))) {
+        if (mostlyNull && predicate.isEmpty() && !sought.isEmpty() && excludesNull(keys.get(0))) {
             conjuncts.add(keys.get(0).expression() + " IS NOT NULL");
             entries *= 1 - nullShare;
         }

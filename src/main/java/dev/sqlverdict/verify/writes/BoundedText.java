@@ -14,8 +14,12 @@ import dev.sqlverdict.catalog.Table;
 import java.util.Optional;
 import java.util.Set;
 
-/** The two kinds of column whose values count as short although their type allows long ones. */
-final class BoundedText {
+/**
+ * The two kinds of column whose values count as short although their type allows long ones.
+ *
+ * @param hasSourceStatistics false if the statistics are those of synthetic rows, which say nothing of the source's values
+ */
+record BoundedText(boolean hasSourceStatistics) {
     private static final int MAX_TERMS = 100;
     private static final int MIN_ROWS_PER_TERM = 20;
     private static final int MAX_TERM_LENGTH = 40;
@@ -30,10 +34,18 @@ final class BoundedText {
                     + " headline html link memo message msg note notes params path payload query reason referer referrer"
                     + " remark remarks review subject summary text title trace uri url value"));
 
-    private BoundedText() {}
+    /** Without statistics, a column whose name ends in one of these is taken for a closed vocabulary. */
+    private static final Set<String> VOCABULARY_NAMES = ImmutableSet.copyOf(Splitter.on(' ')
+            .split("action category channel country currency language level locale kind method mode phase plan priority"
+                    + " provider queue region role segment severity stage state status tier type visibility"));
 
-    static boolean isBounded(Column column, Table table) {
-        return alreadyFitsBtree(column, table) || isClosedVocabulary(column, table);
+    boolean isBounded(Column column, Table table) {
+        if (alreadyFitsBtree(column, table)) {
+            return true;
+        } else if (column.type().family() != DataType.Family.TEXT || isNamedAs(FREE_TEXT_NAMES, column)) {
+            return false;
+        }
+        return hasSourceStatistics ? isClosedVocabulary(column, table) : isNamedAs(VOCABULARY_NAMES, column);
     }
 
     /** A foreign key's values are in the B-tree of the key that it refers to. */
@@ -52,7 +64,7 @@ final class BoundedText {
     /** Such as a status or a queue's name: a few short terms, each in many rows, and one of them in most rows. */
     private static boolean isClosedVocabulary(Column column, Table table) {
         ColumnStatistics statistics = column.statistics();
-        if (column.type().family() != DataType.Family.TEXT || statistics == null || isNamedAsFreeText(column)) {
+        if (statistics == null) {
             return false;
         }
         double blankShare = statistics.nullShare()
@@ -74,10 +86,9 @@ final class BoundedText {
                 && CharMatcher.whitespace().countIn(value.strip()) <= MAX_SPACES;
     }
 
-    private static boolean isNamedAsFreeText(Column column) {
+    private static boolean isNamedAs(Set<String> names, Column column) {
         String words = CaseFormat.LOWER_CAMEL.to(CaseFormat.LOWER_UNDERSCORE, column.name());
-        return FREE_TEXT_NAMES.contains(Ascii.toLowerCase(column.name()))
-                || FREE_TEXT_NAMES.contains(
-                        words.substring(CharMatcher.anyOf("_ ").lastIndexIn(words) + 1));
+        return names.contains(Ascii.toLowerCase(column.name()))
+                || names.contains(words.substring(CharMatcher.anyOf("_ ").lastIndexIn(words) + 1));
     }
 }

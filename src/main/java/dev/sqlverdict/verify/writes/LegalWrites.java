@@ -8,6 +8,7 @@ import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.IndexProbe;
+import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.evidence.WriteHazard;
 import dev.sqlverdict.generate.Row;
@@ -32,17 +33,43 @@ public final class LegalWrites {
 
     private final Catalog catalog;
     private final IndexProbe probe;
+    private final BoundedText boundedText;
     private final Map<Change.AddIndex, Optional<WriteHazard>> tested = new HashMap<>();
 
-    /** @param catalog without any proposed index */
-    public LegalWrites(Catalog catalog, IndexProbe probe) {
+    /**
+     * @param catalog without any proposed index
+     * @param hasSourceStatistics whether the catalog's statistics describe the source's values, and not synthetic ones
+     */
+    public LegalWrites(Catalog catalog, IndexProbe probe, boolean hasSourceStatistics) {
+        this.boundedText = new BoundedText(hasSourceStatistics);
         this.catalog = catalog;
         this.probe = probe;
     }
 
     /** Empty if the index is safe. One whose extension is not in the copy is untested. */
     public Optional<WriteHazard> test(Change.AddIndex index) {
-        return tested.computeIfAbsent(index, this::search);
+        Optional<WriteHazard> hazard = tested.computeIfAbsent(index, this::search);
+        if (index.mayNeedExtension() && hazard.orElse(null) instanceof WriteHazard.Untested) {
+            // Its extension may be added later.
+            tested.remove(index);
+        }
+        return hazard;
+    }
+
+    /** Throws a {@link Refusal} if one of the object's expressions may fail on a legal row, since ANALYZE would then fail too. */
+    public void check(Change.AddStatistics statistics) {
+        for (String expression : statistics.expressions()) {
+            boolean plain = IndexDefinition.Key.ascending(expression).column().isPresent();
+            // This key computes the expression and is never too long.
+            IndexDefinition.Key key = IndexDefinition.Key.ascending("(" + expression + ") IS NULL");
+            IndexDefinition index =
+                    new IndexDefinition(statistics.table(), IndexDefinition.BTREE, List.of(key), List.of(), null, null);
+            if (!plain && test(Change.AddIndex.of(index)).isPresent()) {
+                throw new Refusal(
+                        "%s may raise an error on a row that is legal today, and ANALYZE of the table would then fail",
+                        expression);
+            }
+        }
     }
 
     private Optional<WriteHazard> search(Change.AddIndex index) {
@@ -83,7 +110,7 @@ public final class LegalWrites {
                 .flatMap(sql -> inputs.named(sql).stream())
                 .mapToDouble(column -> Math.min(
                         probe.entryBytes(column.type(), index),
-                        BoundedText.isBounded(column, inputs.table()) ? BOUNDED_BYTES : Double.POSITIVE_INFINITY))
+                        boundedText.isBounded(column, inputs.table()) ? BOUNDED_BYTES : Double.POSITIVE_INFINITY))
                 .sum();
         double limit = probe.entryLimit(index);
         if (Double.isInfinite(limit) || (declared <= limit && !index.hasExpression())) {
@@ -91,7 +118,7 @@ public final class LegalWrites {
         }
         return inputs.columns(inputs.entries()).stream()
                 .filter(column -> probe.entryBytes(column.type(), index) > BOUNDED_BYTES)
-                .filter(column -> !BoundedText.isBounded(column, inputs.table()))
+                .filter(column -> !boundedText.isBounded(column, inputs.table()))
                 .toList();
     }
 

@@ -53,7 +53,7 @@ class IndexProposerTest {
         proposer = new IndexProposer(
                 new PostgresAccessReader(runner),
                 new PostgresIndexKinds(owner),
-                new LegalWrites(catalog, new PostgresIndexProbe(owner, runner, catalog)));
+                new LegalWrites(catalog, new PostgresIndexProbe(owner, runner, catalog), true));
     }
 
     @AfterAll

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.CreateIndex;
 import dev.sqlverdict.engine.IndexProbe;
+import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.evidence.WriteHazard;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
@@ -16,6 +17,7 @@ import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Resource;
 import dev.sqlverdict.testing.TestDatabase;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -52,7 +54,6 @@ class LegalWritesTest {
                 "things (extra)",
                 "things (blank)",
                 "things (title)",
-                "things (v8000)",
                 "things (v700)",
                 "things (v600, w600)",
                 "things (long)",
@@ -89,6 +90,7 @@ class LegalWritesTest {
                 "things (id) WHERE total / qty > 3",
                 "tied ((ref::int))",
                 "visits (free)",
+                "shards (free)",
                 "visits_1999_eu (free)"
             })
     void findsARowThatTheRealTableAcceptsOnlyWithoutTheIndex(String definition) {
@@ -156,13 +158,34 @@ class LegalWritesTest {
         closed.close();
         IndexProbe unusable = new PostgresIndexProbe(closed, runner, catalog);
 
-        assertThat(new LegalWrites(catalog, unusable).test(index(definition))).isEmpty();
+        assertThat(new LegalWrites(catalog, unusable, true).test(index(definition)))
+                .isEmpty();
     }
 
     @Test
     void countsOnNoCheckThatOldRowsMayBreakAndOnNoViewToStayAsItIs() {
         assertThat(test(index("unchecked ((100 / n))"))).containsInstanceOf(WriteHazard.RejectedRow.class);
         assertThat(test(index("summary (free)"))).containsInstanceOf(WriteHazard.RejectedRow.class);
+    }
+
+    @Test
+    void goesByAColumnsNameWhereTheStatisticsAreNotTheSources() {
+        LegalWrites legalWrites = new LegalWrites(catalog, new PostgresIndexProbe(owner, runner, catalog), false);
+
+        assertThat(legalWrites.test(index("tied (kind)"))).isEmpty();
+        assertThat(legalWrites.test(index("visits (free)"))).containsInstanceOf(WriteHazard.RejectedRow.class);
+    }
+
+    @Test
+    void refusesStatisticsThatWouldMakeAnalyzeFail() {
+        LegalWrites legalWrites = new LegalWrites(catalog, new PostgresIndexProbe(owner, runner, catalog), true);
+        Name things = new Name("public", "things");
+
+        legalWrites.check(new Change.AddStatistics(things, things, List.of(), List.of("free", "(total / parts)")));
+        assertThatThrownBy(() -> legalWrites.check(
+                        new Change.AddStatistics(things, things, List.of(), List.of("(total / qty)"))))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining("ANALYZE");
     }
 
     @Test
@@ -173,15 +196,16 @@ class LegalWritesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"things (free, v8000)", "things ((total / qty)) INCLUDE (free) WHERE step > 0"})
+    @ValueSource(strings = {"visits (free)", "tied ((ref::int)) INCLUDE (ref) WHERE kind <> ''"})
     void passesTheIndexOnceTheTableHasTheOfferedCheck(String definition) {
         Change.AddIndex index = index(definition);
         WriteHazard.RejectedRow row = (WriteHazard.RejectedRow) test(index).orElseThrow();
-        owner.execute("ALTER TABLE things ADD CONSTRAINT settling " + row.check());
+        String table = index.definition().table().sql();
+        owner.execute("ALTER TABLE " + table + " ADD CONSTRAINT settling " + row.check());
         try {
             assertThat(test(index, CatalogReader.read(owner))).isEmpty();
         } finally {
-            owner.execute("ALTER TABLE things DROP CONSTRAINT settling");
+            owner.execute("ALTER TABLE " + table + " DROP CONSTRAINT settling");
         }
     }
 
@@ -190,7 +214,7 @@ class LegalWritesTest {
     }
 
     private static Optional<WriteHazard> test(Change.AddIndex index, Catalog tables) {
-        return new LegalWrites(tables, new PostgresIndexProbe(owner, runner, tables)).test(index);
+        return new LegalWrites(tables, new PostgresIndexProbe(owner, runner, tables), true).test(index);
     }
 
     private static Change.AddIndex index(String definition) {

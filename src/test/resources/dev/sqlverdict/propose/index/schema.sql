@@ -2,9 +2,10 @@ CREATE TYPE stage AS ENUM ('new', 'done');
 CREATE TABLE shops (id int PRIMARY KEY, name text NOT NULL);
 INSERT INTO shops SELECT g, 'shop ' || g FROM generate_series(1, 200) g;
 
-CREATE TABLE people (id int PRIMARY KEY, email text NOT NULL, code varchar(20) NOT NULL, initials char(8) NOT NULL, phone varchar(20), "Home Town" text, year int);
+CREATE TABLE people (id int PRIMARY KEY, email text NOT NULL, code varchar(20) NOT NULL, initials char(8) NOT NULL, phone varchar(20), "Home Town" text, year int, coupon text);
 INSERT INTO people
-SELECT g, md5('e' || g) || '@Example.com', left(md5('c' || g), 10), left(md5('i' || g), 8), CASE WHEN g % 5 = 0 THEN '555' || g END, 'town ' || g % 999, g % 3000
+SELECT g, md5('e' || g) || '@Example.com', left(md5('c' || g), 10), left(md5('i' || g), 8), CASE WHEN g % 5 = 0 THEN '555' || g END, 'town ' || g % 999, g % 3000,
+       CASE WHEN g % 9 = 0 THEN 'SAVE' || g END
 FROM generate_series(1, 20000) g;
 
 CREATE TABLE orders (
