@@ -89,7 +89,7 @@ class PagesTest {
                 .parse(new ByteArrayInputStream(JUnitReport.of(Sample.report("verify", 8, HOSTILE, "value"))
                         .getBytes(UTF_8)));
 
-        assertThat(xml.getElementsByTagName("failure").getLength()).isEqualTo(6);
+        assertThat(xml.getElementsByTagName("failure").getLength()).isEqualTo(7);
     }
 
     /** Its tags, with their attributes. */

@@ -49,6 +49,13 @@ record IndexInputs(Table table, IndexDefinition index) {
                 : named;
     }
 
+    /** Those of the table's partial indexes, which limit only the rows that they hold. */
+    List<String> existingPredicates() {
+        return table.indexes().stream()
+                .flatMap(existing -> Stream.ofNullable(existing.definition().predicate()))
+                .toList();
+    }
+
     /** The text constants of the index: keys and paths of documents, and separators. */
     List<String> strings() {
         return expressions().stream()

@@ -39,7 +39,7 @@ final class OrdinaryRows {
                 .filter(predicate -> !predicate.cells().isEmpty())
                 .toList();
         // The columns of a CHECK vary too, since it may allow an extreme value only beside certain others.
-        Set<Field> varied = Stream.of(inputs.expressions(), inputs.table().checks())
+        Set<Field> varied = Stream.of(inputs.expressions(), inputs.table().checks(), inputs.existingPredicates())
                 .flatMap(expressions -> inputs.columns(expressions).stream())
                 .map(column -> new Field(inputs.table().name(), column.name()))
                 .collect(toImmutableSet());

@@ -44,13 +44,10 @@ final class RowSearch {
         this.standIn = standIn;
         read = inputs.columns(inputs.expressions());
         extremes = new ExtremeValues(inputs.strings());
-        String predicate = inputs.index().predicate();
         legal = ordinary.stream()
                 .filter(row -> standIn.insertWithoutIndex(sql(row)).isEmpty())
                 .toList();
-        indexed = legal.stream()
-                .filter(row -> predicate == null || standIn.satisfies(sql(row), predicate))
-                .toList();
+        indexed = legal.stream().filter(row -> isIndexed(sql(row))).toList();
     }
 
     static boolean isTooLong(StatementFailure failure) {
@@ -135,10 +132,11 @@ final class RowSearch {
         conditions.addAll(inputs.computed());
         conditions.removeIf(sql -> inputs.named(sql).size() < 2);
         Stream.ofNullable(inputs.index().predicate()).forEach(conditions::add);
+        conditions.removeIf(sql -> inputs.named(sql).stream().noneMatch(read::contains));
+        conditions.addAll(inputs.existingPredicates());
         List<String> tied = conditions.stream()
-                .map(inputs::named)
-                .filter(columns -> columns.stream().anyMatch(read::contains))
-                .flatMap(columns -> columns.stream().map(Column::name))
+                .flatMap(sql -> inputs.named(sql).stream())
+                .map(Column::name)
                 .toList();
         Set<List<String>> seen = new HashSet<>();
         return (indexed.isEmpty() ? legal : indexed)
@@ -180,27 +178,37 @@ final class RowSearch {
         return rows;
     }
 
-    /** Zero if even the least is not legal, or if an index that the table has sets the limit, which makes the column a bounded one. */
+    /**
+     * The greatest length at which the row is legal and goes into the index. Zero if even the least does not, or if an index that the
+     * table has sets the limit, which makes the column a bounded one.
+     */
     private int greatestLegalLength(Map<String, String> row, Column column, IndexProbe.LongValue value, int least) {
-        IntFunction<Optional<StatementFailure>> failure = length ->
-                standIn.insertWithoutIndex(with(row, column, value.sql().apply(length)));
-        if (least > value.maxLength() || failure.apply(least).isPresent()) {
+        IntFunction<Map<String, String>> withLength =
+                length -> with(row, column, value.sql().apply(length));
+        if (least > value.maxLength() || !isIndexed(withLength.apply(least))) {
             return 0;
         }
         int accepted = least;
         int refused = value.maxLength() + 1;
-        boolean limitedByIndex = false;
         for (int length = value.maxLength(); length > accepted; length = (accepted + refused) / 2) {
-            Optional<StatementFailure> error = failure.apply(length);
-            if (error.isEmpty()) {
+            if (isIndexed(withLength.apply(length))) {
                 accepted = length;
             } else {
                 refused = length;
-                limitedByIndex = isTooLong(error.get());
             }
         }
         // A type such as tsvector raises the same error for a limit of its own.
-        return limitedByIndex && column.type().family() != DataType.Family.OTHER ? 0 : accepted;
+        boolean limitedByIndex = accepted < value.maxLength()
+                && column.type().family() != DataType.Family.OTHER
+                && standIn.insertWithoutIndex(withLength.apply(refused))
+                        .filter(RowSearch::isTooLong)
+                        .isPresent();
+        return limitedByIndex ? 0 : accepted;
+    }
+
+    private boolean isIndexed(Map<String, String> row) {
+        String predicate = inputs.index().predicate();
+        return predicate == null ? standIn.insertWithoutIndex(row).isEmpty() : standIn.satisfies(row, predicate);
     }
 
     private Optional<Rejection> rejection(Map<String, String> row) {

@@ -90,6 +90,8 @@ class LegalWritesTest {
                 "things (id) WHERE total / qty > 3",
                 "tied ((ref::int))",
                 "visits (free)",
+                "accounts (email)",
+                "visits (free) WHERE length(free) < 1000",
                 "shards (free)",
                 "visits_1999_eu (free)"
             })
@@ -139,7 +141,8 @@ class LegalWritesTest {
                 "things (cents(qty))",
                 "things ((at::date))",
                 "tied ((ref::int)) WHERE kind = 'order'",
-                "visits (region, (100 / n))"
+                "visits (region, (100 / n))",
+                "visits (free) WHERE octet_length(free) < 2000"
             })
     void passesAnIndexThatTakesEveryLegalRow(String definition) {
         assertThat(test(index(definition))).isEmpty();

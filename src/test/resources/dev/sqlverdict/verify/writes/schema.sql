@@ -25,6 +25,8 @@ SELECT 'o' || 1 + g % 500, (ARRAY['new', 'paid', 'on hold'])[1 + g % 3], CASE WH
 FROM generate_series(1, 500) g;
 
 CREATE TABLE tied (kind text NOT NULL, ref text NOT NULL, CHECK (kind <> 'order' OR ref ~ '^[0-9]{1,9}$'));
+CREATE TABLE accounts (email text NOT NULL, deleted date);
+CREATE UNIQUE INDEX ON accounts (email) WHERE deleted IS NULL;
 CREATE TABLE unchecked (n int NOT NULL);
 ALTER TABLE unchecked ADD CHECK (n > 0) NOT VALID;
 CREATE TABLE unguessable (token text NOT NULL CHECK (md5(token) = 'c4ca4238a0b923820dcc509a6f758490'), free text);
