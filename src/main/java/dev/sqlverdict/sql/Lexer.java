@@ -22,8 +22,8 @@ public final class Lexer {
             Pattern.compile("(?<![\\w)\\]\"])\\[\\w[^]\\['\";\\n]*+['\"][^]\\['\";\\n]*+]");
     /** Before a dot or a parenthesis the word is no placeholder's name, and the sign means the absolute value. */
     private static final Pattern AT_NAME = Pattern.compile("@[\\p{Alpha}_\\P{ASCII}][\\w$\\P{ASCII}]*+(?![.(\\[])");
-    /** A column may be called match or first, and be asked for a JSON key. */
-    private static final Pattern KEY_TEST = Pattern.compile("\\?(\\s*['$]|[|&]\\s*(?i:['$]|array\\b))");
+    /** A column may be called match or first, and be asked for a JSON key. {@code ?|} and {@code ?-} also test the slope of a line. */
+    private static final Pattern KEY_TEST = Pattern.compile("\\?(\\s*['$]|[|&]\\s*(?i:['$]|array\\b)|[|-]\\s)");
 
     private static final Pattern BRACKETED = Pattern.compile("\\[[^]]*]|`[^`]*+(``[^`]*+)*+`");
     private static final Set<String> WORDS_BEFORE_AN_OPERAND = Set.of(

@@ -394,8 +394,12 @@ public sealed interface Expr extends Node {
     /** In a condition that PostgreSQL's EXPLAIN prints, the result of another part of the plan, such as {@code SubPlan 1}. */
     record SubPlan(String name, boolean hashed) implements Expr {}
 
-    /** The USING of a join, or without columns NATURAL. It stands as the join's condition until the binder makes equalities of it. */
-    record Using(List<String> columns) implements Expr {}
+    /**
+     * The USING of a join, or without columns NATURAL. It stands as the join's condition until the binder makes equalities of it.
+     *
+     * @param alias the name that AS gives to these columns, or empty
+     */
+    record Using(List<String> columns, String alias) implements Expr {}
 
     /**
      * Syntax that the parser does not know, or a whole statement of an unknown kind. It counts as volatile and able to fail.

@@ -71,6 +71,12 @@ public record Item(Expr expr, String name, boolean starred) implements Node {
             return Optional.of(Lexer.code(access.field()).get(0).name());
         } else if (expr instanceof Infix infix && infix.is(Operator.COLLATE, Operator.SUBSCRIPT)) {
             return ownName(infix.left());
+        } else if (expr instanceof Infix infix && infix.operator().symbol().startsWith("AT")) {
+            return Optional.of("timezone");
+        } else if (expr instanceof Expr.Row row) {
+            return row.values().size() == 1 ? ownName(row.values().get(0)) : Optional.of("row");
+        } else if (expr instanceof Expr.Bracketed array && array.open().startsWith("ARRAY")) {
+            return Optional.of("array");
         } else if (expr instanceof Cast cast) {
             return ownName(cast.operand());
         } else if (expr instanceof Case choice) {

@@ -45,6 +45,10 @@ public final class Binder {
 
     private static final int MAX_DEPTH = 400;
 
+    /** Tables have these without listing them. */
+    private static final Set<String> SYSTEM_COLUMNS =
+            Functions.words("rowid _rowid_ oid ctid tableoid xmin xmax cmin cmax");
+
     private final Catalog catalog;
     private final IdentityHashMap<Node, SqlTree.Span> spans = new IdentityHashMap<>();
     private final Set<String> problems = new LinkedHashSet<>();
@@ -195,7 +199,9 @@ public final class Binder {
             open.addAll(level.openRelations());
         }
         return wholeRow(isSqlite() ? List.of() : scope.columnsOf(name), false)
-                .or(() -> only(open).map(relation -> new Ref(relation, Field.unknown(name), false)));
+                .or(() -> only(open)
+                        .filter(relation -> !SYSTEM_COLUMNS.contains(name))
+                        .map(relation -> new Ref(relation, Field.unknown(name), false)));
     }
 
     private static Optional<Expr> wholeRow(List<Ref> columns, boolean starred) {

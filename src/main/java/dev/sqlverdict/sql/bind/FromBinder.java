@@ -73,8 +73,17 @@ final class FromBinder {
         FromItem entry;
         NameScope right;
         if (parsed.body() instanceof FromItem.JoinGroup group) {
+
             FromBinder inner = new FromBinder(binder, scope().nested());
             Node body = new FromItem.JoinGroup(inner.bind(group.entries()));
+            // Equalities in place of USING would change the group's columns. SQLite reads any group as a subquery.
+            boolean merges =
+                    inner.scope().visible().size() < inner.scope().columns().size();
+            if (binder.isSqlite()
+                    ? merges || !alias.name().isEmpty()
+                    : merges && !alias.name().isEmpty()) {
+                binder.report("a join in parentheses has columns of its own");
+            }
             List<Field> fields = alias.name().isEmpty()
                     ? List.of()
                     : Select.of(inner.scope().visible(), List.of(), List.of()).fields();
@@ -98,6 +107,11 @@ final class FromBinder {
         if (parsed.on().isEmpty() || !(parsed.on().get(0) instanceof Using using)) {
             return binder.in(left.plus(right)).on(parsed.on());
         }
+        if (!using.alias().isEmpty()
+                || (using.columns().isEmpty() && !joined.openRelations().isEmpty())) {
+            binder.report("a join has an alias after USING, or is NATURAL over columns that are not known");
+            return parsed.on();
+        }
         List<String> shared = using.columns().isEmpty()
                 ? left.visible().stream()
                         .map(Item::name)
@@ -117,7 +131,8 @@ final class FromBinder {
                 binder.report("the column " + Quoting.identifier(name) + " has two types in a join");
             }
 
-            on.add(second.eq(first));
+            // SQLite compares by the collation of the left operand.
+            on.add(binder.isSqlite() ? first.eq(second) : second.eq(first));
             merged.add(new Item(
                     join == FromItem.Join.FULL
                             ? Call.of("coalesce", joined.find(name).toArray(Expr[]::new))
@@ -167,9 +182,14 @@ final class FromBinder {
     private FromItem table(Relation alias, TableName name) {
         Optional<Table> table = binder.catalog()
                 .resolve(binder.isSqlite() && "main".equals(name.schema()) ? null : name.schema(), name.name());
-        if (table.isEmpty()) {
+        if (table.isEmpty() || alias.name().isEmpty()) {
             binder.report("the table " + name.sql() + " is unknown");
             return entry(renamed(new Relation(alias.name(), List.of(Field.REST), List.of()), alias), name);
+        }
+        if (name.suffix() != null
+                && !binder.isSqlite()
+                && !binder.in(empty).on(name.suffix()).inputs().isEmpty()) {
+            binder.report("a TABLESAMPLE may read columns of an outer query");
         }
         if (!alias.fields().isEmpty()) {
             binder.report("the alias " + alias + " renames the columns of a table");

@@ -3,11 +3,11 @@ package dev.sqlverdict.sql.bind;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.sqlverdict.sql.ast.Dml;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.ColumnName;
 import dev.sqlverdict.sql.ast.Expr.Constant;
-import dev.sqlverdict.sql.ast.Expr.FieldAccess;
 import dev.sqlverdict.sql.ast.Expr.Position;
 import dev.sqlverdict.sql.ast.Expr.Ref;
 import dev.sqlverdict.sql.ast.Expr.Row;
@@ -17,6 +17,7 @@ import dev.sqlverdict.sql.ast.Functions;
 import dev.sqlverdict.sql.ast.Item;
 import dev.sqlverdict.sql.ast.Mapper;
 import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Operator;
 import dev.sqlverdict.sql.ast.Page;
 import dev.sqlverdict.sql.ast.Query;
 import dev.sqlverdict.sql.ast.Relation;
@@ -106,7 +107,15 @@ record QueryBinder(Binder binder) {
         if (query.names().contains(Field.REST.name())) {
             binder.report("not all columns of a subquery are known");
         }
-        return binder.spanned(parsed, query.named(columns));
+        query = query.named(columns);
+        if (binder.isSqlite() && query.names().contains(Item.NAMELESS)) {
+            // SQLite names such a column by its text, so it needs an alias before anything can refer to it.
+            query = query.named(Streams.mapWithIndex(
+                            query.names().stream(),
+                            (name, index) -> Item.NAMELESS.equals(name) ? "column " + (index + 1) : name)
+                    .toList());
+        }
+        return binder.spanned(parsed, query);
     }
 
     private Select select(Select select, NameScope empty) {
@@ -119,8 +128,18 @@ record QueryBinder(Binder binder) {
         List<String> names = Lists.transform(items, Item::name);
         List<Item> aliases = binder.isSqlite() ? items : List.of();
         Mapper afterGrouping = binder.in(grouped.withAliases(aliases));
-        UnaryOperator<Expr> sortKey = key ->
-                position(key, names).map(index -> items.get(index).expr()).orElseGet(() -> afterGrouping.on(key));
+        UnaryOperator<Expr> sortKey = key -> {
+            if (binder.isSqlite()
+                    && key instanceof Expr.Infix collated
+                    && collated.is(Operator.COLLATE)
+                    && position(collated.left(), names)
+                            .filter(index -> !items.get(index)
+                                    .equals(Item.of(items.get(index).expr())))
+                            .isPresent()) {
+                binder.report("a key gives a collation to an alias");
+            }
+            return position(key, names).map(index -> items.get(index).expr()).orElseGet(() -> afterGrouping.on(key));
+        };
         // In GROUP BY a column of FROM comes before a result column of the same name.
         List<Expr> groupBy = select.groupBy().stream()
                 .map(key -> key instanceof ColumnName name
@@ -153,13 +172,16 @@ record QueryBinder(Binder binder) {
                 }
                 items.addAll(columns);
             } else {
-                if (item.name().equals("*") && item.expr() instanceof FieldAccess) {
-                    binder.report("the fields of a composite value are unknown");
+                if (item.name().equals("*") && !(item.expr() instanceof Expr.Subquery)) {
+                    binder.report("the columns that a result stands for are unknown");
                 }
                 Expr expr = binder.in(scope).on(item.expr());
                 // A subquery takes its name from its column, which a star may have hidden so far.
                 items.add(binder.spanned(
-                        item, item.name().equals("*") ? Item.of(expr) : new Item(expr, item.name(), false)));
+                        item,
+                        item.name().equals("*") && !(expr instanceof Expr.Opaque)
+                                ? Item.of(expr)
+                                : new Item(expr, item.name(), false)));
             }
         }
         return List.copyOf(items);
@@ -216,7 +238,7 @@ record QueryBinder(Binder binder) {
                 entries,
                 binder.in(all).on(write.where()),
                 List.copyOf(actions),
-                items(write.returning(), all),
+                items(write.returning(), binder.isSqlite() ? own : all),
                 implicit,
                 binder.in(all).on(write.page()));
     }

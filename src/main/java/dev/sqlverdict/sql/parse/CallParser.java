@@ -43,7 +43,7 @@ record CallParser(TokenStream in, ExpressionParser expressions, QueryParser quer
             filter = in.inParentheses(() -> expressions.conditionAfter("WHERE"));
         }
         Window window = null;
-        if (in.accept("OVER")) {
+        if (!in.seesLastWordOfItem() && in.accept("OVER")) {
             window = in.sees("(") ? window() : queries.namedWindow();
         }
         return new Call(name, false, distinct, arguments, order, filter, window, withinGroup);
@@ -86,9 +86,10 @@ record CallParser(TokenStream in, ExpressionParser expressions, QueryParser quer
     private Expr argument(String function) {
         if (!in.isSqlite() && in.accept("VARIADIC")) {
             return new Prefix(Operator.argument("VARIADIC"), expressions.expression());
-        } else if (in.peek(1).is("=>")) {
+        } else if (in.peek(1).is("=>") || (in.peek(1).is(":") && in.peek(2).is("="))) {
             Expr parameter = new Constant(in.next().text(), Types.UNKNOWN);
-            return new Infix(parameter, Operator.argument(in.next().text()), expressions.expression());
+            in.acceptAny("=>", ": =");
+            return new Infix(parameter, Operator.argument("=>"), expressions.expression());
         }
         int start = in.position();
         Expr argument = expressions.expression();

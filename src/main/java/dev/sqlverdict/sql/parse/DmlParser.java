@@ -37,7 +37,7 @@ record DmlParser(TokenStream in, ExpressionParser expressions, QueryParser queri
         while (in.sees(verb == Dml.Verb.MERGE ? "WHEN" : "ON CONFLICT")) {
             actions.add(in.spanned(() -> verb == Dml.Verb.MERGE ? mergeAction() : conflictAction()));
         }
-        List<Item> returning = in.accept("RETURNING") ? queries.items() : List.of();
+        List<Item> returning = in.accept("RETURNING") ? returning() : List.of();
         return new Dml(
                 verb,
                 onError,
@@ -48,6 +48,17 @@ record DmlParser(TokenStream in, ExpressionParser expressions, QueryParser queri
                 returning,
                 List.of(),
                 queries.page(Page.ALL));
+    }
+
+    /** A list that gives OLD and NEW other names is opaque, and stands for columns that are not known. */
+    private List<Item> returning() {
+        int start = in.position();
+        if (!in.accept("WITH")) {
+            return queries.items();
+        }
+        in.next();
+        queries.items();
+        return List.of(new Item(in.opaqueFrom(start), "*", false));
     }
 
     private FromItem insertTarget() {

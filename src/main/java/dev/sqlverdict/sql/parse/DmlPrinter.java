@@ -3,6 +3,7 @@ package dev.sqlverdict.sql.parse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.ast.Dml;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Select;
@@ -23,7 +24,10 @@ record DmlPrinter(Dml write, Naming naming) {
         String actions = write.actions().stream()
                 .map(action -> action(action, expressions))
                 .collect(joining(Layout.BREAK));
-        Select results = Select.of(write.returning(), write.entries(), List.of());
+        Select results = Select.of(
+                write.returning(),
+                naming.dialect() == Dialect.SQLITE ? List.of(write.target()) : write.entries(),
+                List.of());
         return Layout.lines(
                 merges ? head : Layout.words(head, actions),
                 from.print(write.verb() == Dml.Verb.UPDATE ? "FROM" : "USING"),
@@ -79,6 +83,10 @@ record DmlPrinter(Dml write, Naming naming) {
     }
 
     private String columns(List<Expr> columns) {
-        return new ExpressionPrinter(Naming.top(naming.dialect(), write.target().relation())).list(columns);
+        ExpressionPrinter bare = new ExpressionPrinter(
+                Naming.top(naming.dialect(), write.target().relation()));
+        // An opaque one is an element or field of a column.
+        return Layout.list(Lists.transform(
+                columns, column -> column instanceof Expr.Opaque part ? part.sql() : bare.print(column)));
     }
 }

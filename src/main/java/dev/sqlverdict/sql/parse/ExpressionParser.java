@@ -1,5 +1,7 @@
 package dev.sqlverdict.sql.parse;
 
+import static java.util.Map.entry;
+
 import com.google.common.base.Ascii;
 import dev.sqlverdict.sql.Token;
 import dev.sqlverdict.sql.ast.Expr;
@@ -22,55 +24,23 @@ import java.util.function.Supplier;
 /** Parses the operators of an expression, and groups them as the dialect does. */
 final class ExpressionParser {
     private static final Operator CAST = Operator.of("::");
-    private static final String[] WORD_OPERATORS = {
-        "OR",
-        "AND",
-        "IS NOT DISTINCT FROM",
-        "IS DISTINCT FROM",
-        "IS NOT",
-        "IS",
-        "ISNULL",
-        "NOTNULL",
-        "NOT NULL",
-        "NOT IN",
-        "IN",
-        "NOT BETWEEN SYMMETRIC",
-        "BETWEEN SYMMETRIC",
-        "NOT BETWEEN",
-        "BETWEEN",
-        "NOT LIKE",
-        "LIKE",
-        "NOT ILIKE",
-        "ILIKE",
-        "NOT SIMILAR TO",
-        "SIMILAR TO",
-        "NOT GLOB",
-        "GLOB",
-        "NOT REGEXP",
-        "REGEXP",
-        "NOT MATCH",
-        "MATCH",
-        "AT TIME ZONE",
-        "COLLATE",
-        "OVERLAPS"
-    };
-    private static final Map<String, String> SYNONYMS = Map.of(
-            "!=",
-            "<>",
-            "~~",
-            "LIKE",
-            "~~*",
-            "ILIKE",
-            "!~~",
-            "NOT LIKE",
-            "!~~*",
-            "NOT ILIKE",
-            "ISNULL",
-            "IS",
-            "NOTNULL",
-            "IS NOT",
-            "NOT NULL",
-            "IS NOT");
+    /** Each comes before any shorter one that it starts with. */
+    private static final String[] WORD_OPERATORS = """
+            OR, AND, IS NOT DISTINCT FROM, IS DISTINCT FROM, IS NOT, IS, ISNULL, NOTNULL, NOT NULL, NOT IN, IN,
+            NOT BETWEEN SYMMETRIC, BETWEEN SYMMETRIC, NOT BETWEEN, BETWEEN, NOT LIKE, LIKE, NOT ILIKE, ILIKE,
+            NOT SIMILAR TO, SIMILAR TO, NOT GLOB, GLOB, NOT REGEXP, REGEXP, NOT MATCH, MATCH, AT TIME ZONE, AT LOCAL,
+            COLLATE, OVERLAPS""".split(",\\s");
+
+    private static final Map<String, String> SYNONYMS = Map.ofEntries(
+            entry("!=", "<>"),
+            entry("~~", "LIKE"),
+            entry("~~*", "ILIKE"),
+            entry("!~~", "NOT LIKE"),
+            entry("!~~*", "NOT ILIKE"),
+            entry("ISNULL", "IS"),
+            entry("NOTNULL", "IS NOT"),
+            entry("NOT NULL", "IS NOT"),
+            entry("AT LOCAL", "AT"));
     /** What may follow IS in PostgreSQL. */
     private static final Set<String> PROPERTIES =
             Functions.words("unknown document normalized nfc nfd nfkc nfkd json value scalar array object");
@@ -117,12 +87,14 @@ final class ExpressionParser {
         return new SortKey(key, (direction + " " + in.acceptAny("NULLS FIRST", "NULLS LAST")).strip());
     }
 
-    /** Reads the operators that bind more tightly than the floor. */
+    /** Reads the operators that bind more tightly than the floor. An expression that is too high for a tree becomes opaque. */
     private Expr above(int floor) {
         return in.nested(() -> {
             int start = in.position();
             Expr left = in.spanned(this::prefixed);
+            boolean tooHigh = false;
             while (true) {
+                tooHigh |= in.isTooHigh(left);
                 int before = in.position();
                 String written = symbol();
                 Operator operator = Operator.of(SYNONYMS.getOrDefault(written, written));
@@ -132,15 +104,16 @@ final class ExpressionParser {
                         : precedence.infix(written.contains("~~") ? Operator.of(written) : operator);
                 if (level <= floor) {
                     in.moveTo(before);
-                    return left;
+                    return tooHigh ? opaqueInParentheses(start) : left;
                 }
-                left = in.spanning(
-                        start,
-                        written.endsWith("NULL")
-                                ? new Infix(left, operator, Constant.NULL)
-                                : operation(left, operator, level));
+                left = in.spanning(start, operation(tooHigh ? Constant.NULL : left, written, operator, level));
             }
         });
+    }
+
+    private Expr opaqueInParentheses(int start) {
+        Expr.Opaque whole = in.opaqueFrom(start);
+        return in.spanning(start, new Expr.Opaque("(" + whole.sql() + ")", whole.names(), List.of()));
     }
 
     /** Steps over an operator and returns it, or returns the empty text. */
@@ -153,7 +126,9 @@ final class ExpressionParser {
             in.moveTo(in.after(start + 1));
             return "OPERATOR" + in.textFrom(start + 1);
         }
-        return in.peek().kind() == Token.Kind.WORD ? in.acceptAny(WORD_OPERATORS) : "";
+        return in.peek().kind() == Token.Kind.WORD && (in.peek().isAny("isnull", "notnull") || !in.seesLastWordOfItem())
+                ? in.acceptAny(WORD_OPERATORS)
+                : "";
     }
 
     private Expr prefixed() {
@@ -167,9 +142,13 @@ final class ExpressionParser {
         return operands.operand();
     }
 
-    private Expr operation(Expr left, Operator operator, int level) {
+    private Expr operation(Expr left, String written, Operator operator, int level) {
         int start = in.position();
-        if (operator.kind() == Operator.Kind.LOGICAL) {
+        if (written.endsWith("NULL")) {
+            return new Infix(left, operator, Constant.NULL);
+        } else if (written.equals("AT LOCAL")) {
+            return new Infix(left, operator, new Constant("LOCAL", Types.UNKNOWN));
+        } else if (operator.kind() == Operator.Kind.LOGICAL) {
             List<Expr> all = Expr.concat(List.of(left), in.separated(operator.symbol(), () -> above(level)));
             return operator.equals(Operator.AND) ? Expr.and(all) : Expr.or(all);
         } else if (operator.kind() == Operator.Kind.RANGE) {

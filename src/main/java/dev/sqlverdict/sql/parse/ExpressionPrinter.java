@@ -138,6 +138,7 @@ record ExpressionPrinter(Naming naming) {
         if (operator.equals(Operator.SUBSCRIPT)) {
             boolean bare = infix.left() instanceof Ref
                     || infix.left() instanceof ColumnName
+                    || (infix.left() instanceof Row row && row.values().size() == 1)
                     || (infix.left() instanceof Infix inner && inner.is(operator));
             return (bare ? print(infix.left()) : "(" + print(infix.left()) + ")") + print(infix.right());
         }

@@ -10,10 +10,13 @@ import dev.sqlverdict.sql.ast.Relation;
 import dev.sqlverdict.sql.ast.TableName;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Parses a FROM clause into a list of entries, each joined to those before it. */
 record FromParser(TokenStream in, ExpressionParser expressions, QueryParser queries) {
-    private static final String[] JOIN_WORDS = {"join", "inner", "cross", "left", "right", "full", "natural"};
+    private static final String[] JOIN_WORDS = {"join", "inner", "cross", "left", "right", "full", "outer", "natural"};
+
+    private static final Set<String> OUTER_JOINS = Set.of("LEFT", "RIGHT", "FULL");
 
     List<FromItem> entries() {
         List<FromItem> entries = new ArrayList<>();
@@ -40,10 +43,19 @@ record FromParser(TokenStream in, ExpressionParser expressions, QueryParser quer
     }
 
     private FromItem join() {
-        boolean natural = in.accept("NATURAL");
-        String kind = in.acceptAny("INNER", "CROSS", "LEFT", "RIGHT", "FULL");
-        in.accept("OUTER");
-        in.expect("JOIN");
+        // SQLite takes the words in any order, and LEFT RIGHT for FULL.
+        boolean natural = false;
+        String kind = "";
+        while (!in.accept("JOIN")) {
+            natural |= in.sees("NATURAL");
+            String word = in.acceptAny("INNER", "CROSS", "LEFT", "RIGHT", "FULL");
+            if (word.isEmpty()) {
+                in.require(in.accept("NATURAL") || in.accept("OUTER"));
+            } else {
+                in.require(kind.isEmpty() || OUTER_JOINS.containsAll(List.of(kind, word)));
+                kind = kind.isEmpty() || kind.equals(word) ? word : "FULL";
+            }
+        }
         boolean cross = kind.equals("CROSS") && !in.isSqlite();
         FromItem entry = entry();
         if (!natural && !cross && !in.isSqlite() && in.peek().isAny(JOIN_WORDS)) {
@@ -54,14 +66,14 @@ record FromParser(TokenStream in, ExpressionParser expressions, QueryParser quer
             }
             entry = aliased(new FromItem.JoinGroup(List.copyOf(group)), "", List.of());
         }
-        List<Expr> on = natural ? List.of(new Using(List.of())) : cross ? List.of() : condition();
+        List<Expr> on = natural ? List.of(new Using(List.of(), "")) : cross ? List.of() : condition();
         return entry.joined(kind.isEmpty() || cross ? FromItem.Join.INNER : FromItem.Join.valueOf(kind), on);
     }
 
     private List<Expr> condition() {
         if (in.accept("USING")) {
             in.require(in.sees("("));
-            return List.of(new Using(in.names()));
+            return List.of(new Using(in.names(), in.accept("AS") ? in.name() : ""));
         }
         List<Expr> on = in.sees("ON CONFLICT") ? List.of() : expressions.conditionAfter("ON");
         return on.stream().filter(conjunct -> !conjunct.equals(Constant.TRUE)).toList();
@@ -77,7 +89,14 @@ record FromParser(TokenStream in, ExpressionParser expressions, QueryParser quer
         if (queries.seesSubquery()) {
             entry = aliased(queries.subquery(), alias(""), in.names());
         } else if (in.sees("(")) {
-            entry = aliased(new FromItem.JoinGroup(in.inParentheses(this::entries)), alias(""), in.names());
+            List<FromItem> group = in.inParentheses(this::entries);
+            // SQLite allows parentheses around a single entry.
+            entry = group.size() == 1
+                    ? aliased(
+                            group.get(0).body(),
+                            alias(group.get(0).relation().name()),
+                            group.get(0).relation().columnNames())
+                    : aliased(new FromItem.JoinGroup(group), alias(""), in.names());
         } else {
             entry = (in.at(end + 1).is("(") && !in.sees("ONLY")) || in.sees("ROWS FROM") ? function() : table();
         }

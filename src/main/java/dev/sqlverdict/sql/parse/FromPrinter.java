@@ -50,7 +50,11 @@ record FromPrinter(List<FromItem> entries, Naming naming) {
             return Layout.BREAK
                     + (using.columns().isEmpty()
                             ? "NATURAL " + join + text
-                            : join + text + " USING " + Layout.names(using.columns()));
+                            : Layout.words(
+                                    join + text,
+                                    "USING",
+                                    Layout.names(using.columns()),
+                                    using.alias().isEmpty() ? "" : "AS " + Quoting.identifier(using.alias())));
         } else if (entry.isInner() && entry.on().isEmpty()) {
             return Layout.BREAK + (naming.dialect().pinsCrossJoins() ? join : "CROSS JOIN ") + text;
         }
@@ -64,7 +68,12 @@ record FromPrinter(List<FromItem> entries, Naming naming) {
         ExpressionPrinter expressions = new ExpressionPrinter(lateral ? naming : naming.hidden());
         String alias = naming.name(relation).isEmpty() ? "" : Quoting.identifier(naming.name(relation));
         if (body instanceof FromItem.TableFunction function) {
-            boolean listsKnown = function.columns().isEmpty() && relation.isBound() && !relation.isOpen();
+            // A column that has the alias's name needs no list, which would rename the first field of a composite
+            // value.
+            boolean listsKnown = function.columns().isEmpty()
+                    && relation.isBound()
+                    && !relation.isOpen()
+                    && relation.position(naming.name(relation)) != 0;
             return Layout.words(
                     lateral && naming.dialect() == Dialect.POSTGRESQL ? "LATERAL" : "",
                     expressions.print(function.call()),
@@ -85,12 +94,13 @@ record FromPrinter(List<FromItem> entries, Naming naming) {
         return table(entry, "");
     }
 
-    /** A table or CTE, with the keyword before any alias. */
+    /** A table or CTE. Only a write's target, which no CTE can hide, has the keyword AS before its alias. */
     String table(FromItem entry, String as) {
         TableName name = entry.body() instanceof FromItem.CteName cte
                 ? new TableName(null, naming.cte(cte.cte()))
                 : entry.tableName().orElseThrow();
-        boolean shadowed = name.schema() == null && naming.ctes().containsValue(name.name());
+        boolean shadowed =
+                as.isEmpty() && name.schema() == null && naming.ctes().containsValue(name.name());
         String alias = naming.name(entry.relation());
         String columns = renamedColumns(entry);
         return Layout.words(

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Token;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Parses what stands between operators: constants, columns, calls, CASE and all that is in brackets. */
 record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser queries) {
@@ -38,25 +40,14 @@ record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser q
             .put("CURRENT_TIME", "timetz")
             .put("CURRENT_TIMESTAMP", "timestamptz")
             .buildOrThrow();
-    private static final Map<String, String> POSTGRESQL_KEYWORD_TYPES = Map.of(
-            "LOCALTIME",
-            "time",
-            "LOCALTIMESTAMP",
-            "timestamp",
-            "CURRENT_USER",
-            "name",
-            "SESSION_USER",
-            "name",
-            "USER",
-            "name",
-            "CURRENT_ROLE",
-            "name",
-            "CURRENT_SCHEMA",
-            "name",
-            "CURRENT_CATALOG",
-            "name",
-            "SYSTEM_USER",
-            "text");
+    private static final Map<String, String> POSTGRESQL_KEYWORD_TYPES = ImmutableMap.<String, String>builder()
+            .put("LOCALTIME", "time")
+            .put("LOCALTIMESTAMP", "timestamp")
+            .put("SYSTEM_USER", "text")
+            .putAll(Maps.toMap(
+                    Functions.words("USER CURRENT_USER SESSION_USER CURRENT_ROLE CURRENT_SCHEMA CURRENT_CATALOG"),
+                    word -> "name"))
+            .buildOrThrow();
     /** No column or function has one of these names unless it is quoted. */
     private static final Set<String> RESERVED = Functions.words(
             "select from where group having order limit union intersect except into returning on using as when then else and or in is distinct all table");
@@ -76,10 +67,13 @@ record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser q
             }
             in.moveTo(in.after(opening));
             while (!in.acceptAny("WITHIN GROUP", "FILTER", "OVER").isEmpty()) {
-                in.require(in.sees("("));
                 in.next();
             }
             expr = in.opaqueFrom(start);
+        }
+        if (in.sees("[") && expr instanceof Infix element && element.is(Operator.SUBSCRIPT)) {
+            // (a[1])[2] looks into an element, and a[1][2] into an array of two dimensions.
+            expr = new Row(List.of(expr));
         }
         while (in.peek().isAny("[", ".")) {
             in.spanning(start, expr);
@@ -204,7 +198,7 @@ record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser q
         int start = in.position();
         Token token = in.next();
         if (token.kind() == Token.Kind.NUMBER) {
-            Long whole = Longs.tryParse(token.text());
+            Long whole = wholeNumber(token.text());
             return new Constant(token.text(), whole == null ? "numeric" : whole <= Integer.MAX_VALUE ? "int4" : "int8");
         }
         // PostgreSQL joins strings that only a line break separates.
@@ -212,6 +206,13 @@ record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser q
             in.next();
         }
         return in.position() > start + 1 ? in.opaqueFrom(start) : new Constant(token.text(), Types.UNTYPED);
+    }
+
+    /** The value of a decimal, hexadecimal, octal or binary integer, which may hold underscores. Null for any other text. */
+    static @Nullable Long wholeNumber(String sql) {
+        String digits = Ascii.toLowerCase(sql).replace("_", "");
+        int radix = digits.startsWith("0x") ? 16 : digits.startsWith("0o") ? 8 : digits.startsWith("0b") ? 2 : 10;
+        return Longs.tryParse(radix == 10 ? digits : digits.substring(2), radix);
     }
 
     /** As in {@code DATE '2024-03-15'}. The server's statistics write {@code DATE $1}, which is read as a cast. */

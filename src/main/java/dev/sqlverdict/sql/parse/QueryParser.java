@@ -3,17 +3,19 @@ package dev.sqlverdict.sql.parse;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
-import com.google.common.primitives.Ints;
+import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Command;
 import dev.sqlverdict.sql.ast.Expr;
-import dev.sqlverdict.sql.ast.Expr.Call;
 import dev.sqlverdict.sql.ast.Expr.ColumnName;
 import dev.sqlverdict.sql.ast.Expr.Constant;
 import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Opaque;
 import dev.sqlverdict.sql.ast.Expr.Position;
 import dev.sqlverdict.sql.ast.FromItem;
 import dev.sqlverdict.sql.ast.Functions;
 import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Node;
 import dev.sqlverdict.sql.ast.Operator;
 import dev.sqlverdict.sql.ast.Page;
 import dev.sqlverdict.sql.ast.Query;
@@ -21,15 +23,19 @@ import dev.sqlverdict.sql.ast.Relation;
 import dev.sqlverdict.sql.ast.Select;
 import dev.sqlverdict.sql.ast.SetOperation;
 import dev.sqlverdict.sql.ast.SortKey;
+import dev.sqlverdict.sql.ast.TableName;
 import dev.sqlverdict.sql.ast.ValuesList;
 import dev.sqlverdict.sql.ast.Window;
 import dev.sqlverdict.sql.ast.With;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Parses queries: WITH, set operations, SELECT, VALUES, TABLE, and the clauses that end them. */
 final class QueryParser {
@@ -41,6 +47,10 @@ final class QueryParser {
     private final FromParser from;
     /** The WINDOW clause of the SELECT that is being read. */
     private Map<String, Window> windows = Map.of();
+
+    private boolean allowsInto;
+    /** The table that a SELECT INTO makes, with the SELECT still to be filled in. */
+    private @Nullable Function<Query, Command> into;
 
     QueryParser(TokenStream in) {
         this.in = in;
@@ -82,11 +92,19 @@ final class QueryParser {
 
     boolean seesClause() {
         return in.peek().kind() == Token.Kind.WORD
-                && CLAUSE_WORDS.contains(in.peek().name());
+                && CLAUSE_WORDS.contains(in.peek().name())
+                && (!in.seesLastWordOfItem() || in.sees("FROM"));
     }
 
     Query subquery() {
         return in.inParentheses(this::query);
+    }
+
+    /** A query or write that is a whole statement. SELECT INTO is read as the CREATE TABLE AS that it means. */
+    Node statement() {
+        allowsInto = !in.isSqlite();
+        Query query = query();
+        return into == null ? query : into.apply(query);
     }
 
     /** A query or a write, with its WITH clause. */
@@ -135,7 +153,12 @@ final class QueryParser {
         Query query = setOperation(false);
         int start = in.position();
         Page page = page(query.page());
-        return start == in.position() ? query : query.withPage(page);
+        Query whole = start == in.position() ? query : query.withPage(page);
+        // The tree has no WINDOW clause, so opaque text must not need one.
+        in.require(windows.isEmpty()
+                || whole.here(Opaque.class).stream()
+                        .allMatch(part -> Collections.disjoint(part.names(), windows.keySet())));
+        return whole;
     }
 
     /** In PostgreSQL, INTERSECT binds more tightly than the others. In SQLite, all three group from the left. */
@@ -176,6 +199,13 @@ final class QueryParser {
         List<Expr> distinctOn = in.accept("DISTINCT ON") ? in.inParentheses(() -> in.list(this::key)) : List.of();
         boolean distinct = in.acceptAny("DISTINCT", "ALL").equals("DISTINCT");
         List<Item> items = in.atEnd() || (seesClause() && !in.isSqlite()) ? List.of() : items();
+        if (allowsInto && in.accept("INTO")) {
+            in.acceptAny("LOCAL", "GLOBAL", "UNLOGGED");
+            boolean temporary = !in.acceptAny("TEMPORARY", "TEMP").isEmpty();
+            in.accept("TABLE");
+            TableName name = in.tableName();
+            into = query -> new Command.CreateAs(Table.Kind.TABLE, temporary, name, List.of(), query);
+        }
         List<FromItem> entries = in.accept("FROM") ? from.entries() : List.of();
         List<Expr> where = expressions.conditionAfter("WHERE");
         List<Expr> groupBy = in.accept("GROUP BY") ? groupKeys() : List.of();
@@ -187,8 +217,9 @@ final class QueryParser {
     }
 
     private List<Expr> groupKeys() {
-        in.accept("ALL");
-        return in.list(this::key);
+        boolean distinct = in.acceptAny("ALL", "DISTINCT").equals("DISTINCT");
+        List<Expr> keys = in.list(this::key);
+        return distinct ? List.of(new Expr.Bracketed("DISTINCT ", keys, "")) : keys;
     }
 
     /** Reads the WINDOW clause before the calls that name its windows, and returns the position at which it ends. */
@@ -222,15 +253,19 @@ final class QueryParser {
     }
 
     private Item item() {
+        int start = in.position();
         Expr expr = in.sees("*")
                 ? in.spanned(() -> new ColumnName(List.of(), "*", in.next().text()))
                 : expressions.expression();
         if (in.accept("AS") || (in.seesName() && !seesClause())) {
             return new Item(expr, in.name(), false);
         }
-        // SQLite does not name a cast or a subquery after the column within it.
-        boolean nameless = in.isSqlite() && !(expr instanceof ColumnName || expr instanceof Call);
-        return nameless ? new Item(expr, Item.NAMELESS, false) : Item.of(expr);
+        if (!in.dialect().namesResultsByText() || expr instanceof ColumnName) {
+            return Item.of(expr);
+        }
+        // Printing may change the text, so it becomes an alias where the statement uses it as a name.
+        String text = in.dialect().stored(in.textFrom(start));
+        return new Item(expr, in.hasQuotedName(text) ? text : Item.NAMELESS, false);
     }
 
     /** A key to sort or group by, in which a whole number stands for a result column. */
@@ -246,9 +281,14 @@ final class QueryParser {
         return in.spanning(start, asPosition(key));
     }
 
-    private static Expr asPosition(Expr key) {
-        Integer number = key instanceof Constant constant ? Ints.tryParse(constant.sql()) : null;
-        return number == null ? key : new Position(number - 1);
+    private Expr asPosition(Expr key) {
+        Expr unsigned = in.isSqlite()
+                        && key instanceof Expr.Prefix sign
+                        && sign.operator().equals(Operator.PLUS)
+                ? sign.operand()
+                : key;
+        Long number = unsigned instanceof Constant constant ? OperandParser.wholeNumber(constant.sql()) : null;
+        return number == null || number > Integer.MAX_VALUE ? key : new Position(number.intValue() - 1);
     }
 
     /** The clauses that end a query. PostgreSQL adds them to any that it has within its parentheses. */

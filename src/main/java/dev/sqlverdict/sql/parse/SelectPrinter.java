@@ -1,7 +1,7 @@
 package dev.sqlverdict.sql.parse;
 
 import com.google.common.collect.Lists;
-import com.google.common.primitives.Ints;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.ColumnName;
@@ -46,12 +46,15 @@ final class SelectPrinter {
         List<String> printed = new ArrayList<>();
         for (int index = 0; index < select.items().size(); index++) {
             Item item = select.items().get(index);
-            if (item.expr() instanceof Ref ref
+            if (item.starred()
+                    && item.expr() instanceof Ref ref
                     && !ref.qualified()
-                    && index == 0
-                    && starCovers(0, select.relations()) == select.items().size()) {
-                return List.of("*");
-            } else if (item.expr() instanceof Ref ref && starCovers(index, List.of(ref.relation())) > 0) {
+                    && starCovers(index, select.relations()) > 0) {
+                printed.add("*");
+                index += starCovers(index, select.relations()) - 1;
+            } else if (item.starred()
+                    && item.expr() instanceof Ref ref
+                    && starCovers(index, List.of(ref.relation())) > 0) {
                 printed.add(Quoting.identifier(naming.name(ref.relation())) + ".*");
                 index += starCovers(index, List.of(ref.relation())) - 1;
             } else {
@@ -67,7 +70,7 @@ final class SelectPrinter {
                 && !(item.expr() instanceof Ref || item.expr() instanceof ColumnName)) {
             return item.isNameless();
         }
-        return item.name().equals(Item.nameOf(item.expr()));
+        return item.name().equals("*") || item.name().equals(Item.nameOf(item.expr()));
     }
 
     /** How many items from the index on were written as a star and are still all the columns of the relations, or else 0. */
@@ -85,7 +88,9 @@ final class SelectPrinter {
 
     private String sortKey(Expr key) {
         int index = resultIndex(key);
-        if (key instanceof Ref ref && (index < 0 || ref.qualified())) {
+        // In SQLite a bare name finds a result column only by its AS.
+        if (key instanceof Ref ref
+                && (index < 0 || ref.qualified() || (naming.dialect() == Dialect.SQLITE && !naming.finds(ref)))) {
             return select.names().contains(ref.name()) ? expressions.qualified(ref) : expressions.print(ref);
         }
         return index < 0 ? expressions.print(key) : SqlPrinter.resultColumn(select, index);
@@ -103,7 +108,7 @@ final class SelectPrinter {
 
     /** The result column by which the key can be given, or -1. A number must be, since it would be read as a position. */
     private int resultIndex(Expr key) {
-        boolean numeral = key instanceof Constant constant && Ints.tryParse(constant.sql()) != null;
+        boolean numeral = key instanceof Constant constant && OperandParser.wholeNumber(constant.sql()) != null;
         return numeral || SqlPrinter.isBound(select) ? select.exprs().indexOf(key) : -1;
     }
 }

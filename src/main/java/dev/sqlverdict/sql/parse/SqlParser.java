@@ -25,7 +25,7 @@ public final class SqlParser {
         TokenStream in = new TokenStream(sql, dialect);
         QueryParser queries = new QueryParser(in);
         return in.finish(in.spanned(() -> queries.seesQuery() || queries.seesWrite()
-                ? queries.query()
+                ? queries.statement()
                 : new CommandParser(in, queries).command()));
     }
 

@@ -1,11 +1,14 @@
 package dev.sqlverdict.sql.parse;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Opaque;
 import dev.sqlverdict.sql.ast.Node;
 import dev.sqlverdict.sql.ast.SqlTree;
@@ -15,15 +18,28 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
 /** The tokens of a text and the parser's place in them. It records the span of each node, and keeps trees shallow enough for recursion. */
 final class TokenStream {
-    private static final int MAX_DEPTH = 200;
+    private static final int MAX_BRACKETS = 500;
+    /** The parser recurses a few times for each bracket, and also without any for NOT, signs and CASE. */
+    private static final int MAX_RECURSION = 4 * MAX_BRACKETS;
+
+    private static final int ORDINARY_RECURSION = 100;
+    private static final long LARGE_STACK_BYTES = 64 << 20;
+    /** All that reads a tree recurses through it, on an ordinary stack. */
+    private static final int MAX_HEIGHT = 250;
+    /** A higher expression becomes opaque, which leaves room for the queries around it. */
+    private static final int MAX_EXPRESSION_HEIGHT = 200;
+
     private static final Token END = new Token(Token.Kind.PUNCTUATION, "", 0);
     private static final List<String> SQLITE_OPERATORS =
             List.of("->>", "->", "||", "<<", ">>", "<=", ">=", "<>", "==", "!=");
@@ -45,6 +61,7 @@ final class TokenStream {
 
     private final IdentityHashMap<Node, SqlTree.Span> spans = new IdentityHashMap<>();
     private final IdentityHashMap<Node, Integer> heights = new IdentityHashMap<>();
+    private final Set<String> quotedNames = new HashSet<>();
     private int position;
     private int depth;
 
@@ -60,6 +77,7 @@ final class TokenStream {
                 throw new Failure("the statement holds a zero byte");
             } else if (token.isAny("(", "[")) {
                 open.push(tokens.size());
+                requireShallow(open.size(), MAX_BRACKETS);
             } else if (token.isAny(")", "]")) {
                 if (open.isEmpty() || !tokens.get(open.element()).is(token.is(")") ? "(" : "[")) {
                     throw new Failure("syntax error: \"" + token.text() + "\" closes nothing");
@@ -76,7 +94,7 @@ final class TokenStream {
         }
     }
 
-    /** SQLite has a fixed set of operators, so a run such as {@code ||-} is several of them. */
+    /** SQLite has a fixed set of operators, so a run such as {@code ||-} is several of them. Its {@code ?1} is one token. */
     private void add(Token token) {
         if (token.kind() == Token.Kind.OPERATOR && isSqlite()) {
             for (int start = token.start();
@@ -89,9 +107,19 @@ final class TokenStream {
                         .orElse(sql.substring(from, from + 1));
                 tokens.add(new Token(symbol.equals("?") ? Token.Kind.PLACEHOLDER : Token.Kind.OPERATOR, symbol, from));
             }
+        } else if (isSqlite() && token.kind() == Token.Kind.NUMBER && sql.startsWith("?", token.start() - 1)) {
+            tokens.set(tokens.size() - 1, new Token(Token.Kind.PLACEHOLDER, "?" + token.text(), token.start() - 1));
         } else if (token.kind() != Token.Kind.COMMENT && token.kind() != Token.Kind.UNCLOSED) {
             tokens.add(token);
+            if (token.kind() == Token.Kind.QUOTED_NAME) {
+                quotedNames.add(dialect.stored(token.name()));
+            }
         }
+    }
+
+    /** Whether the name stands in quotes anywhere in the text. */
+    boolean hasQuotedName(String name) {
+        return quotedNames.contains(name);
     }
 
     Dialect dialect() {
@@ -193,6 +221,11 @@ final class TokenStream {
         return peek().isName() || (isSqlite() && peek().text().startsWith("'"));
     }
 
+    /** Whether the next word ends an item of a select list, so that even a keyword can only be its alias. */
+    boolean seesLastWordOfItem() {
+        return peek(1).isAny(",", ")", "from", "");
+    }
+
     /** An identifier, as the catalog stores it. */
     String name() {
         require(seesName());
@@ -237,11 +270,23 @@ final class TokenStream {
 
     /** Every recursion of the grammar passes through here. */
     <T> T nested(Supplier<T> content) {
-        requireShallow(++depth);
+        requireShallow(++depth, MAX_RECURSION);
         try {
-            return content.get();
+            return depth == ORDINARY_RECURSION ? onLargeStack(content) : content.get();
         } finally {
             depth--;
+        }
+    }
+
+    /** Waits while another thread reads the content, since 500 levels of brackets do not fit on an ordinary stack. */
+    private static <T> T onLargeStack(Supplier<T> content) {
+        try {
+            return CompletableFuture.supplyAsync(
+                            content, task -> new Thread(null, task, "parser", LARGE_STACK_BYTES).start())
+                    .join();
+        } catch (CompletionException failed) {
+            Throwables.throwIfUnchecked(requireNonNull(failed.getCause()));
+            throw failed;
         }
     }
 
@@ -265,11 +310,15 @@ final class TokenStream {
 
     /** Records that the node was read from the start up to here, unless it has a span already. */
     <T extends Node> T spanning(int start, T node) {
-        requireShallow(height(node));
+        requireShallow(height(node), MAX_HEIGHT);
         if (start < position) {
             spans.putIfAbsent(node, new SqlTree.Span(at(start).start(), peek(-1).end()));
         }
         return node;
+    }
+
+    boolean isTooHigh(Expr expr) {
+        return height(expr) > MAX_EXPRESSION_HEIGHT;
     }
 
     private int height(Node node) {
@@ -281,9 +330,9 @@ final class TokenStream {
         return height;
     }
 
-    private static void requireShallow(int levels) {
-        if (levels > MAX_DEPTH) {
-            throw new Failure("the statement is nested more than " + MAX_DEPTH + " deep");
+    private static void requireShallow(int levels, int limit) {
+        if (levels > limit) {
+            throw new Failure("the statement is nested more than " + limit + " deep");
         }
     }
 

@@ -156,7 +156,7 @@ class RewriteProposerTest {
                 NOT_IN + " ORDER BY id FETCH FIRST 1 ROW WITH TIES",
                 NOT_IN.replace("orders", "orders TABLESAMPLE SYSTEM (1)"),
                 "WITH gone AS (DELETE FROM tickets RETURNING id) " + NOT_IN,
-                NOT_IN + " AND id = " + "(".repeat(400) + "1 + ".repeat(3000) + "1" + ")".repeat(400),
+                NOT_IN + " AND id = " + "(".repeat(501) + "1 + ".repeat(3000) + "1" + ")".repeat(501),
                 NOT_IN + " AND " + "NOT ".repeat(5000) + "TRUE",
                 NOT_IN + " UNION SELECT 1".repeat(3000));
     }

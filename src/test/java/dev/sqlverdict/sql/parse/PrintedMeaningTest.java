@@ -59,9 +59,12 @@ class PrintedMeaningTest {
 
         assertThat(parsed.root().all(Opaque.class).isEmpty() || sql.contains("ON CONFLICT ("))
                 .isEqualTo(!title.startsWith("opaque"));
-        assertThat(bound.problems()).hasSize(title.startsWith("unresolved") ? 1 : 0);
+        // A problem keeps a statement from being rewritten. After an inexact one, the bound tree means something else.
+        boolean inexact = title.startsWith("inexact");
+        assertThat(bound.problems()).hasSize(inexact || title.startsWith("unresolved") ? 1 : 0);
         assertThat(SqlParser.statement(printed, dialect).root()).isEqualTo(parsed.root());
-        for (String text : List.of(printed, SqlPrinter.print(bound.query().orElseThrow(), dialect))) {
+        String printedBound = SqlPrinter.print(bound.query().orElseThrow(), dialect);
+        for (String text : inexact ? List.of(printed) : List.of(printed, printedBound)) {
             assertThat(effect(dialect, text)).as(text).isEqualTo(effect(dialect, sql));
         }
     }

@@ -1,6 +1,5 @@
 package dev.sqlverdict.sql.parse;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,6 +19,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SqlParserTest {
     private static SqlTree parse(String sql) {
@@ -110,39 +110,96 @@ class SqlParserTest {
                 .containsExactly("syntax error: \"(\" is never closed");
     }
 
-    @Test
-    void refusesDeepNestingAndHandlesAllThatItAccepts() {
-        Catalog empty = new Catalog(Map.of(), List.of());
-        for (String form : List.of(
-                "(%s)",
-                "NOT %s",
-                "%s + 1",
-                "f(%s)",
-                "(SELECT %s)",
-                "%s::int",
-                "(%s)[1]",
-                "CASE WHEN a THEN %s END",
-                "EXISTS (SELECT 1 FROM (SELECT %s) s)",
-                "(WITH c AS (SELECT %s) TABLE c)")) {
-            String accepted = "a";
-            for (int depth = 0;
-                    depth < 1000
-                            && SqlParser.statementOrOpaque("SELECT " + form.formatted(accepted), Dialect.POSTGRESQL)
-                                    .problems()
-                                    .isEmpty();
-                    depth++) {
-                accepted = form.formatted(accepted);
-            }
-            String tooDeep = "SELECT " + form.formatted(accepted);
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+        (; ); 500
+        (; OR a); 500
+        (a AND; ); 500
+        (; + 1); 500
+        f(; ); 500
+        (SELECT; ); 500
+        (; )[1]; 500
+        EXISTS (SELECT 1 FROM (SELECT; ) s); 250
+        (WITH c AS (SELECT; ) SELECT 1); 250
+        NOT; ''; 1000
+        CASE WHEN a THEN; END; 1000
+        ''; + 1; 5000
+        ''; || a; 5000
+        ''; ::int; 5000
+        """)
+    void readsBindsAndPrintsDeepExpressions(String before, String after, int deepest) {
+        for (int depth : List.of(65, 195, deepest)) {
+            String sql = "SELECT " + (before + " ").repeat(depth) + "a" + (" " + after).repeat(depth);
+            Query bound = Binder.bind(parse(sql), new Catalog(Map.of(), List.of()))
+                    .query()
+                    .orElseThrow();
 
-            assertThatThrownBy(() -> parse(tooDeep), form).hasMessageContaining("nested more than");
-            assertThat(SqlPrinter.print(
-                            Binder.bind("SELECT " + accepted, empty).query().orElseThrow()))
-                    .as(form)
-                    .contains("a");
-            assertThat(parse("SELECT " + accepted).root())
-                    .isEqualTo(parse("SELECT " + accepted).root());
+            assertThat(withoutGrouping(SqlPrinter.print(bound))).isEqualTo(withoutGrouping(sql));
+            assertThat(parse(sql).root().equals(parse(sql).root())).isTrue();
         }
+    }
+
+    /** Also without the numbers that tell CTEs of one name apart. */
+    private static String withoutGrouping(String sql) {
+        return sql.replaceAll("[\\s()]|_\\d+", "");
+    }
+
+    @Test
+    void keepsTheConditionsOfAnOrmThatNestsThemFiveHundredDeep() {
+        String condition = "(".repeat(500) + "a = 0" + " OR a = 1)".repeat(500);
+
+        assertThat(SqlParser.expression(condition, Dialect.SQLITE).disjuncts()).hasSize(501);
+        assertThatThrownBy(() -> SqlParser.expression("(" + condition + ")", Dialect.SQLITE))
+                .hasMessage("the statement is nested more than 500 deep");
+    }
+
+    @Test
+    void aStatementThatIsTooHighForATreeIsOpaque() {
+        for (String sql : List.of(
+                "SELECT 0" + " UNION ALL SELECT 1".repeat(5000),
+                "SELECT * FROM (".repeat(500) + "SELECT 1" + ") s".repeat(500),
+                "SELECT " + "NOT ".repeat(5000) + "a")) {
+            SqlTree tree = Binder.bind(sql, new Catalog(Map.of(), List.of()));
+
+            assertThat(tree.root()).isInstanceOf(Opaque.class);
+            assertThat(tree.problems()).singleElement().asString().contains("nested more than");
+        }
+    }
+
+    /** The syntax of newer servers, which the tests' own may lack. Each text is in the printer's spelling. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT a AT LOCAL, 1_000.5, 0x1F, 0b1_0 FROM t WHERE d IS JSON OBJECT WITH UNIQUE KEYS",
+                "SELECT JSON_OBJECT('k': a), JSON_ARRAYAGG(a NULL ON NULL) FILTER (WHERE a > 0) OVER () FROM t",
+                "SELECT j.k FROM t, JSON_TABLE(d, '$[*]' COLUMNS (k int PATH '$.k')) j",
+                "UPDATE t SET a = 1 RETURNING WITH (OLD AS was, NEW AS now) was.a, now.*",
+                "UPDATE t SET a = 1 RETURNING old.a, new.a",
+                "MERGE INTO t USING u ON u.id = t.id WHEN NOT MATCHED BY SOURCE THEN DELETE RETURNING merge_action(), t.*",
+                "SELECT s FROM lines WHERE ?| s OR ?- s"
+            })
+    void printsRecentSyntaxAsItWasWritten(String sql) {
+        assertThat(SqlPrinter.print((Query) parse(sql).root()).replaceAll("\\s+", " "))
+                .isEqualTo(sql);
+    }
+
+    @Test
+    void readsSelectIntoAsTheTableThatItMakes() {
+        assertThat(parse("SELECT a INTO TEMP n FROM t UNION SELECT 1").root())
+                .isEqualTo(parse("CREATE TEMP TABLE n AS SELECT a FROM t UNION SELECT 1")
+                        .root());
+    }
+
+    @Test
+    void aWholeNumberInAnyNotationIsAPosition() {
+        assertThat(parse("SELECT a, b FROM t ORDER BY 0x2, 0_1").root())
+                .isEqualTo(parse("SELECT a, b FROM t ORDER BY 2, 1").root());
+    }
+
+    @Test
+    void refusesOpaqueSyntaxThatNeedsAWindowClause() {
+        assertThatThrownBy(() -> parse("SELECT JSON_ARRAYAGG(a NULL ON NULL) OVER w FROM t WINDOW w AS ()"))
+                .hasMessageStartingWith("syntax error");
     }
 
     @Test

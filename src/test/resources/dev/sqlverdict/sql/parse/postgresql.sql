@@ -48,3 +48,39 @@ SELECT id FROM t WHERE ctid = '(0,1)';
 
 -- name: SQLite's keywords are names
 SELECT indexed.a AS glob FROM t indexed ORDER BY id;
+
+-- name: a subscript of an element
+SELECT ((ARRAY[point(a, id)])[1])[1] FROM t ORDER BY id;
+
+-- name: keywords as bare aliases
+SELECT a and, b like, id when, a + 1 is FROM t ORDER BY id;
+
+-- name: grouping sets without their duplicates
+SELECT a, b, count(*) FROM t GROUP BY DISTINCT ROLLUP (a, b), ROLLUP (a) ORDER BY 1, 2, 3;
+
+-- name: an argument by name in the old spelling
+SELECT make_interval(days := a) FROM t ORDER BY id;
+
+-- name: the fields of an unnested composite value
+SELECT * FROM unnest(ARRAY[(1, 2, 'x')::t]) r;
+
+-- name: columns that take their names from syntax
+SELECT "array", "row", timezone FROM (SELECT ARRAY[a], (a, id), timestamp '2020-01-01' AT TIME ZONE 'UTC' FROM t) s ORDER BY 2;
+
+-- name: a target with the name of a CTE
+WITH t AS (SELECT 9 AS id, 9 AS a) INSERT INTO t SELECT * FROM t;
+
+-- name: unresolved alias of USING
+SELECT t.a FROM t JOIN u USING (id) AS shared ORDER BY 1;
+
+-- name: inexact alias of a join that merges columns
+SELECT * FROM (t JOIN u USING (id)) j ORDER BY 1;
+
+-- name: inexact sample whose size is an outer column
+SELECT n FROM (VALUES (0), (100)) p (share), LATERAL (SELECT count(*) AS n FROM t TABLESAMPLE SYSTEM (share)) s ORDER BY n;
+
+-- name: unresolved system column beside a function with unknown columns
+SELECT count(*) FROM regexp_matches('a', 'a') m, t WHERE ctid = '(0,1)';
+
+-- name: opaque element of a column as a target
+UPDATE w SET cells[2] = 7 RETURNING cells;

@@ -30,3 +30,39 @@ INSERT INTO t DEFAULT VALUES;
 
 -- name: unresolved row number
 SELECT rowid FROM t;
+
+-- name: a call is not named after its function
+SELECT length(b) FROM (SELECT b, -id AS length FROM t) s ORDER BY length;
+
+-- name: a column that is named by its text
+SELECT s."max(a)+1" FROM (SELECT max(a)+1 FROM t) s;
+
+-- name: sorting by a subquery's column that has no name
+SELECT * FROM (SELECT -id FROM t) s, u ORDER BY 1, +2;
+
+-- name: sorting by a merged column
+SELECT id, c FROM t JOIN u USING (id) ORDER BY 1 DESC;
+
+-- name: the words of a join in any order
+SELECT t.id, u.c FROM t OUTER LEFT NATURAL JOIN u LEFT RIGHT JOIN v ON v.id = t.id + 2 ORDER BY 1, 2;
+
+-- name: one table in parentheses
+SELECT x.c FROM t JOIN (u) AS x ON x.t_id = t.id ORDER BY 1;
+
+-- name: RETURNING sees only the target
+UPDATE t SET a = c FROM u WHERE u.id = t.id RETURNING *, 1;
+
+-- name: a numbered placeholder and a number with underscores
+SELECT coalesce(?1, 1_000) FROM t;
+
+-- name: window and over as aliases
+SELECT max(a) over FROM t window, u;
+
+-- name: unresolved natural join with a function
+SELECT count(*) FROM json_each('[1, 2]') NATURAL JOIN t;
+
+-- name: unresolved join in parentheses that merges columns
+SELECT u.* FROM v JOIN (t LEFT JOIN u USING (id)) ON t.id = v.id ORDER BY 1;
+
+-- name: unresolved collation of an alias
+SELECT -id AS b FROM t ORDER BY b COLLATE NOCASE;
