@@ -160,13 +160,15 @@ final class Moments {
                                 ORIGIN.plusHours(number)));
     }
 
-    /** The anchor moved both ways by each constant that could be an interval or a number of days. */
+    /** The anchor moved both ways by each constant that could be an interval, a number of days or an age in years. */
     private static Stream<LocalDateTime> shifted(LocalDateTime anchor, Hint hint) {
         return hint.leading().stream()
                 .map(constant -> SPAN.matcher(Ascii.toLowerCase(constant)))
                 .filter(span -> span.matches() && hint.uses("+", "-", "age"))
                 .flatMap(span -> {
-                    ChronoUnit unit = UNITS.getOrDefault(Ascii.truncate(span.group(2), 3, ""), ChronoUnit.DAYS);
+                    ChronoUnit unit = UNITS.getOrDefault(
+                            Ascii.truncate(span.group(2), 3, ""),
+                            span.group(2).isEmpty() && hint.uses("year") ? ChronoUnit.YEARS : ChronoUnit.DAYS);
                     long amount = Long.parseLong(span.group(1));
                     return Stream.of(anchor.plus(amount, unit), anchor.minus(amount, unit));
                 })

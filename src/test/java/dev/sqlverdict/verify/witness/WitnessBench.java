@@ -15,6 +15,7 @@ import dev.sqlverdict.postgres.scratch.PostgresScratch;
 import dev.sqlverdict.testing.TestDatabase;
 import dev.sqlverdict.verify.result.ResultComparer;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -22,6 +23,9 @@ import java.util.regex.Pattern;
 
 /** An empty database of some schema, with a witness search on it. */
 public final class WitnessBench implements AutoCloseable {
+    /** Fixed, so that a seed gives the same databases on any day. */
+    private static final Instant MOMENT = Instant.parse("2026-01-14T10:00:00Z");
+
     private static final Pattern CLOCK = Pattern.compile("-- Write TIMESTAMPTZ '(.*?)'");
 
     private final TestDatabase database;
@@ -33,7 +37,7 @@ public final class WitnessBench implements AutoCloseable {
         try (Session session = database.logins().owner().open()) {
             catalog = CatalogReader.read(session);
         }
-        scratch = new PostgresScratch(database.logins(), catalog);
+        scratch = new PostgresScratch(database.logins(), catalog, MOMENT, false);
     }
 
     public Comparison compare(Call original, Call rewritten, long seed) {

@@ -18,6 +18,10 @@ SELECT id FROM orders WHERE extract(year FROM due) = extract(isoyear FROM now())
 SELECT id FROM orders WHERE placed > now() - interval '1 day';
 SELECT id FROM orders WHERE placed > now() - interval '24 hours';
 
+-- name: different_before_the_birthday
+SELECT id FROM orders WHERE extract(year FROM age(due)) >= 18;
+SELECT id FROM orders WHERE extract(year FROM current_date) - extract(year FROM due) >= 18;
+
 -- name: different_weekend_only
 SELECT id FROM orders WHERE due = 'tomorrow' AND extract(isodow FROM clock_timestamp()) < 7;
 SELECT id FROM orders WHERE due = current_date + 1;
