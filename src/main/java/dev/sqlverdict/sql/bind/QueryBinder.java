@@ -129,14 +129,8 @@ record QueryBinder(Binder binder) {
         List<Item> aliases = binder.isSqlite() ? items : List.of();
         Mapper afterGrouping = binder.in(grouped.withAliases(aliases));
         UnaryOperator<Expr> sortKey = key -> {
-            if (binder.isSqlite()
-                    && key instanceof Expr.Infix collated
-                    && collated.is(Operator.COLLATE)
-                    && position(collated.left(), names)
-                            .filter(index -> !items.get(index)
-                                    .equals(Item.of(items.get(index).expr())))
-                            .isPresent()) {
-                binder.report("a key gives a collation to an alias");
+            if (hidesResultColumn(key, items)) {
+                binder.report("a key holds the alias or number of a result column");
             }
             return position(key, names).map(index -> items.get(index).expr()).orElseGet(() -> afterGrouping.on(key));
         };
@@ -156,6 +150,23 @@ record QueryBinder(Binder binder) {
                 groupBy,
                 afterGrouping.on(select.having()),
                 page(select.page(), empty, sortKey));
+    }
+
+    /** PostgreSQL also follows numbers within grouping sets, and SQLite an alias under a sign or a collation. */
+    private boolean hidesResultColumn(Expr key, List<Item> items) {
+        if (!binder.isSqlite()) {
+            return Functions.isGroupingSet(key)
+                    && key.children().stream()
+                            .anyMatch(part -> part instanceof Expr inner
+                                    && (inner instanceof Constant || hidesResultColumn(inner, items)));
+        }
+        boolean wraps = key instanceof Expr.Prefix || (key instanceof Expr.Infix infix && infix.is(Operator.COLLATE));
+        return wraps
+                && key.children().get(0) instanceof ColumnName name
+                && name.relation() == null
+                && items.stream()
+                        .anyMatch(item ->
+                                item.name().equals(name.name()) && !item.name().equals(Item.nameOf(item.expr())));
     }
 
     private List<Item> items(List<Item> parsed, NameScope scope) {

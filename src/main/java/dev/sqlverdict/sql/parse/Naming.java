@@ -84,6 +84,15 @@ record Naming(
         return name != null ? name : outer == null ? "" : outer.name(relation);
     }
 
+    /** What the relation of this level that was written under the name is called now. */
+    String renamed(String written) {
+        return names.keySet().stream()
+                .filter(relation -> relation.name().equals(written))
+                .findFirst()
+                .map(this::name)
+                .orElse(written);
+    }
+
     /** Whether the column's bare name finds it and nothing else. */
     boolean finds(Ref ref) {
         List<Relation> owners = owners(ref.name());

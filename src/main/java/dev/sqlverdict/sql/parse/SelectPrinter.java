@@ -8,6 +8,7 @@ import dev.sqlverdict.sql.ast.Expr.ColumnName;
 import dev.sqlverdict.sql.ast.Expr.Constant;
 import dev.sqlverdict.sql.ast.Expr.Ref;
 import dev.sqlverdict.sql.ast.Field;
+import dev.sqlverdict.sql.ast.FromItem;
 import dev.sqlverdict.sql.ast.Item;
 import dev.sqlverdict.sql.ast.Relation;
 import dev.sqlverdict.sql.ast.Select;
@@ -43,15 +44,13 @@ final class SelectPrinter {
     }
 
     List<String> items() {
+        List<Relation> all = Lists.transform(FromItem.withNested(select.from()), FromItem::relation);
         List<String> printed = new ArrayList<>();
         for (int index = 0; index < select.items().size(); index++) {
             Item item = select.items().get(index);
-            if (item.starred()
-                    && item.expr() instanceof Ref ref
-                    && !ref.qualified()
-                    && starCovers(index, select.relations()) > 0) {
+            if (item.starred() && item.expr() instanceof Ref ref && !ref.qualified() && starCovers(index, all) > 0) {
                 printed.add("*");
-                index += starCovers(index, select.relations()) - 1;
+                index += starCovers(index, all) - 1;
             } else if (item.starred()
                     && item.expr() instanceof Ref ref
                     && starCovers(index, List.of(ref.relation())) > 0) {

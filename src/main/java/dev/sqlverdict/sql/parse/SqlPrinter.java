@@ -2,6 +2,7 @@ package dev.sqlverdict.sql.parse;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.ast.Dml;
@@ -169,7 +170,11 @@ public final class SqlPrinter {
                 .map(lock -> Layout.words(
                         "FOR",
                         lock.strength(),
-                        lock.relations().isEmpty() ? "" : "OF " + Quoting.identifiers(lock.relations()),
+                        lock.relations().isEmpty()
+                                ? ""
+                                : "OF "
+                                        + Quoting.identifiers(
+                                                Lists.transform(lock.relations(), expressions.naming()::renamed)),
                         lock.waiting()))
                 .collect(joining(" "));
         return Layout.lines(ExpressionPrinter.orderBy(page.order(), key), cut, locks);

@@ -51,3 +51,6 @@ UPDATE t AS x SET (a, b) = (u.c, 'n'), id = x.id + 10 FROM u WHERE u.id = x.id R
 
 -- name: a delete
 DELETE FROM u WHERE t_id IN (SELECT id FROM v) RETURNING *;
+
+-- name: a star over a join in parentheses
+SELECT * FROM t LEFT JOIN (u JOIN (SELECT 5 AS k) s ON k = c) ON t_id = t.id ORDER BY 1;

@@ -84,3 +84,9 @@ SELECT count(*) FROM regexp_matches('a', 'a') m, t WHERE ctid = '(0,1)';
 
 -- name: opaque element of a column as a target
 UPDATE w SET cells[2] = 7 RETURNING cells;
+
+-- name: a lock on a relation that must be renamed
+SELECT id FROM t WHERE id IN (SELECT t.id FROM u t WHERE c > a FOR UPDATE OF t) ORDER BY id;
+
+-- name: unresolved numbers in a grouping set
+SELECT a, b, count(*) FROM t GROUP BY ROLLUP (1, 2) ORDER BY 1, 2, 3;

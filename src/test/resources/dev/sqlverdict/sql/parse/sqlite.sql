@@ -66,3 +66,6 @@ SELECT u.* FROM v JOIN (t LEFT JOIN u USING (id)) ON t.id = v.id ORDER BY 1;
 
 -- name: unresolved collation of an alias
 SELECT -id AS b FROM t ORDER BY b COLLATE NOCASE;
+
+-- name: inexact sign before the alias of a number
+SELECT 2 AS k, a FROM t ORDER BY +k, id DESC;
