@@ -1,21 +1,28 @@
 package dev.sqlverdict.analysis;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
+import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.sql.ast.Dml;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.ColumnName;
 import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Prefix;
 import dev.sqlverdict.sql.ast.Expr.Ref;
 import dev.sqlverdict.sql.ast.Expr.Row;
 import dev.sqlverdict.sql.ast.Expr.Subquery;
 import dev.sqlverdict.sql.ast.Field;
+import dev.sqlverdict.sql.ast.FromItem;
 import dev.sqlverdict.sql.ast.Node;
 import dev.sqlverdict.sql.ast.Operator;
 import dev.sqlverdict.sql.ast.Page;
 import dev.sqlverdict.sql.ast.Query;
 import dev.sqlverdict.sql.ast.Select;
 import dev.sqlverdict.sql.ast.SetOperation;
+import dev.sqlverdict.sql.ast.Types;
 import dev.sqlverdict.sql.ast.ValuesList;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,13 +59,44 @@ public record PlaceholderUse(
         ASSIGNED,
         LIMIT,
         OFFSET,
-        OTHER
+        OTHER;
+
+        public boolean isLowerBound() {
+            return this == AT_LEAST || this == ABOVE;
+        }
+
+        public boolean isBound() {
+            return isLowerBound() || this == AT_MOST || this == BELOW;
+        }
+
+        /** For a bound, the same one seen from the other side. */
+        public Role mirrored() {
+            return switch (this) {
+                case AT_LEAST -> AT_MOST;
+                case ABOVE -> BELOW;
+                case AT_MOST -> AT_LEAST;
+                case BELOW -> ABOVE;
+                default -> this;
+            };
+        }
+
+        /** The role under a NOT. */
+        private Role negated() {
+            return switch (this) {
+                case EQUAL, SEARCH -> EXCLUDE;
+                case AT_LEAST -> BELOW;
+                case ABOVE -> AT_MOST;
+                case AT_MOST -> ABOVE;
+                case BELOW -> AT_LEAST;
+                default -> this;
+            };
+        }
     }
 
     private static final Map<String, Role> BOUNDS =
             Map.of(">=", Role.AT_LEAST, ">", Role.ABOVE, "<=", Role.AT_MOST, "<", Role.BELOW);
     private static final Set<String> SEARCHES =
-            Set.of("@>", "<@", "&&", "?", "?|", "?&", "@@", "@?", "<%", "%>", "<->", "<<=", ">>=");
+            Set.of("@>", "<@", "&&", "?", "?|", "?&", "@@", "@?", "<%", "%>", "<->", "<=>", "<#>", "<<=", ">>=");
 
     /**
      * Every use in a parsed or bound tree, each by the innermost construct that gives it a role. Placeholders within unknown syntax or
@@ -69,9 +107,26 @@ public record PlaceholderUse(
         for (Node node : root.all(Node.class)) {
             of(node).forEach(use -> uses.put(use.placeholder, use));
         }
+        for (Prefix not : root.all(Prefix.class)) {
+            if (not.operator().equals(Operator.NOT)) {
+                not.here(Constant.class)
+                        .forEach(each -> uses.computeIfPresent(
+                                each,
+                                (key, use) -> new PlaceholderUse(
+                                        key, use.role.negated(), use.value, use.operand, use.operator)));
+            }
+        }
         return root.all(Constant.class).stream()
                 .filter(Constant::isPlaceholder)
                 .map(each -> uses.getOrDefault(each, new PlaceholderUse(each, Role.OTHER, each, null, null)))
+                .toList();
+    }
+
+    /** The placeholders in a part of a tree, from left to right. */
+    public static List<String> placeholdersIn(Node node) {
+        return node.all(Constant.class).stream()
+                .filter(Constant::isPlaceholder)
+                .map(Constant::sql)
                 .toList();
     }
 
@@ -89,6 +144,12 @@ public record PlaceholderUse(
             return write.actions().stream()
                     .flatMap(action -> Stream.ofNullable(action.inserted()))
                     .flatMap(rows -> inserted(rows, write));
+        } else if (node instanceof Infix similar
+                && similar.is(Operator.MODULO)
+                && Types.isText(Types.of(similar.left()))) {
+            return readsRow(similar.right())
+                    ? Stream.empty()
+                    : within(similar.right(), Role.SEARCH, similar.left(), similar.operator());
         }
         return node instanceof Expr condition
                 ? Restriction.readings(condition).stream().flatMap(PlaceholderUse::compared)
@@ -131,9 +192,25 @@ public record PlaceholderUse(
     }
 
     private static Stream<PlaceholderUse> inserted(Dml.NewRows inserted, Dml write) {
-        List<? extends Expr> columns =
-                inserted.columns().isEmpty() ? write.target().relation().columns() : inserted.columns();
-        return Stream.ofNullable(inserted.rows()).flatMap(PlaceholderUse::rows).flatMap(row -> assigned(columns, row));
+        return Stream.ofNullable(inserted.rows())
+                .flatMap(PlaceholderUse::rows)
+                .flatMap(row -> assigned(
+                        inserted.columns().isEmpty() ? filledBy(row, write.target()) : inserted.columns(), row));
+    }
+
+    /** The columns that a row fills by position. It skips a generated column unless it gives that DEFAULT. */
+    private static List<Expr> filledBy(List<Expr> row, FromItem target) {
+        List<Expr> columns = new ArrayList<>();
+        for (Ref column : target.relation().columns()) {
+            boolean generated = target.table()
+                    .flatMap(table -> table.column(column.name()))
+                    .filter(Column::generated)
+                    .isPresent();
+            if (!generated || Constant.DEFAULT.equals(Iterables.get(row, columns.size(), null))) {
+                columns.add(column);
+            }
+        }
+        return columns;
     }
 
     private static Stream<List<Expr>> rows(Query query) {

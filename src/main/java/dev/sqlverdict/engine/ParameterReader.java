@@ -1,5 +1,6 @@
 package dev.sqlverdict.engine;
 
+import dev.sqlverdict.analysis.PlaceholderUse.Role;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.Table;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells what a statement's placeholders are for, and reads rows that could fill them. It never runs the statement. */
 public interface ParameterReader {
-    /** Throws a {@code Failure} if the statement cannot be planned. */
+    /** Throws a {@code Failure} if the database rejects the statement. */
     Parameters read(String sql);
 
     /**
@@ -66,29 +67,6 @@ public interface ParameterReader {
                     && placeholder.equals(use.placeholder)
                     && role == use.role
                     && operand.equals(use.operand);
-        }
-    }
-
-    /** What the placeholder asks of the operand. */
-    enum Role {
-        EQUAL,
-        /** A pattern, or a part of a document, an array or a text. */
-        SEARCH,
-        /** The opposite of either. */
-        EXCLUDE,
-        AT_LEAST,
-        ABOVE,
-        AT_MOST,
-        BELOW,
-        /** To be written to it. */
-        ASSIGNED;
-
-        public boolean isLowerBound() {
-            return this == AT_LEAST || this == ABOVE;
-        }
-
-        public boolean isBound() {
-            return isLowerBound() || this == AT_MOST || this == BELOW;
         }
     }
 

@@ -89,6 +89,11 @@ public final class Script {
         return new Script(new StringReader(text), true, Integer.MAX_VALUE).statements();
     }
 
+    /** Whether a server could take the text for more than one statement, because it has a semicolon outside strings and comments. */
+    public static boolean hasSemicolon(String text) {
+        return Lexer.code(text).stream().anyMatch(token -> token.is(";"));
+    }
+
     /** The statements that are left, without psql commands and rows. */
     public List<Entry> statements() {
         return Stream.generate(this::next)

@@ -5,6 +5,7 @@ import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.ReadOnly;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
@@ -99,7 +100,8 @@ public final class StatStatements {
             String sql = statement.has(0, "explain")
                     ? row.sql()
                     : Envelope.contents(statement.slice(0, statement.find(";")));
-            return new Occurrence(sql, PageSize.of(Phrase.of(sql), row.calls(), row.rows()), Occurrence.NO_LINE);
+            return new Occurrence(
+                    sql, PageSize.of(sql, Dialect.POSTGRESQL, row.calls(), row.rows()), Occurrence.NO_LINE);
         } catch (Failure unbalanced) {
             return new Occurrence(row.sql(), Map.of(), Occurrence.NO_LINE);
         }

@@ -7,24 +7,21 @@ import dev.sqlverdict.sql.Resource;
 import java.util.Optional;
 import java.util.UUID;
 
-/** SQL for the values that a placeholder could have so that it matches {@link #VALUE}. Each gives a text array. */
+/** SQL for the values that a placeholder could have so that it matches {@code :value}, the operand in one row. Each gives a text array. */
 final class Candidates {
-    /** The operand's value in one row. */
-    static final String VALUE = "drawn_value";
-
-    static final String ITSELF = "ARRAY[drawn_value::text]";
-    static final String LIST_OF_ITSELF = "ARRAY[ARRAY[drawn_value]::text]";
+    static final String ITSELF = "ARRAY[(:value)::text]";
+    static final String LIST_OF_ITSELF = "ARRAY[ARRAY[(:value)]::text]";
 
     /** A list of up to three values, from this row and the next. */
     static final String LIST =
-            "ARRAY[array_remove(ARRAY[drawn_value, lead(drawn_value) OVER (), lead(drawn_value, 2) OVER ()], NULL)::text]";
+            "ARRAY[array_remove(ARRAY[(:value), lead(:value) OVER (), lead(:value, 2) OVER ()], NULL)::text]";
 
     private static final String WORDS =
-            "regexp_split_to_table(left(drawn_value::text, 200), '[^[:alnum:]]+') part WHERE length(part) >= 3";
-    private static final String PREFIXES = "generate_series(2, 24, 2) size, left(drawn_value::text, size) part";
-    private static final String ELEMENTS = "unnest(drawn_value) part WHERE part IS NOT NULL";
+            "regexp_split_to_table(left(:value::text, 200), '[^[:alnum:]]+') part WHERE length(part) >= 3";
+    private static final String PREFIXES = "generate_series(2, 24, 2) size, left(:value::text, size) part";
+    private static final String ELEMENTS = "unnest(:value) part WHERE part IS NOT NULL";
     private static final String KEYS =
-            "jsonb_object_keys(CASE jsonb_typeof(drawn_value) WHEN 'object' THEN drawn_value END) part";
+            "jsonb_object_keys(CASE jsonb_typeof(:value) WHEN 'object' THEN :value END) part";
 
     /** A character that would mean something in a LIKE pattern is matched by a wildcard. */
     private static final String PLAIN_PART = "regexp_replace(part, '[\\\\%!]', '_', 'g')";
@@ -42,8 +39,8 @@ final class Candidates {
         String words = parts(like ? "'%' || part || '%'" : "part", WORDS);
         String prefixes = parts(
                 like ? PLAIN_PART + " || '%'" : "'^' || regexp_replace(part, '[^[:alnum:] ]', '.', 'g')", PREFIXES);
-        return "CASE WHEN drawn_value::text ~ '[[:alnum:]]{3}'"
-                + (anywhere ? "" : " AND drawn_value::text ~ '\\S\\s+\\S+\\s+\\S'") + " THEN " + words + " ELSE "
+        return "CASE WHEN :value::text ~ '[[:alnum:]]{3}'"
+                + (anywhere ? "" : " AND :value::text ~ '\\S\\s+\\S+\\s+\\S'") + " THEN " + words + " ELSE "
                 + prefixes + " END";
     }
 
@@ -56,7 +53,7 @@ final class Candidates {
     }
 
     static String lexemes() {
-        return parts("part", "unnest(tsvector_to_array(drawn_value)) part WHERE part ~ '^[[:alnum:]]+$'");
+        return parts("part", "unnest(tsvector_to_array(:value)) part WHERE part ~ '^[[:alnum:]]+$'");
     }
 
     static String elements(boolean asArray) {
@@ -68,7 +65,7 @@ final class Candidates {
         return parts(
                 asArray ? "ARRAY[part]" : "part",
                 "(SELECT part FROM " + KEYS
-                        + " UNION ALL SELECT item #>> '{}' FROM jsonb_path_query(drawn_value, 'strict $[*] ? (@.type() == \"string\")', '{}', true) item) keys");
+                        + " UNION ALL SELECT item #>> '{}' FROM jsonb_path_query(:value, 'strict $[*] ? (@.type() == \"string\")', '{}', true) item) keys");
     }
 
     /** Documents of one scalar each, up to two levels deep, that the value contains. */
@@ -78,11 +75,11 @@ final class Candidates {
 
     /** A value inside a range. */
     static String point() {
-        return "array_remove(ARRAY[coalesce(lower(drawn_value), upper(drawn_value))::text], NULL)";
+        return "array_remove(ARRAY[coalesce(lower(:value), upper(:value))::text], NULL)";
     }
 
     static String upperEnd() {
-        return "array_remove(ARRAY[upper(drawn_value)::text], NULL)";
+        return "array_remove(ARRAY[upper(:value)::text], NULL)";
     }
 
     /** A value that no row has yet, for a unique column. */
@@ -93,8 +90,8 @@ final class Candidates {
                         + table.name().sql() + ") + row_number() OVER ())::text]");
             case TEXT ->
                 Optional.of(
-                        "ARRAY[overlay(drawn_value::text PLACING left(md5(drawn_value::text), least(8, length(drawn_value::text))) FROM 1)]");
-            case UUID -> Optional.of("ARRAY[md5(drawn_value::text)::uuid::text]");
+                        "ARRAY[overlay(:value::text PLACING left(md5(:value::text), least(8, length(:value::text))) FROM 1)]");
+            case UUID -> Optional.of("ARRAY[md5(:value::text)::uuid::text]");
             default -> Optional.empty();
         };
     }

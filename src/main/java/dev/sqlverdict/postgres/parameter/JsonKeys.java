@@ -1,65 +1,73 @@
 package dev.sqlverdict.postgres.parameter;
 
-import dev.sqlverdict.catalog.DataType;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.analysis.PlaceholderUse;
+import dev.sqlverdict.catalog.DataType.Family;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Resource;
+import dev.sqlverdict.sql.ast.Expr.Cast;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Types;
+import dev.sqlverdict.sql.parse.SqlPrinter;
+import dev.sqlverdict.workload.parameter.StandIns;
+import dev.sqlverdict.workload.parameter.StatementPlaceholders;
+import dev.sqlverdict.workload.parameter.TableExpression;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Chooses the keys in {@code document -> $1} and {@code document ->> $1} from those that the documents have. */
 final class JsonKeys {
     private static final String SCALARS = "'string', 'number', 'boolean'";
+    private static final Set<String> ARROWS = Set.of("->", "->>", "#>", "#>>");
 
+    private final StatementPlaceholders statement;
+    private final StandIns standIns;
     private final Sampler sampler;
     private final Set<String> chosen = new HashSet<>();
 
-    JsonKeys(Sampler sampler) {
+    JsonKeys(StatementPlaceholders statement, StandIns standIns, Sampler sampler) {
+        this.statement = statement;
+        this.standIns = standIns;
         this.sampler = sampler;
     }
 
     /** Sets their stand-ins, the innermost first. */
-    void choose(Phrase expression, MarkedPlan plan, StandIns standIns) {
-        choose(expression, SCALARS, plan, standIns);
+    void choose() {
+        choose(statement.traced(), SCALARS);
     }
 
-    /** The kinds are those of JSON value that the expression's surroundings can take. */
-    private void choose(Phrase phrase, String kinds, MarkedPlan plan, StandIns standIns) {
-        for (int index = 0; index < phrase.size(); index++) {
-            Phrase inner = phrase.inner(index);
-            if (!inner.isEmpty()) {
-                choose(inner, kinds(phrase.from(index + 1), phrase.size() == 1 ? kinds : SCALARS), plan, standIns);
-            }
-        }
-        int arrow =
-                Stream.of("->", "->>", "#>", "#>>").mapToInt(phrase::find).min().orElseThrow();
-        Optional<String> key = Markers.in(phrase.from(arrow + 1)).stream()
-                .findFirst()
-                .filter(placeholder ->
-                        standIns.family(placeholder) != DataType.Family.INTEGER && chosen.add(placeholder));
-        if (key.isPresent()) {
-            plan.resolve(phrase.slice(0, arrow))
-                    .flatMap(document -> sampler.first(Resource.text(JsonKeys.class, "key.sql")
-                            .formatted(
-                                    standIns.family(key.get()) == DataType.Family.ARRAY
-                                            ? "ARRAY[entry.key]"
-                                            : "entry.key",
-                                    Markers.fill(document.phrase(), standIns::constant),
-                                    sampler.sample(document.mentions().get(0), List.of()),
-                                    kinds)))
-                    .ifPresent(found -> standIns.set(key.get(), found));
+    /** The kinds are those of JSON value that the node's parent can take. */
+    private void choose(Node node, String kinds) {
+        node.children().forEach(child -> choose(child, kindsTakenBy(node)));
+        if (node instanceof Infix arrow && ARROWS.contains(arrow.operator().symbol())) {
+            PlaceholderUse.placeholdersIn(arrow.right()).stream()
+                    .findFirst()
+                    .filter(key -> standIns.family(key) != Family.INTEGER && chosen.add(key))
+                    .ifPresent(key -> statement
+                            .overTables(standIns.filled(arrow.left()))
+                            .ifPresent(document -> choose(key, document, kinds)));
         }
     }
 
-    private static String kinds(Phrase after, String otherwise) {
-        if (after.token(0).isAny("->", "->>", "@>", "?")) {
+    private void choose(String placeholder, TableExpression document, String kinds) {
+        String query = Resource.text(JsonKeys.class, "key.sql")
+                .formatted(
+                        standIns.family(placeholder) == Family.ARRAY ? "ARRAY[entry.key]" : "entry.key",
+                        SqlPrinter.print(document.expr(), Dialect.POSTGRESQL),
+                        Sampler.sample(document.tables().get(0), List.of()),
+                        kinds);
+        sampler.first(query).ifPresent(key -> standIns.set(placeholder, key));
+    }
+
+    private static String kindsTakenBy(Node parent) {
+        String symbol = parent instanceof Infix infix ? infix.operator().symbol() : "";
+        String type = parent instanceof Cast cast ? Types.of(cast) : "";
+        if (ARROWS.contains(symbol) || symbol.equals("@>") || symbol.equals("?")) {
             return "'object', 'array'";
-        } else if (after.has(0, "::")
-                && after.token(1).isAny("integer", "bigint", "smallint", "numeric", "real", "double")) {
+        } else if (Types.isExactNumber(type) || type.startsWith("float")) {
             return "'number'";
         }
-        return after.has(0, "::", "boolean") ? "'boolean'" : otherwise;
+        return type.equals("bool") ? "'boolean'" : SCALARS;
     }
 }

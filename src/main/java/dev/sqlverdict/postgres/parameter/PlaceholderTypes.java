@@ -2,92 +2,131 @@ package dev.sqlverdict.postgres.parameter;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
+import dev.sqlverdict.analysis.PlaceholderUse;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.postgres.catalog.Types;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.Edits;
 import dev.sqlverdict.sql.Placeholders;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.SqlTree;
+import dev.sqlverdict.sql.parse.SqlParser;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /**
  * The type of each placeholder. The server infers most. Where a normalised constant took its type with it, as in
  * {@code now() - $1} or {@code $1 + $2}, types are tried until the server accepts the statement.
- *
- * @param guessed those that the server could not infer
  */
-record PlaceholderTypes(Map<String, DataType> types, Set<String> guessed) {
+final class PlaceholderTypes {
     private static final List<String> GUESSES = List.of("numeric", "integer", "interval", "text");
     private static final int MAX_SUSPECTS = 6;
 
     /** An undefined function or operator, an ambiguous one, an indeterminate type, a mismatch. */
     private static final Set<String> TYPE_ERRORS = Set.of("42883", "42725", "42P18", "42804");
 
-    /** The statement's placeholders must be numbered from 1 without gaps. */
-    static PlaceholderTypes infer(Session session, Types known, String sql) {
-        Map<String, String> guesses = new HashMap<>();
-        Optional<StatementFailure> failure = prepare(session, sql, guesses);
-        while (failure.isPresent()) {
-            StatementFailure current = failure.get();
-            guesses.putAll(mend(session, sql, guesses, current).orElseThrow(() -> current));
-            failure = prepare(session, sql, guesses);
+    private final Session session;
+
+    /** The statement's own name for each placeholder of {@link #numbered}, in order. */
+    private final Map<String, String> originals = new LinkedHashMap<>();
+
+    /** The statement as PREPARE takes it: known values written in, and the other placeholders numbered from 1. */
+    private final SqlTree numbered;
+
+    private Map<String, String> guesses = Map.of();
+
+    PlaceholderTypes(Session session, SqlTree statement, Map<String, String> known) {
+        this.session = session;
+        String sql = withoutNullTests(statement);
+        Map<String, String> replacements = new HashMap<>();
+        for (String placeholder : Placeholders.of(sql)) {
+            String number = "$" + (originals.size() + 1);
+            replacements.put(placeholder, " " + known.getOrDefault(placeholder, number));
+            if (!known.containsKey(placeholder)) {
+                originals.put(number, placeholder);
+            }
         }
-        session.execute(preparation(sql, guesses));
+        numbered = SqlParser.statementOrOpaque(Placeholders.fill(sql, replacements), Dialect.POSTGRESQL);
+    }
+
+    /** Throws the server's error if no guess mends it. */
+    Map<String, DataType> infer(Types known) {
+        for (var failure = prepare(guesses); failure.isPresent(); failure = prepare(guesses)) {
+            StatementFailure current = failure.get();
+            guesses = mend(current).orElseThrow(() -> current);
+        }
+        session.execute(preparation(guesses));
         List<Long> oids = session.query(
                 "SELECT unnest(parameter_types)::oid FROM pg_prepared_statements WHERE name = 'sqlverdict_types'",
                 row -> row.getLong(1));
         session.execute("DEALLOCATE sqlverdict_types");
         Map<String, DataType> types = new HashMap<>();
-        for (int index = 0; index < oids.size(); index++) {
-            String placeholder = "$" + (index + 1);
-            known.withOid(oids.get(index)).ifPresent(type -> types.put(placeholder, type));
-        }
-        return new PlaceholderTypes(types, guesses.keySet());
+        Streams.forEachPair(
+                originals.values().stream(),
+                oids.stream(),
+                (placeholder, oid) -> known.withOid(oid).ifPresent(type -> types.put(placeholder, type)));
+        return types;
     }
 
-    /** One more guess, with which the error goes away and no new one appears beside the placeholder. */
-    private static Optional<Map<String, String>> mend(
-            Session session, String sql, Map<String, String> guesses, StatementFailure failure) {
+    /** The placeholders whose types the server could not infer. */
+    Set<String> guessed() {
+        return Set.copyOf(Maps.filterKeys(originals, guesses::containsKey).values());
+    }
+
+    /** In {@code $1 IS NULL OR id = $1}, the server would settle on no type before it saw the column. */
+    private static String withoutNullTests(SqlTree statement) {
+        List<Expr> tested = statement.root().all(Infix.class).stream()
+                .filter(test -> test.is(Operator.IS, Operator.IS_NOT))
+                .map(Infix::left)
+                .toList();
+        List<String> all = PlaceholderUse.placeholdersIn(statement.root());
+        Edits edits = new Edits(statement.sql());
+        for (Expr operand : tested) {
+            if (operand instanceof Constant constant
+                    && Collections.frequency(all, constant.sql()) > Collections.frequency(tested, operand)) {
+                statement.span(operand).ifPresent(span -> edits.replaceApart(span.start(), span.end(), "1"));
+            }
+        }
+        return edits.result();
+    }
+
+    /** The guesses and one more, with which the error goes away and no new one appears in the expression around the placeholder. */
+    private Optional<Map<String, String>> mend(StatementFailure failure) {
         if (!TYPE_ERRORS.contains(failure.sqlState())) {
             return Optional.empty();
         }
-        int place = place(failure, sql, guesses);
-        List<Token> tokens = Lexer.code(sql);
-        List<Integer> suspects = IntStream.range(1, tokens.size())
-                .filter(index -> tokens.get(index).kind() == Token.Kind.PLACEHOLDER
-                        && !guesses.containsKey(tokens.get(index).text()))
-                .filter(index -> place >= 0
-                        || Lexer.code(failure.getMessage()).stream()
-                                .anyMatch(word ->
-                                        word.text().equals(tokens.get(index).text())))
-                .boxed()
-                // An error points at an operator or a function's name, so the cause mostly follows it.
-                .sorted(Comparator.comparingInt(index -> {
-                    int distance = tokens.get(index).start() - place;
-                    return distance < 0 ? -4 * distance : distance;
-                }))
-                .limit(MAX_SUSPECTS)
-                .toList();
-        for (int suspect : suspects) {
-            int from = tokens.get(Math.max(0, suspect - 2)).start();
-            int to = tokens.get(Math.min(tokens.size() - 1, suspect + 1)).end();
-            for (String type : place < 0 ? List.of("text") : GUESSES) {
-                Map<String, String> tried = new HashMap<>(guesses);
-                tried.put(tokens.get(suspect).text(), type);
-                boolean mended = prepare(session, sql, tried)
-                        .map(next -> place(next, sql, tried))
-                        .map(next -> next < 0 || (next != place && (next < from || next > to)))
-                        .orElse(true);
-                if (mended) {
+        int place = place(failure, guesses);
+        if (place < 0) {
+            // The message names a placeholder that nothing gives a type.
+            return Placeholders.of(failure.getMessage()).stream()
+                    .filter(this::isOpen)
+                    .findFirst()
+                    .map(placeholder -> with(placeholder, "text"));
+        }
+        for (Suspect suspect : suspects(place)) {
+            for (String type : GUESSES) {
+                Map<String, String> tried = with(suspect.placeholder(), type);
+                int next = prepare(tried).map(other -> place(other, tried)).orElse(-1);
+                if (next != place && !suspect.isBeside(next)) {
                     return Optional.of(tried);
                 }
             }
@@ -95,9 +134,54 @@ record PlaceholderTypes(Map<String, DataType> types, Set<String> guessed) {
         return Optional.empty();
     }
 
-    private static Optional<StatementFailure> prepare(Session session, String sql, Map<String, String> guesses) {
+    /** A placeholder at an offset, with the span of the expression around it and those of that expression's other operands. */
+    private record Suspect(String placeholder, int start, SqlTree.Span around, List<SqlTree.Span> others) {
+        boolean isBeside(int offset) {
+            Predicate<SqlTree.Span> holdsIt = span -> span.start() <= offset && offset < span.end();
+            return holdsIt.test(around) && others.stream().noneMatch(holdsIt);
+        }
+    }
+
+    /** An error points at an operator or a function's name, so its cause mostly follows it. */
+    private List<Suspect> suspects(int place) {
+        List<Suspect> suspects = new ArrayList<>();
+        for (Node parent : numbered.root().all(Node.class)) {
+            List<SqlTree.Span> others = parent.children().stream()
+                    .filter(child -> !(child instanceof Constant))
+                    .flatMap(child -> numbered.span(child).stream())
+                    .toList();
+            for (Node child : parent.children()) {
+                if (child instanceof Constant constant && isOpen(constant.sql())) {
+                    numbered.span(child)
+                            .ifPresent(span -> suspects.add(new Suspect(
+                                    constant.sql(),
+                                    span.start(),
+                                    numbered.span(parent).orElse(span),
+                                    others)));
+                }
+            }
+        }
+        return suspects.stream()
+                .sorted(Comparator.comparingInt(
+                        suspect -> suspect.start() < place ? 4 * (place - suspect.start()) : suspect.start() - place))
+                .limit(MAX_SUSPECTS)
+                .toList();
+    }
+
+    private boolean isOpen(String placeholder) {
+        return originals.containsKey(placeholder) && !guesses.containsKey(placeholder);
+    }
+
+    private Map<String, String> with(String placeholder, String type) {
+        return ImmutableMap.<String, String>builder()
+                .putAll(guesses)
+                .put(placeholder, type)
+                .buildOrThrow();
+    }
+
+    private Optional<StatementFailure> prepare(Map<String, String> types) {
         try {
-            session.execute(preparation(sql, guesses));
+            session.execute(preparation(types));
             session.execute("DEALLOCATE sqlverdict_types");
             return Optional.empty();
         } catch (StatementFailure failure) {
@@ -105,18 +189,18 @@ record PlaceholderTypes(Map<String, DataType> types, Set<String> guessed) {
         }
     }
 
-    private static String preparation(String sql, Map<String, String> guesses) {
-        String types = Placeholders.of(sql).stream()
-                .map(placeholder -> guesses.getOrDefault(placeholder, "unknown"))
+    private String preparation(Map<String, String> types) {
+        String list = originals.keySet().stream()
+                .map(placeholder -> types.getOrDefault(placeholder, "unknown"))
                 .collect(joining(", "));
-        return "PREPARE sqlverdict_types " + (types.isEmpty() ? "" : "(" + types + ")") + " AS " + sql;
+        return "PREPARE sqlverdict_types " + (list.isEmpty() ? "" : "(" + list + ")") + " AS " + numbered.sql();
     }
 
-    /** The error's offset in the statement; negative if it has none. */
-    private static int place(StatementFailure failure, String sql, Map<String, String> guesses) {
+    /** The error's offset in the statement; -1 if it has none. */
+    private int place(StatementFailure failure, Map<String, String> types) {
         ServerErrorMessage message =
                 failure.getCause() instanceof PSQLException cause ? cause.getServerErrorMessage() : null;
-        int prefix = preparation(sql, guesses).length() - sql.length();
-        return message == null ? -1 : message.getPosition() - 1 - prefix;
+        int prefix = preparation(types).length() - numbered.sql().length();
+        return message == null ? -1 : Math.max(-1, message.getPosition() - 1 - prefix);
     }
 }

@@ -1,245 +1,222 @@
 package dev.sqlverdict.postgres.parameter;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
-
+import com.google.common.collect.Lists;
+import dev.sqlverdict.analysis.PlaceholderUse;
+import dev.sqlverdict.analysis.PlaceholderUse.Role;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType.Family;
-import dev.sqlverdict.engine.ParameterReader.Role;
+import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.ParameterReader.Use;
-import dev.sqlverdict.postgres.access.Comparison;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
-import java.util.Collections;
-import java.util.LinkedHashSet;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Bracketed;
+import dev.sqlverdict.sql.ast.Expr.Cast;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Types;
+import dev.sqlverdict.sql.parse.SqlPrinter;
+import dev.sqlverdict.workload.parameter.JoinedTables.Probe;
+import dev.sqlverdict.workload.parameter.StandIns;
+import dev.sqlverdict.workload.parameter.StatementPlaceholders;
+import dev.sqlverdict.workload.parameter.StatementPlaceholders.Assignment;
+import dev.sqlverdict.workload.parameter.StatementPlaceholders.Comparison;
+import dev.sqlverdict.workload.parameter.TableExpression;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 
-/** Turns the comparisons in a plan into probes, and settles the placeholders that stand beside the compared ones. */
+/** Says how each placeholder's value follows from a row, by PostgreSQL's operators, and settles the placeholders beside it. */
 final class ProbeReader {
-    private static final Set<String> AGGREGATES_OF_VALUES = Set.of("sum", "avg", "min", "max");
-
-    private final MarkedPlan plan;
     private final StandIns standIns;
-    private final JsonKeys jsonKeys;
-    private final Set<Probe> probes = new LinkedHashSet<>();
+    private final List<Probe> probes = new ArrayList<>();
 
-    ProbeReader(MarkedPlan plan, StandIns standIns, JsonKeys jsonKeys) {
-        this.plan = plan;
+    ProbeReader(StandIns standIns) {
         this.standIns = standIns;
-        this.jsonKeys = jsonKeys;
     }
 
-    List<Probe> read() {
-        Stream.of(plan.conditions(), plan.groupConditions(), plan.otherExpressions())
-                .flatMap(List::stream)
-                .forEach(expression -> jsonKeys.choose(expression, plan, standIns));
-        plan.conditions().forEach(condition -> comparisons(condition).forEach(this::read));
-        plan.groupConditions().forEach(condition -> comparisons(condition).forEach(this::readGrouped));
-        Set<String> filtering =
-                probes.stream().map(probe -> probe.use().placeholder()).collect(toImmutableSet());
-        plan.otherExpressions().stream()
-                .flatMap(expression -> comparisons(expression).stream())
-                .filter(comparison -> Collections.disjoint(filtering, Markers.in(comparison.right())))
-                .forEach(this::readGrouped);
-        return List.copyOf(probes);
+    List<Probe> read(StatementPlaceholders statement) {
+        statement.comparisons().forEach(this::read);
+        statement.assignments().forEach(this::read);
+        return probes;
     }
 
-    private List<Comparison> comparisons(Phrase expression) {
-        return Comparisons.all(
-                expression,
-                side -> Markers.in(side).isEmpty() || plan.resolve(side).isPresent() || Markers.needsPlan(side));
-    }
-
-    /** A sum, an average or an extreme is judged by the values that go into it. Other aggregates have no values to draw. */
-    private void readGrouped(Comparison comparison) {
-        Phrase operand = comparison.left().unwrapped();
-        if (operand.size() == 2
-                && AGGREGATES_OF_VALUES.contains(operand.token(0).name())) {
-            read(new Comparison(operand.inner(1), comparison.operator(), comparison.right()));
-        } else if (Lexer.code(operand.text()).stream()
-                .anyMatch(token -> token.is("count") || AGGREGATES_OF_VALUES.contains(token.name()))) {
-            bound(comparison);
-        } else {
-            read(comparison);
-        }
+    private void read(Assignment assignment) {
+        Table table = assignment.target().table();
+        Column column = assignment.column();
+        boolean refers =
+                table.foreignKeys().stream().anyMatch(key -> key.columns().contains(column.name()));
+        String candidates = Candidates.unused(table, column)
+                .filter(unused -> assignment.needsNewValue() && !refers)
+                .orElse(Candidates.ITSELF);
+        add(assignment.placeholder(), Role.ASSIGNED, assignment.target(), candidates);
     }
 
     private void read(Comparison comparison) {
-        bound(comparison);
-        plan.resolve(comparison.left()).ifPresent(operand -> read(comparison, operand));
-    }
-
-    /** In case that the data gives no value. */
-    private void bound(Comparison comparison) {
-        if (comparison.is("<", "<=")) {
-            standIns.raise(Markers.in(comparison.right()).get(0));
-        }
-    }
-
-    private void read(Comparison comparison, Expression operand) {
-        List<String> placeholders = Markers.in(comparison.right());
-        boolean listed = comparison.right().levels().stream().anyMatch(level -> level.contains("array", "["));
-        if (comparison.is("<", "<=", ">", ">=")) {
-            readBound(comparison, operand);
-        } else if (listed) {
-            placeholders.forEach(placeholder -> add(placeholder, comparison, operand));
-        } else if (comparison.is("~~", "~~*", "!~~", "!~~*")
-                && comparison.right().levels().stream().anyMatch(ProbeReader::concatenates)) {
-            readPatternInParts(comparison, operand);
+        List<String> placeholders = comparison.placeholders();
+        if (comparison.role().isBound()) {
+            readBound(comparison);
+        } else if (!comparison.value().all(Bracketed.class).isEmpty()) {
+            placeholders.forEach(element -> add(element, comparison, standIns.family(element)));
+        } else if (isLike(comparison) && concatenates(comparison.value())) {
+            readPatternInParts(comparison);
         } else if (comparison.is("&&") && placeholders.size() > 1) {
             // The two ends of a range that is built in place.
-            add(placeholders.get(0), Role.SEARCH, operand, sql(operand), Candidates.point());
-            add(placeholders.get(1), Role.SEARCH, operand, sql(operand), Candidates.upperEnd());
+            add(placeholders.get(0), comparison.role(), comparison.operand(), Candidates.point());
+            add(placeholders.get(1), comparison.role(), comparison.operand(), Candidates.upperEnd());
         } else {
-            add(placeholders.get(0), comparison, operand);
+            Family family = standIns.family(placeholders.get(0));
+            add(placeholders.get(0), comparison, family == Family.TEXT ? castOfText(comparison) : family);
         }
     }
 
-    private void add(String placeholder, Comparison comparison, Expression operand) {
-        Family family =
-                standIns.family(placeholder) == Family.TEXT ? castOfText(comparison) : standIns.family(placeholder);
+    /** The family is that of the value which the placeholder must spell. */
+    private void add(String placeholder, Comparison comparison, Family family) {
+        TableExpression operand = comparison.operand();
+        Family column = operand.with(Types.withoutCasts(operand.expr()))
+                .column()
+                .map(found -> found.type().family())
+                .orElse(Family.OTHER);
         boolean array = family == Family.ARRAY;
-        Role role = comparison.is("=", "<->") ? Role.EQUAL : isNegated(comparison) ? Role.EXCLUDE : Role.SEARCH;
+        boolean quantified = array && comparison.operator().quantifier() != Operator.Quantifier.NONE;
+        boolean status = operand.column()
+                .filter(found -> found.isStatusLike(operand.table()))
+                .isPresent();
+        String symbol = comparison.operator().symbol();
         String candidates =
-                switch (comparison.operator()) {
-                    case "=" ->
-                        !array || operand.is(Family.ARRAY)
-                                ? Candidates.ITSELF
-                                : operand.isStatusLike() ? Candidates.LIST_OF_ITSELF : Candidates.LIST;
-                    case "<>" -> array && comparison.isQuantified() ? Candidates.LIST_OF_ITSELF : Candidates.ITSELF;
-                    case "~~", "!~~", "~~*", "!~~*", "~", "!~", "~*", "!~*" ->
-                        array
+                switch (symbol) {
+                    case "=" -> !quantified ? Candidates.ITSELF : status ? Candidates.LIST_OF_ITSELF : Candidates.LIST;
+                    case "LIKE", "NOT LIKE", "ILIKE", "NOT ILIKE", "SIMILAR TO", "~", "!~", "~*", "!~*" ->
+                        quantified
                                 ? Candidates.LIST_OF_ITSELF
                                 : Candidates.pattern(
-                                        comparison.operator().contains("~~"),
-                                        comparison.operator().endsWith("*"));
+                                        !symbol.contains("~"), symbol.endsWith("*") || symbol.endsWith("ILIKE"));
                     case "^@" -> Candidates.prefixes(false);
                     case "<%", "%>" -> Candidates.words();
                     case "?", "?|", "?&" -> Candidates.keys(array);
-                    case "@@" -> operand.is(Family.TEXT) ? Candidates.words() : Candidates.lexemes();
-                    case "@>", "&&" ->
-                        family == Family.JSON
-                                ? Candidates.fragments()
-                                : array || operand.is(Family.ARRAY)
-                                        ? Candidates.elements(array)
-                                        : family == Family.RANGE || family == Family.OTHER
-                                                ? Candidates.ITSELF
-                                                : Candidates.point();
-                    default -> Candidates.ITSELF;
+                    case "@@" -> column == Family.TEXT ? Candidates.words() : Candidates.lexemes();
+                    case "@>", "&&" -> parts(family, column);
+                    default -> quantified ? Candidates.LIST_OF_ITSELF : Candidates.ITSELF;
                 };
-        // A modulus has the operator of text similarity.
-        if (!comparison.is("") && !(comparison.is("%") && family != Family.TEXT)) {
-            add(placeholder, role, operand, sql(operand), candidates);
-        }
+        // The nearest neighbours of a row's own value are wanted, and no part of it.
+        add(placeholder, comparison.is("<->") ? Role.EQUAL : comparison.role(), operand, candidates);
     }
 
-    /** A text that is cast, as in {@code lower($1)::text[]}, has to spell a value of that type, unless it is one element of it. */
-    private static Family castOfText(Comparison comparison) {
-        Phrase value = (comparison.isQuantified() ? comparison.right().inner(1) : comparison.right()).unwrapped();
-        Phrase type = value.from(value.find("::") + 1);
-        if (value.levels().stream().anyMatch(level -> level.contains("array", "["))) {
-            return Family.TEXT;
+    /** What a document, an array or a range contains. */
+    private static String parts(Family wanted, Family whole) {
+        if (wanted == Family.JSON) {
+            return Candidates.fragments();
+        } else if (wanted == Family.ARRAY || whole == Family.ARRAY) {
+            return Candidates.elements(wanted == Family.ARRAY);
         }
-        return type.contains("[") ? Family.ARRAY : type.has(0, "jsonb") ? Family.JSON : Family.TEXT;
+        return wanted == Family.RANGE || wanted == Family.OTHER ? Candidates.ITSELF : Candidates.point();
+    }
+
+    /** A text that is cast, as in {@code lower($1)::text[]}, has to spell a value of that type. */
+    private static Family castOfText(Comparison comparison) {
+        String type = comparison.value() instanceof Cast cast ? cast.type() : "";
+        return type.endsWith("]") ? Family.ARRAY : type.equalsIgnoreCase("jsonb") ? Family.JSON : Family.TEXT;
     }
 
     /** As in {@code '%' || $1 || '%'}, where the wildcards may be placeholders too. */
-    private void readPatternInParts(Comparison comparison, Expression operand) {
-        List<Token> parts = Lexer.code(comparison.right().text()).stream()
-                .filter(token -> token.kind() == Token.Kind.STRING
-                        || Markers.placeholder(token).isPresent())
-                .toList();
-        List<String> placeholders = Markers.in(comparison.right());
+    private void readPatternInParts(Comparison comparison) {
+        List<String> placeholders = comparison.placeholders();
         String text = placeholders.get((placeholders.size() - 1) / 2);
         placeholders.stream().filter(other -> !other.equals(text)).forEach(other -> standIns.set(other, "%"));
-        boolean leading = Markers.placeholder(parts.get(0)).filter(text::equals).isPresent();
-        boolean trailing = Markers.placeholder(parts.get(parts.size() - 1))
-                .filter(text::equals)
-                .isPresent();
+        List<String> parts = Lists.transform(comparison.value().all(Constant.class), Constant::sql);
+        boolean leading = parts.get(0).equals(text);
+        boolean trailing = parts.get(parts.size() - 1).equals(text);
         add(
                 text,
-                isNegated(comparison) ? Role.EXCLUDE : Role.SEARCH,
-                operand,
-                sql(operand),
+                comparison.role(),
+                comparison.operand(),
                 leading ? Candidates.prefixes(true) : trailing ? Candidates.ITSELF : Candidates.words());
     }
 
-    /** A bound such as {@code now() - $1} is one on the row's age, the other way round. */
-    private void readBound(Comparison comparison, Expression operand) {
-        Phrase value = Expression.withoutCasts(comparison.right());
-        String sign = value.contains("-") ? "-" : "+";
-        Phrase moment = value.slice(0, value.find(sign));
-        List<String> placeholders = Markers.in(value);
-        if (!Markers.in(moment).isEmpty() || !isMoment(moment)) {
-            boolean epoch = value.has(0, "to_timestamp") && standIns.family(placeholders.get(0)) == Family.FLOAT;
-            String sql = epoch ? "date_part('epoch', " + sql(operand) + ")::bigint" : sql(operand);
-            add(placeholders.get(0), role(comparison.operator()), operand, sql, Candidates.ITSELF);
-            return;
+    private void readBound(Comparison comparison) {
+        Expr value = Types.withoutCasts(comparison.value());
+        String first = comparison.placeholders().get(0);
+        if (value instanceof Infix shift && shift.is(Operator.MINUS, Operator.PLUS) && isFixedMoment(shift.left())) {
+            readAge(comparison, shift);
+        } else if (value instanceof Expr.Call call
+                && call.is("to_timestamp")
+                && standIns.family(first) == Family.FLOAT) {
+            addComputed(
+                    first,
+                    comparison.role(),
+                    comparison,
+                    "date_part('epoch', " + sql(comparison.operand().expr()) + ")::bigint");
+        } else {
+            add(first, comparison.role(), comparison.operand(), Candidates.ITSELF);
         }
-        Optional<String> interval = placeholders.stream()
-                .filter(each -> standIns.family(each) == Family.INTERVAL)
-                .findFirst();
+    }
+
+    /** A bound such as {@code now() - $1} is one on the row's age, the other way round. */
+    private void readAge(Comparison comparison, Infix shift) {
+        List<String> placeholders = comparison.placeholders();
         placeholders.stream()
                 .skip(1)
                 .filter(each -> standIns.family(each) == Family.TEXT)
                 .forEach(unit -> standIns.set(unit, " days"));
-        String later = "(" + moment + ")::timestamptz";
-        String row = "(" + sql(operand) + ")::timestamptz";
-        // A number counts in whatever unit the expression gives to its stand-in, which is 1.
-        String unit = "abs(date_part('epoch', " + later + " - (" + Markers.fill(value, standIns::constant)
-                + ")::timestamptz))";
-        String age = sign.equals("-") ? later + " - " + row : row + " - " + later;
-        add(
-                interval.orElse(placeholders.get(0)),
-                role(sign.equals("-") ? comparison.mirrored().operator() : comparison.operator()),
-                operand,
-                interval.isPresent()
-                        ? "date_trunc('hour', " + age + ") + interval '1 hour'"
-                        : "ceil(date_part('epoch', " + age + ") / " + unit + ")::bigint",
-                Candidates.ITSELF);
+        String moment = "(" + sql(shift.left()) + ")::timestamptz";
+        String row = "(" + sql(comparison.operand().expr()) + ")::timestamptz";
+        boolean past = shift.is(Operator.MINUS);
+        String age = past ? moment + " - " + row : row + " - " + moment;
+        Role role = past ? comparison.role().mirrored() : comparison.role();
+        Optional<String> interval = placeholders.stream()
+                .filter(each -> standIns.family(each) == Family.INTERVAL)
+                .findFirst();
+        if (interval.isPresent()) {
+            addComputed(interval.get(), role, comparison, "date_trunc('hour', " + age + ") + interval '1 hour'");
+        } else {
+            // A number counts in whatever unit the expression gives to 1.
+            standIns.set(placeholders.get(0), "1");
+            String unit = "abs(date_part('epoch', " + moment + " - (" + sql(shift) + ")::timestamptz))";
+            addComputed(
+                    placeholders.get(0),
+                    role,
+                    comparison,
+                    "ceil(date_part('epoch', " + age + ") / " + unit + ")::bigint");
+        }
     }
 
-    private void add(String placeholder, Role role, Expression operand, String sql, String candidates) {
-        Column column = sql.equals(sql(operand)) ? operand.column().orElse(null) : null;
-        Use use = new Use(placeholder, role, sql, operand.table(), column);
-        probes.add(new Probe(use, candidates, operand.mentions()));
+    private void add(String placeholder, Role role, TableExpression operand, String candidates) {
+        Use use = new Use(
+                placeholder,
+                role,
+                sql(operand.expr()),
+                operand.table(),
+                operand.column().orElse(null));
+        probes.add(new Probe(use, candidates, operand.tables()));
     }
 
-    private String sql(Expression operand) {
-        return Markers.fill(operand.phrase(), standIns::constant);
+    /** For a placeholder that is compared with something computed from the operand. */
+    private void addComputed(String placeholder, Role role, Comparison comparison, String sql) {
+        TableExpression operand = comparison.operand();
+        probes.add(
+                new Probe(new Use(placeholder, role, sql, operand.table(), null), Candidates.ITSELF, operand.tables()));
     }
 
-    private static boolean isNegated(Comparison comparison) {
-        return comparison.is("<>") || comparison.operator().startsWith("!");
+    private String sql(Expr expr) {
+        return SqlPrinter.print(standIns.filled(expr), Dialect.POSTGRESQL);
     }
 
-    private static boolean concatenates(Phrase level) {
-        return level.contains("||") || level.contains("concat", "(");
+    private static boolean isLike(Comparison comparison) {
+        return comparison.is("LIKE", "NOT LIKE", "ILIKE", "NOT ILIKE");
     }
 
-    private static boolean isMoment(Phrase phrase) {
-        return Lexer.code(phrase.text()).stream()
-                .anyMatch(token -> token.isAny(
-                        "now",
-                        "current_date",
-                        "current_timestamp",
-                        "localtimestamp",
-                        "timestamp",
-                        "date",
-                        "clock_timestamp",
-                        "statement_timestamp",
-                        "transaction_timestamp"));
+    private static boolean concatenates(Expr value) {
+        return value.all(Expr.class).stream()
+                .anyMatch(part -> (part instanceof Infix infix
+                                && infix.operator().symbol().equals("||"))
+                        || (part instanceof Expr.Call call && call.is("concat")));
     }
 
-    private static Role role(String operator) {
-        return switch (operator) {
-            case "<" -> Role.BELOW;
-            case "<=" -> Role.AT_MOST;
-            case ">" -> Role.ABOVE;
-            default -> Role.AT_LEAST;
-        };
+    private static boolean isFixedMoment(Expr expr) {
+        return PlaceholderUse.placeholdersIn(expr).isEmpty()
+                && expr.all(Expr.class).stream()
+                        .anyMatch(part -> Types.isMoment(Types.of(part))
+                                || (part instanceof Expr.Call call
+                                        && call.name().endsWith("_timestamp")));
     }
 }

@@ -123,6 +123,14 @@ public record Operator(String symbol, Kind kind, Quantifier quantifier) {
         return Optional.ofNullable(mirror).map(Operator::of);
     }
 
+    /** For {@code OPERATOR(pg_catalog.=)}, the operator of that symbol. Any other stays as it is. */
+    public Operator withoutSchema() {
+        int start = Math.max(symbol.indexOf('('), symbol.lastIndexOf('.')) + 1;
+        return symbol.startsWith("OPERATOR")
+                ? of(symbol.substring(start, symbol.length() - 1).strip()).over(quantifier)
+                : this;
+    }
+
     /** As SQL. */
     @Override
     public String toString() {

@@ -59,6 +59,11 @@ public final class Types {
         return phrase.contains("[") ? UNKNOWN : SYNONYMS.getOrDefault(name, name);
     }
 
+    /** The operand within any casts around it. */
+    public static Expr withoutCasts(Expr expr) {
+        return expr instanceof Cast cast ? withoutCasts(cast.operand()) : expr;
+    }
+
     static String of(Column column) {
         return column.type().base() + (column.collation() == null ? "" : " COLLATE " + column.collation());
     }

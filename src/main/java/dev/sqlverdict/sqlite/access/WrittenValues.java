@@ -1,44 +1,22 @@
 package dev.sqlverdict.sqlite.access;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
-
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sqlite.connect.Database;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
-/**
- * Finds values for the columns that a statement writes. No row need have one in all of them.
- *
- * @param renewed the columns whose values must differ from those of the row that they are drawn from
- */
-record WrittenValues(Database database, Table table, Set<String> renewed) {
-    /** For a new row. One of the written columns makes each key new, if possible one that refers to no other row. */
-    static WrittenValues withNewKeys(Database database, Table table, Set<String> written) {
-        return new WrittenValues(
-                database,
-                table,
-                table.keys().stream()
-                        .flatMap(key -> key.stream()
-                                .filter(written::contains)
-                                .min(Comparator.comparing(
-                                        name -> !parents(table, name).isEmpty()))
-                                .stream())
-                        .collect(toImmutableSet()));
-    }
-
+/** Finds values for the columns that a statement writes. No row need have one in all of them. */
+record WrittenValues(Database database, Table table) {
     /** SQL for the value that one of the table's rows offers. */
-    String drawn(Column column) {
+    String drawn(Column column, boolean needsNewValue) {
         String name = Quoting.identifier(column.name());
         String value = "coalesce(%s, (%s))".formatted(name, firstValue(column));
-        if (!renewed.contains(column.name())) {
+        if (!needsNewValue) {
             return value;
         }
         return parents(table, column.name()).stream()
@@ -47,7 +25,7 @@ record WrittenValues(Database database, Table table, Set<String> renewed) {
                                 Quoting.identifier(parent.getValue()),
                                 parent.getKey().sql()))
                 .findFirst()
-                .orElse("iif(typeof(%s) = 'text', %1$s || '1', abs(%1$s) + 1 + (SELECT max(abs(%s)) FROM %s))"
+                .orElse("iif(typeof(%s) = 'text', %1$s || '_1', abs(%1$s) + 1 + (SELECT max(abs(%s)) FROM %s))"
                         .formatted(value, name, table.name().sql()));
     }
 

@@ -2,8 +2,8 @@ package dev.sqlverdict.workload.parameter;
 
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
+import dev.sqlverdict.analysis.PlaceholderUse.Role;
 import dev.sqlverdict.engine.ParameterReader.Cell;
-import dev.sqlverdict.engine.ParameterReader.Role;
 import dev.sqlverdict.engine.ParameterReader.Use;
 import java.math.BigDecimal;
 import java.time.LocalDate;

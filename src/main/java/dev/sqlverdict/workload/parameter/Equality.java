@@ -1,29 +1,31 @@
 package dev.sqlverdict.workload.parameter;
 
+import dev.sqlverdict.analysis.Restriction;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.ast.Expr.ColumnName;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.SqlTree;
+import dev.sqlverdict.sql.ast.Types;
+import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
-/** A place where a statement's text compares a name with one literal or placeholder. */
-record Equality(String name, Token constant) {
-    /** Reads {@code name = 5}, {@code 5 = name} and {@code name IN (5)}, with or without casts of the constant. */
-    static List<Equality> all(String sql) {
+/** A place where a statement compares a name with one literal or placeholder. */
+record Equality(String name, Constant constant, SqlTree.Span span) {
+    /** Reads {@code name = 5}, {@code 5 = name} and {@code name IN (5)}, with or without casts. */
+    static List<Equality> all(String sql, Dialect dialect) {
+        SqlTree tree = SqlParser.statementOrOpaque(sql, dialect);
         List<Equality> all = new ArrayList<>();
-        for (Phrase level : Phrase.of(sql).levels()) {
-            for (int index = 1; index < level.size(); index++) {
-                Token before = level.token(index - 1);
-                Phrase after = level.from(index + 1);
-                if (level.token(index).is("in") && after.inner(0).size() == 1) {
-                    of(before, after.inner(0).token(0)).ifPresent(all::add);
-                } else if (level.token(index).is("=")) {
-                    Token beforeCast = level.has(index - 2, "::") ? level.token(index - 3) : before;
-                    of(before, leadingConstant(after))
-                            .or(() -> of(lastPartOfName(after), beforeCast))
-                            .ifPresent(all::add);
+        for (Infix infix : tree.root().all(Infix.class)) {
+            for (Restriction test : Restriction.readings(infix)) {
+                if (test.operator().is(Operator.EQUAL, Operator.IN)
+                        && test.values().size() == 1
+                        && Types.withoutCasts(test.operand()) instanceof ColumnName column
+                        && Types.withoutCasts(test.values().get(0)) instanceof Constant constant) {
+                    tree.span(constant).ifPresent(span -> all.add(new Equality(column.name(), constant, span)));
                 }
             }
         }
@@ -31,29 +33,10 @@ record Equality(String name, Token constant) {
     }
 
     /** The constant's value in the call, without quotes. */
-    String value(Call call) {
-        return Lexer.code(call.values().getOrDefault(constant.text(), constant.text())).stream()
-                .filter(Token::isLiteral)
-                .map(Token::value)
-                .findFirst()
-                .orElse(constant.text());
-    }
-
-    private static Optional<Equality> of(Token name, Token constant) {
-        return name.isName() && (constant.isLiteral() || constant.kind() == Token.Kind.PLACEHOLDER)
-                ? Optional.of(new Equality(name.name(), constant))
-                : Optional.empty();
-    }
-
-    private static Token leadingConstant(Phrase phrase) {
-        if (phrase.has(0, "cast", "(") || phrase.has(0, "(")) {
-            return phrase.inner(phrase.has(0, "(") ? 0 : 1).token(0);
-        }
-        boolean afterTypeName = phrase.token(0).isName() && phrase.token(1).kind() == Token.Kind.STRING;
-        return phrase.token(afterTypeName ? 1 : 0);
-    }
-
-    private static Token lastPartOfName(Phrase phrase) {
-        return phrase.has(1, ".") ? lastPartOfName(phrase.from(2)) : phrase.token(0);
+    String value(Call call, Dialect dialect) {
+        String given = call.values().get(constant.sql());
+        List<Constant> parts =
+                given == null ? List.of() : SqlParser.expression(given, dialect).all(Constant.class);
+        return (parts.isEmpty() ? constant : parts.get(0)).value();
     }
 }

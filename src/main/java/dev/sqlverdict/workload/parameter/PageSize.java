@@ -1,7 +1,7 @@
 package dev.sqlverdict.workload.parameter;
 
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.Map;
 
 /** Infers a LIMIT that was normalised away from the rows that a statement's calls returned. */
@@ -15,13 +15,16 @@ public final class PageSize {
     private PageSize() {}
 
     /** By placeholder, for the outermost LIMIT or FETCH; empty if the counts say nothing against the usual one. */
-    public static Map<String, String> of(Phrase statement, double calls, double rows) {
+    public static Map<String, String> of(String sql, Dialect dialect, double calls, double rows) {
         long mean = (long) Math.ceil(rows / calls);
         boolean alwaysFull = calls >= CALLS_FOR_A_PATTERN && rows > 0 && rows % calls == 0;
-        int place = Math.min(statement.find("limit") + 1, statement.find("fetch") + 2);
-        Token limit = statement.slice(place, place + 1).unwrapped().token(0);
-        return limit.kind() == Token.Kind.PLACEHOLDER && (mean > USUAL || alwaysFull)
-                ? Map.of(limit.text(), String.valueOf(mean))
-                : Map.of();
+        if (mean <= USUAL && !alwaysFull) {
+            return Map.of();
+        }
+        return SqlParser.statementOrOpaque(sql, dialect)
+                .query()
+                .flatMap(query -> ConventionalValues.placeholder(query.page().limit()))
+                .map(limit -> Map.of(limit, String.valueOf(mean)))
+                .orElse(Map.of());
     }
 }

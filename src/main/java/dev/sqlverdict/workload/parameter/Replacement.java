@@ -1,15 +1,15 @@
 package dev.sqlverdict.workload.parameter;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
-
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.Edits;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Expr.Constant;
 import dev.sqlverdict.workload.Variation;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -18,7 +18,7 @@ import java.util.Set;
  *
  * @param spared names that the original statement compares with the same value by chance
  */
-record Replacement(Column column, String old, String value, Set<String> spared) implements Variation {
+record Replacement(Column column, String old, String value, Set<String> spared, Dialect dialect) implements Variation {
     private static final String INVALID_PARAMETER_VALUE = "22023";
 
     @Override
@@ -29,23 +29,28 @@ record Replacement(Column column, String old, String value, Set<String> spared) 
     /** Throws a {@link StatementFailure} for a rewrite that hides the value, as it would answer another question. */
     @Override
     public Call apply(Call call) {
-        Set<Token> places = Equality.all(call.sql()).stream()
-                .filter(equality -> equality.value(call).equals(old) && !spared.contains(equality.name()))
-                .map(Equality::constant)
-                .collect(toImmutableSet());
-        Map<String, String> values = new LinkedHashMap<>(call.values());
-        places.forEach(place -> values.replace(place.text(), constant()));
+        List<Equality> places = Equality.all(call.sql(), dialect).stream()
+                .filter(equality -> equality.value(call, dialect).equals(old) && !spared.contains(equality.name()))
+                .toList();
         if (places.isEmpty()) {
             throw new StatementFailure(
                     "the statement has no value for " + column.name(), INVALID_PARAMETER_VALUE, null);
         }
-        String sql = Lexer.replace(
-                call.sql(), token -> token.isLiteral() && places.contains(token) ? inPlaceOf(token) : token.text());
-        return new Call(sql, values, call.settings());
+        Map<String, String> values = new LinkedHashMap<>(call.values());
+        Edits edits = new Edits(call.sql());
+        for (Equality place : places) {
+            if (place.constant().isPlaceholder()) {
+                values.replace(place.constant().sql(), constant());
+            } else {
+                edits.replaceApart(place.span().start(), place.span().end(), inPlaceOf(place.constant()));
+            }
+        }
+        return new Call(edits.result(), values, call.settings());
     }
 
-    private String inPlaceOf(Token literal) {
-        return literal.kind() == Token.Kind.STRING ? Quoting.literal(value) : constant();
+    /** A string stays one. It takes its type from the column, even if the old one named a type. */
+    private String inPlaceOf(Constant literal) {
+        return literal.isNumber() ? constant() : Quoting.literal(value);
     }
 
     private String constant() {

@@ -1,6 +1,7 @@
 package dev.sqlverdict.workload.parameter;
 
 import com.google.common.collect.Maps;
+import dev.sqlverdict.analysis.PlaceholderUse.Role;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.engine.ParameterReader;
 import dev.sqlverdict.engine.ParameterReader.Parameters;
@@ -88,7 +89,7 @@ public final class Samples {
         pools.forEach(pool -> pool.values(kind).forEach(values::putIfAbsent));
         Optional<ParameterReader.Use> unserved = parameters.groups().stream()
                 .flatMap(group -> group.uses().stream())
-                .filter(use -> values.isEmpty() && use.role() != ParameterReader.Role.ASSIGNED)
+                .filter(use -> values.isEmpty() && use.role() != Role.ASSIGNED)
                 .findFirst();
         if (unserved.isPresent()) {
             throw new Failure("no row of " + unserved.get().table().name() + " has a value for "

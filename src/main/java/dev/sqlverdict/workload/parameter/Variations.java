@@ -44,7 +44,7 @@ public final class Variations {
     /** Variations of the first sample, those of the most skewed column first. */
     public List<Variation> of(Statement statement) {
         Call call = statement.calls(Proposal.NONE).get(0);
-        List<Equality> equalities = Equality.all(call.sql());
+        List<Equality> equalities = Equality.all(call.sql(), catalog.dialect());
         if (equalities.isEmpty()) {
             return List.of();
         }
@@ -77,7 +77,7 @@ public final class Variations {
         List<String> values = new Frequencies(statistics)
                 .siblings(own.get(), avoided, column.type().family());
         // The constant may stand in a view, and the statement's text have the same one for another column.
-        return replacements(column, own.get(), values, call, Equality.all(call.sql()))
+        return replacements(column, own.get(), values, call, Equality.all(call.sql(), catalog.dialect()))
                 .filter(sibling -> soughtIn(sibling.apply(call), table, column).noneMatch(own.get()::equals))
                 .toList();
     }
@@ -118,7 +118,7 @@ public final class Variations {
                                 column, frequencies, condition.constants().get(0))));
     }
 
-    private static Stream<Variation> variations(Target target, Call call, List<Equality> equalities) {
+    private Stream<Variation> variations(Target target, Call call, List<Equality> equalities) {
         Frequencies frequencies = target.frequencies();
         List<String> values = new ArrayList<>(List.of(target.value()));
         for (String value : List.of(frequencies.common(), frequencies.rare(), frequencies.typical())) {
@@ -131,10 +131,10 @@ public final class Variations {
         return replacements(target.column(), target.value(), values.subList(1, values.size()), call, equalities);
     }
 
-    private static Stream<Variation> replacements(
+    private Stream<Variation> replacements(
             Column column, String old, List<String> values, Call call, List<Equality> equalities) {
         Set<String> names = equalities.stream()
-                .filter(equality -> equality.value(call).equals(old))
+                .filter(equality -> equality.value(call, catalog.dialect()).equals(old))
                 .map(Equality::name)
                 .collect(Collectors.toCollection(HashSet::new));
         // A view or a join may give the column another name, which is safe to assume only if there is just one.
@@ -144,6 +144,6 @@ public final class Variations {
             }
             names.clear();
         }
-        return values.stream().map(value -> new Replacement(column, old, value, names));
+        return values.stream().map(value -> new Replacement(column, old, value, names, catalog.dialect()));
     }
 }

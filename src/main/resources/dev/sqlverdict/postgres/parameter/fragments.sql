@@ -1,8 +1,8 @@
 (SELECT jsonb_build_array(item) AS part
- FROM jsonb_array_elements(CASE jsonb_typeof(drawn_value) WHEN 'array' THEN drawn_value END) item
+ FROM jsonb_array_elements(CASE jsonb_typeof(:value) WHEN 'array' THEN :value END) item
  UNION ALL
  SELECT jsonb_build_object(entry.key, piece)
- FROM jsonb_each(CASE jsonb_typeof(drawn_value) WHEN 'object' THEN drawn_value END) entry,
+ FROM jsonb_each(CASE jsonb_typeof(:value) WHEN 'object' THEN :value END) entry,
       LATERAL (SELECT entry.value AS piece WHERE jsonb_typeof(entry.value) IN ('string', 'number', 'boolean')
                UNION ALL
                SELECT jsonb_build_array(item)

@@ -111,6 +111,9 @@ class SamplesTest {
         assertThat(values("SELECT * FROM patients WHERE clinic_id = $1").indexOf("1"))
                 .isEqualTo(1);
         assertThat(values("SELECT * FROM visits WHERE patient_id = $1")).hasSize(1);
+        assertThat(values("SELECT * FROM clinics c JOIN patients p ON p.clinic_id = c.id WHERE c.id = $1")
+                        .indexOf("1"))
+                .isEqualTo(1);
     }
 
     @ParameterizedTest

@@ -13,6 +13,12 @@ CREATE TABLE waiting (id int PRIMARY KEY, reason text);
 CREATE VIEW agenda AS
   SELECT v.id, v.starts AS begins, lower(p.email) AS contact, c."Name" AS place
   FROM visits v JOIN patients p ON p.id = v.patient_id JOIN clinics c ON c.id = p.clinic_id;
+CREATE VIEW feed AS SELECT id::bigint, reason AS kind FROM waiting UNION ALL SELECT id, state FROM visits;
+CREATE FUNCTION visits_of(who uuid, numeric) RETURNS SETOF visits LANGUAGE sql STABLE
+  AS 'SELECT * FROM visits WHERE patient_id = who AND fee >= $2';
+CREATE FUNCTION birthday(mail text) RETURNS TABLE (day date) LANGUAGE sql STABLE
+  AS 'SELECT born FROM patients WHERE email = mail';
+CREATE FUNCTION same_mail(a text, b text) RETURNS boolean LANGUAGE sql IMMUTABLE RETURN lower(a) = lower(b);
 
 INSERT INTO clinics SELECT g, 'St O''Neil \ ' || g, 'R' || g % 5 FROM generate_series(1, 40) g;
 INSERT INTO patients

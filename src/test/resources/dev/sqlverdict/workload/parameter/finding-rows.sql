@@ -115,3 +115,25 @@ SELECT * FROM visits WHERE starts >= to_timestamp($1) AND starts::date <= to_dat
 SELECT * FROM visits WHERE id % 11 = 0 AND id < 4000 AND state <> $1;
 -- name: texts_that_are_cast
 SELECT * FROM patients WHERE lower(allergies::text)::text[] @> lower($1::text)::text[] AND profile @> $2::text::jsonb AND id = ANY($3::text::uuid[]);
+-- name: function_in_sql
+SELECT * FROM visits_of($1, $2) WHERE state = $3;
+-- name: function_with_named_results
+SELECT * FROM birthday($1) WHERE day = $2;
+-- name: function_as_a_condition
+SELECT * FROM patients WHERE same_mail(email, $1);
+-- name: union_with_an_empty_branch
+SELECT * FROM feed WHERE id = $1 AND kind = $2;
+-- name: negation
+SELECT * FROM visits WHERE id = $1 AND NOT (state = $2 AND state IS NOT NULL) AND fee NOT BETWEEN $3 AND $4;
+-- name: placeholders_in_a_cte
+WITH wanted AS (SELECT $1::uuid AS who, $2::numeric AS least) SELECT * FROM visits, wanted WHERE patient_id = who AND fee > wanted.least;
+-- name: joined_values
+SELECT * FROM patients JOIN (VALUES ($1::uuid), ($2)) wanted (id) USING (id);
+-- name: subquery_as_a_value
+SELECT * FROM visits WHERE patient_id = (SELECT id FROM patients WHERE email = $1) AND fee = $2;
+-- name: elements_of_a_column
+SELECT * FROM patients, unnest(allergies) allergy WHERE allergy = $1;
+-- name: one_placeholder_for_two_tables
+SELECT * FROM visits v, patients p WHERE v.patient_id = $1 AND p.id = $1 AND born = $2 AND fee = $3;
+-- name: qualified_operator
+SELECT * FROM patients WHERE email OPERATOR(pg_catalog.=) $1;

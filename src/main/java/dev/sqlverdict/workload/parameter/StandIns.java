@@ -1,0 +1,97 @@
+package dev.sqlverdict.workload.parameter;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import dev.sqlverdict.analysis.PlaceholderUse;
+import dev.sqlverdict.analysis.PlaceholderUse.Role;
+import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.catalog.DataType.Family;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Case;
+import dev.sqlverdict.sql.ast.Expr.Cast;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Mapper;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Plain values for the placeholders that meet no column, such as an operand of arithmetic or the result of a CASE. */
+public final class StandIns {
+    private final Map<String, DataType> types;
+    private final Map<String, String> values = new HashMap<>();
+
+    public StandIns(StatementPlaceholders statement, Map<String, DataType> types) {
+        this.types = types;
+        types.forEach((placeholder, type) -> of(type).ifPresent(value -> values.put(placeholder, value)));
+        for (Expr expr : statement.root().all(Expr.class)) {
+            if (expr instanceof Case choice) {
+                zero(choice.otherwise());
+            } else if (expr instanceof Expr.Call call && call.is("coalesce", "ifnull", "nullif")) {
+                call.arguments().stream().skip(1).forEach(this::zero);
+            }
+        }
+        for (PlaceholderUse use : PlaceholderUse.all(statement.root())) {
+            if (use.role() == Role.BELOW || use.role() == Role.AT_MOST) {
+                raise(PlaceholderUse.placeholdersIn(use.value()).get(0));
+            }
+        }
+    }
+
+    /** Unquoted, by placeholder. */
+    public Map<String, String> values() {
+        return values;
+    }
+
+    public Family family(String placeholder) {
+        DataType type = types.get(placeholder);
+        return type == null ? Family.OTHER : type.family();
+    }
+
+    public void set(String placeholder, String value) {
+        values.put(placeholder, value);
+    }
+
+    /** With its stand-in in the place of each placeholder. */
+    public Expr filled(Expr expr) {
+        return Mapper.deep(node -> node instanceof Constant constant && values.containsKey(constant.sql())
+                        ? constant(constant.sql())
+                        : null)
+                .on(expr);
+    }
+
+    private Expr constant(String placeholder) {
+        DataType type = requireNonNull(types.get(placeholder));
+        return new Cast(Constant.text(requireNonNull(values.get(placeholder))), type.sql(), false);
+    }
+
+    /** Makes it a value that something can stay below. */
+    private void raise(String placeholder) {
+        switch (family(placeholder)) {
+            case INTEGER -> set(placeholder, "3");
+            case DECIMAL, FLOAT -> set(placeholder, "1000");
+            case DATE, TIMESTAMP, TIMESTAMP_WITH_ZONE -> set(placeholder, "2100-01-01");
+            default -> {}
+        }
+    }
+
+    private void zero(Expr fallback) {
+        ConventionalValues.placeholder(fallback).ifPresent(placeholder -> values.replace(placeholder, "1", "0"));
+    }
+
+    private static Optional<String> of(DataType type) {
+        return Optional.ofNullable(
+                switch (type.family()) {
+                    case INTEGER, DECIMAL, FLOAT, TEXT, BYTES -> "1";
+                    case BOOLEAN -> "true";
+                    case UUID -> "00000000-0000-0000-0000-000000000001";
+                    case DATE, TIMESTAMP, TIMESTAMP_WITH_ZONE -> "2000-01-01";
+                    case TIME -> "12:00";
+                    case INTERVAL -> "1 day";
+                    case JSON, ARRAY -> "{}";
+                    case ENUM -> Iterables.getFirst(type.labels(), null);
+                    case RANGE -> "(,)";
+                    case OTHER -> type.base().equals("tsquery") ? "1" : null;
+                });
+    }
+}
