@@ -70,7 +70,7 @@ public interface IndexProbe {
     /**
      * The ways in which a value of the type can be long.
      *
-     * @param shapes for a text or a document, the values to try, each with one {@link #FILLER}
+     * @param shapes for a text, a document or a type of no known family, the values to try, each with one {@link #FILLER}
      */
     default List<LongValue> longValues(DataType type, List<String> shapes) {
         return List.of();

@@ -9,6 +9,7 @@ import dev.sqlverdict.generate.Values;
 import dev.sqlverdict.sql.Quoting;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Long values that do not compress, written as short expressions so that a report can show them and a reader can run them. */
 final class LongValues {
@@ -52,19 +53,21 @@ final class LongValues {
             case BYTES -> List.of(filled(type, "\\x" + FILLER, new Run("left(md5(g::text), 2)", "", 1)));
             case RANGE -> List.of(filled(type, "[0,1" + FILLER + "]", DIGIT_PAIRS));
             case ARRAY -> arrays(type, requireNonNull(type.element()));
-            // Between them these suit tsvector, ltree, hstore, bit strings and row types of one text.
+            // Beside the shapes, these suit tsvector, ltree, bit strings and row types of one text.
             default ->
-                List.of(
-                        filled(type, FILLER, LETTERS),
-                        filled(type, FILLER, new Run("left(md5(g::text), 8)", " ", 9)),
-                        filled(type, FILLER, new Run("left(md5(g::text), 8)", ".", 9)),
-                        filled(type, "a=>" + FILLER, LETTERS),
-                        filled(type, FILLER, new Run("hashint4(g)::bit(32)::text", "", 4)),
-                        filled(type, "(" + FILLER + ")", LETTERS));
+                Stream.concat(
+                                shapes.stream().map(shape -> filled(type, shape, LETTERS)),
+                                Stream.of(
+                                        filled(type, FILLER, LETTERS),
+                                        filled(type, FILLER, new Run("left(md5(g::text), 8)", " ", 9)),
+                                        filled(type, FILLER, new Run("left(md5(g::text), 8)", ".", 9)),
+                                        filled(type, FILLER, new Run("hashint4(g)::bit(32)::text", "", 4)),
+                                        filled(type, "(" + FILLER + ")", LETTERS)))
+                        .toList();
         };
     }
 
-    /** With one long element, and with many. */
+    /** With a few long elements, and with many short ones. */
     private static List<LongValue> arrays(DataType type, DataType element) {
         List<LongValue> arrays = new ArrayList<>();
         if (element.family() == DataType.Family.TEXT
@@ -74,7 +77,8 @@ final class LongValues {
                 arrays.add(new LongValue(
                         value.maxLength(),
                         value.bytesPerUnit(),
-                        length -> "CAST(ARRAY[%s] AS %s)".formatted(value.sql().apply(length), type.sql())));
+                        length -> "CAST(array_fill(%s, ARRAY[5]) AS %s)"
+                                .formatted(value.sql().apply(length), type.sql())));
             }
         }
         String unit =

@@ -13,6 +13,7 @@ import com.google.common.primitives.Ints;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.generate.Values;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -23,6 +24,9 @@ final class ExtremeValues {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final int MAX_KEYS = 6;
     private static final int MAX_SEPARATORS = 2;
+
+    /** An expression may pick a later element. */
+    private static final int ARRAY_LENGTH = 5;
 
     /** No number, date, UUID, document or pattern; numbers that overflow; and dates that do not exist. */
     private static final List<String> TEXTS = List.of(
@@ -113,7 +117,9 @@ final class ExtremeValues {
                         .toList();
             case ARRAY -> arrays(Objects.requireNonNull(type.element()));
             case RANGE -> List.of("empty", "(,)");
-            case BOOLEAN, UUID, TIME, ENUM, OTHER -> List.of();
+            case OTHER ->
+                TEXTS.stream().limit(MAX_KEYS).flatMap(this::keyValuePairs).toList();
+            case BOOLEAN, UUID, TIME, ENUM -> List.of();
         };
     }
 
@@ -126,6 +132,9 @@ final class ExtremeValues {
                             Stream.of(withMember(legal, List.of("x"), text), "{" + text + ":1}", "[" + text + "]"))
                     .toList();
         }
+        if (type.family() == DataType.Family.OTHER) {
+            return keyValuePairs(FILLER).toList();
+        }
         List<String> shapes = new ArrayList<>(List.of(FILLER));
         if (legal != null && !legal.contains(FILLER)) {
             shapes.addAll(List.of(legal + FILLER, FILLER + legal));
@@ -135,11 +144,21 @@ final class ExtremeValues {
             for (int part = 1; part <= 3; part++) {
                 shapes.add(("x" + separator).repeat(part) + FILLER);
             }
+            // If it is a pattern, what stands before its first group leads up to the part.
+            int group = separator.indexOf('(');
+            if (group > 0) {
+                shapes.add(CharMatcher.anyOf("^\\").removeFrom(separator.substring(0, group)) + FILLER);
+            }
         }
         if (type.family() == DataType.Family.TEXT) {
             documents(legal, List.of("\"" + FILLER + "\"")).limit(MAX_KEYS).forEach(shapes::add);
         }
         return shapes;
+    }
+
+    /** As an hstore spells them. */
+    private Stream<String> keyValuePairs(String value) {
+        return Stream.concat(keys.stream(), Stream.of("x")).map(key -> "\"%s\"=>\"%s\"".formatted(key, value));
     }
 
     private static List<String> integers(DataType type) {
@@ -173,7 +192,9 @@ final class ExtremeValues {
         String plain = Values.array(List.of(Values.nth(element, 1)));
         return Stream.concat(
                         Stream.of("{}", "{NULL}", "{" + plain + "," + plain + "}"),
-                        of(element, null).stream().limit(MAX_KEYS).map(value -> Values.array(List.of(value))))
+                        of(element, null).stream()
+                                .limit(MAX_KEYS)
+                                .map(value -> Values.array(Collections.nCopies(ARRAY_LENGTH, value))))
                 .toList();
     }
 

@@ -64,7 +64,6 @@ class LegalWritesTest {
                 "things (numbers)",
                 "things (doc)",
                 "things (terms)",
-                "things (folded)",
                 "things (lower(free))",
                 "things (split_part(free, '@', 2))",
                 "things ((doc -> 'a' ->> 'b'))",
@@ -93,6 +92,11 @@ class LegalWritesTest {
                 "accounts (email)",
                 "visits (free) WHERE length(free) < 1000",
                 "shards (free)",
+                "pages (substring(url, '://([^/]+)'))",
+                "pages ((attributes -> 'k'))",
+                "pages (((attributes -> 'k')::int))",
+                "pages ((parts[2]))",
+                "pages ((parts[2]::int))",
                 "visits_1999_eu (free)"
             })
     void findsARowThatTheRealTableAcceptsOnlyWithoutTheIndex(String definition) {

@@ -1,4 +1,5 @@
 CREATE EXTENSION pg_trgm;
+CREATE EXTENSION hstore;
 CREATE DOMAIN label AS text CHECK (length(VALUE) <= 80);
 CREATE DOMAIN essay AS text CHECK (VALUE <> '');
 CREATE FUNCTION cents(amount int) RETURNS bigint IMMUTABLE LANGUAGE plpgsql AS $$
@@ -27,6 +28,7 @@ FROM generate_series(1, 500) g;
 CREATE TABLE tied (kind text NOT NULL, ref text NOT NULL, CHECK (kind <> 'order' OR ref ~ '^[0-9]{1,9}$'));
 CREATE TABLE accounts (email text NOT NULL, deleted date);
 CREATE UNIQUE INDEX ON accounts (email) WHERE deleted IS NULL;
+CREATE TABLE pages (url text, attributes hstore, parts text[]);
 CREATE TABLE unchecked (n int NOT NULL);
 ALTER TABLE unchecked ADD CHECK (n > 0) NOT VALID;
 CREATE TABLE unguessable (token text NOT NULL CHECK (md5(token) = 'c4ca4238a0b923820dcc509a6f758490'), free text);
