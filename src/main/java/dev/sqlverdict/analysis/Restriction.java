@@ -1,5 +1,8 @@
 package dev.sqlverdict.analysis;
 
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Between;
@@ -83,8 +86,17 @@ public record Restriction(Expr operand, Operator operator, List<Expr> values) {
     }
 
     public Condition.Kind kind() {
+        if (operator.kind() == Operator.Kind.IDENTITY
+                && values.size() == 1
+                && values.get(0) instanceof Constant word
+                && word.type().equals(Types.UNKNOWN)) {
+            // IS JSON, IS NORMALIZED and the like test a property, and compare with no value.
+            return Condition.Kind.OTHER;
+        }
         boolean isNull = values.equals(List.of(Constant.NULL));
-        return switch (operator.toString()) {
+        boolean searchesForAny =
+                operator.quantifier() == Operator.Quantifier.ANY && operator.kind() != Operator.Kind.COMPARISON;
+        return switch (searchesForAny ? operator.symbol() : operator.toString()) {
             case "=" -> Condition.Kind.EQUAL;
             case "IS", "IS NOT DISTINCT FROM" -> isNull ? Condition.Kind.IS_NULL : Condition.Kind.EQUAL;
             case "IS NOT", "IS DISTINCT FROM" -> isNull ? Condition.Kind.NOT_NULL : Condition.Kind.NOT_EQUAL;
@@ -106,12 +118,14 @@ public record Restriction(Expr operand, Operator operator, List<Expr> values) {
     }
 
     private Condition.Kind patternKind(String wildcards) {
-        return constants().stream().anyMatch(pattern -> !pattern.isEmpty() && wildcards.indexOf(pattern.charAt(0)) < 0)
+        return operator.quantifier() == Operator.Quantifier.NONE
+                        && constants().stream()
+                                .anyMatch(pattern -> !pattern.isEmpty() && wildcards.indexOf(pattern.charAt(0)) < 0)
                 ? Condition.Kind.PREFIX
                 : Condition.Kind.PATTERN;
     }
 
-    /** The values without their quotes and any {@code ::type}; none unless all of them are literals. */
+    /** The values without their quotes and any {@code ::type}, or the elements of the array after ANY or ALL; none unless all of them are literals. */
     public List<String> constants() {
         List<String> constants = values.stream()
                 .map(value -> value instanceof Cast cast && cast.postfix() ? cast.operand() : value)
@@ -119,10 +133,21 @@ public record Restriction(Expr operand, Operator operator, List<Expr> values) {
                                 && !constant.isPlaceholder()
                                 && !constant.equals(Constant.NULL)
                                 && !constant.type().equals(Types.UNKNOWN)
-                        ? Stream.of(constant.value())
+                        ? Stream.of(
+                                constant.type().equals("bool") ? Ascii.toLowerCase(constant.value()) : constant.value())
                         : Stream.empty())
                 .toList();
-        return constants.size() == values.size() ? constants : List.of();
+        if (constants.size() != values.size()) {
+            return List.of();
+        }
+        return operator.quantifier() == Operator.Quantifier.NONE
+                ? constants
+                : constants.stream().flatMap(array -> elements(array).stream()).toList();
+    }
+
+    /** The elements of an array literal such as <code>{a,"b"}</code>. */
+    static List<String> elements(String array) {
+        return Splitter.on(',').trimResults(CharMatcher.anyOf("{}\"")).splitToList(array);
     }
 
     /** A COLLATE on either side holds for the comparison, and so must be the key's. */

@@ -54,6 +54,16 @@ public enum Dialect {
         return this == POSTGRESQL;
     }
 
+    /** Whether NULLs come before all values in an ascending order. */
+    public boolean sortsNullsFirst() {
+        return this == SQLITE;
+    }
+
+    /** Whether an index's key may say NULLS FIRST or NULLS LAST. */
+    public boolean indexesCanPlaceNulls() {
+        return this == POSTGRESQL;
+    }
+
     /** Whether a grouped query may read a column that has several values in a group. */
     public boolean hasBareColumns() {
         return this == SQLITE;

@@ -42,7 +42,7 @@ public final class Quoting {
         return plain ? name : quoted(name);
     }
 
-    static String quoted(String name) {
+    public static String quoted(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 

@@ -95,6 +95,8 @@ class AnalysisTest {
         ((b)::text ~~ 'ab%'::text); PREFIX
         b::text LIKE '%b'; PATTERN
         a IS NOT NULL; NOT_NULL
+        (b ~~ ANY ('{ab%,c%}'::text[])); PATTERN
+        (b IS NFC NORMALIZED); OTHER
         (ROW(a, b) > ROW($0, $1)); RANGE
         """)
     void classifiesAConditionOnATable(String sql, Condition.Kind kind) {

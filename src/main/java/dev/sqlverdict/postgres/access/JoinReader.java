@@ -4,7 +4,8 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import dev.sqlverdict.evidence.Access;
 import dev.sqlverdict.evidence.Condition;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Relation;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,11 +16,11 @@ import java.util.stream.Stream;
 /** Finds the joins in which a table could be looked up by key instead of being read as it is now. */
 final class JoinReader {
     private final Scan scan;
-    private final ConditionReader reader;
+    private final PlanConditionClassifier reader;
     private final Map<Scan, Access> accesses;
 
     /** The accesses are those of the whole plan, as yet without joins. */
-    JoinReader(Scan scan, ConditionReader reader, Map<Scan, Access> accesses) {
+    JoinReader(Scan scan, PlanConditionClassifier reader, Map<Scan, Access> accesses) {
         this.scan = scan;
         this.reader = reader;
         this.accesses = accesses;
@@ -48,30 +49,27 @@ final class JoinReader {
         if (probed) {
             other.all().forEach(node -> texts.addAll(node.details("Index Cond", "Recheck Cond", "Filter")));
         }
-        List<Condition> keys = reader
-                .read(texts.stream()
-                        .flatMap(text -> Comparison.conjuncts(Phrase.of(text)).stream())
-                        .map(Phrase::text)
-                        .filter(text -> Scope.qualifiers(text).size() > 1)
-                        .toList())
-                .stream()
-                .filter(condition ->
-                        condition.correlated() && !condition.operand().isEmpty())
+        List<Expr> links = scan.scope().conjuncts(texts).stream()
+                .filter(conjunct -> conjunct.reads().size() > 1
+                        && reader.restriction(conjunct).isPresent())
                 .toList();
+        List<Condition> keys = reader.conditions(links);
         double otherRows = probed && !other.is("Materialize") ? Double.POSITIVE_INFINITY : other.rows();
         Stream<Access.Join> lookup = Stream.of(keys)
                 .filter(found -> !found.isEmpty())
                 .map(found ->
-                        new Access.Join(found, join.runs() * Math.min(otherRows, partnerRows(found)), firstMatchOnly))
+                        new Access.Join(found, join.runs() * Math.min(otherRows, partnerRows(links)), firstMatchOnly))
                 .filter(found -> Double.isFinite(found.lookups()));
         boolean couldDrive = join.is("Nested Loop") && !outer && join.has("Join Type", "Inner", "Semi");
         return couldDrive ? Stream.concat(lookup, Stream.of(new Access.Join(List.of(), join.runs(), false))) : lookup;
     }
 
     /** How many rows the tables that supply the keys' values would give if they were read first. */
-    private double partnerRows(List<Condition> keys) {
-        Set<String> partners = keys.stream()
-                .flatMap(key -> Scope.qualifiers(key.sql()).stream())
+    private double partnerRows(List<Expr> links) {
+        Set<String> partners = links.stream()
+                .flatMap(link -> link.reads().stream())
+                .filter(relation -> !relation.equals(scan.scope().own()))
+                .map(Relation::name)
                 .collect(toImmutableSet());
         return accesses.entrySet().stream()
                 .filter(entry -> !Collections.disjoint(entry.getKey().scope().aliases(), partners))

@@ -1,16 +1,20 @@
 package dev.sqlverdict.postgres.access;
 
+import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.evidence.Access;
 import dev.sqlverdict.evidence.Condition;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.SortKey;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Finds the order in which the steps above a scan want its rows. */
 final class OrderReader {
@@ -19,11 +23,15 @@ final class OrderReader {
 
     private static final double ALL = Double.POSITIVE_INFINITY;
 
+    private static final Operator DISTANCE = Operator.of("<->");
+
     private final Scan scan;
+    private final PlanConditionClassifier classifier;
     private final double kept;
 
     OrderReader(Scan scan, double kept) {
         this.scan = scan;
+        this.classifier = new PlanConditionClassifier(scan);
         this.kept = kept;
     }
 
@@ -39,16 +47,19 @@ final class OrderReader {
 
     /** An order by distance from a constant, with a limit, is a search and no B-tree's order. */
     Optional<Condition> nearest(Access.Order order) {
-        Scope scope = scan.scope();
-        Phrase distance = Phrase.of(order.keys().get(0).expression());
-        return Comparison.of(distance)
-                .filter(comparison -> comparison.operator().equals("<->") && order.wanted() < kept)
-                .flatMap(comparison -> scope.operand(comparison.left()).or(() -> scope.operand(comparison.right())))
+        String key = order.keys().get(0).expression();
+        Expr distance = scan.scope().expression(key);
+        if (order.wanted() >= kept || !(distance instanceof Expr.Infix infix) || !infix.is(DISTANCE)) {
+            return Optional.empty();
+        }
+        return Stream.of(infix.left(), infix.right())
+                .filter(classifier::canBeKey)
+                .findFirst()
                 .map(operand -> new Condition(
                         Condition.Kind.NEAREST,
-                        operand,
-                        distance.text(),
-                        scope.columns(distance),
+                        classifier.sql(operand),
+                        key,
+                        classifier.columns(distance),
                         List.of(),
                         false,
                         order.wanted() / kept,
@@ -61,9 +72,9 @@ final class OrderReader {
                     .map(rows -> Math.max(
                             1, kept * rows / Math.max(1, node.inputs().get(0).rows())))
                     .orElse(ALL);
-            return order(node.details("Sort Key"), wanted);
+            return order(Lists.transform(node.details("Sort Key"), scan.scope()::sortKey), wanted);
         } else if (node.is("Aggregate") && node.has("Strategy", "Hashed") && node.rows() >= MANY_GROUPS) {
-            return order(node.details("Group Key"), ALL);
+            return order(Lists.transform(node.details("Group Key"), scan.scope()::sortKey), ALL);
         } else if (node.is("Aggregate")
                 && node.has("Strategy", "Plain")
                 && node.all().noneMatch(Node::isJoin)) {
@@ -74,14 +85,14 @@ final class OrderReader {
 
     /** An aggregate of nothing but min and max of one operand needs only the ends of its order. */
     private Optional<Access.Order> extreme(Node aggregate) {
-        Set<String> operands = new HashSet<>();
+        Set<SortKey> operands = new HashSet<>();
         for (String output : aggregate.details("Output")) {
-            Phrase phrase = Phrase.of(output).unwrapped();
-            Phrase call = phrase.from(phrase.token(0).is("partial") ? 1 : 0);
-            if (call.size() != 2 || !call.token(0).isAny("min", "max")) {
+            if (!(scan.scope().expression(output) instanceof Expr.Call call)
+                    || !call.is("min", "max")
+                    || !call.filter().isEmpty()) {
                 return Optional.empty();
             }
-            operands.add(call.inner(1).text());
+            call.arguments().forEach(operand -> operands.add(new SortKey(operand, "")));
         }
         return operands.size() == 1 ? order(List.copyOf(operands), 1) : Optional.empty();
     }
@@ -111,41 +122,23 @@ final class OrderReader {
     }
 
     /** With as many leading keys as are this table's. A part of an order is worth having only under a limit. */
-    private Optional<Access.Order> order(List<String> texts, double wanted) {
-        List<IndexDefinition.Key> keys = texts.stream()
-                .map(this::key)
-                .takeWhile(Optional::isPresent)
-                .flatMap(Optional::stream)
-                .toList();
-        return keys.isEmpty() || (keys.size() < texts.size() && wanted == ALL)
+    private Optional<Access.Order> order(List<SortKey> order, double wanted) {
+        List<IndexDefinition.Key> keys =
+                classifier.keys(order).stream().map(this::withoutOwnCollation).toList();
+        return keys.isEmpty() || (keys.size() < order.size() && wanted == ALL)
                 ? Optional.empty()
                 : Optional.of(new Access.Order(keys, wanted, true));
     }
 
-    private Optional<IndexDefinition.Key> key(String text) {
-        Phrase phrase = scan.scope().localize(text);
-        if (phrase.contains("using")) {
-            return Optional.empty();
-        }
-        int end = Math.min(phrase.find("desc"), Math.min(phrase.find("nulls", "first"), phrase.find("nulls", "last")));
-        int collate = Math.min(end, phrase.find("collate"));
-        boolean descending = phrase.contains("desc");
-        boolean nullsFirst = descending ? !phrase.contains("nulls", "last") : phrase.contains("nulls", "first");
-        return scan.scope()
-                .operand(phrase.slice(0, collate))
-                .map(operand -> new IndexDefinition.Key(
-                        operand, collation(operand, phrase.slice(collate + 1, end)), null, descending, nullsFirst));
-    }
-
     /** A key need not repeat its column's own collation. */
-    private @Nullable String collation(String operand, Phrase named) {
-        boolean own = IndexDefinition.Key.ascending(operand)
-                .column()
-                .flatMap(scan.scope().table()::column)
+    private IndexDefinition.Key withoutOwnCollation(IndexDefinition.Key key) {
+        boolean own = key.column()
+                .flatMap(scan.table()::column)
                 .map(Column::collation)
-                .filter(name -> name.equals(named.token(0).name()) || name.equals(named.text()))
+                .filter(name ->
+                        name.equals(key.collation()) || Quoting.quoted(name).equals(key.collation()))
                 .isPresent();
-        return named.isEmpty() || own ? null : named.text();
+        return own ? new IndexDefinition.Key(key.expression(), null, null, key.descending(), key.nullsFirst()) : key;
     }
 
     private static boolean passesRowsOn(Node node) {

@@ -3,19 +3,22 @@ package dev.sqlverdict.postgres.access;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.SetMultimap;
-import dev.sqlverdict.evidence.Condition.Kind;
+import dev.sqlverdict.analysis.Restriction;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.generate.bulk.Join;
 import dev.sqlverdict.generate.bulk.Selectivity;
 import dev.sqlverdict.generate.bulk.Selectivity.Equality;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Relation;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -36,8 +39,6 @@ public record PlanConditions(SetMultimap<Name, Selectivity> conditions, Set<Join
     /** Their conditions are repeated by the step above, or test groups and not rows. */
     private static final Set<String> SKIPPED = Set.of("Bitmap Index Scan", "Aggregate", "Group", "WindowAgg");
 
-    private static final int MAX_ARMS = 16;
-
     public static PlanConditions of(Collection<Plan> plans) {
         PlanConditions all = new PlanConditions(LinkedHashMultimap.create(), new LinkedHashSet<>());
         plans.forEach(all::add);
@@ -51,19 +52,20 @@ public record PlanConditions(SetMultimap<Name, Selectivity> conditions, Set<Join
                 tables.put(step.alias(), step.table());
             }
         });
+        PlanScope scope = new PlanScope(Relation.alias("", List.of()), Set.of(), tables.keySet());
+        // By the aliases of two tables, the pairs of their columns that must be equal.
         ListMultimap<List<String>, List<String>> equated = LinkedListMultimap.create();
         plan.root().steps().filter(step -> !SKIPPED.contains(step.operation())).forEach(step -> {
-            List<Phrase> conjuncts = DETAILS.stream()
+            List<Expr> conjuncts = scope.conjuncts(DETAILS.stream()
                     .flatMap(detail -> step.detail(detail).stream())
-                    .flatMap(text -> Comparison.conjuncts(Phrase.of(text)).stream())
-                    .toList();
-            add(conjuncts, tables);
-            conjuncts.forEach(conjunct -> Comparison.of(conjunct)
-                    .filter(comparison -> comparison.operator().equals("="))
-                    .ifPresent(comparison -> {
-                        equate(bare(comparison.left()), bare(comparison.right()), equated);
-                        equate(bare(comparison.right()), bare(comparison.left()), equated);
-                    }));
+                    .toList());
+            add(conjuncts, scope, tables);
+            conjuncts.stream().flatMap(Infix::comparisons).forEach(test -> {
+                if (test.is(Operator.EQUAL) && test.left() instanceof Ref one && test.right() instanceof Ref other) {
+                    equated.put(
+                            List.of(one.relation().name(), other.relation().name()), List.of(one.name(), other.name()));
+                }
+            });
         });
         equated.asMap().forEach((aliases, pairs) -> {
             Name table = tables.get(aliases.get(0));
@@ -78,65 +80,45 @@ public record PlanConditions(SetMultimap<Name, Selectivity> conditions, Set<Join
         });
     }
 
-    private void add(List<Phrase> conjuncts, Map<String, Name> tables) {
-        ListMultimap<String, Phrase> byAlias = LinkedListMultimap.create();
-        for (Phrase conjunct : conjuncts) {
-            List<Phrase> arms = conjunct.unwrapped().split("or");
-            if (arms.size() > 1 && arms.size() <= MAX_ARMS) {
-                arms.forEach(arm -> add(Comparison.conjuncts(arm), tables));
+    private void add(List<Expr> conjuncts, PlanScope scope, Map<String, Name> tables) {
+        ListMultimap<Relation, Expr> byRelation = LinkedListMultimap.create();
+        for (Expr conjunct : conjuncts) {
+            List<Expr> arms = conjunct.disjuncts();
+            if (arms.size() > 1 && arms.size() <= PlanConditionClassifier.MAX_ARMS) {
+                arms.forEach(arm -> add(arm.conjuncts(), scope, tables));
             }
-            Set<String> aliases = Scope.qualifiers(conjunct.text());
-            Phrase local = Scope.localize(conjunct.text(), aliases).unwrapped();
-            if (aliases.size() == 1 && tables.keySet().containsAll(aliases) && Scope.isSelfContained(local)) {
-                byAlias.put(Iterables.getOnlyElement(aliases), local);
-            }
+            conjunct.reads().stream()
+                    .filter(relation ->
+                            tables.containsKey(relation.name()) && PlanScope.isSelfContained(conjunct, relation))
+                    .forEach(relation -> byRelation.put(relation, conjunct));
         }
-        byAlias.asMap().forEach((alias, tests) -> {
-            Name table = requireNonNull(tables.get(alias));
-            tests.forEach(
-                    test -> conditions.put(table, new Selectivity(test.text(), Selectivity.UNKNOWN, equality(test))));
-            Stream.concat(
-                            Multimaps.index(
-                                    tests,
-                                    test -> Comparison.of(test)
-                                            .map(Comparison::left)
-                                            .orElse(test)
-                                            .text())
-                                    .asMap()
-                                    .values()
-                                    .stream(),
-                            Stream.of(tests))
+        byRelation.asMap().forEach((relation, tests) -> {
+            Name table = requireNonNull(tables.get(relation.name()));
+            tests.forEach(test -> conditions.put(
+                    table, new Selectivity(scope.sql(test, relation), Selectivity.UNKNOWN, equality(test))));
+            Collection<Collection<Expr>> byOperand =
+                    Multimaps.index(tests, PlanConditions::leftOperand).asMap().values();
+            Stream.concat(byOperand.stream(), Stream.of(tests))
                     .filter(together -> together.size() > 1)
-                    .map(together ->
-                            together.stream().map(test -> "(" + test + ")").collect(joining(" AND ")))
+                    .map(together -> together.stream()
+                            .map(test -> "(" + scope.sql(test, relation) + ")")
+                            .collect(joining(" AND ")))
                     .forEach(all -> conditions.put(table, new Selectivity(all, Selectivity.UNKNOWN, null)));
         });
     }
 
-    private static @Nullable Equality equality(Phrase test) {
-        return Comparison.of(test)
-                .filter(comparison -> test.split("or").size() == 1
-                        && (comparison.kind() == Kind.EQUAL || comparison.kind() == Kind.ANY_OF)
-                        && !comparison.constants().isEmpty()
-                        && bare(comparison.left()).size() == 1
-                        && bare(comparison.left()).token(0).isName())
-                .map(comparison -> new Equality(bare(comparison.left()).token(0).name(), comparison.constants()))
-                .orElse(null);
+    private static Expr leftOperand(Expr test) {
+        return test instanceof Infix infix && infix.operator().kind() != Operator.Kind.IDENTITY ? infix.left() : test;
     }
 
-    private static void equate(Phrase one, Phrase other, ListMultimap<List<String>, List<String>> equated) {
-        if (Stream.of(one, other).allMatch(column -> column.size() == 3 && column.has(1, "."))) {
-            equated.put(
-                    List.of(one.token(0).name(), other.token(0).name()),
-                    List.of(one.token(2).name(), other.token(2).name()));
+    private static @Nullable Equality equality(Expr condition) {
+        for (Restriction test : Restriction.readings(condition)) {
+            if (test.operator().is(Operator.EQUAL, Operator.EQUAL_ANY)
+                    && test.operand() instanceof Ref column
+                    && !test.constants().isEmpty()) {
+                return new Equality(column.name(), test.constants());
+            }
         }
-    }
-
-    /** Plans show a varchar cast to text. */
-    private static Phrase bare(Phrase operand) {
-        Phrase phrase = operand.unwrapped();
-        return phrase.size() == 3 && phrase.has(1, "::", "text")
-                ? phrase.slice(0, 1).unwrapped()
-                : phrase;
+        return null;
     }
 }

@@ -66,7 +66,7 @@ public final class PostgresAccessReader implements AccessReader {
         Optional<Access.Order> order = orders.read();
         order.flatMap(orders::nearest).ifPresent(conditions::add);
         return new Access(
-                scan.scope().table(), scan.rows(), conditions, scan.columns(root), order.orElse(null), List.of(), work);
+                scan.table(), scan.rows(), conditions, scan.columns(root), order.orElse(null), List.of(), work);
     }
 
     private static Access.Work work(Scan scan, double soughtShare) {
@@ -122,9 +122,9 @@ public final class PostgresAccessReader implements AccessReader {
         };
     }
 
-    private ConditionReader reader(Scan scan) {
-        return new ConditionReader(
-                scan.scope(), condition -> share(scan.largest().table(), condition));
+    private PlanConditionClassifier reader(Scan scan) {
+        return new PlanConditionClassifier(
+                scan, condition -> share(scan.largest().table(), condition));
     }
 
     private OptionalDouble share(Table table, String condition) {

@@ -2,7 +2,9 @@ package dev.sqlverdict.postgres.access;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Diagnostics;
 import dev.sqlverdict.engine.Runner;
@@ -12,13 +14,13 @@ import dev.sqlverdict.evidence.Misestimate;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.evidence.Profile;
 import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.SortKey;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
 /** Reads spills and wrong estimates from PostgreSQL's measured plans. */
@@ -90,7 +92,7 @@ public final class PostgresDiagnostics implements Diagnostics.WithSettings {
     @Override
     public List<Misestimate> misestimates(Plan plan, Catalog catalog, double factor) {
         return Scan.all(Node.of(plan), catalog).stream()
-                .filter(scan -> scan.largest().table().equals(scan.scope().table()))
+                .filter(scan -> scan.largest().table().equals(scan.table()))
                 .flatMap(scan -> Stream.concat(filtered(scan).stream(), grouped(scan).stream()))
                 .filter(found -> found.factor() >= factor && Math.max(found.estimated(), found.actual()) >= MIN_ROWS)
                 .toList();
@@ -116,12 +118,13 @@ public final class PostgresDiagnostics implements Diagnostics.WithSettings {
 
     private static Optional<Misestimate> filtered(Scan scan) {
         Node node = scan.largest().node();
-        List<Condition> conditions = new ConditionReader(scan.scope(), condition -> OptionalDouble.empty())
-                .read(node.details("Index Cond", "Recheck Cond", "Filter"));
-        boolean estimable = conditions.stream()
-                .allMatch(condition ->
-                        condition.is(Kind.EQUAL, Kind.ANY_OF, Kind.NOT_EQUAL, Kind.RANGE, Kind.IS_NULL, Kind.NOT_NULL)
-                                && Scope.isSelfContained(Phrase.of(condition.sql())));
+        List<Expr> conjuncts = scan.scope().conjuncts(node.details("Index Cond", "Recheck Cond", "Filter"));
+        List<Condition> conditions = new PlanConditionClassifier(scan).conditions(conjuncts);
+        boolean estimable = PlanScope.isSelfContained(
+                        Expr.and(conjuncts), scan.scope().own())
+                && conditions.stream()
+                        .allMatch(condition -> condition.is(
+                                Kind.EQUAL, Kind.ANY_OF, Kind.NOT_EQUAL, Kind.RANGE, Kind.IS_NULL, Kind.NOT_NULL));
         List<String> operands = conditions.stream().map(Condition::operand).toList();
         // With no join or limit to plan, a table scan stays one whatever statistics on several columns say.
         boolean hasChoice =
@@ -138,10 +141,9 @@ public final class PostgresDiagnostics implements Diagnostics.WithSettings {
                 .findFirst()
                 .filter(node -> node.details("Filter").isEmpty())
                 .flatMap(node -> {
-                    List<String> keys = node.details("Group Key");
-                    List<String> operands = keys.stream()
-                            .flatMap(key -> scan.scope().operand(scan.scope().localize(key)).stream())
-                            .toList();
+                    List<SortKey> keys = Lists.transform(node.details("Group Key"), scan.scope()::sortKey);
+                    List<String> operands = Lists.transform(
+                            new PlanConditionClassifier(scan).keys(keys), IndexDefinition.Key::expression);
                     return operands.size() == keys.size() ? counted(scan, node, operands, true) : Optional.empty();
                 });
     }
@@ -153,7 +155,7 @@ public final class PostgresDiagnostics implements Diagnostics.WithSettings {
             return Optional.empty();
         }
         return Optional.of(new Misestimate(
-                scan.scope().table(),
+                scan.table(),
                 operands.stream().distinct().sorted().toList(),
                 grouping,
                 node.perRun(estimated),

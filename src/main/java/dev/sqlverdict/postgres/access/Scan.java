@@ -8,9 +8,9 @@ import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.evidence.Plan;
-import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Relation;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -25,10 +25,11 @@ import java.util.stream.Stream;
 /**
  * The steps that read one table for one of its mentions in a statement: a single scan, or one for each partition.
  *
+ * @param table for partitions, their root
  * @param top the step that hands on all their rows
  * @param parts the largest first
  */
-record Scan(Scope scope, Node top, List<Part> parts) {
+record Scan(Table table, PlanScope scope, Node top, List<Part> parts) {
     record Part(Node node, Table table) {
         /** Those that the step or its bitmaps read, as far as the catalog lists them. */
         List<Index> indexes() {
@@ -43,14 +44,7 @@ record Scan(Scope scope, Node top, List<Part> parts) {
         }
     }
 
-    /** None if the plan cannot be read. */
     static List<Scan> all(Node root, Catalog catalog) {
-        try {
-            texts(root).forEach(Phrase::of);
-        } catch (Failure tooDeep) {
-            // EXPLAIN brackets every operator, so a long sum nests deeper than its statement did.
-            return List.of();
-        }
         Map<List<Object>, List<Part>> groups = new LinkedHashMap<>();
         root.all()
                 .filter(node -> node.is("Seq Scan", "Index Scan", "Index Only Scan", "Bitmap Heap Scan"))
@@ -63,18 +57,23 @@ record Scan(Scope scope, Node top, List<Part> parts) {
                                                 stem(alias(node))),
                                         key -> new ArrayList<>())
                                 .add(new Part(node, table))));
-        Set<String> parents = Sets.difference(
-                texts(root).flatMap(text -> Scope.qualifiers(text).stream()).collect(toImmutableSet()),
+        return groups.values().stream().map(parts -> of(parts, root, catalog)).toList();
+    }
+
+    /** The aliases that the plan's expressions use, although no step reads a table under them. */
+    private static Set<String> parentAliases(Node root) {
+        return Sets.difference(
+                root.all()
+                        .flatMap(node -> texts(node.step()))
+                        .flatMap(PlanScope::qualifiers)
+                        .collect(toImmutableSet()),
                 root.all()
                         .filter(node -> !node.is("ModifyTable"))
                         .map(Scan::alias)
                         .collect(toImmutableSet()));
-        return groups.values().stream()
-                .map(parts -> of(parts, parents, catalog))
-                .toList();
     }
 
-    private static Scan of(List<Part> parts, Set<String> parents, Catalog catalog) {
+    private static Scan of(List<Part> parts, Node root, Catalog catalog) {
         Part first = parts.get(0);
         Set<String> aliases = new HashSet<>();
         parts.forEach(part -> aliases.add(alias(part.node())));
@@ -82,14 +81,19 @@ record Scan(Scope scope, Node top, List<Part> parts) {
             // Steps above the partitions use their parent's alias, which EXPLAIN numbers to name each partition.
             String own = alias(first.node());
             Comparator<String> byNumber = Comparator.comparing(String::length).thenComparing(Comparator.naturalOrder());
-            parents.stream()
+            parentAliases(root).stream()
                     .filter(name -> name.equals(stem(own)) || stem(name).equals(stem(own)))
                     .filter(name -> byNumber.compare(name, own) < 0)
                     .max(byNumber)
                     .ifPresent(aliases::add);
         }
+        Table table = catalog.root(first.table());
         return new Scan(
-                new Scope(catalog.root(first.table()), aliases),
+                table,
+                new PlanScope(
+                        Relation.of(alias(first.node()), table),
+                        aliases,
+                        root.all().map(Scan::alias).collect(toImmutableSet())),
                 top(first.node(), first.table()),
                 parts.stream()
                         .sorted(Comparator.comparingDouble(part -> -part.table().rows()))
@@ -110,7 +114,10 @@ record Scan(Scope scope, Node top, List<Part> parts) {
         return root.all()
                 .filter(node -> !node.is("Bitmap Index Scan"))
                 .flatMap(node -> own.contains(node) ? exactOutput(node).stream() : texts(node.step()))
-                .flatMap(text -> scope.columns(scope.localize(text)).stream())
+                .distinct()
+                .flatMap(text -> scope.expression(text).inputs().stream())
+                .filter(ref -> ref.relation().equals(scope.own()))
+                .map(Expr.Ref::name)
                 .collect(toImmutableSet());
     }
 
@@ -121,10 +128,6 @@ record Scan(Scope scope, Node top, List<Part> parts) {
                 .filter(above -> above.isJoin() || above.is("Aggregate", "Group", "Result", "ProjectSet"))
                 .isPresent();
         return picked ? List.of() : node.details("Output");
-    }
-
-    private static Stream<String> texts(Node root) {
-        return root.all().flatMap(node -> texts(node.step()));
     }
 
     private static Stream<String> texts(Plan.Step step) {

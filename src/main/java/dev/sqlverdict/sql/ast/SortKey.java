@@ -1,9 +1,16 @@
 package dev.sqlverdict.sql.ast;
 
+import java.util.Optional;
+
 /** An expression to sort by, with {@code DESC} and {@code NULLS FIRST} or the like as its direction. */
 public record SortKey(Expr expr, String direction) implements Node {
     public boolean isDescending() {
         return direction.startsWith("DESC") || direction.startsWith("USING >");
+    }
+
+    /** Whether it puts NULLs first; empty if it leaves that to the engine. */
+    public Optional<Boolean> nullsFirst() {
+        return direction.contains("NULLS") ? Optional.of(direction.endsWith("FIRST")) : Optional.empty();
     }
 
     @Override

@@ -82,7 +82,7 @@ final class ExpressionParser {
         return in.accept("ORDER BY") ? in.list(() -> in.spanned(() -> sortKey(key.get()))) : List.of();
     }
 
-    private SortKey sortKey(Expr key) {
+    SortKey sortKey(Expr key) {
         String direction = in.accept("USING") ? "USING " + symbol() : in.acceptAny("ASC", "DESC");
         return new SortKey(key, (direction + " " + in.acceptAny("NULLS FIRST", "NULLS LAST")).strip());
     }

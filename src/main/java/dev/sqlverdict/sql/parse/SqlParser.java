@@ -11,6 +11,7 @@ import dev.sqlverdict.sql.ast.SqlTree;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Parses SQL without a catalog. It accepts more than the server does: the server judges whether a statement is valid. */
 public final class SqlParser {
@@ -31,8 +32,21 @@ public final class SqlParser {
 
     /** Like {@link #statement}, but a text that cannot be parsed gives an opaque root, and the reason as the tree's problem. */
     public static SqlTree statementOrOpaque(String sql, Dialect dialect) {
+        return orOpaque(sql, dialect, () -> statement(sql, dialect));
+    }
+
+    /** An expression with any direction after it, as a plan prints its keys. The root is a {@code SortKey}, or else {@link Opaque}. */
+    public static SqlTree sortKeyOrOpaque(String sql, Dialect dialect) {
+        return orOpaque(sql, dialect, () -> {
+            TokenStream in = new TokenStream(sql, dialect);
+            ExpressionParser expressions = new QueryParser(in).expressions();
+            return in.finish(expressions.sortKey(expressions.expression()));
+        });
+    }
+
+    private static SqlTree orOpaque(String sql, Dialect dialect, Supplier<SqlTree> parser) {
         try {
-            return statement(sql, dialect);
+            return parser.get();
         } catch (Failure unreadable) {
             Set<String> names = dialect.tokens(sql).stream()
                     .filter(Token::isName)

@@ -3,11 +3,8 @@ package dev.sqlverdict.sqlite.access;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.Streams;
-import com.google.common.primitives.Ints;
 import dev.sqlverdict.catalog.Catalog;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Write;
+import dev.sqlverdict.sql.ast.Dml;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Ref;
 import dev.sqlverdict.sql.ast.Expr.Subquery;
@@ -40,7 +37,7 @@ record Block(Select select, @Nullable Block outer, boolean firstRowOnly) {
     /** Each after its outer one. None if the statement cannot be read. */
     static List<Block> all(String sql, Catalog catalog) {
         List<Block> blocks = new ArrayList<>();
-        Binder.bind(reading(catalog.dialect().standard(sql)), catalog)
+        Binder.bind(catalog.dialect().standard(sql), catalog)
                 .query()
                 .ifPresent(query -> collect(withCtesInPlace(query), null, false, blocks));
         return blocks;
@@ -70,33 +67,6 @@ record Block(Select select, @Nullable Block outer, boolean firstRowOnly) {
                 .filter(relation -> !relation.equals(entry.relation())
                         && select.entry(relation).isPresent())
                 .collect(toImmutableSet());
-    }
-
-    /** For a write, the query that finds its rows, whose results are its assignments. */
-    private static String reading(String sql) {
-        return Write.of(Phrase.of(sql))
-                .map(write -> {
-                    Phrase body = write.body()
-                            .slice(
-                                    0,
-                                    Math.min(
-                                            write.body().find("returning"),
-                                            write.body().find("on", "conflict")));
-                    if (write.is("insert")) {
-                        return write.with() + " " + body.from(Math.min(body.find("select"), body.find("with")));
-                    }
-                    int where = Ints.min(body.find("where"), body.find("order"), body.find("limit"));
-                    int from = write.is("update") ? Math.min(body.find("from"), where) : where;
-                    return "%s SELECT %s FROM %s %s%s %s"
-                            .formatted(
-                                    write.with(),
-                                    write.is("update") ? body.slice(body.find("set") + 1, from) : "1",
-                                    write.target(),
-                                    Quoting.identifier(write.alias()),
-                                    from < where ? ", " + body.slice(from + 1, where) : "",
-                                    body.from(where));
-                })
-                .orElse(sql);
     }
 
     /** A WITH query that is read once is planned like a subquery. */
@@ -135,6 +105,13 @@ record Block(Select select, @Nullable Block outer, boolean firstRowOnly) {
         } else if (query instanceof With with) {
             with.ctes().forEach(cte -> collect(cte.query(), outer, false, blocks));
             collect(with.body(), outer, firstRowOnly, blocks);
+        } else if (query instanceof Dml write && write.verb() == Dml.Verb.INSERT) {
+            write.actions().stream()
+                    .flatMap(action -> Stream.ofNullable(action.inserted()))
+                    .flatMap(inserted -> Stream.ofNullable(inserted.rows()))
+                    .forEach(rows -> collect(rows, outer, false, blocks));
+        } else if (query instanceof Dml write) {
+            collect(write.selection(), outer, false, blocks);
         } else if (query instanceof SetOperation operation) {
             Stream.of(operation.left(), operation.right())
                     .forEach(branch -> collect(branch, outer, firstRowOnly, blocks));

@@ -2,6 +2,7 @@ package dev.sqlverdict.sqlite.access;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
+import dev.sqlverdict.analysis.ConditionClassifier;
 import dev.sqlverdict.analysis.Restriction;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Table;
@@ -30,11 +31,11 @@ public record Demands(SetMultimap<Name, Selectivity> conditions, Set<Join> joins
                 .toList()) {
             for (FromItem entry : block.stored()) {
                 Table table = entry.table().orElseThrow();
-                Conditions reader = new Conditions(entry, table, (any, sql) -> OptionalDouble.empty());
+                ConditionClassifier reader = new SqliteConditionClassifier(entry, (any, sql) -> OptionalDouble.empty());
                 List<Expr> plain = block.conditions(entry).stream()
                         .filter(each -> each.all(Expr.Subquery.class).isEmpty() && Functions.isRepeatable(each))
                         .toList();
-                reader.of(plain).forEach(condition -> demands.add(table, condition));
+                reader.conditions(plain).forEach(condition -> demands.add(table, condition));
                 plain.stream()
                         .flatMap(each -> Restriction.of(each, entry.relation()).stream())
                         .forEach(test -> {
@@ -58,7 +59,7 @@ public record Demands(SetMultimap<Name, Selectivity> conditions, Set<Join> joins
     private void add(Table table, Condition condition) {
         if (condition.is(Condition.Kind.EITHER)) {
             condition.arms().stream().flatMap(List::stream).forEach(arm -> add(table, arm));
-        } else if (!condition.correlated()) {
+        } else if (!condition.correlated() && !condition.columns().isEmpty()) {
             conditions.put(
                     table.name(),
                     new Selectivity(

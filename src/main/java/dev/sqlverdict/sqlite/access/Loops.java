@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
+import dev.sqlverdict.analysis.ConditionClassifier;
 import dev.sqlverdict.analysis.ResultOrder;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.IndexDefinition;
@@ -69,9 +70,9 @@ final class Loops {
             return List.of();
         }
         Table table = entry.table().get();
-        Conditions reader = reader(entry);
-        List<Condition> conditions = reader.of(known);
-        List<IndexDefinition.Key> keys = Orders.keys(block.select(), reader);
+        ConditionClassifier reader = reader(entry);
+        List<Condition> conditions = reader.conditions(known);
+        List<IndexDefinition.Key> keys = reader.keys(Orders.wanted(block.select()));
         boolean stops = !keys.isEmpty() || !sorted;
         double passing = reach(entry, new HashSet<>()) / Math.max(1e-9, table.rows() * Condition.share(own(entry)));
         Access.Order order =
@@ -194,12 +195,12 @@ final class Loops {
 
     private List<Condition> with(FromItem entry, Set<Relation> partners) {
         return reader(entry)
-                .of(block.conditions(entry).stream()
+                .conditions(block.conditions(entry).stream()
                         .filter(each -> block.partners(each, entry).equals(partners))
                         .toList());
     }
 
-    private Conditions reader(FromItem entry) {
-        return new Conditions(entry, entry.table().orElseThrow(), counter::share);
+    private ConditionClassifier reader(FromItem entry) {
+        return new SqliteConditionClassifier(entry, counter::share);
     }
 }

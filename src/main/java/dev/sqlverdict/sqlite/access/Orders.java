@@ -1,7 +1,6 @@
 package dev.sqlverdict.sqlite.access;
 
 import dev.sqlverdict.analysis.ResultOrder;
-import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Select;
 import dev.sqlverdict.sql.ast.SortKey;
@@ -12,21 +11,6 @@ import java.util.Optional;
 /** The order in which a block wants its rows, and how many of them. */
 final class Orders {
     private Orders() {}
-
-    /** As far as it is an order of the entry's rows that an index can have. */
-    static List<IndexDefinition.Key> keys(Select select, Conditions entry) {
-        return wanted(select).stream()
-                .takeWhile(key -> key.expr().readsOnly(entry.entry().relation())
-                        && key.expr().all(Expr.Subquery.class).isEmpty())
-                // An index has its NULLs first.
-                .takeWhile(key -> !key.direction().contains(key.isDescending() ? "NULLS FIRST" : "NULLS LAST"))
-                .map(key -> {
-                    IndexDefinition.Key plain = IndexDefinition.Key.of(entry.sql(key.expr()));
-                    return new IndexDefinition.Key(
-                            plain.expression(), plain.collation(), null, key.isDescending(), key.isDescending());
-                })
-                .toList();
-    }
 
     /** The rows after which it stops if they come in that order; infinite if it needs all. */
     static double rows(Block block) {
@@ -39,7 +23,7 @@ final class Orders {
                 : ResultOrder.rowsWanted(select.page());
     }
 
-    private static List<SortKey> wanted(Select select) {
+    static List<SortKey> wanted(Select select) {
         if (select.isGrouped()) {
             return ascending(extreme(select).map(List::of).orElse(select.groupBy()));
         } else if (!select.windows().isEmpty()) {

@@ -136,6 +136,16 @@ class IndexProposerTest {
     }
 
     @Test
+    void indexesTheRestOfAPlanWithAConditionThatCannotBeParsed() {
+        Statement statement = Statement.of(
+                "q",
+                "SELECT id FROM people WHERE id" + " + id".repeat(Phrase.MAX_DEPTH)
+                        + " = 7 UNION ALL SELECT score FROM orders WHERE total = 7");
+
+        assertThat(indexes(proposer.propose(measured(statement, catalog)))).contains("orders (total)");
+    }
+
+    @Test
     void doesNotCountOnAnInvalidIndex() {
         Statement statement = Statement.of("q", "SELECT * FROM people WHERE email = 'x'");
         Proposal proposal = proposer.propose(measured(statement, catalog)).get(0);
