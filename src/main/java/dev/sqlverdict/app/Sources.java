@@ -8,15 +8,18 @@ import dev.sqlverdict.postgres.SnapshotSource;
 import dev.sqlverdict.postgres.connect.Address;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.inplace.InPlaceSource;
+import dev.sqlverdict.postgres.normalized.NormalizationRepair;
 import dev.sqlverdict.postgres.script.ScriptLoader;
 import dev.sqlverdict.postgres.server.Host;
 import dev.sqlverdict.postgres.server.ProvidedServer;
 import dev.sqlverdict.sandbox.Home;
 import dev.sqlverdict.sandbox.SavedSource;
 import dev.sqlverdict.sandbox.SnapshotFile;
+import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.TextFile;
 import dev.sqlverdict.sqlite.SqliteSource;
 import dev.sqlverdict.sqlite.connect.DatabaseFile;
+import dev.sqlverdict.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,6 +58,18 @@ final class Sources {
         return db != null && target.isSnapshot()
                 ? target.with(db, SnapshotFile.rung(Path.of(db), target.rung()))
                 : target;
+    }
+
+    /** The workload as the target's engine needs it. A file is read before the engine is known. */
+    static Workload adapted(Workload workload, Target target) {
+        String db = target.db();
+        boolean sqlite = SourceKind.of(db) == SourceKind.SQLITE
+                || (db != null
+                        && target.isSnapshot()
+                        && SqliteSource.ofSnapshot(Path.of(db)).isPresent());
+        return sqlite
+                ? workload.withEach(each -> each.withSql(Placeholders.withoutCasts(each.sql())))
+                : NormalizationRepair.of(workload);
     }
 
     /** A saved source's too. SQLite's journals count, whether or not they exist now. */

@@ -31,6 +31,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -96,8 +97,7 @@ public final class SqlVerdict {
 
     /** Finds and proves the best advice that the rules have for the workload. */
     public Report tune(Workload workload, Goal goal) {
-        return finished(
-                open("tune", workload, List.of(), filling(workload), false), task -> task.tune(goal, task.rules()));
+        return finished(open("tune", workload, List.of(), this::filling, false), task -> task.tune(goal, task.rules()));
     }
 
     /** Finds and proves the best advice among what these propose. */
@@ -117,35 +117,31 @@ public final class SqlVerdict {
             throw new Failure("the proposal holds no statement");
         }
         List<String> texts = entries.stream().map(ProposalFile.Entry::sql).toList();
-        return finished(open("verify", workload, texts, filling(workload), false), task -> task.verify(entries));
+        return finished(open("verify", workload, texts, this::filling, false), task -> task.verify(entries));
     }
 
     /** Sets a migration up in the sandbox, and judges the indexes that it adds and drops. */
     public Report verify(Workload workload, Migration migration) {
         return finished(
-                open(
-                        "verify",
-                        workload,
-                        Lists.transform(migration.steps(), Migration.Step::sql),
-                        filling(workload),
-                        false),
+                open("verify", workload, Lists.transform(migration.steps(), Migration.Step::sql), this::filling, false),
                 task -> task.verify(migration));
     }
 
     /** Compares the queries of two files on generated databases and, at the real rung, on the data too. */
     public Report compare(String originalQueries, String rewrittenQueries) {
         Workload originals = QueryFile.parseApart(originalQueries);
-        Workload rewrites = QueryFile.parseApart(rewrittenQueries);
+        Workload rewrites = Sources.adapted(QueryFile.parseApart(rewrittenQueries), target);
         List<String> texts = rewrites.statements().stream().map(Statement::sql).toList();
-        Filling filling = rung() == Rung.REAL ? filling(originals) : new Filling.Empty();
+        Function<Workload, Filling> filling = rung() == Rung.REAL ? this::filling : any -> new Filling.Empty();
         return finished(open("compare", originals, texts, filling, false), task -> task.compare(rewrites));
     }
 
     /** Writes the source's whole schema and its shape to a file, and returns what that lacks. The workload may be empty. */
-    public List<String> snapshot(Workload workload, Path file) {
+    public List<String> snapshot(Workload given, Path file) {
         if (rung() == Rung.REAL) {
             throw new Failure("a snapshot never holds real rows; use --data shaped or --data synthetic");
         }
+        Workload workload = Sources.adapted(given, target);
         Filling filling = filling(workload);
         try (SourceTask task = start("snapshot")) {
             List<String> notes = task.vital(
@@ -168,20 +164,15 @@ public final class SqlVerdict {
      * @param otherStatements those besides the workload's that will be run or built, so that what they reach is copied
      */
     public OpenTask open(String command, Workload workload, List<String> otherStatements) {
-        return open(command, workload, otherStatements, filling(workload), true);
+        return open(command, workload, otherStatements, this::filling, true);
     }
 
     /** As {@link #open}, for statements that must not reach the source, since a count of what they select would confirm a guessed value. */
     public OpenTask openUnasked(String command, Workload workload) {
-        Filling filling = filling(workload);
-        return open(
-                command,
-                workload,
-                List.of(),
-                filling instanceof Filling.Shaped shaped
-                        ? new Filling.Shaped(shaped.calls(), List.of(), shaped.share())
-                        : filling,
-                true);
+        UnaryOperator<Filling> unasked = filling -> filling instanceof Filling.Shaped shaped
+                ? new Filling.Shaped(shaped.calls(), List.of(), shaped.share())
+                : filling;
+        return open(command, workload, List.of(), unasked.compose(this::filling), true);
     }
 
     /** Starts a task whose sandbox holds the source's whole structure, and no row or statistic. */
@@ -193,7 +184,13 @@ public final class SqlVerdict {
     }
 
     private OpenTask open(
-            String command, Workload workload, List<String> otherStatements, Filling filling, boolean withParents) {
+            String command,
+            Workload given,
+            List<String> otherStatements,
+            Function<Workload, Filling> fillingFor,
+            boolean withParents) {
+        Workload workload = Sources.adapted(given, target);
+        Filling filling = fillingFor.apply(workload);
         if (workload.statements().isEmpty() && workload.skipped().isEmpty()) {
             throw new Failure(Stream.concat(Stream.of("the workload holds no query."), workload.remarks().stream())
                     .collect(joining(" ")));

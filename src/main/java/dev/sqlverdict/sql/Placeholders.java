@@ -3,9 +3,12 @@ package dev.sqlverdict.sql;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /** Finds and fills a statement's placeholders: {@code $1}, and {@code :name} with any of its signs. */
 public final class Placeholders {
@@ -46,6 +49,28 @@ public final class Placeholders {
                 .distinct()
                 .sorted(Comparator.comparing(text -> new BigDecimal(isNumbered(text) ? text.substring(1) : "0")))
                 .toList();
+    }
+
+    /** Without the {@code ::type} that grouping puts after a placeholder, for an engine whose values bring their own types. */
+    public static String withoutCasts(String sql) {
+        List<Token> tokens = Lexer.code(sql);
+        Edits edits = new Edits(sql);
+        for (int index = 2; index < tokens.size(); index++) {
+            if (tokens.get(index - 2).kind() == Token.Kind.PLACEHOLDER
+                    && tokens.get(index - 1).is("::")) {
+                edits.replace(tokens.get(index - 2).end(), tokens.get(index).end(), "");
+            }
+        }
+        return edits.result();
+    }
+
+    /** The numbered placeholders that the text does not have, from the lowest on. */
+    public static Iterator<String> unused(String sql) {
+        Set<String> used = Set.copyOf(of(sql));
+        return Stream.iterate(1, number -> number + 1)
+                .map(number -> "$" + number)
+                .filter(name -> !used.contains(name))
+                .iterator();
     }
 
     /** With each placeholder that the map knows replaced by its SQL text. */

@@ -1,7 +1,7 @@
 package dev.sqlverdict.workload;
 
-
 import com.google.common.base.Ascii;
+import dev.sqlverdict.analysis.References;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.DataType.Family;
 import dev.sqlverdict.failure.Failure;
@@ -75,8 +75,7 @@ public final class AtSigns {
     }
 
     private boolean namesNumericColumn(String name, Statement statement) {
-        return new Relations(Phrase.of(statement.sql()))
-                .tables(catalog)
+        return References.tables(statement.bound(catalog).root()).values().stream()
                 .flatMap(table -> table.column(column(name)).stream())
                 .anyMatch(column -> NUMBERS.contains(column.type().family()));
     }

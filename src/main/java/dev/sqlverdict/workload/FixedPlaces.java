@@ -4,12 +4,12 @@ import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
 import java.util.BitSet;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Finds the constants that are part of a statement's structure, so that no placeholder may take their place. */
+/** Finds the constants that are part of a statement's structure, so that no placeholder may take their place.
+ * It is part of grouping a log's entries, and so reads tokens: it must be fast, and must also serve statements that cannot be parsed. */
 final class FixedPlaces {
     private static final String[] WITH_MODIFIERS = {
         "numeric",
@@ -31,6 +31,21 @@ final class FixedPlaces {
         "localtimestamp"
     };
 
+    private static final String[] AFTER_KEYS = {
+        "having",
+        "window",
+        "order",
+        "limit",
+        "offset",
+        "fetch",
+        "for",
+        "union",
+        "intersect",
+        "except",
+        "on",
+        "returning"
+    };
+
     private final Set<Integer> ends = new HashSet<>();
 
     private FixedPlaces() {}
@@ -48,14 +63,12 @@ final class FixedPlaces {
     }
 
     private void read(Phrase level) {
-        for (Clauses query : Clauses.in(level)) {
-            Stream.of(query.groupKeys(), query.sortKeys(), query.distinctKeys())
-                    .flatMap(List::stream)
-                    .filter(key -> key.size() == 1)
-                    .forEach(key -> ends.add(key.token(0).end()));
-        }
         for (int index = 0; index < level.size(); index++) {
-            if (holdsModifiers(level, index)) {
+            if (level.has(index, "group", "by") || level.has(index, "order", "by")) {
+                readKeys(level.from(index + 2));
+            } else if (level.has(index, "distinct", "on")) {
+                readKeys(level.inner(index + 2));
+            } else if (holdsModifiers(level, index)) {
                 Phrase modifiers = level.inner(index);
                 IntStream.range(0, modifiers.size())
                         .forEach(each -> ends.add(modifiers.token(each).end()));
@@ -63,6 +76,22 @@ final class FixedPlaces {
                 ends.add(level.inner(index + 1).token(0).end());
             } else if (isFixed(level, index)) {
                 ends.add(level.token(index).end());
+            }
+        }
+    }
+
+    /** A key that is a constant alone stands for a result column. The list ends with the next clause. */
+    private void readKeys(Phrase keys) {
+        int end = Stream.of(AFTER_KEYS).mapToInt(keys::find).min().orElseThrow();
+        for (Phrase key : keys.slice(0, end).split(",")) {
+            int size = Stream.of("asc", "desc", "nulls", "using")
+                    .mapToInt(key::find)
+                    .min()
+                    .orElseThrow();
+            if (key.has(size - 1, "(") && (size == 1 || key.token(size - 2).isAny("rollup", "cube", "sets"))) {
+                readKeys(key.inner(size - 1));
+            } else if (size == 1) {
+                ends.add(key.token(0).end());
             }
         }
     }

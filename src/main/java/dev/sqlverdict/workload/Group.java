@@ -96,8 +96,8 @@ final class Group {
                         ? List.of(first)
                         : kept.stream().limit(MAX_SAMPLES).toList(),
                 varying);
-        return Repair.of(new Statement(
-                name, template.sql(), first.line(), calls() > 0 ? calls() : 1, template.samples(), occurrences));
+        return new Statement(
+                name, template.sql(), first.line(), calls() > 0 ? calls() : 1, template.samples(), occurrences);
     }
 
     private static int hash(List<Slot> slots) {

@@ -8,11 +8,15 @@ import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.StatementSize;
 import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -22,7 +26,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Gathers any number of statements, in bounded memory, into groups that differ only in values. */
 public final class Grouping {
@@ -113,11 +116,12 @@ public final class Grouping {
                 .sorted(Map.Entry.comparingByValue(HEAVIEST_FIRST))
                 .toList();
         for (Map.Entry<HashCode, Group> entry : ranked) {
-            Phrase text = Phrase.of(entry.getValue().first().sql());
-            Relations relations = new Relations(text);
+            Relations relations = new Relations(
+                    SqlParser.statementOrOpaque(entry.getValue().first().sql(), Dialect.POSTGRESQL)
+                            .root());
             if (relations.holdUserData()) {
-                String name = name(text, relations, entry.getKey(), names);
-                statements.add(Repair.withoutGaps(entry.getValue().statement(name)));
+                String name = name(relations, entry.getKey(), names);
+                statements.add(entry.getValue().statement(name));
             }
         }
         List<String> notes = new ArrayList<>(sourceNotes);
@@ -167,16 +171,14 @@ public final class Grouping {
     }
 
     /** Such as {@code select_orders_3fa2}. The digest is of the shape, so the name is the same from one log to the next. */
-    private static String name(Phrase text, Relations relations, HashCode key, Set<String> taken) {
-        int verb = Stream.of("select", "insert", "update", "delete", "merge")
-                .mapToInt(text::find)
-                .min()
-                .orElseThrow();
+    private static String name(Relations relations, HashCode key, Set<String> taken) {
+        String verb = relations.statement() instanceof Query query && query.withoutCtes() instanceof Dml write
+                ? Ascii.toLowerCase(write.verb().name())
+                : "select";
         String table = CharMatcher.forPredicate(Character::isLetterOrDigit)
                 .negate()
-                .collapseFrom(relations.first().orElseThrow().toLowerCase(Locale.ROOT), '_');
-        String start = (verb < text.size() ? text.token(verb).name() : "select") + "_"
-                + Ascii.truncate(table, NAME_CHARACTERS, "") + "_";
+                .collapseFrom(relations.first().orElse("unknown").toLowerCase(Locale.ROOT), '_');
+        String start = verb + "_" + Ascii.truncate(table, NAME_CHARACTERS, "") + "_";
         int length = DIGEST_CHARACTERS;
         while (!taken.add(start + key.toString().substring(0, length))) {
             length++;

@@ -161,7 +161,7 @@ public final class QueryFile {
         if (!groupsAlike || entry.name().isPresent() || !samples.isEmpty()) {
             Statement statement = new Statement(
                     uniqueName(entry), sql, entry.line(), weight, samples.isEmpty() ? List.of(Map.of()) : samples);
-            statements.add(() -> Repair.of(statement));
+            statements.add(() -> statement);
             return;
         }
         Group group = groupings

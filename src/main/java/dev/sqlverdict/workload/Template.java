@@ -8,6 +8,7 @@ import com.google.common.primitives.Longs;
 import dev.sqlverdict.sql.Edits;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.workload.Shape.Slot;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -45,7 +46,7 @@ final class Template {
         String text = occurrences.get(shapes.indexOf(shape)).sql();
         NavigableMap<Integer, Runnable> inTextOrder = new TreeMap<>();
         Edits edits = new Edits(text);
-        Iterator<String> unused = Repair.unusedPlaceholders(text);
+        Iterator<String> unused = Placeholders.unused(text);
         for (int place = 0; place < shape.places().size(); place++) {
             for (int item = 0; item < shape.places().get(place).size(); item++) {
                 Slot slot = shape.places().get(place).get(item);

@@ -3,6 +3,7 @@ package dev.sqlverdict.workload;
 import com.google.common.collect.ImmutableList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * The statements to tune, each under a name of its own.
@@ -46,6 +47,11 @@ public record Workload(
         public String reason() {
             return line == Occurrence.NO_LINE ? cause : "line " + line + ": " + cause;
         }
+    }
+
+    /** With each statement replaced by what the function makes of it. */
+    public Workload withEach(UnaryOperator<Statement> change) {
+        return new Workload(statements.stream().map(change).toList(), skipped, passedOver, notes, searchPath, settings);
     }
 
     /** The notes, and the count of what was passed over. */

@@ -47,8 +47,11 @@ class SqliteStatementsTest {
                 SELECT id FROM songs WHERE EXISTS (SELECT 1 FROM json_each(tags) WHERE value = ?);
                 SELECT rowid FROM words WHERE words MATCH ?;
                 SELECT id FROM lists WHERE name GLOB ? AND name NOT GLOB ?;
+                SELECT count(?), ? + ? FROM songs WHERE ? IS NULL OR tags ->> ? IS NOT NULL;
+                SELECT plays - 1 FROM songs;
+                SELECT plays - 2 FROM songs;
                 """);
-        assertThat(tuned.outcomes().values()).as(tuned.output()).hasSize(10).containsOnly("no_change");
+        assertThat(tuned.outcomes().values()).as(tuned.output()).hasSize(12).containsOnly("no_change");
     }
 
     @Test

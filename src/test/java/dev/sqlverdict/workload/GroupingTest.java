@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
+import dev.sqlverdict.postgres.normalized.NormalizationRepair;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Quoting;
 import java.util.List;
@@ -135,7 +136,7 @@ class GroupingTest {
                 .collect(joining(" "));
         String[] texts = {"SELECT 1 FROM t " + tail, "SELECT 2 FROM t " + tail.replace('1', '3')};
         assertThat(grouped(texts)).hasSizeLessThan(3);
-        assertThat(QueryFile.parse(tail).statements())
+        assertThat(NormalizationRepair.of(QueryFile.parse(tail)).statements())
                 .allMatch(statement -> !statement.samples().isEmpty());
     }
 
@@ -143,6 +144,6 @@ class GroupingTest {
         Grouping grouping = new Grouping();
         Stream.of(texts)
                 .forEach(sql -> grouping.add(new Occurrence(sql, Map.of(), 1)).count(Grouping.Witness.STATEMENT, 1, 1));
-        return grouping.workload(List.of()).statements();
+        return NormalizationRepair.ofRecorded(grouping.workload(List.of())).statements();
     }
 }

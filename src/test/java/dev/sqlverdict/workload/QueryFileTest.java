@@ -3,6 +3,7 @@ package dev.sqlverdict.workload;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.sqlverdict.postgres.normalized.NormalizationRepair;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -21,9 +22,11 @@ class QueryFileTest {
             EXPLAIN (ANALYZE, BUFFERS) SELECT $x$;$x$ /* ; */ FROM t;  | SELECT $x$;$x$ /* ; */ FROM t
             explain analyze verbose (SELECT a FROM t) \\g              | (SELECT a FROM t)
             SELECT a FROM t WHERE d > date $2 AND b IN ($3 /*, ... */) | SELECT a FROM t WHERE d > $2::date AND b IN ($3, $1, $4)
+            SELECT sum(a) OVER (ORDER BY d RANGE interval $1 PRECEDING) | SELECT sum(a) OVER (ORDER BY d RANGE $1::interval PRECEDING)
+            SELECT a FROM t WHERE j ->> $1 IS NULL OR $2 IS NULL       | SELECT a FROM t WHERE j ->> $1 IS NULL OR $2::text IS NULL
             """)
     void readsAStatementAsPeopleKeepIt(String text, String expected) {
-        assertThat(QueryFile.parse(text).statements())
+        assertThat(NormalizationRepair.of(QueryFile.parse(text)).statements())
                 .extracting(Statement::sql)
                 .containsExactly(expected);
     }
@@ -112,12 +115,12 @@ class QueryFileTest {
     void anIntegerValueIsNotLeftForTheServerToTakeAsAPattern() {
         String sql = "SELECT substring(a FROM $1 FOR $2) FROM t";
 
-        assertThat(QueryFile.parse("-- params: 1, 2\n" + sql)
+        assertThat(NormalizationRepair.of(QueryFile.parse("-- params: 1, 2\n" + sql))
                         .statements()
                         .get(0)
                         .sql())
                 .contains("FOR $2::integer");
-        assertThat(QueryFile.parse("-- params: 'a%', '#'\n" + sql)
+        assertThat(NormalizationRepair.of(QueryFile.parse("-- params: 'a%', '#'\n" + sql))
                         .statements()
                         .get(0)
                         .sql())

@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.postgres.normalized.NormalizationRepair;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Script;
@@ -109,7 +110,7 @@ final class Executions {
         if (setsSearchPath) {
             notes.add("The log sets search_path, but its statements are run under the source's own.");
         }
-        return grouping.workload(notes);
+        return NormalizationRepair.ofRecorded(grouping.workload(notes));
     }
 
     private void skip(Message message, String cause) {

@@ -5,6 +5,7 @@ import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.ReadOnly;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.normalized.NormalizationRepair;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Phrase;
@@ -42,7 +43,7 @@ public final class StatStatements {
                 : List.of("Statements of other roles are hidden: " + hidden
                         + ". To see them: GRANT pg_read_all_stats TO "
                         + Quoting.identifier(session.text("SELECT current_user")) + ";");
-        Workload workload = grouped(rows).workload(notes);
+        Workload workload = NormalizationRepair.ofRecorded(grouped(rows).workload(notes));
         if (workload.statements().isEmpty()) {
             throw new Failure(
                     ("pg_stat_statements shows no query on a table of this database. " + String.join(" ", notes))

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.normalized.NormalizationRepair;
 import dev.sqlverdict.postgres.parameter.PostgresParameterReader;
 import dev.sqlverdict.postgres.run.PostgresRunner;
 import dev.sqlverdict.proposal.Proposal;
@@ -54,7 +55,9 @@ class SamplesTest {
     }
 
     static Stream<Named<Statement>> statements() {
-        return QueryFile.parse(Resource.text(SamplesTest.class, "finding-rows.sql")).statements().stream()
+        return NormalizationRepair.of(QueryFile.parse(Resource.text(SamplesTest.class, "finding-rows.sql")))
+                .statements()
+                .stream()
                 .map(statement -> Named.of(statement.name(), statement));
     }
 

@@ -1,4 +1,4 @@
-package dev.sqlverdict.workload;
+package dev.sqlverdict.postgres.normalized;
 
 import com.google.common.base.Splitter;
 import dev.sqlverdict.sql.Edits;
@@ -6,7 +6,8 @@ import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
 import java.util.Set;
 
-/** Rewrites the forms that take only a literal: {@code date $1} to {@code $1::date}, and {@code EXTRACT($1 FROM x)} to a call. */
+/** Rewrites the forms that take only a literal: {@code date $1} to {@code $1::date}, and {@code EXTRACT($1 FROM x)} to a call.
+ * It reads tokens, because the text is not SQL yet, and these forms also stand where the tree has only text, as in a window's frame. */
 final class TypedLiterals {
     /** Any other name directly before a placeholder is a type's. */
     private static final Set<String> BEFORE_A_VALUE = Set.copyOf(Splitter.on(' ')
