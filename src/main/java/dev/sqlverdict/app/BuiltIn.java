@@ -4,7 +4,6 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.sandbox.Rung;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Resource;
 import dev.sqlverdict.workload.QueryFile;
 import dev.sqlverdict.workload.Workload;
@@ -49,9 +48,13 @@ public enum BuiltIn {
     }
 
     public Workload workload(Size size) {
-        Map<String, String> replaced = size == Size.FULL ? Map.of() : smallerConstants;
-        return QueryFile.parse(
-                Lexer.replace(resource("queries.sql"), token -> replaced.getOrDefault(token.text(), token.text())));
+        String queries = resource("queries.sql");
+        if (size != Size.FULL) {
+            for (Map.Entry<String, String> constant : smallerConstants.entrySet()) {
+                queries = queries.replace(constant.getKey(), constant.getValue());
+            }
+        }
+        return QueryFile.parse(queries);
     }
 
     /** A proposal file with a known fix for each query that has one. */

@@ -2,6 +2,7 @@ package dev.sqlverdict.postgres;
 
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ListMultimap;
+import dev.sqlverdict.analysis.References;
 import dev.sqlverdict.catalog.Activity;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.AccessReader;
@@ -46,14 +47,15 @@ import dev.sqlverdict.postgres.write.PostgresUpkeep;
 import dev.sqlverdict.postgres.write.PostgresWriteMeter;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Migration;
-import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Resource;
+import dev.sqlverdict.sql.parse.SqlParser;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts together the parts that work on one PostgreSQL copy. */
@@ -133,11 +135,12 @@ final class PostgresCopy implements Copy {
                 && plan.root()
                         .steps()
                         .flatMap(step -> step.details().values().stream().flatMap(List::stream))
-                        .map(Lexer::code)
-                        .anyMatch(tokens -> IntStream.range(1, tokens.size())
-                                .anyMatch(index -> tokens.get(index).is("(")
-                                        && routines.contains(
-                                                tokens.get(index - 1).name())));
+                        .map(detail -> SqlParser.statementOrOpaque("SELECT " + detail, Dialect.POSTGRESQL)
+                                .root())
+                        .anyMatch(detail -> References.functions(detail).stream()
+                                        .map(Name::name)
+                                        .anyMatch(routines::contains)
+                                || !Collections.disjoint(References.possibleNames(detail), routines));
     }
 
     @Override

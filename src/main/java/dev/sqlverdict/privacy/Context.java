@@ -3,13 +3,18 @@ package dev.sqlverdict.privacy;
 import com.google.common.base.Strings;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
+import com.google.common.collect.Streams;
+import dev.sqlverdict.analysis.References;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.proposal.Routine;
-import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Expr.ColumnName;
+import dev.sqlverdict.sql.ast.Expr.Using;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.SqlTree;
+import dev.sqlverdict.sql.ast.TableName;
+import dev.sqlverdict.sql.parse.SqlParser;
+import dev.sqlverdict.sql.routine.RoutineBody;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -21,7 +26,7 @@ import java.util.Set;
  * What a statement names, and what the views and routines among that name in turn.
  *
  * @param routines their definitions
- * @param words every name in all those texts
+ * @param words the names in all those texts that may be columns
  */
 public record Context(List<Table> tables, List<String> routines, Set<String> words) {
     /** Goes by names alone, so it may find more than the statement uses. */
@@ -32,35 +37,37 @@ public record Context(List<Table> tables, List<String> routines, Set<String> wor
         List<Table> tables = new ArrayList<>();
         List<String> definitions = new ArrayList<>();
         Set<String> seen = new HashSet<>();
-        Deque<String> unread = new ArrayDeque<>(List.of(sql));
+        Set<String> words = new HashSet<>();
+        Deque<SqlTree> unread = new ArrayDeque<>(List.of(SqlParser.statementOrOpaque(sql, catalog.dialect())));
         while (!unread.isEmpty()) {
-            for (String word : words(unread.remove(), catalog.dialect())) {
-                if (seen.add(word)) {
-                    tables.addAll(tablesByName.get(word));
-                    tablesByName.get(word).forEach(table -> unread.add(Strings.nullToEmpty(table.definition())));
-                    for (Name routine : routinesByName.get(word)) {
+            Node root = unread.remove().root();
+            words.addAll(References.possibleNames(root));
+            root.all(ColumnName.class).forEach(column -> words.add(column.name()));
+            root.all(Using.class).forEach(using -> words.addAll(using.columns()));
+            for (String name : objectNames(root)) {
+                if (seen.add(name)) {
+                    for (Table table : tablesByName.get(name)) {
+                        tables.add(table);
+                        unread.add(SqlParser.statementOrOpaque(
+                                Strings.nullToEmpty(table.definition()), catalog.dialect()));
+                    }
+                    for (Name routine : routinesByName.get(name)) {
                         definitions.addAll(routines.get(routine));
-                        routines.get(routine).forEach(definition -> unread.add(code(definition)));
+                        routines.get(routine)
+                                .forEach(definition ->
+                                        unread.addAll(RoutineBody.of(definition).statements()));
                     }
                 }
             }
         }
-        return new Context(List.copyOf(tables), List.copyOf(definitions), Set.copyOf(seen));
+        return new Context(List.copyOf(tables), List.copyOf(definitions), Set.copyOf(words));
     }
 
-    private static List<String> words(String sql, Dialect dialect) {
-        return Lexer.code(dialect.standard(sql)).stream()
-                .filter(Token::isName)
-                .map(Token::name)
+    private static List<String> objectNames(Node root) {
+        return Streams.concat(
+                        References.tableNames(root).stream().map(TableName::name),
+                        References.functions(root).stream().map(Name::name),
+                        References.possibleNames(root).stream())
                 .toList();
-    }
-
-    /** The server prints a body in dollar quotes, or else as plain SQL. */
-    private static String code(String definition) {
-        return Lexer.replace(
-                definition,
-                token -> token.kind() == Token.Kind.STRING && token.text().startsWith("$")
-                        ? Routine.text(token) + "\n"
-                        : token.text());
     }
 }

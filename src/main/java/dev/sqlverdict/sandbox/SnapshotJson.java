@@ -24,13 +24,12 @@ import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
-import dev.sqlverdict.sql.Lexer;
+import com.google.common.collect.Lists;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.SqlWords;
 import java.io.IOException;
 import java.lang.reflect.RecordComponent;
 import java.time.Instant;
-import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -129,9 +128,6 @@ final class SnapshotJson {
     }
 
     private static Name name(String sql) {
-        List<Token> tokens = Lexer.code(sql);
-        return tokens.size() == 1
-                ? new Name("", tokens.get(0).name())
-                : new Name(tokens.get(0).name(), tokens.get(2).name());
+        return Lists.reverse(SqlWords.of(sql).names()).get(0);
     }
 }

@@ -61,6 +61,18 @@ public record Token(Kind kind, String text, int start) {
         return kind == Kind.STRING && text.startsWith("'") ? unquoted("'") : text;
     }
 
+    /** What a string holds, in any kind of quotes. Of the escapes in {@code E'...'}, only those of quotes and spacing are read. */
+    public String content() {
+        if (text.startsWith("$")) {
+            int tag = text.indexOf('$', 1) + 1;
+            return text.substring(tag, text.length() - tag);
+        }
+        String content = text.substring(text.indexOf('\'') + 1, text.length() - 1);
+        return Ascii.toLowerCase(text.charAt(0)) == 'e'
+                ? content.replaceAll("\\\\[nr]", "\n").replace("\\t", "\t").replaceAll("['\\\\]'", "'")
+                : content.replace("''", "'");
+    }
+
     private String unquoted(String quote) {
         return text.substring(1, text.length() - 1).replace(quote + quote, quote);
     }

@@ -7,7 +7,8 @@ import com.google.common.collect.Sets;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.proposal.Routine;
 import dev.sqlverdict.sql.Resource;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.SqlWords;
+import dev.sqlverdict.sql.routine.RoutineBody;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -17,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which views, routines and triggers use which, going by the bare names in their texts. It errs towards seeing a use. */
@@ -101,10 +103,10 @@ public final class Callers {
         return texts;
     }
 
+    /** Every word, since a routine may also be used as if it were a column, and a view as a type. */
     public static Set<String> names(String text) {
-        return Routine.tokens(text).stream()
-                .filter(Token::isName)
-                .map(Token::name)
+        return Stream.concat(Stream.of(text), RoutineBody.executableStrings(text).stream())
+                .flatMap(code -> SqlWords.of(code).bareNames().stream())
                 .collect(toImmutableSet());
     }
 

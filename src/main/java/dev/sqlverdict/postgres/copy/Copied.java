@@ -2,6 +2,7 @@ package dev.sqlverdict.postgres.copy;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import com.google.common.collect.Lists;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.postgres.catalog.IndexProperties;
@@ -18,10 +19,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 
 /** A finished copy. It lasts as long as its server. */
 public final class Copied {
+    /** What the source itself lacks. */
+    public interface SourceObstacle {
+        /**
+         * Why the statement cannot be judged, if that is the reason.
+         *
+         * @param used the objects that it reaches, also through views, routines and triggers
+         * @param written those among them that it writes to
+         * @param copy the runner's login to the copy
+         */
+        Optional<String> find(String statement, List<ObjectId> used, Set<ObjectId> written, Login copy);
+    }
+
     private final Blueprint blueprint;
     private final Builder builder;
     private final Contents contents;
@@ -29,7 +41,7 @@ public final class Copied {
     private final Set<ObjectId> complete;
     private final boolean fixedZone;
     private final Map<Name, IndexProperties> indexProperties;
-    private BiFunction<String, Login, Optional<String>> sourcesObstacle = (statement, copy) -> Optional.empty();
+    private SourceObstacle sourcesObstacle = (statement, used, written, copy) -> Optional.empty();
 
     /** @param complete the tables that hold all that was asked for */
     Copied(
@@ -47,12 +59,8 @@ public final class Copied {
         this.complete = complete.stream().map(SourceTable::id).collect(toImmutableSet());
     }
 
-    /**
-     * Adds what the source itself lacks, as one does that was loaded from a script.
-     *
-     * @param obstacle is given a statement, and the runner's login to this copy
-     */
-    public Copied lacking(List<String> notes, BiFunction<String, Login, Optional<String>> obstacle) {
+    /** Adds what the source itself lacks, as one does that was loaded from a script. */
+    public Copied lacking(List<String> notes, SourceObstacle obstacle) {
         notes.forEach(gaps::note);
         sourcesObstacle = obstacle;
         return this;
@@ -79,7 +87,11 @@ public final class Copied {
     public Optional<String> obstacle(String statement) {
         Reach reach = blueprint.reach(statement);
         return reach.obstacle(gaps)
-                .or(() -> sourcesObstacle.apply(statement, logins().runner()))
+                .or(() -> sourcesObstacle.find(
+                        statement,
+                        Lists.transform(reach.objects(), Definition::id),
+                        reach.written(),
+                        logins().runner()))
                 .or(() -> reach.tables().stream()
                         .filter(table -> !complete.contains(table.id()))
                         .findFirst()

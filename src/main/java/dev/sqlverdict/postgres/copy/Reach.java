@@ -8,9 +8,10 @@ import dev.sqlverdict.postgres.copy.structure.Link;
 import dev.sqlverdict.postgres.copy.structure.ObjectId;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.postgres.copy.structure.Structure;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.SqlWords;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.routine.RoutineBody;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -19,11 +20,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What running one statement uses, as opposed to what merely has to exist. */
-record Reach(List<Definition> objects, List<SourceTable> tables, List<String> texts) {
+record Reach(List<Definition> objects, List<SourceTable> tables, Set<ObjectId> written, List<String> texts) {
     /** As in {@code 'SELECT ... FROM ' || name} or {@code format('... JOIN public.%I', name)}. */
     private static final Pattern OPEN_TABLE_NAME =
             Pattern.compile("(?i)\\b(from|join|update)\\s+([^\\s%]*%|([^\\s]*[._])?$)");
@@ -53,6 +53,7 @@ record Reach(List<Definition> objects, List<SourceTable> tables, List<String> te
         return new Reach(
                 objects,
                 used.stream().flatMap(id -> structure.table(id).stream()).toList(),
+                written,
                 Stream.concat(Stream.of(statement), objects.stream().map(Definition::body))
                         .toList());
     }
@@ -108,30 +109,21 @@ record Reach(List<Definition> objects, List<SourceTable> tables, List<String> te
     Optional<Definition> blindSpot() {
         return objects.stream()
                 .filter(object -> object.kind() == Kind.FUNCTION)
-                .filter(function -> {
-                    List<Token> body = Lexer.code(function.body());
-                    return body.stream().anyMatch(token -> token.is("execute"))
-                            && body.stream()
-                                    .anyMatch(token -> token.kind() == Token.Kind.STRING
-                                            && OPEN_TABLE_NAME
-                                                    .matcher(token.value())
-                                                    .find());
-                })
+                .filter(function ->
+                        RoutineBody.executableStrings(function.body()).stream().anyMatch(OPEN_TABLE_NAME.asPredicate()))
                 .findFirst();
     }
 
     /** Whether the text names the column, or asks for all columns. */
     private static boolean mayUse(String text, String column) {
-        List<Token> tokens = Lexer.code(text);
-        return IntStream.range(0, tokens.size()).anyMatch(index -> {
-            Token token = tokens.get(index);
-            return (token.isName() && token.name().equals(column))
-                    || (index == 0 && token.is("table"))
-                    || (index > 0
-                            && token.is("*")
-                            && (tokens.get(index - 1).isAny("select", "distinct", "returning", ",", ".")
-                                    || (index + 1 < tokens.size()
-                                            && tokens.get(index + 1).isAny("from", ","))));
-        });
+        return RoutineBody.of(text).statements().stream()
+                .anyMatch(statement -> SqlWords.of(statement.sql()).hasAny(column)
+                        || statement.root().all(Expr.class).stream().anyMatch(Reach::mayBeStar));
+    }
+
+    private static boolean mayBeStar(Expr expr) {
+        return (expr instanceof Expr.ColumnName column && column.isStar())
+                || (expr instanceof Expr.FieldAccess access && access.field().equals("*"))
+                || (expr instanceof Expr.Opaque opaque && opaque.sql().contains("*"));
     }
 }

@@ -14,11 +14,10 @@ import dev.sqlverdict.postgres.connect.Logins;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Migration;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.SqlWords;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -228,10 +227,8 @@ public final class Migrator {
     }
 
     private static boolean upserts(String sql, Name table) {
-        List<Token> tokens = Lexer.code(sql);
-        return tokens.stream().anyMatch(token -> token.is("conflict"))
-                && tokens.stream()
-                        .anyMatch(token -> token.isName() && token.name().equals(table.name()));
+        SqlWords words = SqlWords.of(sql);
+        return words.hasAny("conflict") && words.hasAny(table.name());
     }
 
     /** False if the statement names what is gone, or would drop what is needed. */

@@ -6,10 +6,11 @@ import com.google.common.collect.Maps;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.structure.ObjectId;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Placeholders;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.SqlWords;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -35,10 +36,10 @@ public final class Omissions {
 
     /** The causes, by the names of what does not exist. */
     private final Map<String, String> missing = new LinkedHashMap<>();
-    /** The causes, by the names of the tables and views that exist, but would not give the source's rows. */
-    private final Map<String, String> incomplete = new HashMap<>();
-    /** The causes, by the names of the tables that lack a trigger, rule or default. */
-    private final Map<String, String> incompleteForWrites = new HashMap<>();
+    /** The obstacles, by the tables and views that exist, but would not give the source's rows. */
+    private final Map<ObjectId, String> incomplete = new HashMap<>();
+    /** The obstacles, by the tables that lack a trigger, rule or default. */
+    private final Map<ObjectId, String> incompleteForWrites = new HashMap<>();
 
     private final List<String> labels = new ArrayList<>();
     /** Nothing tells which objects it would have made. */
@@ -55,19 +56,15 @@ public final class Omissions {
     }
 
     /** Why the statement cannot be judged in a copy of the loaded database, if an omission is the reason. */
-    public Optional<String> obstacle(String statement, Login copy) {
-        List<Token> tokens = Lexer.code(statement);
-        boolean writes = tokens.stream().anyMatch(token -> token.isAny("insert", "update", "delete", "merge"));
-        List<String> names =
-                tokens.stream().filter(Token::isName).map(Token::name).toList();
-        for (String name : names) {
-            String cause = incomplete.getOrDefault(name, writes ? incompleteForWrites.get(name) : null);
-            if (cause != null) {
-                return Optional.of("the sandbox lacks a part of " + name + ", because " + cause);
+    public Optional<String> obstacle(String statement, List<ObjectId> used, Set<ObjectId> written, Login copy) {
+        for (ObjectId id : used) {
+            String obstacle = incomplete.getOrDefault(id, written.contains(id) ? incompleteForWrites.get(id) : null);
+            if (obstacle != null) {
+                return Optional.of(obstacle);
             }
         }
         // A column, or a table of another schema, may have the same name, so the server decides.
-        return names.stream().anyMatch(missing::containsKey)
+        return SqlWords.of(statement).bareNames().stream().anyMatch(missing::containsKey)
                 ? failureToPrepare(statement, copy)
                         .flatMap(this::missingName)
                         .map(name -> "the sandbox lacks " + name + ", because " + missing.get(name))
@@ -94,18 +91,24 @@ public final class Omissions {
         if (statement.has(0, "create", "extension") && missingExtension == null) {
             missingExtension = cause;
         }
-        List<ScriptObject.Part> parts = object.partOf().stream()
-                .filter(part -> owner.text("SELECT pg_catalog.to_regclass(?) IS NOT NULL", part.relation())
-                        .equals("t"))
-                .toList();
-        parts.forEach(
-                part -> (part.onlyForWrites() ? incompleteForWrites : incomplete).putIfAbsent(part.name(), cause));
+        boolean partOfRelation = false;
+        for (ScriptObject.Part part : object.partOf()) {
+            long oid =
+                    Long.parseLong(owner.text("SELECT coalesce(pg_catalog.to_regclass(?)::oid, 0)", part.relation()));
+            if (oid != 0) {
+                partOfRelation = true;
+                (part.onlyForWrites() ? incompleteForWrites : incomplete)
+                        .putIfAbsent(
+                                ObjectId.relation(oid),
+                                "the sandbox lacks a part of " + part.name() + ", because " + cause);
+            }
+        }
         boolean creates = statement.token(0).isAny("create", "import");
         if (creates) {
             missing.putIfAbsent(object.name(), cause);
         }
         ScriptObject.namesWithin(statement).forEach(name -> missing.putIfAbsent(name, cause));
-        if (creates || !parts.isEmpty() || !missing.containsKey(object.name())) {
+        if (creates || partOfRelation || !missing.containsKey(object.name())) {
             labels.add(label);
         }
         return true;

@@ -5,9 +5,9 @@ import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.proposal.Migration;
 import dev.sqlverdict.sql.Edits;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.SqlWords;
 import dev.sqlverdict.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
@@ -132,10 +132,9 @@ final class StepRunner {
 
     /** A copy has only the schemas in which something was reached. */
     private void createSchemas(Phrase statement, StatementFailure failure) {
-        Lexer.code(statement.text()).stream()
-                .filter(token -> token.isName() && failure.getMessage().contains('"' + token.name() + '"'))
-                .forEach(token ->
-                        owner.session().execute("CREATE SCHEMA IF NOT EXISTS " + Quoting.identifier(token.name())));
+        SqlWords.of(statement.text()).bareNames().stream()
+                .filter(name -> failure.getMessage().contains('"' + name + '"'))
+                .forEach(name -> owner.session().execute("CREATE SCHEMA IF NOT EXISTS " + Quoting.identifier(name)));
     }
 
     /** Without tablespaces, and without CONCURRENTLY, under which a failed build would leave its index behind. */

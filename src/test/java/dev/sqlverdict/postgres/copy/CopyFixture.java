@@ -12,10 +12,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A source with its copy, on a server of their own. */
-final class CopyFixture implements AutoCloseable {
+public final class CopyFixture implements AutoCloseable {
     private final List<Server> servers = new ArrayList<>();
 
-    Copied copy(Login source, String... statements) {
+    public Copied copy(Login source, String... statements) {
         return copy(
                 source,
                 new CopyRequest(List.of(statements), new Filling.Real(1), TestDatabase.HOME.tasks(), null, List.of()));

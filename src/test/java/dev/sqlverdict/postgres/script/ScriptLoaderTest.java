@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.Copied;
+import dev.sqlverdict.postgres.copy.CopyFixture;
 import dev.sqlverdict.testing.TestDatabase;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -85,6 +87,9 @@ class ScriptLoaderTest {
                 CREATE TABLE events (id int) PARTITION BY RANGE (id);
                 CREATE FOREIGN TABLE old_events (id int) SERVER remote;
                 ALTER TABLE ONLY events ATTACH PARTITION old_events FOR VALUES FROM (0) TO (9);
+                CREATE VIEW recent AS TABLE events;
+                CREATE FUNCTION counted() RETURNS bigint LANGUAGE plpgsql AS 'BEGIN RETURN count(*) FROM recent; END';
+                CREATE TABLE archive.events (id int);
                 CREATE EXTENSION not_installed;
                 CREATE TABLE places (id int, shape geometry);
                 COPY places FROM stdin;
@@ -93,6 +98,7 @@ class ScriptLoaderTest {
                 CREATE INDEX ON people USING hnsw (id);
                 CREATE FUNCTION audit() RETURNS trigger LANGUAGE plv8 AS '';
                 CREATE TRIGGER audited AFTER INSERT ON people EXECUTE FUNCTION audit();
+                CREATE FUNCTION enrol() RETURNS void LANGUAGE sql AS 'INSERT INTO people VALUES (3)';
                 CREATE FUNCTION native(int) RETURNS int LANGUAGE c AS 'library';
                 CREATE CAST (text AS int) WITH INOUT;
                 CREATE COLLATION local (locale = 'xx_XX');
@@ -103,14 +109,26 @@ class ScriptLoaderTest {
 
         assertThat(text("SELECT count(*) FROM people")).isEqualTo("1");
         assertThat(omissions.notes()).singleElement().asString().contains("CREATE SERVER remote (line 2)");
-        Function<String, String> obstacle =
-                sql -> omissions.obstacle(sql, database.login()).orElse("");
-        assertThat(obstacle.apply("SELECT remote FROM people WHERE id = $1")).isEmpty();
-        assertThat(List.of("TABLE archive.people", "TABLE everyone", "TABLE events"))
-                .map(obstacle)
-                .allMatch(cause -> cause.contains("CREATE FOREIGN DATA WRAPPER wrapper (line 1)"));
-        assertThat(obstacle.apply("SELECT * FROM places")).contains("not_installed");
-        assertThat(obstacle.apply("INSERT INTO people VALUES (2)")).contains("plv8");
+        try (CopyFixture fixture = new CopyFixture()) {
+            Copied copy = fixture.copy(
+                            database.logins().administrator(), "SELECT counted(), enrol() FROM archive.events")
+                    .lacking(omissions.notes(), omissions::obstacle);
+            Function<String, String> obstacle = sql -> copy.obstacle(sql).orElse("");
+            assertThat(obstacle.apply("SELECT remote FROM people WHERE id = $1"))
+                    .isEmpty();
+            assertThat(obstacle.apply("TABLE archive.events")).isEmpty();
+            assertThat(List.of(
+                            "TABLE archive.people",
+                            "TABLE everyone",
+                            "TABLE events",
+                            "TABLE recent",
+                            "SELECT counted()"))
+                    .map(obstacle)
+                    .allMatch(cause -> cause.contains("CREATE FOREIGN DATA WRAPPER wrapper (line 1)"));
+            assertThat(obstacle.apply("SELECT * FROM places")).contains("not_installed");
+            assertThat(obstacle.apply("INSERT INTO people VALUES (2)")).contains("plv8");
+            assertThat(obstacle.apply("SELECT enrol()")).contains("plv8");
+        }
     }
 
     @Test

@@ -1,20 +1,17 @@
 package dev.sqlverdict.postgres.copy.structure;
 
 import com.google.common.collect.ImmutableSet;
+import dev.sqlverdict.sql.Name;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A name in a text, with what its place there says that it may stand for.
  *
+ * @param name its schema is empty if the text gives none
  * @param deletes whether a write may delete rows of it
  * @param assigned the columns that a write sets in its rows
  */
-record Mention(Use use, @Nullable String schema, String name, boolean deletes, Set<String> assigned) {
-    Mention(Use use, @Nullable String schema, String name) {
-        this(use, schema, name, false, Set.of());
-    }
-
+record Mention(Use use, Name name, boolean deletes, Set<String> assigned) {
     enum Use {
         READ(Link.Kind.READS, "RELATION", "SEQUENCE"),
         WRITTEN(Link.Kind.WRITES, "RELATION"),
@@ -26,9 +23,7 @@ record Mention(Use use, @Nullable String schema, String name, boolean deletes, S
         /** In a string, as in {@code nextval('s')} or {@code to_tsvector('books', title)}. */
         QUOTED(Link.Kind.HAS, "SEQUENCE", "TEXT_SEARCH"),
         /** In a declaration, as in {@code r orders%ROWTYPE}. */
-        DECLARED(Link.Kind.HAS, "ROW_TYPE"),
-        /** In DDL, which may alter, drop or refer to an object of any sort. */
-        DEFINED(Link.Kind.READS, "RELATION", "INDEX", "SEQUENCE", "FUNCTION", "TYPE"),
+        DECLARED(Link.Kind.HAS, "ROW_TYPE", "TYPE", "COLLATION"),
         ANYWHERE(Link.Kind.HAS, "TYPE", "OPERATOR_CLASS");
 
         private final Link.Kind link;

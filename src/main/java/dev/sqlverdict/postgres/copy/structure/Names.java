@@ -68,10 +68,10 @@ final class Names {
 
     /** Also looks up what the writes among them reach. */
     void lookUp(Session source, List<Mention> mentions) {
-        lookUp(source, mentions.stream().map(Mention::name));
+        lookUp(source, mentions.stream().map(mention -> mention.name().name()));
         mentions.stream()
                 .filter(mention -> mention.use() == Mention.Use.WRITTEN)
-                .forEach(write -> candidates.get(write.name()).stream()
+                .forEach(write -> candidates.get(write.name().name()).stream()
                         .filter(candidate -> write.use().fits(candidate.sort()))
                         .forEach(candidate -> cascades.lookUp(source, candidate.id(), write)));
     }
@@ -88,8 +88,9 @@ final class Names {
     }
 
     private Stream<ObjectId> resolve(Mention mention, SearchPath path) {
-        List<String> schemas = mention.schema() == null ? path.withCatalog() : List.of(mention.schema());
-        List<Candidate> visible = candidates.get(mention.name()).stream()
+        String schema = mention.name().schema();
+        List<String> schemas = schema.isEmpty() ? path.withCatalog() : List.of(schema);
+        List<Candidate> visible = candidates.get(mention.name().name()).stream()
                 .filter(candidate -> mention.use().fits(candidate.sort())
                         && schemas.contains(candidate.name().schema()))
                 .sorted(Comparator.comparing(

@@ -1,8 +1,7 @@
 package dev.sqlverdict.postgres.copy.structure;
 
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.SqlWords;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -10,9 +9,8 @@ import java.util.stream.Stream;
 public record SearchPath(List<String> schemas) {
     /** From the setting's text, with {@code "$user"} replaced by the role's name. */
     public static SearchPath parse(String setting, String role) {
-        return new SearchPath(Lexer.code(setting).stream()
-                .filter(Token::isName)
-                .map(token -> token.name().equals("$user") ? role : token.name())
+        return new SearchPath(SqlWords.of(setting).bareNames().stream()
+                .map(schema -> schema.equals("$user") ? role : schema)
                 .filter(schema -> !schema.isEmpty())
                 .toList());
     }

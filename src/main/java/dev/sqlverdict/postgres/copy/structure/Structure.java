@@ -69,7 +69,7 @@ public final class Structure {
                 .map(candidate -> new Link(Link.Kind.HAS, 0, candidate.id(), 0))
                 .toList();
         List<Mention> mentions = statements.stream()
-                .flatMap(statement -> Mentions.inStatement(statement).stream())
+                .flatMap(statement -> Mentions.in(statement).stream())
                 .toList();
         structure.names.lookUp(source, mentions);
         List<ObjectId> wanted =
@@ -139,7 +139,7 @@ public final class Structure {
 
     /** What a statement names, of the objects that were read. */
     public List<Link> links(String statement) {
-        return names.resolve(Mentions.inStatement(statement), path).stream()
+        return names.resolve(Mentions.in(statement), path).stream()
                 .filter(link -> definitions.containsKey(link.target()))
                 .toList();
     }
@@ -188,7 +188,7 @@ public final class Structure {
                     String ownPath = row.getString("search_path");
                     return new Text(
                             definition.id(),
-                            Mentions.inFunction(definition.body()),
+                            Mentions.in(definition.body()),
                             ownPath == null ? path : SearchPath.parse(ownPath, role));
                 },
                 wanted);

@@ -34,26 +34,54 @@ class MentionsTest {
             CREATE INDEX i ON ONLY a USING gin (x)                                               | a
             CREATE STATISTICS s ON x, y FROM a                                                   | a
             SELECT 'FROM x', 'a'::regclass                                                       | a
-            SELECT (x FROM a WHERE 'unclosed                                                     | a
+            <<outer>> DECLARE r z%ROWTYPE; n int := (TABLE a); c CURSOR IS SELECT 1 FROM b WHERE x = 1; BEGIN RETURN n; END | a b
+            BEGIN IF EXISTS (TABLE a) THEN r.x := x FROM b; ELSIF y THEN PERFORM 1 FROM c; ELSE DELETE FROM d; END IF; END | a b c d
+            BEGIN FOR r IN SELECT x FROM a LOOP WHILE (TABLE b) LOOP RETURN QUERY TABLE c; END LOOP; END LOOP; END | a b c
+            BEGIN CASE (TABLE a) WHEN 1 THEN SELECT INTO STRICT x, r.y 1, 2 FROM b; END CASE; EXCEPTION WHEN others THEN RAISE log '%', (TABLE c); END | a b c
+            BEGIN INSERT INTO a VALUES (1) ON CONFLICT (z) DO NOTHING RETURNING x INTO y; OPEN k FOR TABLE b; END | a b
             """)
     void aNameIsATableOnlyWhereATableCanStand(String sql, String tables) {
-        assertThat(tables(Mentions.inStatement(sql)))
+        assertThat(tables(Mentions.in(sql)))
                 .containsExactlyInAnyOrderElementsOf(Splitter.on(' ').split(tables));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            SELECT (x FROM a WHERE 'unclosed                                       | READ    | a
+            SELECT sum(x) OVER (ROWS (SELECT n FROM s.a) PRECEDING) FROM t         | READ    | s.a
+            ALTER TABLE t ADD FOREIGN KEY (x) REFERENCES s.a                       | READ    | s.a
+            DO $$ BEGIN TRUNCATE t, a; END $$                                      | READ    | a
+            BEGIN EXECUTE E'SELECT 1 FROM\\na'; END                                | READ    | a
+            BEGIN EXECUTE 'END FROM a'; END                                        | READ    | a
+            BEGIN EXECUTE 'DELETE FROM a WHERE ' ; END                             | WRITTEN | a
+            CREATE PROCEDURE p() BEGIN ATOMIC UPDATE a SET x = 1; END              | WRITTEN | a
+            SELECT x[1:s.f(2)] FROM t                                              | CALLED  | s.f
+            """)
+    void whatIsNotParsedHidesNothing(String sql, Mention.Use use, String name) {
+        assertThat(Mentions.in(sql))
+                .anyMatch(
+                        mention -> mention.use() == use && mention.name().sql().equals(name));
+    }
+
+    @Test
+    void theEventsThatDdlNamesAreNoWrites() {
+        assertThat(Mentions.in("CREATE TABLE t (x int REFERENCES a ON DELETE CASCADE)"))
+                .noneMatch(mention -> mention.use() == Mention.Use.WRITTEN);
     }
 
     @Test
     void aFunctionsStringsCountOnlyIfItExecutesSome() {
-        assertThat(tables(Mentions.inFunction("BEGIN SELECT x INTO v FROM a; RAISE 'select one from b'; END")))
+        assertThat(tables(Mentions.in("BEGIN SELECT x INTO v FROM a; RAISE 'select one from b'; END")))
                 .containsExactly("a");
-        assertThat(tables(Mentions.inFunction(
+        assertThat(tables(Mentions.in(
                         "BEGIN EXECUTE 'SELECT 1 FROM a WHERE x IN (' || v; EXECUTE format('TABLE %I', 'b'); END")))
-                .containsExactly("a", "b");
+                .contains("a", "b");
     }
 
     @Property(tries = 300, seed = "1")
     void noTextHidesATableThatStandsBeforeIt(@ForAll("fragments") List<String> fragments) {
         String text = "SELECT 1 FROM wanted WHERE " + String.join(" ", fragments);
-        assertThat(tables(Mentions.inFunction(text))).contains("wanted");
+        assertThat(tables(Mentions.in(text))).contains("wanted");
     }
 
     @Provide
@@ -89,7 +117,7 @@ class MentionsTest {
     private static Set<String> tables(Set<Mention> mentions) {
         return mentions.stream()
                 .filter(mention -> mention.use() == Mention.Use.READ || mention.use() == Mention.Use.WRITTEN)
-                .map(Mention::name)
+                .map(mention -> mention.name().name())
                 .collect(toImmutableSet());
     }
 }

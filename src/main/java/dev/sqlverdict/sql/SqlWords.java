@@ -1,0 +1,48 @@
+package dev.sqlverdict.sql;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The words of a text, in order, with no regard to their roles. It serves for text that has no tree, such as DDL or the name of a type,
+ * and tells all that the text may refer to.
+ *
+ * @param names keywords and identifiers. The schema is the name before the dot, or empty
+ * @param operators the schema is that in {@code OPERATOR(schema.+)}, or empty
+ * @param strings without their quotes
+ */
+public record SqlWords(List<Name> names, List<Name> operators, List<String> strings) {
+    public static SqlWords of(String text) {
+        SqlWords words = new SqlWords(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        List<Token> tokens = Lexer.code(text);
+        for (int index = 0; index < tokens.size(); index++) {
+            Token token = tokens.get(index);
+            String schema = index > 1 && tokens.get(index - 1).is(".")
+                    ? tokens.get(index - 2).name()
+                    : "";
+            switch (token.kind()) {
+                case WORD, QUOTED_NAME -> words.names.add(new Name(schema, token.name()));
+                case OPERATOR -> words.operators.add(new Name(schema, token.text()));
+                case STRING -> words.strings.add(token.content());
+                default -> {}
+            }
+        }
+        return words;
+    }
+
+    /** The names without their schemas. */
+    public Set<String> bareNames() {
+        return names.stream().map(Name::name).collect(toImmutableSet());
+    }
+
+    public boolean hasAny(String... wanted) {
+        return names.stream().map(Name::name).anyMatch(List.of(wanted)::contains);
+    }
+
+    public boolean startsWithAny(String... wanted) {
+        return !names.isEmpty() && List.of(wanted).contains(names.get(0).name());
+    }
+}
