@@ -17,7 +17,9 @@ import dev.sqlverdict.report.Findings;
 import dev.sqlverdict.report.Outcome;
 import dev.sqlverdict.report.QueryReport;
 import dev.sqlverdict.report.Report;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.ast.Command;
+import dev.sqlverdict.sql.ast.SqlTree;
+import dev.sqlverdict.sql.parse.SqlParser;
 import dev.sqlverdict.verify.VerdictRules;
 import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.workload.Statement;
@@ -54,7 +56,7 @@ public final class MigrationReview {
         List<Report.Part> parts = migrated.changes().stream()
                 .map(change -> new Report.Part(
                         (migration.spansFiles() ? "/* " + change.step().file().replace("*", "") + " */ " : "")
-                                + written(change),
+                                + review.written(change),
                         change.step().line(),
                         review.attempt(change)))
                 .toList();
@@ -88,14 +90,16 @@ public final class MigrationReview {
     }
 
     /** The step, unless it does more than this. */
-    private static String written(Migrated.IndexChange change) {
-        Phrase step = Phrase.of(change.step().sql());
-        if (step.has(0, "create") || (step.has(0, "drop", "index") && !step.contains(","))) {
-            return step.text();
+    private String written(Migrated.IndexChange change) {
+        SqlTree step = SqlParser.statementOrOpaque(
+                change.step().sql(), verifier.catalog().dialect());
+        if (step.root() instanceof Command.CreateIndex
+                || (step.root() instanceof Command.DropIndex drop
+                        && drop.indexes().size() == 1)) {
+            return step.text(step.root()).orElseThrow();
         }
-        return change.unique()
-                ? "CREATE UNIQUE " + Phrase.of(change.change().sql()).from(1)
-                : change.change().sql();
+        String sql = change.change().sql();
+        return change.unique() ? "CREATE UNIQUE" + sql.substring("CREATE".length()) : sql;
     }
 
     private Attempt attempt(Migrated.IndexChange index) {

@@ -2,12 +2,8 @@ package dev.sqlverdict.postgres.script;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Ascii;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.sql.Cursor;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Quoting;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -32,7 +28,7 @@ record Author(Session session) {
             "statement_timeout");
 
     void copy(String sql, Stream<String> lines) {
-        if (!Phrase.of(sql).contains("from", "stdin")) {
+        if (!ScriptStatement.of(sql).readsStandardInput()) {
             throw new Failure("COPY can only read rows that follow it in the script, with FROM stdin");
         }
         try (Writer rows =
@@ -63,25 +59,13 @@ record Author(Session session) {
     }
 
     /** Passes over a setting that is another version's or a superuser's. */
-    void set(String prefix, Phrase statement) {
-        int at = statement.token(1).isAny("session", "local") ? 2 : 1;
-        String name = Ascii.toLowerCase(statement.token(at).name());
-        boolean assignment = statement.token(at + 1).isAny("=", "to");
-        if (!assignment || (!FIXED_SETTINGS.contains(name) && isSettable(name))) {
-            session.execute(prefix + statement.text());
+    void set(String prefix, ScriptStatement statement) {
+        if (statement
+                .assignedSetting()
+                .map(name -> !FIXED_SETTINGS.contains(name) && isSettable(name))
+                .orElse(true)) {
+            session.execute(prefix + statement.sql());
         }
-    }
-
-    void createSchema(Phrase statement) {
-        Cursor cursor = new Cursor(statement.from(2));
-        cursor.accept("if", "not", "exists");
-        cursor.accept("authorization");
-        String name = Quoting.identifier(cursor.name());
-        if (cursor.accept("authorization")) {
-            cursor.name();
-        }
-        session.execute(
-                "CREATE SCHEMA " + (cursor.rest().isEmpty() ? "IF NOT EXISTS " : "") + name + " " + cursor.rest());
     }
 
     private boolean isSettable(String name) {

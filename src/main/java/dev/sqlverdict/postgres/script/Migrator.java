@@ -15,7 +15,6 @@ import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Migration;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.SqlWords;
 import java.util.ArrayList;
@@ -116,8 +115,8 @@ public final class Migrator {
 
     /** Enters what the step did to indexes. One that is only rebuilt, as for a column's new type, keeps its name and its origin. */
     private void follow(Session owner, Migration.Step step, boolean plainForUnique) {
-        Phrase statement = Phrase.of(step.sql());
-        if (statement.token(0).isAny("insert", "update", "delete", "copy")) {
+        ScriptStatement statement = ScriptStatement.of(step.sql());
+        if (statement.startsWith("insert", "update", "delete", "copy")) {
             return;
         }
         Map<Long, StandingIndex> now = Maps.uniqueIndex(StandingIndex.all(owner), StandingIndex::oid);
@@ -126,16 +125,15 @@ public final class Migrator {
         if (plainForUnique) {
             made.values().forEach(this::markUnique);
             now = Maps.uniqueIndex(StandingIndex.all(owner), StandingIndex::oid);
-        } else if (made.isEmpty()
-                && statement.has(0, "create")
-                && statement.slice(1, 3).contains("index")) {
+        } else if (made.isEmpty() && statement.startsWith("create index", "create unique index")) {
             notes.add(step.place() + " makes no index that the source lacks, so there is nothing to judge in it.");
         }
         for (StandingIndex gone :
                 Maps.difference(indexes, now).entriesOnlyOnLeft().values()) {
             Migration.Step origin = added.remove(gone.oid());
             StandingIndex rebuilt = made.get(gone.name());
-            if (rebuilt != null && (statement.has(0, "alter") || rebuilt.sql().equals(gone.sql()))) {
+            if (rebuilt != null
+                    && (statement.startsWith("alter") || rebuilt.sql().equals(gone.sql()))) {
                 made.remove(gone.name());
                 if (origin != null) {
                     added.put(rebuilt.oid(), origin);

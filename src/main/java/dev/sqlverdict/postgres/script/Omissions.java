@@ -8,7 +8,6 @@ import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.ObjectId;
 import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.SqlWords;
 import java.util.ArrayList;
@@ -72,13 +71,13 @@ public final class Omissions {
     }
 
     /** Whether {@link #record} may accept the statement's failure. */
-    boolean mayOmit(Phrase statement) {
-        return statement.token(0).isAny("create", "alter", "import") || !labels.isEmpty();
+    boolean mayOmit(ScriptStatement statement) {
+        return statement.startsWith("create", "alter", "import") || !labels.isEmpty();
     }
 
     /** Leaves the statement out, unless the failure is the script's own mistake. Says whether it did. */
-    boolean record(Phrase statement, int line, StatementFailure failure, Session owner) {
-        ScriptObject object = ScriptObject.of(statement);
+    boolean record(ScriptStatement statement, int line, StatementFailure failure, Session owner) {
+        ScriptObject object = ScriptObject.of(statement.words());
         String label = object.label() + " (line " + line + ")";
         String cause = needsTheSourcesServer(statement, object, failure)
                 ? label + " cannot be created here: " + failure.getMessage()
@@ -88,7 +87,7 @@ public final class Omissions {
         if (cause == null) {
             return false;
         }
-        if (statement.has(0, "create", "extension") && missingExtension == null) {
+        if (statement.startsWith("create extension") && missingExtension == null) {
             missingExtension = cause;
         }
         boolean partOfRelation = false;
@@ -103,11 +102,11 @@ public final class Omissions {
                                 "the sandbox lacks a part of " + part.name() + ", because " + cause);
             }
         }
-        boolean creates = statement.token(0).isAny("create", "import");
+        boolean creates = statement.startsWith("create", "import");
         if (creates) {
             missing.putIfAbsent(object.name(), cause);
         }
-        ScriptObject.namesWithin(statement).forEach(name -> missing.putIfAbsent(name, cause));
+        ScriptObject.namesWithin(statement.words()).forEach(name -> missing.putIfAbsent(name, cause));
         if (creates || partOfRelation || !missing.containsKey(object.name())) {
             labels.add(label);
         }
@@ -115,12 +114,13 @@ public final class Omissions {
     }
 
     /** Whether it takes a superuser, or a library, language or locale that this server lacks. */
-    private static boolean needsTheSourcesServer(Phrase statement, ScriptObject object, StatementFailure failure) {
-        if (!statement.token(0).isAny("create", "alter", "import")) {
+    private static boolean needsTheSourcesServer(
+            ScriptStatement statement, ScriptObject object, StatementFailure failure) {
+        if (!statement.startsWith("create", "alter", "import")) {
             return false;
         }
         return failure.sqlState().equals(NOT_PERMITTED)
-                || (statement.has(0, "create")
+                || (statement.startsWith("create")
                         && Set.of("extension", "collation", "language").contains(object.kind())
                         && !failure.sqlState().equals(SYNTAX_ERROR))
                 || (failure.sqlState().equals(UNDEFINED_OBJECT)

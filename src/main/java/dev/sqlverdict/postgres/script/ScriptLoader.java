@@ -7,13 +7,10 @@ import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Logins;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.sql.Edits;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.SqlWords;
 import dev.sqlverdict.sql.TextFile;
-import dev.sqlverdict.sql.Token;
 import dev.sqlverdict.sql.Variables;
 import java.io.IOException;
 import java.io.InputStream;
@@ -103,7 +100,7 @@ public final class ScriptLoader {
 
     private void follow(String command) {
         String text = command.substring(1);
-        String name = Lexer.code(text).stream().findFirst().map(Token::name).orElse("");
+        String name = SqlWords.of(text).bareNames().stream().findFirst().orElse("");
         if (name.equals("copy")) {
             author.copy(text, script.rows());
         } else if (UNSUPPORTED_COMMANDS.contains(name)) {
@@ -117,12 +114,12 @@ public final class ScriptLoader {
         if (sql.startsWith("PGDMP") || sql.indexOf('\0') >= 0) {
             throw new Failure("this is not SQL text; turn a pg_dump archive into SQL with pg_restore -f");
         }
-        Phrase statement = Phrase.of(sql);
+        ScriptStatement statement = ScriptStatement.of(sql);
         boolean mayOmit = omissions.mayOmit(statement);
         boolean savepoint = mayOmit
                 && author.inTransaction()
-                && Handling.of(statement) != Handling.ADMINISTER
-                && !statement.token(0).isAny(TRANSACTION_CONTROL);
+                && statement.handling() != ScriptStatement.Handling.ADMINISTER
+                && !statement.startsWith(TRANSACTION_CONTROL);
         if (savepoint) {
             owner.execute("SAVEPOINT sqlverdict_statement");
         }
@@ -141,10 +138,10 @@ public final class ScriptLoader {
         }
     }
 
-    private void run(Phrase statement) {
-        String sql = statement.text();
-        switch (Handling.of(statement)) {
-            case RUN -> owner.execute(withoutTablespace(statement));
+    private void run(ScriptStatement statement) {
+        String sql = statement.sql();
+        switch (statement.handling()) {
+            case RUN -> owner.execute(statement.withoutTablespaces().sql());
             case COPY -> copy(sql);
             case ADMINISTER -> administer(sql);
             case PASS_OVER -> {}
@@ -152,8 +149,8 @@ public final class ScriptLoader {
             case SET_FOR_DATABASE ->
                 author.set(
                         "ALTER DATABASE " + Quoting.identifier(owner.text("SELECT current_database()")) + " ",
-                        statement.from(3));
-            case CREATE_SCHEMA -> author.createSchema(statement);
+                        statement.after(3));
+            case CREATE_SCHEMA -> owner.execute(statement.schemaWithoutOwner());
             case CREATE_POLICY -> createPolicy(statement);
         }
     }
@@ -181,39 +178,14 @@ public final class ScriptLoader {
         }
     }
 
-    /** All of a sandbox is in the default tablespace. */
-    private static String withoutTablespace(Phrase statement) {
-        if (!statement.has(0, "create") && !statement.contains("using", "index", "tablespace")) {
-            return statement.text();
-        }
-        Phrase text = Phrase.of(statement.text());
-        Edits edits = new Edits(text.text());
-        int firstAs = text.find("as");
-        for (Phrase level : text.levels()) {
-            for (int index = 1; index < level.size(); index++) {
-                boolean ofConstraint = level.has(index - 2, "using", "index");
-                boolean ofObject = level.equals(text) && index < firstAs && text.has(0, "create");
-                if (level.has(index, "tablespace") && level.token(index + 1).isName() && (ofConstraint || ofObject)) {
-                    edits.replace(
-                            level.token(ofConstraint ? index - 2 : index).start(),
-                            level.token(index + 1).end(),
-                            "");
-                }
-            }
-        }
-        return edits.result();
-    }
-
     /** Its roles are made, without any right, since a policy decides which indexes a query can use. */
-    private void createPolicy(Phrase statement) {
-        for (Phrase role : statement.from(statement.find("to") + 1).split(",")) {
-            Token name = role.token(0);
-            if (!name.isAny("public", "current_user", "current_role", "session_user")
-                    && owner.query("SELECT FROM pg_catalog.pg_roles WHERE rolname = ?", row -> true, name.name())
-                            .isEmpty()) {
-                administrator.execute("CREATE ROLE " + Quoting.identifier(name.name()));
+    private void createPolicy(ScriptStatement statement) {
+        for (String role : statement.policyRoles()) {
+            if (owner.query("SELECT FROM pg_catalog.pg_roles WHERE rolname = ?", row -> true, role)
+                    .isEmpty()) {
+                administrator.execute("CREATE ROLE " + Quoting.identifier(role));
             }
         }
-        owner.execute(statement.text());
+        owner.execute(statement.sql());
     }
 }

@@ -4,11 +4,8 @@ import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.proposal.Migration;
-import dev.sqlverdict.sql.Edits;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.SqlWords;
-import dev.sqlverdict.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,12 +35,13 @@ final class StepRunner {
 
     /** Says whether it made a plain index for a unique one, since generated rows repeat its key. */
     boolean run(Migration.Step step) {
-        Phrase statement = Phrase.of(forTheSandbox(step.sql()));
+        ScriptStatement statement =
+                ScriptStatement.of(step.sql()).withoutTablespaces().withoutConcurrently();
         try {
             attempt(statement, step);
         } catch (StatementFailure failure) {
-            if (!realRows && failure.sqlState().equals(DUPLICATES) && statement.has(0, "create", "unique")) {
-                attempt(Phrase.of("CREATE " + statement.from(2)), step);
+            if (!realRows && failure.sqlState().equals(DUPLICATES) && statement.startsWith("create unique")) {
+                attempt(ScriptStatement.of("CREATE " + statement.after(2).sql()), step);
                 return true;
             }
             if (realRows && failure.sqlState().equals(DUPLICATES) && !step.mayFail()) {
@@ -67,32 +65,31 @@ final class StepRunner {
         owner.commit();
     }
 
-    private Optional<String> excuse(Phrase statement, Migration.Step step, StatementFailure failure) {
+    private Optional<String> excuse(ScriptStatement statement, Migration.Step step, StatementFailure failure) {
         String state = failure.sqlState();
         if (step.mayFail()) {
             return Optional.of("which may fail");
         } else if (!realRows && Stream.of("22", "23", "P0").anyMatch(state::startsWith)) {
             return Optional.of("which fails on generated rows");
-        } else if (statement.has(1, "extension") && !state.equals("42601")) {
+        } else if (statement.defines("extension") && !state.equals("42601")) {
             return Optional.of("whose extension it cannot provide");
         }
         return Optional.of("whose role it does not have")
-                .filter(excuse -> statement.has(1, "policy") && state.equals(UNDEFINED_OBJECT));
+                .filter(excuse -> statement.defines("policy") && state.equals(UNDEFINED_OBJECT));
     }
 
-    private void attempt(Phrase statement, Migration.Step step) {
-        Token verb = statement.token(0);
-        if (verb.isAny("rollback", "abort") || statement.has(0, "prepare", "transaction")) {
+    private void attempt(ScriptStatement statement, Migration.Step step) {
+        if (statement.startsWith("rollback", "abort", "prepare transaction")) {
             throw new Failure("a migration that is rolled back or left open cannot be judged");
-        } else if (verb.isAny("commit", "end")) {
+        } else if (statement.startsWith("commit", "end")) {
             commit();
-        } else if (!verb.isAny("begin", "start", "savepoint", "release", "vacuum", "analyze", "analyse")
-                && !statement.has(0, "set", "transaction")) {
+        } else if (!statement.startsWith(
+                "begin", "start", "savepoint", "release", "vacuum", "analyze", "analyse", "set transaction")) {
             inSavepoint(statement, step);
         }
     }
 
-    private void inSavepoint(Phrase statement, Migration.Step step) {
+    private void inSavepoint(ScriptStatement statement, Migration.Step step) {
         Session session = owner.session();
         session.execute((owner.inTransaction() ? "" : "BEGIN; ") + "SAVEPOINT step");
         try {
@@ -114,45 +111,26 @@ final class StepRunner {
         }
     }
 
-    private void execute(Phrase statement, Migration.Step step) {
-        switch (Handling.of(statement)) {
-            case RUN, CREATE_POLICY -> owner.session().execute(statement.text());
+    private void execute(ScriptStatement statement, Migration.Step step) {
+        switch (statement.handling()) {
+            case RUN, CREATE_POLICY -> owner.session().execute(statement.sql());
             case ADMINISTER -> {
                 // The other kind switches off all triggers, which takes a superuser and leaves the same tables.
-                if (statement.has(1, "extension")) {
-                    owner.session().execute(statement.text());
+                if (statement.defines("extension")) {
+                    owner.session().execute(statement.sql());
                 }
             }
-            case COPY -> owner.copy(statement.text(), step.rows().stream());
+            case COPY -> owner.copy(statement.sql(), step.rows().stream());
             case SET -> owner.set("", statement);
-            case CREATE_SCHEMA -> owner.createSchema(statement);
+            case CREATE_SCHEMA -> owner.session().execute(statement.schemaWithoutOwner());
             case PASS_OVER, SET_FOR_DATABASE -> {}
         }
     }
 
     /** A copy has only the schemas in which something was reached. */
-    private void createSchemas(Phrase statement, StatementFailure failure) {
-        SqlWords.of(statement.text()).bareNames().stream()
+    private void createSchemas(ScriptStatement statement, StatementFailure failure) {
+        SqlWords.of(statement.sql()).bareNames().stream()
                 .filter(name -> failure.getMessage().contains('"' + name + '"'))
                 .forEach(name -> owner.session().execute("CREATE SCHEMA IF NOT EXISTS " + Quoting.identifier(name)));
-    }
-
-    /** Without tablespaces, and without CONCURRENTLY, under which a failed build would leave its index behind. */
-    private static String forTheSandbox(String sql) {
-        Phrase statement = Phrase.of(sql);
-        Edits edits = new Edits(sql);
-        if (statement.has(0, "create") && statement.contains("index", "concurrently")) {
-            edits.replace(statement.token(statement.find("concurrently")), "");
-        }
-        int at = statement.find("tablespace");
-        if (at > 1
-                && statement.token(0).isAny("create", "alter")
-                && statement.token(at + 1).isName()
-                && !statement
-                        .token(at - 1)
-                        .isAny("add", "alter", "drop", "rename", "column", "exists", "select", ",", ".")) {
-            edits.replace(statement.token(at + 1), "pg_default");
-        }
-        return edits.result();
     }
 }
