@@ -1,18 +1,27 @@
 package dev.sqlverdict.workload;
 
 import com.google.common.base.Ascii;
+import dev.sqlverdict.analysis.PlaceholderUse;
+import dev.sqlverdict.analysis.PlaceholderUse.Role;
 import dev.sqlverdict.analysis.References;
+import dev.sqlverdict.analysis.Restriction;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.DataType.Family;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Placeholders;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.Types;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /**
  * Decides whether {@code @delta}, in a statement without values, is a placeholder or PostgreSQL's absolute value of a column. It can
@@ -20,7 +29,6 @@ import java.util.stream.IntStream;
  */
 public final class AtSigns {
     private static final Set<Family> NUMBERS = Set.of(Family.INTEGER, Family.DECIMAL, Family.FLOAT);
-    private static final String[] COMPARISONS = {"=", "<>", "!=", "<", "<=", ">", ">=", "between"};
 
     private final Catalog catalog;
     private final boolean workloadUsesAtPlaceholders;
@@ -40,8 +48,8 @@ public final class AtSigns {
         if (names.isEmpty() || hasCertainPlaceholder(statement)) {
             return statement;
         }
-        Phrase text = Phrase.of(statement.sql());
-        boolean operators = names.stream().allMatch(name -> isUsedAsColumn(name, text));
+        Node tree = statement.parsed(catalog.dialect()).root();
+        boolean operators = names.stream().allMatch(name -> isUsedAsColumn(name, tree));
         if (operators && !workloadUsesAtPlaceholders) {
             return statement.withSql(Placeholders.withAtOperators(statement.sql(), List.of()));
         }
@@ -70,7 +78,8 @@ public final class AtSigns {
         return names(statement).stream()
                 .anyMatch(name -> catalog.dialect() != Dialect.POSTGRESQL
                         || !statement.unfilled().contains(name)
-                        || standsForValue(name, Lexer.code(statement.sql()))
+                        || standsForValue(
+                                name, statement.parsed(catalog.dialect()).root())
                         || !namesNumericColumn(name, statement));
     }
 
@@ -81,35 +90,37 @@ public final class AtSigns {
     }
 
     /** As in {@code id = @id}, {@code LIMIT @size} and {@code VALUES (@id)}. */
-    private static boolean standsForValue(String name, List<Token> tokens) {
-        return IntStream.range(2, tokens.size())
-                .filter(index -> tokens.get(index).text().equals(name))
-                .anyMatch(index -> tokens.get(index - 1).isAny("limit", "offset")
-                        || (tokens.get(index - 1).kind() == Token.Kind.OPERATOR
-                                && tokens.get(index - 2).name().equals(column(name)))
-                        || (tokens.get(0).is("insert") && tokens.stream().noneMatch(token -> token.is("from"))));
+    private static boolean standsForValue(String name, Node statement) {
+        return PlaceholderUse.all(statement).stream()
+                        .filter(use -> use.placeholder().sql().equals(name))
+                        .anyMatch(use -> use.role() == Role.LIMIT
+                                || use.role() == Role.OFFSET
+                                || (use.operand() != null
+                                        && Item.nameOf(use.operand()).equals(column(name))))
+                || (statement instanceof Dml write
+                        && write.verb() == Dml.Verb.INSERT
+                        && write.all(FromItem.class).size() == 1);
     }
 
     /** Whether it stands only where a placeholder would be pointless: compared with a constant, or as a query's result or order. */
-    private static boolean isUsedAsColumn(String name, Phrase statement) {
-        return statement.levels().stream()
-                .allMatch(level -> IntStream.range(0, level.size())
-                        .filter(index -> level.token(index).text().equals(name))
-                        .allMatch(index -> isComparedWithConstant(level, index)
-                                || (level.equals(statement) && level.has(0, "select") && isListItem(level, index))));
-    }
-
-    private static boolean isComparedWithConstant(Phrase level, int index) {
-        Token other = level.token(index + 2);
-        return level.token(index + 1).isAny(COMPARISONS)
-                && (other.kind() == Token.Kind.NUMBER
-                        || (other.kind() == Token.Kind.PLACEHOLDER
-                                && !other.text().startsWith("@")));
-    }
-
-    private static boolean isListItem(Phrase level, int index) {
-        return level.token(index - 1).isAny("select", ",", "by")
-                && level.token(index + 1).kind() != Token.Kind.OPERATOR;
+    private static boolean isUsedAsColumn(String name, Node statement) {
+        List<Expr> pointless = new ArrayList<>();
+        if (statement instanceof Select select) {
+            pointless.addAll(select.exprs());
+            pointless.addAll(select.groupBy());
+            select.page().order().forEach(key -> pointless.add(key.expr()));
+        }
+        for (Expr condition : statement.all(Expr.class)) {
+            Restriction.readings(condition).stream()
+                    .limit(1)
+                    .filter(test -> test.operator().isComparison()
+                            && test.values().get(0) instanceof Constant other
+                            && (other.isNumber()
+                                    || (other.isPlaceholder() && !other.sql().startsWith("@"))))
+                    .forEach(test -> pointless.add(test.operand()));
+        }
+        return Collections.frequency(pointless, new Constant(name, Types.UNTYPED))
+                == Collections.frequency(PlaceholderUse.placeholdersIn(statement), name);
     }
 
     private static String column(String name) {

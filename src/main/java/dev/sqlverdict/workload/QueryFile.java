@@ -37,7 +37,6 @@ public final class QueryFile {
     private final Set<String> names = new HashSet<>();
     private final List<Script.Directive> pending = new ArrayList<>();
     private final Variables variables = new Variables();
-    private final SearchPath searchPath = new SearchPath();
     private final SessionSettings settings = new SessionSettings();
     private final Map<List<String>, Grouping> groupings = new HashMap<>();
     private final Set<Group> groups = new HashSet<>();
@@ -132,9 +131,8 @@ public final class QueryFile {
             throw new Failure("no statement follows");
         }
         String sql = Envelope.contents(statement);
-        if (settings.follow(statement)
-                || searchPath.follow(statement)
-                || (Envelope.isUtility(Lexer.code(sql)) && !statement.has(0, "call"))) {
+        if (settings.follow(statement) || (Envelope.isUtility(Lexer.code(sql)) && !statement.has(0, "call"))) {
+
             return Optional.empty();
         }
         settings.noteStatement();
@@ -157,7 +155,7 @@ public final class QueryFile {
         double weight = entry.directives("weight").stream()
                 .mapToDouble(QueryFile::weight)
                 .reduce(1, (earlier, later) -> later);
-        List<Supplier<Statement>> statements = statementsByPath.get(searchPath.current());
+        List<Supplier<Statement>> statements = statementsByPath.get(settings.searchPath());
         if (!groupsAlike || entry.name().isPresent() || !samples.isEmpty()) {
             Statement statement = new Statement(
                     uniqueName(entry), sql, entry.line(), weight, samples.isEmpty() ? List.of(Map.of()) : samples);
@@ -165,7 +163,7 @@ public final class QueryFile {
             return;
         }
         Group group = groupings
-                .computeIfAbsent(searchPath.current(), first -> new Grouping())
+                .computeIfAbsent(settings.searchPath(), first -> new Grouping())
                 .join(new Occurrence(sql, Map.of(), entry.line()), weight);
         if (groups.add(group)) {
             String name = uniqueName(entry);

@@ -11,46 +11,72 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Follows, through a file's statements, the settings that decide which rewrites are right. */
+/** Follows, through a file's statements, the search path and the settings that decide which rewrites are right. */
 final class SessionSettings {
-    private final Map<String, String> session = new HashMap<>();
-    private Map<String, String> current = new HashMap<>();
+    private static final String SEARCH_PATH = "search_path";
+    private static final String TIME_ZONE = "timezone";
+    private static final Phrase DEFAULT = Phrase.of("default");
+
+    /** Each value as written, by the setting's name in lower case. */
+    private final Map<String, Phrase> session = new HashMap<>();
+
+    /** The same, with what SET LOCAL has changed in this transaction. */
+    private Map<String, Phrase> current = new HashMap<>();
+
+    private boolean foreignKeys;
     private @Nullable Map<String, String> shared;
 
     /** Returns whether the statement does nothing but make one of these settings. */
     boolean follow(Phrase statement) {
         boolean local = statement.has(1, "local");
         Phrase setting = statement.from(local || statement.has(1, "session") ? 2 : 1);
-        boolean zone = setting.has(0, "time", "zone") || setting.token(0).name().equals("timezone");
+        String name = setting.has(0, "time", "zone")
+                ? TIME_ZONE
+                : Ascii.toLowerCase(setting.token(0).name());
         List<Phrase> arguments = statement.inner(statement.size() - 1).split(",");
-        if (statement.has(0, "set") && zone) {
-            set(Workload.TIME_ZONE, zone(setting.from(2)), local);
+        if (statement.has(0, "set")) {
+            return setting.has(0, "schema")
+                    ? set(SEARCH_PATH, setting.from(1), local)
+                    : set(name, setting.from(2), local);
         } else if (statement.has(0, "select")
                 && statement.size() <= 5
                 && statement.has(statement.size() - 2, "set_config")
-                && arguments.size() == 3
-                && Ascii.equalsIgnoreCase(arguments.get(0).token(0).value(), "timezone")) {
-            set(Workload.TIME_ZONE, zone(arguments.get(1)), arguments.get(2).has(0, "true"));
+                && arguments.size() == 3) {
+            return setConfig(
+                    Ascii.toLowerCase(arguments.get(0).token(0).value()),
+                    arguments.get(1),
+                    arguments.get(2).has(0, "true"));
         } else if (statement.has(0, "pragma", Workload.FOREIGN_KEYS) && statement.size() > 2) {
             Phrase value = statement.has(2, "(") ? statement.inner(2) : statement.from(3);
-            boolean on = Set.of("on", "1", "true", "yes")
+            foreignKeys = Set.of("on", "1", "true", "yes")
                     .contains(Ascii.toLowerCase(value.token(0).value()));
-            set(Workload.FOREIGN_KEYS, on ? "on" : null, false);
-        } else {
-            if (statement.token(0).isAny("reset", "discard") && (zone || setting.has(0, "all"))) {
-                set(Workload.TIME_ZONE, null, false);
-            } else if (SearchPath.endsTransaction(statement)) {
-                current = new HashMap<>(session);
-            }
-            return false;
+            return true;
+        } else if (statement.token(0).isAny("reset", "discard")) {
+            (setting.has(0, "all") ? List.of(SEARCH_PATH, TIME_ZONE) : List.of(name))
+                    .forEach(each -> set(each, DEFAULT, false));
+        } else if (statement.token(0).isAny("commit", "rollback", "end", "abort") && !statement.contains("to")) {
+            current = new HashMap<>(session);
         }
-        return true;
+        return false;
+    }
+
+    /** The schemas, unquoted. None stands for the source's own path. */
+    List<String> searchPath() {
+        Phrase schemas = current.getOrDefault(SEARCH_PATH, DEFAULT);
+        List<String> names = schemas.split(",").stream()
+                .map(schema -> schema.token(0).isName()
+                        ? schema.token(0).name()
+                        : schema.token(0).value())
+                .filter(name -> !name.isEmpty())
+                .toList();
+        return schemas.has(0, "default") ? List.of() : names.isEmpty() ? List.of("pg_catalog") : names;
     }
 
     /** Notes that a statement of the workload runs under the current settings. */
     void noteStatement() {
-        shared = Map.copyOf(
-                shared == null ? current : Maps.difference(shared, current).entriesInCommon());
+        Map<String, String> now = new HashMap<>(foreignKeys ? Map.of(Workload.FOREIGN_KEYS, "on") : Map.of());
+        now.compute(Workload.TIME_ZONE, (name, none) -> zone(current.getOrDefault(TIME_ZONE, DEFAULT)));
+        shared = Map.copyOf(shared == null ? now : Maps.difference(shared, now).entriesInCommon());
     }
 
     /** The settings that all statements ran under. */
@@ -58,11 +84,19 @@ final class SessionSettings {
         return Objects.requireNonNullElse(shared, Map.of());
     }
 
-    private void set(String name, @Nullable String value, boolean local) {
-        current.compute(name, (key, old) -> value);
+    /** A path is given to {@code set_config} as one string, in which {@code $user} needs no quotes. */
+    private boolean setConfig(String name, Phrase value, boolean local) {
+        String path = value.token(0).value().replace("\"$user\"", "$user").replace("$user", "\"$user\"");
+        return set(name, name.equals(SEARCH_PATH) ? Phrase.of(path) : value, local);
+    }
+
+    /** Returns whether the setting is one that is followed. */
+    private boolean set(String name, Phrase value, boolean local) {
+        current.put(name, value);
         if (!local) {
-            session.compute(name, (key, old) -> value);
+            session.put(name, value);
         }
+        return name.equals(SEARCH_PATH) || name.equals(TIME_ZONE);
     }
 
     /** Null for the server's own zone, and for one that the text does not spell out. */

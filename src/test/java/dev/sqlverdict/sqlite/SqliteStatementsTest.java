@@ -50,8 +50,10 @@ class SqliteStatementsTest {
                 SELECT count(?), ? + ? FROM songs WHERE ? IS NULL OR tags ->> ? IS NOT NULL;
                 SELECT plays - 1 FROM songs;
                 SELECT plays - 2 FROM songs;
+                -- params: '$', 'array'
+                SELECT id FROM songs WHERE json_type(tags, ?) = ?;
                 """);
-        assertThat(tuned.outcomes().values()).as(tuned.output()).hasSize(12).containsOnly("no_change");
+        assertThat(tuned.outcomes().values()).as(tuned.output()).hasSize(13).containsOnly("no_change");
     }
 
     @Test

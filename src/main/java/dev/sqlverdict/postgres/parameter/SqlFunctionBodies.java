@@ -22,8 +22,19 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Puts the body of a function that is written in SQL in the place of a call with placeholders, to show what they meet there. */
-record SqlFunctionBodies(Session session, Catalog catalog) {
+final class SqlFunctionBodies {
     private record Definition(String body, List<String> parameters, List<String> results) {}
+
+    private final Session session;
+    private final Catalog catalog;
+
+    /** By the query that looks them up, which a long list of calls would repeat. */
+    private final Map<String, List<Definition>> definitions = new HashMap<>();
+
+    SqlFunctionBodies(Session session, Catalog catalog) {
+        this.session = session;
+        this.catalog = catalog;
+    }
 
     Node expanded(Node bound) {
         return Mapper.deep(node -> {
@@ -52,18 +63,18 @@ record SqlFunctionBodies(Session session, Catalog catalog) {
                         Quoting.literal(call.simpleName()),
                         Quoting.literal(Strings.nullToEmpty(call.schema())),
                         call.arguments().size());
-        return session
-                .query(
-                        lookup,
-                        row -> new Definition(
-                                row.getString("body"),
-                                Session.strings(row, "parameters"),
-                                Session.strings(row, "results")))
-                .stream()
+        return definitions.computeIfAbsent(lookup, this::read).stream()
                 .findFirst()
                 .flatMap(function -> Binder.bind(function.body(), catalog)
                         .query()
                         .map(query -> arguments(call, function.parameters()).on(query.named(function.results()))));
+    }
+
+    private List<Definition> read(String lookup) {
+        return session.query(
+                lookup,
+                row -> new Definition(
+                        row.getString("body"), Session.strings(row, "parameters"), Session.strings(row, "results")));
     }
 
     /** Replaces each parameter, which the body gives by number or by name. */

@@ -14,6 +14,7 @@ import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.ParameterReader;
 import dev.sqlverdict.engine.ParameterReader.Cell;
 import dev.sqlverdict.engine.ParameterReader.Use;
+import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.ast.Expr;
@@ -43,6 +44,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -139,13 +141,22 @@ public record SqliteParameterReader(Database database, Catalog catalog) implemen
         Expr operand = SqlParser.expression(use.operand(), Dialect.SQLITE);
         boolean numeric = (operand instanceof Infix infix && infix.operator().kind() == Operator.Kind.ARITHMETIC)
                 || (operand instanceof Expr.Call call && call.is("abs", "length", "round", "unixepoch", "julianday"));
-        return database
-                .texts("SELECT typeof(%s) FROM %s WHERE (%1$s) IS NOT NULL LIMIT 1"
-                        .formatted(use.operand(), probe.tables().get(0).sql()))
-                .stream()
+        String query = "SELECT typeof(%s) FROM %s WHERE (%1$s) IS NOT NULL LIMIT 1"
+                .formatted(use.operand(), probe.tables().get(0).sql());
+        return noneIfRejected(() -> database.texts(query)).stream()
                 .findFirst()
                 .map(Affinity::declared)
                 .orElse(numeric ? INTEGER : TEXT);
+    }
+
+    /** An operand may fail on some row, or with a stand-in, as with a malformed document or path. */
+    private static <T> List<T> noneIfRejected(Supplier<List<T>> query) {
+        try {
+            return query.get();
+        } catch (StatementFailure failure) {
+            Database.rethrowIfFatal(failure);
+            return List.of();
+        }
     }
 
     /** The conditions join no tables, so there is one. */
@@ -158,8 +169,8 @@ public record SqliteParameterReader(Database database, Catalog catalog) implemen
                 .map(probe -> probe.use().operand() + ", "
                         + probe.candidates(probe.use().operand()))
                 .collect(joining(", "));
-        List<List<@Nullable Object>> sample =
-                RowSample.of(database, "SELECT " + results + from, ROWS / database.number("SELECT count(*)" + from));
+        List<List<@Nullable Object>> sample = noneIfRejected(() ->
+                RowSample.of(database, "SELECT " + results + from, ROWS / database.number("SELECT count(*)" + from)));
         List<List<Cell>> rows =
                 sample.stream().<List<Cell>>map(row -> new ArrayList<>()).toList();
         for (int index = 0; index < probes.size(); index++) {
