@@ -9,11 +9,14 @@ import dev.sqlverdict.app.Target;
 import dev.sqlverdict.app.Workloads;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.server.PgBouncer;
 import dev.sqlverdict.postgres.server.Role;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.testing.Run;
+import dev.sqlverdict.testing.Shell;
 import dev.sqlverdict.testing.TestDatabase;
 import dev.sqlverdict.tune.Goal;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
@@ -126,6 +129,21 @@ class InPlaceTest {
 
             assertThat(run.status()).as(run.output()).isEqualTo(2);
             assertThat(run.lastError()).contains("would ignore a new index");
+        }
+    }
+
+    @Test
+    void aPoolersOtherClientsKeepTheirSettings() throws IOException, InterruptedException {
+        String settings = "SELECT name, setting FROM pg_settings WHERE name LIKE '%timeout' OR name = 'search_path';";
+        try (PgBouncer pooler = new PgBouncer(library.database.url(Role.OWNER), "")) {
+            String before = Shell.psql(pooler.url(), settings);
+            Run run = Run.of(folder, "tune", "--db", pooler.url(), "--data", "real", "--in-place", """
+                    -- name: untyped
+                    SELECT id FROM loans WHERE book_id = $1 + $2;
+                    """);
+
+            assertThat(run.outcomes()).as(run.output()).containsOnlyKeys("untyped").doesNotContainValue("skipped");
+            assertThat(Shell.psql(pooler.url(), settings)).isEqualTo(before);
         }
     }
 

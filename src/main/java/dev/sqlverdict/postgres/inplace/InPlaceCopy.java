@@ -29,7 +29,6 @@ import dev.sqlverdict.postgres.access.PostgresDiagnostics;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.ReadOnly;
-import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.parameter.PostgresParameterReader;
 import dev.sqlverdict.postgres.run.PostgresRunner;
 import dev.sqlverdict.proposal.Change;
@@ -53,7 +52,6 @@ final class InPlaceCopy implements Copy {
     private final Copy structure;
     private final Activity activity;
     private final Set<String> indexesBefore;
-    private final Login limited;
     private final Catalog catalog;
     private final SavepointStage stage;
     private final PostgresRunner runner;
@@ -64,21 +62,16 @@ final class InPlaceCopy implements Copy {
         this.activity = activity;
         indexesBefore = indexes();
         String settings = settings(structure.runner(), timeout);
-        limited = () -> {
-            Session session = source.open();
+        Catalog whole = ReadOnly.read(source, session -> {
             session.execute(settings);
-            return session;
-        };
-        try (Session session = limited.open()) {
-            Catalog whole = CatalogReader.read(session);
-            catalog = new Catalog(
-                    ImmutableMap.copyOf(
-                            Maps.filterKeys(whole.tables(), structure.catalog().tables()::containsKey)),
-                    structure.catalog().searchPath(),
-                    whole.timeZone(),
-                    whole.functions());
-        }
-        stage = new SavepointStage(limited, catalog);
+            return CatalogReader.read(session);
+        });
+        catalog = new Catalog(
+                ImmutableMap.copyOf(Maps.filterKeys(whole.tables(), structure.catalog().tables()::containsKey)),
+                structure.catalog().searchPath(),
+                whole.timeZone(),
+                whole.functions());
+        stage = new SavepointStage(source, settings, catalog);
         runner = new PostgresRunner(stage::session);
     }
 
@@ -157,10 +150,9 @@ final class InPlaceCopy implements Copy {
         return structure.scratch();
     }
 
-    /** Its own sessions would wait for the stage's locks, so it serves only until something is built. */
     @Override
     public ParameterReader parameters() {
-        return new PostgresParameterReader(limited, runner, catalog);
+        return new PostgresParameterReader(stage::lend, runner, catalog);
     }
 
     @Override
@@ -222,12 +214,15 @@ final class InPlaceCopy implements Copy {
         return ReadOnly.read(source, session -> ImmutableSet.copyOf(session.query(INDEXES, row -> row.getString(1))));
     }
 
-    /** The empty copy has the source's time zone and date order, which the driver overrides, and the workload's search path. */
+    /**
+     * The settings of a transaction on the source. They end with it, since a pooler may pass the connection on to another client. The
+     * empty copy has the source's time zone and date order, which the driver overrides, and the workload's search path.
+     */
     private static String settings(Runner empty, Duration timeout) {
         StringBuilder sql = new StringBuilder(Resource.text(InPlaceCopy.class, "limits.sql")
                 .formatted(Math.min(Integer.MAX_VALUE, timeout.toMillis() * RUNS_PER_BUILD)));
         String query = """
-                SELECT format(';SELECT set_config(%L, %L, false)', name, setting)
+                SELECT format(';SELECT set_config(%L, %L, true)', name, setting)
                 FROM pg_settings WHERE name IN ('TimeZone', 'DateStyle', 'search_path')""";
         empty.rows(Call.of(query), Duration.ofSeconds(30), row -> {
             sql.append(row.get(0));

@@ -54,6 +54,7 @@ final class SavepointStage implements Stage, AutoCloseable {
     }
 
     private final Login login;
+    private final String settingsSql;
     private final Namespace namespace;
     private final Map<Change.Ddl, Build> built = new LinkedHashMap<>();
 
@@ -63,8 +64,9 @@ final class SavepointStage implements Stage, AutoCloseable {
     private Set<Change.Ddl> inForce = Set.of();
     private @Nullable Session session;
 
-    SavepointStage(Login login, Catalog catalog) {
+    SavepointStage(Login login, String settingsSql, Catalog catalog) {
         this.login = login;
+        this.settingsSql = settingsSql;
         namespace = new Namespace(catalog);
     }
 
@@ -73,10 +75,31 @@ final class SavepointStage implements Stage, AutoCloseable {
         if (session == null || session.isClosed()) {
             session = new Layered(login.open());
             present.clear();
-            session.execute("BEGIN ISOLATION LEVEL READ COMMITTED READ WRITE; SAVEPOINT built");
+            session.execute("BEGIN ISOLATION LEVEL READ COMMITTED READ WRITE;" + settingsSql + "; SAVEPOINT built");
             arrange(session);
         }
         return session;
+    }
+
+    /** The same session, for code that expects one of its own: it stays usable after a failed command, and open after closing. */
+    Session lend() {
+        Session lender = session();
+        return new Session(lender.jdbc()) {
+            @Override
+            public void execute(String sql) {
+                try {
+                    super.execute(sql);
+                } catch (StatementFailure failure) {
+                    lender.rollBack();
+                    throw failure;
+                }
+            }
+
+            @Override
+            public void close() {
+                lender.rollBack();
+            }
+        };
     }
 
     @Override

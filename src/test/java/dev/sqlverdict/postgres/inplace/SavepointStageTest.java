@@ -24,7 +24,7 @@ class SavepointStageTest {
             Change.Ddl index =
                     (Change.Ddl) new PostgresGuard(database.logins(), catalog).read("CREATE INDEX ON t (id)", null);
             Call lookup = Call.of("SELECT * FROM t WHERE id = 7");
-            try (SavepointStage stage = new SavepointStage(database.logins().owner(), catalog)) {
+            try (SavepointStage stage = new SavepointStage(database.logins().owner(), "", catalog)) {
                 PostgresRunner runner = new PostgresRunner(stage::session);
                 stage.build(index);
                 assertThat(runner.plan(lookup).indexes()).isEmpty();
