@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
@@ -74,8 +75,29 @@ public final class Agent implements Respondent {
         Reply run(Prompt prompt) throws IOException, ExecutionException {
             Path input = Files.writeString(folder.resolve("prompt.md"), prompt.text());
             Path schema = Files.writeString(folder.resolve("schema.json"), AnswerFormat.schema());
-            ProcessBuilder builder = new ProcessBuilder(command.words(input, schema, answer))
-                    .directory(Files.createDirectory(folder.resolve("work")).toFile())
+            List<JsonNode> events = execute(command.words(input, schema, answer, mcpServers(input)), input);
+            Tokens tokens =
+                    events.stream().map(event -> Tokens.of(event.path("usage"))).reduce(Tokens.NONE, Tokens::plus);
+            return new Reply(read(answer), Reply.Ending.COMPLETE, tokens);
+        }
+
+        private List<String> mcpServers(Path input) throws IOException, ExecutionException {
+            Optional<List<String>> listing = command.listingOfMcpServers();
+            if (listing.isEmpty()) {
+                return List.of();
+            }
+            execute(listing.get(), input);
+            JsonNode servers = AnswerFormat.json(read(output));
+            if (!servers.isArray()) {
+                throw new Unanswered(Reach.LASTING, "its MCP servers could not be listed, and so not turned off");
+            }
+            return Streams.stream(servers).map(server -> server.path("name").asText()).toList();
+        }
+
+        /** Runs a command to its end, and returns the JSON objects that it printed, one a line. */
+        private List<JsonNode> execute(List<String> words, Path input) throws IOException, ExecutionException {
+            ProcessBuilder builder = new ProcessBuilder(words)
+                    .directory(Files.createDirectories(folder.resolve("work")).toFile())
                     .redirectInput(input.toFile())
                     .redirectOutput(output.toFile())
                     .redirectError(errors.toFile());
@@ -96,9 +118,7 @@ public final class Agent implements Respondent {
                         "it ended with status " + status,
                         lastWords(events));
             }
-            Tokens tokens =
-                    events.stream().map(event -> Tokens.of(event.path("usage"))).reduce(Tokens.NONE, Tokens::plus);
-            return new Reply(read(answer), Reply.Ending.COMPLETE, tokens);
+            return events;
         }
 
         @Override

@@ -1,11 +1,15 @@
 package dev.sqlverdict.propose.agent;
 
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Maps;
 import dev.sqlverdict.failure.Failure;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +23,10 @@ public record AgentCommand(String name, String template, Map<String, String> env
     /** It needs no tool: with one it could read past the gate, or pass the prompt on to a search engine or an app. */
     private static final String CODEX = "codex exec --skip-git-repo-check --ephemeral --sandbox read-only"
             + " --disable shell_tool --disable view_image --disable apps --disable plugins -c web_search=disabled"
-            + " -c agents.enabled=false --json --output-schema {schema} --output-last-message {answer} -";
+            + " -c agents.enabled=false -c \"$4\" --json --output-schema {schema} --output-last-message {answer} -";
+
+    /** Codex has no switch for all MCP servers that would keep the user's model and provider, so each is turned off by name. */
+    private static final String LIST_MCP_SERVERS = "codex mcp list --json --disable apps --disable plugins";
 
     /** A password may be in a variable of any name, so only these are passed on. */
     private static final String HARMLESS = "PATH|HOME|USER|LOGNAME|SHELL|TERM|TMPDIR|TZ|LANG|LC_\\w+|XDG_\\w+"
@@ -53,12 +60,25 @@ public record AgentCommand(String name, String template, Map<String, String> env
                         environment, name -> allowed.matcher(name).matches() || passed.contains(name))));
     }
 
-    /** The paths reach the shell as arguments, never as code. */
-    List<String> words(Path prompt, Path schema, Path answer) {
+    /** The command that prints the agent's MCP servers as a JSON array, if they can be turned off. */
+    Optional<List<String>> listingOfMcpServers() {
+        return template.equals(CODEX) ? Optional.of(List.of("/bin/sh", "-c", LIST_MCP_SERVERS)) : Optional.empty();
+    }
+
+    /**
+     * The paths and names reach the shell as arguments, never as code.
+     *
+     * @param mcpServers the names of those to turn off
+     */
+    List<String> words(Path prompt, Path schema, Path answer, List<String> mcpServers) {
+        // A JSON string is also a TOML key.
+        String disabled = mcpServers.stream()
+                .map(server -> TextNode.valueOf(server) + "={enabled=false}")
+                .collect(joining(",", "mcp_servers={", "}"));
         String script = template.replace("{prompt}", "\"$1\"")
                 .replace("{schema}", "\"$2\"")
                 .replace("{answer}", "\"$3\"");
-        return List.of("/bin/sh", "-c", script, "sh", prompt.toString(), schema.toString(), answer.toString());
+        return List.of("/bin/sh", "-c", script, "sh", prompt.toString(), schema.toString(), answer.toString(), disabled);
     }
 
     /** Otherwise the answer is what it prints. */

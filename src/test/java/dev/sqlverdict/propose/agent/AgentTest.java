@@ -79,6 +79,27 @@ class AgentTest {
     }
 
     @Test
+    void codexRunsOnlyWithEachOfTheUsersMcpServersOff() throws IOException {
+        assertThat(askCodexThatLists("[{\"name\": \"db\"}, {\"name\": \"my $db.2\"}]").text().lines())
+                .containsSequence("-c", "mcp_servers={\"db\"={enabled=false},\"my $db.2\"={enabled=false}}");
+        assertThatThrownBy(() -> askCodexThatLists("Name Command")).hasMessageContaining("could not be listed");
+    }
+
+    /** The stand-in for codex answers with its arguments. */
+    private Reply askCodexThatLists(String servers) throws IOException {
+        Path codex = Files.writeString(folder.resolve("codex"), """
+                #!/bin/sh
+                if [ "$1" = mcp ]; then echo '%s'; else printf '%%s\\n' "$@" > ../answer; fi
+                """.formatted(servers));
+        assertThat(codex.toFile().setExecutable(true)).isTrue();
+        return new Agent(
+                        AgentCommand.of(null, List.of(), Map.of("PATH", folder.toString())),
+                        () -> true,
+                        new Patience(Duration.ofSeconds(20), () -> false))
+                .ask(PROMPT);
+    }
+
+    @Test
     void nothingStartsWithoutPermission() {
         Path trace = folder.resolve("trace");
         Agent agent = new Agent(
