@@ -142,7 +142,10 @@ class InPlaceTest {
                     SELECT id FROM loans WHERE book_id = $1 + $2;
                     """);
 
-            assertThat(run.outcomes()).as(run.output()).containsOnlyKeys("untyped").doesNotContainValue("skipped");
+            assertThat(run.outcomes())
+                    .as(run.output())
+                    .containsOnlyKeys("untyped")
+                    .doesNotContainValue("skipped");
             assertThat(Shell.psql(pooler.url(), settings)).isEqualTo(before);
         }
     }

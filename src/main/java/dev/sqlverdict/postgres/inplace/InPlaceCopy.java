@@ -67,7 +67,8 @@ final class InPlaceCopy implements Copy {
             return CatalogReader.read(session);
         });
         catalog = new Catalog(
-                ImmutableMap.copyOf(Maps.filterKeys(whole.tables(), structure.catalog().tables()::containsKey)),
+                ImmutableMap.copyOf(
+                        Maps.filterKeys(whole.tables(), structure.catalog().tables()::containsKey)),
                 structure.catalog().searchPath(),
                 whole.timeZone(),
                 whole.functions());

@@ -91,7 +91,9 @@ public final class Agent implements Respondent {
             if (!servers.isArray()) {
                 throw new Unanswered(Reach.LASTING, "its MCP servers could not be listed, and so not turned off");
             }
-            return Streams.stream(servers).map(server -> server.path("name").asText()).toList();
+            return Streams.stream(servers)
+                    .map(server -> server.path("name").asText())
+                    .toList();
         }
 
         /** Runs a command to its end, and returns the JSON objects that it printed, one a line. */

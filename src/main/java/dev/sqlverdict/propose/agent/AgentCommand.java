@@ -78,7 +78,8 @@ public record AgentCommand(String name, String template, Map<String, String> env
         String script = template.replace("{prompt}", "\"$1\"")
                 .replace("{schema}", "\"$2\"")
                 .replace("{answer}", "\"$3\"");
-        return List.of("/bin/sh", "-c", script, "sh", prompt.toString(), schema.toString(), answer.toString(), disabled);
+        return List.of(
+                "/bin/sh", "-c", script, "sh", prompt.toString(), schema.toString(), answer.toString(), disabled);
     }
 
     /** Otherwise the answer is what it prints. */

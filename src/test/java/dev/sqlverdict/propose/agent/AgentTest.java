@@ -80,7 +80,9 @@ class AgentTest {
 
     @Test
     void codexRunsOnlyWithEachOfTheUsersMcpServersOff() throws IOException {
-        assertThat(askCodexThatLists("[{\"name\": \"db\"}, {\"name\": \"my $db.2\"}]").text().lines())
+        assertThat(askCodexThatLists("[{\"name\": \"db\"}, {\"name\": \"my $db.2\"}]")
+                        .text()
+                        .lines())
                 .containsSequence("-c", "mcp_servers={\"db\"={enabled=false},\"my $db.2\"={enabled=false}}");
         assertThatThrownBy(() -> askCodexThatLists("Name Command")).hasMessageContaining("could not be listed");
     }

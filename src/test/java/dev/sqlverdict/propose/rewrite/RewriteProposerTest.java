@@ -76,6 +76,22 @@ class RewriteProposerTest {
     }
 
     @Test
+    void aRecentDatesRangeHoldsOnTheLargestChangeOfTheClocksAcrossMidnight() {
+        try (Playground local = new Playground("Antarctica/Casey", """
+                INSERT INTO customers VALUES (1, 'a', NULL, NULL, true);
+                INSERT INTO orders (id, customer_id, status, placed, paid)
+                SELECT n, 1, 'a', at, at
+                FROM generate_series(1, 200) n, CAST(timestamptz '2019-03-15 00:00Z' + n * interval '30 minutes' AS timestamptz) at""")) {
+            String query = "SELECT id FROM orders WHERE paid::date = '2019-03-17'";
+
+            assertThat(local.rewrites(query)).singleElement().satisfies(rewrite -> {
+                local.assertSame(Call.of(query), rewrite.sql());
+                assertThat(rewrite.sql()).contains("INTERVAL '3 hours'");
+            });
+        }
+    }
+
+    @Test
     void aDateRangeHoldsOnARepeatedDayAndAtInfinity() {
         try (Playground local = new Playground("America/Juneau", """
                 INSERT INTO customers VALUES (1, 'a', NULL, NULL, true);

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,10 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
     /** More than the clocks of any time zone have ever changed by: some zones have skipped or repeated a whole day. */
     static final Constant CLOCK_CHANGE = new Constant("INTERVAL '25 hours'", "interval");
 
+    /** Since 2000, no zone's clocks have gone back across midnight by more than this. */
+    private static final Constant RECENT_CLOCK_CHANGE = new Constant("INTERVAL '3 hours'", "interval");
+
+    private static final Pattern RECENT_DATE = Pattern.compile("2\\d{3}-\\d\\d-\\d\\d");
     private static final Constant TICK = new Constant("INTERVAL '1 microsecond'", "interval");
     private static final Set<String> LONG_UNITS = Set.of("day", "week", "month", "quarter", "year");
 
@@ -181,15 +186,25 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
     /**
      * A {@link #range} that starts early enough for any change of the clocks. Its end can stay, since the server reads a local time
      * that is repeated or skipped as the later of the two moments that it may mean.
+     *
+     * @param value the one that the range was made for
      */
-    Expr loosened(Expr range) {
+    Expr loosened(Expr range, Expr value) {
+        Constant slack = isRecent(value) ? RECENT_CLOCK_CHANGE : CLOCK_CHANGE;
         return Expr.and(range.conjuncts().stream()
                 .filter(test -> !test.isConstant())
                 .map(Infix.class::cast)
                 .<Expr>map(bound -> bound.is(Operator.LESS, Operator.AT_MOST)
                         ? bound
-                        : new Infix(column, bound.operator(), new Infix(bound.right(), Operator.MINUS, CLOCK_CHANGE)))
+                        : new Infix(column, bound.operator(), new Infix(bound.right(), Operator.MINUS, slack)))
                 .toList());
+    }
+
+    private static boolean isRecent(Expr value) {
+        return value instanceof Cast cast
+                ? isRecent(cast.operand())
+                : value instanceof Constant constant
+                        && RECENT_DATE.matcher(constant.value()).matches();
     }
 
     List<String> restsOn() {

@@ -30,8 +30,10 @@ final class UnwrapDate implements ConditionRule {
                     boolean exact = period.isRegular();
                     List<Expr> ranges = comparisons.stream()
                             .filter(comparison -> comparison.right().isConstant())
-                            .flatMap(comparison -> period.range(comparison.operator(), comparison.right()).stream())
-                            .map(range -> exact ? range : period.loosened(range))
+                            .flatMap(comparison -> period
+                                    .range(comparison.operator(), comparison.right())
+                                    .map(range -> exact ? range : period.loosened(range, comparison.right()))
+                                    .stream())
                             .toList();
                     if (ranges.size() < comparisons.size()) {
                         return Stream.empty();

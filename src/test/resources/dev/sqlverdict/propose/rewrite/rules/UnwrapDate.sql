@@ -19,7 +19,7 @@ SELECT id FROM orders WHERE date(paid) BETWEEN '2024-03-14' AND :last;
 -- becomes
 SELECT id
 FROM orders
-WHERE paid >= DATE '2024-03-14' - INTERVAL '25 hours'
+WHERE paid >= DATE '2024-03-14' - INTERVAL '3 hours'
   AND paid <= CAST(:last AS date) + 1 - INTERVAL '1 microsecond'
   AND date(paid) BETWEEN '2024-03-14' AND :last;
 
@@ -38,7 +38,7 @@ SELECT id FROM orders WHERE (paid AT TIME ZONE 'Asia/Tokyo')::date = '2024-03-15
 -- becomes
 SELECT id
 FROM orders
-WHERE paid >= CAST(DATE '2024-03-15' AS timestamp) AT TIME ZONE 'Asia/Tokyo' - INTERVAL '25 hours'
+WHERE paid >= CAST(DATE '2024-03-15' AS timestamp) AT TIME ZONE 'Asia/Tokyo' - INTERVAL '3 hours'
   AND paid < CAST(DATE '2024-03-15' + 1 AS timestamp) AT TIME ZONE 'Asia/Tokyo'
   AND (paid AT TIME ZONE 'Asia/Tokyo')::date = '2024-03-15';
 
@@ -102,7 +102,7 @@ SELECT id FROM orders WHERE (paid AT TIME ZONE 'America/Havana')::date = '2024-0
 -- becomes
 SELECT id
 FROM orders
-WHERE paid >= CAST(DATE '2024-03-15' AS timestamp) AT TIME ZONE 'America/Havana' - INTERVAL '25 hours'
+WHERE paid >= CAST(DATE '2024-03-15' AS timestamp) AT TIME ZONE 'America/Havana' - INTERVAL '3 hours'
   AND paid < CAST(DATE '2024-03-15' + 1 AS timestamp) AT TIME ZONE 'America/Havana'
   AND (paid AT TIME ZONE 'America/Havana')::date = '2024-03-15';
 
@@ -112,7 +112,7 @@ SELECT id FROM orders WHERE date_trunc('day', paid AT TIME ZONE $1) >= '2024-03-
 -- becomes
 SELECT id
 FROM orders
-WHERE paid >= CAST(CASE WHEN date_trunc('day', TIMESTAMP '2024-03-15') = TIMESTAMP '2024-03-15' THEN date_trunc('day', TIMESTAMP '2024-03-15') ELSE date_trunc('day', TIMESTAMP '2024-03-15') + INTERVAL '1 day' END AS timestamp) AT TIME ZONE $1 - INTERVAL '25 hours'
+WHERE paid >= CAST(CASE WHEN date_trunc('day', TIMESTAMP '2024-03-15') = TIMESTAMP '2024-03-15' THEN date_trunc('day', TIMESTAMP '2024-03-15') ELSE date_trunc('day', TIMESTAMP '2024-03-15') + INTERVAL '1 day' END AS timestamp) AT TIME ZONE $1 - INTERVAL '3 hours'
   AND date_trunc('day', paid AT TIME ZONE $1) >= '2024-03-15';
 
 -- name: a stable function of the user's own
@@ -131,7 +131,7 @@ SELECT id FROM orders WHERE paid::date = '2024-03-15' OR id = 1;
 -- becomes
 SELECT id
 FROM orders
-WHERE (paid >= DATE '2024-03-15' - INTERVAL '25 hours'
+WHERE (paid >= DATE '2024-03-15' - INTERVAL '3 hours'
     AND paid < DATE '2024-03-15' + 1
     AND paid::date = '2024-03-15')
   OR id = 1;
