@@ -45,7 +45,7 @@ final class DataSources {
             }
             return database.getURL();
         } catch (SQLException exception) {
-            throw new Failure("cannot connect through the DataSource: " + exception.getMessage(), exception);
+            throw Borrowed.noConnection(exception);
         }
     }
 }

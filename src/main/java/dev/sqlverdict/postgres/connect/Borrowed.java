@@ -30,9 +30,14 @@ public final class Borrowed extends Session {
             try {
                 return take(dataSource.getConnection());
             } catch (SQLException exception) {
-                throw new Failure("cannot connect through the DataSource: " + exception.getMessage(), exception);
+                throw noConnection(exception);
             }
         };
+    }
+
+    /** For a DataSource that gives no connection. */
+    public static Failure noConnection(SQLException exception) {
+        return new Failure("cannot connect through the DataSource: " + exception.getMessage(), exception);
     }
 
     private static Session take(Connection connection) throws SQLException {
