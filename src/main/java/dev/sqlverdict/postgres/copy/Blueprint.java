@@ -108,6 +108,11 @@ public record Blueprint(
         return settings.values();
     }
 
+    /** With what the statement's materialized views were filled from. */
+    Reach reachWithOrigins(String statement) {
+        return Reach.of(statement, structure, roles.filtered(), true);
+    }
+
     Reach reach(String statement) {
         return Reach.of(statement, structure, roles.filtered());
     }

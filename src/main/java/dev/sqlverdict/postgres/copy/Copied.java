@@ -89,7 +89,7 @@ public final class Copied {
         return reach.obstacle(gaps)
                 .or(() -> sourcesObstacle.find(
                         statement,
-                        Lists.transform(reach.objects(), Definition::id),
+                        Lists.transform(blueprint.reachWithOrigins(statement).objects(), Definition::id),
                         reach.written(),
                         logins().runner()))
                 .or(() -> reach.tables().stream()

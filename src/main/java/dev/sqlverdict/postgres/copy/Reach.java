@@ -34,6 +34,11 @@ record Reach(List<Definition> objects, List<SourceTable> tables, Set<ObjectId> w
 
     /** @param filtered whether policies apply */
     static Reach of(String statement, Structure structure, boolean filtered) {
+        return of(statement, structure, filtered, false);
+    }
+
+    /** @param withOrigins whether to go on to what the materialized views were filled from */
+    static Reach of(String statement, Structure structure, boolean filtered, boolean withOrigins) {
         Set<ObjectId> used = new LinkedHashSet<>();
         Set<ObjectId> written = new HashSet<>();
         Deque<Link> pending = new ArrayDeque<>(structure.links(statement));
@@ -43,9 +48,15 @@ record Reach(List<Definition> objects, List<SourceTable> tables, Set<ObjectId> w
             boolean writes = link.kind() == Link.Kind.WRITES && written.add(link.target());
             if (used.add(link.target()) || writes) {
                 Definition from = structure.definition(link.target());
+                boolean refilled = withOrigins && from.kind() == Kind.MATERIALIZED_VIEW;
                 structure.links(from.id()).stream()
-                        .filter(next -> runs(
-                                from, next, structure.definition(next.target()).kind(), writes, filtered))
+                        .filter(next -> (refilled && next.kind() == Link.Kind.NEEDS)
+                                || runs(
+                                        from,
+                                        next,
+                                        structure.definition(next.target()).kind(),
+                                        writes,
+                                        filtered))
                         .forEach(pending::add);
             }
         }

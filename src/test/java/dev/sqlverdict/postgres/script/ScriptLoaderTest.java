@@ -89,6 +89,7 @@ class ScriptLoaderTest {
                 ALTER TABLE ONLY events ATTACH PARTITION old_events FOR VALUES FROM (0) TO (9);
                 CREATE VIEW recent AS TABLE events;
                 CREATE FUNCTION counted() RETURNS bigint LANGUAGE plpgsql AS 'BEGIN RETURN count(*) FROM recent; END';
+                CREATE MATERIALIZED VIEW stored AS TABLE recent;
                 CREATE TABLE archive.events (id int);
                 CREATE EXTENSION not_installed;
                 CREATE TABLE places (id int, shape geometry);
@@ -111,7 +112,7 @@ class ScriptLoaderTest {
         assertThat(omissions.notes()).singleElement().asString().contains("CREATE SERVER remote (line 2)");
         try (CopyFixture fixture = new CopyFixture()) {
             Copied copy = fixture.copy(
-                            database.logins().administrator(), "SELECT counted(), enrol() FROM archive.events")
+                            database.logins().administrator(), "SELECT counted(), enrol() FROM archive.events, stored")
                     .lacking(omissions.notes(), omissions::obstacle);
             Function<String, String> obstacle = sql -> copy.obstacle(sql).orElse("");
             assertThat(obstacle.apply("SELECT remote FROM people WHERE id = $1"))
@@ -122,6 +123,7 @@ class ScriptLoaderTest {
                             "TABLE everyone",
                             "TABLE events",
                             "TABLE recent",
+                            "TABLE stored",
                             "SELECT counted()"))
                     .map(obstacle)
                     .allMatch(cause -> cause.contains("CREATE FOREIGN DATA WRAPPER wrapper (line 1)"));
