@@ -152,7 +152,7 @@ record QueryBinder(Binder binder) {
                 page(select.page(), empty, sortKey));
     }
 
-    /** PostgreSQL also follows numbers within grouping sets, and SQLite an alias under a sign or a collation. */
+    /** PostgreSQL also follows numbers within grouping sets, and SQLite an alias under a collation or a number under a sign. */
     private boolean hidesResultColumn(Expr key, List<Item> items) {
         if (!binder.isSqlite()) {
             return Functions.isGroupingSet(key)
@@ -160,13 +160,14 @@ record QueryBinder(Binder binder) {
                             .anyMatch(part -> part instanceof Expr inner
                                     && (inner instanceof Constant || hidesResultColumn(inner, items)));
         }
-        boolean wraps = key instanceof Expr.Prefix || (key instanceof Expr.Infix infix && infix.is(Operator.COLLATE));
-        return wraps
+        boolean collates = key instanceof Expr.Infix infix && infix.is(Operator.COLLATE);
+        return (collates || key instanceof Expr.Prefix)
                 && key.children().get(0) instanceof ColumnName name
-                && name.relation() == null
                 && items.stream()
-                        .anyMatch(item ->
-                                item.name().equals(name.name()) && !item.name().equals(Item.nameOf(item.expr())));
+                        .filter(item -> item.name().equals(name.name()))
+                        .anyMatch(item -> collates
+                                ? !item.name().equals(Item.nameOf(item.expr()))
+                                : item.expr() instanceof Constant);
     }
 
     private List<Item> items(List<Item> parsed, NameScope scope) {
