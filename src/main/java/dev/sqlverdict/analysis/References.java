@@ -4,9 +4,11 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Streams;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Call;
 import dev.sqlverdict.sql.ast.Expr.Opaque;
 import dev.sqlverdict.sql.ast.Expr.Ref;
@@ -19,6 +21,7 @@ import dev.sqlverdict.sql.ast.With;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -60,6 +63,23 @@ public final class References {
         return node.all(Call.class).stream()
                 .map(call -> new Name(Strings.nullToEmpty(call.schema()), call.simpleName()))
                 .collect(toImmutableSet());
+    }
+
+    /** The names by which a parsed tree may mean columns. */
+    public static Set<String> columnNames(Node node) {
+        return Streams.concat(
+                        node.all(Expr.ColumnName.class).stream().map(Expr.ColumnName::name),
+                        node.all(Expr.Using.class).stream().flatMap(using -> using.columns().stream()),
+                        possibleNames(node).stream())
+                .collect(toImmutableSet());
+    }
+
+    /** Its strings and numbers, without their quotes. */
+    public static List<String> literals(Node node) {
+        return node.all(Expr.Constant.class).stream()
+                .filter(Expr.Constant::isLiteral)
+                .map(Expr.Constant::value)
+                .toList();
     }
 
     /** The words of its unknown syntax, any of which may name a table, column or function. */

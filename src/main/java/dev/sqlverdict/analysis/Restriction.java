@@ -146,8 +146,8 @@ public record Restriction(Expr operand, Operator operator, List<Expr> values) {
     }
 
     /** The elements of an array literal such as <code>{a,"b"}</code>. */
-    static List<String> elements(String array) {
-        return Splitter.on(',').trimResults(CharMatcher.anyOf("{}\"")).splitToList(array);
+    public static List<String> elements(String array) {
+        return Splitter.on(',').trimResults(CharMatcher.anyOf("{}\" ")).splitToList(array);
     }
 
     /** A COLLATE on either side holds for the comparison, and so must be the key's. */

@@ -21,7 +21,7 @@ public record Column(
 
     /**
      * Whether it has a few values that many rows share, and is no reference. A year or a tenant may be such a column too:
-     * {@link FixedValues} says which constants an index may name.
+     * {@code FixedValues} says which constants an index may name.
      */
     public boolean isStatusLike(Table table) {
         boolean reference =

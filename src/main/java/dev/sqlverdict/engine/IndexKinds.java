@@ -3,11 +3,15 @@ package dev.sqlverdict.engine;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.sql.Dialect;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds of index that an engine has. */
 public interface IndexKinds {
+    /** The dialect in which keys and predicates are written. */
+    Dialect dialect();
+
     /** One way to index an operand, with the extension that has to be added for it. */
     record Kind(
             String method,

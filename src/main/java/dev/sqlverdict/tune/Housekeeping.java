@@ -70,7 +70,7 @@ final class Housekeeping {
                 .filter(other -> other.valid()
                         && !other.equals(index)
                         && !standing.changes().contains(new Change.DropIndex(other)))
-                .filter(other -> IndexCoverage.serves(other.definition(), index.definition()))
+                .filter(other -> new IndexCoverage(catalog.dialect()).serves(other.definition(), index.definition()))
                 .max(Comparator.comparing(other -> other.definition().equals(index.definition())));
         if (standIn.isEmpty()) {
             return;

@@ -45,7 +45,8 @@ final class Merging {
             List<Change.AddIndex> members = new ArrayList<>(List.of(left.remove(0)));
             IndexDefinition merged = members.get(0).definition();
             for (Change.AddIndex other : left) {
-                Optional<IndexDefinition> wider = IndexCoverage.merged(merged, other.definition());
+                Optional<IndexDefinition> wider =
+                        new IndexCoverage(verifier.catalog().dialect()).merged(merged, other.definition());
                 if (wider.isPresent()) {
                     merged = wider.get();
                     members.add(other);

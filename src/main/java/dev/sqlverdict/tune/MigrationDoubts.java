@@ -5,6 +5,8 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
+import dev.sqlverdict.analysis.IndexExpressions;
+import dev.sqlverdict.analysis.References;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
@@ -13,11 +15,16 @@ import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
-import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.SortKey;
+import dev.sqlverdict.sql.parse.SqlParser;
 import dev.sqlverdict.verify.VerdictRules;
 import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.workload.Statement;
@@ -57,9 +64,7 @@ final class MigrationDoubts {
                                 .filter(statement -> mayUse(statement, index))
                                 .map(this::about),
                         skipped.stream()
-                                .filter(statement -> names(statement.sql())
-                                                .contains(index.table().name())
-                                        && mentions(names(statement.sql()), index))
+                                .filter(statement -> mayUse(statement, index))
                                 .map(statement -> Optional.of(statement.name() + " might use it, but was skipped")))
                 .flatMap(Optional::stream)
                 .findFirst();
@@ -72,7 +77,16 @@ final class MigrationDoubts {
     private boolean mayUse(Statement statement, IndexDefinition index) {
         return verifier.usage().hidesWork(statement)
                 || (reads(statement, index.table())
-                        && mentions(Sets.union(names(statement.sql()), tested(statement)), index));
+                        && mentions(Sets.union(References.columnNames(parsed(statement)), tested(statement)), index));
+    }
+
+    private boolean mayUse(Workload.Skipped statement, IndexDefinition index) {
+        Node root = SqlParser.statementOrOpaque(statement.sql(), dialect()).root();
+        String table = index.table().name();
+        boolean namesTable = References.possibleNames(root).contains(table)
+                || References.tableNames(root).stream()
+                        .anyMatch(name -> name.name().equals(table));
+        return namesTable && mentions(References.columnNames(root), index);
     }
 
     Optional<String> about(Statement statement) {
@@ -100,32 +114,43 @@ final class MigrationDoubts {
 
     /** The names by which it filters, joins or orders, also within views, and not those that it only returns or sets. */
     private Set<String> tested(Statement statement) {
-        Phrase text = Phrase.of(statement.sql());
-        Stream<String> planned = verifier.measure(statement, Proposal.NONE).samples().stream()
+        Stream<Node> planned = verifier.measure(statement, Proposal.NONE).samples().stream()
                 .flatMap(sample -> sample.plan().root().steps())
                 .flatMap(step -> Maps.filterKeys(
                         step.details(), key -> key.endsWith("Cond") || key.endsWith("Filter") || key.endsWith("Key"))
                         .values()
                         .stream())
-                .flatMap(List::stream);
-        return Stream.concat(
-                        Stream.of(text.slice(text.find("where"), text.find("returning"))
-                                .text()),
-                        planned)
-                .flatMap(sql -> names(sql).stream())
+                .flatMap(List::stream)
+                .map(text -> SqlParser.sortKeyOrOpaque(text, dialect()).root());
+        return Stream.concat(tests(parsed(statement)), planned)
+                .flatMap(node -> References.columnNames(node).stream())
                 .collect(toImmutableSet());
+    }
+
+    /** The conditions, groups and orders of a statement. Of one that cannot be parsed, any part may be those. */
+    private static Stream<Node> tests(Node statement) {
+        return Streams.<Node>concat(
+                Stream.of(statement).filter(Expr.Opaque.class::isInstance),
+                statement.all(Select.class).stream()
+                        .flatMap(select -> Streams.concat(
+                                select.where().stream(), select.groupBy().stream(), select.having().stream())),
+                statement.all(FromItem.class).stream().flatMap(entry -> entry.on().stream()),
+                statement.all(Dml.class).stream().flatMap(write -> write.where().stream()),
+                statement.all(SortKey.class).stream());
     }
 
     private boolean mentions(Set<String> names, IndexDefinition index) {
         Table table = verifier.catalog().table(index.table()).orElseThrow();
-        return Stream.concat(
-                        index.keys().stream().map(IndexDefinition.Key::expression),
-                        Stream.ofNullable(index.predicate()))
-                .flatMap(sql -> names(sql).stream())
-                .anyMatch(name -> names.contains(name) && table.column(name).isPresent());
+        return IndexExpressions.of(index, dialect()).stream()
+                .flatMap(expr -> IndexExpressions.columns(expr, table).stream())
+                .anyMatch(column -> names.contains(column.name()));
     }
 
-    private static Set<String> names(String sql) {
-        return Lexer.code(sql).stream().filter(Token::isName).map(Token::name).collect(toImmutableSet());
+    private Node parsed(Statement statement) {
+        return statement.parsed(dialect()).root();
+    }
+
+    private Dialect dialect() {
+        return verifier.catalog().dialect();
     }
 }

@@ -3,7 +3,7 @@ package dev.sqlverdict.tune;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
-import dev.sqlverdict.catalog.FixedValues;
+import dev.sqlverdict.analysis.FixedValues;
 import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.engine.Refusal;

@@ -1,8 +1,9 @@
 package dev.sqlverdict.verify;
 
+import dev.sqlverdict.analysis.FixedValues;
+import dev.sqlverdict.analysis.References;
+import dev.sqlverdict.analysis.SoughtValue;
 import dev.sqlverdict.catalog.Column;
-import dev.sqlverdict.catalog.FixedValues;
-import dev.sqlverdict.catalog.SoughtValue;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Copy;
@@ -10,7 +11,6 @@ import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.workload.Statement;
 import dev.sqlverdict.workload.Variation;
@@ -65,10 +65,11 @@ final class SiblingValues {
     }
 
     /** Reading a log turns each constant that varies into a placeholder, so one that is still spelled out never did. */
-    private static boolean neverVaries(SoughtValue sought, Statement statement) {
+    private boolean neverVaries(SoughtValue sought, Statement statement) {
         return FixedValues.isFixedByLog(sought, statement.loggedCalls())
-                && Lexer.code(statement.sql()).stream()
-                        .anyMatch(token -> token.isLiteral() && token.value().equals(sought.value()));
+                && References.literals(
+                                statement.parsed(copy.catalog().dialect()).root())
+                        .contains(sought.value());
     }
 
     /** Every sibling's plan has to use the index, and the first is also timed, since a plan may read all of an index. */

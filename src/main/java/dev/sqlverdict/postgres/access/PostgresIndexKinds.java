@@ -7,6 +7,7 @@ import dev.sqlverdict.engine.IndexKinds;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Resource;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -55,6 +56,11 @@ public final class PostgresIndexKinds implements IndexKinds {
                         TRIGRAMS)
                 .stream()
                 .findFirst();
+    }
+
+    @Override
+    public Dialect dialect() {
+        return Dialect.POSTGRESQL;
     }
 
     @Override

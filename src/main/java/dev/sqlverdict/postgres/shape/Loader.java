@@ -16,17 +16,19 @@ import dev.sqlverdict.generate.bulk.GeneratedTable;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.Site;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Edits;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.SqlTree;
+import dev.sqlverdict.sql.parse.SqlParser;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.postgresql.copy.CopyIn;
 
@@ -144,12 +146,13 @@ final class Loader {
 
     /** COPY folds a NOT into the comparison below it, and then fails to find that operator's function. */
     private static String withoutNot(String check) {
-        List<Token> tokens = Lexer.code(check);
+        SqlTree tree = SqlParser.sortKeyOrOpaque(check, Dialect.POSTGRESQL);
         Edits edits = new Edits(check);
-        IntStream.range(1, tokens.size())
-                .filter(index ->
-                        tokens.get(index).is("not") && tokens.get(index - 1).is("("))
-                .forEach(index -> edits.replace(tokens.get(index), "true >"));
+        tree.root().all(Expr.Prefix.class).stream()
+                .filter(prefix -> prefix.operator().equals(Operator.NOT))
+                .flatMap(not -> tree.span(not).stream())
+                .filter(span -> check.startsWith("(", span.start() - 1))
+                .forEach(span -> edits.replace(span.start(), span.start() + "NOT".length(), "true >"));
         return edits.result();
     }
 }

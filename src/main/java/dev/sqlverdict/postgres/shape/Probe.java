@@ -5,6 +5,9 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
+import dev.sqlverdict.analysis.IndexExpressions;
+import dev.sqlverdict.analysis.References;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.generate.bulk.Selectivity;
@@ -12,8 +15,12 @@ import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.Blueprint;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.postgres.run.ExplainOutput;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -23,7 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Puts the workload's text to the source: to plan it, or to count. Nothing runs that calls code of the user's. */
 final class Probe {
@@ -66,20 +73,28 @@ final class Probe {
 
     /** Empty if the statement is not fit to be planned on the source, or is refused there. */
     Optional<Plan> plan(String statement) {
-        List<Token> tokens = Lexer.code(statement);
-        // "orders.total" may be a call of total(orders).
-        boolean unfit = IntStream.range(0, tokens.size())
-                .anyMatch(index -> tokens.get(index).is(";")
-                        || tokens.get(index).kind() == Token.Kind.UNCLOSED
-                        || (index > 0
-                                && tokens.get(index - 1).is(".")
-                                && rowFunctions.contains(tokens.get(index).name())));
+        // A text that does not parse may hold anything, such as a second statement.
+        boolean unfit = SqlParser.statementOrOpaque(statement, Dialect.POSTGRESQL)
+                .query()
+                .map(this::mayCallRowFunction)
+                .orElse(true);
         return unfit || !blueprint.callsOnlyBuiltIns(statement)
                 ? Optional.empty()
                 : attempt(
                         "",
                         () -> ExplainOutput.plan(
                                 session.text("EXPLAIN " + MARK + " (VERBOSE, FORMAT JSON) " + statement)));
+    }
+
+    /** {@code orders.total} may be a call of {@code total(orders)}. */
+    private boolean mayCallRowFunction(Node statement) {
+        return Streams.concat(
+                        statement.all(Expr.ColumnName.class).stream()
+                                .filter(column -> column.relation() != null)
+                                .map(Expr.ColumnName::name),
+                        statement.all(Expr.FieldAccess.class).stream().map(Item::nameOf),
+                        References.possibleNames(statement).stream())
+                .anyMatch(rowFunctions::contains);
     }
 
     /** A condition that cannot be counted keeps its unknown share. Empty if not even the rows can be counted. */
@@ -149,10 +164,11 @@ final class Probe {
     }
 
     private boolean isHarmless(Selectivity selectivity) {
-        List<Token> tokens = Lexer.code(selectivity.condition());
-        return IntStream.range(1, tokens.size())
-                .noneMatch(index -> tokens.get(index).is("(")
-                        && volatileFunctions.contains(tokens.get(index - 1).name()));
+        Expr condition = IndexExpressions.parse(selectivity.condition(), Dialect.POSTGRESQL);
+        return Stream.concat(
+                        References.functions(condition).stream().map(Name::name),
+                        References.possibleNames(condition).stream())
+                .noneMatch(volatileFunctions::contains);
     }
 
     /** With the application's settings, of which none stays. An error's message may quote a row, and is dropped. */

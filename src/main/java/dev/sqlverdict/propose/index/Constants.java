@@ -4,25 +4,33 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableSet;
+import dev.sqlverdict.analysis.FixedValues;
+import dev.sqlverdict.analysis.IndexExpressions;
+import dev.sqlverdict.analysis.References;
+import dev.sqlverdict.analysis.Restriction;
+import dev.sqlverdict.analysis.SoughtValue;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
-import dev.sqlverdict.catalog.FixedValues;
-import dev.sqlverdict.catalog.SoughtValue;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.propose.Subject;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Bracketed;
+import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.ast.Expr.Case;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Opaque;
+import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.parse.SqlParser;
 import dev.sqlverdict.workload.Statement;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -34,30 +42,32 @@ public final class Constants {
             Set.of("true", "false", "t", "f", "yes", "no", "on", "off", "1", "0");
 
     /** With these, a constant says how to derive a value, and not which value is sought. */
-    private static final Set<String> SHAPING_OPERATORS =
-            Set.of("->", "->>", "#>", "#>>", "||", "*", "/", "%", "&", "zone", "case");
+    private static final Set<String> SHAPING_OPERATORS = Functions.words("-> ->> #> #>> || * / % &");
 
-    private static final Set<String> SHAPING_FUNCTIONS = ImmutableSet.copyOf(Splitter.on(' ')
-            .split("btrim coalesce date_bin date_part date_trunc json_extract json_extract_path_text jsonb_extract_path"
-                    + " jsonb_extract_path_text left lpad ltrim mod nullif regexp_replace replace right round rpad rtrim"
-                    + " setweight split_part string_to_array substr substring timezone to_tsvector translate trim trunc"
-                    + " date datetime ifnull instr julianday strftime time unixepoch"));
+    private static final Set<String> SHAPING_FUNCTIONS = Functions.words("""
+            btrim coalesce date_bin date_part date_trunc json_extract json_extract_path_text jsonb_extract_path
+            jsonb_extract_path_text left lpad ltrim mod nullif regexp_replace replace right round rpad rtrim
+            setweight split_part string_to_array substr substring timezone to_tsvector translate trim trunc
+            date datetime ifnull instr julianday strftime time unixepoch""");
 
+    private final Dialect dialect;
     private final Set<String> spelled;
     private final Set<String> passed;
 
     public Constants(Subject subject) {
         Statement statement = subject.statement();
-        Stream<String> views = subject.catalog().tables().values().stream()
-                .map(Table::definition)
-                .filter(Objects::nonNull);
-        this.spelled = values(Stream.concat(Stream.of(statement.sql()), views));
-        this.passed = values(statement.samples().stream().flatMap(sample -> sample.values().stream()));
+        dialect = subject.catalog().dialect();
+        spelled = values(Stream.of(
+                References.withViewsExpanded(statement.bound(subject.catalog()).root())));
+        passed = values(statement.samples().stream()
+                .flatMap(sample -> sample.values().stream())
+                .map(value -> SqlParser.sortKeyOrOpaque(value, dialect).root()));
     }
 
     /** Whether the expression is the same in every call, and so may be a key or have statistics. */
     public boolean isFixed(String expression, Table table) {
-        return isFixed(Phrase.of(expression), false) && areFixed(SoughtValue.inKey(expression, table), table);
+        Expr key = IndexExpressions.parse(expression, dialect);
+        return onlyShapes(key, false) && areFixed(SoughtValue.inKey(key, table), table);
     }
 
     /** Whether the condition is the same in every call, and so may be a partial index's predicate. */
@@ -70,28 +80,33 @@ public final class Constants {
                     case EQUAL, ANY_OF, NOT_EQUAL, OTHER ->
                         column.filter(each -> each.isStatusLike(table) && areSpelled(condition, each))
                                         .isPresent()
-                                && areFixed(SoughtValue.inPredicate(condition.sql(), table), table);
+                                && areFixed(
+                                        SoughtValue.inPredicate(
+                                                IndexExpressions.parse(condition.sql(), dialect), table),
+                                        table);
                     case EITHER ->
                         condition.arms().stream().flatMap(List::stream).allMatch(arm -> isFixed(arm, table));
                     default -> false;
                 };
     }
 
-    private boolean isFixed(Phrase phrase, boolean withinShaping) {
-        boolean shaping = withinShaping || SHAPING_OPERATORS.stream().anyMatch(phrase::contains);
-        return IntStream.range(0, phrase.size()).allMatch(index -> {
-            Token token = phrase.token(index);
-            Token before = phrase.token(index - 1);
-            if (token.isLiteral()) {
-                return shaping && spelled.contains(normal(token.value()));
-            }
-            boolean call = before.isName() && !before.isAny("when", "then", "else", "zone");
-            boolean typeModifiers = call && (phrase.token(index - 2).is("::") || before.is("varying"));
-            return typeModifiers
-                    || isFixed(
-                            phrase.inner(index),
-                            token.is("[") || (call ? SHAPING_FUNCTIONS.contains(before.name()) : shaping));
-        });
+    /** Whether each literal in it is spelled out in the statement, and stands where it says how to derive a value. */
+    private boolean onlyShapes(Node node, boolean withinShaping) {
+        if (node instanceof Constant constant && constant.isLiteral()) {
+            return withinShaping && spelled.contains(normal(constant.value()));
+        }
+        boolean shaping = node instanceof Call call
+                ? SHAPING_FUNCTIONS.contains(call.simpleName())
+                : withinShaping || shapes(node);
+        return !(node instanceof Opaque) && node.children().stream().allMatch(part -> onlyShapes(part, shaping));
+    }
+
+    private static boolean shapes(Node node) {
+        return node instanceof Case
+                || node instanceof Bracketed
+                || (node instanceof Infix infix
+                        && (infix.is(Operator.AT_TIME_ZONE)
+                                || SHAPING_OPERATORS.contains(infix.operator().symbol())));
     }
 
     private static boolean areFixed(List<SoughtValue> values, Table table) {
@@ -120,12 +135,12 @@ public final class Constants {
     }
 
     /** Each literal, and each element of one that is an array. */
-    private static Set<String> values(Stream<String> texts) {
-        return texts.flatMap(text -> Lexer.code(text).stream())
-                .filter(token -> token.isLiteral() || token.isAny("true", "false"))
-                .map(Token::value)
+    private static Set<String> values(Stream<Node> trees) {
+        return trees.flatMap(tree -> tree.all(Constant.class).stream())
+                .filter(constant -> constant.isLiteral() || constant.type().equals("bool"))
+                .map(Constant::value)
                 .flatMap(value -> value.startsWith("{")
-                        ? Stream.concat(Stream.of(value), Splitter.on(',').splitToStream(value))
+                        ? Stream.concat(Stream.of(value), Restriction.elements(value).stream())
                         : Stream.of(value))
                 .map(Constants::normal)
                 .collect(toImmutableSet());

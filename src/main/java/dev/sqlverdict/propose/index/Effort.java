@@ -3,6 +3,7 @@ package dev.sqlverdict.propose.index;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.evidence.Access;
+import dev.sqlverdict.sql.Dialect;
 import java.util.List;
 
 /**
@@ -32,9 +33,9 @@ final class Effort {
     private Effort() {}
 
     /** Of the access as the plan does it now. */
-    static double of(Access access) {
+    static double of(Access access, Dialect dialect) {
         Access.Work work = access.work();
-        Widths widths = new Widths(access.table());
+        Widths widths = new Widths(access.table(), dialect);
         double correlation = work.indexes().stream()
                 .mapToDouble(index -> correlation(widths, index.definition().keys()))
                 .min()

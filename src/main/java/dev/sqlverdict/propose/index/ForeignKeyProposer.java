@@ -56,7 +56,7 @@ public final class ForeignKeyProposer implements Proposer {
     private static double scannedRows(Name name, List<String> columns, Catalog catalog) {
         return catalog.table(name)
                 .filter(table -> table.indexes().stream()
-                        .noneMatch(index -> index.valid() && finds(index.definition(), columns)))
+                        .noneMatch(index -> index.valid() && finds(index.definition(), columns, catalog)))
                 .map(table -> table.kind() == Table.Kind.PARTITIONED_TABLE
                         ? catalog.partitions(table).stream()
                                 .mapToDouble(partition -> scannedRows(partition.name(), columns, catalog))
@@ -66,7 +66,7 @@ public final class ForeignKeyProposer implements Proposer {
     }
 
     /** Equality is looked up in any order of the columns. */
-    private static boolean finds(IndexDefinition index, List<String> columns) {
+    private static boolean finds(IndexDefinition index, List<String> columns, Catalog catalog) {
         List<IndexDefinition.Key> leading =
                 index.keys().stream().limit(columns.size()).toList();
         return !index.method().equals("brin")
@@ -74,8 +74,10 @@ public final class ForeignKeyProposer implements Proposer {
                         .flatMap(key -> key.column().stream())
                         .toList()
                         .containsAll(columns)
-                && IndexCoverage.serves(
-                        index, new IndexDefinition(index.table(), index.method(), leading, List.of(), null, null));
+                && new IndexCoverage(catalog.dialect())
+                        .serves(
+                                index,
+                                new IndexDefinition(index.table(), index.method(), leading, List.of(), null, null));
     }
 
     private static IndexDefinition.Key key(String column) {

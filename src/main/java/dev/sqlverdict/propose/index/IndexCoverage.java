@@ -2,35 +2,42 @@ package dev.sqlverdict.propose.index;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
+import dev.sqlverdict.analysis.IndexExpressions;
 import dev.sqlverdict.catalog.IndexDefinition;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
-import java.util.ArrayList;
-import java.util.Collections;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Cast;
+import dev.sqlverdict.sql.ast.Expr.ColumnName;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Operator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells whether one index makes another needless. */
-public final class IndexCoverage {
-    private IndexCoverage() {}
+public record IndexCoverage(Dialect dialect) {
+    private static final Mapper WITHOUT_TEXT_CASTS = Mapper.deep(
+            node -> node instanceof Cast cast && cast.postfix() && Ascii.equalsIgnoreCase(cast.type(), "text")
+                    ? IndexCoverage.WITHOUT_TEXT_CASTS.on(cast.operand())
+                    : null);
 
     /** Whether {@code wide} finds, orders and supplies all that {@code narrow} does. In doubt it does not. */
-    public static boolean serves(IndexDefinition wide, IndexDefinition narrow) {
-        Set<List<String>> required = conjuncts(wide);
-        Set<List<String>> extra = new HashSet<>(conjuncts(narrow));
+    public boolean serves(IndexDefinition wide, IndexDefinition narrow) {
+        Set<Expr> required = conjuncts(wide);
+        Set<Expr> extra = new HashSet<>(conjuncts(narrow));
         if (!wide.table().equals(narrow.table()) || !extra.containsAll(required)) {
             return false;
         }
         extra.removeAll(required);
-        narrow.keys().forEach(key -> extra.remove(words(key.expression() + " IS NOT NULL")));
+        narrow.keys().forEach(key -> extra.remove(normalized(key.expression()).isNotNull()));
         Set<String> held = Streams.concat(
                         wide.include().stream(), wide.keys().stream().flatMap(key -> key.column().stream()))
                 .collect(toImmutableSet());
@@ -53,7 +60,7 @@ public final class IndexCoverage {
     }
 
     /** One B-tree that serves both, where that takes no more than carrying the columns of each. */
-    public static Optional<IndexDefinition> merged(IndexDefinition left, IndexDefinition right) {
+    public Optional<IndexDefinition> merged(IndexDefinition left, IndexDefinition right) {
         IndexDefinition longer = left.keys().size() >= right.keys().size() ? left : right;
         Set<String> keys =
                 longer.keys().stream().flatMap(key -> key.column().stream()).collect(toImmutableSet());
@@ -73,61 +80,49 @@ public final class IndexCoverage {
                 key.expression(), key.collation(), key.operatorClass(), !key.descending(), !key.nullsFirst());
     }
 
-    /** An expression without its spelling: case, spacing, quotes, needless parentheses and casts to text. */
-    static List<String> words(String sql) {
-        return words(Phrase.of(sql));
+    /** Whether two keys hold the same value, however it is spelled. */
+    boolean sameExpression(IndexDefinition.Key left, IndexDefinition.Key right) {
+        return normalized(left.expression()).equals(normalized(right.expression()));
     }
 
-    private static List<String> words(Phrase enclosed) {
-        Phrase phrase = enclosed.unwrapped();
-        List<String> words = new ArrayList<>();
-        for (int index = 0; index < phrase.size(); index++) {
-            Token token = phrase.token(index);
-            if (token.isAny("(", "[")) {
-                List<String> inner = words(phrase.inner(index));
-                words.add(inner.size() == 1 ? inner.get(0) : inner.toString());
-            } else if (!phrase.has(index, "::", "text") && !phrase.has(index - 1, "::", "text")) {
-                words.add(token.isName() ? token.name() : token.text());
-            }
-        }
-        return words;
+    /** Without the casts to text that PostgreSQL adds when it prints an expression. */
+    private Expr normalized(String sql) {
+        return WITHOUT_TEXT_CASTS.on(IndexExpressions.parse(sql, dialect));
     }
 
-    private static boolean removeEquality(Set<List<String>> conjuncts, IndexDefinition.Key key) {
-        List<String> start = words(key.expression() + " =");
-        return conjuncts.removeIf(conjunct -> Collections.indexOfSubList(conjunct, start) == 0
-                && conjunct.size() > start.size()
-                && Lexer.code(conjunct.get(start.size())).stream().allMatch(Token::isLiteral)
-                && !conjunct.contains("or"));
+    private boolean removeEquality(Set<Expr> conjuncts, IndexDefinition.Key key) {
+        return conjuncts.removeIf(conjunct -> Infix.comparisons(conjunct)
+                .anyMatch(test -> test.is(Operator.EQUAL)
+                        && test.left().equals(normalized(key.expression()))
+                        && (test.right() instanceof Cast cast ? cast.operand() : test.right()) instanceof Constant value
+                        && value.isLiteral()));
     }
 
-    private static boolean startsWith(List<IndexDefinition.Key> keys, List<IndexDefinition.Key> prefix) {
+    private boolean startsWith(List<IndexDefinition.Key> keys, List<IndexDefinition.Key> prefix) {
         return keys.size() >= prefix.size()
                 && Stream.of(prefix, Lists.transform(prefix, IndexCoverage::reversed))
-                        .anyMatch(wanted -> Streams.zip(keys.stream(), wanted.stream(), IndexCoverage::sameOrder)
+                        .anyMatch(wanted -> Streams.zip(keys.stream(), wanted.stream(), this::sameOrder)
                                 .allMatch(same -> same));
     }
 
-    private static boolean sameOrder(IndexDefinition.Key left, IndexDefinition.Key right) {
+    private boolean sameOrder(IndexDefinition.Key left, IndexDefinition.Key right) {
         return same(left, right) && left.descending() == right.descending() && left.nullsFirst() == right.nullsFirst();
     }
 
-    private static boolean same(IndexDefinition.Key left, IndexDefinition.Key right) {
-        return words(left.expression()).equals(words(right.expression()))
+    private boolean same(IndexDefinition.Key left, IndexDefinition.Key right) {
+        return sameExpression(left, right)
                 && unqualified(left.collation()).equals(unqualified(right.collation()))
                 && unqualified(left.operatorClass()).equals(unqualified(right.operatorClass()));
     }
 
-    private static String unqualified(@Nullable String name) {
-        return name == null ? "" : Streams.findLast(words(name).stream()).orElse("");
+    private String unqualified(@Nullable String name) {
+        return name == null ? "" : normalized(name) instanceof ColumnName dotted ? dotted.name() : name;
     }
 
-    private static Set<List<String>> conjuncts(IndexDefinition index) {
-        Phrase predicate =
-                Phrase.of(Objects.requireNonNullElse(index.predicate(), "")).unwrapped();
-        List<Phrase> parts =
-                predicate.contains("or") || predicate.contains("between") ? List.of(predicate) : predicate.split("and");
-        return parts.stream().map(part -> words(part.text())).collect(toImmutableSet());
+    private Set<Expr> conjuncts(IndexDefinition index) {
+        return index.predicate() == null
+                ? Set.of()
+                : Set.copyOf(normalized(index.predicate()).conjuncts());
     }
 
     private static boolean isTree(IndexDefinition index) {

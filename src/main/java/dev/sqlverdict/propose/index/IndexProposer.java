@@ -150,12 +150,13 @@ public final class IndexProposer implements Proposer {
     private Proposal proposal(List<Candidate> candidates) {
         Proposal all = new Proposal(
                 candidates.stream().flatMap(each -> each.changes().stream()).toList());
+        IndexCoverage coverage = new IndexCoverage(kinds.dialect());
         List<IndexDefinition> indexes = new ArrayList<>();
         for (Change.AddIndex index : all.all(Change.AddIndex.class)) {
             IndexDefinition added = index.definition();
-            indexes.replaceAll(other ->
-                    IndexCoverage.merged(other, added).filter(this::isSafe).orElse(other));
-            if (indexes.stream().noneMatch(other -> IndexCoverage.serves(other, added))) {
+            indexes.replaceAll(
+                    other -> coverage.merged(other, added).filter(this::isSafe).orElse(other));
+            if (indexes.stream().noneMatch(other -> coverage.serves(other, added))) {
                 indexes.add(added);
             }
         }

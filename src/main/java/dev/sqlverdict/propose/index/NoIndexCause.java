@@ -26,7 +26,7 @@ final class NoIndexCause {
         // A small table beside a large one is never the cause.
         Optional<Access> costliest = accesses.stream()
                 .max(Comparator.comparing((Access access) -> access.table().rows() >= Shortlist.MIN_ROWS)
-                        .thenComparingDouble(Effort::of));
+                        .thenComparingDouble(each -> Effort.of(each, kinds.dialect())));
         // Many lookups by an index are not the cause, but the scan that asks for them.
         return costliest
                 .filter(access -> !access.work().indexes().isEmpty())
@@ -43,7 +43,7 @@ final class NoIndexCause {
                         .flatMap(lookups -> accesses.stream()
                                 .filter(access -> access.work().runs() <= 1
                                         && access.table().rows() >= Shortlist.MIN_ROWS)
-                                .max(Comparator.comparingDouble(Effort::of))))
+                                .max(Comparator.comparingDouble(each -> Effort.of(each, kinds.dialect())))))
                 .or(() -> costliest)
                 .flatMap(access -> of(access, kinds));
     }

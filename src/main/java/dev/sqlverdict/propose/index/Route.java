@@ -65,7 +65,11 @@ record Route(
     }
 
     Widths widths() {
-        return new Widths(table());
+        return new Widths(table(), kinds.dialect());
+    }
+
+    IndexCoverage coverage() {
+        return new IndexCoverage(kinds.dialect());
     }
 
     /** With other conditions and no order, as for one arm of an OR. */
@@ -107,6 +111,6 @@ record Route(
     /** Whether the table already has a valid index that does this one's work. */
     boolean isServed(IndexDefinition definition) {
         return table().indexes().stream()
-                .anyMatch(index -> index.valid() && IndexCoverage.serves(index.definition(), definition));
+                .anyMatch(index -> index.valid() && coverage().serves(index.definition(), definition));
     }
 }

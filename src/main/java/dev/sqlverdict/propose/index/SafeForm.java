@@ -34,7 +34,8 @@ final class SafeForm {
                 .toList();
         return route.conditions().stream()
                 .filter(condition -> !inputs.isEmpty() && !condition.correlated())
-                .filter(condition -> index.keys().stream().noneMatch(key -> Tree.same(key, condition.key())))
+                .filter(condition ->
+                        index.keys().stream().noneMatch(key -> route.coverage().sameExpression(key, condition.key())))
                 .flatMap(condition -> guards(condition, inputs, route))
                 .map(guard -> new IndexDefinition(
                         index.table(),

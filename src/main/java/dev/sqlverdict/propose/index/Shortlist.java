@@ -50,7 +50,7 @@ record Shortlist(double effort, List<Candidate> candidates) {
             new IndexPerArm());
 
     static Shortlist of(Access access, IndexKinds kinds, Constants constants, Predicate<IndexDefinition> safe) {
-        double effort = Effort.of(access);
+        double effort = Effort.of(access, kinds.dialect());
         if (access.table().rows() < MIN_ROWS) {
             return new Shortlist(effort, List.of());
         }

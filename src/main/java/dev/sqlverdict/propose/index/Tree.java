@@ -219,8 +219,8 @@ record Tree(
         return keys.stream().anyMatch(other -> same(key, other));
     }
 
-    static boolean same(IndexDefinition.Key left, IndexDefinition.Key right) {
-        return IndexCoverage.words(left.expression()).equals(IndexCoverage.words(right.expression()));
+    private boolean same(IndexDefinition.Key left, IndexDefinition.Key right) {
+        return route.coverage().sameExpression(left, right);
     }
 
     private static <T> List<T> concat(List<T> first, List<T> second) {

@@ -1,18 +1,18 @@
 package dev.sqlverdict.propose.index;
 
+import dev.sqlverdict.analysis.IndexExpressions;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.ColumnStatistics;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.ast.Expr;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** How wide a table's values are, and which of them are narrow enough to be worth a place in a B-tree. */
-record Widths(Table table) {
+record Widths(Table table, Dialect dialect) {
     private static final int UNKNOWN_BYTES = 16;
 
     /** Longer values are found as fast, and in far less space, by their hash. */
@@ -37,9 +37,7 @@ record Widths(Table table) {
 
     /** Those that the key is computed from. */
     Stream<Column> columns(IndexDefinition.Key key) {
-        return Lexer.code(key.expression()).stream()
-                .filter(Token::isName)
-                .flatMap(token -> table.column(token.name()).stream());
+        return IndexExpressions.columns(key, table, dialect).stream();
     }
 
     /** An expression is taken to be as wide as its columns, unless it picks a value out of a document or an array. */
@@ -61,11 +59,10 @@ record Widths(Table table) {
                 .isPresent();
     }
 
-    private static boolean shortens(IndexDefinition.Key key) {
-        Phrase call = Phrase.of(key.expression());
-        return call.token(1).is("(")
+    private boolean shortens(IndexDefinition.Key key) {
+        return IndexExpressions.parse(key.expression(), dialect) instanceof Expr.Call call
                 && Set.of("md5", "left", "right", "length", "substr", "substring")
-                        .contains(call.token(0).name());
+                        .contains(call.simpleName());
     }
 
     private static boolean isBounded(Column column) {

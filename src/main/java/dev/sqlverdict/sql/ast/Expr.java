@@ -136,6 +136,11 @@ public sealed interface Expr extends Node {
                     && !Placeholders.of(sql).isEmpty();
         }
 
+        /** Whether it spells out a string or a number, with or without a type. */
+        public boolean isLiteral() {
+            return !isPlaceholder() && Lexer.code(sql).stream().anyMatch(Token::isLiteral);
+        }
+
         public boolean isNumber() {
             return Lexer.code(sql).get(0).kind() == Token.Kind.NUMBER;
         }

@@ -1,14 +1,14 @@
 package dev.sqlverdict.sqlite.access;
 
+import dev.sqlverdict.analysis.IndexExpressions;
 import dev.sqlverdict.catalog.Catalog;
-import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.AccessReader;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.evidence.Access;
 import dev.sqlverdict.evidence.Plan;
-import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sqlite.catalog.OlderVersions;
 import dev.sqlverdict.sqlite.run.Planner;
@@ -98,8 +98,8 @@ public record Seeks(AccessReader reader, Supplier<Catalog> catalog, Predicate<St
     private static double stepsPerSeek(Table table, List<Index> indexes) {
         double correlation = indexes.stream()
                 .flatMap(index -> index.definition().keys().stream())
-                .flatMap(key -> Lexer.code(key.expression()).stream())
-                .flatMap(token -> table.column(token.name()).map(Column::statistics).stream())
+                .flatMap(key -> IndexExpressions.columns(key, table, Dialect.SQLITE).stream())
+                .flatMap(column -> Stream.ofNullable(column.statistics()))
                 .mapToDouble(statistics -> Math.abs(statistics.correlation()))
                 .min()
                 .orElse(0);

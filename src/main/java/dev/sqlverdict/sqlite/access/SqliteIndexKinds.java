@@ -1,33 +1,32 @@
 package dev.sqlverdict.sqlite.access;
 
+import dev.sqlverdict.analysis.IndexExpressions;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.IndexKinds;
 import dev.sqlverdict.evidence.Condition;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Operator;
 import dev.sqlverdict.sqlite.catalog.OlderVersions;
-import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** SQLite has B-trees alone, in which every column is a key. */
 public record SqliteIndexKinds(Catalog catalog) implements IndexKinds {
     @Override
+    public Dialect dialect() {
+        return Dialect.SQLITE;
+    }
+
+    @Override
     public boolean canOrder(Table table, IndexDefinition.Key key) {
-        List<Token> tokens = Lexer.code(key.expression());
-        return tokens.stream().noneMatch(token -> token.is("."))
-                && IntStream.range(1, tokens.size())
-                        .filter(index -> tokens.get(index).is("(")
-                                && tokens.get(index - 1).isName())
-                        .mapToObj(index -> tokens.get(index - 1))
-                        .allMatch(name -> name.isAny("cast", "in", "when", "then", "else", "and", "or", "not")
-                                || catalog.isStable(null, name.name()));
+        Expr expr = IndexExpressions.parse(key.expression(), dialect());
+        return expr.all(Expr.Opaque.class).isEmpty()
+                && expr.all(Expr.Call.class).stream().allMatch(call -> catalog.isStable(null, call.simpleName()));
     }
 
     @Override
@@ -60,7 +59,9 @@ public record SqliteIndexKinds(Catalog catalog) implements IndexKinds {
     /** LIKE ignores case and GLOB does not, and each can use only an index that does the same. */
     @Override
     public Optional<Kind> forSearch(Table table, Condition condition) {
-        String needed = Phrase.of(condition.sql()).contains("like") ? "nocase" : "binary";
+        boolean like =
+                IndexExpressions.parse(condition.sql(), dialect()) instanceof Expr.Infix test && test.is(Operator.LIKE);
+        String needed = like ? "nocase" : "binary";
         String own = condition
                 .key()
                 .column()

@@ -1,18 +1,30 @@
 package dev.sqlverdict.verify.writes;
 
+import dev.sqlverdict.analysis.IndexExpressions;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.generate.Constraints;
-import dev.sqlverdict.generate.Slot;
-import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.ast.Expr.Case;
+import dev.sqlverdict.sql.ast.Expr.Cast;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.FieldAccess;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Opaque;
+import dev.sqlverdict.sql.ast.Expr.Prefix;
+import dev.sqlverdict.sql.ast.Operator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** What an index reads and computes. This is the only class of the package that looks into SQL text. */
-record IndexInputs(Table table, IndexDefinition index) {
+/** What an index reads and computes. */
+record IndexInputs(Table table, IndexDefinition index, Dialect dialect) {
+    private static final Set<Operator.Kind> COMPARING =
+            Set.of(Operator.Kind.COMPARISON, Operator.Kind.IDENTITY, Operator.Kind.MEMBERSHIP);
+
     /** The SQL of its keys and included columns. */
     List<String> entries() {
         return Stream.concat(
@@ -30,7 +42,8 @@ record IndexInputs(Table table, IndexDefinition index) {
     /** The expressions that might raise an error. A generated column counts, since it may be computed only for the index. */
     List<String> computed() {
         return expressions().stream()
-                .filter(sql -> !onlyCompares(sql) || named(sql).stream().anyMatch(Column::generated))
+                .filter(sql -> !onlyCompares(IndexExpressions.parse(sql, dialect))
+                        || named(sql).stream().anyMatch(Column::generated))
                 .toList();
     }
 
@@ -58,44 +71,33 @@ record IndexInputs(Table table, IndexDefinition index) {
 
     /** The text constants of the index: keys and paths of documents, and separators. */
     List<String> strings() {
-        return expressions().stream()
-                .flatMap(sql -> Lexer.code(sql).stream())
-                .filter(token -> token.kind() == Token.Kind.STRING)
-                .map(Token::value)
+        return IndexExpressions.of(index, dialect).stream()
+                .flatMap(expr -> expr.all(Constant.class).stream())
+                .filter(constant -> constant.isLiteral() && !constant.isNumber())
+                .map(Constant::value)
                 .distinct()
                 .toList();
     }
 
     List<Column> named(String sql) {
-        return Constraints.predicate(sql, new Slot(table)).cells().stream()
-                .flatMap(cell -> table.column(cell.column()).stream())
-                .toList();
+        return IndexExpressions.columns(IndexExpressions.parse(sql, dialect), table);
     }
 
     /** Whether it is a column, or only compares columns and constants, which cannot fail. In doubt it does more. */
-    private static boolean onlyCompares(String sql) {
-        List<Token> tokens = Lexer.code(sql);
-        for (int place = 0; place < tokens.size(); place++) {
-            Token token = tokens.get(place);
-            Token before = tokens.get(Math.max(0, place - 1));
-            Token after = tokens.get(Math.min(tokens.size() - 1, place + 1));
-            boolean harmless;
-            if (token.is("(")) {
-                harmless = !before.isName() || before.isAny("and", "or", "not", "in", "any", "all");
-            } else if (token.is("::")) {
-                harmless = before.isLiteral() || after.is("text");
-            } else if (token.is("[")) {
-                harmless = before.isAny("array", "text");
-            } else {
-                harmless = token.isLiteral()
-                        || token.isAny(")", "]", ",", "=", "<>", "!=", "<", "<=", ">", ">=")
-                        || (token.isName()
-                                && !token.isAny("like", "ilike", "similar", "glob", "regexp", "match", "zone", "case"));
+    private static boolean onlyCompares(Expr expr) {
+        return expr.all(Expr.class).stream().allMatch(part -> {
+            if (part instanceof Infix infix) {
+                return COMPARING.contains(infix.operator().kind()) || infix.is(Operator.COLLATE);
+            } else if (part instanceof Cast cast) {
+                return cast.postfix()
+                        && (cast.operand() instanceof Constant || cast.type().matches("text(\\[])?"));
+            } else if (part instanceof Prefix prefix) {
+                return prefix.operator().equals(Operator.NOT);
             }
-            if (!harmless) {
-                return false;
-            }
-        }
-        return true;
+            return !(part instanceof Call
+                    || part instanceof Case
+                    || part instanceof FieldAccess
+                    || part instanceof Opaque);
+        });
     }
 }

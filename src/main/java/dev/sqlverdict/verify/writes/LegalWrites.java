@@ -74,7 +74,7 @@ public final class LegalWrites {
 
     private Optional<WriteHazard> search(Change.AddIndex index) {
         Table table = catalog.table(index.definition().table()).orElseThrow();
-        IndexInputs inputs = new IndexInputs(table, index.definition());
+        IndexInputs inputs = new IndexInputs(table, index.definition(), catalog.dialect());
         List<Column> longColumns = longColumns(inputs);
         if (longColumns.isEmpty() && inputs.computed().isEmpty()) {
             return Optional.empty();

@@ -1,10 +1,10 @@
 package dev.sqlverdict.workload.parameter;
 
+import dev.sqlverdict.analysis.FixedValues;
+import dev.sqlverdict.analysis.SoughtValue;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.ColumnStatistics;
-import dev.sqlverdict.catalog.FixedValues;
-import dev.sqlverdict.catalog.SoughtValue;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.AccessReader;
 import dev.sqlverdict.engine.Call;

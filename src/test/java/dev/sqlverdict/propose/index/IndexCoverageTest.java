@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlverdict.catalog.CreateIndex;
 import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -16,6 +17,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class IndexCoverageTest {
+    private static final IndexCoverage COVERAGE = new IndexCoverage(Dialect.POSTGRESQL);
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             (a, b)                      | (a)                           | true
@@ -35,6 +38,8 @@ class IndexCoverageTest {
             (a)                         | (a) WHERE s = 'x'             | false
             (a) WHERE s = 'x'           | (a) WHERE s = 'y'             | false
             (s, a)                      | (a) WHERE s = 'x'             | true
+            (s, a)                      | (a) WHERE s = 5 + b           | false
+            (a) WHERE b BETWEEN 1 AND 2 | (a) WHERE b BETWEEN 1 AND 2 AND a IS NOT NULL | true
             (a)                         | (a) WHERE a IS NOT NULL       | true
             (a, b) WHERE (p) AND (q)    | (a) WHERE q AND p             | true
             (a)                         | USING brin (a)                | true
@@ -43,14 +48,14 @@ class IndexCoverageTest {
             USING gin (b, a)            | USING gin (a)                 | true
             """)
     void tellsWhetherOneIndexServesAnother(String wide, String narrow, boolean serves) {
-        assertThat(IndexCoverage.serves(index(wide), index(narrow))).isEqualTo(serves);
+        assertThat(COVERAGE.serves(index(wide), index(narrow))).isEqualTo(serves);
     }
 
     @Test
     void mergesCarriedColumnsBehindTheLongerKey() {
-        assertThat(IndexCoverage.merged(index("(a) INCLUDE (b, d)"), index("(a, b) INCLUDE (c)")))
+        assertThat(COVERAGE.merged(index("(a) INCLUDE (b, d)"), index("(a, b) INCLUDE (c)")))
                 .contains(index("(a, b) INCLUDE (c, d)"));
-        assertThat(IndexCoverage.merged(index("(a)"), index("(b)"))).isEmpty();
+        assertThat(COVERAGE.merged(index("(a)"), index("(b)"))).isEmpty();
     }
 
     @Property(seed = "1", tries = 300)
@@ -58,10 +63,10 @@ class IndexCoverageTest {
             @ForAll("indexes") IndexDefinition left,
             @ForAll("indexes") IndexDefinition right,
             @ForAll("indexes") IndexDefinition other) {
-        IndexDefinition merged = IndexCoverage.merged(left, right).orElse(left);
+        IndexDefinition merged = COVERAGE.merged(left, right).orElse(left);
 
-        assertThat(IndexCoverage.serves(merged, left)).isTrue();
-        assertThat(!IndexCoverage.serves(left, other) || IndexCoverage.serves(merged, other))
+        assertThat(COVERAGE.serves(merged, left)).isTrue();
+        assertThat(!COVERAGE.serves(left, other) || COVERAGE.serves(merged, other))
                 .isTrue();
     }
 

@@ -1,9 +1,13 @@
-package dev.sqlverdict.catalog;
+package dev.sqlverdict.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.CreateIndex;
+import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.testing.TestDatabase;
 import java.util.List;
@@ -64,8 +68,9 @@ class FixedValuesTest {
             placed > '2024-01-01' | 5000 | false
             """)
     void aLongLogFixesAConstantThatIsNoDate(String predicate, long calls, boolean fixed) {
-        List<SoughtValue> sought =
-                SoughtValue.inPredicate(predicate, CATALOG.resolve(null, "t").orElseThrow());
+        List<SoughtValue> sought = SoughtValue.inPredicate(
+                IndexExpressions.parse(predicate, Dialect.POSTGRESQL),
+                CATALOG.resolve(null, "t").orElseThrow());
 
         assertThat(FixedValues.isFixedByLog(sought.get(0), calls)).isEqualTo(fixed);
     }

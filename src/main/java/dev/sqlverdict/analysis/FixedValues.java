@@ -1,10 +1,16 @@
-package dev.sqlverdict.catalog;
+package dev.sqlverdict.analysis;
+
+import static dev.sqlverdict.sql.ast.Functions.words;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableSet;
+import dev.sqlverdict.analysis.SoughtValue.Test;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.ColumnStatistics.CommonValue;
-import dev.sqlverdict.catalog.SoughtValue.Test;
+import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.catalog.Table;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -49,7 +55,8 @@ public final class FixedValues {
     /** The constants in the index that are not fixed. */
     public static List<SoughtValue> samplesIn(IndexDefinition index, Catalog catalog) {
         return catalog.table(index.table()).stream()
-                .flatMap(table -> SoughtValue.in(index, table).stream().filter(sought -> !isFixed(sought, table)))
+                .flatMap(table -> SoughtValue.in(index, table, catalog.dialect()).stream()
+                        .filter(sought -> !isFixed(sought, table)))
                 .toList();
     }
 
@@ -127,9 +134,5 @@ public final class FixedValues {
                 .filter(common -> common.value().stripTrailing().equals(value))
                 .mapToDouble(CommonValue::share)
                 .sum();
-    }
-
-    private static Set<String> words(String text) {
-        return ImmutableSet.copyOf(Splitter.on(' ').split(text));
     }
 }
