@@ -4,6 +4,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.Name;
@@ -104,6 +105,22 @@ public final class References {
             }
         }
         return columns;
+    }
+
+    /**
+     * For each table that a bound statement inserts into, the columns that it gives no value. Their defaults may come from a sequence,
+     * the clock or chance, and so differ from one run to the next.
+     */
+    public static Map<Name, Set<String>> defaultedColumns(Node statement) {
+        Map<Name, Set<String>> defaulted = new LinkedHashMap<>();
+        for (Dml write : statement.all(Dml.class)) {
+            boolean listsColumns = !write.listedColumns().isEmpty();
+            Set<String> left =
+                    new HashSet<>(listsColumns ? write.target().relation().columnNames() : List.of());
+            Expr.concat(write.listedColumns(), write.assignedColumns()).forEach(left::remove);
+            write.target().table().ifPresent(table -> defaulted.merge(table.name(), left, Sets::intersection));
+        }
+        return defaulted;
     }
 
     /** The table or view behind each relation of a bound tree that has one. */

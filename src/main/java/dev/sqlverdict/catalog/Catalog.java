@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,15 +19,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param timeZone the one in which statements run, as the engine names it; empty if not known
  * @param functions for each name, whether every function that has it {@linkplain #isStable is stable}
+ * @param grants of each relation; empty for an engine that has no roles
  */
 public record Catalog(
         Map<Name, Table> tables,
         List<String> searchPath,
         String timeZone,
         Map<Name, Boolean> functions,
-        Dialect dialect) {
+        Dialect dialect,
+        Map<Name, ReadGrants> grants) {
     /** The schema of the built-in functions, which is searched without being on the path. */
     private static final String BUILT_IN = "pg_catalog";
+
+    public Catalog(
+            Map<Name, Table> tables,
+            List<String> searchPath,
+            String timeZone,
+            Map<Name, Boolean> functions,
+            Dialect dialect) {
+        this(tables, searchPath, timeZone, functions, dialect, Map.of());
+    }
 
     public Catalog(Map<Name, Table> tables, List<String> searchPath, String timeZone, Map<Name, Boolean> functions) {
         this(tables, searchPath, timeZone, functions, Dialect.POSTGRESQL);
@@ -44,6 +56,12 @@ public record Catalog(
                 .filter(Objects::nonNull)
                 .reduce(Boolean::logicalAnd)
                 .orElse(false);
+    }
+
+    /** Whether a function that is not built in has this name. */
+    public boolean hasUserFunction(String function) {
+        return functions.keySet().stream()
+                .anyMatch(name -> name.name().equals(function) && !name.schema().equals(BUILT_IN));
     }
 
     public Optional<Table> table(Name name) {
@@ -87,12 +105,37 @@ public record Catalog(
                 .orElse(0L);
     }
 
+    /** Whether any role that may read something of each of those relations may also read all of this one. */
+    public boolean mayAlsoRead(Set<Name> read, Name relation) {
+        return grants.isEmpty()
+                || read.stream().anyMatch(known -> grantsOf(relation).cover(grantsOf(known)));
+    }
+
+    public boolean isSecurityBarrier(Name view) {
+        return !grants.isEmpty() && grantsOf(view).barrier();
+    }
+
+    private ReadGrants grantsOf(Name relation) {
+        return grants.getOrDefault(relation, ReadGrants.UNKNOWN);
+    }
+
+    /** With the source's grants, which a copy does not have. */
+    public Catalog withGrants(Map<Name, ReadGrants> known) {
+        return new Catalog(
+                tables,
+                searchPath,
+                timeZone,
+                functions,
+                dialect,
+                Maps.toMap(tables.keySet(), name -> known.getOrDefault(name, ReadGrants.UNKNOWN)));
+    }
+
     /** As it would be with these indexes too. */
     public Catalog with(List<Index> added) {
         Map<Name, Table> changed = new LinkedHashMap<>(tables);
         added.forEach(
                 index -> changed.computeIfPresent(index.definition().table(), (name, table) -> table.with(index)));
-        return new Catalog(changed, searchPath, timeZone, functions, dialect);
+        return new Catalog(changed, searchPath, timeZone, functions, dialect, grants);
     }
 
     /** With each column replaced by what the function makes of it. */
@@ -108,7 +151,8 @@ public record Catalog(
                 searchPath,
                 timeZone,
                 functions,
-                dialect);
+                dialect,
+                grants);
     }
 
     /** As it would be if no foreign key could be relied on. */
@@ -118,7 +162,8 @@ public record Catalog(
                 searchPath,
                 timeZone,
                 functions,
-                dialect);
+                dialect,
+                grants);
     }
 
     private Stream<Name> candidates(@Nullable String schema, String name) {

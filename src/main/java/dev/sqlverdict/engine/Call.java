@@ -10,9 +10,22 @@ import java.util.Map;
  * @param values each placeholder's value, as a SQL constant
  * @param settings in force for this call alone
  * @param replacements likewise; only for a runner that {@linkplain Runner#runsScripts runs scripts}
+ * @param allChanges whether the result of a write also lists each row that it changes in any table, as {@link Runner#WRITES}
  */
 public record Call(
-        String sql, Map<String, String> values, List<Change.Setting> settings, List<Change.Replacement> replacements) {
+        String sql,
+        Map<String, String> values,
+        List<Change.Setting> settings,
+        List<Change.Replacement> replacements,
+        boolean allChanges) {
+    public Call(
+            String sql,
+            Map<String, String> values,
+            List<Change.Setting> settings,
+            List<Change.Replacement> replacements) {
+        this(sql, values, settings, replacements, false);
+    }
+
     public Call(String sql, Map<String, String> values, List<Change.Setting> settings) {
         this(sql, values, settings, List.of());
     }
@@ -22,18 +35,22 @@ public record Call(
     }
 
     public Call withSql(String other) {
-        return new Call(other, values, settings, replacements);
+        return new Call(other, values, settings, replacements, allChanges);
     }
 
     public Call withValues(Map<String, String> others) {
-        return new Call(sql, others, settings, replacements);
+        return new Call(sql, others, settings, replacements, allChanges);
     }
 
     public Call withSettings(List<Change.Setting> others) {
-        return new Call(sql, values, others, replacements);
+        return new Call(sql, values, others, replacements, allChanges);
     }
 
     public Call withReplacements(List<Change.Replacement> others) {
-        return new Call(sql, values, settings, others);
+        return new Call(sql, values, settings, others, allChanges);
+    }
+
+    public Call withAllChanges() {
+        return new Call(sql, values, settings, replacements, true);
     }
 }

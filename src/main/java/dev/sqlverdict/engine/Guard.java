@@ -15,6 +15,6 @@ public interface Guard {
     /** Checks a change, whoever made it. */
     void check(Change change);
 
-    /** Checks a rewrite against the text that it replaces. Results cannot show which rows a statement writes or locks. */
+    /** Checks a rewrite against the text that it replaces. Results cannot show which rows a statement locks. */
     void checkReplacement(String original, Change.Rewrite rewrite);
 }

@@ -6,6 +6,8 @@ import dev.sqlverdict.evidence.ResultColumn;
 import dev.sqlverdict.sql.Dialect;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,15 +26,27 @@ public interface Runner {
     interface RowSink {
         /** Returns whether more rows are wanted. */
         boolean accept(List<@Nullable String> row);
+
+        /** For the rows that a call returns, in which the {@link #WRITES} stay empty. */
+        default RowSink padded() {
+            return row -> accept(Arrays.asList(Arrays.copyOf(row.toArray(String[]::new), row.size() + WRITES.size())));
+        }
     }
 
     /**
-     * The last two columns in the result of a call to a routine that writes. After the rows that it returns comes one for each row
-     * that it adds to a table or takes from it, with these two alone filled.
+     * The last two columns in the result of a call to a routine that writes, or of a write with {@link Call#allChanges}. After the
+     * rows that it returns comes one for each row that it adds to a table or takes from it, with these two alone filled.
      */
     List<ResultColumn> WRITES = List.of(
             new ResultColumn("written table", "text", ResultColumn.Equality.TEXT),
             new ResultColumn("written row", "text", ResultColumn.Equality.TEXT));
+
+    /** A result row of this width that has only its {@link #WRITES} filled. */
+    static List<@Nullable String> change(int width, String table, String row) {
+        List<@Nullable String> change = new ArrayList<>(Collections.nCopies(width - WRITES.size(), null));
+        change.addAll(List.of(table, row));
+        return change;
+    }
 
     Dialect dialect();
 

@@ -81,7 +81,7 @@ final class PostgresCopy implements Copy {
         Logins logins = copied.logins();
         administrator = logins.administrator().open();
         owner = logins.owner().open();
-        catalog = CatalogReader.read(owner);
+        catalog = CatalogReader.read(owner).withGrants(copied.sourceGrants());
         deployment =
                 new PostgresDeployment(catalog, CatalogReader.extensions(administrator), copied.sourceDefinitions());
         routines = Set.copyOf(administrator.query(

@@ -64,6 +64,11 @@ public enum Dialect {
         return this == POSTGRESQL;
     }
 
+    /** Whether another session can change a row while a write runs, so that the write checks its conditions on that row again. */
+    public boolean hasConcurrentWriters() {
+        return this == POSTGRESQL;
+    }
+
     /** Whether a grouped query may read a column that has several values in a group. */
     public boolean hasBareColumns() {
         return this == SQLITE;

@@ -4,6 +4,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.Progress;
@@ -16,6 +17,7 @@ import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.report.Findings;
 import dev.sqlverdict.report.Outcome;
 import dev.sqlverdict.report.QueryReport;
+import dev.sqlverdict.verify.PartwiseRefuter;
 import dev.sqlverdict.verify.Refuter;
 import dev.sqlverdict.verify.result.Result;
 import dev.sqlverdict.verify.result.ResultComparer;
@@ -41,7 +43,7 @@ public final class Pairs {
     /** Without {@code onData}, the copy has no rows, and generated databases alone decide. */
     public Pairs(Copy copy, Refuter refuter, @Nullable ResultComparer onData, Duration timeout) {
         this.copy = copy;
-        this.refuter = refuter;
+        this.refuter = new PartwiseRefuter(refuter, copy.catalog());
         this.onData = onData;
         this.timeout = timeout;
     }
@@ -117,7 +119,9 @@ public final class Pairs {
                 || !original.unfilled().isEmpty()) {
             return generated;
         }
+        boolean writes = StatementKind.of(original.parsed(copy.catalog().dialect())) == StatementKind.WRITE;
         return calls.stream()
+                .map(call -> writes ? call.withAllChanges() : call)
                 .map(call -> compare(onData, call, call.withSql(rewritten)))
                 .filter(comparison -> comparison.outcome() != Comparison.Outcome.SAME)
                 .findFirst()

@@ -1,20 +1,23 @@
 package dev.sqlverdict.verify;
 
+import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.evidence.Comparison;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.parse.SqlParser;
 import dev.sqlverdict.workload.Statement;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Checks that changed code gives what the original gives, beyond the calls of the workload. Each change is checked once. */
@@ -23,10 +26,12 @@ final class Equivalence {
     private final Executions executions;
     private final ResultChecks results;
     private final boolean rowSecurity;
+    private final Dialect dialect;
     private final Map<List<Change>, Comparison> known = new HashMap<>();
 
     Equivalence(Catalog catalog, Refuter refuter, Executions executions, ResultChecks results) {
-        this.refuter = refuter;
+        this.refuter = new PartwiseRefuter(refuter, catalog);
+        dialect = catalog.dialect();
         this.executions = executions;
         this.results = results;
         rowSecurity = catalog.tables().values().stream().anyMatch(Table::rowSecurity);
@@ -42,9 +47,8 @@ final class Equivalence {
                             .rewrite(statement.name())
                             .filter(rewrite -> !rewrite.sql().equals(original.sql()))
                             .stream()
-                            .map(rewrite -> known.computeIfAbsent(
-                                    List.of(rewrite),
-                                    unknown -> refuter.compare(original, original.withSql(rewrite.sql()))));
+                            .map(rewrite ->
+                                    known.computeIfAbsent(List.of(rewrite), unknown -> compare(original, rewrite)));
             Stream<Comparison> replaced = whole
                     .reachedBy(statement.calls(whole).get(0).sql())
                     .stream()
@@ -55,6 +59,14 @@ final class Equivalence {
                     .ifPresent(worst -> found.put(statement.name(), worst));
         }
         return found;
+    }
+
+    /** The trials compare only the key and the assigned columns of a write's own rows, so here the data must show all its changes. */
+    private Comparison compare(Call original, Change.Rewrite rewrite) {
+        return StatementKind.of(original.sql(), dialect) == StatementKind.WRITE
+                ? everywhere(
+                        original.withAllChanges(), original.withAllChanges().withSql(rewrite.sql()))
+                : refuter.compare(original, original.withSql(rewrite.sql()));
     }
 
     /** A routine is tried with the other replacements that it reaches, since two that are right alone may call each other for ever. */
@@ -106,25 +118,21 @@ final class Equivalence {
     }
 
     /** The constants that the workload passes, which the search starts from, since a unit or a format allows few values. */
-    private static Map<String, String> arguments(Change.ReplaceRoutine routine, Collection<Statement> statements) {
+    private Map<String, String> arguments(Change.ReplaceRoutine routine, Collection<Statement> statements) {
         Map<String, String> values = new HashMap<>();
         for (Statement statement : statements) {
-            for (Phrase level : Phrase.of(Placeholders.fill(
-                            statement.sql(), statement.samples().get(0)))
-                    .levels()) {
-                IntStream.range(0, level.size())
-                        .filter(index ->
-                                level.token(index).name().equals(routine.name().name()))
-                        .mapToObj(index -> level.inner(index + 1).split(","))
-                        .forEach(given -> IntStream.range(
-                                        0,
-                                        Math.min(
-                                                given.size(),
-                                                routine.parameters().size()))
-                                .filter(index -> given.get(index).size() == 1
-                                        && given.get(index).token(0).isLiteral())
-                                .forEach(index -> values.putIfAbsent(
-                                        "$" + (index + 1), given.get(index).text())));
+            String filled =
+                    Placeholders.fill(statement.sql(), statement.samples().get(0));
+            for (Expr.Call call :
+                    SqlParser.statementOrOpaque(filled, dialect).root().all(Expr.Call.class)) {
+                int given = call.simpleName().equals(routine.name().name())
+                        ? Math.min(call.arguments().size(), routine.parameters().size())
+                        : 0;
+                for (int index = 0; index < given; index++) {
+                    if (call.arguments().get(index) instanceof Constant constant && !constant.isPlaceholder()) {
+                        values.putIfAbsent("$" + (index + 1), constant.sql());
+                    }
+                }
             }
         }
         return values;

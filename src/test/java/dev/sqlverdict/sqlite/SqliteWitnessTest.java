@@ -49,6 +49,10 @@ class SqliteWitnessTest {
             same      | the clock in a view | SELECT id FROM recent_users | SELECT id FROM users WHERE joined > datetime(CURRENT_TIMESTAMP, '-1 month')
             different | a month in a view | SELECT id FROM recent_users | SELECT id FROM users WHERE joined > datetime('now', '-31 days')
             different | a sum at its bound | SELECT user_id FROM orders WHERE cents < 90 GROUP BY 1 HAVING sum(cents) > 200 | SELECT user_id FROM orders WHERE cents < 90 GROUP BY 1 HAVING sum(cents) >= 200
+            same      | a write | DELETE FROM orders WHERE user_id NOT IN (SELECT id FROM users WHERE age > 5) AND user_id > 0 | DELETE FROM orders WHERE user_id > 0 AND NOT EXISTS (SELECT 1 FROM users u WHERE u.id = user_id AND age > 5)
+            different | a write to more rows | UPDATE orders SET cents = 0 WHERE cents > 29 | UPDATE orders SET cents = 0 WHERE cents >= 29
+            different | an update that changes nothing | UPDATE orders SET cents = 5 WHERE id > 3 | UPDATE orders SET cents = 5 WHERE id > 3 AND cents <> 5
+            different | another value | UPDATE orders SET cents = 5 WHERE id > 3 | UPDATE orders SET cents = 6 WHERE id > 3
             same      | constants | SELECT 1 + 1 AS n | SELECT 2 AS n
             """;
 

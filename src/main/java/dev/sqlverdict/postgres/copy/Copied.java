@@ -3,6 +3,7 @@ package dev.sqlverdict.postgres.copy;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.Lists;
+import dev.sqlverdict.catalog.ReadGrants;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.postgres.catalog.IndexProperties;
@@ -76,6 +77,10 @@ public final class Copied {
                 blueprint.structure().definitions(Definition.Kind.VIEW, Definition.Kind.FUNCTION),
                 indexProperties,
                 logins().owner());
+    }
+
+    public Map<Name, ReadGrants> sourceGrants() {
+        return blueprint.roles().grants();
     }
 
     /** Each way in which the copy differs from its source, as a sentence. */

@@ -1,6 +1,8 @@
 package dev.sqlverdict.postgres.copy;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
+import dev.sqlverdict.catalog.ReadGrants;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.Definition;
@@ -17,6 +19,7 @@ import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Resource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -26,13 +29,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Row security in the sandbox. The roles that policies name exist there under their own names, without a login. With a
  * role to act as, the runner's sessions start as that role; without one, nothing is filtered.
+ *
+ * @param grants who may read each relation. The sandbox does not make these grants
  */
 record Roles(
         @Nullable Member actor,
         List<String> named,
         List<Definer> definers,
         List<Member> owners,
-        List<Secured> secured) {
+        List<Secured> secured,
+        Map<Name, ReadGrants> grants) {
     /** A role of the source, with the roles whose policies apply to it, itself among them. */
     record Member(String name, boolean bypasses, List<String> groups) {}
 
@@ -67,7 +73,25 @@ record Roles(
                 },
                 Structure.oids(structure.tables().stream().map(SourceTable::id).toList()),
                 actor == null ? new String[0] : actor.groups().toArray(String[]::new));
-        return new Roles(actor, named, definers, owners, secured);
+        return new Roles(actor, named, definers, owners, secured, readGrants(source, structure));
+    }
+
+    private static Map<Name, ReadGrants> readGrants(Session source, Structure structure) {
+        List<ObjectId> relations =
+                Lists.transform(structure.definitions(Kind.TABLE, Kind.MATERIALIZED_VIEW, Kind.VIEW), Definition::id);
+        return ImmutableMap.copyOf(source.query(
+                Resource.text(Roles.class, "read-grants.sql"),
+                row -> Map.entry(
+                        new Name(row.getString("nspname"), row.getString("relname")),
+                        new ReadGrants(
+                                Session.strings(row, "any_column").stream()
+                                        .map(Long::valueOf)
+                                        .toList(),
+                                Session.strings(row, "all_columns").stream()
+                                        .map(Long::valueOf)
+                                        .toList(),
+                                row.getBoolean("barrier"))),
+                Structure.oids(relations)));
     }
 
     /** Whether policies apply to statements. */

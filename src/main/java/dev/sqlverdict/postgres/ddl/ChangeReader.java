@@ -3,6 +3,7 @@ package dev.sqlverdict.postgres.ddl;
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.errorprone.annotations.CompileTimeConstant;
+import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.CreateIndex;
 import dev.sqlverdict.catalog.Index;
@@ -13,6 +14,7 @@ import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.GeneratedName;
 import dev.sqlverdict.proposal.Steps;
 import dev.sqlverdict.sql.Cursor;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Phrase;
@@ -35,7 +37,9 @@ final class ChangeReader {
     Change read(String sql, @Nullable String statement) {
         Phrase whole = Phrase.of(sql);
         Phrase phrase = whole.token(whole.size() - 1).is(";") ? whole.slice(0, whole.size() - 1) : whole;
-        if (SqlText.startsQuery(phrase) || Steps.isScript(phrase.text())) {
+        if (SqlText.startsQuery(phrase)
+                || (statement != null && StatementKind.of(sql, Dialect.POSTGRESQL) == StatementKind.WRITE)
+                || Steps.isScript(phrase.text())) {
             return new Change.Rewrite(
                     named(statement, "a query"),
                     Placeholders.numbered(Steps.of(phrase.text()).droppedOnCommit()),

@@ -1,5 +1,7 @@
 package dev.sqlverdict.postgres.ddl;
 
+import dev.sqlverdict.analysis.RewritePolicy;
+import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.postgres.run.Routines;
@@ -7,7 +9,6 @@ import dev.sqlverdict.proposal.Steps;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Write;
 
 /** What a rewrite and its steps may hold. Each method throws a {@link Failure} for what they may not. */
 record QueryRules(Catalog catalog, References references, Routines routines) {
@@ -18,7 +19,9 @@ record QueryRules(Catalog catalog, References references, Routines routines) {
             throw new Refusal("a query may have at most " + MAX_STEPS + " steps");
         }
         steps.before().forEach(this::check);
-        String query = SqlText.query(steps.last()).text();
+        // Only checkReplacement can tell whether a write may stand for the original.
+        boolean writes = !steps.any() && StatementKind.of(steps.last(), catalog.dialect()) == StatementKind.WRITE;
+        String query = (writes ? SqlText.single(steps.last()) : SqlText.query(steps.last())).text();
         if (steps.any()) {
             references.refuseActingFunctions(Lexer.code(query));
         } else {
@@ -27,23 +30,16 @@ record QueryRules(Catalog catalog, References references, Routines routines) {
     }
 
     void checkReplacement(String original, String rewrite) {
-        Phrase before = Phrase.of(original);
-        Phrase after = Phrase.of(rewrite);
-        if (before.text().equals(after.text())) {
+        if (Phrase.of(original).text().equals(Phrase.of(rewrite).text())) {
             return;
-        }
-        if (!Write.within(before).isEmpty()) {
-            throw new Refusal("a statement that changes data cannot be rewritten");
-        } else if (before.has(0, "call") || routines.writes(original)) {
+        } else if (StatementKind.of(original, catalog.dialect()) == StatementKind.CALL || routines.writes(original)) {
             throw new Refusal("a call to a routine that writes cannot be rewritten: replace the routine");
         } else if (routines.writes(rewrite)) {
             throw new Refusal("a rewrite may not call a routine that writes");
-        } else if (Write.locksRows(before)) {
-            throw new Refusal(
-                    "a statement that locks rows cannot be rewritten, since another text may lock other rows");
-        } else if (Write.locksRows(after)) {
-            throw new Refusal("a rewrite may not lock rows, as the original does not");
         }
+        RewritePolicy.objection(original, rewrite, catalog).ifPresent(objection -> {
+            throw new Refusal(objection.reason());
+        });
     }
 
     private void check(Steps.Step step) {

@@ -67,11 +67,12 @@ final class InPlaceCopy implements Copy {
             return CatalogReader.read(session);
         });
         catalog = new Catalog(
-                ImmutableMap.copyOf(
-                        Maps.filterKeys(whole.tables(), structure.catalog().tables()::containsKey)),
-                structure.catalog().searchPath(),
-                whole.timeZone(),
-                whole.functions());
+                        ImmutableMap.copyOf(Maps.filterKeys(
+                                whole.tables(), structure.catalog().tables()::containsKey)),
+                        structure.catalog().searchPath(),
+                        whole.timeZone(),
+                        whole.functions())
+                .withGrants(structure.catalog().grants());
         stage = new SavepointStage(source, settings, catalog);
         runner = new PostgresRunner(stage::session);
     }

@@ -1,7 +1,5 @@
 package dev.sqlverdict.postgres.run;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
@@ -16,6 +14,8 @@ import dev.sqlverdict.postgres.run.Transactions.Purpose;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.bind.Binder;
 import dev.sqlverdict.sql.parse.SqlParser;
 import java.time.Duration;
 import java.util.HashMap;
@@ -76,12 +76,11 @@ public final class PostgresRunner implements Runner, AutoCloseable {
             Binding binding = transactions.binding(new Call(call.sql(), values, List.of()));
             String sql = binding.withConstants(WrittenRows.statement(call.sql(), catalog));
             List<ResultColumn> columns = signatures.columns(transactions.session(), sql);
-            boolean counted = columns.isEmpty() && StatementKind.of(call.sql(), dialect()) == StatementKind.WRITE;
+            if (columns.isEmpty() && StatementKind.of(call.sql(), dialect()) == StatementKind.WRITE) {
+                columns = WrittenRows.COUNT;
+            }
             return new Signature(
-                    transactions.showsWrites(call)
-                            ? ImmutableList.copyOf(Iterables.concat(columns, WRITES))
-                            : counted ? WrittenRows.COUNT : columns,
-                    binding.types());
+                    transactions.showsWrites(call) ? Expr.concat(columns, WRITES) : columns, binding.types());
         } catch (StatementFailure failure) {
             transactions.rollBack();
             throw failure;
@@ -124,8 +123,11 @@ public final class PostgresRunner implements Runner, AutoCloseable {
                 fetch(bound, line -> sink.accept(CopyText.row(line)), sink);
                 return true;
             }
-            TableChanges changes = new TableChanges(transactions.session(), pinClock.apply("now()"));
-            RowSink returned = TableChanges.padded(sink);
+            TableChanges changes = new TableChanges(
+                    transactions.session(),
+                    pinClock.apply("now()"),
+                    Binder.bind(call.sql(), catalog).root());
+            RowSink returned = sink.padded();
             fetch(bound, line -> width == WRITES.size() || returned.accept(CopyText.row(line)), returned);
             return transactions.isConnected() && changes.undo(width).stream().allMatch(sink::accept);
         });

@@ -1,18 +1,20 @@
 package dev.sqlverdict.postgres.run;
 
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
+import com.google.common.collect.TreeMultiset;
+import dev.sqlverdict.analysis.References;
 import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.sql.Resource;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.Node;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,45 +28,58 @@ final class TableChanges {
 
     /**
      * @param text an expression for a row
-     * @param net how many more times it now holds each row
+     * @param added the row versions that the call has made
+     * @param removed those that it has replaced or deleted
      * @param kept the places of rows that some transaction has marked, and that are still there
      */
-    private record Written(String table, String text, Map<String, Long> net, Set<String> kept) {}
+    private record Written(
+            String table, String text, Multiset<String> added, Multiset<String> removed, Set<String> kept) {}
 
     private final Session session;
     private final String pinnedNow;
     private final String sequences;
     private final Tally before;
+    private final Node statement;
 
-    /** Comes before the call, within its transaction. */
-    TableChanges(Session session, String pinnedNow) {
+    /** Comes before the call, within its transaction. The statement is the bound tree of the call. */
+    TableChanges(Session session, String pinnedNow, Node statement) {
+        this.statement = statement;
         this.session = session;
         this.pinnedNow = pinnedNow;
         if (!session.text("SHOW track_counts").equals("on")) {
             throw new StatementFailure(
-                    "a routine's writes cannot be found while the sandbox has track_counts off", "55000", null);
+                    "the rows that a call writes cannot be found while the sandbox has track_counts off",
+                    "55000",
+                    null);
         }
         sequences = session.text(Resource.text(TableChanges.class, "sequence-values.sql"));
         before = Tally.read(session);
         session.execute("SAVEPOINT unchanged");
     }
 
-    /** Leaves the {@link Runner#WRITES} of each row empty. */
-    static Runner.RowSink padded(Runner.RowSink sink) {
-        return row -> sink.accept(
-                Arrays.asList(Arrays.copyOf(row.toArray(String[]::new), row.size() + Runner.WRITES.size())));
-    }
-
-    /** Undoes the call, and gives its changes in order, as result rows of this width. A row that ends as it began is no change. */
+    /**
+     * Undoes the call, and gives its changes in order, as result rows of this width. For a routine, a row that ends as it began is no
+     * change. For a write it is one, since the row is still locked and its triggers fire.
+     */
     List<List<@Nullable String>> undo(int width) {
         session.execute(SETTINGS);
+        String[] defaulted = References.defaultedColumns(statement).entrySet().stream()
+                .flatMap(table -> table.getValue().stream()
+                        .map(column ->
+                                table.getKey().schema() + "." + table.getKey().name() + "." + column))
+                .toArray(String[]::new);
         List<Written> tables = Tally.read(session).since(before).rowsByTable().keySet().stream()
                 .flatMap(oid -> session
                         .query(
                                 Resource.text(TableChanges.class, "row-text.sql"),
                                 row -> new Written(
-                                        row.getString(1), row.getString(2), new TreeMap<>(), new HashSet<>()),
+                                        row.getString(1),
+                                        row.getString(2),
+                                        TreeMultiset.create(),
+                                        TreeMultiset.create(),
+                                        new HashSet<>()),
                                 pinnedNow,
+                                defaulted,
                                 sequences,
                                 oid)
                         .stream())
@@ -75,7 +90,7 @@ final class TableChanges {
                     table,
                     table.text(),
                     "age(xmin) <= 0",
-                    (place, row) -> table.net().merge(row, 1L, Long::sum));
+                    (place, row) -> table.added().add(row));
             each(
                     table,
                     "''",
@@ -89,13 +104,14 @@ final class TableChanges {
                     table,
                     table.text(),
                     "xmax <> '0'",
-                    (place, row) -> table.net().merge(row, table.kept().contains(place) ? 0L : -1L, Long::sum));
-            table.net().forEach((row, count) -> {
-                List<@Nullable String> change =
-                        new ArrayList<>(Collections.nCopies(width - Runner.WRITES.size(), null));
-                change.addAll(List.of(table.table(), (count > 0 ? "+" : "-") + row));
-                changes.addAll(Collections.nCopies((int) Math.abs(count), change));
-            });
+                    (place, row) -> table.removed().add(row, table.kept().contains(place) ? 0 : 1));
+            Multiset<String> unchanged = statement.all(Dml.class).isEmpty()
+                    ? Multisets.intersection(table.added(), table.removed())
+                    : TreeMultiset.create();
+            Multisets.difference(table.removed(), unchanged)
+                    .forEach(row -> changes.add(Runner.change(width, table.table(), "-" + row)));
+            Multisets.difference(table.added(), unchanged)
+                    .forEach(row -> changes.add(Runner.change(width, table.table(), "+" + row)));
         }
         return changes;
     }

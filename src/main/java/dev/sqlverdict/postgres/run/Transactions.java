@@ -159,12 +159,13 @@ final class Transactions {
         return session;
     }
 
-    /** A statement that writes by its own text shows that through {@link WrittenRows}. */
+    /** Whether its result ends with the {@link TableChanges}. */
     boolean showsWrites(Call call) {
         StatementKind kind = StatementKind.of(call.sql(), Dialect.POSTGRESQL);
         return routines != null
-                && kind != StatementKind.WRITE
-                && (kind == StatementKind.CALL || routines.writes(call.sql()));
+                && (kind == StatementKind.WRITE
+                        ? call.allChanges()
+                        : kind == StatementKind.CALL || routines.writes(call.sql()));
     }
 
     void close() {

@@ -2,6 +2,7 @@ package dev.sqlverdict.propose.index;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.AccessReader;
@@ -12,9 +13,7 @@ import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
 import dev.sqlverdict.propose.Subject;
 import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
-import dev.sqlverdict.sql.Write;
 import dev.sqlverdict.verify.writes.LegalWrites;
 import dev.sqlverdict.workload.Statement;
 import java.util.List;
@@ -38,7 +37,7 @@ public record TotalDivisionProposer(AccessReader reader, LegalWrites legalWrites
         Statement statement = subject.statement();
         // A write would store the NULL where it now fails.
         if (!hasDivision(statement.sql())
-                || !Write.within(Phrase.of(statement.sql())).isEmpty()) {
+                || StatementKind.of(statement.parsed(subject.catalog().dialect())) == StatementKind.WRITE) {
             return List.of();
         }
         Set<String> columns = subject.profiles().stream()

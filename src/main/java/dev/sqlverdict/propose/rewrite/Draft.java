@@ -1,9 +1,13 @@
 package dev.sqlverdict.propose.rewrite;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static dev.sqlverdict.sql.ast.Expr.concat;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import dev.sqlverdict.analysis.References;
+import dev.sqlverdict.analysis.StatementKind;
+import dev.sqlverdict.analysis.StatementSkeleton;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.failure.Failure;
@@ -13,7 +17,10 @@ import dev.sqlverdict.propose.rewrite.rule.Rule;
 import dev.sqlverdict.propose.rewrite.rule.Rules;
 import dev.sqlverdict.propose.rewrite.rule.Step;
 import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.FromItem;
 import dev.sqlverdict.sql.ast.Mapper;
 import dev.sqlverdict.sql.ast.Node;
 import dev.sqlverdict.sql.ast.Query;
@@ -23,7 +30,10 @@ import dev.sqlverdict.sql.bind.Binder;
 import dev.sqlverdict.sql.parse.SqlPrinter;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** A statement's text with the rewrites made so far. Each is printed and read back, so that the next rule sees fresh facts. */
 record Draft(String sql, Query query, List<Step> steps, int maxTokens, Catalog catalog, List<Plan> plans) {
@@ -57,25 +67,48 @@ record Draft(String sql, Query query, List<Step> steps, int maxTokens, Catalog c
 
     private Optional<Draft> step(Rule rule) {
         return steps.size() < MAX_STEPS && (catalog.dialect().hasFixedTypes() || !Rules.needsFixedTypes(rule))
-                ? step(rule, new Context(List.of(query), catalog, plans))
+                ? step(rule, new Context(List.of(query), catalog, plans), skeleton(query))
                         .filter(next -> Lexer.code(next.sql).size() <= maxTokens)
                 : Optional.empty();
     }
 
-    private Optional<Draft> step(Rule rule, Context context) {
+    private Optional<Draft> step(Rule rule, Context context, Optional<StatementSkeleton> skeleton) {
         Node node = context.node();
-        // The recursive part of a CTE allows few forms of query.
-        if (node instanceof With.Cte cte && cte.isRecursive()) {
-            return Optional.empty();
-        }
-        Optional<Draft> found = rule.apply(node, context).flatMap(step -> applied(step, node));
+        Optional<Draft> found = Rules.keepsShape(rule) || mayReshape(context)
+                ? rule.apply(node, context)
+                        .flatMap(step -> applied(step, node))
+                        .filter(next -> skeleton.isEmpty()
+                                || skeleton(next.query)
+                                        .filter(skeleton.get()::matches)
+                                        .isPresent())
+                : Optional.empty();
         for (Iterator<Node> children = node.children().iterator(); found.isEmpty() && children.hasNext(); ) {
-            found = step(rule, context.into(children.next()));
+            Node child = children.next();
+            // A subquery of a write is compared by itself, so no rule may rely on what stands around it.
+            boolean alone = skeleton.filter(each -> each.isReplaceable(child)).isPresent();
+            found = step(rule, alone ? new Context(List.of(child), catalog, plans) : context.into(child), skeleton);
         }
         return found;
     }
 
-    /** Empty if the dialect cannot express the result, or if its text does not read back with the same columns and placeholders. */
+    /** Empty for a statement that only reads. */
+    private Optional<StatementSkeleton> skeleton(Query statement) {
+        return writesOrLocks(statement) ? Optional.of(new StatementSkeleton(statement, catalog)) : Optional.empty();
+    }
+
+    /** Neither around a write or lock, nor in the recursive part of a CTE, which allows few forms of query. */
+    private static boolean mayReshape(Context context) {
+        return !writesOrLocks(context.path().get(0))
+                && context.path().stream()
+                        .noneMatch(outer -> outer instanceof With.Cte cte
+                                && !cte.readers(context.node()).isEmpty());
+    }
+
+    private static boolean writesOrLocks(Node node) {
+        return !node.all(Dml.class).isEmpty() || StatementKind.locksRows(node);
+    }
+
+    /** Empty if the dialect cannot express the result, or if its text does not read back with the same columns and placeholders, or needs more rights. */
     private Optional<Draft> applied(Step step, Node replaced) {
         String text;
         try {
@@ -87,7 +120,24 @@ record Draft(String sql, Query query, List<Step> steps, int maxTokens, Catalog c
         return Rewritable.query(Binder.bind(text, catalog))
                 .filter(read -> read.names().equals(query.names())
                         && Placeholders.of(text).containsAll(Placeholders.of(sql)))
+                .filter(this::needsNoMoreRights)
                 .map(read -> new Draft(text, read, concat(steps, List.of(step)), maxTokens, catalog, plans));
+    }
+
+    /** A rule may read further columns or tables, such as those behind a view, only if every role that can run the statement may. */
+    private boolean needsNoMoreRights(Query rewritten) {
+        Map<Name, Set<String>> before = References.columns(query);
+        // A role may write to a table that it cannot read.
+        Set<Name> read = query.all(Select.class).stream()
+                .flatMap(select -> select.from().stream())
+                .flatMap(entry -> entry.body() instanceof FromItem.Stored stored
+                        ? Stream.of(stored.table().name())
+                        : Stream.empty())
+                .collect(toImmutableSet());
+        return References.columns(rewritten).entrySet().stream()
+                .allMatch(table -> (before.containsKey(table.getKey())
+                                && before.get(table.getKey()).containsAll(table.getValue()))
+                        || catalog.mayAlsoRead(read, table.getKey()));
     }
 
     private static Query withoutUnreadCtes(Query query) {
@@ -96,7 +146,7 @@ record Draft(String sql, Query query, List<Step> steps, int maxTokens, Catalog c
                         return null;
                     }
                     List<With.Cte> read = with.ctes().stream()
-                            .filter(cte -> !cte.readers(with).isEmpty())
+                            .filter(cte -> !cte.readers(with).isEmpty() || writesOrLocks(cte))
                             .toList();
                     return read.size() == with.ctes().size()
                             ? null

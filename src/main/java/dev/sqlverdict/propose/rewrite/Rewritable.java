@@ -1,6 +1,5 @@
 package dev.sqlverdict.propose.rewrite;
 
-import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.sql.ast.Expr.Infix;
 import dev.sqlverdict.sql.ast.Expr.Row;
 import dev.sqlverdict.sql.ast.FromItem;
@@ -18,10 +17,10 @@ final class Rewritable {
 
     private Rewritable() {}
 
-    /** The query of a bound tree, unless it writes, locks, has a name that is not resolved, or has a part that rules would misjudge. */
+    /** The query of a bound tree, unless it has a name that is not resolved, or has a part that rules would misjudge. */
     static Optional<Query> query(SqlTree tree) {
         return tree.query()
-                .filter(query -> tree.problems().isEmpty() && StatementKind.of(tree) == StatementKind.QUERY)
+                .filter(query -> tree.problems().isEmpty())
                 .filter(query -> query.all(Node.class).size() <= MAX_NODES
                         && query.all(Node.class).stream().allMatch(Rewritable::isUnderstood));
     }

@@ -3,6 +3,8 @@ package dev.sqlverdict.sqlite.ddl;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
+import dev.sqlverdict.analysis.RewritePolicy;
+import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.CreateIndex;
@@ -20,12 +22,12 @@ import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Write;
 import dev.sqlverdict.sqlite.catalog.IndexText;
 import dev.sqlverdict.sqlite.catalog.ObjectNames;
 import dev.sqlverdict.sqlite.catalog.OlderVersions;
 import dev.sqlverdict.sqlite.catalog.Schema;
 import dev.sqlverdict.sqlite.connect.Database;
+import dev.sqlverdict.sqlite.run.CallText;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -72,12 +74,13 @@ public final class SqliteGuard implements Guard {
                 table(new Cursor.Reference(
                         analyze.table().schema(), analyze.table().name()));
             } else if (change instanceof Change.ReplaceView view
-                    && isQuery(single(view.proposed().body()))
+                    && StatementKind.of(single(view.proposed().body()).text(), Dialect.SQLITE) == StatementKind.QUERY
                     && view.equals(views.read(view.sql()))) {
                 checkNames(view.proposed().body());
                 checkVersion(view.proposed().body(), view.original().body());
                 views.check(view);
-            } else if (change instanceof Change.Rewrite && isQuery(text)) {
+            } else if (change instanceof Change.Rewrite
+                    && CallText.obstacle(change.sql()).isEmpty()) {
                 checkNames(change.sql());
             } else {
                 throw notAllowed(text);
@@ -88,9 +91,9 @@ public final class SqliteGuard implements Guard {
 
     @Override
     public void checkReplacement(String original, Change.Rewrite rewrite) {
-        if (!isQuery(Refusal.onFailure(() -> single(original)))) {
-            throw new Refusal("a statement that changes data cannot be rewritten");
-        }
+        RewritePolicy.objection(original, rewrite.sql(), catalog).ifPresent(objection -> {
+            throw new Refusal(objection.reason());
+        });
         Refusal.onFailure(() -> {
             checkVersion(rewrite.sql(), original);
             return rewrite;
@@ -108,7 +111,7 @@ public final class SqliteGuard implements Guard {
     private Change change(String sql, @Nullable String statement) {
         Phrase text = single(sql);
         Cursor cursor = new Cursor(text);
-        if (isQuery(text) || Write.of(text).isPresent()) {
+        if (CallText.obstacle(sql).isEmpty()) {
             if (statement == null) {
                 throw new Refusal("a query needs a \"-- name:\" line above it, to say which statement it is for");
             }
@@ -244,10 +247,6 @@ public final class SqliteGuard implements Guard {
     private Index index(Cursor.Reference name) {
         return catalog.resolveIndex(name.schema(), name.name())
                 .orElseThrow(() -> new Refusal("index %s does not exist", name));
-    }
-
-    private static boolean isQuery(Phrase text) {
-        return text.token(0).isAny("select", "with", "values") && Write.of(text).isEmpty();
     }
 
     private static Phrase single(String sql) {

@@ -1,6 +1,7 @@
 package dev.sqlverdict.sqlite.run;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Doubles;
 import dev.sqlverdict.engine.Call;
@@ -16,6 +17,7 @@ import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sqlite.connect.Database;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -88,10 +90,10 @@ public final class SqliteRunner implements Runner {
 
     @Override
     public Signature describe(Call call) {
+        List<ResultColumn> columns =
+                Lists.transform(results(call), name -> new ResultColumn(name, "value", ResultColumn.Equality.BY_VALUE));
         return new Signature(
-                results(call).stream()
-                        .map(name -> new ResultColumn(name, "value", ResultColumn.Equality.BY_VALUE))
-                        .toList(),
+                Expr.concat(columns, call.allChanges() ? WRITES : List.of()),
                 placeholderTypes.computeIfAbsent(
                         call.sql(),
                         sql -> Placeholders.of(sql).isEmpty()
@@ -130,7 +132,21 @@ public final class SqliteRunner implements Runner {
     /** A text that could be taken for a number or a blob is in quotes, since its type is part of the result. */
     @Override
     public void rows(Call call, Duration limit, RowSink sink) {
-        run(call, STEPS_PER_LOOK_AT_THE_CLOCK, within(limit), row -> sink.accept(values(row, true)));
+        if (!call.allChanges()) {
+            run(call, STEPS_PER_LOOK_AT_THE_CLOCK, within(limit), row -> sink.accept(values(row, true)));
+            return;
+        }
+        String sql = text.filled(call);
+        inForce(call, () -> {
+            ChangeLog.start(database, sql);
+            database.watch(
+                    sql,
+                    STEPS_PER_LOOK_AT_THE_CLOCK,
+                    within(limit),
+                    row -> sink.padded().accept(values(row, true)));
+            return ChangeLog.read(database, results(call).size() + WRITES.size()).stream()
+                    .allMatch(sink::accept);
+        });
     }
 
     @Override

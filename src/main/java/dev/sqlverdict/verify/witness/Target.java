@@ -25,10 +25,17 @@ import dev.sqlverdict.generate.Slot;
 import dev.sqlverdict.generate.Style;
 import dev.sqlverdict.generate.TruthTables;
 import dev.sqlverdict.proposal.Steps;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.parse.SqlParser;
+import dev.sqlverdict.sql.parse.SqlPrinter;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -194,8 +201,8 @@ final class Target {
     private Outline read(Scratch scratch, Catalog catalog, Call call) {
         Outline outline = new Outline(parameters.slot());
         QueryReader reader = new QueryReader(catalog, outline);
-        List<Condition> conditions = new ArrayList<>(List.of(
-                reader.read(Steps.of(catalog.dialect().standard(call.sql())).asOneQuery())));
+        List<Condition> conditions = new ArrayList<>(
+                List.of(reader.read(asQuery(catalog.dialect().standard(call.sql()), catalog.dialect()))));
         RoutineQueries.of(call).forEach(query -> conditions.add(new Condition.Either(reader.read(query))));
         // Reading a body may find further functions.
         for (int index = 0; index < outline.functions().size(); index++) {
@@ -205,6 +212,25 @@ final class Target {
         }
         demands.add(new Demand(outline.slots(), new Condition.All(conditions)));
         return outline;
+    }
+
+    /** With each write replaced by the query that finds its rows. */
+    private static String asQuery(String sql, Dialect dialect) {
+        return SqlParser.statementOrOpaque(sql, dialect)
+                .query()
+                .filter(query -> !query.all(Dml.class).isEmpty())
+                .map(Mapper.deep(node -> node instanceof Dml write ? rowsOf(write) : null)::on)
+                .map(query -> SqlPrinter.print(query, dialect))
+                .orElseGet(() -> Steps.of(sql).asOneQuery());
+    }
+
+    private static Query rowsOf(Dml write) {
+        Dml.NewRows inserted = write.actions().get(0).inserted();
+        return write.verb() == Dml.Verb.INSERT && inserted != null && inserted.rows() != null
+                ? inserted.rows()
+                : write.selection()
+                        .withItems(
+                                Expr.concat(write.returning(), write.selection().items()));
     }
 
     /** Each outermost SELECT in a function's body. */

@@ -17,6 +17,9 @@ public final class WitnessSearch {
     /** The share of a full search that each other moment or time zone gets. */
     private static final double EFFORT_AT_OTHER_TIMES = 0.15;
 
+    /** Finding all that a write changes is slow. The parts that its rewrite replaces each get a full search, as queries. */
+    private static final double EFFORT_FOR_WRITES = 0.3;
+
     private final Scratch scratch;
     private final Catalog catalog;
     private final long seed;
@@ -43,6 +46,10 @@ public final class WitnessSearch {
     }
 
     private Comparison compareRows(Hunt first, Call original, Call rewritten) {
+        if (original.allChanges()) {
+            first.breed(EFFORT_FOR_WRITES);
+            return first.refutation().orElseGet(() -> agreement(List.of(first), ""));
+        }
         Thresholds thresholds = first.thresholds();
         String scaling = "with " + thresholds.scaling() + " in both statements";
         List<SessionTime> otherTimes = otherTimes(first);

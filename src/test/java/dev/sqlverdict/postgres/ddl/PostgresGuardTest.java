@@ -89,7 +89,7 @@ class PostgresGuardTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            DELETE FROM orders | DELETE is not allowed
+            DELETE FROM orders | holds DELETE
             ALTER TABLE orders ADD x int | ALTER TABLE is not allowed
             SELECT 1; SELECT 2 | single statement
             SELECT (1 | never closed
@@ -141,7 +141,11 @@ class PostgresGuardTest {
             SET LOCAL work_mem = 64MB | put it in quotes
             """)
     void refusesWithTheReason(String sql, String reason) {
-        assertThatThrownBy(() -> guard.read(sql, "q"))
+        assertThatThrownBy(() -> {
+                    if (guard.read(sql, "q") instanceof Change.Rewrite rewrite) {
+                        guard.checkReplacement("SELECT 1", rewrite);
+                    }
+                })
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining(reason);
     }

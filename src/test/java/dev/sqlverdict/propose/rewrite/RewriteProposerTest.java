@@ -163,15 +163,12 @@ class RewriteProposerTest {
                 "SELECT",
                 "SELECT (",
                 "'",
-                "DELETE FROM orders WHERE placed::date = '2024-03-15'",
-                NOT_IN + " FOR UPDATE",
                 NOT_IN + " UNION ALL SELECT 1, 2 ORDER BY 1 LIMIT 1",
                 NOT_IN + "; " + NOT_IN,
                 NOT_IN.replace("tickets", "missing"),
                 NOT_IN.replace("FROM orders", "INTO copied FROM orders"),
                 NOT_IN + " ORDER BY id FETCH FIRST 1 ROW WITH TIES",
                 NOT_IN.replace("orders", "orders TABLESAMPLE SYSTEM (1)"),
-                "WITH gone AS (DELETE FROM tickets RETURNING id) " + NOT_IN,
                 NOT_IN + " AND id = " + "(".repeat(501) + "1 + ".repeat(3000) + "1" + ")".repeat(501),
                 NOT_IN + " AND " + "NOT ".repeat(5000) + "TRUE",
                 NOT_IN + " UNION SELECT 1".repeat(3000));
@@ -181,6 +178,25 @@ class RewriteProposerTest {
     @MethodSource("unreadable")
     void proposesNothingForWhatItCannotRead(String sql) {
         assertThat(playground.rewrites(sql)).isEmpty();
+    }
+
+    @Test
+    void keepsAWriteThatNothingReads() {
+        assertThat(playground.rewrites("WITH gone AS (DELETE FROM tickets RETURNING id) " + NOT_IN))
+                .isNotEmpty()
+                .allMatch(rewrite -> rewrite.sql().contains("DELETE FROM tickets")
+                        && rewrite.sql().contains("NOT EXISTS"));
+    }
+
+    @Test
+    void leavesAloneWhatDecidesTheLocksOrIsCheckedAgainAfterAWait() {
+        assertThat(
+                        List.of(
+                                "DELETE FROM tickets WHERE order_id NOT IN (SELECT id FROM orders)",
+                                "SELECT id FROM (SELECT id, placed FROM orders FOR UPDATE) o WHERE placed::date = '2024-03-15'",
+                                "SELECT o.id FROM orders o JOIN customers c ON c.id = o.customer_id FOR UPDATE",
+                                "SELECT id FROM (SELECT o.id FROM orders o JOIN customers c ON c.id = o.customer_id) joined FOR SHARE"))
+                .allSatisfy(sql -> assertThat(playground.rewrites(sql)).isEmpty());
     }
 
     @Test

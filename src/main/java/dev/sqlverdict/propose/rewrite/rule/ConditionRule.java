@@ -1,5 +1,6 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
+import dev.sqlverdict.sql.ast.Dml;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Junction;
 import dev.sqlverdict.sql.ast.FromItem;
@@ -22,13 +23,19 @@ interface ConditionRule extends Rule {
 
     @Override
     default Optional<Step> apply(Node node, Context context) {
-        List<Expr> clause = node instanceof Select select
-                ? select.where()
-                : node instanceof FromItem entry ? entry.on() : List.of();
+        List<Expr> clause = List.of();
+        if (node instanceof Select select) {
+            clause = select.where();
+        } else if (node instanceof Dml write) {
+            clause = write.where();
+        } else if (node instanceof FromItem entry) {
+            clause = entry.on();
+        }
+        List<Expr> beside = clause;
         return clause.stream()
                 .flatMap(ConditionRule::parts)
                 .filter(Functions::isRepeatable)
-                .flatMap(condition -> rewrite(condition, clause, context)
+                .flatMap(condition -> rewrite(condition, beside, context)
                         .map(step -> new Step(
                                 Mapper.swapping(condition, step.result()).on(node), step.why(), step.restsOn())))
                 .findFirst();

@@ -18,15 +18,14 @@ record Definition(Query query, List<String> restsOn) {
         if (entry.body() instanceof Query query) {
             return query instanceof ValuesList ? Stream.empty() : Stream.of(new Definition(query, List.of()));
         } else if (entry.body() instanceof FromItem.Stored view && view.definition() != null) {
-            boolean secured = view.definition().all(FromItem.Stored.class).stream()
-                    .anyMatch(stored -> stored.table().rowSecurity());
+            boolean secured = context.catalog().isSecurityBarrier(view.table().name())
+                    || view.definition().all(FromItem.Stored.class).stream()
+                            .anyMatch(stored -> stored.table().rowSecurity());
             String name = Quoting.identifier(view.table().name().name());
             return secured
                     ? Stream.empty()
-                    : Stream.of(new Definition(
-                            view.definition(),
-                            List.of("the view " + name
-                                    + " keeps its definition, and the application may read its tables")));
+                    : Stream.of(
+                            new Definition(view.definition(), List.of("the view " + name + " keeps its definition")));
         }
         return context.root().all(With.Cte.class).stream()
                 .filter(cte -> cte.readers(context.root()).equals(List.of(entry)) && Functions.isRepeatable(cte))

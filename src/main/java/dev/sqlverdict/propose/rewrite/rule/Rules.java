@@ -68,6 +68,11 @@ public final class Rules {
 
     private Rules() {}
 
+    /** Whether the rule replaces a condition by another, and leaves the shape of the query around it alone. */
+    public static boolean keepsShape(Rule rule) {
+        return rule instanceof ConditionRule || rule instanceof CountToExists;
+    }
+
     public static boolean needsFixedTypes(Rule rule) {
         return TYPED.contains(rule.getClass());
     }

@@ -1,0 +1,184 @@
+package dev.sqlverdict.analysis;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Opaque;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Page;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.Relation;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.ValuesList;
+import dev.sqlverdict.sql.ast.With;
+import dev.sqlverdict.sql.parse.SqlPrinter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A statement that writes or locks rows, split into the parts that a rewrite may replace and the skeleton that it must keep.
+ *
+ * <p>Results cannot show which rows a statement locks, or what it does when another session has changed a row first. So only parts
+ * that are plain queries may change, and each can be compared by itself:
+ *
+ * <ul>
+ *   <li>a read-only subquery that reads nothing from outside itself, and whose rows no locking clause reaches;
+ *   <li>the conditions that read one row of a table and nothing else. READ COMMITTED checks these again on a row's new version;
+ *   <li>the conditions with a subquery that read only a table's key, which is the same in the new version.
+ * </ul>
+ */
+public final class StatementSkeleton {
+    /** A replaceable part as a query of its own, with words that tell the user which part it is. */
+    public record Part(String role, Query query) {}
+
+    private static final Query BLANK = Select.of(Item.of(List.of(Constant.ONE)), List.of(), List.of());
+
+    private final Catalog catalog;
+    private final List<Part> parts = new ArrayList<>();
+    private final Set<Node> subqueries = Sets.newIdentityHashSet();
+    private final Node skeleton;
+
+    /** Of a bound statement that writes or locks rows. */
+    public StatementSkeleton(Query statement, Catalog catalog) {
+        this.catalog = catalog;
+        skeleton = withoutParts(statement, !hasInnerLocks(statement), false);
+    }
+
+    /** Two statements with the same skeleton have their parts in the same order. */
+    public List<Part> parts() {
+        return parts;
+    }
+
+    /** Whether this very node is one of the subqueries that may be replaced as a whole. */
+    public boolean isReplaceable(Node node) {
+        return subqueries.contains(node);
+    }
+
+    /** Whether the two differ only in their parts and their aliases. */
+    public boolean matches(StatementSkeleton other) {
+        return texts().equals(other.texts());
+    }
+
+    /** A fingerprint cannot print unknown syntax that reads a renamed table, so that is listed beside it. */
+    private List<String> texts() {
+        return Expr.concat(
+                List.of(SqlPrinter.fingerprint((Query) skeleton)),
+                Lists.transform(skeleton.all(Opaque.class), Opaque::sql));
+    }
+
+    /** The query's own locking clauses, with positions in FROM in place of the aliases after OF. */
+    static List<Page.Lock> locks(Select select) {
+        List<String> aliases = Lists.transform(
+                FromItem.withNested(select.from()), entry -> entry.relation().name());
+        return select.page().locks().stream()
+                .map(lock -> new Page.Lock(
+                        lock.strength(),
+                        lock.relations().stream()
+                                .map(alias -> "entry" + aliases.indexOf(alias))
+                                .sorted()
+                                .toList(),
+                        lock.waiting()))
+                .toList();
+    }
+
+    /**
+     * @param replaceable false around a locking subquery, since the query that reads it decides how many of its rows get locked
+     * @param locked whether a locking clause of an outer query reaches the node
+     */
+    private Node withoutParts(Node node, boolean replaceable, boolean locked) {
+        if (node instanceof Query query
+                && !(node instanceof ValuesList)
+                && replaceable
+                && !locked
+                && node.inputs().isEmpty()
+                && standsAlone(node)) {
+            subqueries.add(query);
+            parts.add(new Part("a subquery", query));
+            return BLANK;
+        }
+        boolean locks = node instanceof Select select && !select.page().locks().isEmpty();
+        boolean inside = replaceable
+                || (locks
+                        && !hasInnerLocks((Query) node)
+                        && node.all(FromItem.CteName.class).isEmpty());
+        Node rest = node;
+        if (node instanceof Select select) {
+            Page page = select.page();
+            rest = (inside ? withoutFilters(select) : select)
+                    .withPage(new Page(page.order(), page.limit(), page.offset(), page.withTies(), locks(select)));
+        } else if (node instanceof Dml write && inside) {
+            rest = write.withSelection(withoutFilters(write.selection()));
+        }
+        return rest.map(child -> withoutParts(child, inside, (locked || locks) && !(child instanceof Subquery)));
+    }
+
+    private Select withoutFilters(Select select) {
+        List<Expr> taken = new ArrayList<>();
+        for (FromItem entry : select.from()) {
+            if (entry.table().isEmpty() || !entry.isInner() || !select.hasOnlyInnerAndLeftJoins()) {
+                continue;
+            }
+            List<Expr> onRow = new ArrayList<>();
+            List<Expr> onKey = new ArrayList<>();
+            for (Expr condition : select.conditions()) {
+                if (taken.contains(condition)
+                        || !standsAlone(condition)
+                        || !Set.of(entry.relation()).containsAll(condition.reads())) {
+                    continue;
+                }
+                if (!catalog.dialect().hasConcurrentWriters() || !readsOtherRows(condition)) {
+                    onRow.add(condition);
+                } else if (key(entry.relation()).containsAll(condition.inputs())) {
+                    onKey.add(condition);
+                }
+            }
+            String table = Quoting.identifier(entry.relation().origin());
+            parts.add(rowsThatPass("the conditions on a row of " + table + " alone", entry, onRow));
+            parts.add(rowsThatPass("the conditions that look up the key of " + table, entry, onKey));
+            taken.addAll(Expr.concat(onRow, onKey));
+        }
+        return select.without(taken);
+    }
+
+    private static Part rowsThatPass(String role, FromItem entry, List<Expr> conditions) {
+        return new Part(role, Select.of(Item.of(entry.relation().columns()), List.of(entry.alone()), conditions));
+    }
+
+    /** The first key, if that is one column that cannot be NULL. */
+    private static List<Ref> key(Relation relation) {
+        return relation.keys().stream()
+                .limit(1)
+                .filter(key -> key.size() == 1)
+                .map(key -> relation.column(key.get(0)))
+                .filter(column -> !column.field().nullable())
+                .toList();
+    }
+
+    /** A subquery, or a query within a function, sees the rows as they were when the statement began. */
+    private boolean readsOtherRows(Expr condition) {
+        return !condition.all(Subquery.class).isEmpty()
+                || References.functions(condition).stream()
+                        .anyMatch(function -> catalog.hasUserFunction(function.name()));
+    }
+
+    /** Whether it has no effects, and defines each CTE that it reads. */
+    private static boolean standsAlone(Node node) {
+        List<Relation> defined = Lists.transform(node.all(With.Cte.class), With.Cte::relation);
+        return Functions.isRepeatable(node)
+                && node.all(FromItem.CteName.class).stream().allMatch(name -> defined.contains(name.cte()));
+    }
+
+    private static boolean hasInnerLocks(Query query) {
+        return StatementKind.locksRows(query.withPage(Page.ALL));
+    }
+}

@@ -1,0 +1,75 @@
+package dev.sqlverdict.sqlite.run;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlverdict.engine.Runner;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.parse.SqlParser;
+import dev.sqlverdict.sqlite.connect.Database;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Records the rows that a write changes in every table, through temporary triggers that go with its transaction. */
+final class ChangeLog {
+    private ChangeLog() {}
+
+    /** Comes before the write, within its transaction. */
+    static void start(Database database, String sql) {
+        database.execute("CREATE TEMP TABLE sqlverdict_changes (written_table, written_row)");
+        List<Dml> writes =
+                SqlParser.statementOrOpaque(sql, Dialect.SQLITE).root().all(Dml.class);
+        List<Name> tables = Opened.by(sql, database).stream()
+                .filter(Opened::written)
+                .map(Opened::table)
+                .filter(table -> !table.name().startsWith("sqlite_"))
+                .distinct()
+                .toList();
+        for (Name table : tables) {
+            List<String> all = database.texts("SELECT name FROM pragma_table_info(?)", table.name());
+            // A new rowid depends on the order of the rows, and a default may read the clock or be random.
+            List<String> unpredictable = database.texts(
+                    "SELECT name FROM pragma_table_info(?) WHERE dflt_value IS NOT NULL OR (pk AND upper(type) = 'INTEGER')",
+                    table.name());
+            List<String> inserted = all.stream()
+                    .filter(column -> !unpredictable.contains(column) || gives(writes, table, column))
+                    .toList();
+            record(database, table, "INSERT", entry(table, "+", "new", inserted));
+            record(database, table, "UPDATE", entry(table, "-", "old", all) + entry(table, "+", "new", all));
+            record(database, table, "DELETE", entry(table, "-", "old", all));
+        }
+    }
+
+    /** The changes in order, as result rows of this width. */
+    static List<List<@Nullable String>> read(Database database, int width) {
+        return database.query(
+                "SELECT * FROM sqlverdict_changes ORDER BY 1, 2",
+                row -> Runner.change(width, row.getString(1), row.getString(2)));
+    }
+
+    private static boolean gives(List<Dml> writes, Name table, String column) {
+        return writes.stream()
+                .filter(write -> write.target().tableName().orElseThrow().name().equals(table.name()))
+                .map(Dml::listedColumns)
+                .anyMatch(listed -> listed.isEmpty() || listed.contains(Dialect.SQLITE.stored(column)));
+    }
+
+    private static void record(Database database, Name table, String verb, String body) {
+        database.execute("CREATE TEMP TRIGGER %s AFTER %s ON main.%s BEGIN %s END"
+                .formatted(Quoting.identifier("sqlverdict " + verb + " " + table.name()), verb, table.sql(), body));
+    }
+
+    private static String entry(Name table, String sign, String version, List<String> columns) {
+        return "INSERT INTO sqlverdict_changes VALUES (%s, '%s(' || %s || ')');"
+                .formatted(
+                        Quoting.literal(table.sql()),
+                        sign,
+                        columns.isEmpty()
+                                ? "''"
+                                : columns.stream()
+                                        .map(column -> "quote(" + version + "." + Quoting.identifier(column) + ")")
+                                        .collect(joining(" || ',' || ")));
+    }
+}

@@ -1,0 +1,87 @@
+package dev.sqlverdict.verify;
+
+import dev.sqlverdict.analysis.RewritePolicy;
+import dev.sqlverdict.analysis.StatementKind;
+import dev.sqlverdict.analysis.StatementSkeleton;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.bind.Binder;
+import dev.sqlverdict.sql.parse.SqlPrinter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Compares a rewrite of a statement that writes or locks rows: first by all the rows that it changes and returns, and then each
+ * part that it replaces by itself, which shows the rows that it locks and the conditions that it checks again. Queries pass through.
+ */
+public final class PartwiseRefuter implements Refuter {
+    private final Refuter search;
+    private final Catalog catalog;
+    private final Map<List<Call>, Comparison> comparedParts = new HashMap<>();
+
+    public PartwiseRefuter(Refuter search, Catalog catalog) {
+        this.search = search;
+        this.catalog = catalog;
+    }
+
+    @Override
+    public Comparison compare(Call original, Call rewritten) {
+        Optional<RewritePolicy.Objection> objection = RewritePolicy.objection(original.sql(), rewritten.sql(), catalog);
+        if (objection.filter(RewritePolicy.Objection::differs).isPresent()) {
+            return Comparison.different(objection.get().reason().text());
+        } else if (!StatementKind.of(original.sql(), catalog.dialect()).writesOrLocks()) {
+            return search.compare(original, rewritten);
+        }
+        Comparison whole = search.compare(original.withAllChanges(), rewritten.withAllChanges());
+        if (whole.outcome() == Comparison.Outcome.DIFFERENT) {
+            return whole;
+        } else if (objection.isPresent()) {
+            return Comparison.inconclusive(objection.get().reason().text());
+        }
+        List<StatementSkeleton.Part> before = parts(original);
+        List<StatementSkeleton.Part> after = parts(rewritten);
+        List<String> agreements =
+                new ArrayList<>(whole.outcome() == Comparison.Outcome.SAME ? List.of(whole.detail()) : List.of());
+        for (int index = 0; index < before.size(); index++) {
+            StatementSkeleton.Part part = before.get(index);
+            Query replacement = after.get(index).query();
+            if (SqlPrinter.fingerprint(part.query()).equals(SqlPrinter.fingerprint(replacement))) {
+                continue;
+            }
+            Comparison found = comparedParts.computeIfAbsent(
+                    List.of(call(original, part.query()), call(original, replacement)),
+                    pair -> search.compare(pair.get(0), pair.get(1)));
+            if (found.outcome() != Comparison.Outcome.SAME) {
+                // Its witness is left out, since the whole statements need not differ on it.
+                return new Comparison(
+                        found.outcome(),
+                        part.role()
+                                + " must give the same rows as before, or the statement may write or lock other rows: "
+                                + found.detail(),
+                        null);
+            }
+            agreements.add("for " + part.role() + ", " + found.detail());
+        }
+        return agreements.isEmpty() ? whole : Comparison.same(String.join("; ", agreements));
+    }
+
+    private Call call(Call statement, Query part) {
+        return new Call(
+                SqlPrinter.print(part, catalog.dialect()),
+                statement.values(),
+                statement.settings(),
+                statement.replacements());
+    }
+
+    private List<StatementSkeleton.Part> parts(Call call) {
+        return Binder.bind(call.sql(), catalog)
+                .query()
+                .map(query -> new StatementSkeleton(query, catalog).parts())
+                .orElse(List.of());
+    }
+}
