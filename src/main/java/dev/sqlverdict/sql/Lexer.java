@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** Cuts any text into tokens where the server would. It never fails: what is not SQL is for the server to reject. */
 public final class Lexer {
     private static final String OPERATOR_CHARACTERS = "+-*/<>=~!@#%^&|`?";
-    private static final Pattern NUMBER =
-            Pattern.compile("0[xXoObB][\\p{XDigit}_]+|(\\d[\\d_]*(\\.(?!\\.)[\\d_]*)?|\\.\\d+)([eE][+-]?\\d+)?");
+    private static final Pattern NUMBER = Pattern.compile(
+            "0[xXoObB][\\p{XDigit}_]+|(\\d[\\d_]*(\\.(?!\\.)[\\d_]*)?|\\.\\d[\\d_]*)([eE][+-]?\\d[\\d_]*)?");
     private static final Pattern DOLLAR_TAG = Pattern.compile("\\$([\\p{Alpha}_\\P{ASCII}][\\w\\P{ASCII}]*)?\\$");
     private static final Pattern BACKTICKED = Pattern.compile("`([^`'\";\\n]+|\\w[^`;\\n]*)`");
     /** A name in brackets with one lone quote, which as a subscript would open a string. */

@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Using;
 import dev.sqlverdict.sql.ast.FromItem;
 import dev.sqlverdict.sql.ast.Node;
@@ -16,8 +17,16 @@ import dev.sqlverdict.sql.ast.ValuesList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Prints a list of entries of FROM, given the names of their level. */
-record FromPrinter(List<FromItem> entries, Naming naming) {
+/**
+ * Prints a list of entries of FROM, given the names of their level.
+ *
+ * @param outside for joins in parentheses, the relations before them
+ */
+record FromPrinter(List<FromItem> entries, Naming naming, List<Relation> outside) {
+    FromPrinter(List<FromItem> entries, Naming naming) {
+        this(entries, naming, List.of());
+    }
+
     /** After the keyword; the empty text if there are no entries. */
     String print(String keyword) {
         return entries.isEmpty()
@@ -30,7 +39,7 @@ record FromPrinter(List<FromItem> entries, Naming naming) {
     private String join(int index) {
         FromItem entry = entries.get(index);
         List<Relation> before = Lists.transform(FromItem.withNested(entries.subList(0, index)), FromItem::relation);
-        String text = entry(entry, entry.body().readsAny(before));
+        String text = entry(entry, Expr.concat(outside, before));
         if (index == 0) {
             // An outer join cannot come first. With its keyword the text is no SQL, rather than SQL that means
             // something else.
@@ -61,10 +70,10 @@ record FromPrinter(List<FromItem> entries, Naming naming) {
         return Layout.BREAK + join + text + " ON " + new ExpressionPrinter(naming).conjunction(entry.on());
     }
 
-    private String entry(FromItem entry, boolean readsEarlier) {
+    private String entry(FromItem entry, List<Relation> before) {
         Relation relation = entry.relation();
         Node body = entry.body() instanceof FromItem.Lateral marked ? marked.body() : entry.body();
-        boolean lateral = readsEarlier || entry.body() instanceof FromItem.Lateral;
+        boolean lateral = body.readsAny(before) || entry.body() instanceof FromItem.Lateral;
         ExpressionPrinter expressions = new ExpressionPrinter(lateral ? naming : naming.hidden());
         String alias = naming.name(relation).isEmpty() ? "" : Quoting.identifier(naming.name(relation));
         if (body instanceof FromItem.TableFunction function) {
@@ -89,7 +98,9 @@ record FromPrinter(List<FromItem> entries, Naming naming) {
                     renamedColumns(entry));
         } else if (body instanceof FromItem.JoinGroup group) {
             return Layout.words(
-                    Layout.enclosed(new FromPrinter(group.entries(), naming).print("")), alias, renamedColumns(entry));
+                    Layout.enclosed(new FromPrinter(group.entries(), naming, before).print("")),
+                    alias,
+                    renamedColumns(entry));
         }
         return table(entry, "");
     }

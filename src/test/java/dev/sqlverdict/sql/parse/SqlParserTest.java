@@ -170,7 +170,7 @@ class SqlParserTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "SELECT a AT LOCAL, 1_000.5, 0x1F, 0b1_0 FROM t WHERE d IS JSON OBJECT WITH UNIQUE KEYS",
+                "SELECT a AT LOCAL, 1_000.5e0_1, .000_5, 0x1F, 0b1_0 FROM t WHERE d IS JSON OBJECT WITH UNIQUE KEYS",
                 "SELECT JSON_OBJECT('k': a), JSON_ARRAYAGG(a NULL ON NULL) FILTER (WHERE a > 0) OVER () FROM t",
                 "SELECT j.k FROM t, JSON_TABLE(d, '$[*]' COLUMNS (k int PATH '$.k')) j",
                 "UPDATE t SET a = 1 RETURNING WITH (OLD AS was, NEW AS now) was.a, now.*",

@@ -90,3 +90,6 @@ SELECT id FROM t WHERE id IN (SELECT t.id FROM u t WHERE c > a FOR UPDATE OF t) 
 
 -- name: unresolved numbers in a grouping set
 SELECT a, b, count(*) FROM t GROUP BY ROLLUP (1, 2) ORDER BY 1, 2, 3;
+
+-- name: a lateral subquery that reads from outside its parentheses
+SELECT t.id, k FROM t LEFT JOIN (u CROSS JOIN LATERAL (SELECT a + 1 AS k) s) ON t_id = t.id ORDER BY 1, 2;
