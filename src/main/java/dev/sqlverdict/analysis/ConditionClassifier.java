@@ -29,6 +29,8 @@ import java.util.Set;
  * with. An engine says how an expression is written and how many rows pass a condition.
  */
 public abstract class ConditionClassifier {
+    private static final IndexDefinition.Key NO_KEY = IndexDefinition.Key.ascending("");
+
     private final Relation own;
     private final Dialect dialect;
     private final int maxArms;
@@ -83,29 +85,31 @@ public abstract class ConditionClassifier {
     /** The leading keys of the order that an index on the table can have. */
     public final List<IndexDefinition.Key> keys(List<SortKey> order) {
         return order.stream()
-                .map(this::key)
+                .map(this::orderKey)
                 .takeWhile(Optional::isPresent)
                 .flatMap(Optional::stream)
                 .toList();
     }
 
-    private Optional<IndexDefinition.Key> key(SortKey key) {
-        Expr operand = key.expr();
-        String collation = null;
-        if (operand instanceof Infix collated && collated.is(Operator.COLLATE)) {
-            operand = collated.left();
-            collation = SqlPrinter.print(collated.right(), dialect);
-        }
+    private Optional<IndexDefinition.Key> orderKey(SortKey key) {
         boolean descending = key.isDescending();
         boolean usuallyFirst = dialect.sortsNullsFirst() != descending;
         boolean movesNulls = key.nullsFirst().orElse(usuallyFirst) != usuallyFirst;
-        boolean possible = canBeKey(operand)
+        boolean possible = canBeKey(key.expr())
                 && !key.direction().startsWith("USING")
                 && (!movesNulls || dialect.indexesCanPlaceNulls());
+        IndexDefinition.Key ascending = key(key.expr());
         return possible
-                ? Optional.of(
-                        new IndexDefinition.Key(sql(operand), collation, null, descending, descending != movesNulls))
+                ? Optional.of(new IndexDefinition.Key(
+                        ascending.expression(), ascending.collation(), null, descending, descending != movesNulls))
                 : Optional.empty();
+    }
+
+    private IndexDefinition.Key key(Expr operand) {
+        return operand instanceof Infix collated && collated.is(Operator.COLLATE)
+                ? new IndexDefinition.Key(
+                        sql(collated.left()), SqlPrinter.print(collated.right(), dialect), null, false, false)
+                : IndexDefinition.Key.ascending(sql(operand));
     }
 
     private Condition classify(List<Expr> group) {
@@ -113,7 +117,7 @@ public abstract class ConditionClassifier {
         Optional<Restriction> test = restriction(first);
         if (test.isPresent()) {
             List<String> constants = group.size() == 1 ? test.get().constants() : List.of();
-            return condition(group, kind(test.get()), sql(test.get().operand()), constants, List.of());
+            return condition(group, kind(test.get()), key(test.get().operand()), constants, List.of());
         } else if (first.disjuncts().size() > 1 && first.disjuncts().size() <= maxArms) {
             return either(first);
         }
@@ -121,14 +125,14 @@ public abstract class ConditionClassifier {
         if (flag instanceof Ref && canBeKey(flag)) {
             // Without fixed types, every number but zero is true, so an index has no one value to seek.
             Kind kind = dialect.hasFixedTypes() ? Kind.EQUAL : Kind.OTHER;
-            return condition(group, kind, sql(flag), List.of(String.valueOf(first instanceof Ref)), List.of());
+            return condition(group, kind, key(flag), List.of(String.valueOf(first instanceof Ref)), List.of());
         }
         boolean twoColumns = first instanceof Infix infix
                 && infix.operator().kind() != Operator.Kind.IDENTITY
                 && infix.left() instanceof Ref
                 && infix.right() instanceof Ref
                 && canBeKey(first);
-        return condition(group, twoColumns ? Kind.TWO_COLUMNS : Kind.OTHER, "", List.of(), List.of());
+        return condition(group, twoColumns ? Kind.TWO_COLUMNS : Kind.OTHER, NO_KEY, List.of(), List.of());
     }
 
     /** An OR whose arms each compare the same operand with a constant is a list of values. */
@@ -136,26 +140,26 @@ public abstract class ConditionClassifier {
         List<List<Condition>> arms =
                 or.disjuncts().stream().map(arm -> conditions(arm.conjuncts())).toList();
         List<Condition> all = arms.stream().flatMap(List::stream).toList();
-        String operand = all.get(0).operand();
+        IndexDefinition.Key key = all.get(0).key();
         boolean isList = all.size() == arms.size()
                 && all.stream()
                         .allMatch(arm -> arm.is(Kind.EQUAL)
-                                && arm.operand().equals(operand)
+                                && arm.key().equals(key)
                                 && !arm.constants().isEmpty());
         List<String> constants =
                 all.stream().flatMap(arm -> arm.constants().stream()).toList();
         return isList
-                ? condition(List.of(or), Kind.ANY_OF, operand, constants, List.of())
-                : condition(List.of(or), Kind.EITHER, "", List.of(), arms);
+                ? condition(List.of(or), Kind.ANY_OF, key, constants, List.of())
+                : condition(List.of(or), Kind.EITHER, NO_KEY, List.of(), arms);
     }
 
     private Condition condition(
-            List<Expr> group, Kind kind, String operand, List<String> constants, List<List<Condition>> arms) {
+            List<Expr> group, Kind kind, IndexDefinition.Key key, List<String> constants, List<List<Condition>> arms) {
         String sql = group.stream()
                 .map(each -> each.disjuncts().size() > 1 ? "(" + sql(each) + ")" : sql(each))
                 .collect(joining(" AND "));
         Expr whole = Expr.and(group);
-        return new Condition(kind, operand, sql, columns(whole), constants, isCorrelated(whole), 1, arms);
+        return new Condition(kind, key, sql, columns(whole), constants, isCorrelated(whole), 1, arms);
     }
 
     /** The table's columns that the expression reads. */

@@ -39,19 +39,6 @@ public record IndexDefinition(
             return new Key(expression, null, null, false, false);
         }
 
-        /** Ascending, and under the collation that the operand ends in, if any. */
-        public static Key of(String operand) {
-            Phrase phrase = Phrase.of(operand);
-            return phrase.size() > 2 && phrase.size() <= 4 && phrase.has(phrase.size() - 2, "collate")
-                    ? new Key(
-                            phrase.slice(0, phrase.size() - 2).unwrapped().text(),
-                            phrase.token(phrase.size() - 1).text(),
-                            null,
-                            false,
-                            false)
-                    : ascending(operand);
-        }
-
         /** The column's name, unless the key is an expression. */
         public Optional<String> column() {
             Phrase phrase = Phrase.of(expression);

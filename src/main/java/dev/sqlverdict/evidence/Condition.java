@@ -8,7 +8,7 @@ import java.util.Set;
 /**
  * One thing that a statement asks of a table's rows. The texts are SQL in which the table's columns stand unqualified.
  *
- * @param operand the column or expression that is tested; empty where the kind has none
+ * @param key the column or expression that is tested, under the comparison's collation; its text is empty where the kind has none
  * @param columns those of the table that it reads
  * @param constants what the operand is compared with, unquoted; none unless all of it is constant
  * @param correlated whether it depends on a row of another table, and so differs from run to run
@@ -17,7 +17,7 @@ import java.util.Set;
  */
 public record Condition(
         Kind kind,
-        String operand,
+        IndexDefinition.Key key,
         String sql,
         Set<String> columns,
         List<String> constants,
@@ -55,12 +55,12 @@ public record Condition(
         return List.of(kinds).contains(kind);
     }
 
-    public IndexDefinition.Key key() {
-        return IndexDefinition.Key.of(operand);
+    public String operand() {
+        return key.expression();
     }
 
     public Condition withShare(double other) {
-        return new Condition(kind, operand, sql, columns, constants, correlated, other, arms);
+        return new Condition(kind, key, sql, columns, constants, correlated, other, arms);
     }
 
     /** The share of rows that pass all of them, if they are independent. */

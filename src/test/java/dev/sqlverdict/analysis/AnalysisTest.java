@@ -3,9 +3,11 @@ package dev.sqlverdict.analysis;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Strings;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.sql.Dialect;
@@ -15,10 +17,12 @@ import dev.sqlverdict.sql.ast.Expr.Ref;
 import dev.sqlverdict.sql.ast.Item;
 import dev.sqlverdict.sql.ast.Node;
 import dev.sqlverdict.sql.ast.Relation;
+import dev.sqlverdict.sql.ast.Select;
 import dev.sqlverdict.sql.ast.SqlTree;
 import dev.sqlverdict.sql.ast.TableName;
 import dev.sqlverdict.sql.bind.Binder;
 import dev.sqlverdict.sql.parse.SqlParser;
+import dev.sqlverdict.sql.parse.SqlPrinter;
 import dev.sqlverdict.workload.Statement;
 import java.util.List;
 import java.util.Map;
@@ -108,6 +112,46 @@ class AnalysisTest {
         assertThat(Restriction.of(condition, relation))
                 .extracting(Restriction::kind)
                 .containsExactly(kind);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
+        POSTGRESQL; WHERE a > 1 AND 9 > a AND id = 2 AND id = 2; RANGE a, EQUAL id;
+        SQLITE; WHERE a = 1 OR a = 2; ANY_OF a;
+        SQLITE; WHERE (a = 1 OR id = 2) AND a < id; EITHER, TWO_COLUMNS;
+        POSTGRESQL; WHERE NOT a; EQUAL a;
+        SQLITE; WHERE NOT a; OTHER a;
+        SQLITE; WHERE b = 'x' COLLATE nocase; EQUAL b COLLATE nocase;
+        POSTGRESQL; ORDER BY a DESC NULLS LAST, id NULLS LAST, (SELECT 1), b; ; a DESC NULLS LAST, id
+        SQLITE; ORDER BY a DESC NULLS LAST, id NULLS LAST, b; ; a DESC
+        """)
+    void findsWhatAnIndexOfEachEngineCanServe(Dialect dialect, String clause, String conditions, String keys) {
+        Select select = (Select) Binder.bind(SqlParser.statement("SELECT 1 FROM t " + clause, dialect), CATALOG)
+                .root();
+        Relation relation = select.from().get(0).relation();
+        ConditionClassifier classifier = new ConditionClassifier(relation, dialect, 16) {
+            @Override
+            protected String sql(Expr expr) {
+                return SqlPrinter.print(expr, relation, dialect);
+            }
+
+            @Override
+            protected double share(Condition condition, List<Expr> conjuncts) {
+                return 1;
+            }
+        };
+
+        assertThat(classifier.conditions(select.where()).stream()
+                        .map(each -> each.kind()
+                                + (each.operand().isEmpty()
+                                        ? ""
+                                        : " " + each.key().sql()))
+                        .collect(joining(", ")))
+                .isEqualTo(Strings.nullToEmpty(conditions));
+        assertThat(classifier.keys(select.page().order()).stream()
+                        .map(IndexDefinition.Key::sql)
+                        .collect(joining(", ")))
+                .isEqualTo(Strings.nullToEmpty(keys));
     }
 
     @Test

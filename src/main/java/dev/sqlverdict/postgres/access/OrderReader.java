@@ -57,7 +57,7 @@ final class OrderReader {
                 .findFirst()
                 .map(operand -> new Condition(
                         Condition.Kind.NEAREST,
-                        classifier.sql(operand),
+                        IndexDefinition.Key.ascending(classifier.sql(operand)),
                         key,
                         classifier.columns(distance),
                         List.of(),

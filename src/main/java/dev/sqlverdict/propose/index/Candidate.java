@@ -34,8 +34,8 @@ record Candidate(List<Change> changes, double effort, double bytes) {
 
     /** An index of a special kind on one condition's operand. */
     static Candidate of(Route route, Condition condition, IndexKinds.Kind kind, double effort, double bytes) {
-        IndexDefinition.Key key =
-                new IndexDefinition.Key(condition.operand(), null, kind.operatorClass(), false, false);
+        IndexDefinition.Key key = new IndexDefinition.Key(
+                condition.operand(), condition.key().collation(), kind.operatorClass(), false, false);
         // Searches for a whole value or a prefix find no NULL.
         boolean withoutNulls = condition.is(Condition.Kind.EQUAL, Condition.Kind.ANY_OF, Condition.Kind.PREFIX)
                 && key.column()

@@ -2,6 +2,7 @@ package dev.sqlverdict.propose.index;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import dev.sqlverdict.analysis.IndexExpressions;
 import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
@@ -12,8 +13,13 @@ import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
 import dev.sqlverdict.propose.Subject;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.Edits;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.SqlTree;
 import dev.sqlverdict.verify.writes.LegalWrites;
 import dev.sqlverdict.workload.Statement;
 import java.util.List;
@@ -35,54 +41,53 @@ public record TotalDivisionProposer(AccessReader reader, LegalWrites legalWrites
     @Override
     public List<Proposal> propose(Subject subject) {
         Statement statement = subject.statement();
+        SqlTree tree = statement.parsed(subject.catalog().dialect());
         // A write would store the NULL where it now fails.
-        if (!hasDivision(statement.sql())
-                || StatementKind.of(statement.parsed(subject.catalog().dialect())) == StatementKind.WRITE) {
+        if (divisors(tree.root()).isEmpty() || StatementKind.of(tree) == StatementKind.WRITE) {
             return List.of();
         }
         Set<String> columns = subject.profiles().stream()
                 .flatMap(profile -> reader.read(profile.plan(), subject.catalog()).stream())
                 .filter(access -> access.table().rows() >= Shortlist.MIN_ROWS)
-                .flatMap(access -> access.conditions().stream().filter(each -> mayDivideByZero(each, access.table())))
+                .flatMap(access -> access.conditions().stream()
+                        .filter(each -> mayDivideByZero(each, access.table(), tree.dialect())))
                 .flatMap(condition -> condition.columns().stream())
                 .collect(toImmutableSet());
-        String total = withTotalDivisions(statement.sql(), columns);
+        String total = withTotalDivisions(tree, columns);
         return total.equals(statement.sql())
                 ? List.of()
                 : List.of(Proposal.of(new Change.Rewrite(statement.name(), total, WHY, List.of())));
     }
 
-    private boolean mayDivideByZero(Condition condition, Table table) {
+    private boolean mayDivideByZero(Condition condition, Table table, Dialect dialect) {
         IndexDefinition index = new IndexDefinition(
                 table.name(), IndexDefinition.BTREE, List.of(condition.key()), List.of(), null, null);
-        return hasDivision(condition.operand())
+        return !divisors(IndexExpressions.parse(condition.operand(), dialect)).isEmpty()
                 && legalWrites.test(Change.AddIndex.of(index)).orElse(null) instanceof WriteHazard.RejectedRow row
                 && row.sqlState().equals(DIVISION_BY_ZERO);
     }
 
-    private static boolean hasDivision(String sql) {
-        return Lexer.code(sql).stream().anyMatch(TotalDivisionProposer::divides);
+    /** Without any casts around them. */
+    private static List<Expr> divisors(Node node) {
+        return node.all(Infix.class).stream()
+                .filter(infix -> infix.is(Operator.DIVIDE, Operator.MODULO))
+                .map(division -> uncast(division.right()))
+                .toList();
     }
 
-    private static boolean divides(Token token) {
-        return token.isAny("/", "%");
+    private static Expr uncast(Expr expr) {
+        return expr instanceof Expr.Cast cast && cast.postfix() ? uncast(cast.operand()) : expr;
     }
 
-    /** Wraps each divisor that is one of the columns. It goes backwards, so that the places of earlier tokens stay right. */
-    private static String withTotalDivisions(String sql, Set<String> columns) {
-        StringBuilder text = new StringBuilder(sql);
-        List<Token> tokens = Lexer.code(sql);
-        for (int last = tokens.size() - 1; last > 0; last--) {
-            Token column = tokens.get(last);
-            int first = last;
-            while (first > 2 && tokens.get(first - 1).is(".")) {
-                first -= 2;
-            }
-            boolean whole = last == tokens.size() - 1 || !tokens.get(last + 1).isAny("(", "[", ".", "^");
-            if (column.isName() && columns.contains(column.name()) && whole && divides(tokens.get(first - 1))) {
-                text.insert(column.end(), ", 0)").insert(tokens.get(first).start(), "nullif(");
+    /** Wraps each divisor that is one of the columns, and leaves the rest of the text as it was written. */
+    private static String withTotalDivisions(SqlTree tree, Set<String> columns) {
+        Edits edits = new Edits(tree.sql());
+        for (Expr divisor : divisors(tree.root())) {
+            if (divisor instanceof Expr.ColumnName column && columns.contains(column.name())) {
+                tree.span(column)
+                        .ifPresent(span -> edits.replace(span.start(), span.end(), "nullif(" + column.sql() + ", 0)"));
             }
         }
-        return text.toString();
+        return edits.result();
     }
 }

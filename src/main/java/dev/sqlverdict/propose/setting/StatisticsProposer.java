@@ -1,5 +1,6 @@
 package dev.sqlverdict.propose.setting;
 
+import dev.sqlverdict.analysis.IndexExpressions;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.engine.Diagnostics;
 import dev.sqlverdict.engine.IndexKinds;
@@ -10,9 +11,9 @@ import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
 import dev.sqlverdict.propose.Subject;
 import dev.sqlverdict.propose.index.Constants;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Item;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -51,7 +52,7 @@ public final class StatisticsProposer implements Proposer {
                 .filter(found -> found.operands().stream()
                         .allMatch(operand -> constants.isFixed(operand, found.table())
                                 && kinds.canOrder(found.table(), IndexDefinition.Key.ascending(operand))))
-                .<Change>map(StatisticsProposer::statistics);
+                .<Change>map(this::statistics);
         List<Change> changes = Stream.concat(unanalyzed(subject).map(Change.Analyze::new), objects)
                 .toList();
         return changes.isEmpty() ? List.of() : List.of(new Proposal(changes));
@@ -95,22 +96,22 @@ public final class StatisticsProposer implements Proposer {
                 .flatMap(profile -> diagnostics.misestimates(profile.plan(), subject.catalog(), factor).stream());
     }
 
-    private static Change.AddStatistics statistics(Misestimate found) {
+    private Change.AddStatistics statistics(Misestimate found) {
         Name table = found.table().name();
         List<String> expressions = found.operands().stream()
                 .map(operand ->
                         IndexDefinition.Key.ascending(operand).column().isPresent() ? operand : "(" + operand + ")")
                 .toList();
         // A lone expression gets a column's ordinary statistics, and takes no kinds.
-        List<String> kinds = expressions.size() == 1
+        List<String> statisticsKinds = expressions.size() == 1
                 ? List.of()
                 : found.grouping() ? List.of("ndistinct") : List.of("dependencies", "mcv");
         List<String> words = expressions.stream()
-                .flatMap(expression -> Lexer.code(expression).stream())
-                .filter(Token::isName)
-                .map(Token::name)
+                .flatMap(expression -> IndexExpressions.parse(expression, kinds.dialect()).all(Expr.class).stream())
+                .filter(part -> part instanceof Expr.ColumnName || part instanceof Expr.Call)
+                .map(Item::nameOf)
                 .toList();
-        String name = GeneratedName.of(table, words, kinds + " " + expressions, "stat");
-        return new Change.AddStatistics(new Name(table.schema(), name), table, kinds, expressions);
+        String name = GeneratedName.of(table, words, statisticsKinds + " " + expressions, "stat");
+        return new Change.AddStatistics(new Name(table.schema(), name), table, statisticsKinds, expressions);
     }
 }
