@@ -1,7 +1,5 @@
 package dev.sqlverdict.postgres.run;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.ImmutableMap;
@@ -11,11 +9,19 @@ import dev.sqlverdict.evidence.ResultColumn.Equality;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.proposal.Steps;
 import dev.sqlverdict.sql.ClockReadings;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Edits;
 import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Command;
+import dev.sqlverdict.sql.ast.Expr.Cast;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.SqlTree;
+import dev.sqlverdict.sql.parse.SqlParser;
+import dev.sqlverdict.sql.parse.SqlPrinter;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -114,16 +120,18 @@ final class Signatures {
 
     /** A CALL cannot be prepared. Its arguments tell the types if each placeholder has a cast. */
     private static String preparable(String sql) {
-        Phrase phrase = Phrase.of(sql);
-        if (!phrase.has(0, "call")) {
+        SqlTree tree = SqlParser.statementOrOpaque(sql, Dialect.POSTGRESQL);
+        if (!(tree.root() instanceof Command.CallProcedure)) {
             return Steps.of(sql).asOneQuery();
         }
-        List<Phrase> casts = phrase.inner(phrase.find("(")).split(",").stream()
-                .map(argument -> argument.from(argument.has(0, "variadic") ? 1 : 0))
-                .filter(argument -> !Placeholders.of(argument.text()).isEmpty())
+        List<Cast> casts = tree.root().all(Cast.class).stream()
+                .filter(cast -> cast.operand() instanceof Constant value && value.isPlaceholder())
                 .toList();
-        return casts.stream().allMatch(argument -> argument.has(1, "::"))
-                ? casts.stream().map(Phrase::text).collect(joining(", ", "SELECT ", ""))
+        return casts.size()
+                        == tree.root().all(Constant.class).stream()
+                                .filter(Constant::isPlaceholder)
+                                .count()
+                ? SqlPrinter.print(Select.of(Item.of(casts), List.of(), List.of()))
                 : sql;
     }
 

@@ -3,6 +3,8 @@ package dev.sqlverdict.postgres.write;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sqlverdict.analysis.IndexExpressions;
+import dev.sqlverdict.analysis.References;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.IndexDefinition;
@@ -12,8 +14,8 @@ import dev.sqlverdict.evidence.WriteCost;
 import dev.sqlverdict.evidence.WriteCost.PerRow;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Resource;
 import java.io.UncheckedIOException;
@@ -21,7 +23,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -159,13 +160,8 @@ public final class PostgresWriteMeter implements WriteMeter {
 
     /** Those in its keys and predicate, and those that it carries. */
     private static List<String> columns(IndexDefinition index, Table table) {
-        Stream<String> named = Stream.concat(
-                        index.keys().stream().map(IndexDefinition.Key::expression),
-                        Stream.ofNullable(index.predicate()))
-                .flatMap(expression -> Phrase.of(expression).levels().stream())
-                .flatMap(level -> IntStream.range(0, level.size())
-                        .filter(at -> level.token(at).isName() && !level.has(at + 1, "(") && !level.has(at - 1, "::"))
-                        .mapToObj(at -> level.token(at).name()));
+        Stream<String> named = IndexExpressions.of(index, Dialect.POSTGRESQL).stream()
+                .flatMap(expression -> References.columnNames(expression).stream());
         return Stream.concat(named, index.include().stream())
                 .filter(name -> table.column(name).isPresent())
                 .distinct()

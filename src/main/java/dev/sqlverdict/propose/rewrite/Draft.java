@@ -16,7 +16,6 @@ import dev.sqlverdict.propose.rewrite.rule.Context;
 import dev.sqlverdict.propose.rewrite.rule.Rule;
 import dev.sqlverdict.propose.rewrite.rule.Rules;
 import dev.sqlverdict.propose.rewrite.rule.Step;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.ast.Dml;
@@ -36,14 +35,14 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A statement's text with the rewrites made so far. Each is printed and read back, so that the next rule sees fresh facts. */
-record Draft(String sql, Query query, List<Step> steps, int maxTokens, Catalog catalog, List<Plan> plans) {
+record Draft(String sql, Query query, List<Step> steps, int maxNodes, Catalog catalog, List<Plan> plans) {
     private static final int MAX_STEPS = 40;
     private static final int MAX_REASONS = 3;
 
-    /** Splitting one OR after another doubles a query each time. A rewrite may have this many times the tokens, and a few more. */
+    /** Splitting one OR after another doubles a query each time. A rewrite may have this many times the nodes, and a few more. */
     private static final int MAX_GROWTH = 4;
 
-    private static final int SPARE_TOKENS = 200;
+    private static final int SPARE_NODES = 200;
 
     /** Empty if the statement cannot be read. */
     static Optional<Draft> of(String sql, Catalog catalog, List<Plan> plans) {
@@ -51,7 +50,12 @@ record Draft(String sql, Query query, List<Step> steps, int maxTokens, Catalog c
                 .filter(query -> !catalog.dialect().hasBareColumns()
                         || query.all(Select.class).stream().noneMatch(Select::readsBareColumns))
                 .map(query -> new Draft(
-                        sql, query, List.of(), MAX_GROWTH * Lexer.code(sql).size() + SPARE_TOKENS, catalog, plans));
+                        sql,
+                        query,
+                        List.of(),
+                        MAX_GROWTH * query.all(Node.class).size() + SPARE_NODES,
+                        catalog,
+                        plans));
     }
 
     /** After each rule in turn, wherever it applies. */
@@ -68,7 +72,7 @@ record Draft(String sql, Query query, List<Step> steps, int maxTokens, Catalog c
     private Optional<Draft> step(Rule rule) {
         return steps.size() < MAX_STEPS && (catalog.dialect().hasFixedTypes() || !Rules.needsFixedTypes(rule))
                 ? step(rule, new Context(List.of(query), catalog, plans), skeleton(query))
-                        .filter(next -> Lexer.code(next.sql).size() <= maxTokens)
+                        .filter(next -> next.query.all(Node.class).size() <= maxNodes)
                 : Optional.empty();
     }
 
@@ -121,7 +125,7 @@ record Draft(String sql, Query query, List<Step> steps, int maxTokens, Catalog c
                 .filter(read -> read.names().equals(query.names())
                         && Placeholders.of(text).containsAll(Placeholders.of(sql)))
                 .filter(this::needsNoMoreRights)
-                .map(read -> new Draft(text, read, concat(steps, List.of(step)), maxTokens, catalog, plans));
+                .map(read -> new Draft(text, read, concat(steps, List.of(step)), maxNodes, catalog, plans));
     }
 
     /** A rule may read further columns or tables, such as those behind a view, only if every role that can run the statement may. */

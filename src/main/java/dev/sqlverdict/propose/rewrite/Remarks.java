@@ -1,15 +1,17 @@
 package dev.sqlverdict.propose.rewrite;
 
 import com.google.common.primitives.Longs;
+import dev.sqlverdict.analysis.References;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.propose.rewrite.rule.NotIn;
-import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Constant;
 import dev.sqlverdict.sql.ast.Expr.Ref;
 import dev.sqlverdict.sql.ast.Page;
+import dev.sqlverdict.sql.parse.SqlParser;
 import dev.sqlverdict.workload.Statement;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,17 +26,18 @@ final class Remarks {
     static List<String> on(Statement statement, Catalog catalog) {
         return Rewritable.query(statement.bound(catalog)).stream()
                 .flatMap(query -> Stream.concat(
-                        query.all(Page.class).stream().flatMap(page -> paging(page, statement)),
+                        query.all(Page.class).stream().flatMap(page -> paging(page, statement, catalog.dialect())),
                         query.all(Expr.class).stream().flatMap(NotIn::of).flatMap(Remarks::nulls)))
                 .distinct()
                 .toList();
     }
 
-    private static Stream<String> paging(Page page, Statement statement) {
+    private static Stream<String> paging(Page page, Statement statement, Dialect dialect) {
         boolean deep = page.offset() instanceof Constant offset
                 && statement.samples().stream()
-                        .flatMap(values -> Lexer.code(Placeholders.fill(offset.sql(), values)).stream())
-                        .map(token -> Longs.tryParse(token.value()))
+                        .map(values -> SqlParser.expression(Placeholders.fill(offset.sql(), values), dialect))
+                        .flatMap(value -> References.literals(value).stream())
+                        .map(Longs::tryParse)
                         .anyMatch(rows -> rows != null && rows >= DEEP_OFFSET);
         return deep
                 ? Stream.of(

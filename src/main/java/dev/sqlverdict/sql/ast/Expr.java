@@ -219,6 +219,11 @@ public sealed interface Expr extends Node {
 
     /** The type is as written; {@code postfix} chooses {@code ::} over {@code CAST}. */
     record Cast(Expr operand, String type, boolean postfix) implements Expr {
+        /** Whether the type has a length or precision, so that the cast may cut or round its value. */
+        public boolean hasTypeModifier() {
+            return type.contains("(");
+        }
+
         @Override
         public Node map(Mapper mapper) {
             return new Cast(mapper.on(operand), type, postfix);

@@ -3,11 +3,15 @@ package dev.sqlverdict.sqlite.run;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
+import dev.sqlverdict.analysis.References;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.FromItem;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.TableName;
+import dev.sqlverdict.sql.parse.SqlParser;
 import dev.sqlverdict.sqlite.catalog.ObjectNames;
 import dev.sqlverdict.sqlite.connect.Database;
 import java.util.ArrayList;
@@ -57,7 +61,8 @@ public final class Planner {
                 row -> ObjectNames.of(row.getString(1))));
         opened.forEach(each -> tables.add(each.table()));
         Stream.concat(Stream.of(sql), database.texts("SELECT sql FROM sqlite_schema WHERE type = 'view'").stream())
-                .forEach(text -> learnAliases(Lexer.code(Dialect.SQLITE.standard(text)), tables));
+                .forEach(text -> learnAliases(
+                        SqlParser.statementOrOpaque(text, Dialect.SQLITE).root(), tables));
     }
 
     static Plan plan(Database database, String sql, List<String> results) {
@@ -102,19 +107,24 @@ public final class Planner {
         return line(step).contains(" VIRTUAL TABLE ");
     }
 
-    private void learnAliases(List<Token> tokens, Set<Name> tables) {
-        for (int index = 0; index < tokens.size(); index++) {
-            Name table = ObjectNames.of(tokens.get(index).name());
-            if (tables.contains(table)) {
-                aliases.putIfAbsent(table.name(), table);
-                tokens.stream()
-                        .skip(index + 1L)
-                        .filter(token -> !token.is("as"))
-                        .findFirst()
-                        .filter(Token::isName)
-                        .ifPresent(alias -> aliases.putIfAbsent(alias.name(), table));
-            }
+    /** Within syntax that the parser does not know, a table is found only by its own name. */
+    private void learnAliases(Node statement, Set<Name> tables) {
+        for (FromItem entry : statement.all(FromItem.class)) {
+            // A virtual table may be called like a function.
+            entry.tableName()
+                    .map(TableName::name)
+                    .or(() -> entry.body() instanceof FromItem.TableFunction function
+                                    && function.call() instanceof Expr.Call call
+                            ? Optional.of(call.simpleName())
+                            : Optional.empty())
+                    .map(ObjectNames::of)
+                    .filter(tables::contains)
+                    .ifPresent(table -> aliases.putIfAbsent(entry.relation().name(), table));
         }
+        References.possibleNames(statement).stream()
+                .map(ObjectNames::of)
+                .filter(tables::contains)
+                .forEach(table -> aliases.putIfAbsent(table.name(), table));
     }
 
     private List<Plan.Step> below(int parent) {

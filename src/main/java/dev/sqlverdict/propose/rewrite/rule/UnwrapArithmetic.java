@@ -1,7 +1,6 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Token;
+import com.google.common.base.Ascii;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Constant;
 import dev.sqlverdict.sql.ast.Expr.Infix;
@@ -10,6 +9,8 @@ import dev.sqlverdict.sql.ast.Operator;
 import dev.sqlverdict.sql.ast.Types;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
  * </pre>
  */
 final class UnwrapArithmetic implements ConditionRule {
+    private static final Pattern ONE_UNIT = Pattern.compile("\\s*[\\d.]+\\s*([a-zA-Z]+)\\s*");
     private static final Set<String> CLOCK_UNITS = Set.of("second", "seconds", "minute", "minutes", "hour", "hours");
     private static final Set<String> CALENDAR_UNITS = Set.of("day", "days", "week", "weeks");
     private static final Set<String> UNEVEN_UNITS = Set.of("month", "months", "year", "years");
@@ -100,13 +102,9 @@ final class UnwrapArithmetic implements ConditionRule {
 
     /** The one unit of an interval literal; empty for anything else. */
     private static String unit(Expr amount) {
-        List<Token> words =
-                amount instanceof Constant interval && interval.type().equals("interval")
-                        ? Lexer.code(interval.value())
-                        : List.of();
-        return (words.isEmpty() || words.size() > 2)
-                ? ""
-                : words.get(words.size() - 1).name();
+        Matcher literal = ONE_UNIT.matcher(
+                amount instanceof Constant interval && interval.type().equals("interval") ? interval.value() : "");
+        return literal.matches() ? Ascii.toLowerCase(literal.group(1)) : "";
     }
 
     private static boolean fits(Expr value, String type) {

@@ -1,6 +1,5 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Case;
 import dev.sqlverdict.sql.ast.Expr.Cast;
@@ -33,7 +32,7 @@ final class UnwrapTextCast implements ConditionRule {
         return Infix.equalities(condition)
                 .flatMap(test -> test.left() instanceof Cast cast
                                 && Types.isText(Types.of(cast))
-                                && !Phrase.of(cast.type()).contains("(")
+                                && !cast.hasTypeModifier()
                                 && cast.operand() instanceof Ref column
                                 && test.right().isConstant()
                         ? Stream.concat(

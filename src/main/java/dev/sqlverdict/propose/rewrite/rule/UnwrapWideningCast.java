@@ -1,6 +1,5 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Cast;
 import dev.sqlverdict.sql.ast.Expr.Infix;
@@ -22,8 +21,7 @@ final class UnwrapWideningCast implements ConditionRule {
     @Override
     public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
         return Infix.comparisons(condition).flatMap(test -> {
-            if (!(test.left() instanceof Cast cast && cast.operand() instanceof Ref column)
-                    || Phrase.of(cast.type()).contains("(")) {
+            if (!(test.left() instanceof Cast cast && cast.operand() instanceof Ref column) || cast.hasTypeModifier()) {
                 return Stream.empty();
             }
             String from = Types.of(column);
