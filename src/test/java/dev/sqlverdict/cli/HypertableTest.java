@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The tables are laid out as TimescaleDB lays out a hypertable. The extension itself is not among the test server's. */
 class HypertableTest {
     @AutoClose
-    private static final TestDatabase database = TestDatabase.create("""
+    private static final TestDatabase database = TestDatabase.createWithTrustedCounters("""
             CREATE TABLE metrics (day int NOT NULL, device int NOT NULL, a int, b int);
             CREATE SCHEMA _timescaledb_internal;
             CREATE TABLE _timescaledb_internal._hyper_1_1_chunk (CHECK (day < 100)) INHERITS (metrics);

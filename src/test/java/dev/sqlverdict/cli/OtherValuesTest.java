@@ -23,7 +23,7 @@ class OtherValuesTest {
             """.formatted(BY_STORE);
 
     @AutoClose
-    private static final TestDatabase database = TestDatabase.create("""
+    private static final TestDatabase database = TestDatabase.createWithTrustedCounters("""
             CREATE TABLE invoices AS SELECT g AS id, 2012 + g % 15 AS fiscal_year, g / 11 % 18 AS store_no, g * 13 % 3001 AS customer,
                 g % 500 AS total, md5(g::text) AS code FROM generate_series(1, 40000) g;
             CREATE INDEX busy ON invoices (code);

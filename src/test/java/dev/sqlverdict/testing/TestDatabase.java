@@ -44,6 +44,11 @@ public final class TestDatabase implements AutoCloseable {
         return create(MAJOR, setupSql);
     }
 
+    /** One whose counters can show an index to be idle. PostgreSQL 14 dates a new database's as just reset, so 15 stands in for it. */
+    public static TestDatabase createWithTrustedCounters(String setupSql) {
+        return create(Math.max(15, MAJOR), setupSql);
+    }
+
     public static TestDatabase create(int major, String setupSql) {
         return create(major, "", setupSql);
     }
