@@ -25,6 +25,9 @@ public record WriteBalance(WriteCost cost, double costMillis, double gainMillis,
     /** How many writes for each row a table is taken to get where they are not counted. */
     private static final int ASSUMED_WRITES_PER_ROW = 10;
 
+    /** Where calls are not counted either, an index has to pay even if each statement runs only once in so many writes. */
+    private static final int ASSUMED_WRITES_PER_CALL = 10_000;
+
     /** Noise can make the measured cost of a write zero, which must not settle an unknown number of them. */
     private static final double MIN_MICROS_PER_WRITE = 0.5;
 
@@ -103,20 +106,28 @@ public record WriteBalance(WriteCost cost, double costMillis, double gainMillis,
 
     /** For a replica, which counts its own reads but none of the primary's writes. */
     public static WriteBalance weighUncounted(WriteCost cost, Activity.OfTable counters, List<Use> uses, double rows) {
-        double costMillis = ASSUMED_WRITES_PER_ROW
-                * rows
-                * Math.max(
+        double millisPerWrite = Math.max(
                         MIN_MICROS_PER_WRITE,
                         Math.max(cost.insert().micros(), cost.update().micros()))
                 / 1000;
-        double gainMillis = gainMillis(counters, uses);
-        String sentence =
-                "%s; a replica does not count writes, and at %s for each row it would have cost %s and saved %s"
-                        .formatted(
-                                perInsert(cost),
-                                ASSUMED_WRITES_PER_ROW,
-                                Figures.millis(costMillis),
-                                Figures.millis(gainMillis));
+        WriteBalance byRows = assuming(
+                cost,
+                ASSUMED_WRITES_PER_ROW + " for each row",
+                ASSUMED_WRITES_PER_ROW * rows * millisPerWrite,
+                gainMillis(counters, uses));
+        boolean weighted = uses.stream().anyMatch(use -> use.weight() != 1);
+        return weighted || !byRows.isUndecided()
+                ? byRows
+                : assuming(
+                        cost,
+                        String.format(Locale.ROOT, "%,d for each call", ASSUMED_WRITES_PER_CALL),
+                        ASSUMED_WRITES_PER_CALL * millisPerWrite,
+                        uses.stream().mapToDouble(use -> Math.max(0, use.savedMillis())).sum());
+    }
+
+    private static WriteBalance assuming(WriteCost cost, String writes, double costMillis, double gainMillis) {
+        String sentence = "%s; a replica does not count writes, and at %s it would have cost %s and saved %s"
+                .formatted(perInsert(cost), writes, Figures.millis(costMillis), Figures.millis(gainMillis));
         return new WriteBalance(cost, costMillis, gainMillis, sentence, true);
     }
 

@@ -41,6 +41,21 @@ class WriteBalanceTest {
         assertThat(List.of(lost.costMillis(), lost.gainMillis())).containsExactly(9_000.0, 1_000.0);
     }
 
+    @Test
+    void onAReplicaAnUnweightedQueryPaysIfOneCallSavesTenThousandWrites() {
+        WriteBalance.Use slow = new WriteBalance.Use(1, 80, false, Set.of());
+
+        assertThat(onReplica(slow).isUndecided()).isFalse();
+        assertThat(onReplica(slow).sentence()).endsWith("at 10,000 for each call it would have cost 30 ms and saved 80 ms");
+        assertThat(onReplica(READ).isUndecided()).isTrue();
+        // Beside weights, a weight of 1 means that the query is rare.
+        assertThat(onReplica(slow, new WriteBalance.Use(500, 0, true, Set.of())).isUndecided()).isTrue();
+    }
+
+    private static WriteBalance onReplica(WriteBalance.Use... uses) {
+        return WriteBalance.weighUncounted(COST, counters(0, 0, 0, 0), List.of(uses), 1_000_000);
+    }
+
     private static Activity.OfTable counters(long inserted, long updated, long hot, long scans) {
         return new Activity.OfTable(inserted, updated, hot, 0, 1_000_000, scans, 0);
     }
