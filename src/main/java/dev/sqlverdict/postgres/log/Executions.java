@@ -14,6 +14,7 @@ import dev.sqlverdict.workload.Envelope;
 import dev.sqlverdict.workload.Grouping;
 import dev.sqlverdict.workload.Grouping.Tally;
 import dev.sqlverdict.workload.Grouping.Witness;
+import dev.sqlverdict.workload.LoggedTimeZone;
 import dev.sqlverdict.workload.Occurrence;
 import dev.sqlverdict.workload.Workload;
 import java.util.ArrayList;
@@ -43,6 +44,7 @@ final class Executions {
             .weigher((String backend, Waiting statement) -> statement.characters() + 1000)
             .build();
     private Grouping grouping = new Grouping();
+    private LoggedTimeZone timeZone = new LoggedTimeZone();
     /** For each cause, the entries that were skipped for it. */
     private final Map<String, IntSummaryStatistics> skippedLines = new LinkedHashMap<>();
 
@@ -77,7 +79,7 @@ final class Executions {
             skip(message, "are too long");
         } else if (kind.equals("plan")) {
             ExplainedQuery.of(body)
-                    .ifPresentOrElse(query -> addPlan(query, message.line(), milliseconds), () -> unreadPlans++);
+                    .ifPresentOrElse(query -> addPlan(query, message, milliseconds), () -> unreadPlans++);
         } else {
             List<Tally> tallies = statements(body).stream()
                     .map(sql -> grouping.add(occurrence(sql, message)))
@@ -110,7 +112,7 @@ final class Executions {
         if (setsSearchPath) {
             notes.add("The log sets search_path, but its statements are run under the source's own.");
         }
-        return NormalizationRepair.ofRecorded(grouping.workload(notes));
+        return NormalizationRepair.ofRecorded(timeZone.addTo(grouping.workload(notes)));
     }
 
     private void skip(Message message, String cause) {
@@ -129,6 +131,7 @@ final class Executions {
         }
         if (!databaseSeen && ofOtherDatabases > 0) {
             grouping = new Grouping();
+            timeZone = new LoggedTimeZone();
             waiting.invalidateAll();
         }
         databaseSeen = true;
@@ -136,13 +139,16 @@ final class Executions {
     }
 
     /** Each of several statements that were sent together is explained with the text of all. */
-    private void addPlan(ExplainedQuery query, int line, double milliseconds) {
+    private void addPlan(ExplainedQuery query, Message message, double milliseconds) {
+        int line = message.line();
         if (StatementSize.excess(query.sql()).isPresent()) {
             // It is counted as left out, without being split into its statements.
             grouping.add(new Occurrence(query.sql(), Map.of(), line));
             return;
         }
-        List<Tally> tallies = statements(query.sql()).stream()
+        List<String> sent = statements(query.sql());
+        sent.forEach(sql -> timeZone.follow(message.backend(), sql));
+        List<Tally> tallies = sent.stream()
                 .filter(sql -> !Envelope.isUtility(Lexer.code(sql)))
                 .map(sql -> grouping.add(new Occurrence(sql, query.values(), line)))
                 .toList();
@@ -150,6 +156,7 @@ final class Executions {
     }
 
     private Occurrence occurrence(String sql, Message message) {
+        timeZone.follow(message.backend(), sql);
         setsSearchPath |= startsWith(sql, "set") && Ascii.toLowerCase(sql).contains("search_path");
         String detail = message.detail().length() > Lines.MAX_CHARACTERS ? "" : message.detail();
         try {

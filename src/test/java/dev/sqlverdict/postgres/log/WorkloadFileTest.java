@@ -49,6 +49,21 @@ class WorkloadFileTest {
     }
 
     @Test
+    void takesTheTimeZoneThatEveryConnectionSets() {
+        String set = "2026-01-01 10:00:00.000 UTC [%d] app@shop LOG:  statement: %s\n";
+        String first = set.formatted(11, "SET SESSION timezone TO 'UTC'");
+
+        assertThat(read(first + set.formatted(12, "SELECT set_config('TimeZone', 'UTC', false)") + LOG).settings())
+                .isEqualTo(Map.of(Workload.TIME_ZONE, "UTC"));
+        assertThat(List.of(
+                        first + LOG,
+                        first + set.formatted(12, "SET TIME ZONE 'Asia/Tokyo'") + LOG,
+                        first + set.formatted(12, "SET TIME ZONE 'UTC'; DISCARD ALL") + LOG,
+                        "LOG:  statement: SET TIME ZONE 'UTC'\nLOG:  statement: SELECT * FROM a\n"))
+                .allSatisfy(log -> assertThat(read(log).settings()).isEmpty());
+    }
+
+    @Test
     void usesNoValueThatWasCutShort() {
         assertThat(read(LOG.replace("'1'", "'12...'")).statements().get(0).samples())
                 .containsExactly(Map.of());

@@ -1,0 +1,58 @@
+package dev.sqlverdict.workload;
+
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Phrase;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the time zone that all statements of a log ran in, if each connection is seen to set the same one. */
+public final class LoggedTimeZone {
+    /** A connection that is forgotten counts as one that set no zone. */
+    private static final int MAX_CONNECTIONS = 10_000;
+
+    private final LoadingCache<String, SessionSettings> connections = CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .maximumSize(MAX_CONNECTIONS)
+            .build(CacheLoader.from(SessionSettings::new));
+    private @Nullable Map<String, String> shared;
+
+    /** @param connection its name, which is empty if the log does not tell connections apart */
+    public void follow(Supplier<String> connection, String sql) {
+        if (shared != null && shared.isEmpty()) {
+            return;
+        }
+        String name = connection.get();
+        SessionSettings session = name.isEmpty() ? new SessionSettings() : connections.getUnchecked(name);
+        try {
+            Phrase statement = Phrase.of(sql);
+            if (session.follow(statement)
+                    || statement.isEmpty()
+                    || (Envelope.isUtility(Lexer.code(sql)) && !statement.token(0).isAny("call", "execute", "declare"))) {
+                return;
+            }
+        } catch (Failure unbalanced) {
+            // The server did not run it either.
+            return;
+        }
+        session.noteStatement();
+        shared = shared == null || shared.equals(session.shared()) ? session.shared() : Map.of();
+    }
+
+    /** The workload with that zone, if there is one. */
+    public Workload addTo(Workload workload) {
+        return shared == null
+                ? workload
+                : new Workload(
+                        workload.statements(),
+                        workload.skipped(),
+                        workload.passedOver(),
+                        workload.notes(),
+                        workload.searchPath(),
+                        shared);
+    }
+}
