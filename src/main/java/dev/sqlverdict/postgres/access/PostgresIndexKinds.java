@@ -1,6 +1,9 @@
 package dev.sqlverdict.postgres.access;
 
 import com.google.common.primitives.Longs;
+import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.ColumnStatistics;
+import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.IndexKinds;
@@ -27,6 +30,15 @@ public final class PostgresIndexKinds implements IndexKinds {
     private static final Kind ADDRESSES = new Kind("gist", "inet_ops", null, null);
     private static final Kind TEXT_PREFIXES = new Kind(IndexDefinition.BTREE, "text_pattern_ops", null, null);
     private static final Kind CHAR_PREFIXES = new Kind(IndexDefinition.BTREE, "bpchar_pattern_ops", null, null);
+
+    /**
+     * An insert into a hash index walks every page that holds its value, at about 400 entries a page. Text with a value in more rows
+     * than this gets a radix tree.
+     */
+    private static final int FEW_REPEATS = 100;
+
+    /** Where there is no other kind, a hash index is still proposed up to this many rows for one value. */
+    private static final int MAX_HASH_REPEATS = 10_000;
 
     /** A range of blocks is read whole, so a table gets about this many, within the limits below. */
     private static final long BLOCK_RANGES = 1000;
@@ -94,14 +106,34 @@ public final class PostgresIndexKinds implements IndexKinds {
         if (condition.is(Condition.Kind.PREFIX)) {
             return first(table, key, RADIX_TREE).or(() -> trigrams(table, key, "gin"));
         }
-        // A hash index is sized for all rows of its table, however few have a value. A radix tree compares bytes.
-        boolean sparseText = key.column()
-                .flatMap(table::column)
-                .filter(column -> column.isMostlyNull() && column.collation() == null && key.collation() == null)
-                .filter(column ->
-                        Set.of("text", "varchar").contains(column.type().base()))
-                .isPresent();
-        return first(table, key, sparseText ? RADIX_TREE : HASH);
+        List<Column> columns = condition.columns().stream().flatMap(name -> table.column(name).stream()).toList();
+        double repeats = table.rows()
+                * columns.stream().mapToDouble(PostgresIndexKinds::commonestShare).max().orElse(0);
+        // A hash index is sized for all rows of its table, however few have a value.
+        boolean sparse = key.column().flatMap(table::column).filter(Column::isMostlyNull).isPresent();
+        // The statistics of a document say nothing of how often one of its fields repeats.
+        boolean field = key.column().isEmpty() && columns.stream().anyMatch(PostgresIndexKinds::isDocument);
+        boolean bytewise = key.collation() == null && columns.stream().allMatch(PostgresIndexKinds::comparesBytes);
+        return first(table, key, RADIX_TREE)
+                .filter(tree -> bytewise && (sparse || field || repeats > FEW_REPEATS))
+                .or(() -> first(table, key, HASH).filter(hash -> repeats <= MAX_HASH_REPEATS));
+    }
+
+    private static double commonestShare(Column column) {
+        ColumnStatistics statistics = column.statistics();
+        return statistics == null || statistics.common().isEmpty() || isDocument(column)
+                ? 0
+                : statistics.common().get(0).share();
+    }
+
+    private static boolean isDocument(Column column) {
+        return column.type().family() == DataType.Family.JSON;
+    }
+
+    /** As a radix tree does, and citext does not. */
+    private static boolean comparesBytes(Column column) {
+        return isDocument(column)
+                || (column.collation() == null && Set.of("text", "varchar").contains(column.type().base()));
     }
 
     @Override

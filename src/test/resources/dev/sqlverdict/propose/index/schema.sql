@@ -29,6 +29,10 @@ SELECT g, jsonb_build_object('owner', 'o' || g % 2000, 'k' || g % 500, 1), ARRAY
        int4range(g, g + 3), point(g % 100, g / 100), repeat(md5(g::text), 8)
 FROM generate_series(1, 10000) g;
 
+CREATE TABLE page_views AS
+SELECT g AS id, path, convert_to(path, 'UTF8') AS digest
+FROM generate_series(1, 20000) g, concat('/', CASE WHEN g % 4 = 3 THEN 'p/' || g END) path;
+
 CREATE TABLE logs (at timestamp NOT NULL, shuffled int NOT NULL, line text NOT NULL);
 INSERT INTO logs SELECT timestamp '2024-01-01' + g * interval '1 minute', abs(hashint4(g)) % 100000, 'line' FROM generate_series(1, 120000) g;
 
