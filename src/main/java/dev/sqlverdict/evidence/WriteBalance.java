@@ -122,7 +122,9 @@ public record WriteBalance(WriteCost cost, double costMillis, double gainMillis,
                         cost,
                         String.format(Locale.ROOT, "%,d for each call", ASSUMED_WRITES_PER_CALL),
                         ASSUMED_WRITES_PER_CALL * millisPerWrite,
-                        uses.stream().mapToDouble(use -> Math.max(0, use.savedMillis())).sum());
+                        uses.stream()
+                                .mapToDouble(use -> Math.max(0, use.savedMillis()))
+                                .sum());
     }
 
     private static WriteBalance assuming(WriteCost cost, String writes, double costMillis, double gainMillis) {

@@ -21,7 +21,7 @@ public final class LoggedTimeZone {
             .build(CacheLoader.from(SessionSettings::new));
     private @Nullable Map<String, String> shared;
 
-    /** @param connection its name, which is empty if the log does not tell connections apart */
+    /** Takes the log's next statement. The connection's name is empty if the log does not tell connections apart. */
     public void follow(Supplier<String> connection, String sql) {
         if (shared != null && shared.isEmpty()) {
             return;
@@ -32,7 +32,8 @@ public final class LoggedTimeZone {
             Phrase statement = Phrase.of(sql);
             if (session.follow(statement)
                     || statement.isEmpty()
-                    || (Envelope.isUtility(Lexer.code(sql)) && !statement.token(0).isAny("call", "execute", "declare"))) {
+                    || (Envelope.isUtility(Lexer.code(sql))
+                            && !statement.token(0).isAny("call", "execute", "declare"))) {
                 return;
             }
         } catch (Failure unbalanced) {

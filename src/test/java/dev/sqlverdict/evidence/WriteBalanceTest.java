@@ -46,10 +46,12 @@ class WriteBalanceTest {
         WriteBalance.Use slow = new WriteBalance.Use(1, 80, false, Set.of());
 
         assertThat(onReplica(slow).isUndecided()).isFalse();
-        assertThat(onReplica(slow).sentence()).endsWith("at 10,000 for each call it would have cost 30 ms and saved 80 ms");
+        assertThat(onReplica(slow).sentence())
+                .endsWith("at 10,000 for each call it would have cost 30 ms and saved 80 ms");
         assertThat(onReplica(READ).isUndecided()).isTrue();
         // Beside weights, a weight of 1 means that the query is rare.
-        assertThat(onReplica(slow, new WriteBalance.Use(500, 0, true, Set.of())).isUndecided()).isTrue();
+        assertThat(onReplica(slow, new WriteBalance.Use(500, 0, true, Set.of())).isUndecided())
+                .isTrue();
     }
 
     private static WriteBalance onReplica(WriteBalance.Use... uses) {

@@ -106,11 +106,17 @@ public final class PostgresIndexKinds implements IndexKinds {
         if (condition.is(Condition.Kind.PREFIX)) {
             return first(table, key, RADIX_TREE).or(() -> trigrams(table, key, "gin"));
         }
-        List<Column> columns = condition.columns().stream().flatMap(name -> table.column(name).stream()).toList();
+        List<Column> columns = condition.columns().stream()
+                .flatMap(name -> table.column(name).stream())
+                .toList();
         double repeats = table.rows()
-                * columns.stream().mapToDouble(PostgresIndexKinds::commonestShare).max().orElse(0);
+                * columns.stream()
+                        .mapToDouble(PostgresIndexKinds::commonestShare)
+                        .max()
+                        .orElse(0);
         // A hash index is sized for all rows of its table, however few have a value.
-        boolean sparse = key.column().flatMap(table::column).filter(Column::isMostlyNull).isPresent();
+        boolean sparse =
+                key.column().flatMap(table::column).filter(Column::isMostlyNull).isPresent();
         // The statistics of a document say nothing of how often one of its fields repeats.
         boolean field = key.column().isEmpty() && columns.stream().anyMatch(PostgresIndexKinds::isDocument);
         boolean bytewise = key.collation() == null && columns.stream().allMatch(PostgresIndexKinds::comparesBytes);
@@ -133,7 +139,8 @@ public final class PostgresIndexKinds implements IndexKinds {
     /** As a radix tree does, and citext does not. */
     private static boolean comparesBytes(Column column) {
         return isDocument(column)
-                || (column.collation() == null && Set.of("text", "varchar").contains(column.type().base()));
+                || (column.collation() == null
+                        && Set.of("text", "varchar").contains(column.type().base()));
     }
 
     @Override

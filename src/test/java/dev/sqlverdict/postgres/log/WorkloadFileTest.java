@@ -53,7 +53,8 @@ class WorkloadFileTest {
         String set = "2026-01-01 10:00:00.000 UTC [%d] app@shop LOG:  statement: %s\n";
         String first = set.formatted(11, "SET SESSION timezone TO 'UTC'");
 
-        assertThat(read(first + set.formatted(12, "SELECT set_config('TimeZone', 'UTC', false)") + LOG).settings())
+        assertThat(read(first + set.formatted(12, "SELECT set_config('TimeZone', 'UTC', false)") + LOG)
+                        .settings())
                 .isEqualTo(Map.of(Workload.TIME_ZONE, "UTC"));
         assertThat(List.of(
                         first + LOG,
