@@ -5,7 +5,7 @@ import dev.sqlverdict.report.Outcome;
 import dev.sqlverdict.report.Report;
 import dev.sqlverdict.report.Rollout;
 
-/** What the process exits with. */
+/** Defines the process's exit statuses. */
 final class ExitStatus {
     static final int DONE = 0;
     static final int REJECTED = 1;
@@ -14,7 +14,7 @@ final class ExitStatus {
 
     private ExitStatus() {}
 
-    /** One skipped statement never fails a workload, but with none left there was no work to do. */
+    /** A skipped statement does not fail a workload, unless all statements were skipped. */
     static int of(Report report) {
         if (report.queries().stream().allMatch(query -> query.outcome() == Outcome.SKIPPED)) {
             return FAILED;

@@ -6,19 +6,19 @@ import java.io.PrintWriter;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jline.utils.Signals;
 
-/** Turns the first Ctrl-C during the search into a deadline. Before the search, and the second time, it ends the process. */
+/** Makes the first Ctrl-C during the search act as a deadline. An earlier or a second Ctrl-C ends the process. */
 final class Interruption implements Deadline, AutoCloseable {
     private static final int INTERRUPTED = 130;
 
     private final Deadline deadline;
     private final AtomicBoolean pressed = new AtomicBoolean();
     private final Object previousHandler;
-    private volatile boolean heeded;
+    private volatile boolean searching;
 
     Interruption(Deadline deadline, PrintWriter errors) {
         this.deadline = deadline;
         this.previousHandler = Signals.register("INT", () -> {
-            if (!heeded || pressed.getAndSet(true)) {
+            if (!searching || pressed.getAndSet(true)) {
                 System.exit(INTERRUPTED);
             }
             errors.println("\nConfirming the best result so far. Press Ctrl-C again to quit.");
@@ -28,7 +28,7 @@ final class Interruption implements Deadline, AutoCloseable {
     @Override
     public boolean passed(double share) {
         if (share > Baseline.SHARE_OF_THE_TIME) {
-            heeded = true;
+            searching = true;
         }
         return pressed.get() || deadline.passed(share);
     }

@@ -67,7 +67,7 @@ public final class Main {
 
     public static void main(String[] arguments) {
         PrintWriter errors = new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true);
-        // On Ctrl-C the sandbox goes while it is in use, and the errors that follow are no news.
+        // Ctrl-C destroys the sandbox while it is in use. Closing the stream hides the errors that follow.
         Runtime.getRuntime().addShutdownHook(new Thread(errors::close));
         System.exit(run(
                 System.getenv(), new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true), errors, arguments));
@@ -79,7 +79,7 @@ public final class Main {
         try {
             return dispatch(environment, output, errors, arguments);
         } catch (RuntimeException | Error crash) {
-            // Left to the JVM, it would exit with 1, which is a verdict.
+            // The JVM would exit with 1, which means that a change was rejected.
             return failed(crash, errors);
         }
     }
@@ -101,7 +101,7 @@ public final class Main {
                 .execute(arguments);
     }
 
-    /** Reading a command's options takes longer than all else in a start, so those that are not called get only their line of help. */
+    /** Parsing the commands' annotations dominates start-up, so a command that is not called gets only a help line. */
     private static CommandLine commandLine(Map<String, String> environment, List<String> arguments) {
         CommandLine root = new CommandLine(new Main(environment));
         for (Class<?> type : COMMANDS) {
@@ -155,7 +155,7 @@ public final class Main {
         return ExitStatus.FAILED;
     }
 
-    /** An address given in the wrong place is quoted back as an unknown argument or a missing file. */
+    /** Masks passwords, since an error may quote a misplaced URL as an unknown argument or a missing file. */
     private static String withoutSecrets(@Nullable String message) {
         return String.valueOf(message)
                 .replaceAll("(:/+[^:/@\\s]*:)\\S*@", "$1***@")

@@ -92,7 +92,7 @@ final class McpCommand extends Subcommand {
 
     private void serveStreams(Assistance assistance) {
         PrintStream protocol = System.out;
-        // Whatever a library prints must not come between the messages.
+        // Anything that a library prints to standard output would corrupt the protocol.
         System.setOut(System.err);
         log("serving MCP on standard input and output");
         StdioServer.serve(assistance, System.in, protocol);

@@ -21,14 +21,14 @@ import picocli.CommandLine.IDefaultValueProvider;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Defaults for options, from a file that a project keeps beside its queries. The command line overrides them. */
+/** Reads option defaults from a file that a project keeps beside its queries. The command line overrides them. */
 final class ProjectSettings implements IDefaultValueProvider {
     private static final String NAME = "sqlverdict.properties";
     private static final String VARIABLE = "SQLVERDICT_SETTINGS";
     private static final Set<String> COMMANDS =
             ImmutableSet.of("tune", "verify", "compare", "snapshot", "check", "bench", "mcp");
 
-    /** The file comes with a checkout, so it cannot say what only the owner may: what data is copied, where it goes, and what program runs. */
+    /** The file comes with a checkout, so it may not choose what data is copied, where to, or what program runs. */
     private static final Set<String> OPTIONS = ImmutableSortedSet.of(
             "db",
             "out",
@@ -82,11 +82,10 @@ final class ProjectSettings implements IDefaultValueProvider {
                 // Text that is pasted from a page often has non-breaking spaces.
                 String name = CharMatcher.whitespace().trimFrom(key.toString());
                 String text = CharMatcher.whitespace().trimFrom(value.toString());
-                String fault = !isKnown(name)
-                        ? " cannot be set here, only " + String.join(", ", OPTIONS)
-                        : text.isEmpty() ? " has no value" : values.put(name, text) != null ? " is set twice" : null;
-                if (fault != null) {
-                    throw new Failure(file + ": " + name + fault);
+                if (!isKnown(name)) {
+                    throw new Failure(file + ": " + name + " cannot be set here, only " + String.join(", ", OPTIONS));
+                } else if (text.isEmpty() || values.put(name, text) != null) {
+                    throw new Failure(file + ": " + name + (text.isEmpty() ? " has no value" : " is set twice"));
                 }
                 return null;
             }

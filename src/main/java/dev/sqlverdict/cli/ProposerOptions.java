@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Who proposes, and on what terms. */
+/** Holds the options that choose the proposers and set their limits. */
 final class ProposerOptions {
     private static final int MODEL_ATTEMPTS = 2;
     private static final int AGENT_ATTEMPTS = 4;
@@ -125,7 +125,7 @@ final class ProposerOptions {
             paramLabel = "TEMPLATE",
             order = 41,
             description = "A shell command that reads a prompt and prints an answer (default: codex exec).")
-    private @Nullable String template;
+    private @Nullable String agentTemplate;
 
     @Option(
             names = "--agent-env",
@@ -133,7 +133,7 @@ final class ProposerOptions {
             split = ",",
             order = 42,
             description = "Pass this variable to the agent, such as its key.")
-    private List<String> passed = new ArrayList<>();
+    private List<String> agentVariables = new ArrayList<>();
 
     @Option(
             names = "--agent-timeout",
@@ -157,14 +157,14 @@ final class ProposerOptions {
         return kinds.contains(Kind.rules);
     }
 
-    /** For a command whose whole purpose is to ask the models that it is given. */
+    /** Makes {@code --model} imply {@code --proposer model}, for a command whose purpose is to ask models. */
     void chooseNamedModels() {
         if (!models.isEmpty()) {
             kinds.add(Kind.model);
         }
     }
 
-    /** Refuses options that do not fit together. Nothing is sent yet. */
+    /** Sets up the chosen models and agent without sending anything. Refuses options that do not fit together. */
     List<Consultant> consultants(Map<String, String> environment, BooleanSupplier timeIsUp, Progress progress) {
         check(progress);
         int modelCount = kinds.contains(Kind.model) ? models.size() : 0;
@@ -184,7 +184,7 @@ final class ProposerOptions {
                     Objects.requireNonNullElse(attempts, MODEL_ATTEMPTS)));
         }
         if (kinds.contains(Kind.agent)) {
-            AgentCommand command = AgentCommand.of(template, passed, environment);
+            AgentCommand command = AgentCommand.of(agentTemplate, agentVariables, environment);
             consultants.add(new Consultant(
                     command.name(),
                     new Agent(command, permission(command, progress), new Patience(agentTimeout, timeIsUp)),
@@ -199,7 +199,7 @@ final class ProposerOptions {
         return consultants;
     }
 
-    /** Needs no model, key or permission. */
+    /** Returns the prompts that would be sent. This needs no model, key or permission. */
     String prompts(OpenTask task, Goal goal, boolean afterRules) {
         List<Manner> manners = new ArrayList<>();
         if (kinds.contains(Kind.model) || !kinds.contains(Kind.agent)) {
@@ -223,7 +223,7 @@ final class ProposerOptions {
         } else if (!kinds.contains(Kind.model) && !(models.isEmpty() && urls.isEmpty())) {
             progress.warn("no model is asked without --proposer rules,model");
         }
-        if (!kinds.contains(Kind.agent) && (template != null || permission != null)) {
+        if (!kinds.contains(Kind.agent) && (agentTemplate != null || permission != null)) {
             progress.warn("no agent is started without --proposer rules,agent");
         }
         if (maxOutputTokens < 1 || maxTokens < 1 || (attempts != null && attempts < 1)) {

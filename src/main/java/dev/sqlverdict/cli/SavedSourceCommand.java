@@ -18,7 +18,6 @@ import picocli.CommandLine.Parameters;
         description = "Save a source under a name, with the data that a sandbox may hold of it.",
         footer = {"", "Example:", "  sqlverdict source add shop postgresql://reader@db/shop --data shaped"})
 final class SavedSourceCommand extends Subcommand {
-    /** What the owner allows. */
     static final class Permission {
         @Option(
                 names = "--data",

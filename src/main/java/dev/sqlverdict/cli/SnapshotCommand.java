@@ -64,7 +64,7 @@ final class SnapshotCommand extends Subcommand {
     @Override
     public Integer call() {
         Target target = new Target(db, rung, 1, Place.local(null), role, Target.DEFAULT_TIMEOUT, environment());
-        Workload statements = workload.given() ? readable(workload.read(target)) : Workloads.text("");
+        Workload statements = workload.given() ? requireStatements(workload.read(target)) : Workloads.text("");
         OutputFiles.requireApart(
                 "--out", requireNonNull(out), ImmutableList.copyOf(Iterables.concat(workload.files(), target.files())));
         List<String> notes;
@@ -78,8 +78,8 @@ final class SnapshotCommand extends Subcommand {
         return ExitStatus.DONE;
     }
 
-    /** A snapshot that was meant for a workload is of no use without its plans and conditions. */
-    private static Workload readable(Workload workload) {
+    /** Refuses a workload without any query or write, since the snapshot would lack its plans and conditions. */
+    private static Workload requireStatements(Workload workload) {
         if (workload.statements().stream().noneMatch(statement -> Envelope.isQueryOrWrite(statement.sql()))) {
             throw new Failure(Stream.concat(
                             Stream.of("the workload holds no query or write, so no snapshot was written."),

@@ -34,8 +34,8 @@ abstract class SourceCommand extends TaskCommand {
         return target().files();
     }
 
-    /** At a terminal, asks for the rung where neither the call nor a saved source gives one. */
-    void offerRungs() {
+    /** At a terminal, asks for the rung if neither the options nor a saved source give one. */
+    void askForRungIfMissing() {
         Target target = target();
         if (target.rung() == null
                 && !target.isSnapshot()

@@ -36,7 +36,7 @@ abstract class TaskCommand extends Subcommand {
     /** The user's files, which the output must not replace. */
     abstract List<Path> inputs();
 
-    /** Those that make up the source, if it is a file. */
+    /** Returns the source's files, if the source is not a server. */
     List<Path> sourceFiles() {
         return List.of();
     }

@@ -8,11 +8,11 @@ import java.io.Console;
 import java.io.PrintWriter;
 import java.util.Map;
 
-/** The person at the keyboard, if there is one. */
+/** Detects an interactive terminal, and asks the user questions there. */
 final class Terminal {
     private Terminal() {}
 
-    /** From JDK 22 to 24 there is a console even without a terminal. The method that tells is missing before 22. */
+    /** JDK 22 to 24 have a console even without a terminal. {@code isTerminal} tells, but exists only since 22. */
     @SuppressWarnings("SystemConsoleNull")
     static boolean isPresent() {
         Console console = System.console();

@@ -85,13 +85,13 @@ final class TuneCommand extends SourceCommand {
     @Mixin
     private final ProposerOptions proposers = new ProposerOptions();
 
-    /** Prompts are printed without the report, so that what is on the screen is all that would be sent. */
+    /** With {@code --show-prompt}, prints only the prompts, so that the output is exactly what would be sent. */
     @Override
     public Integer call() {
         if (!proposers.showsPrompt()) {
             return super.call();
         }
-        offerRungs();
+        askForRungIfMissing();
         String prompts;
         try (ProgressDisplay progress = new ProgressDisplay(errors());
                 OpenTask task = sqlVerdict(progress).open("prompt", workload.read(target()), List.of())) {
@@ -103,7 +103,7 @@ final class TuneCommand extends SourceCommand {
 
     @Override
     Report run(Progress progress) {
-        offerRungs();
+        askForRungIfMissing();
         try (Interruption deadline = new Interruption(deadline(), errors())) {
             Goal goal = goal(deadline);
             BooleanSupplier timeIsUp =

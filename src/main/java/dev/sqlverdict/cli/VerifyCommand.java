@@ -71,7 +71,7 @@ final class VerifyCommand extends SourceCommand {
         } else if (proposal != null && (firstChangeset != null || !placeholders.isEmpty())) {
             throw new Failure("--placeholder and --from-changeset go with --migration");
         }
-        offerRungs();
+        askForRungIfMissing();
         SqlVerdict sqlVerdict = sqlVerdict(progress);
         Workload workload = Workloads.file(requireNonNull(file), target());
         return proposal != null

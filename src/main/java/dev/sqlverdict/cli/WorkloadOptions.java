@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The three ways to give a workload. */
+/** Reads the workload from a file, from {@code -c} or from pg_stat_statements. */
 final class WorkloadOptions {
     @Parameters(
             paramLabel = "QUERIES.sql | LOG",

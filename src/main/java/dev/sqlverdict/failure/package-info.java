@@ -1,4 +1,4 @@
-/** The one error that is meant for the user's eyes. */
+/** Defines the exception whose message is written for the user. */
 @NullMarked
 package dev.sqlverdict.failure;
 

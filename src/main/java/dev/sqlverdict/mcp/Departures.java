@@ -19,19 +19,19 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** Notices that an HTTP client has gone: it ends its session, or its listening stream breaks and it is not heard of again. */
+/** Detects that an HTTP client has left: it ended its session, or its event stream broke and it did not return. */
 final class Departures extends HttpFilter {
     private static final long serialVersionUID = 1;
 
-    private final transient Consumer<String> gone;
+    private final transient Consumer<String> onDisconnect;
     private final Duration grace;
     private final transient Multiset<String> listening = ConcurrentHashMultiset.create();
 
-    /** For each session whose stream has broken, the mark of that break. */
-    private final transient Map<String, Object> missing = new ConcurrentHashMap<>();
+    /** Identifies the latest break of each session's stream, so that an earlier break's timer does nothing. */
+    private final transient Map<String, Object> latestBreaks = new ConcurrentHashMap<>();
 
-    Departures(Consumer<String> gone, Duration grace) {
-        this.gone = gone;
+    Departures(Consumer<String> onDisconnect, Duration grace) {
+        this.onDisconnect = onDisconnect;
         this.grace = grace;
     }
 
@@ -39,29 +39,29 @@ final class Departures extends HttpFilter {
     protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
         String session = Strings.nullToEmpty(request.getHeader(HttpHeaders.MCP_SESSION_ID));
-        missing.remove(session);
+        latestBreaks.remove(session);
         chain.doFilter(request, response);
         if (request.getMethod().equals("DELETE") && response.getStatus() == HttpServletResponse.SC_OK) {
-            gone.accept(session);
+            onDisconnect.accept(session);
         } else if (request.getMethod().equals("GET") && request.isAsyncStarted()) {
             listening.add(session);
-            request.getAsyncContext().addListener(onEnd(() -> broke(session)));
+            request.getAsyncContext().addListener(onEnd(() -> streamBroke(session)));
         }
     }
 
-    private void broke(String session) {
+    private void streamBroke(String session) {
         listening.remove(session);
         Object mark = new Object();
-        missing.put(session, mark);
+        latestBreaks.put(session, mark);
         CompletableFuture.delayedExecutor(grace.toMillis(), TimeUnit.MILLISECONDS)
                 .execute(() -> {
-                    if (missing.remove(session, mark) && !listening.contains(session)) {
-                        gone.accept(session);
+                    if (latestBreaks.remove(session, mark) && !listening.contains(session)) {
+                        onDisconnect.accept(session);
                     }
                 });
     }
 
-    /** A time-out and an error are followed by completion. */
+    /** Listens only for completion, which also follows a timeout or an error. */
     private static AsyncListener onEnd(Runnable work) {
         return new AsyncListener() {
             @Override

@@ -15,8 +15,9 @@ import reactor.core.publisher.Mono;
 
 /** Serves one client over a pair of streams. */
 public final class StdioServer {
-    /** Tells when the SDK has stopped reading, and lets threads send in turn, which the SDK's queue needs. */
-    private record Watched(McpServerTransport transport, CountDownLatch closed) implements McpServerTransport {
+    /** Signals when the SDK stops reading, and serializes sends, since the SDK's queue refuses concurrent ones. */
+    private record SerializedTransport(McpServerTransport transport, CountDownLatch closed)
+            implements McpServerTransport {
         @Override
         public Mono<Void> sendMessage(JSONRPCMessage message) {
             return Mono.defer(() -> {
@@ -45,13 +46,13 @@ public final class StdioServer {
 
     private StdioServer() {}
 
-    /** Returns when the input ends, or holds a line that is no message. */
+    /** Serves until the input ends or holds a line that is not JSON-RPC. */
     public static void serve(Assistance assistance, InputStream input, OutputStream output) {
         CountDownLatch closed = new CountDownLatch(1);
         new Tools(assistance).serve(McpServer.sync(new StdioServerTransportProvider(Tools.MAPPER, input, output) {
             @Override
             public void setSessionFactory(McpServerSession.Factory factory) {
-                super.setSessionFactory(transport -> factory.create(new Watched(transport, closed)));
+                super.setSessionFactory(transport -> factory.create(new SerializedTransport(transport, closed)));
             }
         }));
         Uninterruptibles.awaitUninterruptibly(closed);

@@ -11,7 +11,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.security.MessageDigest;
 
-/** Lets no request in that lacks the bearer token. */
+/** Rejects each request that lacks the bearer token. */
 final class TokenCheck extends HttpFilter {
     private static final long serialVersionUID = 1;
     private static final String SCHEME = "Bearer ";

@@ -31,17 +31,17 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Joins the tools of {@code tools.json} to their work. The SDK has checked the arguments against the schemas. */
+/** Dispatches calls of the tools in {@code tools.json}. The SDK has already checked the arguments' schemas. */
 final class Tools {
     private static final ObjectMapper JSON = new ObjectMapper();
     static final McpJsonMapper MAPPER = new JacksonMcpJsonMapper(JSON);
 
-    /** Well within the minute after which clients commonly give up. */
+    /** The default wait stays well below the minute after which clients commonly give up. */
     private static final int WAIT_SECONDS = 25;
 
     private static final int TUNE_SECONDS = 120;
 
-    /** The caller's own mistake, which a schema that every client accepts cannot express. */
+    /** Reports a mistake in the arguments that JSON Schema, as far as all clients support it, cannot rule out. */
     private static final class WrongArguments extends Failure {
         private static final long serialVersionUID = 1;
 

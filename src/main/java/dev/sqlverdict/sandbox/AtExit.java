@@ -1,6 +1,6 @@
 package dev.sqlverdict.sandbox;
 
-/** Work for when the process is told to end, as by Ctrl-C. */
+/** A shutdown hook: runs work when the process is told to end, as by Ctrl-C. */
 public final class AtExit {
     private final Thread hook;
 
@@ -9,7 +9,7 @@ public final class AtExit {
         Runtime.getRuntime().addShutdownHook(hook);
     }
 
-    /** Returns false if it is too late: the process is ending, and the work is being done. */
+    /** Removes the hook. Returns false if the process is already ending, in which case the work runs anyway. */
     public boolean cancel() {
         try {
             Runtime.getRuntime().removeShutdownHook(hook);

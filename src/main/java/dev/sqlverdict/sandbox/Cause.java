@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Why a task failed, in words that may be kept for good. */
+/** Describes why a task failed, without values or passwords, so that the ledger can keep the text. */
 final class Cause {
-    /** Errors of connections, logins, grants, locks and resources, whose messages quote neither rows nor statements. */
+    /** SQLSTATEs for connections, logins, grants, locks and resources. Their messages quote no rows or statements. */
     private static final List<String> HARMLESS_STATES = List.of("08", "28", "3D", "42501", "53", "55", "57", "58");
 
     private Cause() {}
 
-    /** A database's or a library's message may quote a value or a password, so only what leads up to it stays. */
+    /** A database's or a library's message may quote a value or a password, so only our own prefix is kept. */
     static String of(RuntimeException failure) {
         if (!(failure instanceof Failure own)) {
             return "an internal error, " + failure.getClass().getName();

@@ -11,7 +11,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 
-/** Where sqlverdict keeps its state. Each folder is made on first use, readable by its owner alone. */
+/** Locates sqlverdict's state on disk. Each folder is made on first use, readable by its owner alone. */
 public record Home(Path folder) {
     public Home {
         folder = folder.toAbsolutePath();
@@ -24,24 +24,24 @@ public record Home(Path folder) {
                 Path.of(chosen.isEmpty() ? ProjectDirectories.from("", "", "sqlverdict").dataLocalDir : chosen));
     }
 
-    /** Downloads, which tasks share. */
+    /** Returns the folder for downloads, which all tasks share. */
     public Path cache() {
         return privateFolder("cache");
     }
 
-    /** The folders of running tasks. */
+    /** Returns the parent of the running tasks' folders. */
     public Path tasks() {
         return privateFolder("tasks");
     }
 
-    /** Removes the folders that dead processes have left, here and where root's servers go. Returns how many. */
+    /** Removes the folders of dead processes, here and in the temporary folders. Returns how many it removed. */
     public int sweep() {
         int removed = 0;
         for (Path parent : Iterables.concat(List.of(tasks(), cache()), ScratchFolder.temporaryParents())) {
             try {
                 removed += ScratchFolder.sweep(parent, Files.getOwner(tasks()));
             } catch (IOException unlistable) {
-                // Some systems hide what the temporary folder holds. The others are still worth a look.
+                // Some systems forbid listing the temporary folder. The other folders are still swept.
             }
         }
         return removed;

@@ -9,9 +9,9 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The saved sources, and the record of each task. Each method throws {@link Failure} if the file is damaged or stays locked. */
+/** Stores saved sources and task records. Each method throws {@link Failure} if the file is damaged or stays locked. */
 public final class Ledger {
-    /** The one file of a task that failed: a line that says why. */
+    /** The only file of a failed task. It holds one line with the cause. */
     public static final String CAUSE = "cause.txt";
 
     public enum State {
@@ -28,19 +28,19 @@ public final class Ledger {
     }
 
     /**
-     * What a task is booked as.
+     * Says what a task does, and on which source.
      *
      * @param source a saved source's name, or an address without a password
      */
     public record Booking(String command, String source, Rung rung) {}
 
-    /** A task, with the seconds for which its sandbox existed: if it was killed, up to its last heartbeat. */
+    /** A task's record. The seconds are its sandbox's lifetime, up to the last heartbeat if it was killed. */
     public record Entry(long id, Booking booking, State state, Instant started, double seconds) {}
 
-    /** A task that has ended, and whose copy may still be on the user's server. */
+    /** A task that has ended, but whose sandbox may still be on the user's server. */
     public record Leftover(long task, String server) {}
 
-    /** Repeats the condition of an index, which keeps clean-up quick in a long ledger. */
+    /** Repeats the predicate of a partial index, which keeps clean-up quick in a long ledger. */
     private static final String UNSETTLED = " FROM tasks WHERE (state = 'running' OR server IS NOT NULL) AND ";
 
     private final Home home;
@@ -75,7 +75,7 @@ public final class Ledger {
         file.change("DELETE FROM sources WHERE name = ?", name);
     }
 
-    /** Oldest first. */
+    /** Returns all tasks, oldest first. */
     public List<Entry> tasks() {
         markKilled();
         return file.query(
@@ -106,7 +106,7 @@ public final class Ledger {
                 row -> new Leftover(row.getLong(1), row.getString(2)));
     }
 
-    /** Notes the server on which a task's copy may be; null once it is gone. */
+    /** Records the server that may hold a task's sandbox. Pass null once the sandbox is gone. */
     public void place(long task, @Nullable String server) {
         file.change("UPDATE tasks SET server = ? WHERE id = ?", server, task);
     }
@@ -132,7 +132,7 @@ public final class Ledger {
                 task);
     }
 
-    void keep(long task, String name, String content) {
+    void storeFile(long task, String name, String content) {
         file.change("INSERT INTO files VALUES (?, ?, ?)", task, name, content);
     }
 

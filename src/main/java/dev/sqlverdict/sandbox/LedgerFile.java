@@ -22,10 +22,10 @@ import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteJDBCLoader;
 
-/** The ledger's SQLite file. Each use is one transaction on a connection of its own, so any thread and process may make one. */
+/** Runs SQL on the ledger's file. Each call has its own connection and transaction, so concurrent use is safe. */
 final class LedgerFile {
     private static final int FORMAT = 1;
-    private static final int PATIENCE_MILLIS = 30_000;
+    private static final int BUSY_TIMEOUT_MILLIS = 30_000;
     private static boolean driverLoaded;
 
     @FunctionalInterface
@@ -67,10 +67,10 @@ final class LedgerFile {
         try {
             Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         } catch (FileAlreadyExistsException usual) {
-            // SQLite would make it readable by all.
+            // The file is created here only because SQLite would make it readable by all.
         }
         SQLiteConfig config = new SQLiteConfig();
-        config.setBusyTimeout(PATIENCE_MILLIS);
+        config.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
         Connection connection = config.createConnection("jdbc:sqlite:" + file.toUri());
         try (Statement statement = connection.createStatement()) {
             if (format(statement) == 0) {
@@ -96,12 +96,12 @@ final class LedgerFile {
         }
     }
 
-    /** The driver unpacks its library into the temporary folder, where each killed process would leave a megabyte for good. */
+    /** Unpacks the driver's library into a scratch folder. In /tmp, each killed process would leave a megabyte. */
     private static synchronized void loadDriver(Home home) throws SQLException {
         if (driverLoaded) {
             return;
         }
-        // It would print each failure with a stack trace.
+        // The driver would print each failure with a stack trace.
         Logger log = Logger.getLogger("org.sqlite");
         log.setLevel(Level.OFF);
         try (ScratchFolder folder = ScratchFolder.create(home.tasks())) {
@@ -120,7 +120,7 @@ final class LedgerFile {
     private static String cause(Exception exception) {
         int code = exception instanceof SQLException sql ? sql.getErrorCode() : 0;
         return switch (SQLiteErrorCode.getErrorCode(code)) {
-            case SQLITE_BUSY -> "another program has kept it locked for " + PATIENCE_MILLIS / 1000 + " s";
+            case SQLITE_BUSY -> "another program has kept it locked for " + BUSY_TIMEOUT_MILLIS / 1000 + " s";
             case SQLITE_FULL -> "the disk is full";
             case SQLITE_NOTADB, SQLITE_CORRUPT ->
                 "it is damaged; move it away to start a new one, and add the saved sources again";

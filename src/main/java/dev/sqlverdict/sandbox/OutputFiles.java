@@ -13,7 +13,7 @@ import java.util.List;
 public final class OutputFiles {
     private OutputFiles() {}
 
-    /** Makes the folder and its missing parents. One that exists keeps its permissions. */
+    /** Makes the folder and its missing parents. A folder that exists keeps its permissions. */
     public static Path createFolder(Path folder) throws IOException {
         return Files.isDirectory(folder)
                 ? folder
@@ -35,7 +35,7 @@ public final class OutputFiles {
     /**
      * Throws a {@link Failure} if the output is one of the other files, under any name. Neither has to exist yet.
      *
-     * @param option the one that names the output
+     * @param option the command-line option that names the output
      */
     public static void requireApart(String option, Path output, List<Path> others) {
         try {

@@ -4,10 +4,10 @@ import dev.sqlverdict.failure.Failure;
 import java.util.Locale;
 
 /**
- * A source, and what its owner allows.
+ * Names a source, and records what its owner allows.
  *
- * @param address holds no password; a file's is its absolute path
- * @param rung the most that a copy or a snapshot may hold
+ * @param address a URL without a password, or a file's absolute path
+ * @param rung the most that a sandbox or a snapshot may hold
  */
 public record SavedSource(String name, String address, Rung rung, Exposure exposure) {
     /** Whether a model may see values from the source. */

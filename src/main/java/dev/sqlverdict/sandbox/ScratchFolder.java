@@ -24,15 +24,15 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An owner-only folder that lasts no longer than this process. A watcher removes it; should the watcher die too, as in
- * a power cut, the next folder made beside it does. A lock on a file inside tells a live folder from a dead one.
+ * An owner-only folder that lasts no longer than this process. A {@link Watcher} removes it. If that dies too, as in a
+ * power cut, the next {@link #create} in the same parent does. A lock file tells a live folder from a dead one.
  */
 public final class ScratchFolder implements AutoCloseable {
     private static final String PREFIX = "sqlverdict-";
     private static final Pattern NAME = Pattern.compile(PREFIX + "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
     private static final String LOCK = "lock";
 
-    /** This process's folders by name. A sweep must not even open their locks: closing any handle frees a POSIX lock. */
+    /** Our open folders by name. A sweep must not open their lock files: closing any handle frees a POSIX lock. */
     private static final Map<String, ScratchFolder> OPEN = new ConcurrentHashMap<>();
 
     private final Path path;
@@ -48,7 +48,7 @@ public final class ScratchFolder implements AutoCloseable {
     /** Makes a folder in the parent, and removes this user's dead ones there. */
     public static synchronized ScratchFolder create(Path parent) {
         try {
-            ScratchFolder folder = claim(parent.toAbsolutePath());
+            ScratchFolder folder = createLocked(parent.toAbsolutePath());
             OPEN.put(folder.name(), folder);
             sweep(parent, Files.getOwner(folder.path));
             return folder;
@@ -57,7 +57,7 @@ public final class ScratchFolder implements AutoCloseable {
         }
     }
 
-    /** Where a folder goes that another user must be able to enter, best first. */
+    /** Lists the places, best first, for a folder that another user must be able to enter. */
     public static List<Path> temporaryParents() {
         return Stream.of(System.getenv("TMPDIR"), "/var/tmp", "/tmp")
                 .filter(Objects::nonNull)
@@ -70,7 +70,7 @@ public final class ScratchFolder implements AutoCloseable {
         return path;
     }
 
-    /** Any thread may call it, any number of times. */
+    /** Removes the folder. Any thread may call it, any number of times. */
     @Override
     public void close() {
         watcher.close();
@@ -82,8 +82,8 @@ public final class ScratchFolder implements AutoCloseable {
         return path.getFileName().toString();
     }
 
-    /** Another process's sweep can take a folder between its making and its locking; then this makes another. */
-    private static ScratchFolder claim(Path parent) throws IOException {
+    /** Makes and locks a folder. It retries if another process's sweep removes the folder before it is locked. */
+    private static ScratchFolder createLocked(Path parent) throws IOException {
         while (true) {
             Path path = parent.resolve(PREFIX + UUID.randomUUID());
             Watcher watcher = Watcher.start(
@@ -105,7 +105,7 @@ public final class ScratchFolder implements AutoCloseable {
         }
     }
 
-    /** Null if another process holds the folder, or has removed it. */
+    /** Locks the folder. Returns null if another process holds it or has removed it. */
     private static @Nullable FileChannel tryLock(Path folder) throws IOException {
         Path file = folder.resolve(LOCK);
         FileChannel channel;

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class SnapshotFile {
     public static final int FORMAT = 1;
 
-    /** What the snapshots of all engines have. */
+    /** The fields that the snapshots of all engines share. */
     @com.fasterxml.jackson.annotation.JsonIgnoreProperties(ignoreUnknown = true)
     private record Heading(Rung rung, String engine) {}
 
@@ -63,11 +63,7 @@ public final class SnapshotFile {
         return packed.toByteArray();
     }
 
-    /**
-     * The rung that was asked for, or else the one that the snapshot holds.
-     *
-     * @throws Failure if it holds less
-     */
+    /** Returns the wanted rung, or else the snapshot's. Throws {@link Failure} if the snapshot's is lower. */
     public static Rung rung(Path file, @Nullable Rung wanted) {
         Rung held = read(file, Heading.class).rung();
         if (wanted != null && wanted.compareTo(held) > 0) {
@@ -76,7 +72,7 @@ public final class SnapshotFile {
         return wanted == null ? held : wanted;
     }
 
-    /** Empty for PostgreSQL, whose snapshots name none. */
+    /** Returns the engine's name. It is empty for PostgreSQL, whose snapshots name none. */
     public static String engine(Path file) {
         return read(file, Heading.class).engine();
     }

@@ -34,11 +34,11 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** How records become JSON: in snake case, with names as SQL, and without the fields that are empty, zero or false. */
+/** Maps records to JSON: in snake case, with names as SQL, and without fields that are empty, zero or false. */
 final class SnapshotJson {
     static final JsonMapper MAPPER = JsonMapper.builder()
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-            .annotationIntrospector(new Omissions())
+            .annotationIntrospector(new OmittedFields())
             .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
             .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
             .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
@@ -46,8 +46,8 @@ final class SnapshotJson {
             .enable(SerializationFeature.INDENT_OUTPUT, SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
             .defaultPrettyPrinter(new DefaultPrettyPrinter(
                             Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER))
-                    .withArrayIndenter(new Details())
-                    .withObjectIndenter(new Details()))
+                    .withArrayIndenter(new CompactIndenter())
+                    .withObjectIndenter(new CompactIndenter()))
             .addModule(new SimpleModule()
                     .addSerializer(Instant.class, ToStringSerializer.instance)
                     .addDeserializer(Instant.class, fromText(Instant::parse))
@@ -61,8 +61,8 @@ final class SnapshotJson {
                     }))
             .build();
 
-    /** Keeps each deep item of a list, such as a column or a link, on one line. */
-    private static final class Details extends DefaultIndenter {
+    /** Keeps each deeply nested list item, such as a column or a dependency, on one line. */
+    private static final class CompactIndenter extends DefaultIndenter {
         private static final long serialVersionUID = 1;
         private static final int DEPTH = 7;
 
@@ -80,8 +80,8 @@ final class SnapshotJson {
         }
     }
 
-    /** A missing field is null only where its component may be. Otherwise it is empty, or an error. */
-    private static final class Omissions extends JacksonAnnotationIntrospector {
+    /** Reads a missing field as null only if its component is nullable. Otherwise it is empty, or an error. */
+    private static final class OmittedFields extends JacksonAnnotationIntrospector {
         private static final long serialVersionUID = 1;
 
         @Override

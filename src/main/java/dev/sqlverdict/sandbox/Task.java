@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** One piece of work on one source, booked in the ledger. Its folder is gone after {@link #close()}, Ctrl-C and {@code kill -9}. */
+/** One job on one source, recorded in the ledger. Its folder is removed on close, Ctrl-C and {@code kill -9}. */
 public final class Task implements AutoCloseable {
     private static final int HEARTBEAT_SECONDS = 1;
 
@@ -18,7 +18,7 @@ public final class Task implements AutoCloseable {
     private final ScratchFolder folder;
     private final long id;
     private final Stopwatch stopwatch = Stopwatch.createStarted();
-    private final ScheduledExecutorService heart = Executors.newSingleThreadScheduledExecutor();
+    private final ScheduledExecutorService heartbeat = Executors.newSingleThreadScheduledExecutor();
     private final AtExit atExit;
     private final AtomicReference<@Nullable String> cause = new AtomicReference<>();
     private volatile boolean finished;
@@ -29,12 +29,12 @@ public final class Task implements AutoCloseable {
         this.ledger = ledger;
         this.folder = folder;
         this.id = id;
-        atExit = new AtExit(() -> book(Ledger.State.CANCELLED));
-        heart.scheduleWithFixedDelay(
-                () -> book(Ledger.State.RUNNING), HEARTBEAT_SECONDS, HEARTBEAT_SECONDS, TimeUnit.SECONDS);
+        atExit = new AtExit(() -> recordState(Ledger.State.CANCELLED));
+        heartbeat.scheduleWithFixedDelay(
+                () -> recordState(Ledger.State.RUNNING), HEARTBEAT_SECONDS, HEARTBEAT_SECONDS, TimeUnit.SECONDS);
     }
 
-    /** Also removes the folders of dead tasks. */
+    /** Starts a task, and removes the folders of dead tasks. */
     public static Task start(Home home, Ledger.Booking booking) {
         Ledger ledger = new Ledger(home);
         ScratchFolder folder = ScratchFolder.create(home.tasks());
@@ -46,34 +46,34 @@ public final class Task implements AutoCloseable {
         }
     }
 
-    /** Readable by its owner alone. */
+    /** Returns the task's folder, which only its owner can read. */
     public Path folder() {
         return folder.path();
     }
 
-    /** To be called before anything is made on the user's server, and with null once all is gone. */
+    /** Records the user's server before anything is created there. Call it with null once all is removed. */
     public void place(@Nullable String server) {
         ledger.place(id, server);
     }
 
     /**
-     * Books the task as done, once its sandbox is gone, and keeps its scripts and report.
+     * Records the task as done, and stores its scripts and report. Call it once the sandbox is gone.
      *
-     * @throws Failure if the ledger cannot take them
+     * @throws Failure if the ledger cannot be written
      */
     public void finish(Map<String, String> files) {
-        heart.shutdown();
+        heartbeat.shutdown();
         finished = true;
         ledger.update(id, Ledger.State.DONE, stopwatch.elapsed());
-        files.forEach((name, content) -> ledger.keep(id, name, content));
+        files.forEach((name, content) -> ledger.storeFile(id, name, content));
     }
 
-    /** Has {@link #close()} book the task as cancelled, whatever fails afterwards. Any thread may call it. */
+    /** Makes {@link #close()} record the task as cancelled, whatever fails afterwards. Any thread may call it. */
     public void cancel() {
         cancelled = true;
     }
 
-    /** Has {@link #close()} keep the cause, without any value. The first one counts. */
+    /** Makes {@link #close()} store the cause, stripped of values. Only the first failure counts. */
     public void fail(RuntimeException failure) {
         cause.compareAndSet(null, Cause.of(failure));
     }
@@ -81,24 +81,24 @@ public final class Task implements AutoCloseable {
     /** A task that was neither finished nor cancelled counts as failed. */
     @Override
     public void close() {
-        heart.shutdown();
+        heartbeat.shutdown();
         if (atExit.cancel()) {
-            book(cancelled ? Ledger.State.CANCELLED : Ledger.State.FAILED);
+            recordState(cancelled ? Ledger.State.CANCELLED : Ledger.State.FAILED);
         }
         folder.close();
     }
 
-    private void book(Ledger.State state) {
+    private void recordState(Ledger.State state) {
         try {
             if (!finished) {
                 ledger.update(id, state, stopwatch.elapsed());
                 String why = cause.get();
                 if (state == Ledger.State.FAILED && why != null) {
-                    ledger.keep(id, Ledger.CAUSE, why);
+                    ledger.storeFile(id, Ledger.CAUSE, why);
                 }
             }
         } catch (Failure unwritable) {
-            // The work, or its own failure, matters more. At worst the task is later taken for killed.
+            // This must not hide the task's own result or failure. At worst the task is later listed as killed.
         }
     }
 }

@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 
 /**
- * A shell script that cleans up when its standard input closes. That is a pipe from this process, so it closes on
- * {@link #close()} and on any kind of death, {@code kill -9} too. Signals to this process's group leave the script running.
+ * Runs a shell script that cleans up when its standard input closes. That is a pipe from this process, so it closes on
+ * {@link #close()} and however this process dies, even by {@code kill -9}. Signals to our process group do not stop it.
  */
 public final class Watcher implements AutoCloseable {
     private static final String DETACH = """
@@ -28,7 +28,7 @@ public final class Watcher implements AutoCloseable {
     private static final Deque<Watcher> OPEN = new ConcurrentLinkedDeque<>();
 
     static {
-        // The scripts would clean up anyway. This has them finish before the user's prompt is back.
+        // The scripts would clean up anyway. The hook makes them finish before the user's prompt is back.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> OPEN.forEach(Watcher::close), "clean-up"));
     }
 
@@ -45,7 +45,7 @@ public final class Watcher implements AutoCloseable {
                 .toList();
     }
 
-    /** A command that inherits only what finds programs and libraries: the rest of the environment may hold passwords. */
+    /** Passes on only the variables that locate programs, libraries and locales. Others may hold passwords. */
     public static ProcessBuilder withoutSecrets(List<String> command) {
         ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(command));
         builder.environment().keySet().retainAll(INHERITED);

@@ -9,16 +9,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What an assistant is told, as named parts. Text gets in only through the privacy gate, or through {@link #putOwn}. */
+/** A tool call's result, as named fields. Text enters only through the privacy gate or {@link #putTrusted}. */
 public final class Answer {
     private final Map<String, Object> parts = new LinkedHashMap<>();
 
-    /** Holds only text, numbers, booleans, lists and maps. */
+    /** Returns the fields, whose values are only text, numbers, booleans, lists and maps. */
     public Map<String, Object> parts() {
         return Collections.unmodifiableMap(parts);
     }
 
-    /** Empty text is left out. */
+    /** Adds text that has passed the privacy gate, unless it is empty. */
     Answer put(@CompileTimeConstant String name, Disclosure text) {
         return text.isEmpty() ? this : with(name, text.text());
     }
@@ -35,7 +35,7 @@ public final class Answer {
         return with(name, count);
     }
 
-    /** To four significant digits. */
+    /** Rounds to four significant digits, and leaves out a number that is not finite. */
     Answer put(@CompileTimeConstant String name, double figure) {
         return Double.isFinite(figure) ? with(name, new BigDecimal(figure, new MathContext(4)).doubleValue()) : this;
     }
@@ -53,8 +53,8 @@ public final class Answer {
         return this;
     }
 
-    /** For text that the program or the owner made up, such as an id or a folder. Never for what came from a source. */
-    Answer putOwn(@CompileTimeConstant String name, String text) {
+    /** Adds text that bypasses the privacy gate, such as an id or a folder. It must never come from a source. */
+    Answer putTrusted(@CompileTimeConstant String name, String text) {
         return with(name, text);
     }
 

@@ -20,8 +20,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that assistants can ask for. Any thread may call it. What a method throws must pass {@link #explain} before an
- * assistant sees it.
+ * Implements the tools that an assistant can call. It is thread-safe. Pass any exception that a method throws through
+ * {@link #explain} before an assistant sees it.
  */
 public final class Assistance implements AutoCloseable {
     private static final int JOBS_KEPT = 500;
@@ -45,13 +45,14 @@ public final class Assistance implements AutoCloseable {
         List<Answer> sources = roster.sources().stream()
                 .map(OfferedSource::grant)
                 .map(grant -> new Answer()
-                        .putOwn("source", grant.id())
-                        .putOwn("label", Objects.requireNonNullElse(grant.name(), "the server's own source"))
+                        .putTrusted("source", grant.id())
+                        .putTrusted("label", Objects.requireNonNullElse(grant.name(), "the server's own source"))
                         .put("most_data", grant.rung())
                         .put("masked", !grant.open()))
                 .toList();
         List<Answer> tasks = roster.live(caller.session()).stream()
-                .map(task -> about(task).putOwn("source", task.source().grant().id()))
+                .map(task ->
+                        about(task).putTrusted("source", task.source().grant().id()))
                 .toList();
         return new Answer().put("sources", sources).put("open_tasks", tasks);
     }
@@ -61,7 +62,7 @@ public final class Assistance implements AutoCloseable {
         return start(caller, source, source.worker(), new Answer(), () -> source.slowQueries(offset));
     }
 
-    /** Without names, lists the objects. */
+    /** Describes the named objects of a source, or lists all its objects if no name is given. */
     public Answer describeSource(Caller caller, String sourceId, List<String> names, int offset) {
         OfferedSource source = roster.source(sourceId);
         return start(
@@ -69,22 +70,22 @@ public final class Assistance implements AutoCloseable {
                 source,
                 source.worker(),
                 new Answer(),
-                () -> source.structure(source.worker()).answer(names, offset));
+                () -> source.readStructure(source.worker()).answer(names, offset));
     }
 
-    /** As {@link #describeSource}, for what the sandbox holds, and with its sizes and statistics. */
+    /** Works like {@link #describeSource} on a task's sandbox, and adds sizes and statistics. */
     public Answer describeTask(Caller caller, String taskId, List<String> names, int offset) {
         return roster.task(caller.session(), taskId).sandbox().objects().answer(names, offset);
     }
 
-    /** Without a rung, the most that the owner allows. */
+    /** Starts a task. If the rung is null, the task gets the highest rung that the owner allows. */
     public Answer startTask(Caller caller, String sourceId, Subject subject, @Nullable Rung rung) {
         AssistedTask task = roster.add(caller.session(), roster.source(sourceId), rung);
         return start(caller, task, () -> task.open(subject));
     }
 
     public Answer baseline(Caller caller, String taskId) {
-        return work(caller, taskId, Sandbox::baseline);
+        return work(caller, taskId, Sandbox::measureBaseline);
     }
 
     public Answer storeScript(Caller caller, String taskId, String script) {
@@ -103,18 +104,18 @@ public final class Assistance implements AutoCloseable {
         return work(caller, taskId, sandbox -> sandbox.tune(time));
     }
 
-    /** Also of a task that has ended. */
+    /** Returns a task's report, even after the task has ended. */
     public Answer report(Caller caller, String taskId) {
         return roster.task(caller.session(), taskId).report();
     }
 
-    /** Lets the work that was asked for end first. */
+    /** Ends a task after its queued work is done. */
     public Answer finish(Caller caller, String taskId) {
         AssistedTask task = roster.task(caller.session(), taskId);
         return task.isLive() ? start(caller, task, () -> task.finish(AssistedTask.State.FINISHED)) : task.report();
     }
 
-    /** Returns once the sandbox is gone. */
+    /** Ends a task at once, and returns when its sandbox is gone. */
     public Answer cancel(Caller caller, String taskId) {
         AssistedTask task = roster.task(caller.session(), taskId);
         task.cancel(AssistedTask.State.CANCELLED);
@@ -126,8 +127,8 @@ public final class Assistance implements AutoCloseable {
         if (job == null || !job.session().equals(caller.session())) {
             throw new Declined("this connection has no such job");
         }
-        roster.permit(job.source());
-        job.worker().touch();
+        roster.requirePermission(job.source());
+        job.worker().resetIdleTime();
         return await(caller, job);
     }
 
@@ -136,7 +137,7 @@ public final class Assistance implements AutoCloseable {
         roster.live(session).forEach(task -> task.end(AssistedTask.State.DISCONNECTED));
     }
 
-    /** Why a call failed, in words that hold nothing of a source. The full cause goes to the log. */
+    /** Says why a call failed without revealing anything of a source. The full cause goes to the log. */
     public String explain(RuntimeException failure) {
         if (failure instanceof Declined declined) {
             return declined.getMessage();
@@ -176,14 +177,14 @@ public final class Assistance implements AutoCloseable {
         return await(caller, job);
     }
 
-    /** The owner may have changed their mind during the wait. */
+    /** Waits for a job, then checks the permission again: the owner may have changed it during the wait. */
     private Answer await(Caller caller, Job job) {
         Answer answer = job.await(caller);
-        roster.permit(job.source());
+        roster.requirePermission(job.source());
         return answer;
     }
 
     private static Answer about(AssistedTask task) {
-        return new Answer().putOwn("task", task.id());
+        return new Answer().putTrusted("task", task.id());
     }
 }

@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The life of an assistant's task. Opening and finishing are for its worker's thread, and the rest for any. */
+/** Holds the state of an assistant's task. It is thread-safe, but opening and finishing run on its worker's thread. */
 final class AssistedTask {
     private static final String COMMAND = "mcp";
 
@@ -42,9 +42,9 @@ final class AssistedTask {
     private final Target target;
     private final Worker worker;
     private final Results results;
-    private final Stopwatch existed = Stopwatch.createStarted();
+    private final Stopwatch sandboxAge = Stopwatch.createStarted();
     private volatile @Nullable Sandbox sandbox;
-    private volatile @Nullable Duration lasted;
+    private volatile @Nullable Duration sandboxLifetime;
     private volatile State state = State.COPYING;
 
     AssistedTask(String id, String session, OfferedSource source, Target target, Path out, Consumer<String> log) {
@@ -90,7 +90,7 @@ final class AssistedTask {
             OpenTask task = subject instanceof Subject.Written && !gate.isOpen()
                     ? sqlVerdict.openUnasked(COMMAND, workload)
                     : sqlVerdict.open(COMMAND, workload, List.of());
-            adopt(task);
+            attachSandbox(task);
             return new Answer()
                     .put("data", task.rung())
                     .put(
@@ -99,40 +99,42 @@ final class AssistedTask {
                                     .map(statement -> new Answer().put("query", gate.statementName(statement.name())))
                                     .toList());
         } catch (RuntimeException failure) {
-            leave(State.FAILED);
-            worker.retire();
-            release();
+            moveTo(State.FAILED);
+            worker.stopAcceptingWork();
+            destroySandbox();
             throw failure;
         }
     }
 
     Answer report() {
         return new Answer()
-                .putOwn("task", id)
+                .putTrusted("task", id)
                 .put("state", state)
                 .put("data", requireNonNull(target.rung()))
                 .put(
                         "sandbox_seconds",
-                        Objects.requireNonNullElse(lasted, existed.elapsed()).toMillis() / 1e3)
+                        Objects.requireNonNullElse(sandboxLifetime, sandboxAge.elapsed())
+                                        .toMillis()
+                                / 1e3)
                 .put("thresholds", Verdicts.thresholds())
                 .put("runs", results.runs());
     }
 
-    /** Destroys the sandbox, and books the task as done. */
+    /** Destroys the sandbox, and records the task as done in the ledger. */
     Answer finish(State why) {
         Sandbox open = sandbox;
-        if (open != null && leave(why)) {
-            worker.retire();
+        if (open != null && moveTo(why)) {
+            worker.stopAcceptingWork();
             try {
                 open.task().finish(results::files);
             } finally {
-                release();
+                destroySandbox();
             }
         }
         return report();
     }
 
-    /** Finishes the task if it rests, and else cancels it. */
+    /** Finishes the task if no work is running, and cancels it otherwise. */
     void end(State why) {
         if (isLive() && !worker.isBusy()) {
             try {
@@ -146,24 +148,24 @@ final class AssistedTask {
 
     /** Stops what is running and destroys the sandbox. */
     void cancel(State why) {
-        if (leave(why)) {
+        if (moveTo(why)) {
             worker.cancel();
-            release();
+            destroySandbox();
         }
     }
 
-    private void adopt(OpenTask task) {
+    private void attachSandbox(OpenTask task) {
         try {
             sandbox = new Sandbox(task, source, worker, results);
         } catch (RuntimeException failure) {
             task.close();
             throw failure;
         }
-        leave(State.READY);
+        moveTo(State.READY);
     }
 
-    /** Returns false if the task has ended already. */
-    private synchronized boolean leave(State next) {
+    /** Changes the state and returns true, unless the task has already ended. */
+    private synchronized boolean moveTo(State next) {
         boolean live = isLive();
         if (live) {
             state = next;
@@ -171,13 +173,13 @@ final class AssistedTask {
         return live;
     }
 
-    private synchronized void release() {
+    private synchronized void destroySandbox() {
         Sandbox open = sandbox;
         sandbox = null;
         if (open != null) {
             open.task().close();
         }
-        lasted = Objects.requireNonNullElse(lasted, existed.elapsed());
+        sandboxLifetime = Objects.requireNonNullElse(sandboxLifetime, sandboxAge.elapsed());
     }
 
     Sandbox sandbox() {

@@ -4,10 +4,10 @@ import java.time.Duration;
 import java.util.function.Consumer;
 
 /**
- * Who makes a call.
+ * Identifies the client that makes a tool call.
  *
- * @param session the connection, to which its tasks belong
- * @param patience how long the call waits for long work before it answers with a job to poll
- * @param progress hears, while the call waits, what is being done
+ * @param session the connection, which owns the tasks that it starts
+ * @param maxWait how long the call waits for long work before it answers with a job to poll
+ * @param progress receives status messages while the call waits
  */
-public record Caller(String session, Duration patience, Consumer<String> progress) {}
+public record Caller(String session, Duration maxWait, Consumer<String> progress) {}

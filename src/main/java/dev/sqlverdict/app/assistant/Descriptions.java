@@ -15,24 +15,24 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Lists and describes a catalog's objects. An object is found only by the name under which the gate shows it.
+ * Lists and describes a catalog's objects. An object is found only by the name that the privacy gate shows for it.
  *
- * @param filled whether the catalog is that of a copy with rows, so that it has sizes and statistics
+ * @param hasRows whether the catalog is that of a filled sandbox, and so has sizes and statistics
  */
-record Descriptions(Catalog catalog, ListMultimap<Name, String> routines, Gate gate, boolean filled) {
+record Descriptions(Catalog catalog, ListMultimap<Name, String> routines, Gate gate, boolean hasRows) {
     private static final int PAGE = 200;
 
-    /** Teaches the gate the copy's names. The result outlives the copy. */
-    static Descriptions of(Copy copy, Gate gate, boolean filled) {
-        return new Descriptions(copy.catalog(), copy.routines(), gate.learn(copy.catalog()), filled);
+    /** Registers the sandbox's names with the privacy gate. The result stays usable after the sandbox is gone. */
+    static Descriptions of(Copy copy, Gate gate, boolean hasRows) {
+        return new Descriptions(copy.catalog(), copy.routines(), gate.learn(copy.catalog()), hasRows);
     }
 
-    /** Without names, the list. */
+    /** Describes the named objects, or lists a page of all objects if no name is given. */
     Answer answer(List<String> names, int offset) {
         return names.isEmpty() ? list(offset) : describe(names);
     }
 
-    /** Partitions are left to their parents. */
+    /** Lists a page of objects. Partitions are left out, since their parent table stands for them. */
     private Answer list(int offset) {
         List<Disclosure> objects = Stream.concat(
                         catalog.tables().values().stream()
@@ -64,8 +64,8 @@ record Descriptions(Catalog catalog, ListMultimap<Name, String> routines, Gate g
         return new Answer().put("objects", objects);
     }
 
-    /** Reads all of a view. */
-    Workload reading(String shown) {
+    /** Returns a workload whose one query selects all rows of the named view. */
+    Workload viewWorkload(String shown) {
         List<Table> views = tables(shown).stream()
                 .filter(table -> table.kind() == Table.Kind.VIEW)
                 .toList();
@@ -78,12 +78,12 @@ record Descriptions(Catalog catalog, ListMultimap<Name, String> routines, Gate g
 
     private Answer table(Table table) {
         List<Table> one = List.of(table);
-        return filled
+        return hasRows
                 ? new Answer().put("definition", gate.schema(one)).put("statistics", gate.distribution(one))
                 : new Answer().put("definition", gate.structure(one));
     }
 
-    /** The one that is listed under the name, or else all that have it in any schema. */
+    /** Finds the table that is listed under exactly this name, or else the tables of that name in any schema. */
     private List<Table> tables(String shown) {
         List<Table> named = catalog.tables().values().stream()
                 .filter(table -> isShownAs(table.name(), shown))

@@ -4,12 +4,12 @@ import dev.sqlverdict.sandbox.Rung;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the owner allows on one source at one moment.
+ * Records what the owner allows on one source at one moment.
  *
- * @param name the owner's name for it, if it is saved
- * @param db how a {@link Target} names it
- * @param saved its address as the owner saved it
- * @param given whether it is the source of the command line
+ * @param name the source's name, if it is a saved source
+ * @param db the value for {@link Target#db()}
+ * @param saved the source's address, if it is a saved source
+ * @param given whether it is the source that the command line names
  */
 record Grant(
         String id,

@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells which sources are on offer. It reads the owner's word anew each time. */
+/** Lists the sources that assistants may use. It rereads the saved sources each time, so changes apply at once. */
 final class Grants {
     private final Target target;
     private final SavedSources savedSources;
@@ -25,8 +25,8 @@ final class Grants {
     private final Map<String, String> ids = new ConcurrentHashMap<>();
     private final AtomicInteger count = new AtomicInteger();
 
-    /** The rung of the command line's source, if that was not saved at the start. Once saved and then removed, it is gone. */
-    private final @Nullable Rung unsaved;
+    /** The rung of the command line's source. Null if it began as a saved source, so that removing that revokes it. */
+    private final @Nullable Rung unsavedRung;
 
     /** Throws {@link Failure} if the target asks for more than its source allows. */
     Grants(Offer offer) {
@@ -37,15 +37,15 @@ final class Grants {
                 || Stream.of("DATABASE_URL", "PGDATABASE", "PGSERVICE").anyMatch(target.environment()::containsKey)
                 || savedSources.list().isEmpty();
         Rung rung = hasGiven ? new SqlVerdict(target, Progress.SILENT).rung() : null;
-        unsaved = savedAsGiven().isPresent() ? null : rung;
+        unsavedRung = savedAsGiven().isPresent() ? null : rung;
         list();
     }
 
     List<Grant> list() {
         Optional<SavedSource> same = savedAsGiven();
         List<Grant> grants = new ArrayList<>();
-        if (unsaved != null && same.isEmpty()) {
-            grants.add(new Grant(id(""), null, target.db(), null, true, unsaved, false));
+        if (unsavedRung != null && same.isEmpty()) {
+            grants.add(new Grant(id(""), null, target.db(), null, true, unsavedRung, false));
         }
         for (SavedSource source : savedSources.list()) {
             boolean given = same.equals(Optional.of(source));

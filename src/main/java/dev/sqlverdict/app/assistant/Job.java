@@ -13,33 +13,33 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 
 /**
- * Work that may outlast the call that started it.
+ * Tracks work that may outlast the call that started it.
  *
- * @param about is repeated in each answer, so that a task's id is known before its sandbox stands
+ * @param commonFields are repeated in each answer, so that the client knows a task's id before its sandbox is ready
  */
-record Job(String id, String session, OfferedSource source, Worker worker, Future<Answer> result, Answer about) {
-    private static final Duration PULSE = Duration.ofSeconds(1);
+record Job(String id, String session, OfferedSource source, Worker worker, Future<Answer> result, Answer commonFields) {
+    private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(1);
 
-    /** The work's answer, or else that it is still running. Throws what the work threw. */
+    /** Returns the work's answer, or says that it is still running if the wait runs out. Rethrows its failure. */
     Answer await(Caller caller) {
         Stopwatch waited = Stopwatch.createStarted();
         while (true) {
-            Duration left = caller.patience().minus(waited.elapsed());
+            Duration left = caller.maxWait().minus(waited.elapsed());
             try {
-                Answer answer = Uninterruptibles.getUninterruptibly(result, Comparators.min(left, PULSE));
-                return new Answer().putAll(about).putAll(requireNonNull(answer));
+                Answer answer = Uninterruptibles.getUninterruptibly(result, Comparators.min(left, PROGRESS_INTERVAL));
+                return new Answer().putAll(commonFields).putAll(requireNonNull(answer));
             } catch (ExecutionException failed) {
                 Throwables.throwIfUnchecked(requireNonNull(failed.getCause()));
                 throw new IllegalStateException(failed);
             } catch (TimeoutException running) {
-                if (left.compareTo(PULSE) <= 0) {
+                if (left.compareTo(PROGRESS_INTERVAL) <= 0) {
                     return new Answer()
-                            .putAll(about)
-                            .putOwn("running_job", id)
-                            .putOwn("doing", worker.doing())
+                            .putAll(commonFields)
+                            .putTrusted("running_job", id)
+                            .putTrusted("doing", worker.status())
                             .put("next", Disclosure.of("call poll_job for the result"));
                 }
-                caller.progress().accept(worker.doing());
+                caller.progress().accept(worker.status());
             }
         }
     }

@@ -8,12 +8,12 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the owner offers to assistants, besides the saved sources.
+ * Holds what the owner offers to assistants on the command line, in addition to the saved sources.
  *
- * @param target the source of the command line, and the options for all sources; its rung, if given, caps them all
- * @param workload the slow queries of the target's source; without one, those that the source has counted
- * @param out where scripts and reports are left
- * @param idle how long a sandbox outlives its task's last call
+ * @param target the command line's source, and the options for all sources; its rung, if given, limits them all
+ * @param workload the slow queries of the target's source; if null, they are read from pg_stat_statements
+ * @param out the folder for scripts and reports
+ * @param idle how long a sandbox is kept after its task's last call
  */
 public record Offer(Target target, @Nullable Workload workload, Path out, Duration idle) {
     public Offer {

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A source under one grant. Its gate lasts as long as the grant, so that names and tokens mean the same in every task. */
+/** Serves one source under one grant. All its tasks share a privacy gate, so pseudonyms and tokens stay the same. */
 final class OfferedSource {
     private static final Duration STRUCTURE_STAYS_FRESH = Duration.ofMinutes(5);
     private static final int MAX_SLOW_QUERIES = 20;
@@ -29,8 +29,8 @@ final class OfferedSource {
     private final Offer offer;
     private final Gate gate;
     private final Worker worker;
-    private volatile @Nullable Structure structure;
-    private volatile Workload slow = Workloads.text("");
+    private volatile @Nullable Structure readStructure;
+    private volatile Workload lastListed = Workloads.text("");
 
     OfferedSource(Grant grant, Offer offer, Consumer<String> log) {
         this.grant = grant;
@@ -67,24 +67,24 @@ final class OfferedSource {
                 options.environment());
     }
 
-    /** All its objects, without sizes or statistics. They are read from an empty copy, which is gone on return. */
-    Descriptions structure(Progress progress) {
-        Structure known = structure;
+    /** Reads the source's objects, without sizes or statistics, from a temporary empty sandbox. Caches the result. */
+    Descriptions readStructure(Progress progress) {
+        Structure known = readStructure;
         if (known == null || known.age().elapsed().compareTo(STRUCTURE_STAYS_FRESH) > 0) {
             try (OpenTask task = new SqlVerdict(target(Rung.SYNTHETIC), progress).openStructure()) {
                 known = new Structure(Descriptions.of(task.copy(), gate, false), Stopwatch.createStarted());
                 task.finish(Map::of);
             }
 
-            structure = known;
+            readStructure = known;
         }
         return known.objects();
     }
 
     Answer slowQueries(int offset) {
         Workload workload = readSlowQueries();
-        gate.learn(structure(worker).catalog());
-        slow = workload;
+        gate.learn(readStructure(worker).catalog());
+        lastListed = workload;
         List<Answer> queries = workload.statements().stream()
                 .skip(offset)
                 .limit(MAX_SLOW_QUERIES)
@@ -99,17 +99,17 @@ final class OfferedSource {
                 .put("note", gate.instructions());
     }
 
-    /** Reads the structure first where names are hidden, since the gate can only hide those that it knows. */
+    /** Builds a task's workload. If names are masked, it first reads the structure so that the gate knows them. */
     Workload workload(Subject subject, Progress progress) {
         if (!grant.open() && grant.rung() == Rung.REAL) {
-            structure(progress);
+            readStructure(progress);
         }
         if (subject instanceof Subject.Listed listed) {
             return chosen(listed.names());
         } else if (subject instanceof Subject.View view) {
-            return structure(progress).reading(view.name());
+            return readStructure(progress).viewWorkload(view.name());
         }
-        Workload written = Workloads.text(restored(((Subject.Written) subject).sql()));
+        Workload written = Workloads.text(unmask(((Subject.Written) subject).sql()));
         if (written.statements().isEmpty()) {
             throw new Declined("the SQL holds no query, write or CALL that can be read");
         }
@@ -117,10 +117,11 @@ final class OfferedSource {
     }
 
     /**
-     * On real rows, a plan's counts or a verdict would tell whether a guessed value is there. The rule goes by the source, not
-     * the task: generated rows would take up the guess, and a SELECT would then issue a token for it.
+     * Replaces pseudonyms and tokens by the real names and values, and refuses SQL that guesses a value: on real rows,
+     * a plan's counts or a verdict would tell whether the value exists. The rule depends on the source's rung, not the
+     * task's, because generated rows would include the guess and a SELECT would then issue a token for it.
      */
-    String restored(String sql) {
+    String unmask(String sql) {
         if (gate.holdsGuess(sql)) {
             throw new Declined("on a masked source that allows real data, SQL may hold no constant of your own; use a"
                     + " token that you were shown, or a placeholder such as $1");
@@ -128,9 +129,9 @@ final class OfferedSource {
         return gate.restore(sql);
     }
 
-    /** Those of the slow queries last listed that were shown under these names. */
+    /** Picks, by the names that the assistant was shown, from the slow queries that were last listed. */
     private Workload chosen(List<String> shown) {
-        Workload listed = slow;
+        Workload listed = lastListed;
         Map<String, Statement> byName = Maps.uniqueIndex(
                 listed.statements(),
                 statement -> gate.statementName(statement.name()).text());

@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** What a task leaves for a person, under real names. Each run is written at once, so that no way of ending loses it. */
+/** Writes a task's scripts and reports, unmasked, for the owner. It writes each run at once, so none is ever lost. */
 final class Results {
     static final String SCRIPT = "script.sql";
 
@@ -34,7 +34,7 @@ final class Results {
     }
 
     /** Writes the run's files to a folder that only its owner can read, and adds that folder to the run. */
-    void keep(Answer run, Map<String, String> files) {
+    void writeRun(Answer run, Map<String, String> files) {
         try {
             if (folder == null) {
                 folder = Files.createTempDirectory(
@@ -50,18 +50,18 @@ final class Results {
                     SqlVerdict.TEXT_REPORT,
                     own + "\n" + files.get(SqlVerdict.TEXT_REPORT),
                     (earlier, next) -> earlier + "\n" + next);
-            runs.add(run.putOwn("folder", own.toAbsolutePath().toString()));
+            runs.add(run.putTrusted("folder", own.toAbsolutePath().toString()));
         } catch (IOException exception) {
             throw new Failure("cannot write to " + parent + ": " + exception.getMessage(), exception);
         }
     }
 
-    /** What the assistant was told of each. Any thread may ask. */
+    /** Returns the answer that the assistant got for each run. Any thread may call it. */
     List<Answer> runs() {
         return runs;
     }
 
-    /** For the ledger: each run's files, and one text report of them all. */
+    /** Returns the files to store in the ledger: those of each run, and one text report of all runs. */
     Map<String, String> files() {
         return all;
     }

@@ -18,12 +18,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The sources on offer and the tasks on them. Each look-up asks the owner's permission again, and so does a timer. */
+/** Keeps the offered sources and their tasks. It rechecks the owner's permissions on each look-up and on a timer. */
 final class Roster implements AutoCloseable {
     private static final int MAX_LIVE_TASKS = 4;
     private static final int TASKS_KEPT = 100;
-    private static final Duration WATCH = Duration.ofSeconds(10);
-    private static final Duration CLEAN_UP = Duration.ofMinutes(10);
+    private static final Duration CHECK_INTERVAL = Duration.ofSeconds(10);
+    private static final Duration CLEANUP_INTERVAL = Duration.ofMinutes(10);
 
     private final Offer offer;
     private final Consumer<String> log;
@@ -39,9 +39,9 @@ final class Roster implements AutoCloseable {
         this.offer = offer;
         this.log = log;
         grants = new Grants(offer);
-        every(Comparators.min(WATCH, offer.idle()), this::watch);
+        every(Comparators.min(CHECK_INTERVAL, offer.idle()), this::endIdleAndRevokedTasks);
         every(
-                CLEAN_UP,
+                CLEANUP_INTERVAL,
                 () -> Cleanup.run(
                                 offer.target().environment(),
                                 offer.target().place().server())
@@ -49,7 +49,7 @@ final class Roster implements AutoCloseable {
                         .forEach(log));
     }
 
-    /** A source whose grant has changed in any way starts afresh: its tasks end, and it gets a new gate. */
+    /** Returns the current sources. If a grant has changed, its tasks end and the source gets a new privacy gate. */
     List<OfferedSource> sources() {
         Collection<OfferedSource> earlier;
         List<OfferedSource> current;
@@ -62,7 +62,7 @@ final class Roster implements AutoCloseable {
             earlier = known.values();
             current = List.copyOf(sources.values());
         }
-        earlier.stream().filter(source -> !current.contains(source)).forEach(this::withdraw);
+        earlier.stream().filter(source -> !current.contains(source)).forEach(this::revoke);
         return current;
     }
 
@@ -73,16 +73,16 @@ final class Roster implements AutoCloseable {
                 .orElseThrow(() -> new Declined("there is no such source; take an id from list_sources"));
     }
 
-    void permit(OfferedSource source) {
+    void requirePermission(OfferedSource source) {
         if (!sources().contains(source)) {
-            withdraw(source);
+            revoke(source);
             throw new Declined(
                     "the owner has changed what the source allows, so its tasks have ended and their sandboxes"
                             + " are gone; begin again with list_sources");
         }
     }
 
-    /** The task has no sandbox yet. */
+    /** Registers a new task, without opening its sandbox. */
     synchronized AssistedTask add(String session, OfferedSource source, @Nullable Rung rung) {
         Target target =
                 source.target(Objects.requireNonNullElse(rung, source.grant().rung()));
@@ -98,14 +98,14 @@ final class Roster implements AutoCloseable {
         return task;
     }
 
-    /** Counts as a use of the task. */
+    /** Looks up a task and resets its idle time. */
     AssistedTask task(String session, String id) {
         AssistedTask task = tasks.stream()
                 .filter(each -> each.id().equals(id) && each.session().equals(session))
                 .findFirst()
                 .orElseThrow(() -> new Declined("this connection has no such task"));
-        permit(task.source());
-        task.worker().touch();
+        requirePermission(task.source());
+        task.worker().resetIdleTime();
         return task;
     }
 
@@ -126,14 +126,14 @@ final class Roster implements AutoCloseable {
         all.forEach(source -> source.worker().cancel());
     }
 
-    private void withdraw(OfferedSource source) {
+    private void revoke(OfferedSource source) {
         tasks.stream()
                 .filter(task -> task.source().equals(source))
                 .forEach(task -> task.end(AssistedTask.State.PERMISSION_CHANGED));
         source.worker().cancel();
     }
 
-    private void watch() {
+    private void endIdleAndRevokedTasks() {
         List<AssistedTask> live = tasks.stream().filter(AssistedTask::isLive).toList();
         live.stream()
                 .filter(task -> task.worker().idle().compareTo(offer.idle()) >= 0)
@@ -150,7 +150,7 @@ final class Roster implements AutoCloseable {
                     try {
                         work.run();
                     } catch (RuntimeException failure) {
-                        // Were it to pass, the timer would stop for good.
+                        // An exception that escaped would stop the timer for good.
                         log.accept(String.valueOf(failure.getMessage()));
                     }
                 },

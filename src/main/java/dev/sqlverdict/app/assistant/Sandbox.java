@@ -25,7 +25,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What an assistant can do in a copy. Describing and storing are for any thread, and the rest for the worker's. */
+/** Runs an assistant's requests in a sandbox. Only describing and storing may happen off the worker's thread. */
 final class Sandbox {
     private final OpenTask task;
     private final OfferedSource source;
@@ -59,9 +59,9 @@ final class Sandbox {
         return objects;
     }
 
-    Answer baseline() {
+    Answer measureBaseline() {
         Verifier verifier = task.verifier();
-        worker.heed();
+        worker.throwIfCancelled();
         gate.learn(task.copy().catalog());
         List<Answer> queries = new ArrayList<>();
         for (Statement statement : verifier.statements()) {
@@ -73,7 +73,7 @@ final class Sandbox {
         for (Workload.Skipped skipped : task.skipped()) {
             queries.add(new Answer()
                     .put("query", gate.statementName(skipped.name()))
-                    .put("skipped", cause(skipped)));
+                    .put("skipped", explainSkip(skipped)));
         }
         return new Answer().put("queries", queries);
     }
@@ -83,16 +83,16 @@ final class Sandbox {
         if (statements == 0) {
             throw new Declined("the script holds no statement");
         }
-        return new Answer().putOwn("sha256", scripts.store(script)).put("statements", statements);
+        return new Answer().putTrusted("sha256", scripts.store(script)).put("statements", statements);
     }
 
     Answer run(String hash) {
-        List<ProposalFile.Entry> entries = ProposalFile.parse(source.restored(scripts.read(hash))).stream()
+        List<ProposalFile.Entry> entries = ProposalFile.parse(source.unmask(scripts.read(hash))).stream()
                 .map(entry -> new ProposalFile.Entry(entry.sql(), entry.line(), realName(entry.statement())))
                 .toList();
         requireBaseline();
         Report report = task.verify(entries);
-        Answer run = new Answer().putOwn("sha256", hash).putAll(verdicts.verified(report));
+        Answer run = new Answer().putTrusted("sha256", hash).putAll(verdicts.verified(report));
         keep(run, report, Map.of(Results.SCRIPT, text(entries)));
         return new Answer().putAll(run).putAll(verdicts.reasons(report));
     }
@@ -104,7 +104,7 @@ final class Sandbox {
     }
 
     Answer select(String sql) {
-        Copy copy = unchanged();
+        Copy copy = resetSandbox();
         return new Answer().put("result", select.run(sql, copy.runner(), copy.catalog()));
     }
 
@@ -115,15 +115,15 @@ final class Sandbox {
     }
 
     private Answer keep(Answer run, Report report, Map<String, String> more) {
-        worker.heed();
+        worker.throwIfCancelled();
         Map<String, String> files = new TreeMap<>(task.files(report));
         files.putAll(more);
-        results.keep(run, files);
+        results.writeRun(run, files);
         return run;
     }
 
-    /** The cause that the task keeps is the engine's text, so the statement is tried again for its error code. */
-    private Disclosure cause(Workload.Skipped skipped) {
+    /** Says why a statement is skipped. The stored cause may quote data, so this reruns it to get the error code. */
+    private Disclosure explainSkip(Workload.Skipped skipped) {
         worker.warn(skipped.name() + " is skipped: " + skipped.cause());
         List<Statement> statements = task.workload().statements();
         int index = Iterables.indexOf(statements, statement -> statement.name().equals(skipped.name()));
@@ -134,7 +134,7 @@ final class Sandbox {
                 statements
                         .get(index)
                         .calls(Proposal.NONE)
-                        .forEach(call -> unchanged().runner().time(call, timeout));
+                        .forEach(call -> resetSandbox().runner().time(call, timeout));
             } catch (Failure failure) {
                 return gate.error(index + 1, failure);
             }
@@ -159,8 +159,8 @@ final class Sandbox {
         return text.toString();
     }
 
-    /** The last script's changes may still be in force. */
-    private Copy unchanged() {
+    /** Returns the sandbox after hiding the last script's changes, which may still be in force. */
+    private Copy resetSandbox() {
         Copy copy = task.copy();
         copy.stage().show(List.of());
         return copy;

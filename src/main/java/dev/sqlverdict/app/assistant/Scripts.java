@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The scripts of one task, each a file as the assistant wrote it, known by its SHA-256. Any thread may use it. */
+/** Stores a task's scripts as the assistant wrote them, keyed by SHA-256. It is thread-safe. */
 final class Scripts {
     private static final int MAX_SCRIPTS = 100;
 
@@ -21,7 +21,7 @@ final class Scripts {
         this.folder = folder;
     }
 
-    /** Returns the SHA-256. It is that of the text as sent: one of the text under real names would confirm a guess at them. */
+    /** Returns the SHA-256 of the text as sent. A hash of the unmasked text could confirm a guess at real names. */
     synchronized String store(String text) {
         byte[] content = text.getBytes(UTF_8);
         String hash = hash(content);
@@ -36,7 +36,7 @@ final class Scripts {
         return hash;
     }
 
-    /** The very bytes that have just been found to match. */
+    /** Reads a script once, and returns it only if it still matches its hash. */
     synchronized String read(String hash) {
         Path file = files.get(hash);
         if (file == null) {

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 
-/** Tells measurements and reports to an assistant. */
+/** Turns measurements and reports into answers for an assistant. */
 record Verdicts(Gate gate) {
     Answer baseline(Statement statement, Timing timing, Profile profile) {
         return new Answer()
@@ -44,7 +44,7 @@ record Verdicts(Gate gate) {
                         Lists.transform(report.queries(), query -> query(query, lastTrials(query), query.attempts())));
     }
 
-    /** Why each statement of a script got its verdict, with the new plan of one that was turned down. */
+    /** Explains the verdict on each statement of a script, and adds the new plan if the statement was not accepted. */
     Answer reasons(Report report) {
         List<Answer> statements = new ArrayList<>();
         for (Report.Part part : report.parts()) {
@@ -62,7 +62,7 @@ record Verdicts(Gate gate) {
         return new Answer().put("statements", statements);
     }
 
-    /** What the rules tried in vain is left out. */
+    /** Summarizes a tuning run, without the proposals that were not accepted. */
     Answer tuned(Report report) {
         List<Answer> queries = Lists.transform(
                 report.queries(),
@@ -90,7 +90,7 @@ record Verdicts(Gate gate) {
                 .put("least_ms", fixed.millis());
     }
 
-    /** @param tried gives the figures if no change stands, since the report's own are then the baseline twice */
+    /** @param tried gives the figures if no change was kept, since the report then has only the baseline */
     private Answer query(QueryReport query, List<Trial> tried, Collection<Attempt> attempts) {
         Answer answer =
                 new Answer().put("query", gate.statementName(query.name())).put("outcome", query.outcome());
@@ -119,7 +119,7 @@ record Verdicts(Gate gate) {
                 .reduce(List.of(), (earlier, later) -> later);
     }
 
-    /** The worst that the comparisons found. */
+    /** Returns the worst outcome among the result comparisons of a statement. */
     private static Optional<Comparison.Outcome> results(String statement, Collection<Attempt> attempts) {
         List<Comparison.Outcome> found = attempts.stream()
                 .flatMap(attempt -> attempt.evidence().about(statement).comparisons())
@@ -146,7 +146,7 @@ record Verdicts(Gate gate) {
         return timing.timedOut() ? answer.put("timed_out", true) : answer;
     }
 
-    /** The mean over the samples, in blocks, or in steps where the engine counts those. */
+    /** Returns the mean reads of the samples: VM steps in SQLite, and blocks in PostgreSQL. */
     private static OptionalLong reads(Timing timing) {
         long sum = 0;
         for (Measurement sample : timing.samples()) {

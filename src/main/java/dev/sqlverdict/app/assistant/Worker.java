@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Does the database work of one task or source, a piece at a time, on a thread of its own. Any thread may use it. */
+/** Runs the database work of one task or source in order, on its own thread. It is thread-safe. */
 final class Worker implements Progress {
     private static final int MAX_WAITING = 16;
 
@@ -27,10 +27,9 @@ final class Worker implements Progress {
     private final Consumer<String> log;
     private volatile Runnable cancel = () -> {};
     private volatile boolean cancelled;
-    private volatile String doing = "starting";
+    private volatile String status = "starting";
     private volatile long lastActive = System.nanoTime();
 
-    /** @param log is for the owner's eyes */
     Worker(Consumer<String> log) {
         this.log = log;
     }
@@ -49,16 +48,16 @@ final class Worker implements Progress {
         }
     }
 
-    /** The phase and how far it has come. The item is left out, since it is a name from the source. */
-    String doing() {
-        return doing;
+    /** Returns the phase and its progress. The current item is left out, since it is a name from the source. */
+    String status() {
+        return status;
     }
 
     boolean isBusy() {
         return unfinished.get() > 0;
     }
 
-    void touch() {
+    void resetIdleTime() {
         lastActive = System.nanoTime();
     }
 
@@ -66,23 +65,23 @@ final class Worker implements Progress {
         return isBusy() ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - lastActive);
     }
 
-    /** Throws {@link CancellationException} once cancelled. What work finds after that says only that its sandbox is gone. */
-    void heed() {
+    /** Call this before using a result: after a cancellation, any result only reflects that the sandbox is gone. */
+    void throwIfCancelled() {
         if (cancelled) {
             throw new CancellationException();
         }
     }
 
-    /** Takes no more work. */
-    void retire() {
+    /** Refuses new work, and lets queued work finish. */
+    void stopAcceptingWork() {
         thread.shutdown();
     }
 
     /** Stops the running statement, and returns when all work has ended. */
     void cancel() {
         cancelled = true;
-        retire();
-        // Again and again, since a server that is still starting cannot be stopped yet.
+        stopAcceptingWork();
+        // Repeat the cancellation, since a server that is still starting cannot be stopped yet.
         do {
             cancel.run();
         } while (!Uninterruptibles.awaitTerminationUninterruptibly(thread, Duration.ofMillis(200)));
@@ -95,8 +94,8 @@ final class Worker implements Progress {
 
     @Override
     public void report(String phase, long done, long total, String item) {
-        heed();
-        doing = Ascii.toLowerCase(phase) + (total > 1 ? ", " + 100 * done / total + "%" : "");
+        throwIfCancelled();
+        status = Ascii.toLowerCase(phase) + (total > 1 ? ", " + 100 * done / total + "%" : "");
     }
 
     @Override
@@ -109,10 +108,10 @@ final class Worker implements Progress {
             report("working", 0, 1, "");
             return work.get();
         } catch (RuntimeException failure) {
-            heed();
+            throwIfCancelled();
             throw failure;
         } finally {
-            touch();
+            resetIdleTime();
             unfinished.decrementAndGet();
         }
     }

@@ -1,4 +1,4 @@
-/** What an AI assistant may do with the owner's sources, in tasks of several steps and behind the privacy gate. */
+/** Lets an AI assistant run tasks on the owner's sources, behind the privacy gate. */
 @NullMarked
 package dev.sqlverdict.app.assistant;
 

@@ -20,7 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the same search with each proposer alone. They share the sandbox and its measurements, so an equal proposal fares equally. */
+/** Runs the same search with each proposer alone. They share all measurements, so equal proposals score equally. */
 public final class Bench {
     private record Contender(
             String name, Series.Way way, @Nullable Consultant consultant) {}
@@ -35,7 +35,7 @@ public final class Bench {
         this.progress = progress;
     }
 
-    /** Each repeat has every contender in turn, so that a drift in the machine's speed falls on all. */
+    /** Runs all proposers in turn within each repeat, so that a drift in the machine's speed affects them equally. */
     public Results run(List<Consultant> consultants, int repeats) {
         List<String> cases =
                 task.verifier().statements().stream().map(Statement::name).toList();
@@ -83,7 +83,7 @@ public final class Bench {
                 report.course().proposers().get(0));
     }
 
-    /** Where no model was asked, the search's own answer stands, and with nothing accepted that is "no change". */
+    /** A case passes by an accepted proposal, or by a correct "no change". Not asking a model counts as "no change". */
     private boolean passes(QueryReport query, Stance stance) {
         return query.attempts().stream().anyMatch(attempt -> attempt.verdict().accepted())
                 || (reference != null

@@ -15,9 +15,9 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A bench's results for a terminal. */
+/** Formats benchmark results for a terminal. */
 record BenchText(Results results) {
-    /** Scores that are closer differ by no more than timing noise. */
+    /** Scores within this factor of each other differ only by timing noise. */
     private static final double CLEAR_MARGIN = 1.1;
 
     String text() {
@@ -102,7 +102,7 @@ record BenchText(Results results) {
             return Stream.of(loop.proposer() + " was not asked about every case, so its figures cannot be compared.");
         }
         return Stream.of(
-                loop.proposer() + " " + standing(loop) + ": its loop scored "
+                loop.proposer() + " " + comparedWithRules(loop) + ": its loop scored "
                         + Figures.score(loop.scores().getAverage()) + " against their "
                         + Figures.score(rules().scores().getAverage()) + ".",
                 against(loop, rules(), "the rules"),
@@ -115,7 +115,7 @@ record BenchText(Results results) {
                 + SignTest.of(loop, other, results.cases()).inWords() + ".";
     }
 
-    private String standing(Series loop) {
+    private String comparedWithRules(Series loop) {
         DoubleSummaryStatistics own = loop.scores();
         DoubleSummaryStatistics rules = rules().scores();
         boolean worse = own.getAverage() > rules.getAverage() * CLEAR_MARGIN;

@@ -10,9 +10,9 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Which queries have a known fix. Where none is known, "no change" is the right answer. */
+/** Names the queries that have a known fix. For any other query, "no change" is the right answer. */
 public record Reference(Set<String> fixable) {
-    /** From a proposal file, in which a query with a fix has statements under its name. */
+    /** Reads a proposal file that has statements under the name of each query with a fix. */
     public static Reference of(String proposal, Workload workload) {
         Set<String> known = Stream.concat(
                         workload.statements().stream().map(Statement::name),

@@ -5,12 +5,12 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import java.util.List;
 
 /**
- * All that a bench found.
+ * Holds the results of a benchmark.
  *
  * @param cases the queries that could be measured
- * @param withReference whether "no change" can pass
+ * @param withReference whether known fixes were given, so that "no change" can pass
  * @param startScore the score without any change
- * @param series the rules first, and then each model's one shot and loop
+ * @param series the rules first, and then each model's one-shot series and loop series
  */
 public record Results(
         String source,

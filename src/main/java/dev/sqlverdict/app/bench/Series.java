@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
-/** One proposer, asked in one way, over all repeats. */
+/** Holds the runs of one proposer, asked in one way, over all repeats. */
 public record Series(String proposer, Way way, List<Run> runs) {
     public enum Way {
         RULES,
@@ -31,7 +31,7 @@ public record Series(String proposer, Way way, List<Run> runs) {
         return runs.stream().anyMatch(Run::cutShort);
     }
 
-    /** In how many repeats the case passed. */
+    /** Counts the repeats in which the case passed. */
     long passes(String name) {
         return runs.stream().filter(run -> run.passed().contains(name)).count();
     }
@@ -48,7 +48,7 @@ public record Series(String proposer, Way way, List<Run> runs) {
         return runs.stream().map(Run::contribution).mapToInt(count).sum();
     }
 
-    /** Of a model or an agent. */
+    /** Totals the spending. Only a model's or an agent's series has any. */
     Spending spending() {
         return runs.stream()
                 .flatMap(run -> Stream.ofNullable(run.contribution().spending()))

@@ -21,7 +21,7 @@ record SignTest(int wins, int losses) {
         return new SignTest(signs.count(1), signs.count(-1));
     }
 
-    /** The chance of a split this uneven, either way, if neither is better. */
+    /** Returns the two-sided p-value: the chance of a split at least this uneven if neither series is better. */
     double p() {
         int differing = wins + losses;
         BigInteger tail = IntStream.rangeClosed(0, Math.min(wins, losses))

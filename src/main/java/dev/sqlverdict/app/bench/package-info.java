@@ -1,4 +1,4 @@
-/** Has the rules, models and agents tune one workload in one sandbox, and compares how they did. */
+/** Benchmarks the rules, models and agents against each other on one workload in one sandbox. */
 @NullMarked
 package dev.sqlverdict.app.bench;
 

@@ -22,11 +22,11 @@ import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A user's database, named in any way that psql, the JDBC driver or an ORM takes. It never shows a password. */
+/** The address of a user's database, in any form that psql, JDBC or an ORM takes. It never shows a password. */
 public final class Address implements Login {
     private record Route(HostAndPort host, String serverKind) {}
 
-    /** The driver would print some causes a second time. Held, since a logger that nothing holds forgets its level. */
+    /** Silenced, or the driver would print some errors twice. The field keeps the logger and its level from the GC. */
     private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql");
 
     static {
@@ -41,7 +41,7 @@ public final class Address implements Login {
     private final Settings settings;
     private final List<HostAndPort> hosts;
 
-    /** Narrowed to the first that works, since sessions that share a snapshot must meet on one server. */
+    /** Narrowed to the first route that works, since sessions that share a snapshot must be on the same server. */
     private volatile List<Route> routes;
 
     private Address(Settings settings) {
@@ -91,7 +91,7 @@ public final class Address implements Login {
         return !Collections.disjoint(settings.given().keySet(), SECRET);
     }
 
-    /** Whether a result of {@link #withoutPassword} names this database, for any role and under any name of its host. */
+    /** Tells whether a URL from {@link #withoutPassword} names this database, under any role or host alias. */
     public boolean isSameDatabase(String url) {
         Map<Option, String> given = new EnumMap<>(ConnectionString.parse(url));
         given.keySet().retainAll(IN_LABEL);
@@ -99,7 +99,7 @@ public final class Address implements Login {
         return database().equals(other.database()) && !Collections.disjoint(endpoints(), other.endpoints());
     }
 
-    /** Another role's way into another database, on the server that this address has reached. */
+    /** Returns a login for another role and database, on the server that this address has connected to. */
     public Login as(String user, String password, String database) {
         Address other = new Address(new Settings(settings, user, password, database));
         other.routes = routes;

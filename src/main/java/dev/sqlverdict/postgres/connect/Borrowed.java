@@ -7,7 +7,7 @@ import javax.sql.DataSource;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.TransactionState;
 
-/** A connection from an application's pool. It goes back as it came, and never in a transaction. */
+/** A connection from an application's pool. It is returned with its original settings, outside any transaction. */
 public final class Borrowed extends Session {
     private final boolean autoCommit;
     private final int prepareThreshold;
@@ -15,7 +15,7 @@ public final class Borrowed extends Session {
     private Borrowed(Connection connection) throws SQLException {
         super(connection);
         BaseConnection driver = connection.unwrap(BaseConnection.class);
-        // Turning auto-commit on would commit it, and a read of ours would roll it back.
+        // Turning auto-commit on would commit the application's transaction, and our reads would roll it back.
         if (driver.getTransactionState() != TransactionState.IDLE) {
             throw new Failure(
                     "the DataSource gave a connection that is in a transaction; pass the pool itself, outside any test transaction");
@@ -35,7 +35,6 @@ public final class Borrowed extends Session {
         };
     }
 
-    /** For a DataSource that gives no connection. */
     public static Failure noConnection(SQLException exception) {
         return new Failure("cannot connect through the DataSource: " + exception.getMessage(), exception);
     }

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** libpq's password and service files. */
+/** Reads libpq's password and service files. */
 final class ClientFiles {
     private static final Pattern PASSWORD_LINE =
             Pattern.compile(String.join(":", Collections.nCopies(5, "((?:[^:\\\\]|\\\\.?)*+)")));
@@ -35,7 +35,7 @@ final class ClientFiles {
         return environment.getOrDefault("HOME", System.getProperty("user.home")) + "/" + name;
     }
 
-    /** The password of the first line that fits host, port, database and user. A file that others can read is ignored. */
+    /** Finds the first password that matches host, port, database and user. Ignores a file that others can read. */
     static Optional<String> password(Path file, List<String> key) {
         try {
             if (!OWNER_ONLY.containsAll(Files.getPosixFilePermissions(file))) {

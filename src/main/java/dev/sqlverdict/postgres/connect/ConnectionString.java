@@ -18,8 +18,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Reads a URL, a {@code keyword=value} string or a database name. Errors quote none of the text: in a malformed one, any
- * part may be a piece of the password.
+ * Reads a URL, a {@code keyword=value} string or a database name. Errors quote none of the text: if it is malformed,
+ * any part may be a piece of the password.
  */
 final class ConnectionString {
     private static final Pattern URL = Pattern.compile(
@@ -48,7 +48,7 @@ final class ConnectionString {
         return parser.options;
     }
 
-    /** The option that a keyword sets; empty if it makes no difference. */
+    /** Returns the option that a keyword sets. It is empty for a keyword that can safely be ignored. */
     static Optional<Option> option(String keyword) {
         Optional<Option> option = Option.named(keyword);
         if (option.isEmpty() && !HARMLESS.matcher(keyword).matches()) {
@@ -113,7 +113,7 @@ final class ConnectionString {
             if (parts.size() < 2 && !jdbc) {
                 throw malformed("has a parameter without a value");
             }
-            // libpq keeps a plus sign, but ORMs write the spaces of "-c name=value" as one.
+            // libpq keeps a plus sign, but ORMs use it to encode the space in "-c name=value".
             readParameter(
                     name,
                     parts.size() < 2 ? "true" : decode(parts.get(1), jdbc || parameter.startsWith("options=-c+")),
@@ -136,7 +136,7 @@ final class ConnectionString {
         options.put(Option.PORT, String.join(",", ports));
     }
 
-    /** ORMs add parameters of their own, so unknown ones pass, unless they may be meant to make TLS stricter. */
+    /** Ignores unknown parameters, which ORMs add, but refuses any that may be meant to make TLS stricter. */
     private void readParameter(String name, String value, boolean jdbc) {
         Optional<Option> option = Option.named(name);
         if (option.isPresent()) {

@@ -1,6 +1,6 @@
 package dev.sqlverdict.postgres.connect;
 
-/** A way into one database as one role. */
+/** Opens connections to one database as one role. */
 @FunctionalInterface
 public interface Login {
     /** Connects, or throws a {@code Failure} whose one line names the cause and holds no password. */

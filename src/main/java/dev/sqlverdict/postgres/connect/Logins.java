@@ -1,7 +1,7 @@
 package dev.sqlverdict.postgres.connect;
 
 /**
- * The three ways into a copy.
+ * Holds the logins of a sandbox's three roles.
  *
  * @param administrator a superuser, for the product's own work
  * @param owner owns the copied objects and builds proposed DDL; not a superuser

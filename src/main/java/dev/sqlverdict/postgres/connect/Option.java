@@ -41,7 +41,7 @@ enum Option {
         this.property = property;
     }
 
-    /** By libpq's name or the JDBC driver's. */
+    /** Finds an option by libpq's name for it or the JDBC driver's. */
     static Optional<Option> named(String name) {
         return Arrays.stream(values())
                 .filter(option -> option.keyword().equals(name)

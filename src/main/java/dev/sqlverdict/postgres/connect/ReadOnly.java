@@ -3,9 +3,9 @@ package dev.sqlverdict.postgres.connect;
 import dev.sqlverdict.engine.StatementFailure;
 import java.util.function.Function;
 
-/** A short read of the source. All that it sets is local to its transaction, so a transaction pooler may stand between. */
+/** Runs a short read on the source. All settings are local to the transaction, so it works through a pooler. */
 public final class ReadOnly {
-    /** For the start of any transaction on the source: no name of the user's is resolved, and nothing waits or runs long. */
+    /** Runs first in any transaction on the source. It keeps user objects off the search path and sets timeouts. */
     public static final String CAUTION = """
             SET LOCAL search_path = pg_catalog, pg_temp; SET LOCAL row_security = off; SET LOCAL lock_timeout = '10s';
             SET LOCAL statement_timeout = '2min'; SET LOCAL idle_in_transaction_session_timeout = '1h';

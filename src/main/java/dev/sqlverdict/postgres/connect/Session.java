@@ -19,7 +19,7 @@ import org.postgresql.PGConnection;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
-/** One connection. The server's errors become {@link StatementFailure}. */
+/** Wraps one JDBC connection, and turns the server's errors into {@link StatementFailure}. */
 public class Session implements AutoCloseable {
     @FunctionalInterface
     public interface RowReader<T> {
@@ -32,7 +32,7 @@ public class Session implements AutoCloseable {
         this.connection = connection;
     }
 
-    /** A column of array type as text values; none for NULL. */
+    /** Reads an array column as strings. NULL gives an empty list. */
     public static List<String> strings(ResultSet row, String column) throws SQLException {
         Array array = row.getArray(column);
         return array == null
@@ -51,7 +51,7 @@ public class Session implements AutoCloseable {
                 exception);
     }
 
-    /** The server names the C function that an error came from, whatever code a RAISE gives it. */
+    /** Returns the text of a RAISE or ASSERT, else null. Those may use any SQLSTATE, so the C function's name tells. */
     private static @Nullable String raised(ServerErrorMessage report) {
         return Set.of("exec_stmt_raise", "exec_stmt_assert").contains(String.valueOf(report.getRoutine()))
                 ? Joiner.on("; ")
@@ -96,7 +96,7 @@ public class Session implements AutoCloseable {
         execute(writes ? "BEGIN" : "BEGIN READ ONLY");
     }
 
-    /** Undoes all since {@link #begin}, and makes the session usable after an error. */
+    /** Rolls back the transaction, which also makes the session usable after an error. */
     public void rollBack() {
         execute("ROLLBACK");
     }
@@ -121,7 +121,7 @@ public class Session implements AutoCloseable {
         return query(sql, row -> row.getString(1), parameters).get(0);
     }
 
-    /** For COPY and the driver's other extensions. */
+    /** Returns the driver's own connection, for COPY and its other extensions. */
     public PGConnection driver() {
         try {
             return connection.unwrap(PGConnection.class);

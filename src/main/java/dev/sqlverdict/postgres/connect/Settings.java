@@ -16,12 +16,12 @@ import java.util.stream.IntStream;
 import org.postgresql.PGProperty;
 import org.postgresql.ssl.DefaultJavaSSLFactory;
 
-/** Connection options, completed as libpq does it, from the service file, the environment and defaults, and checked. */
+/** Checks connection options, and completes them as libpq does: from the service file, environment and defaults. */
 final class Settings {
     private static final Pattern HOST_NAME =
             Pattern.compile("[\\p{L}\\w.-]+|[\\p{XDigit}.]*(:[\\p{XDigit}.]*){2,7}(%[\\w.-]+)?");
 
-    /** A password that a slip of syntax has put into a value that errors show. */
+    /** Matches a password that a syntax mistake has put into another option, where error messages would show it. */
     private static final Pattern STRAY_PASSWORD = Pattern.compile("(?i)(password|pwd)\\s*=|://");
 
     private static final List<String> SSL_MODES =
@@ -55,7 +55,7 @@ final class Settings {
         completeTls(files);
     }
 
-    /** The same way to the server, for another role in another database. */
+    /** Copies a server's settings for another role in another database. */
     Settings(Settings server, String user, String password, String database) {
         given = Map.of();
         options.putAll(server.options);
@@ -63,12 +63,12 @@ final class Settings {
         options.putAll(Map.of(Option.USER, user, Option.PASSWORD, password, Option.DBNAME, database));
     }
 
-    /** What the address itself says. */
+    /** Returns only the options that the address itself gives. */
     Map<Option, String> given() {
         return given;
     }
 
-    /** Empty if it is not set. */
+    /** Returns the option's value, or an empty string if it is not set. */
     String get(Option option) {
         return options.getOrDefault(option, "");
     }
@@ -99,7 +99,7 @@ final class Settings {
         };
     }
 
-    /** Empty if there is none. */
+    /** Returns the given password, else the password file's, else an empty string. */
     String password(HostAndPort host) {
         List<String> key =
                 List.of(host.getHost(), Integer.toString(host.getPort()), get(Option.DBNAME), get(Option.USER));
@@ -155,7 +155,7 @@ final class Settings {
         if (options.containsKey(Option.SSLROOTCERT)) {
             options.replace(Option.SSLMODE, "require", "verify-ca");
         }
-        // node-postgres's word for it.
+        // "no-verify" is node-postgres's name for "require".
         options.replace(Option.SSLMODE, "no-verify", "require");
         if (!SSL_MODES.contains(options.getOrDefault(Option.SSLMODE, "prefer"))) {
             throw new Failure("sslmode must be one of " + String.join(", ", SSL_MODES));

@@ -21,12 +21,12 @@ import java.util.stream.Stream;
  * The operating-system user that runs PostgreSQL, which refuses to run as root.
  *
  * @param prefix turns a command into one that runs as this user
- * @param foreign whether it is another user than ours, who cannot enter our owner-only folders
+ * @param isOtherUser whether it differs from this process's user, and so cannot enter our owner-only folders
  */
-record Account(List<String> prefix, boolean foreign) {
+record Account(List<String> prefix, boolean isOtherUser) {
     private static final String NOBODY = "nobody";
 
-    /** In order of preference: no one way is in every container image. */
+    /** The ways to drop root, best first. No single one is available in every container image. */
     private static final List<Account> WAYS_OUT_OF_ROOT = List.of(
             new Account(
                     List.of("setpriv", "--reuid", NOBODY, "--regid", "65534", "--clear-groups", "--no-new-privs"),
@@ -44,8 +44,8 @@ record Account(List<String> prefix, boolean foreign) {
         return Stream.concat(prefix.stream(), command.stream()).toList();
     }
 
-    /** What a short command prints; empty if this user cannot run it, or it fails. */
-    Optional<String> output(String... command) {
+    /** Runs a short command as this user and returns its output, or empty if it cannot start or fails. */
+    Optional<String> runForOutput(String... command) {
         try {
             Process process = Watcher.withoutSecrets(command(List.of(command)))
                     .directory(new File("/"))
@@ -61,12 +61,12 @@ record Account(List<String> prefix, boolean foreign) {
 
     /** The wanted folder if this user can reach it, else a temporary folder that it can. */
     Path reachable(Path wanted) {
-        if (!foreign) {
+        if (!isOtherUser) {
             return wanted;
         }
         return Stream.concat(Stream.of(wanted.toAbsolutePath()), ScratchFolder.temporaryParents().stream())
                 .filter(folder -> Files.isWritable(folder)
-                        && output("/bin/sh", "-c", "cd \"$0\"", folder.toString())
+                        && runForOutput("/bin/sh", "-c", "cd \"$0\"", folder.toString())
                                 .isPresent())
                 .findFirst()
                 .orElseThrow(() ->
@@ -77,16 +77,15 @@ record Account(List<String> prefix, boolean foreign) {
     Path makeFolder(Path folder) throws IOException {
         Files.createDirectory(
                 folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        if (foreign) {
+        if (isOtherUser) {
             Files.setPosixFilePermissions(
                     requireNonNull(folder.getParent()), PosixFilePermissions.fromString("rwx--x--x"));
         }
-        return give(folder);
+        return makeOwnerOf(folder);
     }
 
-    /** Makes this user the owner. */
-    Path give(Path path) throws IOException {
-        return foreign
+    Path makeOwnerOf(Path path) throws IOException {
+        return isOtherUser
                 ? Files.setOwner(
                         path,
                         path.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(NOBODY))
@@ -95,8 +94,9 @@ record Account(List<String> prefix, boolean foreign) {
 
     private static Account choose() {
         return Stream.concat(Stream.of(new Account(List.of(), false)), WAYS_OUT_OF_ROOT.stream())
-                .filter(account ->
-                        account.output("id", "-u").filter(id -> !id.equals("0")).isPresent())
+                .filter(account -> account.runForOutput("id", "-u")
+                        .filter(id -> !id.equals("0"))
+                        .isPresent())
                 .findFirst()
                 .orElseThrow(
                         () -> new Failure(

@@ -10,7 +10,7 @@ import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.compressors.xz.XZCompressorInputStream;
 
-/** A jar of embedded binaries, which holds the installation as one {@code .txz}. */
+/** Unpacks a jar of embedded binaries, which holds the installation as one {@code .txz} file. */
 final class Archive {
     private Archive() {}
 

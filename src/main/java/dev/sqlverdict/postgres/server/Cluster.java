@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 
-/** A data directory, and the programs that work on it. None of them outlives this process. */
+/** Creates a data directory and runs a server on it. None of its programs outlives this process. */
 final class Cluster {
     private static final long MEGABYTE = 1 << 20;
     private static final int PORT_ATTEMPTS = 10;
@@ -42,12 +42,12 @@ final class Cluster {
         folder = account.makeFolder(parent.resolve("server"));
         data = folder.resolve("data");
         log = folder.resolve("log");
-        programs = binaries.embedded() && account.foreign() ? copyOutOfCache(binaries.folder()) : binaries.folder();
+        programs = binaries.embedded() && account.isOtherUser() ? copyOutOfCache(binaries.folder()) : binaries.folder();
     }
 
     /** Runs initdb. The secret is the SCRAM verifier of the administrator's password, which itself is never written. */
     void initialize(String secret) throws IOException {
-        Path secretFile = account.give(Files.writeString(folder.resolve("secret"), secret));
+        Path secretFile = account.makeOwnerOf(Files.writeString(folder.resolve("secret"), secret));
         // The paths are relative so that a late initdb cannot bring back a folder that its watcher has removed.
         try (Watcher initdb = run(
                 "initdb",
@@ -69,7 +69,7 @@ final class Cluster {
                 StandardOpenOption.APPEND);
     }
 
-    /** Starts the server. Another program can take a free port before the server does; then it tries the next. */
+    /** Starts the server. If another program takes the free port first, it tries the next port. */
     Listener listen(IntSupplier ports) throws IOException {
         for (int attempt = 1; ; attempt++) {
             int port = ports.getAsInt();
@@ -135,14 +135,14 @@ final class Cluster {
             for (Path file : files.toList()) {
                 Path target = Files.copy(file, copy.resolve(installation.relativize(file)), LinkOption.NOFOLLOW_LINKS);
                 if (!Files.isSymbolicLink(target)) {
-                    account.give(target);
+                    account.makeOwnerOf(target);
                 }
             }
         }
         return copy.resolve(bin.getFileName());
     }
 
-    /** A quarter of the memory, up to 4 GB. Parallel queries share memory through files if /dev/shm is small, as in Docker. */
+    /** Gives shared buffers a quarter of the memory, up to 4 GB. Uses mmap if /dev/shm is small, as in Docker. */
     private static String memorySettings() {
         long memory =
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();

@@ -52,7 +52,7 @@ record Download(String repository, String platform, String version, String sha25
                 mirror.isEmpty() ? "https://repo.maven.apache.org/maven2" : mirror, platform, version, sha256);
     }
 
-    /** The {@code bin} folder in the cache. It appears whole or not at all, also when several processes fetch at once. */
+    /** Returns the cached {@code bin} folder, downloading it if needed. Concurrent downloads are safe. */
     Path into(Path cache, Progress progress) {
         Path installation = cache.toAbsolutePath().resolve("postgres-" + version + "-" + platform);
         if (!Files.isDirectory(installation)) {

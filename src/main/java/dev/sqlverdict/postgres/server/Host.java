@@ -4,10 +4,10 @@ import dev.sqlverdict.engine.Progress;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a task its server. */
+/** Provides the server for a task's sandbox. */
 @FunctionalInterface
 public interface Host {
-    /** Of the source's major version, for the task that has this folder. */
+    /** Provides a server of the given major version for the task that owns the folder. */
     Server start(int major, Path folder, Progress progress);
 
     /** Starts a private server on this machine. */

@@ -5,7 +5,7 @@ import dev.sqlverdict.failure.Failure;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** A task's one server, started on first use. Any thread may close it, any number of times, which ends its statements. */
+/** Starts a task's server on first use. Any thread may close it, repeatedly, which ends its running statements. */
 public final class OwnedServer implements AutoCloseable {
     private final Host host;
     private volatile @Nullable Server server;
@@ -15,7 +15,7 @@ public final class OwnedServer implements AutoCloseable {
         this.host = host;
     }
 
-    /** As {@link Host#start}. Throws {@link Failure} once it is closed, also if that happened while the server started. */
+    /** Starts the server unless it runs. Throws {@link Failure} if this was closed before or during the start. */
     public Server get(int major, Path folder, Progress progress) {
         Server running = server;
         if (running == null && !closed) {

@@ -10,9 +10,10 @@ import java.net.Socket;
 import javax.net.SocketFactory;
 
 /**
- * Sockets over which the driver cannot impose the JVM's time zone and date order. It names both in its first message,
- * where they outrank the database's settings and become what RESET returns to, and it has no option to leave them out.
- * They are renamed there, letter for letter, to settings without a meaning. Public for the driver alone.
+ * Makes sockets that keep the driver from imposing the JVM's time zone and date order. The driver always sends both in
+ * its start-up message, where they override the database's settings and become what RESET returns to. The socket
+ * renames them to unused settings with names of the same length. The class is public only so that the driver can load
+ * it.
  */
 public final class PlainStartup extends SocketFactory {
     @Override

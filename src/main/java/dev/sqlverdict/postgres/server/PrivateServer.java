@@ -12,7 +12,7 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
 
-/** A server of the task's own, on loopback. It and its data are gone after {@link #close()}, and after this process ends in any way. */
+/** A task's own server on loopback. It and its data are removed on close, and however this process ends. */
 public final class PrivateServer extends Server {
     private final int major;
     private final ScratchFolder folder;
@@ -22,7 +22,7 @@ public final class PrivateServer extends Server {
         major = binaries.major();
         folder = ScratchFolder.create(Account.current().reachable(parent));
         listener = launch(binaries, folder, verifier(Role.ADMINISTRATOR));
-        try (Session session = maintenance()) {
+        try (Session session = openMaintenanceSession()) {
             session.execute(createRole(Role.OWNER) + createRole(Role.RUNNER) + "GRANT pg_read_all_data TO "
                     + Role.RUNNER.roleName());
         } catch (RuntimeException exception) {
@@ -35,7 +35,7 @@ public final class PrivateServer extends Server {
         return major;
     }
 
-    /** Where the data really is. */
+    /** Returns the folder that holds the data. Under root, it may lie outside the one that was asked for. */
     public Path folder() {
         return folder.path();
     }
@@ -57,7 +57,7 @@ public final class PrivateServer extends Server {
 
     /** Drops a database, even while it has sessions. */
     public void dropDatabase(String name) {
-        try (Session session = maintenance()) {
+        try (Session session = openMaintenanceSession()) {
             session.execute(dropStatement(name));
         }
     }
@@ -112,7 +112,7 @@ public final class PrivateServer extends Server {
     }
 
     @Override
-    Session maintenance() {
+    Session openMaintenanceSession() {
         return login("postgres", Role.ADMINISTRATOR).open();
     }
 

@@ -17,9 +17,9 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A task's share of a server that the user provides. Nothing that was there before is changed. */
+/** Holds a task's roles and databases on a server that the user provides. It changes nothing that was there before. */
 public final class ProvidedServer extends Server {
-    /** The server's own limits are not meant for this work. The probes make it notice a machine that has vanished. */
+    /** Lifts the server's limits for our sessions. The keepalives let it notice a client machine that has vanished. */
     private static final List<String> SETTINGS = List.of(
             "statement_timeout = 0",
             "lock_timeout = 0",
@@ -30,7 +30,7 @@ public final class ProvidedServer extends Server {
             "standard_conforming_strings = on",
             "tcp_keepalives_idle = 60");
 
-    /** The driver imposes its own time zone and date order on each session. */
+    /** Restores the database's time zone and date order, which the driver overrides in each session. */
     private static final String DATABASE_SETTINGS = """
             SELECT pg_catalog.set_config(name, substr(setting, length(name) + 2), false)
             FROM pg_catalog.pg_db_role_setting, unnest(setconfig) AS setting, split_part(setting, '=', 1) AS name
@@ -40,29 +40,30 @@ public final class ProvidedServer extends Server {
 
     private final Address address;
     private final Tenant tenant;
-    private final Session keeper;
-    private final Consumer<@Nullable String> placed;
+    private final Session lockSession;
+    private final Consumer<@Nullable String> recordServer;
     private final AtExit atExit;
 
-    private ProvidedServer(Address address, Tenant tenant, Consumer<@Nullable String> placed) {
+    private ProvidedServer(Address address, Tenant tenant, Consumer<@Nullable String> recordServer) {
         this.address = address;
         this.tenant = tenant;
-        this.placed = placed;
-        keeper = connect(address);
+        this.recordServer = recordServer;
+        lockSession = connect(address);
         atExit = new AtExit(this::close);
     }
 
     /**
-     * Makes each task its roles there.
+     * Returns a provider that creates each task's roles on the server.
      *
-     * @param source none if it is a file
-     * @param placed hears the address before anything is made there, and null once all is gone
+     * @param source null if the source is a file
+     * @param recordServer is called with the address before anything is created there, and with null once all is
+     *     removed
      */
-    public static Host host(Address address, @Nullable Login source, Consumer<@Nullable String> placed) {
+    public static Host host(Address address, @Nullable Login source, Consumer<@Nullable String> recordServer) {
         return (major, folder, progress) -> {
-            ProvidedServer server = new ProvidedServer(address, Tenant.of(folder), placed);
+            ProvidedServer server = new ProvidedServer(address, Tenant.of(folder), recordServer);
             try {
-                server.moveIn(major, source);
+                server.checkAndCreateRoles(major, source);
                 return server;
             } catch (RuntimeException exception) {
                 server.close();
@@ -71,7 +72,7 @@ public final class ProvidedServer extends Server {
         };
     }
 
-    /** Removes what dead tasks have left there, from any machine, and returns how many they were. */
+    /** Removes what dead tasks, from any machine, have left on the server. Returns the number of those tasks. */
     public static int sweep(Address address) {
         try (Session session = connect(address)) {
             return sweep(session);
@@ -126,9 +127,9 @@ public final class ProvidedServer extends Server {
 
     @Override
     public synchronized void close() {
-        try (keeper) {
-            tenant.evict(keeper);
-            placed.accept(null);
+        try (lockSession) {
+            tenant.dropRolesAndDatabases(lockSession);
+            recordServer.accept(null);
         } catch (Failure unreachable) {
             // The ledger still names the server, so the next clean-up tries again. The task's result must not be lost.
         }
@@ -136,45 +137,45 @@ public final class ProvidedServer extends Server {
     }
 
     @Override
-    Session maintenance() {
+    Session openMaintenanceSession() {
         return address.as(roleName(Role.ADMINISTRATOR), password(Role.ADMINISTRATOR), address.database())
                 .open();
     }
 
-    private synchronized void moveIn(int major, @Nullable Login source) {
-        int found = Integer.parseInt(keeper.text("SHOW server_version_num")) / 10_000;
+    private synchronized void checkAndCreateRoles(int major, @Nullable Login source) {
+        int found = Integer.parseInt(lockSession.text("SHOW server_version_num")) / 10_000;
         if (found != major) {
             throw new Failure("the sandbox server is PostgreSQL " + found + " and the source is " + major
                     + ", whose plans differ; give a server of version " + major + ", or leave out --sandbox");
         }
-        Verify.verify(tenant.claim(keeper));
-        if (source != null && ReadOnly.read(source, this::isSharedWith)) {
+        Verify.verify(tenant.tryLock(lockSession));
+        if (source != null && ReadOnly.read(source, this::hostsSource)) {
             throw new Failure(
                     "the sandbox server is the source's own, or its primary: the copy and its trials would take"
                             + " the source's disk, memory and processors; give another server, or leave out --sandbox");
         }
-        sweep(keeper);
-        placed.accept(address.withoutPassword());
-        keeper.execute(Arrays.stream(Role.values())
+        sweep(lockSession);
+        recordServer.accept(address.withoutPassword());
+        lockSession.execute(Arrays.stream(Role.values())
                 .map(role -> createRole(role) + "COMMENT ON ROLE " + roleName(role) + " IS "
                         + Quoting.literal(Tenant.MARKER) + ";" + settings("ALTER ROLE " + roleName(role)))
                 .collect(joining()));
     }
 
-    /** The lock gives one server away under any name. Clones share an identifier, so that counts only for a replica. */
-    private boolean isSharedWith(Session source) {
+    /** Our lock identifies a server under any name. Clones share a system id, so that counts only on a replica. */
+    private boolean hostsSource(Session source) {
         String identifier = "SELECT system_identifier FROM pg_control_system()";
-        return tenant.isClaimed(source)
+        return tenant.isLocked(source)
                 || (source.text("SELECT pg_is_in_recovery()::text").equals("true")
-                        && source.text(identifier).equals(keeper.text(identifier)));
+                        && source.text(identifier).equals(lockSession.text(identifier)));
     }
 
-    /** Claiming a dead task's lock keeps two sweeps apart. */
+    /** Takes each dead task's lock first, so that two sweeps never remove the same task. */
     private static int sweep(Session superuser) {
-        List<Tenant> dead = Tenant.abandoned(superuser).stream()
-                .filter(tenant -> tenant.claim(superuser))
+        List<Tenant> dead = Tenant.findAbandoned(superuser).stream()
+                .filter(tenant -> tenant.tryLock(superuser))
                 .toList();
-        dead.forEach(tenant -> tenant.evict(superuser));
+        dead.forEach(tenant -> tenant.dropRolesAndDatabases(superuser));
         return dead.size();
     }
 

@@ -11,7 +11,7 @@ public enum Role {
     /** May only read, and runs statements. */
     RUNNER;
 
-    /** Its name in a private server, which needs no quoting and is unlikely to meet one of the source's. */
+    /** Returns the role's name in a private server. It needs no quoting and is unlikely to clash with the source's. */
     public String roleName() {
         return "sqlverdict_" + name().toLowerCase(Locale.ROOT);
     }

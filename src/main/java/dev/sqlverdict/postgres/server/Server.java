@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.postgresql.util.PasswordUtil;
 
-/** Where a task's databases are. Its roles have random passwords that exist only in this process's memory. */
+/** The server that holds a task's databases. Its roles have random passwords, kept only in this process's memory. */
 public abstract sealed class Server implements AutoCloseable permits PrivateServer, ProvidedServer {
     static final String HOST = "127.0.0.1";
     private static final SecureRandom RANDOM = new SecureRandom();
@@ -23,7 +23,7 @@ public abstract sealed class Server implements AutoCloseable permits PrivateServ
     private final Map<Role, String> passwords =
             Maps.toMap(EnumSet.allOf(Role.class), role -> HexFormat.of().formatHex(randomBytes()));
 
-    /** Keeps its data below the folder. As root it runs as nobody, in a temporary folder if nobody cannot enter that one. */
+    /** Starts a server with its data below the folder, or under root in one that the user "nobody" can enter. */
     public static PrivateServer start(Binaries binaries, Path folder) {
         return new PrivateServer(binaries, folder);
     }
@@ -31,10 +31,10 @@ public abstract sealed class Server implements AutoCloseable permits PrivateServ
     /** The server's own name for a role. It needs no quoting. */
     public abstract String roleName(Role role);
 
-    /** The server's own name for a database. The other methods take the short one. */
+    /** Returns the database's real name on the server. The other methods take the task's short name for it. */
     public abstract String databaseName(String database);
 
-    /** The free space on its disk; the largest number if that is not known. */
+    /** Returns the free space on the server's disk, or {@link Long#MAX_VALUE} if that is unknown. */
     public abstract long freeBytes();
 
     public abstract Login login(String database, Role role);
@@ -43,7 +43,7 @@ public abstract sealed class Server implements AutoCloseable permits PrivateServ
         return logins(role -> login(database, role));
     }
 
-    /** Their sessions have the database's time zone and date order in place of the driver's. Its dates must be written the ISO way. */
+    /** Returns logins with the database's time zone and date order, not the driver's. Its DateStyle must be ISO. */
     public Logins settledLogins(String database) {
         return logins(database);
     }
@@ -53,13 +53,13 @@ public abstract sealed class Server implements AutoCloseable permits PrivateServ
     }
 
     /**
-     * Makes a database that belongs to the owner, as does its public schema.
+     * Makes a database that belongs to the owner role, as does its public schema.
      *
-     * @param optionsSql empty, or options of CREATE DATABASE other than OWNER; a locale needs {@code TEMPLATE template0}
+     * @param optionsSql options of CREATE DATABASE other than OWNER, if any; a locale needs {@code TEMPLATE template0}
      */
     public void createDatabase(String name, String optionsSql) {
         String owner = roleName(Role.OWNER);
-        try (Session session = maintenance()) {
+        try (Session session = openMaintenanceSession()) {
             session.execute(
                     "CREATE DATABASE " + Quoting.identifier(databaseName(name)) + " OWNER " + owner + " " + optionsSql);
         }
@@ -72,14 +72,14 @@ public abstract sealed class Server implements AutoCloseable permits PrivateServ
     @Override
     public abstract void close();
 
-    /** As the administrator, in a database that was there before. */
-    abstract Session maintenance();
+    /** Connects as the administrator to a database that existed before the task. */
+    abstract Session openMaintenanceSession();
 
     final String password(Role role) {
         return requireNonNull(passwords.get(role));
     }
 
-    /** One iteration: stretching adds nothing to 192 random bits, and would slow every connection. */
+    /** Returns the SCRAM verifier. One iteration is enough for 192 random bits, and more would slow each login. */
     final String verifier(Role role) {
         return PasswordUtil.encodeScramSha256(password(role).toCharArray(), 1, randomBytes());
     }

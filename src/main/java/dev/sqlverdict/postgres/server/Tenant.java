@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * What one task has on the user's server: three marked roles named by its token, and their databases. The task lives as
- * long as an advisory lock with that token is held.
+ * Identifies a task's objects on the user's server: three roles, named with its token and marked by a comment, and
+ * their databases. The task counts as alive while a session holds the advisory lock for that token.
  */
 record Tenant(String token) {
     static final String MARKER = "Made by sqlverdict for one task, and removed with it or by sqlverdict cleanup.";
@@ -25,7 +25,7 @@ record Tenant(String token) {
                         .asLong()));
     }
 
-    static List<Tenant> abandoned(Session superuser) {
+    static List<Tenant> findAbandoned(Session superuser) {
         return superuser.query(
                 Resource.text(Tenant.class, "abandoned.sql"), row -> new Tenant(row.getString(1)), MARKER);
     }
@@ -38,14 +38,14 @@ record Tenant(String token) {
         return name(role.name().toLowerCase(Locale.ROOT));
     }
 
-    /** Takes the lock for the length of the session, unless another has it. */
-    boolean claim(Session session) {
+    /** Takes the advisory lock until the session ends. Returns false if another session holds it. */
+    boolean tryLock(Session session) {
         return session.text("SELECT pg_try_advisory_lock(?)::text", HexFormat.fromHexDigitsToLong(token))
                 .equals("true");
     }
 
-    /** Whether the session's server has the lock. */
-    boolean isClaimed(Session session) {
+    /** Tells whether any session on this session's server holds the advisory lock. */
+    boolean isLocked(Session session) {
         return !session.query(
                         "SELECT FROM pg_locks WHERE locktype = 'advisory' AND (classid::int8 << 32 | objid::int8) = ?",
                         row -> true,
@@ -53,8 +53,8 @@ record Tenant(String token) {
                 .isEmpty();
     }
 
-    /** A database goes only if it has both the task's name and the task's marked owner. */
-    void evict(Session superuser) {
+    /** Drops the task's roles and databases. A database must have both the task's prefix and a marked owner. */
+    void dropRolesAndDatabases(Session superuser) {
         List<String> roles = superuser.query(
                 "SELECT rolname FROM pg_roles WHERE starts_with(rolname, ?) AND shobj_description(oid, 'pg_authid') = ?",
                 row -> row.getString(1),

@@ -10,17 +10,17 @@ import java.util.List;
 record Oids(List<Long> values) {
     static final Oids NONE = new Oids(List.of());
 
-    /** The first column of a query. */
+    /** Runs a query and collects its first column. */
     static Oids query(Session session, String sql, Object... parameters) {
         return new Oids(session.query(sql, row -> row.getLong(1), parameters));
     }
 
-    /** An array's text form. */
+    /** Returns the text form of an array of the identifiers. */
     String text() {
         return values.stream().map(String::valueOf).collect(joining(",", "{", "}"));
     }
 
-    /** To follow {@code =} in a condition. */
+    /** Returns {@code ANY (...)}, to follow {@code =} in a condition. */
     String any() {
         return "ANY (" + Quoting.literal(text()) + "::oid[])";
     }

@@ -8,8 +8,8 @@ import dev.sqlverdict.sql.Resource;
 import java.util.List;
 
 /**
- * What the planner knew of a table, its partitions and their indexes before something was built on it. CREATE INDEX and
- * ANALYZE both rewrite that, which would change plans that have nothing to do with the change.
+ * Saves and restores the planner's sizes and statistics for a table, its partitions and their indexes. CREATE INDEX and
+ * ANALYZE both rewrite them, which would change plans that have nothing to do with the proposed change.
  */
 final class PlannerFacts implements AutoCloseable {
     private record Relation(long oid, int pages, float rows, int allVisible, List<String> statisticsObjects) {}
@@ -33,23 +33,24 @@ final class PlannerFacts implements AutoCloseable {
     }
 
     /**
-     * Gathers statistics for the indexes and statistics objects that were made since, and for nothing else. Rows of
-     * {@code pg_statistic} cannot be copied to a table, so they wait under negative column numbers. It is all one
-     * transaction, in which the server evaluates expressions as the table's owner.
+     * Analyzes only the indexes and statistics objects that were created after this object. Rows of
+     * {@code pg_statistic} cannot be copied to a table, so the existing ones are parked under negative column numbers.
+     * It all runs in one transaction, in which the server evaluates expressions as the table's owner.
      */
     void analyzeWhatIsNew() {
         String known =
                 "starelid = " + new Oids(relations.stream().map(Relation::oid).toList()).any();
-        String turnColumns = "UPDATE pg_statistic SET staattnum = -staattnum WHERE " + known + ";";
+        String negateColumnNumbers = "UPDATE pg_statistic SET staattnum = -staattnum WHERE " + known + ";";
         String toggleObjects = Visibility.toggleStatistics(new Oids(relations.stream()
                 .flatMap(relation -> relation.statisticsObjects().stream())
                 .map(Long::valueOf)
                 .toList()));
-        administrator.executeOnDatabasePath(turnColumns + toggleObjects + "ANALYZE " + table.sql() + ";"
-                + "DELETE FROM pg_statistic WHERE staattnum > 0 AND " + known + ";" + toggleObjects + turnColumns);
+        administrator.executeOnDatabasePath(negateColumnNumbers + toggleObjects + "ANALYZE " + table.sql() + ";"
+                + "DELETE FROM pg_statistic WHERE staattnum > 0 AND " + known + ";" + toggleObjects
+                + negateColumnNumbers);
     }
 
-    /** Puts back the sizes, which not even a rollback does. */
+    /** Restores the sizes in {@code pg_class}. They are updated in place, so even a rollback would not. */
     @Override
     public void close() {
         String sizes = relations.stream()

@@ -29,8 +29,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Builds each change once, as the owner, and commits it. From then on the administrator hides and shows it by updating the
- * system catalogs. It holds one connection until it is closed, and is for one thread.
+ * Builds each change once, as the owner, and commits it. From then on the administrator hides and shows it by updating
+ * the system catalogs. It holds one connection until it is closed, and is not thread-safe.
  */
 public final class PostgresStage implements Stage, AutoCloseable {
     private static final String LIMITS = "SET statement_timeout = '15min'; SET maintenance_work_mem = '256MB'";
@@ -47,7 +47,7 @@ public final class PostgresStage implements Stage, AutoCloseable {
 
     private Set<Change.Ddl> inForce = Set.of();
 
-    /** Kept out of force, also while work that puts its own changes in force is run. */
+    /** These changes stay hidden, even if the work that is being run asks to show them. */
     private Set<Change.Ddl> withheld = Set.of();
 
     /** @param flushRunner closes the runner's connection, which makes the server publish its scan counts */
@@ -81,7 +81,7 @@ public final class PostgresStage implements Stage, AutoCloseable {
     public void release(Change.AddIndex index) {
         if (built.remove(index) != null) {
             inForce = Set.copyOf(Sets.difference(inForce, Set.of(index)));
-            administrator.execute(removal(namespace.parts(index)));
+            administrator.execute(dropSql(namespace.parts(index)));
         }
     }
 
@@ -91,15 +91,16 @@ public final class PostgresStage implements Stage, AutoCloseable {
     }
 
     /**
-     * The planner also scans an index, for a column's least or greatest value, and gets one entry each time. Where the
-     * counters look like that, the work is run again without the index, which counts only if its table is then read more.
+     * The planner itself probes an index for a column's least or greatest value, and reads one entry per scan. If the
+     * counters look like that, the work is run again without the index, which counts only if its table is then read
+     * more.
      */
     @Override
     public Set<Change.AddIndex> scannedBy(Runnable work) {
         Map<Change.AddIndex, Oids> indexes = Maps.toMap(
                 Iterables.filter(built.keySet(), Change.AddIndex.class),
                 index -> built(index).visibility().indexes());
-        return ImmutableSet.copyOf(Maps.filterEntries(counters.during(work, indexes), entry -> {
+        return ImmutableSet.copyOf(Maps.filterEntries(counters.countDuring(work, indexes), entry -> {
                     Activity activity = entry.getValue();
                     return activity.scans() > 0
                             && (activity.entries() != activity.scans()
@@ -118,7 +119,7 @@ public final class PostgresStage implements Stage, AutoCloseable {
         withheld = Set.of(index);
         show(shown);
         try {
-            Activity without = counters.during(
+            Activity without = counters.countDuring(
                             work, Map.of(index, built(index).visibility().indexes()))
                     .get(index);
             return requireNonNull(without).tableReads() > with.tableReads();
@@ -159,15 +160,15 @@ public final class PostgresStage implements Stage, AutoCloseable {
                         parts.stream().map(IndexPart::create), parts.stream().flatMap(part -> part.attach().stream()))
                 .toList();
         double millis = create(
-                index.definition().table(), statements, index.definition().hasExpression(), removal(parts));
+                index.definition().table(), statements, index.definition().hasExpression(), dropSql(parts));
         Visibility visibility = validIndexes(parts);
         String size = "SELECT sum(pg_relation_size(oid)) FROM pg_class WHERE oid = "
                 + visibility.indexes().any();
-        return hidden(size, millis, visibility);
+        return hideAndMeasure(size, millis, visibility);
     }
 
-    /** A part that is attached goes with its parent. */
-    private static String removal(List<IndexPart> parts) {
+    /** Returns the DROP INDEX statement. An attached partition index is dropped with its parent. */
+    private static String dropSql(List<IndexPart> parts) {
         return parts.stream()
                 .filter(part -> part.attach().isEmpty())
                 .map(part -> part.name().sql())
@@ -176,8 +177,8 @@ public final class PostgresStage implements Stage, AutoCloseable {
 
     private Built addStatistics(Change.AddStatistics statistics) {
         Name name = statistics.name();
-        String removal = "DROP STATISTICS " + name.sql();
-        double millis = create(statistics.table(), List.of(statistics.sql()), true, removal);
+        String dropSql = "DROP STATISTICS " + name.sql();
+        double millis = create(statistics.table(), List.of(statistics.sql()), true, dropSql);
         Oids object = Oids.query(
                 administrator,
                 "SELECT oid FROM pg_statistic_ext WHERE stxnamespace = ?::regnamespace AND stxname = ?",
@@ -187,11 +188,11 @@ public final class PostgresStage implements Stage, AutoCloseable {
                 administrator, "SELECT ?::regclass::oid", statistics.table().sql());
         String size = "SELECT coalesce(sum(pg_column_size(d.*)), 0) FROM pg_statistic_ext_data d WHERE stxoid = "
                 + object.any();
-        return hidden(size, millis, new Visibility(Oids.NONE, object, table));
+        return hideAndMeasure(size, millis, new Visibility(Oids.NONE, object, table));
     }
 
     /** Runs the statements as the owner, all or none, and returns the milliseconds that they took. */
-    private double create(Name table, List<String> statements, boolean analyze, String removal) {
+    private double create(Name table, List<String> statements, boolean analyze, String dropSql) {
         try (PlannerFacts facts = new PlannerFacts(administrator, table);
                 Session session = owner.open()) {
             session.execute(LIMITS);
@@ -203,19 +204,19 @@ public final class PostgresStage implements Stage, AutoCloseable {
                     facts.analyzeWhatIsNew();
                 }
             } catch (StatementFailure failure) {
-                session.execute(removal);
+                session.execute(dropSql);
                 throw failure;
             }
             return millis;
         }
     }
 
-    private Built hidden(String sizeQuery, double millis, Visibility visibility) {
+    private Built hideAndMeasure(String sizeQuery, double millis, Visibility visibility) {
         administrator.execute(visibility.toggle());
         return new Built(new Build(Long.parseLong(administrator.text(sizeQuery)), millis), visibility);
     }
 
-    /** A part that is invalid already stays so. */
+    /** Leaves out the parts that are already invalid, so that toggling never makes them valid. */
     private Visibility validIndexes(List<IndexPart> parts) {
         Object names = parts.stream().map(part -> part.name().sql()).toArray(String[]::new);
         return Visibility.of(administrator, "indisvalid AND indexrelid = ANY (?::text[]::regclass[])", names);

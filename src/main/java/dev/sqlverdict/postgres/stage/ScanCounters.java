@@ -13,7 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
-/** Reads the server's activity counters round some work of the runner's. */
+/** Reads the server's activity counters before and after some work of the runner role. */
 final class ScanCounters {
     private static final Duration POLL = Duration.ofMillis(5);
     private static final int MAX_POLLS = 400;
@@ -43,8 +43,8 @@ final class ScanCounters {
         collector = Integer.parseInt(administrator.text("SHOW server_version_num")) < FIRST_VERSION_WITHOUT_COLLECTOR;
     }
 
-    /** What the work adds to the counters of each group of indexes. */
-    <T> Map<T, Activity> during(Runnable work, Map<T, Oids> indexes) {
+    /** Runs the work, and returns what it added to the counters of each group of indexes. */
+    <T> Map<T, Activity> countDuring(Runnable work, Map<T, Oids> indexes) {
         Map<T, Activity> before = read(indexes);
         work.run();
         Map<T, Activity> after = read(indexes);

@@ -5,7 +5,7 @@ import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Resource;
 import java.util.List;
 
-/** Clears away the dead rows of rolled-back writes, and leaves what the planner knows as it was. */
+/** Removes the dead rows of rolled-back writes, without changing the planner's sizes and statistics. */
 public final class Vacuum {
     private final Session administrator;
 
@@ -18,7 +18,7 @@ public final class Vacuum {
         withEveryIndex(table, () -> vacuum(table));
     }
 
-    /** Rebuilds a swept table, or those of its indexes, that have stayed noticeably larger than they were. */
+    /** After {@link #sweep}, rebuilds the table or those of its indexes that have stayed noticeably larger. */
     public void shrink(Name table) {
         List<String> grown =
                 administrator.query(Resource.text(Vacuum.class, "grown.sql"), row -> row.getString(1), table.sql());
@@ -39,7 +39,7 @@ public final class Vacuum {
         administrator.execute("VACUUM (INDEX_CLEANUP ON, PARALLEL 0) " + table.sql());
     }
 
-    /** A hidden index that was passed over would keep entries for places that other rows then take. */
+    /** Shows hidden indexes during the work, or VACUUM would leave them with entries for reused row slots. */
     @SuppressWarnings("try")
     private void withEveryIndex(Name table, Runnable work) {
         String hidden = Visibility.of(administrator, "NOT indislive AND indrelid = ?::regclass", table.sql())

@@ -2,15 +2,11 @@ package dev.sqlverdict.postgres.stage;
 
 import dev.sqlverdict.postgres.connect.Session;
 
-/**
- * The indexes and statistics objects of one change, and the statements that let the planner see them or not.
- *
- * @param tables those that they are on
- */
+/** Writes the SQL that hides or shows one change's indexes and statistics objects, which are on the given tables. */
 record Visibility(Oids indexes, Oids statistics, Oids tables) {
     static final Visibility NOTHING = new Visibility(Oids.NONE, Oids.NONE, Oids.NONE);
 
-    /** Of the indexes whose rows in {@code pg_index} meet the condition. */
+    /** Finds the indexes whose rows in {@code pg_index} meet the condition. */
     static Visibility of(Session administrator, String condition, Object parameter) {
         return new Visibility(
                 Oids.query(administrator, "SELECT indexrelid FROM pg_index WHERE " + condition, parameter),
@@ -19,10 +15,11 @@ record Visibility(Oids indexes, Oids statistics, Oids tables) {
     }
 
     /**
-     * Hides what is seen, and shows what is hidden. With {@code indcheckxmin}, the update would make the planner pass over
-     * an index until every older transaction has ended. Touching the tables' rows drops every session's cached plans for them.
+     * Returns SQL that hides the visible objects and shows the hidden ones. It clears {@code indcheckxmin}, or the
+     * planner would ignore the updated index until all older transactions end. Updating the tables' rows drops cached
+     * plans.
      *
-     * <p>Writes pass over a hidden index too. It stays right because they are all rolled back, as long as nothing but
+     * <p>Writes skip a hidden index too. It stays correct because all writes are rolled back, provided that only
      * {@link Vacuum} vacuums its table.
      */
     String toggle() {
@@ -34,7 +31,7 @@ record Visibility(Oids indexes, Oids statistics, Oids tables) {
                 + !indexes.values().isEmpty() + " WHERE oid = " + tables.any() + ";";
     }
 
-    /** A statistics object has no flag for this, so the top bit of its table's identifier is turned over. */
+    /** A statistics object has no flag to hide it, so this flips the top bit of its table's OID. */
     static String toggleStatistics(Oids objects) {
         return objects.values().isEmpty()
                 ? ""

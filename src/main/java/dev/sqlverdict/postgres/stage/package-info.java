@@ -1,4 +1,4 @@
-/** Builds proposed changes in a copy, and puts them in and out of force through the system catalogs. */
+/** Builds proposed changes in a sandbox, and hides or shows them through the system catalogs. */
 @NullMarked
 package dev.sqlverdict.postgres.stage;
 

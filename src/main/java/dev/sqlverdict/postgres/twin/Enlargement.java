@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /**
- * Until it is closed, the planner takes a copy's tables and their indexes, hidden ones too, to be as large as the source's,
- * and has the source's statistics. Only sessions that are opened meanwhile may touch the tables, and only to plan.
+ * Until it is closed, makes the planner see the source's statistics and sizes for a sandbox's tables and indexes,
+ * hidden ones too. Meanwhile only newly opened sessions may use the tables, and only for planning.
  */
 final class Enlargement implements AutoCloseable {
     private final Session administrator;
@@ -21,7 +21,7 @@ final class Enlargement implements AutoCloseable {
         this.administrator = administrator;
     }
 
-    /** @param growth by how much each table's indexes are to grow */
+    /** @param growth gives the factor by which each table's indexes grow */
     static Enlargement of(Session administrator, Scaled scaled, ToDoubleFunction<Name> growth) {
         administrator.execute(Resource.text(Enlargement.class, "put-aside.sql"));
         Enlargement enlargement = new Enlargement(administrator);
@@ -43,7 +43,7 @@ final class Enlargement implements AutoCloseable {
         administrator.execute(Resource.text(Enlargement.class, "put-back.sql"));
     }
 
-    /** The planner works out an index's rows from its length. */
+    /** Resizes a table and its indexes. An index needs only a longer file, from which the planner derives its rows. */
     private void enlarge(SourceTable table, double growth) {
         SourceTable.Size size = table.size();
         long oid = Long.parseLong(administrator.text(

@@ -31,7 +31,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** A scaled copy itself, posing as its source while calls are planned. It needs the server's files, and is for one thread. */
+/**
+ * Plans calls in a scaled-down sandbox as if it had the source's size. It needs the server's files, and is not
+ * thread-safe.
+ */
 public final class PostgresFullSize implements FullSize {
     private static final String REMEDY = "; a full copy (no --sample, enough disk) would settle it";
 
@@ -39,19 +42,19 @@ public final class PostgresFullSize implements FullSize {
     private final Logins logins;
     private final Catalog catalog;
     private final Stage stage;
-    private final Map<Name, SourceTable> originals;
+    private final Map<Name, SourceTable> sourceTables;
 
     public PostgresFullSize(Scaled scaled, Logins logins, Catalog catalog, Stage stage) {
         this.scaled = scaled;
         this.logins = logins;
         this.catalog = catalog;
         this.stage = stage;
-        originals = Maps.uniqueIndex(scaled.tables(), SourceTable::name);
+        sourceTables = Maps.uniqueIndex(scaled.tables(), SourceTable::name);
     }
 
     @Override
-    public long bytes(Name table, long inTheCopy) {
-        return Math.round(inTheCopy * growth(table));
+    public long bytes(Name table, long sandboxBytes) {
+        return Math.round(sandboxBytes * growth(table));
     }
 
     @Override
@@ -73,7 +76,7 @@ public final class PostgresFullSize implements FullSize {
         List<Boolean> matches = new ArrayList<>();
         for (int index = 0; index < calls.size(); index++) {
             Timed call = calls.get(index);
-            before.get(index).flatMap(plan -> isTheSources(call, plan)).ifPresent(matches::add);
+            before.get(index).flatMap(plan -> matchesSourcePlan(call, plan)).ifPresent(matches::add);
             doubt(call, before.get(index), after.get(index), newIndexes)
                     .ifPresent(doubt -> doubts.putIfAbsent(call.statement(), scaled.shortfall() + doubt));
         }
@@ -83,7 +86,7 @@ public final class PostgresFullSize implements FullSize {
     private Optional<String> doubt(Timed call, Optional<Plan> before, Optional<Plan> after, Set<Name> newIndexes) {
         if (before.isEmpty() || after.isEmpty()) {
             return Optional.of(", and it could not be planned at full size" + REMEDY);
-        } else if (!isTheSources(call, before.get()).orElse(true)) {
+        } else if (!matchesSourcePlan(call, before.get()).orElse(true)) {
             return Optional.of(", and its plan at full size is not the source's; --data real would settle it");
         }
         return new Transfer(call, before.get(), after.get())
@@ -92,7 +95,7 @@ public final class PostgresFullSize implements FullSize {
                 .or(() -> call.gained() ? Optional.empty() : Optional.of(REMEDY));
     }
 
-    private Optional<Boolean> isTheSources(Timed call, Plan plan) {
+    private Optional<Boolean> matchesSourcePlan(Timed call, Plan plan) {
         return scaled.sourcePlan().apply(call.original()).map(ExplainOutput.steps(plan)::equals);
     }
 
@@ -127,7 +130,7 @@ public final class PostgresFullSize implements FullSize {
                     .mapToDouble(this::sourceRows)
                     .sum();
         }
-        SourceTable original = originals.get(table.name());
+        SourceTable original = sourceTables.get(table.name());
         return original == null ? 0 : original.size().likelyRows();
     }
 }

@@ -26,17 +26,17 @@ import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
 /**
- * The copy itself, posing while a call is planned. Its statistics, partitions, policies and built changes therefore count
- * as they always do. It needs the server's files, and is for one thread.
+ * Gets what-if plans by attaching hypothetical indexes to the sandbox's own tables, so its statistics, partitions,
+ * policies and built changes count as usual. It needs the server's files, and is not thread-safe.
  */
 public final class PostgresTwin implements Twin, AutoCloseable {
     private final Session administrator;
     private final Runner runner;
     private final Stage stage;
     private final Predicate<Plan> hidesWork;
-    private final Sketches sketches;
+    private final Sketches hypotheticals;
 
-    /** Does no work yet. The administrator's session stays the caller's. */
+    /** Does no database work. The caller remains responsible for closing the administrator's session. */
     public PostgresTwin(
             Session administrator,
             Login owner,
@@ -48,38 +48,38 @@ public final class PostgresTwin implements Twin, AutoCloseable {
         this.runner = runner;
         this.stage = stage;
         this.hidesWork = hidesWork;
-        sketches = new Sketches(owner, administrator, catalog);
+        hypotheticals = new Sketches(owner, administrator, catalog);
     }
 
     @Override
     public Optional<Forecast> forecast(
             Call call, Collection<? extends Change.Ddl> built, Collection<Change.AddIndex> unbuilt) {
-        if (unbuilt.stream().noneMatch(sketches::isWorthwhile)) {
+        if (unbuilt.stream().noneMatch(hypotheticals::isWorthwhile)) {
             return Optional.empty();
         }
         stage.show(built);
         try {
-            // Planning first also lets the runner vacuum, if it must, before anything poses.
+            // Planning first also lets the runner do any pending vacuum before a hypothetical index is attached.
             if (hidesWork.test(runner.plan(call))) {
                 return Optional.empty();
             }
             List<Sketch> all = unbuilt.stream()
-                    .flatMap(index -> sketches.of(index).stream())
+                    .flatMap(index -> hypotheticals.of(index).stream())
                     .distinct()
                     .toList();
             Plan plan = plan(call, all, Extent::likelyPages);
-            // An index may pay only beside another that is small, or lose only narrowly to one.
+            // An index may help only with another small one, or lose narrowly, so also plan at the least sizes.
             Supplier<Plan> allSmall = Suppliers.memoize(() -> plan(call, all, Extent::leastPages));
             return Optional.of(new Forecast(
                     plan,
                     unbuilt.stream()
                             .filter(index -> !reads(plan, index) && !reads(allSmall.get(), index))
                             .filter(index -> unbuilt.size() == 1
-                                    || !reads(plan(call, sketches.of(index), Extent::leastPages), index))
+                                    || !reads(plan(call, hypotheticals.of(index), Extent::leastPages), index))
                             .collect(toImmutableSet()),
                     Maps.toMap(
                             unbuilt,
-                            index -> sketches.of(index).stream()
+                            index -> hypotheticals.of(index).stream()
                                     .mapToLong(Sketch::likelyBytes)
                                     .sum())));
         } catch (StatementFailure failure) {
@@ -89,29 +89,29 @@ public final class PostgresTwin implements Twin, AutoCloseable {
 
     @Override
     public void close() {
-        sketches.close();
+        hypotheticals.close();
     }
 
     private boolean reads(Plan plan, Change.AddIndex index) {
         Set<String> names = plan.indexes().stream().map(Name::name).collect(toImmutableSet());
-        return sketches.of(index).stream().map(Sketch::name).anyMatch(names::contains);
+        return hypotheticals.of(index).stream().map(Sketch::name).anyMatch(names::contains);
     }
 
-    private Plan plan(Call call, List<Sketch> posing, ToLongFunction<Extent> pages) {
+    private Plan plan(Call call, List<Sketch> attached, ToLongFunction<Extent> pages) {
         try {
-            administrator.execute(posing.stream()
-                    .map(sketch -> sketch.pose(pages.applyAsLong(sketch.extent())))
+            administrator.execute(attached.stream()
+                    .map(hypothetical -> hypothetical.attach(pages.applyAsLong(hypothetical.extent())))
                     .collect(joining()));
             return runner.plan(call);
         } finally {
-            withdraw(posing);
+            detach(attached);
         }
     }
 
-    /** A copy in which a sketch stays would give wrong rows, so this failure must not pass for one of a statement. */
-    private void withdraw(List<Sketch> posing) {
+    /** An index that stayed attached would give wrong rows, so a failure here must not pass for a statement's error. */
+    private void detach(List<Sketch> attached) {
         try {
-            administrator.execute(posing.stream().map(Sketch::withdraw).collect(joining()));
+            administrator.execute(attached.stream().map(Sketch::detach).collect(joining()));
         } catch (StatementFailure failure) {
             throw new Failure("cannot restore the sandbox: " + failure.getMessage(), failure);
         }

@@ -9,10 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * The file of a table or index on a server of this machine. The planner takes a relation's pages from its length, so a
- * hole at its end makes the relation look larger at no cost. Nothing may scan or extend a relation that has one.
+ * The file of a table or index on a local server. The planner takes a relation's page count from the file's length, so
+ * a sparse tail makes the relation look larger at no cost. Nothing may scan or extend a relation with such a tail.
  *
- * @param pages how many it really has
+ * @param pages the relation's real page count
  */
 record RelationFile(long oid, Path path, long pages, int pageBytes, long segmentPages) {
     static RelationFile of(Session administrator, long oid) {
@@ -30,8 +30,8 @@ record RelationFile(long oid, Path path, long pages, int pageBytes, long segment
     }
 
     /**
-     * Gives it this many pages, or its own if those are more, and returns how many. A session that has the file open must
-     * then see its row of {@code pg_class} updated.
+     * Sets the length to the wanted page count, but never below the real one, and returns the new count. The caller
+     * must then update the relation's row in {@code pg_class}, so that sessions with the file open notice.
      */
     long resize(long wanted) {
         long total = Math.max(wanted, pages);

@@ -6,11 +6,11 @@ import dev.sqlverdict.sql.Quoting;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Small tables with the columns of the copy's own and an even draw of their rows. Each is made on first use. */
+/** Creates, on first use, a small table with a uniform sample of a sandbox table's rows. */
 final class Samples {
     private static final String SCHEMA = "sqlverdict_samples";
 
-    /** @param factor how many rows of the original each of its rows stands for */
+    /** @param factor how many rows of the original table each sampled row stands for */
     record Sample(Name name, long original, double factor) {}
 
     private final Session administrator;
@@ -20,12 +20,12 @@ final class Samples {
         this.administrator = administrator;
     }
 
-    /** The share counts only the first time. */
+    /** Returns the table's sample. The share is ignored if the sample already exists. */
     Sample of(Name table, double share) {
         return samples.computeIfAbsent(table, unknown -> draw(table, share));
     }
 
-    /** Row security without a policy keeps it from a role that policies bind. Only its indexes' expressions get statistics. */
+    /** Row security without a policy hides the sample from restricted roles. Only index expressions get statistics. */
     private Sample draw(Name table, double share) {
         Name name = new Name(SCHEMA, "sample_" + samples.size());
         administrator.execute("""

@@ -10,52 +10,53 @@ import dev.sqlverdict.sql.Resource;
 import java.util.Objects;
 
 /**
- * An index on a table's sample that can pose as one on the table. It is of the right kind, and has statistics of its
- * expressions, but its entries point at the wrong rows: no statement may run while it poses.
+ * An index that is built on a table's sample, and attached to the table itself for what-if plans. It has the right kind
+ * and expression statistics, but its entries point at the wrong rows: no statement may run while it is attached.
  */
 record Sketch(String name, RelationFile file, Samples.Sample sample, Extent extent) {
-    private record Made(long oid, double entries, boolean merges) {}
+    private record CatalogRow(long oid, double entries, boolean deduplicates) {}
 
-    /** Builds it as the owner, and leaves it withdrawn. */
+    /** Builds the index as the owner, and leaves it detached. */
     static Sketch build(
             String name, IndexDefinition definition, Samples.Sample sample, Session owner, Session administrator) {
         String table = sample.name().sql();
         owner.execute("CREATE INDEX " + Quoting.identifier(name) + " ON " + table + " " + definition.body()
                 + (definition.hasExpression() ? "; ANALYZE " + table : ""));
-        Made made = administrator
+        CatalogRow built = administrator
                 .query(
                         Resource.text(Sketch.class, "made.sql"),
-                        row -> new Made(row.getLong("oid"), row.getDouble("entries"), row.getBoolean("merges")),
+                        row -> new CatalogRow(row.getLong("oid"), row.getDouble("entries"), row.getBoolean("merges")),
                         new Name(sample.name().schema(), name).sql())
                 .get(0);
-        RelationFile file = RelationFile.of(administrator, made.oid());
+        RelationFile file = RelationFile.of(administrator, built.oid());
         Extent extent =
                 switch (definition.method()) {
                     case IndexDefinition.BTREE ->
-                        made.merges()
-                                ? Extent.merged(file, made.entries(), sample.factor(), keys(owner, definition, table))
-                                : Extent.plain(file, made.entries(), sample.factor());
-                    case "brin" -> Extent.other(file, made.entries(), 1);
-                    default -> Extent.other(file, made.entries(), sample.factor());
+                        built.deduplicates()
+                                ? Extent.deduplicated(
+                                        file, built.entries(), sample.factor(), keys(owner, definition, table))
+                                : Extent.plain(file, built.entries(), sample.factor());
+                    case "brin" -> Extent.other(file, built.entries(), 1);
+                    default -> Extent.other(file, built.entries(), sample.factor());
                 };
-        Sketch sketch = new Sketch(name, file, sample, extent);
-        administrator.execute(sketch.withdraw());
-        return sketch;
+        Sketch index = new Sketch(name, file, sample, extent);
+        administrator.execute(index.detach());
+        return index;
     }
 
     long likelyBytes() {
         return Math.max(extent.likelyPages(), file.pages()) * file.pageBytes();
     }
 
-    /** Resizes its file, and gives the statements that put it on the table. */
-    String pose(long pages) {
+    /** Resizes the index's file, and returns the statements that attach it to the table. */
+    String attach(long pages) {
         return "UPDATE pg_class SET relpages = %s, reltuples = %s WHERE oid = %s;"
                         .formatted(file.resize(pages), extent.rows(), file.oid())
                 + move(Long.toString(sample.original()), true);
     }
 
-    /** The statements that put it back on the sample, where nothing sees it. */
-    String withdraw() {
+    /** Returns the statements that move the index back to the sample and hide it. */
+    String detach() {
         return move(Quoting.literal(sample.name().sql()) + "::regclass", false);
     }
 
@@ -76,14 +77,14 @@ record Sketch(String name, RelationFile file, Samples.Sample sample, Extent exte
     }
 
     /** Updating the tables' rows makes each session read their lists of indexes again. */
-    private String move(String table, boolean seen) {
+    private String move(String table, boolean visible) {
         return """
                 UPDATE pg_index SET indrelid = %s, indisvalid = %s, indislive = %2$s, indisready = false, indcheckxmin = false
                 WHERE indexrelid = %s;
                 UPDATE pg_class SET relhasindex = relhasindex OR %2$s WHERE oid IN (%s, %s::regclass);
                 """.formatted(
                         table,
-                        seen,
+                        visible,
                         file.oid(),
                         sample.original(),
                         Quoting.literal(sample.name().sql()));

@@ -16,11 +16,11 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The sketches of a copy's unbuilt indexes, each made once. */
+/** Builds and caches the hypothetical indexes that stand in for a sandbox's unbuilt indexes. */
 final class Sketches implements AutoCloseable {
     private static final double SAMPLE_ROWS = 10_000;
 
-    /** Below this many rows in a table or an average partition, an index is built about as fast as it is sketched. */
+    /** Below this many rows in a table or an average partition, the real index is about as quick to build. */
     private static final double WORTHWHILE_ROWS = 2 * SAMPLE_ROWS;
 
     private final Login ownerLogin;
@@ -42,7 +42,7 @@ final class Sketches implements AutoCloseable {
         return rows(index).getAverage() >= WORTHWHILE_ROWS;
     }
 
-    /** One for each partition that holds rows, or for the table. */
+    /** Builds, on first use, one hypothetical index for the table or for each of its leaf partitions. */
     List<Sketch> of(Change.AddIndex index) {
         return made.computeIfAbsent(index.definition(), definition -> {
             double share = Math.min(1, SAMPLE_ROWS / Math.max(1, rows(index).getAverage()));

@@ -11,22 +11,24 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Whether a gain that was timed on a share of the rows carries over to all of them.
+ * Decides whether a gain that was timed on a share of the rows carries over to the full size.
  *
- * @param before the call's plan at full size without any change, as is {@code after} with all
+ * @param before the call's plan at full size without any change
+ * @param after its plan at full size with all changes
  */
 record Transfer(FullSize.Timed timed, Plan before, Plan after) {
     private static final double CLEARLY_CHEAPER = 0.5;
     private static final Set<String> MEMORY = Set.of("work_mem", "hash_mem_multiplier");
 
     /**
-     * Why it does not, as a phrase. It does if both plans read and join as those that were timed. Failing that, the plan must
-     * read the same new indexes as the timed one, at half the cost or less.
+     * Says why the gain does not carry over. It does if both plans scan and join like the timed ones. Otherwise the new
+     * plan must use the same new indexes as the timed one, at half the old plan's cost or less.
      */
     Optional<String> objection(Set<Name> newIndexes) {
         if (timed.changed().settings().stream().map(Change.Setting::name).anyMatch(MEMORY::contains)) {
             return Optional.of("at full size the memory that it was given may not be enough");
-        } else if (route(before).equals(route(timed.before())) && route(after).equals(route(timed.after()))) {
+        } else if (scansAndJoins(before).equals(scansAndJoins(timed.before()))
+                && scansAndJoins(after).equals(scansAndJoins(timed.after()))) {
             return Optional.empty();
         } else if (!Sets.intersection(after.indexes(), newIndexes)
                 .equals(Sets.intersection(timed.after().indexes(), newIndexes))) {
@@ -37,17 +39,17 @@ record Transfer(FullSize.Timed timed, Plan before, Plan after) {
                 : Optional.of("at full size it would get another plan than was timed, which is not clearly cheaper");
     }
 
-    /** Leaves out what comes with size alone: workers, and bitmaps in place of plain index scans. */
-    private static List<String> route(Plan plan) {
-        return plan.root().steps().flatMap(Transfer::route).toList();
+    /** Lists scans and joins. It ignores what size alone changes: parallel workers, and bitmap or plain index scans. */
+    private static List<String> scansAndJoins(Plan plan) {
+        return plan.root().steps().flatMap(Transfer::scansAndJoins).toList();
     }
 
-    private static Stream<String> route(Plan.Step step) {
-        if (step.index() != null) {
-            return Stream.of(step.index().sql());
+    private static Stream<String> scansAndJoins(Plan.Step node) {
+        if (node.index() != null) {
+            return Stream.of(node.index().sql());
         }
         boolean counts =
-                step.operation().equals("Seq Scan") || !step.detail("Join Type").isEmpty();
-        return counts ? Stream.of(step.operation() + " " + step.table()) : Stream.empty();
+                node.operation().equals("Seq Scan") || !node.detail("Join Type").isEmpty();
+        return counts ? Stream.of(node.operation() + " " + node.table()) : Stream.empty();
     }
 }

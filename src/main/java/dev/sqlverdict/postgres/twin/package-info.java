@@ -1,4 +1,4 @@
-/** Lets a copy pose, for the planner alone, as a database with more indexes or more rows. */
+/** Makes the planner see a sandbox as if it had more indexes or more rows. */
 @NullMarked
 package dev.sqlverdict.postgres.twin;
 

@@ -25,7 +25,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
-/** Starts the agent afresh for each prompt, in an empty folder, and then removes that and the processes that it has seen. */
+/** Runs the agent in a new, empty folder for each prompt. Afterwards it kills its processes and deletes the folder. */
 public final class Agent implements Respondent {
     /** The shell's statuses for a program that it cannot find or run. */
     private static final Set<Integer> NOT_STARTED = Set.of(126, 127);
@@ -46,25 +46,25 @@ public final class Agent implements Respondent {
         if (!permitted.getAsBoolean()) {
             throw new Unanswered(Reach.THIS_PROMPT, "permission to start it was not given");
         }
-        try (Start start = new Start(Files.createTempDirectory("sqlverdict-agent"))) {
+        try (Invocation start = new Invocation(Files.createTempDirectory("sqlverdict-agent"))) {
             return start.run(prompt);
         } catch (IOException | ExecutionException exception) {
-            throw new Unanswered(Reach.PASSING, "it could not be run", exception.toString());
+            throw new Unanswered(Reach.TRANSIENT, "it could not be run", exception.toString());
         }
     }
 
-    /** Its files lie outside the task's folder, which holds the sandbox's data and passwords. */
-    private final class Start implements AutoCloseable {
+    /** One run of the agent. Its files lie outside the task's folder, which holds the sandbox's data and passwords. */
+    private final class Invocation implements AutoCloseable {
         private final Path folder;
         private final Path output;
         private final Path errors;
         private final Path answer;
-        /** Gathered as they appear, since one whose parent has ended is no longer a descendant. */
+        /** Processes are collected as they appear, since an orphan is no longer listed as a descendant. */
         private final Set<ProcessHandle> processes = ConcurrentHashMap.newKeySet();
 
-        private final Thread onExit = new Thread(this::remove);
+        private final Thread onExit = new Thread(this::killAndDelete);
 
-        Start(Path folder) {
+        Invocation(Path folder) {
             this.folder = folder;
             output = folder.resolve("output");
             errors = folder.resolve("errors");
@@ -75,7 +75,7 @@ public final class Agent implements Respondent {
         Reply run(Prompt prompt) throws IOException, ExecutionException {
             Path input = Files.writeString(folder.resolve("prompt.md"), prompt.text());
             Path schema = Files.writeString(folder.resolve("schema.json"), AnswerFormat.schema());
-            List<JsonNode> events = execute(command.words(input, schema, answer, mcpServers(input)), input);
+            List<JsonNode> events = execute(command.arguments(input, schema, answer, mcpServers(input)), input);
             Tokens tokens =
                     events.stream().map(event -> Tokens.of(event.path("usage"))).reduce(Tokens.NONE, Tokens::plus);
             return new Reply(read(answer), Reply.Ending.COMPLETE, tokens);
@@ -89,7 +89,7 @@ public final class Agent implements Respondent {
             execute(listing.get(), input);
             JsonNode servers = AnswerFormat.json(read(output));
             if (!servers.isArray()) {
-                throw new Unanswered(Reach.LASTING, "its MCP servers could not be listed, and so not turned off");
+                throw new Unanswered(Reach.PERMANENT, "its MCP servers could not be listed, and so not turned off");
             }
             return Streams.stream(servers)
                     .map(server -> server.path("name").asText())
@@ -107,8 +107,8 @@ public final class Agent implements Respondent {
             builder.environment().putAll(command.environment());
             Process process = builder.start();
             processes.add(process.toHandle());
-            int status = patience.await(process.onExit(), this::watch).exitValue();
-            watch();
+            int status = patience.await(process.onExit(), this::monitor).exitValue();
+            monitor();
             List<JsonNode> events = read(output)
                     .lines()
                     .filter(line -> line.startsWith("{"))
@@ -116,20 +116,20 @@ public final class Agent implements Respondent {
                     .toList();
             if (status != 0) {
                 throw new Unanswered(
-                        NOT_STARTED.contains(status) ? Reach.LASTING : Reach.PASSING,
+                        NOT_STARTED.contains(status) ? Reach.PERMANENT : Reach.TRANSIENT,
                         "it ended with status " + status,
-                        lastWords(events));
+                        lastErrorLine(events));
             }
             return events;
         }
 
         @Override
         public void close() {
-            remove();
+            killAndDelete();
             Runtime.getRuntime().removeShutdownHook(onExit);
         }
 
-        private String lastWords(List<JsonNode> events) throws IOException {
+        private String lastErrorLine(List<JsonNode> events) throws IOException {
             return Streams.findLast(Stream.concat(
                                     read(errors).lines(),
                                     events.stream()
@@ -143,21 +143,21 @@ public final class Agent implements Respondent {
             return Files.isRegularFile(file) ? command.withoutKeys(new String(Files.readAllBytes(file), UTF_8)) : "";
         }
 
-        private void watch() {
-            gather();
+        private void monitor() {
+            collectDescendants();
             if (Stream.of(output, errors, answer).anyMatch(file -> file.toFile().length() > Reply.MAX_BYTES)) {
-                throw new Unanswered(Reach.PASSING, "it wrote more than " + Figures.bytes(Reply.MAX_BYTES));
+                throw new Unanswered(Reach.TRANSIENT, "it wrote more than " + Figures.bytes(Reply.MAX_BYTES));
             }
         }
 
-        private void gather() {
+        private void collectDescendants() {
             processes.removeIf(process -> !process.isAlive());
             processes.addAll(
                     processes.stream().flatMap(ProcessHandle::descendants).toList());
         }
 
-        private void remove() {
-            gather();
+        private void killAndDelete() {
+            collectDescendants();
             processes.forEach(ProcessHandle::destroyForcibly);
             FileUtils.deleteQuietly(folder.toFile());
         }

@@ -14,18 +14,18 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How an agent is started.
+ * Describes how to start an agent.
  *
  * @param template a shell command, in which {@code {prompt}}, {@code {schema}} and {@code {answer}} stand for files
- * @param environment all the variables that it gets
+ * @param environment the agent's whole environment
  */
 public record AgentCommand(String name, String template, Map<String, String> environment) {
-    /** It needs no tool: with one it could read past the gate, or pass the prompt on to a search engine or an app. */
+    /** All tools are off. With one, codex could bypass the privacy gate or leak the prompt to a search or an app. */
     private static final String CODEX = "codex exec --skip-git-repo-check --ephemeral --sandbox read-only"
             + " --disable shell_tool --disable view_image --disable apps --disable plugins -c web_search=disabled"
             + " -c agents.enabled=false -c \"$4\" --json --output-schema {schema} --output-last-message {answer} -";
 
-    /** Codex has no switch for all MCP servers that would keep the user's model and provider, so each is turned off by name. */
+    /** Codex cannot turn off all MCP servers and still keep the user's model, so each is turned off by name. */
     private static final String LIST_MCP_SERVERS = "codex mcp list --json --disable apps --disable plugins";
 
     /** A password may be in a variable of any name, so only these are passed on. */
@@ -33,17 +33,17 @@ public record AgentCommand(String name, String template, Map<String, String> env
             + "|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(?i:(HTTPS?|ALL|NO)_PROXY)";
 
     private static final String FOR_CODEX = "CODEX_\\w+|OPENAI_\\w+";
-    private static final Pattern OF_THE_SOURCE = Pattern.compile("PG\\w*|DATABASE_URL");
+    private static final Pattern SOURCE_VARIABLES = Pattern.compile("PG\\w*|DATABASE_URL");
 
     /**
-     * The user's command, or codex.
+     * Returns the user's command, or the one for codex.
      *
-     * @param template absent for codex
-     * @param passed the names of further variables that it needs, such as its own key
+     * @param template null for codex
+     * @param passed the names of further variables that the agent needs, such as its own key
      */
     public static AgentCommand of(@Nullable String template, List<String> passed, Map<String, String> environment) {
         for (String variable : passed) {
-            if (OF_THE_SOURCE.matcher(variable).matches()) {
+            if (SOURCE_VARIABLES.matcher(variable).matches()) {
                 throw new Failure("an agent may not have " + variable + ", which leads to the source");
             } else if (!environment.containsKey(variable)) {
                 throw new Failure("--agent-env takes the name of a variable that is set");
@@ -66,11 +66,11 @@ public record AgentCommand(String name, String template, Map<String, String> env
     }
 
     /**
-     * The paths and names reach the shell as arguments, never as code.
+     * Returns the command's arguments. Paths and names reach the shell as parameters, never as code.
      *
-     * @param mcpServers the names of those to turn off
+     * @param mcpServers the names of the MCP servers to turn off
      */
-    List<String> words(Path prompt, Path schema, Path answer, List<String> mcpServers) {
+    List<String> arguments(Path prompt, Path schema, Path answer, List<String> mcpServers) {
         // A JSON string is also a TOML key.
         String disabled = mcpServers.stream()
                 .map(server -> TextNode.valueOf(server) + "={enabled=false}")
@@ -82,12 +82,12 @@ public record AgentCommand(String name, String template, Map<String, String> env
                 "/bin/sh", "-c", script, "sh", prompt.toString(), schema.toString(), answer.toString(), disabled);
     }
 
-    /** Otherwise the answer is what it prints. */
+    /** Tells whether the agent writes its answer to a file, and not to standard output. */
     boolean writesAnswer() {
         return template.contains("{answer}");
     }
 
-    /** With the value of each variable that may hold a key blanked out. A proxy's address may hold a password. */
+    /** Masks the value of each variable that may be secret, including a proxy address with a password. */
     String withoutKeys(String text) {
         String rest = text;
         for (Map.Entry<String, String> variable : environment.entrySet()) {

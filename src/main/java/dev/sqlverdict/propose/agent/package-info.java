@@ -1,4 +1,4 @@
-/** Runs a local coding agent's program for each prompt, apart from the source and its credentials. */
+/** Runs a local coding agent for each prompt, without giving it the source's address or credentials. */
 @NullMarked
 package dev.sqlverdict.propose.agent;
 

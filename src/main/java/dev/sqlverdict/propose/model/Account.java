@@ -3,11 +3,11 @@ package dev.sqlverdict.propose.model;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** All that one model or agent has spent during a command, and whether it may be asked again. */
+/** Tracks what one model or agent has spent during a command, and decides whether it may be asked again. */
 public final class Account {
     private static final int MAX_FAILURES_IN_A_ROW = 2;
 
-    /** Of a million tokens, in the user's currency. */
+    /** The prices of a million tokens, in the user's currency. */
     public record Prices(double input, double output) {
         double of(Tokens tokens) {
             return (tokens.input() * input + tokens.output() * output) / 1e6;
@@ -19,23 +19,23 @@ public final class Account {
     private final double maxCost;
     private Tokens spent = Tokens.NONE;
     private int failuresInARow;
-    private @Nullable String givenUp;
+    private @Nullable String giveUpReason;
 
-    /** The caps are looked at before each request, so the last one may pass them. */
+    /** The caps are checked before each request, so the last request may exceed them. */
     public Account(@Nullable Prices prices, long maxTokens, double maxCost) {
         this.prices = prices;
         this.maxTokens = maxTokens;
         this.maxCost = maxCost;
     }
 
-    /** Why nothing more may be sent. */
-    Optional<String> closed() {
+    /** Returns the reason why no more requests may be sent, if there is one. */
+    Optional<String> stopReason() {
         if (spent.total() >= maxTokens) {
             return Optional.of("it reached the cap of --max-tokens");
         } else if (prices != null && prices.of(spent) >= maxCost) {
             return Optional.of("it reached the cap of --max-cost");
         }
-        return Optional.ofNullable(givenUp);
+        return Optional.ofNullable(giveUpReason);
     }
 
     void charge(Tokens tokens) {
@@ -44,10 +44,10 @@ public final class Account {
     }
 
     void record(Unanswered failure) {
-        if (failure.reach() == Unanswered.Reach.LASTING) {
-            givenUp = failure.getMessage();
-        } else if (failure.reach() == Unanswered.Reach.PASSING && ++failuresInARow >= MAX_FAILURES_IN_A_ROW) {
-            givenUp = MAX_FAILURES_IN_A_ROW + " requests in a row failed";
+        if (failure.reach() == Unanswered.Reach.PERMANENT) {
+            giveUpReason = failure.getMessage();
+        } else if (failure.reach() == Unanswered.Reach.TRANSIENT && ++failuresInARow >= MAX_FAILURES_IN_A_ROW) {
+            giveUpReason = MAX_FAILURES_IN_A_ROW + " requests in a row failed";
         }
     }
 

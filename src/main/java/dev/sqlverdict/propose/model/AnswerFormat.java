@@ -15,7 +15,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The JSON in which proposals come, and how it is found in a reply. */
+/** Defines the JSON format of proposals, and extracts it from a reply. */
 public final class AnswerFormat {
     public static final String NO_CHANGE = "{\"proposals\": []}";
     static final int MAX_PROPOSALS = 3;
@@ -27,12 +27,12 @@ public final class AnswerFormat {
 
     private AnswerFormat() {}
 
-    /** As JSON Schema, for a respondent that can be held to it. */
+    /** Returns the format as JSON Schema, for a model or agent that supports structured output. */
     public static String schema() {
         return Resource.text(AnswerFormat.class, "answer.json");
     }
 
-    /** Reasoning, a code fence or prose around the JSON is passed over. Of several answers the last counts. */
+    /** Parses a reply, ignoring reasoning, code fences and prose around the JSON. Only the last answer counts. */
     static Answer read(Reply reply) {
         String text = withoutReasoning(reply.text().strip());
         if (reply.ending() == Reply.Ending.REFUSED) {
@@ -57,7 +57,7 @@ public final class AnswerFormat {
                 : ideas(answer.path("proposals"));
     }
 
-    /** The value with which the text starts, or the missing node. */
+    /** Parses the JSON value at the start of the text. Returns the missing node if there is none. */
     public static JsonNode json(String text) {
         try {
             return JSON.readTree(text);

@@ -14,9 +14,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Words the prompt about one statement. */
+/** Writes the prompt about one statement. */
 final class Briefing {
-    /** The rules may have tried dozens. */
+    /** Only the latest attempts are shown, since the rules may have made dozens. */
     private static final int ATTEMPTS_SHOWN = 8;
 
     private static final int ROUTINES_SHOWN = 8;
@@ -71,7 +71,7 @@ final class Briefing {
                 question);
     }
 
-    /** The same question again, with what was wrong with the last reply. */
+    /** Repeats the question, and says what was wrong with the last reply. */
     static Prompt repair(Prompt prompt, Disclosure fault) {
         return new Prompt(
                 prompt.instructions(),

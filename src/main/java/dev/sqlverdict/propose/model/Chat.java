@@ -20,36 +20,35 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 
-/** A model behind OpenAI's Chat Completions API, or Anthropic's Messages API. */
+/** Asks a model through OpenAI's Chat Completions API or Anthropic's Messages API. */
 public final class Chat implements Respondent {
-    private static final Pattern ABOUT_THE_SCHEMA =
-            Pattern.compile("response_format|json_schema|output.(config|format)");
+    private static final Pattern SCHEMA_ERROR = Pattern.compile("response_format|json_schema|output.(config|format)");
 
     private final Endpoint endpoint;
-    private final Exchange exchange;
+    private final Exchange client;
     private final int maxOutputTokens;
     /** OpenAI's reasoning models take only {@code max_completion_tokens}, and Ollama only {@code max_tokens}. */
-    private boolean newerLimit;
+    private boolean usesMaxCompletionTokens;
 
     private boolean withSchema = true;
 
     public Chat(Endpoint endpoint, int maxOutputTokens, Patience patience) {
         this.endpoint = endpoint;
-        this.exchange = new Exchange(endpoint, patience);
+        this.client = new Exchange(endpoint, patience);
         this.maxOutputTokens = maxOutputTokens;
-        this.newerLimit = endpoint.isTheProvidersOwn();
+        this.usesMaxCompletionTokens = endpoint.isTheProvidersOwn();
     }
 
-    /** Compatible endpoints differ in two parameters. One that objects to either is asked without it from then on. */
+    /** If the endpoint rejects {@code max_tokens} or the JSON schema, retries without it and remembers that. */
     @Override
     public Reply ask(Prompt prompt) {
         try {
             return send(prompt);
         } catch (Unanswered failure) {
             String objection = failure.reach() == Unanswered.Reach.THIS_PROMPT ? failure.getMessage() : "";
-            if (!newerLimit && objection.contains("max_completion_tokens")) {
-                newerLimit = true;
-            } else if (withSchema && ABOUT_THE_SCHEMA.matcher(objection).find()) {
+            if (!usesMaxCompletionTokens && objection.contains("max_completion_tokens")) {
+                usesMaxCompletionTokens = true;
+            } else if (withSchema && SCHEMA_ERROR.matcher(objection).find()) {
                 withSchema = false;
             } else {
                 throw failure;
@@ -62,7 +61,7 @@ public final class Chat implements Respondent {
     private Reply send(Prompt prompt) {
         AtomicReference<String> body = new AtomicReference<>("");
         ChatModel model = model(new Transport(
-                request -> body.updateAndGet(none -> exchange.post(request.url(), request.headers(), request.body()))));
+                request -> body.updateAndGet(none -> client.post(request.url(), request.headers(), request.body()))));
         String text = "";
         FinishReason reason;
         try {
@@ -71,19 +70,18 @@ public final class Chat implements Respondent {
                     UserMessage.from(prompt.question().text()));
             text = Strings.nullToEmpty(response.aiMessage().text());
             reason = response.finishReason();
-        } catch (ContentFilteredException refused) {
+        } catch (ContentFilteredException filtered) {
             reason = FinishReason.CONTENT_FILTER;
         } catch (Unanswered failure) {
             throw failure;
         } catch (RuntimeException unreadable) {
-            throw new Unanswered(Unanswered.Reach.PASSING, "the endpoint's response was not in the API's format");
+            throw new Unanswered(Unanswered.Reach.TRANSIENT, "the endpoint's response was not in the API's format");
         }
         JsonNode raw = AnswerFormat.json(requireNonNull(body.get()));
-        Reply.Ending ending = reason == FinishReason.CONTENT_FILTER
-                        || raw.path("stop_reason").asText().equals("refusal")
-                ? Reply.Ending.REFUSED
-                : reason == FinishReason.LENGTH ? Reply.Ending.CUT_OFF : Reply.Ending.COMPLETE;
-        return new Reply(text, ending, Tokens.of(raw.path("usage")));
+        boolean refused = reason == FinishReason.CONTENT_FILTER
+                || raw.path("stop_reason").asText().equals("refusal");
+        Reply.Ending ending = reason == FinishReason.LENGTH ? Reply.Ending.CUT_OFF : Reply.Ending.COMPLETE;
+        return new Reply(text, refused ? Reply.Ending.REFUSED : ending, Tokens.of(raw.path("usage")));
     }
 
     private ChatModel model(Transport transport) {
@@ -103,8 +101,8 @@ public final class Chat implements Respondent {
                         .baseUrl(endpoint.base())
                         .apiKey(endpoint.key())
                         .modelName(endpoint.model())
-                        .maxTokens(newerLimit ? null : maxOutputTokens)
-                        .maxCompletionTokens(newerLimit ? maxOutputTokens : null)
+                        .maxTokens(usesMaxCompletionTokens ? null : maxOutputTokens)
+                        .maxCompletionTokens(usesMaxCompletionTokens ? maxOutputTokens : null)
                         .responseFormat(format)
                         .strictJsonSchema(true)
                         .maxRetries(0)

@@ -1,17 +1,17 @@
 package dev.sqlverdict.propose.model;
 
 /**
- * A model or an agent, with the terms on which it is asked.
+ * A model or an agent, with the limits and the manner in which it is asked.
  *
- * @param attempts how often it may be asked about one statement; a repair is not counted
+ * @param attempts how often it may be asked about one statement; asking again after a malformed reply does not count
  */
 public record Consultant(String name, Respondent respondent, Account account, Manner manner, int attempts) {
     public enum Manner {
-        /** Its first proposal is final, with no repair and no evidence. */
+        /** The first proposal is final. The model sees no verdict and cannot correct a malformed reply. */
         ONE_SHOT,
-        /** Asked again, with the evidence, until a proposal is accepted. */
+        /** The model is asked again, with the verdicts, until a proposal is accepted. */
         UNTIL_ACCEPTED,
-        /** Asked for the best next step until it has none. */
+        /** The model is asked for the best next change until it has none. */
         STEP_BY_STEP
     }
 

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A model, where it is served, and the one key that may go there, with the variable that holds it. */
+/** Names a model, its URL, the only API key that may be sent there, and the variable that holds the key. */
 public record Endpoint(
         Api api,
         String model,
@@ -28,10 +28,10 @@ public record Endpoint(
         OPENAI("https://api.openai.com/v1"),
         ANTHROPIC("https://api.anthropic.com");
 
-        private final String home;
+        private final String defaultUrl;
 
-        Api(String home) {
-            this.home = home;
+        Api(String defaultUrl) {
+            this.defaultUrl = defaultUrl;
         }
 
         private String prefix() {
@@ -40,7 +40,8 @@ public record Endpoint(
     }
 
     /**
-     * Nothing is sent. A provider's usual key goes only to its usual address, or to the one in its own variable.
+     * Resolves the options without sending anything. A provider's usual key goes only to the provider's own URL, or to
+     * the URL in its {@code _BASE_URL} variable.
      *
      * @param name may start with {@code openai:} or {@code anthropic:}, to say which API is spoken
      */
@@ -50,14 +51,14 @@ public record Endpoint(
         Optional<Api> named = Stream.of(Api.values())
                 .filter(api -> name.startsWith(api.prefix()))
                 .findFirst();
-        boolean anthropics =
-                given == null ? name.startsWith("claude") : isSameServer(given, URI.create(Api.ANTHROPIC.home));
-        Api api = named.orElse(anthropics ? Api.ANTHROPIC : Api.OPENAI);
+        boolean isAnthropic =
+                given == null ? name.startsWith("claude") : isSameServer(given, URI.create(Api.ANTHROPIC.defaultUrl));
+        Api api = named.orElse(isAnthropic ? Api.ANTHROPIC : Api.OPENAI);
         String model = name.substring(named.map(Api::prefix).orElse("").length());
         if (model.isBlank()) {
             throw new Failure("--model needs a model's name");
         }
-        URI usual = parse(variables.getOrDefault(api + "_BASE_URL", api.home), api + "_BASE_URL");
+        URI usual = parse(variables.getOrDefault(api + "_BASE_URL", api.defaultUrl), api + "_BASE_URL");
         URI url = Objects.requireNonNullElse(given, usual);
         String variable = isSameServer(url, usual) ? api + "_API_KEY" : KEY_VARIABLE;
         String key =
@@ -86,10 +87,10 @@ public record Endpoint(
     }
 
     boolean isTheProvidersOwn() {
-        return isSameServer(url, URI.create(api.home));
+        return isSameServer(url, URI.create(api.defaultUrl));
     }
 
-    /** What comes before {@code /chat/completions} or {@code /messages}. People give it with or without the version. */
+    /** Returns the URL before {@code /chat/completions} or {@code /messages}. Adds the version if it is missing. */
     String base() {
         String text = CharMatcher.is('/').trimTrailingFrom(url.toString());
         boolean versioned =

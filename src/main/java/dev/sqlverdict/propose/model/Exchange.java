@@ -25,15 +25,15 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 
-/** Posts to a model's endpoint, and tries again where the providers say to. It follows no redirect, which would carry the key along. */
+/** Posts to a model's endpoint, and retries transient errors. It follows no redirect, which would leak the key. */
 final class Exchange {
     private static final int RETRIES = 2;
     private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
-    /** A shorter one is a stand-in such as "none", which any text may hold. */
+    /** A shorter key is a placeholder such as "none". It is not masked, since any text may contain it. */
     private static final int SHORTEST_KEY = 8;
 
-    /** A 429 that no wait will cure. */
+    /** Matches the body of an HTTP 429 response that waiting will not cure. */
     private static final Pattern OUT_OF_MONEY = Pattern.compile("insufficient_quota|spend_limit|credit_balance");
 
     private record Response(int status, Optional<Duration> retryAfter, String body) {}
@@ -50,7 +50,7 @@ final class Exchange {
         this.patience = patience;
     }
 
-    /** The body of the first response that is a success, or throws {@link Unanswered}. A time-out is not retried: it may be billed. */
+    /** Returns the response's body, or throws {@link Unanswered}. A timeout is not retried, as it may be billed. */
     String post(String url, Map<String, List<String>> headers, String body) {
         HttpRequest.Builder request =
                 HttpRequest.newBuilder(URI.create(url)).POST(HttpRequest.BodyPublishers.ofString(body));
@@ -70,18 +70,18 @@ final class Exchange {
             } catch (ExecutionException broken) {
                 failure = broken.getCause() instanceof ConnectException
                         ? new Unanswered(
-                                Reach.PASSING,
+                                Reach.TRANSIENT,
                                 "no connection could be made to "
                                         + endpoint.url().getAuthority())
                         : new Unanswered(
-                                Reach.PASSING,
+                                Reach.TRANSIENT,
                                 "the connection failed",
                                 withoutKey(String.valueOf(broken.getMessage())));
             }
-            if (failure.reach() != Reach.PASSING || retries == RETRIES) {
+            if (failure.reach() != Reach.TRANSIENT || retries == RETRIES) {
                 throw failure;
             } else if (pause.compareTo(LONGEST_PAUSE) > 0) {
-                throw new Unanswered(Reach.LASTING, "the endpoint asks for a wait of " + pause.toSeconds() + " s");
+                throw new Unanswered(Reach.PERMANENT, "the endpoint asks for a wait of " + pause.toSeconds() + " s");
             }
             patience.pause(pause);
         }
@@ -89,7 +89,7 @@ final class Exchange {
 
     private Response send(HttpRequest request) throws ExecutionException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        Runnable requireRoom = () -> {
+        Runnable checkSize = () -> {
             if (bytes.size() > Reply.MAX_BYTES) {
                 throw new Unanswered(Reach.THIS_PROMPT, "an answer was larger than " + Figures.bytes(Reply.MAX_BYTES));
             }
@@ -99,8 +99,8 @@ final class Exchange {
                 HttpResponse.BodyHandlers.ofByteArrayConsumer(chunk ->
                         chunk.filter(more -> bytes.size() <= Reply.MAX_BYTES).ifPresent(bytes::writeBytes)));
         try {
-            HttpResponse<Void> response = patience.await(pending, requireRoom);
-            requireRoom.run();
+            HttpResponse<Void> response = patience.await(pending, checkSize);
+            checkSize.run();
             return new Response(
                     response.statusCode(),
                     response.headers().firstValue("Retry-After").flatMap(Exchange::delay),
@@ -116,7 +116,7 @@ final class Exchange {
         if (status == 401 || status == 403) {
             // Its message may quote a part of the key.
             return new Unanswered(
-                    Reach.LASTING,
+                    Reach.PERMANENT,
                     what
                             + (endpoint.key() == null
                                     ? "; put its key in " + endpoint.keyVariable()
@@ -125,11 +125,11 @@ final class Exchange {
         Reach reach =
                 switch (status) {
                     case 400, 413, 422 -> Reach.THIS_PROMPT;
-                    case 429 -> OUT_OF_MONEY.matcher(response.body()).find() ? Reach.LASTING : Reach.PASSING;
-                    case 408, 409 -> Reach.PASSING;
-                    default -> status >= 500 ? Reach.PASSING : Reach.LASTING;
+                    case 429 -> OUT_OF_MONEY.matcher(response.body()).find() ? Reach.PERMANENT : Reach.TRANSIENT;
+                    case 408, 409 -> Reach.TRANSIENT;
+                    default -> status >= 500 ? Reach.TRANSIENT : Reach.PERMANENT;
                 };
-        // Blanked out once more, since JSON may have escaped a character of the key.
+        // The key is masked again after parsing, since JSON may have escaped one of its characters.
         JsonNode body = AnswerFormat.json(response.body());
         return new Unanswered(
                 reach,
@@ -142,7 +142,7 @@ final class Exchange {
         return key == null || key.length() < SHORTEST_KEY ? text : text.replace(key, "***");
     }
 
-    /** Seconds, or a date. */
+    /** Parses a Retry-After header, which holds seconds or a date. */
     private static Optional<Duration> delay(String header) {
         Double seconds = Doubles.tryParse(header);
         try {

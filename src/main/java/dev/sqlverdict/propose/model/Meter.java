@@ -10,9 +10,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Sends one proposer's prompts while its account allows, and keeps count of what they took and what went wrong. */
+/** Sends one proposer's prompts while its account allows, and counts their tokens, time and problems. */
 final class Meter {
-    /** An endpoint may word each error differently. */
+    /** The list of distinct problems is capped, since an endpoint may word each error differently. */
     private static final int MAX_PROBLEMS = 12;
 
     private final Respondent respondent;
@@ -32,7 +32,7 @@ final class Meter {
     }
 
     Optional<Reply> ask(Prompt prompt) {
-        Optional<String> closed = account.closed();
+        Optional<String> closed = account.stopReason();
         if (closed.isPresent()) {
             cutShort = true;
             note("it was asked no more, since " + closed.get());
@@ -41,7 +41,7 @@ final class Meter {
         requests++;
         waiting.start();
         try {
-            return Optional.of(billed(prompt, respondent.ask(prompt)));
+            return Optional.of(charged(prompt, respondent.ask(prompt)));
         } catch (Unanswered failure) {
             account.record(failure);
             blank(failure.getMessage());
@@ -55,7 +55,7 @@ final class Meter {
         return cutShort;
     }
 
-    /** The last request gave nothing usable. */
+    /** Records that the last request gave nothing usable. */
     void blank(String why) {
         blankAnswers++;
         note(why);
@@ -73,19 +73,19 @@ final class Meter {
                 ImmutableList.copyOf(Iterables.concat(otherProblems, problems)));
     }
 
-    private Reply billed(Prompt prompt, Reply reply) {
-        Tokens billed = reply.tokens();
-        if (billed.total() == 0) {
+    private Reply charged(Prompt prompt, Reply reply) {
+        Tokens charged = reply.tokens();
+        if (charged.total() == 0) {
             note("it reported no token counts, so they are estimates");
-            billed = Tokens.estimate(prompt, reply.text());
+            charged = Tokens.estimate(prompt, reply.text());
         }
-        tokens = tokens.plus(billed);
-        account.charge(billed);
+        tokens = tokens.plus(charged);
+        account.charge(charged);
         return reply;
     }
 
     private void note(String problem) {
-        if ((problems.size() < MAX_PROBLEMS || account.closed().isPresent()) && problems.add(problem)) {
+        if ((problems.size() < MAX_PROBLEMS || account.stopReason().isPresent()) && problems.add(problem)) {
             warn.accept(problem);
         }
     }

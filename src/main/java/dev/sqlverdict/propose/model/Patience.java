@@ -11,15 +11,11 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 
-/**
- * How long to wait for one reply.
- *
- * @param timeIsUp whether the task's own time has run out, which ends any wait
- */
+/** Limits the wait for one reply. Any wait also ends once {@code timeIsUp} says that the task is out of time. */
 public record Patience(Duration limit, BooleanSupplier timeIsUp) {
     private static final Duration TICK = Duration.ofMillis(50);
 
-    /** Throws {@link Unanswered} when the wait is over, and leaves it to the caller to end the work. */
+    /** Waits for the result, and throws {@link Unanswered} on a timeout. The caller must then cancel the work. */
     public <T> T await(Future<T> result, Runnable eachTick) throws ExecutionException {
         Stopwatch waited = Stopwatch.createStarted();
         while (waited.elapsed().compareTo(limit) < 0) {
@@ -31,7 +27,7 @@ public record Patience(Duration limit, BooleanSupplier timeIsUp) {
             }
         }
         throw new Unanswered(
-                Unanswered.Reach.PASSING, "no answer came within " + Figures.millis((double) limit.toMillis()));
+                Unanswered.Reach.TRANSIENT, "no answer came within " + Figures.millis((double) limit.toMillis()));
     }
 
     void pause(Duration length) {
@@ -44,7 +40,7 @@ public record Patience(Duration limit, BooleanSupplier timeIsUp) {
 
     private void requireTime() {
         if (timeIsUp.getAsBoolean()) {
-            throw new Unanswered(Unanswered.Reach.LASTING, "the task's time ran out before an answer came");
+            throw new Unanswered(Unanswered.Reach.PERMANENT, "the task's time ran out before an answer came");
         }
     }
 }

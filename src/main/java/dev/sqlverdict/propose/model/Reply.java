@@ -1,15 +1,15 @@
 package dev.sqlverdict.propose.model;
 
-/** What came back for one prompt, not yet read. */
+/** Holds the raw reply to one prompt. */
 public record Reply(String text, Ending ending, Tokens tokens) {
-    /** A longer reply is no answer. */
+    /** A longer reply is discarded. */
     public static final int MAX_BYTES = 8 << 20;
 
     public enum Ending {
         COMPLETE,
-        /** At the limit on output tokens. */
+        /** The reply reached the limit on output tokens. */
         CUT_OFF,
-        /** By the model, or its provider's filter. */
+        /** The model, or its provider's filter, refused to answer. */
         REFUSED
     }
 }

@@ -1,6 +1,6 @@
 package dev.sqlverdict.propose.model;
 
-/** Whatever answers prompts: a model's endpoint, or an agent's program. */
+/** Answers prompts, by calling a model's endpoint or by running an agent's program. */
 @FunctionalInterface
 public interface Respondent {
     /** Throws {@link Unanswered} if no reply comes. */

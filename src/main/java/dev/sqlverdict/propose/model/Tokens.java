@@ -3,15 +3,11 @@ package dev.sqlverdict.propose.model;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.stream.Stream;
 
-/**
- * What a provider bills.
- *
- * @param output the reasoning tokens included
- */
+/** Counts the tokens that a provider bills. The output includes the reasoning tokens. */
 public record Tokens(long input, long output, long reasoning) {
     public static final Tokens NONE = new Tokens(0, 0, 0);
 
-    /** From a {@code usage} object, in the spelling of OpenAI, Anthropic or codex. */
+    /** Reads a {@code usage} object in the format of OpenAI, Anthropic or codex. */
     public static Tokens of(JsonNode usage) {
         return new Tokens(
                 count(usage, "/prompt_tokens", "/input_tokens"),
@@ -23,7 +19,7 @@ public record Tokens(long input, long output, long reasoning) {
                         "/reasoning_output_tokens"));
     }
 
-    /** At four characters a token, so that a cap holds where nothing is reported. */
+    /** Assumes four characters a token, so that the caps also work when the provider reports no usage. */
     static Tokens estimate(Prompt prompt, String reply) {
         return new Tokens(prompt.text().length() / 4, reply.length() / 4, 0);
     }

@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Lets langchain4j send through an {@link Exchange}: its own client hides Retry-After, and cannot be cancelled. */
+/** Lets langchain4j send through {@link Exchange}. Its own client hides Retry-After and cannot be cancelled. */
 record Transport(Function<HttpRequest, String> send) implements HttpClient, HttpClientBuilder {
     @Override
     public SuccessfulHttpResponse execute(HttpRequest request) {

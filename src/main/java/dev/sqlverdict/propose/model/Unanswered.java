@@ -9,13 +9,14 @@ public final class Unanswered extends Failure {
     private static final long serialVersionUID = 1;
     private static final int MAX_QUOTED = 300;
 
-    /** What it means for later requests. */
+    /** Says what the failure means for later requests. */
     public enum Reach {
-        /** The next may well work. */
+        /** Only this prompt is at fault, so the next request may well work. */
         THIS_PROMPT,
-        /** The next may work, but several such in a row end the asking. */
-        PASSING,
-        LASTING
+        /** The next request may work, but none is sent after several such failures in a row. */
+        TRANSIENT,
+        /** No further request is sent. */
+        PERMANENT
     }
 
     private final Reach reach;
@@ -25,17 +26,17 @@ public final class Unanswered extends Failure {
         this.reach = reach;
     }
 
-    /** With the respondent's own words, cut to one short line. */
-    public Unanswered(Reach reach, String why, String said) {
-        this(reach, said.isBlank() ? why : why + ": " + inOneLine(said));
+    /** Appends the endpoint's or agent's own message, cut to one short line. */
+    public Unanswered(Reach reach, String why, String message) {
+        this(reach, message.isBlank() ? why : why + ": " + inOneLine(message));
     }
 
     Reach reach() {
         return reach;
     }
 
-    static String inOneLine(String said) {
+    static String inOneLine(String message) {
         CharMatcher spacing = CharMatcher.whitespace().or(CharMatcher.javaIsoControl());
-        return Ascii.truncate(spacing.trimAndCollapseFrom(said, ' '), MAX_QUOTED, "...");
+        return Ascii.truncate(spacing.trimAndCollapseFrom(message, ' '), MAX_QUOTED, "...");
     }
 }

@@ -23,7 +23,7 @@ public final class ConfiguredServer implements AutoCloseable {
         Cluster cluster = new Cluster(TestDatabase.binaries(major), folder.path());
         cluster.initialize(password);
         Files.writeString(data().resolve("postgresql.conf"), settings, StandardOpenOption.APPEND);
-        Account.current().give(data().resolveSibling("log"));
+        Account.current().makeOwnerOf(data().resolveSibling("log"));
         listener = cluster.listen(Cluster::freePort);
     }
 
@@ -35,10 +35,11 @@ public final class ConfiguredServer implements AutoCloseable {
             for (Path file :
                     files.filter(each -> !each.endsWith("postmaster.pid")).toList()) {
                 Account.current()
-                        .give(Files.copy(file, data().resolve(primary.data().relativize(file))));
+                        .makeOwnerOf(
+                                Files.copy(file, data().resolve(primary.data().relativize(file))));
             }
         }
-        Account.current().give(Files.createFile(data().resolve("standby.signal")));
+        Account.current().makeOwnerOf(Files.createFile(data().resolve("standby.signal")));
         Files.writeString(
                 data().resolve("postgresql.conf"),
                 "\nprimary_conninfo = 'host=%s port=%d user=%s password=%s'\n"

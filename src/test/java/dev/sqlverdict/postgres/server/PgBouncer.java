@@ -32,9 +32,9 @@ public final class PgBouncer implements AutoCloseable {
         URI server = URI.create(serverUrl);
         List<String> login = Splitter.on(':').splitToList(server.getUserInfo());
         int port = Cluster.freePort();
-        Path users = account.give(
+        Path users = account.makeOwnerOf(
                 Files.writeString(own.resolve("users"), "\"%s\" \"%s\"\n".formatted(login.get(0), login.get(1))));
-        Path configuration = account.give(Files.writeString(own.resolve("pgbouncer.ini"), """
+        Path configuration = account.makeOwnerOf(Files.writeString(own.resolve("pgbouncer.ini"), """
                 [databases]
                 * = host=%s port=%d
                 [pgbouncer]

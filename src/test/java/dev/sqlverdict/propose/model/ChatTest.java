@@ -97,13 +97,13 @@ class ChatTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            429 | {"error": {"code": "insufficient_quota", "message": "pay"}} | LASTING     | HTTP 429: pay
-            401 | {"error": {"message": "wrong key sk-marker***789"}}          | LASTING     | refusing the key
-            404 | {"error": "no such model"}                                  | LASTING     | HTTP 404: no such model
+            429 | {"error": {"code": "insufficient_quota", "message": "pay"}} | PERMANENT   | HTTP 429: pay
+            401 | {"error": {"message": "wrong key sk-marker***789"}}          | PERMANENT   | refusing the key
+            404 | {"error": "no such model"}                                  | PERMANENT   | HTTP 404: no such model
             400 | {"error": {"message": "sk-marker-0123456789 is too long"}}  | THIS_PROMPT | HTTP 400: *** is too long
             400 | {"error": {"message": "\\u0073k-marker-0123456789 escaped"}} | THIS_PROMPT | HTTP 400: *** escaped
-            200 | <html>a login page</html>                                   | PASSING     | not in the API's format
-            200 | {"choices": []}                                             | PASSING     | not in the API's format
+            200 | <html>a login page</html>                                   | TRANSIENT   | not in the API's format
+            200 | {"choices": []}                                             | TRANSIENT   | not in the API's format
             """)
     void whatNoWaitCuresIsSentOnceAndNamedWithoutTheKey(int status, String body, Unanswered.Reach reach, String words) {
         try (ScriptedModel server = new ScriptedModel(status(status, body))) {
