@@ -10,7 +10,6 @@ import dev.sqlverdict.privacy.Gate;
 import dev.sqlverdict.propose.Proposer;
 import dev.sqlverdict.propose.index.ForeignKeyProposer;
 import dev.sqlverdict.propose.index.IndexProposer;
-import dev.sqlverdict.propose.index.TotalDivisionProposer;
 import dev.sqlverdict.propose.model.Account;
 import dev.sqlverdict.propose.model.AnswerFormat;
 import dev.sqlverdict.propose.model.Consultant;
@@ -77,7 +76,6 @@ public final class Proposers {
         ImmutableList.Builder<Proposer> rules = ImmutableList.<Proposer>builder()
                 .add(
                         new IndexProposer(copy.accesses(), kinds, legalWrites),
-                        new TotalDivisionProposer(copy.accesses(), legalWrites),
                         new ForeignKeyProposer(copy.keyChecks()),
                         new RewriteProposer(),
                         new StatisticsProposer(diagnostics, kinds));

@@ -15,6 +15,7 @@ class UnsafeIndexTest {
     private static final TestDatabase database = TestDatabase.create("""
             CREATE TABLE lines (id int PRIMARY KEY, total int NOT NULL, qty int NOT NULL CHECK (qty >= 0), ref text NOT NULL);
             INSERT INTO lines SELECT g, g * 7919 % 100000, 1 + g % 9, g FROM generate_series(1, 30000) g;
+            INSERT INTO lines VALUES (30001, 1, 1, ' 301'), (30002, 1, 1, '+0301');
             ANALYZE lines;
             """);
 
@@ -22,7 +23,7 @@ class UnsafeIndexTest {
     Path folder;
 
     @Test
-    void aDivisionIsMadeTotalAndACastIsOfferedApartInEveryReport() {
+    void aDivisionAndACastAreRewrittenSoThatTheirIndexesRejectNoRow() {
         Run run = Run.of(folder, "tune", "--db", database.url(), "--data", "real", """
                 -- name: by_price
                 SELECT id FROM lines l WHERE l.total / l.qty = 777;
@@ -30,13 +31,24 @@ class UnsafeIndexTest {
                 SELECT id FROM lines WHERE ref::int = 301;
                 """);
 
-        assertThat(run.outcomes())
-                .as(run.output())
-                .containsEntry("by_price", "improved")
-                .containsEntry("by_ref", "no_change");
-        assertThat(run.file("proposal.sql"))
-                .contains("l.total / nullif(l.qty, 0)", "((total / NULLIF(qty, 0)))")
-                .doesNotContain("ref");
+        assertThat(run.outcomes().values()).as(run.output()).containsExactly("improved", "improved");
+        String advice = run.file("proposal.sql");
+        assertThat(advice).contains("l.total / nullif(l.qty, 0)", "((total / NULLIF(qty, 0)))", "CASE WHEN ref ~");
+        assertThat(run.report().path("unsafe_indexes")).isEmpty();
+        // The proposal's indexes are built, and its queries run, before the writes.
+        database.execute("BEGIN; " + advice
+                + "; INSERT INTO lines VALUES (0, 1, 0, 'R-7'), (-1, 1, 1, repeat('9', 30)); ROLLBACK");
+    }
+
+    @Test
+    void anIndexThatHelpsOnlyInAnUnsafeFormIsOfferedApartInEveryReport() {
+        Run run = Run.of(folder, "tune", "--db", database.url(), "--data", "real", "--only", "indexes", """
+                -- name: by_ref
+                SELECT id FROM lines WHERE ref::int = 301;
+                """);
+
+        assertThat(run.outcomes()).as(run.output()).containsEntry("by_ref", "no_change");
+        assertThat(run.file("proposal.sql")).doesNotContain("ref");
         assertThat(run.report().path("unsafe_indexes")).hasSize(1);
         JsonNode offer = run.report().at("/unsafe_indexes/0");
         assertThat(offer.at("/queries/0").asText()).isEqualTo("by_ref");

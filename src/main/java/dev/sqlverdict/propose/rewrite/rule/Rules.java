@@ -27,6 +27,7 @@ public final class Rules {
 
     /** Rules that gain or lose with the data. Where two want the same part of a query, the earlier one gets it. */
     public static final List<Rule> TRADE_OFFS = List.of(
+            new MakeOperandIndexable(),
             new FanOutToExists(),
             new GroupedJoinToSubqueries(),
             new PageBeforeJoin(),

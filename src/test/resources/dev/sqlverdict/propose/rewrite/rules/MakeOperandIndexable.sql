@@ -1,0 +1,43 @@
+-- name: a divisor that is a column
+SELECT id FROM orders WHERE quantity / id = 1;
+-- becomes
+SELECT id
+FROM orders
+WHERE quantity / nullif(id, 0) = 1;
+
+-- name: a difference that can overflow
+SELECT id FROM orders WHERE quantity - id = 1;
+-- becomes
+SELECT id
+FROM orders
+WHERE quantity::bigint - id = 1;
+
+-- name: a text that is cast to an integer
+-- params: 2
+SELECT id FROM orders WHERE quantity::text::int = $1;
+-- becomes
+SELECT id
+FROM orders
+WHERE CASE WHEN quantity::text ~ '^-?[0-9]{1,18}$' THEN quantity::text::bigint WHEN quantity::text IS NOT NULL THEN 2147483647 END IN ($1, 2147483647)
+  AND quantity::text::int = $1;
+
+-- name: a range of decimals
+SELECT id FROM orders WHERE total::text::numeric < 2;
+-- becomes
+SELECT id
+FROM orders
+WHERE (CASE WHEN total::text ~ '^-?[0-9]{1,18}([.][0-9]{1,18})?$' THEN total::text::numeric WHEN total::text IS NOT NULL THEN 2147483647 END < 2
+    OR CASE WHEN total::text ~ '^-?[0-9]{1,18}([.][0-9]{1,18})?$' THEN total::text::numeric WHEN total::text IS NOT NULL THEN 2147483647 END = 2147483647)
+  AND total::text::numeric < 2;
+
+-- name: a constant divisor
+SELECT id FROM orders WHERE quantity / 2 = 1;
+
+-- name: a cast that parses no text
+SELECT id FROM orders WHERE total::int = 1;
+
+-- name: a comparison that no index serves
+SELECT id FROM orders WHERE quantity::text::int <> 1;
+
+-- name: a comparison with another column
+SELECT id FROM orders WHERE quantity::text::int = id;
