@@ -71,14 +71,20 @@ record Draft(String sql, Query query, List<Step> steps, int maxNodes, Catalog ca
 
     private Optional<Draft> step(Rule rule) {
         return steps.size() < MAX_STEPS && (catalog.dialect().hasFixedTypes() || !Rules.needsFixedTypes(rule))
-                ? step(rule, new Context(List.of(query), catalog, plans), skeleton(query))
+                ? stepWithin(rule, query, skeleton(query))
                         .filter(next -> next.query.all(Node.class).size() <= maxNodes)
                 : Optional.empty();
     }
 
-    private Optional<Draft> step(Rule rule, Context context, Optional<StatementSkeleton> skeleton) {
+    /** Applies the rule at or below the root, without showing it what stands around the root. */
+    private Optional<Draft> stepWithin(Rule rule, Node root, Optional<StatementSkeleton> skeleton) {
+        return step(rule, new Context(List.of(root), catalog, plans), writesOrLocks(root), skeleton);
+    }
+
+    private Optional<Draft> step(
+            Rule rule, Context context, boolean rootWritesOrLocks, Optional<StatementSkeleton> skeleton) {
         Node node = context.node();
-        Optional<Draft> found = Rules.keepsShape(rule) || mayReshape(context)
+        Optional<Draft> found = Rules.keepsShape(rule) || !(rootWritesOrLocks || isRecursivePart(context))
                 ? rule.apply(node, context)
                         .flatMap(step -> applied(step, node))
                         .filter(next -> skeleton.isEmpty()
@@ -90,7 +96,9 @@ record Draft(String sql, Query query, List<Step> steps, int maxNodes, Catalog ca
             Node child = children.next();
             // A subquery of a write is compared by itself, so no rule may rely on what stands around it.
             boolean alone = skeleton.filter(each -> each.isReplaceable(child)).isPresent();
-            found = step(rule, alone ? new Context(List.of(child), catalog, plans) : context.into(child), skeleton);
+            found = alone
+                    ? stepWithin(rule, child, skeleton)
+                    : step(rule, context.into(child), rootWritesOrLocks, skeleton);
         }
         return found;
     }
@@ -100,12 +108,11 @@ record Draft(String sql, Query query, List<Step> steps, int maxNodes, Catalog ca
         return writesOrLocks(statement) ? Optional.of(new StatementSkeleton(statement, catalog)) : Optional.empty();
     }
 
-    /** Neither around a write or lock, nor in the recursive part of a CTE, which allows few forms of query. */
-    private static boolean mayReshape(Context context) {
-        return !writesOrLocks(context.path().get(0))
-                && context.path().stream()
-                        .noneMatch(outer -> outer instanceof With.Cte cte
-                                && !cte.readers(context.node()).isEmpty());
+    /** The part of a CTE that reads the CTE itself allows few forms of query, so its shape must stay. */
+    private static boolean isRecursivePart(Context context) {
+        return context.path().stream()
+                .anyMatch(outer -> outer instanceof With.Cte cte
+                        && !cte.readers(context.node()).isEmpty());
     }
 
     private static boolean writesOrLocks(Node node) {

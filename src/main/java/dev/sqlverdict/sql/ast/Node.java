@@ -2,12 +2,13 @@ package dev.sqlverdict.sql.ast;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-import com.google.common.collect.Streams;
-import com.google.common.graph.Traverser;
+import com.google.common.collect.Lists;
 import dev.sqlverdict.sql.ast.Expr.Ref;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -40,12 +41,20 @@ public interface Node {
     }
 
     private <T> List<T> walk(Class<T> kind, Predicate<Node> enter) {
-        return Streams.stream(Traverser.<Node>forTree(
-                                node -> node.children().stream().filter(enter).toList())
-                        .depthFirstPreOrder(this))
-                .filter(kind::isInstance)
-                .map(kind::cast)
-                .toList();
+        List<T> found = new ArrayList<>();
+        Deque<Node> pending = new ArrayDeque<>(List.of(this));
+        while (!pending.isEmpty()) {
+            Node node = pending.pop();
+            if (kind.isInstance(node)) {
+                found.add(kind.cast(node));
+            }
+            for (Node child : Lists.reverse(node.children())) {
+                if (enter.test(child)) {
+                    pending.push(child);
+                }
+            }
+        }
+        return found;
     }
 
     /** The columns that it reads from relations outside itself. */
