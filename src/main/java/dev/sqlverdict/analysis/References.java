@@ -75,14 +75,6 @@ public final class References {
                 .collect(toImmutableSet());
     }
 
-    /** Its strings and numbers, without their quotes. */
-    public static List<String> literals(Node node) {
-        return node.all(Expr.Constant.class).stream()
-                .filter(Expr.Constant::isLiteral)
-                .map(Expr.Constant::value)
-                .toList();
-    }
-
     /** The words of its unknown syntax, any of which may name a table, column or function. */
     public static Set<String> possibleNames(Node node) {
         return node.all(Opaque.class).stream()

@@ -1,14 +1,19 @@
 package dev.sqlverdict.generate;
 
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.analysis.References;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.ast.Expr;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What rows are meant to satisfy. It only aims them, so it may approximate the SQL that it was read from. */
 public sealed interface Condition {
@@ -40,38 +45,48 @@ public sealed interface Condition {
         }
     }
 
-    /** Any other expression, which the database evaluates. Its SQL names each cell by its {@link #variable}. */
-    record Predicate(String sql, List<Cell> cells) implements Leaf {
+    /**
+     * Any other expression, which the database evaluates. It names each cell by its {@link #variable}.
+     *
+     * @param sql the tree as text
+     */
+    record Predicate(Expr tree, String sql, List<Cell> cells) implements Leaf {
+        /** The name of the column that stands for the cell at this position. */
         public static String variable(int position) {
-            return Quoting.identifier("#" + position);
+            return "#" + position;
         }
 
-        public static boolean isVariable(Token token) {
-            return token.kind() == Token.Kind.QUOTED_NAME && token.name().startsWith("#");
-        }
-
-        /** The cell that a token of its SQL stands for. */
-        Optional<Cell> cell(Token token) {
-            return IntStream.range(0, cells.size())
-                    .filter(position -> token.text().equals(variable(position)))
-                    .mapToObj(cells::get)
-                    .findFirst();
-        }
-
-        /** From SQL in which the function tells which tokens stand for a cell. */
-        public static Predicate of(String sql, Function<Token, Optional<Cell>> cellOf) {
+        /** From an expression, and the cells that its columns' names stand for. */
+        public static Predicate of(Expr expr, Function<String, Optional<Cell>> cellOf, Dialect dialect) {
             List<Cell> cells = new ArrayList<>();
-            String renamed = Lexer.replace(
-                    sql,
-                    token -> cellOf.apply(token)
-                            .map(cell -> {
-                                if (!cells.contains(cell)) {
-                                    cells.add(cell);
-                                }
-                                return variable(cells.indexOf(cell));
-                            })
-                            .orElse(token.text()));
-            return new Predicate(renamed, List.copyOf(cells));
+            Map<String, String> variables = new HashMap<>();
+            References.columnNames(expr)
+                    .forEach(name -> cellOf.apply(name).ifPresent(cell -> {
+                        variables.put(name, variable(cells.size()));
+                        cells.add(cell);
+                    }));
+            Expr tree = TableExpressions.renamed(expr, variables);
+            return new Predicate(tree, TableExpressions.print(tree, dialect), List.copyOf(cells));
+        }
+
+        /** The cells that a part of its tree reads. */
+        List<Cell> cellsIn(Expr part) {
+            Set<String> names = References.columnNames(part);
+            return IntStream.range(0, cells.size())
+                    .filter(position -> names.contains(variable(position)))
+                    .mapToObj(cells::get)
+                    .toList();
+        }
+
+        /** Predicates are often looked up, and the text is much quicker to compare than the tree. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Predicate predicate && sql.equals(predicate.sql) && cells.equals(predicate.cells);
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hash(sql, cells);
         }
     }
 

@@ -2,18 +2,18 @@ package dev.sqlverdict.generate;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import dev.sqlverdict.analysis.IndexExpressions;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.ForeignKey;
 import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Phrase;
-import java.util.ArrayList;
+import dev.sqlverdict.sql.ast.Expr;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -32,13 +32,18 @@ public final class Constraints {
         this.catalog = catalog;
     }
 
+    Dialect dialect() {
+        return catalog.dialect();
+    }
+
     /** An expression of the catalog, in which the table's columns stand unqualified, for the row in a slot. */
-    public static Condition.Predicate predicate(String expression, Slot slot) {
+    public Condition.Predicate predicate(String expression, Slot slot) {
+        return predicate(TableExpressions.parse(expression, dialect()), slot);
+    }
+
+    public Condition.Predicate predicate(Expr expression, Slot slot) {
         return Condition.Predicate.of(
-                expression,
-                token -> token.isName()
-                        ? slot.table().column(token.name()).map(column -> new Cell(slot, column.name()))
-                        : Optional.empty());
+                expression, name -> slot.table().column(name).map(column -> new Cell(slot, column.name())), dialect());
     }
 
     public Table table(Name name) {
@@ -118,44 +123,25 @@ public final class Constraints {
                     .flatMap(part -> part.indexes().stream())
                     .filter(index -> index.unique() || index.backsConstraint())
                     .flatMap(index -> index.definition().keys().stream())
-                    .flatMap(key -> predicate(key.expression(), new Slot(table)).cells().stream())
-                    .map(Cell::column);
+                    .flatMap(key -> IndexExpressions.columns(key, table, dialect()).stream())
+                    .map(Column::name);
             return Stream.concat(table.keys().stream().flatMap(List::stream), indexed)
                     .collect(toImmutableSet());
         });
     }
 
     private List<Condition.Predicate> readChecks(Slot slot) {
-        Table table = slot.table();
-        List<Condition.Predicate> all = new ArrayList<>();
-        table.checks().stream().flatMap(Constraints::conjuncts).forEach(check -> all.add(predicate(check, slot)));
-        for (Column column : table.columns()) {
-            Cell cell = new Cell(slot, column.name());
-            column.type()
-                    .checks()
-                    .forEach(check -> all.add(Condition.Predicate.of(
-                            check, token -> token.is("value") ? Optional.of(cell) : Optional.empty())));
-        }
-        List<String> bounds = leaves(table)
+        List<Expr> bounds = leaves(slot.table())
                 .limit(MAX_PARTITIONS)
-                .map(leaf -> "(" + Objects.requireNonNullElse(leaf.partitionCondition(), "true") + ")")
+                .map(leaf -> TableExpressions.parse(
+                        Objects.requireNonNullElse(leaf.partitionCondition(), "true"), dialect()))
                 .toList();
-        if (!bounds.isEmpty()) {
-            all.add(predicate(String.join(" OR ", bounds), slot));
-        }
-        all.removeIf(check -> check.cells().isEmpty());
-        return all;
-    }
-
-    /** The catalog encloses each operand of AND in parentheses, and spells out BETWEEN. */
-    public static Stream<String> conjuncts(String check) {
-        Phrase phrase = Phrase.of(check).unwrapped();
-        return phrase.contains("and")
-                        && !phrase.contains("or")
-                        && !phrase.contains("case")
-                        && !phrase.contains("between")
-                ? phrase.split("and").stream().flatMap(part -> conjuncts(part.text()))
-                : Stream.of(check);
+        return Stream.concat(
+                        TableExpressions.checks(slot.table(), dialect()),
+                        bounds.isEmpty() ? Stream.empty() : Stream.of(Expr.or(bounds)))
+                .map(check -> predicate(check, slot))
+                .filter(check -> !check.cells().isEmpty())
+                .toList();
     }
 
     private Stream<Table> leaves(Table table) {

@@ -2,10 +2,17 @@ package dev.sqlverdict.generate;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import dev.sqlverdict.sql.ClockReadings;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.analysis.References;
+import dev.sqlverdict.analysis.TimeDependence;
+import dev.sqlverdict.analysis.UsedTerms;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Bracketed;
+import dev.sqlverdict.sql.ast.Expr.Cast;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Prefix;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Operator;
 import java.math.BigDecimal;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,44 +24,30 @@ import java.util.stream.Stream;
 /**
  * What one expression tells of the values that matter to it.
  *
- * @param sql the expression
  * @param constants as text: first the value of each computed operand, then each literal
  */
-record Hint(String sql, List<String> constants) {
+record Hint(Expr tree, UsedTerms terms, List<String> constants) {
     private static final int MAX_CONSTANTS = 60;
     private static final int MAX_SURROUNDED = 6;
-    private static final String[] SEPARATORS = {
-        "=", "<>", "!=", "<", "<=", ">", ">=", ",", "between", "and", "or", "not", "in", "like", "ilike", "when",
-        "then", "else", "end", "is", "from"
-    };
+    private static final Expr PRESENT = new Constant("LOCALTIMESTAMP", "timestamp");
 
     /** Of a long list, the preferred constants come first. */
-    static Hint of(String sql, Set<String> preferred, Function<String, Optional<String>> compute) {
+    static Hint of(Expr tree, Set<String> preferred, Function<Expr, Optional<String>> compute) {
         Set<String> constants = new LinkedHashSet<>();
-        for (Phrase level : Phrase.of(sql).levels()) {
-            int start = 0;
-            for (int index = 0; index <= level.size(); index++) {
-                if (index == level.size() || level.token(index).isAny(SEPARATORS)) {
-                    String operand = level.slice(start, index).text();
-                    if (isComputed(operand)) {
-                        compute.apply(operand).ifPresent(constants::add);
-                    }
-                    start = index + 1;
-                }
-            }
+        computedOperands(tree, false).forEach(operand -> compute.apply(operand).ifPresent(constants::add));
+        if (TimeDependence.readsClock(tree)) {
+            compute.apply(PRESENT).ifPresent(constants::add);
         }
-        List<Token> tokens = Lexer.code(sql);
-        if (ClockReadings.areIn(sql)) {
-            compute.apply("localtimestamp").ifPresent(constants::add);
-        }
-        tokens.stream().filter(Token::isLiteral).map(Token::value).forEach(literal -> {
+        UsedTerms terms = UsedTerms.in(tree);
+        for (String literal : terms.literals()) {
             constants.add(literal);
             constants.addAll(elements(literal));
-        });
+        }
         Stream<String> first = constants.stream()
                 .filter(constant -> constants.size() > MAX_SURROUNDED && preferred.contains(constant));
         return new Hint(
-                sql,
+                tree,
+                terms,
                 Stream.concat(first, constants.stream())
                         .distinct()
                         .limit(MAX_CONSTANTS)
@@ -62,11 +55,11 @@ record Hint(String sql, List<String> constants) {
     }
 
     boolean uses(String... wordsOrOperators) {
-        return Lexer.code(sql).stream().anyMatch(token -> token.isAny(wordsOrOperators));
+        return terms.hasAny(wordsOrOperators);
     }
 
     boolean calls(Set<String> functions) {
-        return Phrase.arguments(sql, functions.toArray(String[]::new)).findAny().isPresent();
+        return tree.all(Expr.Call.class).stream().anyMatch(call -> functions.contains(call.simpleName()));
     }
 
     /** The constants whose neighbours are worth trying: of a long list, only the first. */
@@ -96,14 +89,31 @@ record Hint(String sql, List<String> constants) {
                 : List.of();
     }
 
-    private static boolean isComputed(String operand) {
-        List<Token> tokens = Lexer.code(operand);
-        return tokens.stream().noneMatch(Condition.Predicate::isVariable)
-                && !operand.startsWith("(")
-                && (ClockReadings.areIn(operand)
-                        || tokens.stream()
-                                .anyMatch(token -> (token.isLiteral() && tokens.size() > 1)
-                                        || (token.kind() == Token.Kind.STRING
-                                                && !token.text().startsWith("'"))));
+    /**
+     * The parts that read no column, and whose value is not written out: {@code 2 * 3}, or {@code now()}.
+     *
+     * @param intermediate whether it is only a step towards such a value, as {@code 2 * 3} is in {@code 2 * 3 + 1}
+     */
+    private static Stream<Expr> computedOperands(Node node, boolean intermediate) {
+        boolean computed = node instanceof Expr expr
+                && isComputation(expr)
+                && References.columnNames(expr).isEmpty()
+                && (TimeDependence.readsClock(expr)
+                        || !UsedTerms.in(expr).literals().isEmpty());
+        boolean hasSteps = computed && !(node instanceof Expr.Call);
+        return Stream.concat(
+                computed && !intermediate ? Stream.of((Expr) node) : Stream.empty(),
+                node.children().stream().flatMap(child -> computedOperands(child, hasSteps)));
+    }
+
+    /** Whether it is a value, other than a plain literal, a list or the outcome of a test. */
+    private static boolean isComputation(Expr expr) {
+        if (expr instanceof Constant constant) {
+            return !constant.isNumber() && !constant.sql().startsWith("'");
+        } else if (expr instanceof Infix infix) {
+            return infix.operator().kind() == Operator.Kind.ARITHMETIC
+                    || infix.operator().kind() == Operator.Kind.OTHER;
+        }
+        return expr instanceof Expr.Call || expr instanceof Cast || expr instanceof Prefix || expr instanceof Bracketed;
     }
 }

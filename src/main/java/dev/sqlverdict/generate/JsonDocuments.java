@@ -8,12 +8,17 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.analysis.UsedTerms;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Opaque;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Operator;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** JSON documents with the keys and values that an expression looks for, and with others that only resemble them. */
@@ -46,25 +51,12 @@ final class JsonDocuments {
 
     private static List<JsonNode> documents(Hint hint) {
         List<String> path = new ArrayList<>();
-        List<JsonNode> values = new ArrayList<>();
+        List<String> literals = new ArrayList<>();
+        read(hint.tree(), path, literals);
+        List<JsonNode> values = new ArrayList<>(Lists.transform(literals, JsonDocuments::parsed));
         List<JsonNode> documents = new ArrayList<>();
-        List<Token> tokens = Lexer.code(hint.sql());
-        for (int index = 1; index < tokens.size(); index++) {
-            Token before = tokens.get(index - 1);
-            String text = tokens.get(index).value();
-            if (!tokens.get(index).isLiteral()) {
-                continue;
-            }
-            if (before.isAny("#>", "#>>")) {
-                path.addAll(Hint.elements(text));
-            } else if (before.isAny("->", "->>", "?") || (before.is("[") && !hint.uses("array"))) {
-                path.add(text);
-            } else {
-                values.add(parsed(text));
-                if (hint.uses("?|", "?&", "jsonb_exists", "jsonb_extract_path_text", "jsonb_extract_path")) {
-                    documents.add(nested(List.of(text), parsed("1")));
-                }
-            }
+        if (hint.uses("?|", "?&", "jsonb_exists", "jsonb_extract_path_text", "jsonb_extract_path")) {
+            literals.forEach(key -> documents.add(nested(List.of(key), parsed("1"))));
         }
         if (values.isEmpty()) {
             values.addAll(List.of(parsed("1"), parsed("a"), parsed("true")));
@@ -77,6 +69,31 @@ final class JsonDocuments {
                     .orElseThrow());
         }
         return documents;
+    }
+
+    /** Sorts the literals of an expression into the keys that it follows and the other values, each in the order of the text. */
+    private static void read(Node node, List<String> path, List<String> values) {
+        if (node instanceof Infix step && !keys(step).isEmpty()) {
+            read(step.left(), path, values);
+            path.addAll(keys(step));
+        } else if (node instanceof Constant || node instanceof Opaque) {
+            values.addAll(UsedTerms.in(node).literals());
+        } else {
+            node.children().forEach(child -> read(child, path, values));
+        }
+    }
+
+    /** The keys that an operator looks up in its left operand, if they are literals. */
+    private static List<String> keys(Infix step) {
+        if (step.is(Operator.SUBSCRIPT)) {
+            return UsedTerms.in(step.right()).literals();
+        }
+        Optional<String> key = UsedTerms.literal(step.right());
+        return switch (step.operator().symbol()) {
+            case "->", "->>", "?" -> key.stream().toList();
+            case "#>", "#>>" -> key.map(Hint::elements).orElse(List.of());
+            default -> List.of();
+        };
     }
 
     private static JsonNode nested(List<String> path, JsonNode value) {

@@ -3,10 +3,12 @@ package dev.sqlverdict.generate;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import com.google.common.primitives.Ints;
 import dev.sqlverdict.catalog.DataType;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Types;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
@@ -35,14 +37,13 @@ public final class Limits {
     private final List<Integer> scales;
 
     /** With the lengths and scales that these statements spell out, as in {@code varchar(40)} and {@code numeric(8, 2)}. */
-    public Limits(List<String> texts) {
+    public Limits(List<Node> statements) {
         lengths = sizes(
-                modifiers(texts, "varchar", "varying", "char", "character", "bpchar")
-                        .map(Phrase::text),
+                modifiers(statements, "varchar", "varying", "char", "character", "bpchar")
+                        .map(length -> length.get(0)),
                 MAX_LENGTH);
         scales = sizes(
-                modifiers(texts, "numeric", "decimal", "dec")
-                        .map(digits -> digits.contains(",") ? digits.token(2).text() : "0"),
+                modifiers(statements, "numeric", "decimal", "dec").map(digits -> Iterables.get(digits, 1, "0")),
                 MAX_DIGITS);
     }
 
@@ -93,8 +94,8 @@ public final class Limits {
         return scales.stream().map(scale -> Numbers.text(number.add(BigDecimal.ONE.movePointLeft(scale + 1))));
     }
 
-    private static Stream<Phrase> modifiers(List<String> texts, String... types) {
-        return texts.stream().flatMap(text -> Phrase.arguments(text, types));
+    private static Stream<List<String>> modifiers(List<Node> statements, String... types) {
+        return statements.stream().flatMap(statement -> Types.modifiers(statement, types));
     }
 
     private static List<Integer> sizes(Stream<String> numbers, int max) {

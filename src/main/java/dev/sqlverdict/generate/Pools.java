@@ -12,6 +12,7 @@ import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.ClockReadings;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.ast.Expr;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,9 +43,9 @@ public final class Pools {
     private final Map<Name, Table> tables = new LinkedHashMap<>();
     private final Set<Field> read;
     private final Classes<Field> related = new Classes<>();
-    private final Map<Field, Set<String>> expressions = new LinkedHashMap<>();
+    private final Map<Field, Set<Expr>> expressions = new LinkedHashMap<>();
     private final Map<Field, String> conversions = new LinkedHashMap<>();
-    private final Map<String, Hint> hints = new HashMap<>();
+    private final Map<Expr, Hint> hints = new HashMap<>();
     private final Map<String, Optional<String>> computed = new HashMap<>();
     private final Map<Field, List<String>> pools = new HashMap<>();
     private @Nullable LocalDateTime focus;
@@ -110,7 +111,7 @@ public final class Pools {
             if (aim instanceof Condition.Predicate predicate) {
                 expressions
                         .computeIfAbsent(field, unused -> new LinkedHashSet<>())
-                        .add(predicate.sql());
+                        .add(predicate.tree());
             }
         }
     }
@@ -125,7 +126,7 @@ public final class Pools {
                 .filter(Index::unique)
                 .map(index -> index.definition().predicate())
                 .filter(Objects::nonNull)
-                .map(sql -> Constraints.predicate(sql, new Slot(table)))
+                .map(sql -> constraints.predicate(sql, new Slot(table)))
                 .forEach(predicate -> {
                     read.addAll(predicate.fields());
                     learn(predicate);
@@ -158,13 +159,13 @@ public final class Pools {
 
     private List<String> fill(Field field) {
         Column column = column(field);
-        Stream<String> ofRelated = expressions.entrySet().stream()
+        Stream<Expr> ofRelated = expressions.entrySet().stream()
                 .filter(entry -> related.together(entry.getKey(), field))
                 .flatMap(entry -> entry.getValue().stream());
         List<Hint> relevant = Stream.concat(expressions.getOrDefault(field, Set.of()).stream(), ofRelated)
                 .distinct()
                 .limit(MAX_HINTS)
-                .map(sql -> hints.computeIfAbsent(sql, unused -> Hint.of(sql, preferred, this::compute)))
+                .map(tree -> hints.computeIfAbsent(tree, unused -> Hint.of(tree, preferred, this::compute)))
                 .toList();
         List<String> candidates = Streams.concat(
                         spellings(field, relevant),
@@ -212,12 +213,11 @@ public final class Pools {
                 .isPresent();
     }
 
+    private Optional<String> compute(Expr expression) {
+        return compute(TableExpressions.print(expression, constraints.dialect()));
+    }
+
     private Optional<String> compute(String expression) {
-        return computed.computeIfAbsent(
-                expression,
-                unused -> calculator
-                        .rows("SELECT " + expression)
-                        .flatMap(rows -> rows.stream().findFirst())
-                        .map(row -> row.get(0)));
+        return computed.computeIfAbsent(expression, calculator::value);
     }
 }

@@ -4,9 +4,10 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.sqlverdict.analysis.UsedTerms;
 import dev.sqlverdict.catalog.DataType;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Node;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -21,12 +22,12 @@ public final class Repeats {
     private final List<String> separators;
 
     /** A text counts as a list if these statements split one. */
-    public Repeats(List<String> texts) {
-        separators = texts.stream()
-                .flatMap(text -> Phrase.arguments(text, SPLITTERS))
-                .map(arguments -> arguments.token(arguments.find(",") + 1))
-                .filter(Token::isLiteral)
-                .map(Token::value)
+    public Repeats(List<Node> statements) {
+        separators = statements.stream()
+                .flatMap(statement -> statement.all(Expr.Call.class).stream())
+                .filter(call -> List.of(SPLITTERS).contains(call.simpleName())
+                        && call.arguments().size() > 1)
+                .flatMap(call -> UsedTerms.literal(call.arguments().get(1)).stream())
                 .distinct()
                 .toList();
     }

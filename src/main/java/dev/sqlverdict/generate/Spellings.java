@@ -1,9 +1,10 @@
 package dev.sqlverdict.generate;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.DataType;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Expr.Cast;
+import dev.sqlverdict.sql.ast.Types;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,21 +18,15 @@ final class Spellings {
 
     private Spellings() {}
 
-    /** For each text column that the predicate casts, the name of the type. A cast is taken to be of the last column before it. */
+    /** For each text column that the predicate casts, the name of the type. */
     static Map<Field, String> conversions(Condition.Predicate predicate) {
         Map<Field, String> conversions = new HashMap<>();
-        List<Token> tokens = Lexer.code(predicate.sql());
-        Cell last = null;
-        for (int index = 0; index + 2 < tokens.size(); index++) {
-            Token token = tokens.get(index);
-            last = Condition.Predicate.isVariable(token) ? predicate.cell(token).orElse(last) : last;
-            if (last != null
-                    && last.type().family() == DataType.Family.TEXT
-                    && !token.isLiteral()
-                    && tokens.get(index + 1).isAny("::", "as")
-                    && !tokens.get(index + 2).is("text")) {
-                conversions.putIfAbsent(last.field(), tokens.get(index + 2).name());
-            }
+        // The innermost cast of a column counts, so it comes first.
+        for (Cast cast : Lists.reverse(predicate.tree().all(Cast.class))) {
+            String type = Types.named(cast.type());
+            predicate.cellsIn(cast).stream()
+                    .filter(cell -> cell.type().family() == DataType.Family.TEXT && !Types.isText(type))
+                    .forEach(cell -> conversions.putIfAbsent(cell.field(), type));
         }
         return conversions;
     }
@@ -40,10 +35,10 @@ final class Spellings {
     static Stream<String> of(String type, List<String> constants) {
         Predicate<String> isNumber = constant -> Numbers.parse(constant).isPresent();
         return switch (type) {
-            case "int", "integer", "bigint", "smallint", "int2", "int4", "int8" ->
+            case "int2", "int4", "int8" ->
                 values(constants, isNumber, "1")
                         .flatMap(number -> Stream.of(number, "00" + number, " " + number, "+" + number));
-            case "numeric", "decimal", "real", "double", "float", "float4", "float8" ->
+            case "numeric", "double", "float4", "float8" ->
                 values(constants, isNumber, "1")
                         .flatMap(number -> Stream.of(number, "00" + number, " " + number, number + "e0"));
             case "uuid" ->
@@ -55,7 +50,7 @@ final class Spellings {
                                 constant -> Moments.parse(constant).isPresent(),
                                 Moments.ORIGIN.toLocalDate().toString())
                         .flatMap(day -> Stream.of(day, day.replace("-0", "-"), " " + day));
-            case "bool", "boolean" -> Stream.of("true", "t", "TRUE", "false", "f");
+            case "bool" -> Stream.of("true", "t", "TRUE", "false", "f");
             default -> Stream.empty();
         };
     }

@@ -1,6 +1,8 @@
 package dev.sqlverdict.generate;
 
 import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.ast.Expr;
 import java.util.List;
 import java.util.Set;
 
@@ -9,17 +11,12 @@ public final class Suggestions {
     private Suggestions() {}
 
     /** The most promising first. */
-    public static List<String> of(DataType type, List<String> expressions, Calculator calculator) {
+    public static List<String> of(DataType type, List<Expr> expressions, Dialect dialect, Calculator calculator) {
         return Candidates.of(
                 type,
                 expressions.stream()
-                        .map(sql -> Hint.of(
-                                sql,
-                                Set.of(),
-                                operand -> calculator
-                                        .rows("SELECT " + operand)
-                                        .flatMap(rows -> rows.stream().findFirst())
-                                        .map(row -> row.get(0))))
+                        .map(tree -> Hint.of(
+                                tree, Set.of(), operand -> calculator.value(TableExpressions.print(operand, dialect))))
                         .toList());
     }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.sql.Quoting;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -170,7 +171,7 @@ public final class TruthTables {
                     .mapToObj(index -> "(" + index + ", " + Pools.constant(values.get(index), type) + ")")
                     .collect(joining(", "));
             lists.add("axis%d (position%d, %s) AS (VALUES %s)"
-                    .formatted(axis, axis, Condition.Predicate.variable(axis), rows));
+                    .formatted(axis, axis, Quoting.identifier(Condition.Predicate.variable(axis)), rows));
             sources.add("axis" + axis);
             positions.add("position" + axis);
         }

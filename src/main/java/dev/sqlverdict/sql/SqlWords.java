@@ -13,10 +13,11 @@ import java.util.Set;
  * @param names keywords and identifiers. The schema is the name before the dot, or empty
  * @param operators the schema is that in {@code OPERATOR(schema.+)}, or empty
  * @param strings without their quotes
+ * @param literals the strings and the numbers
  */
-public record SqlWords(List<Name> names, List<Name> operators, List<String> strings) {
+public record SqlWords(List<Name> names, List<Name> operators, List<String> strings, List<String> literals) {
     public static SqlWords of(String text) {
-        SqlWords words = new SqlWords(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        SqlWords words = new SqlWords(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         List<Token> tokens = Lexer.code(text);
         for (int index = 0; index < tokens.size(); index++) {
             Token token = tokens.get(index);
@@ -28,6 +29,9 @@ public record SqlWords(List<Name> names, List<Name> operators, List<String> stri
                 case OPERATOR -> words.operators.add(new Name(schema, token.text()));
                 case STRING -> words.strings.add(token.content());
                 default -> {}
+            }
+            if (token.isLiteral()) {
+                words.literals.add(token.kind() == Token.Kind.STRING ? token.content() : token.text());
             }
         }
         return words;

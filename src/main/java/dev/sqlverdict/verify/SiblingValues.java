@@ -1,8 +1,8 @@
 package dev.sqlverdict.verify;
 
 import dev.sqlverdict.analysis.FixedValues;
-import dev.sqlverdict.analysis.References;
 import dev.sqlverdict.analysis.SoughtValue;
+import dev.sqlverdict.analysis.UsedTerms;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.Call;
@@ -67,8 +67,8 @@ final class SiblingValues {
     /** Reading a log turns each constant that varies into a placeholder, so one that is still spelled out never did. */
     private boolean neverVaries(SoughtValue sought, Statement statement) {
         return FixedValues.isFixedByLog(sought, statement.loggedCalls())
-                && References.literals(
-                                statement.parsed(copy.catalog().dialect()).root())
+                && UsedTerms.in(statement.parsed(copy.catalog().dialect()).root())
+                        .literals()
                         .contains(sought.value());
     }
 

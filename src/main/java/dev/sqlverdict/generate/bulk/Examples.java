@@ -8,6 +8,7 @@ import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.generate.Suggestions;
 import dev.sqlverdict.generate.Values;
+import dev.sqlverdict.sql.Dialect;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -27,13 +28,15 @@ final class Examples {
             List.of("0123456789", "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
 
     private final Evaluator evaluator;
+    private final Dialect dialect;
 
-    Examples(Evaluator evaluator) {
+    Examples(Evaluator evaluator, Dialect dialect) {
+        this.dialect = dialect;
         this.evaluator = evaluator;
     }
 
     Optional<Set<List<@Nullable String>>> passing(Rule rule, Collection<List<@Nullable String>> rows) {
-        return evaluator.passing(rule.sql(), rule.columns(), new LinkedHashSet<>(rows));
+        return evaluator.passing(sql(rule), rule.columns(), new LinkedHashSet<>(rows));
     }
 
     /** For a rule on one column. */
@@ -53,8 +56,12 @@ final class Examples {
                         .toList());
     }
 
+    String sql(Rule rule) {
+        return rule.sql(dialect);
+    }
+
     List<String> suggestions(Rule rule, Column column) {
-        return Suggestions.of(column.type(), List.of(rule.sql()), evaluator).stream()
+        return Suggestions.of(column.type(), List.of(rule.tree()), dialect, evaluator).stream()
                 .limit(MAX_SUGGESTIONS)
                 .toList();
     }

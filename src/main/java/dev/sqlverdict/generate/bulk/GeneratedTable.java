@@ -58,14 +58,15 @@ public final class GeneratedTable {
         this.seed = seed;
         layout = new Layout(
                 table,
+                generator.dialect(),
                 references,
                 column -> shape.columns().containsKey(column)
                         && shape.columns().get(column).distinct() >= NEARLY_ALL * shape.rows());
         arrangement = new Arrangement(table, shape, layout, seed);
         planter = new Planter(generator.examples(), shape.rows(), seed);
-        checks = Rule.checks(table);
+        checks = Rule.checks(table, generator.dialect());
         for (Selectivity selectivity : shape.selectivities()) {
-            Rule rule = Rule.of(selectivity.condition(), table);
+            Rule rule = Rule.of(selectivity.condition(), table, generator.dialect());
             if (selectivity.equality() != null) {
                 equalities.add(selectivity);
             } else if (!rule.readsGenerated()) {

@@ -13,6 +13,7 @@ import dev.sqlverdict.catalog.ForeignKey;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.generate.Constraints;
 import dev.sqlverdict.generate.Field;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import java.time.Instant;
 import java.util.Comparator;
@@ -49,7 +50,7 @@ public final class Generator {
         this.constraints = new Constraints(catalog);
         this.shapes = Maps.uniqueIndex(shapes, TableShape::table);
         this.joins = joins;
-        this.examples = new Examples(evaluator);
+        this.examples = new Examples(evaluator, catalog.dialect());
         this.vocabularies = new Vocabularies(examples, now);
         this.seed = seed;
     }
@@ -81,6 +82,10 @@ public final class Generator {
                 tables.values().stream().filter(table -> table.rows() > 0).toList();
         filled.forEach(GeneratedTable::finish);
         return filled;
+    }
+
+    Dialect dialect() {
+        return catalog.dialect();
     }
 
     Examples examples() {

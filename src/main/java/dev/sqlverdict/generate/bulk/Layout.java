@@ -2,10 +2,12 @@ package dev.sqlverdict.generate.bulk;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sqlverdict.analysis.IndexExpressions;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.ForeignKey;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.sql.Dialect;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -33,7 +35,7 @@ final class Layout {
     private final Set<String> indexed = new HashSet<>();
 
     /** @param nearlyUnique whether a column has about as many values as there are rows */
-    Layout(Table table, List<ForeignKey> references, Predicate<String> nearlyUnique) {
+    Layout(Table table, Dialect dialect, List<ForeignKey> references, Predicate<String> nearlyUnique) {
         for (ForeignKey key : references) {
             Draw draw = new Draw(
                     IntStream.range(0, key.columns().size())
@@ -51,7 +53,7 @@ final class Layout {
         List<List<Draw>> keys = new ArrayList<>();
         for (Index index : table.indexes()) {
             List<String> columns = index.definition().keys().stream()
-                    .flatMap(key -> Rule.of(key.expression(), table).columns().stream())
+                    .flatMap(key -> IndexExpressions.columns(key, table, dialect).stream())
                     .map(Column::name)
                     .toList();
             if (!columns.isEmpty() && (index.unique() || index.backsConstraint())) {

@@ -6,9 +6,17 @@ import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.DataType.Family;
-import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.generate.TableExpressions;
 import dev.sqlverdict.generate.Values;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Cast;
+import dev.sqlverdict.sql.ast.Expr.ColumnName;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Types;
+import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +50,7 @@ public final class ParsedTexts {
                             "json jsonb json_array_length json_each json_extract json_insert json_patch json_remove json_replace json_set json_tree json_type jsonb_extract"));
     private static final Map<String, Family> FAMILIES = families();
 
-    /** By a column's name, the first word of what it is read as. */
+    /** By a column's name, what it is read as. */
     private final Map<String, String> readings = new HashMap<>();
 
     private ParsedTexts() {}
@@ -50,53 +58,43 @@ public final class ParsedTexts {
     /** The catalog with those columns given the family of values that they have to spell. A column is known by its name alone. */
     public static Catalog retype(Catalog catalog, List<String> statements) {
         ParsedTexts texts = new ParsedTexts();
-        Stream<String> schema = catalog.tables().values().stream()
-                .flatMap(table -> Stream.concat(
-                        Stream.ofNullable(table.definition()),
-                        table.indexes().stream()
-                                .flatMap(index -> index.definition().keys().stream())
-                                .map(IndexDefinition.Key::expression)));
-        Stream.concat(statements.stream().distinct().map(catalog.dialect()::standard), schema)
-                .flatMap(sql -> Phrase.of(sql).levels().stream())
+        Dialect dialect = catalog.dialect();
+        Stream<String> views =
+                catalog.tables().values().stream().flatMap(table -> Stream.ofNullable(table.definition()));
+        Stream<Node> queries = Stream.concat(statements.stream().distinct(), views)
+                .map(sql -> SqlParser.statementOrOpaque(sql, dialect).root());
+        Stream<Node> keys = catalog.tables().values().stream()
+                .flatMap(table -> table.indexes().stream())
+                .flatMap(index -> index.definition().keys().stream())
+                .map(key -> TableExpressions.parse(key.expression(), dialect));
+        Stream.concat(queries, keys)
+                .flatMap(tree -> tree.all(Expr.class).stream())
                 .forEach(texts::read);
         return catalog.withColumns((table, column) -> texts.retyped(column));
     }
 
-    private void read(Phrase level) {
-        for (int index = 0; index < level.size(); index++) {
-            Phrase inner = level.inner(index + 1);
-            if (level.has(index, "at", "time", "zone")) {
-                note(level.slice(index + 3, index + (level.has(index + 4, ".") ? 6 : 4)), "zone");
-            } else if (level.has(index, "timezone", "(")) {
-                note(inner.slice(0, inner.find(",")), "zone");
-            } else if (JSON_READERS.contains(level.token(index).name()) && level.has(index + 1, "(")) {
-                note(inner.slice(0, inner.find(",")), "json");
-            } else if (level.token(index + 1).isAny("->", "->>")) {
-                note(level.slice(index, index + 1), "json");
-            } else if (level.has(index, "cast", "(")) {
-                note(
-                        inner.slice(0, inner.find("as")),
-                        inner.token(inner.find("as") + 1).name());
-            } else if (level.has(index + 1, "::")
-                    && !level.has(index + 3, "[")
-                    && !(level.has(index, "(") && isCall(level, index))) {
-                note(level.slice(index, index + 1), level.token(index + 2).name());
+    private void read(Expr expr) {
+        if (expr instanceof Cast cast) {
+            note(cast.operand(), Types.named(cast.type()));
+        } else if (expr instanceof Infix infix && infix.is(Operator.AT_TIME_ZONE)) {
+            note(infix.right(), "zone");
+        } else if (expr instanceof Infix infix && infix.is(Operator.of("->"), Operator.of("->>"))) {
+            note(infix.left(), "json");
+        } else if (expr instanceof Expr.Call call && !call.arguments().isEmpty()) {
+            if (call.simpleName().equals("timezone")) {
+                note(call.arguments().get(0), "zone");
+            } else if (JSON_READERS.contains(call.simpleName())) {
+                note(call.arguments().get(0), "json");
             }
         }
     }
 
-    private static boolean isCall(Phrase level, int bracket) {
-        return level.token(bracket - 1).isName()
-                && level.token(bracket - 1).end() == level.token(bracket).start();
-    }
-
-    private void note(Phrase operand, String reading) {
-        Phrase bare = operand.unwrapped();
-        boolean column = bare.size() == 1 || (bare.size() == 3 && bare.has(1, "."));
-        if (column
-                && bare.token(bare.size() - 1).isName()
+    private void note(Expr operand, String reading) {
+        if (operand instanceof Cast cast && Types.isText(Types.named(cast.type()))) {
+            note(cast.operand(), reading);
+        } else if (operand instanceof ColumnName column
                 && (LABELS.containsKey(reading) || FAMILIES.containsKey(reading))) {
-            readings.putIfAbsent(bare.token(bare.size() - 1).name(), reading);
+            readings.putIfAbsent(column.name(), reading);
         }
     }
 
@@ -123,9 +121,8 @@ public final class ParsedTexts {
     private static Map<String, Family> families() {
         Map<String, Family> families = new HashMap<>();
         Map.of(
-                        Family.INTEGER,
-                                "smallint int integer bigint int2 int4 int8 numeric decimal real double float float4 float8",
-                        Family.BOOLEAN, "bool boolean",
+                        Family.INTEGER, "int2 int4 int8 numeric double float4 float8",
+                        Family.BOOLEAN, "bool",
                         Family.UUID, "uuid",
                         Family.DATE, "date timestamp timestamptz",
                         Family.INTERVAL, "interval",

@@ -195,7 +195,7 @@ final class Planter {
 
     /** One rule picks the same rows in each of its columns. */
     private Cells overlaid(Rule rule, Cells cells, long count, Planted planted) {
-        Shuffle shuffle = new Shuffle(Shuffle.seed(seed, rule.sql()), rows);
+        Shuffle shuffle = new Shuffle(Shuffle.seed(seed, examples.sql(rule)), rows);
         return row -> {
             long place = shuffle.at(row);
             return place < count ? planted.at(row, place) : cells.at(row);

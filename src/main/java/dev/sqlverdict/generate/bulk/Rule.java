@@ -1,60 +1,60 @@
 package dev.sqlverdict.generate.bulk;
 
-import static java.util.stream.Collectors.joining;
-
-import com.google.common.collect.Streams;
+import com.google.common.collect.Lists;
+import dev.sqlverdict.analysis.IndexExpressions;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.generate.Constraints;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.generate.TableExpressions;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Cast;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Operator;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A condition, with the columns of its table that it reads. */
-public record Rule(String sql, List<Column> columns) {
-    static Rule of(String sql, Table table) {
-        List<Token> tokens = Lexer.code(sql);
-        return new Rule(
-                sql,
-                IntStream.range(0, tokens.size())
-                        .filter(index -> tokens.get(index).isName()
-                                && (index == 0 || !tokens.get(index - 1).is("::"))
-                                && (index + 1 == tokens.size()
-                                        || !tokens.get(index + 1).is("(")))
-                        .mapToObj(index -> table.column(tokens.get(index).name()))
-                        .flatMap(Optional::stream)
-                        .distinct()
-                        .toList());
+public record Rule(Expr tree, List<Column> columns) {
+    static Rule of(String sql, Table table, Dialect dialect) {
+        return of(TableExpressions.parse(sql, dialect), table);
+    }
+
+    private static Rule of(Expr tree, Table table) {
+        return new Rule(tree, IndexExpressions.columns(tree, table));
     }
 
     /** What each row must pass: the CHECKs of the table and of its columns' domains, and the bounds of a partition. */
-    static List<Rule> checks(Table table) {
-        Stream<String> domains = table.columns().stream()
-                .flatMap(column -> column.type().checks().stream()
-                        .map(check -> Lexer.replace(
-                                check, token -> token.is("value") ? Quoting.identifier(column.name()) : token.text())));
-        return Streams.concat(table.checks().stream(), domains, Stream.ofNullable(table.partitionCondition()))
-                .flatMap(Constraints::conjuncts)
-                .map(check -> of("(" + check + ") IS NOT FALSE", table))
+    static List<Rule> checks(Table table, Dialect dialect) {
+        Stream<Expr> bounds = Stream.ofNullable(table.partitionCondition())
+                .flatMap(sql -> TableExpressions.parse(sql, dialect).conjuncts().stream());
+        return Stream.concat(TableExpressions.checks(table, dialect), bounds)
+                .map(check -> of(new Infix(check, Operator.IS_NOT, new Constant("FALSE", "bool")), table))
                 .toList();
     }
 
     /** Raises an error for a text that is no value of the column's type. */
     static Rule valid(Column column) {
-        return new Rule("CAST(" + Quoting.identifier(column.name()) + " AS text) IS NOT NULL", List.of(column));
+        return new Rule(new Cast(TableExpressions.column(column.name()), "text", false).isNotNull(), List.of(column));
     }
 
     static Rule all(List<Rule> rules) {
         return new Rule(
-                rules.stream().map(rule -> "(" + rule.sql() + ")").collect(joining(" AND ")),
+                Expr.and(Lists.transform(rules, Rule::tree)),
                 rules.stream()
                         .flatMap(rule -> rule.columns().stream())
                         .distinct()
                         .toList());
+    }
+
+    public String sql(Dialect dialect) {
+        return TableExpressions.print(tree, dialect);
+    }
+
+    /** Holds for any row on which this rule raises no error. The cast keeps the planner from skipping the evaluation. */
+    Rule raisesNoError() {
+        Expr outcome = new Cast(new Infix(tree, Operator.IS, Constant.TRUE), "integer", false);
+        return new Rule(new Infix(outcome, Operator.AT_LEAST, Constant.ZERO), columns);
     }
 
     public boolean readsGenerated() {
@@ -66,6 +66,6 @@ public record Rule(String sql, List<Column> columns) {
     }
 
     Rule negated() {
-        return new Rule("(" + sql + ") IS NOT TRUE", columns);
+        return new Rule(tree.isNotTrue(), columns);
     }
 }

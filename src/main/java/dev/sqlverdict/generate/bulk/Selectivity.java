@@ -2,9 +2,11 @@ package dev.sqlverdict.generate.bulk;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.analysis.References;
+import dev.sqlverdict.analysis.UsedTerms;
+import dev.sqlverdict.generate.TableExpressions;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.ast.Expr;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,22 +27,14 @@ public record Selectivity(
         return new Selectivity(condition, other, equality);
     }
 
-    /** By each name in them, the literals of the single conditions that are no plain equality. */
-    public static ListMultimap<String, String> limits(List<Selectivity> conditions) {
+    /** By the name of each column in them, the literals of the single conditions that are no plain equality. */
+    public static ListMultimap<String, String> limits(List<Selectivity> conditions, Dialect dialect) {
         ListMultimap<String, String> limits = ArrayListMultimap.create();
         for (Selectivity each : conditions) {
-            Phrase condition = Phrase.of(each.condition());
-            if (each.equality() == null && (!condition.contains("and") || condition.contains("between"))) {
-                List<Token> tokens = Lexer.code(each.condition());
-                List<String> literals = tokens.stream()
-                        .filter(Token::isLiteral)
-                        .map(Token::value)
-                        .toList();
-                tokens.stream()
-                        .filter(Token::isName)
-                        .map(Token::name)
-                        .distinct()
-                        .forEach(name -> limits.putAll(name, literals));
+            Expr tree = TableExpressions.parse(each.condition(), dialect);
+            if (each.equality() == null && tree.conjuncts().size() == 1) {
+                List<String> literals = UsedTerms.in(tree).literals();
+                References.columnNames(tree).forEach(name -> limits.putAll(name, literals));
             }
         }
         return limits;

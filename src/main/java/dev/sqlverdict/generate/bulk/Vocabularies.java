@@ -1,10 +1,9 @@
 package dev.sqlverdict.generate.bulk;
 
 import com.google.common.collect.ImmutableList;
+import dev.sqlverdict.analysis.UsedTerms;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Token;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -63,7 +62,7 @@ final class Vocabularies {
         }
         conditions.stream()
                 .filter(condition -> natural.axis() == null)
-                .map(condition -> new Rule("CAST((" + condition.sql() + ") IS TRUE AS integer) >= 0", List.of(column)))
+                .map(Rule::raisesNoError)
                 .filter(harmless -> !examples.allPass(harmless, probes) && examples.allPass(harmless, List.of()))
                 .forEach(rules::add);
         Rule rule = Rule.all(rules);
@@ -117,9 +116,8 @@ final class Vocabularies {
     /** Without statistics, moments lie around the workload's constants, or else in the last year. */
     private List<BigDecimal> ends(DataType type, ColumnShape shape, List<Rule> conditions) {
         LongSummaryStatistics constants = conditions.stream()
-                .flatMap(condition -> Lexer.code(condition.sql()).stream())
-                .filter(Token::isLiteral)
-                .flatMap(literal -> Axis.number(type, literal.value()).stream())
+                .flatMap(condition -> UsedTerms.in(condition.tree()).literals().stream())
+                .flatMap(literal -> Axis.number(type, literal).stream())
                 .mapToLong(BigDecimal::longValue)
                 .summaryStatistics();
         long day = type.family() == DataType.Family.DATE ? 1 : Axis.DAY;

@@ -17,13 +17,15 @@ import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.Site;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Edits;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Prefix;
+import dev.sqlverdict.sql.ast.Mapper;
 import dev.sqlverdict.sql.ast.Operator;
-import dev.sqlverdict.sql.ast.SqlTree;
-import dev.sqlverdict.sql.parse.SqlParser;
+import dev.sqlverdict.sql.parse.SqlPrinter;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
@@ -102,7 +104,7 @@ final class Loader {
                                 .map(column -> Quoting.identifier(column.name()) + " IS NOT NULL"),
                         table.checks().stream()
                                 .filter(check -> !check.readsGenerated())
-                                .map(check -> withoutNot(check.sql())))
+                                .map(check -> SqlPrinter.print(withoutNot(check.tree()), Dialect.POSTGRESQL)))
                 .map(condition -> " AND " + condition)
                 .collect(joining());
         try {
@@ -145,14 +147,10 @@ final class Loader {
     }
 
     /** COPY folds a NOT into the comparison below it, and then fails to find that operator's function. */
-    private static String withoutNot(String check) {
-        SqlTree tree = SqlParser.sortKeyOrOpaque(check, Dialect.POSTGRESQL);
-        Edits edits = new Edits(check);
-        tree.root().all(Expr.Prefix.class).stream()
-                .filter(prefix -> prefix.operator().equals(Operator.NOT))
-                .flatMap(not -> tree.span(not).stream())
-                .filter(span -> check.startsWith("(", span.start() - 1))
-                .forEach(span -> edits.replace(span.start(), span.start() + "NOT".length(), "true >"));
-        return edits.result();
+    private static Expr withoutNot(Expr check) {
+        return Mapper.deep(node -> node instanceof Prefix not && not.operator().is(Operator.NOT)
+                        ? new Infix(Constant.TRUE, Operator.GREATER, withoutNot(not.operand()))
+                        : null)
+                .on(check);
     }
 }

@@ -16,6 +16,7 @@ import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.generate.bulk.GeneratedTable;
 import dev.sqlverdict.generate.bulk.Rule;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import java.util.List;
@@ -79,7 +80,7 @@ final class Mender {
     private void mendRows(Session owner, GeneratedTable generated, Table leaf) {
         generated.checks().stream()
                 .filter(Rule::readsGenerated)
-                .forEach(check -> delete(owner, leaf, "NOT " + check.sql()));
+                .forEach(check -> delete(owner, leaf, "NOT (" + check.sql(Dialect.POSTGRESQL) + ")"));
         for (Index index : leaf.indexes()) {
             List<IndexDefinition.Key> keys = index.definition().keys();
             if (index.unique()

@@ -21,6 +21,7 @@ import dev.sqlverdict.postgres.copy.structure.Definition;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.postgres.copy.structure.Structure;
 import dev.sqlverdict.postgres.run.ExplainOutput;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Resource;
 import dev.sqlverdict.sql.Token;
@@ -86,7 +87,7 @@ final class ShapeReader {
                         .flatMap(each -> Stream.ofNullable(each.equality()))
                         .flatMap(equality -> equality.constants().stream())
                         .collect(toImmutableSet()));
-        ListMultimap<String, String> limits = Selectivity.limits(conditions);
+        ListMultimap<String, String> limits = Selectivity.limits(conditions, Dialect.POSTGRESQL);
         List<Map.Entry<String, ColumnShape>> columns = session.query(
                 Resource.text(ShapeReader.class, "columns.sql"),
                 row -> Map.entry(

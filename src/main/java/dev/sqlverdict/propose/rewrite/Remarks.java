@@ -1,7 +1,7 @@
 package dev.sqlverdict.propose.rewrite;
 
 import com.google.common.primitives.Longs;
-import dev.sqlverdict.analysis.References;
+import dev.sqlverdict.analysis.UsedTerms;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.propose.rewrite.rule.NotIn;
 import dev.sqlverdict.sql.Dialect;
@@ -36,7 +36,7 @@ final class Remarks {
         boolean deep = page.offset() instanceof Constant offset
                 && statement.samples().stream()
                         .map(values -> SqlParser.expression(Placeholders.fill(offset.sql(), values), dialect))
-                        .flatMap(value -> References.literals(value).stream())
+                        .flatMap(value -> UsedTerms.in(value).literals().stream())
                         .map(Longs::tryParse)
                         .anyMatch(rows -> rows != null && rows >= DEEP_OFFSET);
         return deep

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The types of expressions, by the server's own short names. A collation other than the default is part of the name. */
 public final class Types {
@@ -62,6 +64,21 @@ public final class Types {
     /** The operand within any casts around it. */
     public static Expr withoutCasts(Expr expr) {
         return expr instanceof Cast cast ? withoutCasts(cast.operand()) : expr;
+    }
+
+    /**
+     * What stands in parentheses wherever a tree spells out one of these types: 8 and 2 for {@code numeric(8, 2)}. The tree keeps types
+     * as text, in casts, in the columns of a function in FROM, and in syntax that it does not know, such as a table's definition.
+     */
+    public static Stream<List<String>> modifiers(Node tree, String... types) {
+        return tree.all(Node.class).stream()
+                .flatMap(node -> Stream.of(
+                        node instanceof Expr.Cast cast ? cast.type() : "",
+                        node instanceof FromItem.TableFunction function ? function.columns() : "",
+                        node instanceof Expr.Opaque opaque ? opaque.sql() : ""))
+                .flatMap(text -> Phrase.arguments(text, types))
+                .filter(list -> !list.isEmpty())
+                .map(list -> Lists.transform(list.split(","), Phrase::text));
     }
 
     static String of(Column column) {

@@ -1,5 +1,7 @@
 package dev.sqlverdict.sql.routine;
 
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Phrase;
@@ -18,9 +20,10 @@ import java.util.stream.Stream;
 public final class RoutineBody {
     private static final String[] QUERY_STARTS = {"select", "with", "insert", "update", "delete", "merge", "values"};
 
-    private final List<SqlTree> statements = new ArrayList<>();
+    private final List<CodePart> parts = new ArrayList<>();
     private final List<String> declarations = new ArrayList<>();
     private boolean declaring;
+    private boolean inString;
 
     private RoutineBody() {}
 
@@ -38,7 +41,12 @@ public final class RoutineBody {
 
     /** Also those of its executable strings, of its DO blocks, and of the routines that it creates. */
     public List<SqlTree> statements() {
-        return statements;
+        return Lists.transform(parts, CodePart::tree);
+    }
+
+    /** The {@link #statements}, each with its place and purpose. */
+    public List<CodePart> parts() {
+        return parts;
     }
 
     /** Each variable with its type, as in {@code r orders%ROWTYPE}. */
@@ -56,9 +64,16 @@ public final class RoutineBody {
                 }
             }
         } catch (Failure unbalanced) {
-            parse(code);
+            parse(code, 0, List.of(), false);
         }
-        executableStrings(code).forEach(this::readCode);
+        executableStrings(code).forEach(this::readString);
+    }
+
+    private void readString(String code) {
+        boolean before = inString;
+        inString = true;
+        readCode(code);
+        inString = before;
     }
 
     /** Reads one step of control flow or one statement, and returns what follows it. */
@@ -69,31 +84,43 @@ public final class RoutineBody {
             return code.from(3);
         } else if (first.isAny("declare", "begin", "else", "loop", "exception", "end")) {
             declaring = first.is("declare");
-            return code.from(code.has(0, "end", "if") || code.has(0, "end", "case") ? 2 : 1);
+            return code.from(
+                    code.has(0, "end", "if") || code.has(0, "end", "case") || code.has(0, "begin", "atomic") ? 2 : 1);
         } else if (first.isAny("if", "elsif", "elseif", "when") && code.contains("then")) {
-            return readExpression(code, 1, code.find("then")).from(1);
+            return readTest(code, 1, code.find("then")).from(1);
         } else if (first.is("case") && code.contains("when")) {
-            return readExpression(code, 1, code.find("when"));
+            return readExpression(code, 1, code.find("when"), List.of());
         } else if (first.is("while") && code.contains("loop")) {
-            return readExpression(code, 1, code.find("loop"));
+            return readTest(code, 1, code.find("loop"));
+        } else if (first.isAny("exit", "continue") && code.contains("when")) {
+            return readTest(code, code.find("when") + 1, code.size());
         } else if (first.isAny("for", "foreach") && code.find("in") < code.find("loop") && code.contains("loop")) {
-            return readExpression(code, code.find("in") + (first.is("for") ? 1 : 2), code.find("loop"));
+            return first.is("for")
+                    ? readExpression(
+                            code, code.find("in") + 1, code.find("loop"), names(code.slice(1, code.find("in"))))
+                    : readExpression(code, code.find("in") + 2, code.find("loop"), List.of());
         } else if (code.contains("begin", "atomic")) {
-            readStatement(code.slice(0, code.find("begin", "atomic")));
+            readStatement(code.slice(0, code.find("begin", "atomic")), List.of());
             return code.from(code.find("begin", "atomic") + 2);
         }
         int expression = startOfExpression(code);
         if (expression == 0) {
-            readStatement(code);
+            readStatement(code, List.of());
         } else if (declaring) {
             declarations.add(code.slice(0, expression).text());
         }
-        return readExpression(code, expression == 0 ? code.size() : expression, code.size());
+        boolean assigns =
+                declaring || (code.has(expression - 1, "=") && !code.token(1).isAny(".", "["));
+        return readExpression(
+                code,
+                expression == 0 ? code.size() : expression,
+                code.size(),
+                assigns ? List.of(first.name()) : List.of());
     }
 
     /** Where the expression or query begins in a declaration or a statement of PL/pgSQL's own. Zero for any other statement. */
     private int startOfExpression(Phrase code) {
-        int afterVariable = code.has(1, ".") ? 3 : 1;
+        int afterVariable = code.has(1, ".") ? 3 : code.has(1, "[") ? 2 : 1;
         if (declaring) {
             return Stream.of("=", "default", "for", "is")
                             .mapToInt(code::find)
@@ -112,42 +139,89 @@ public final class RoutineBody {
         return code.token(0).isAny("return", "perform", "assert") ? 1 : 0;
     }
 
+    /** Reads the condition between the two positions, and returns the terms after them. */
+    private Phrase readTest(Phrase code, int start, int end) {
+        parseExpression(code.slice(start, end), List.of(), true);
+        return code.from(end);
+    }
+
     /** Reads the terms between the two positions, which may also be a query, and returns those after them. */
-    private Phrase readExpression(Phrase code, int start, int end) {
+    private Phrase readExpression(Phrase code, int start, int end, List<String> variables) {
         Phrase part = code.slice(start, end);
-        if (part.token(0).isAny(QUERY_STARTS) || part.token(0).isAny("table", "execute")) {
-            readStatement(part);
-        } else if (!part.isEmpty()) {
-            parse("SELECT " + part.text());
+        if (part.unwrapped().token(0).isAny(QUERY_STARTS) || part.token(0).isAny("table", "execute")) {
+            readStatement(part.unwrapped(), variables);
+        } else {
+            parseExpression(part, variables, false);
         }
         return code.from(end);
     }
 
-    private void readStatement(Phrase statement) {
-        parse(statement.token(0).isAny(QUERY_STARTS) ? withoutInto(statement) : statement.text());
+    private void readStatement(Phrase statement, List<String> variables) {
+        Phrase into = statement.token(0).isAny(QUERY_STARTS) ? intoClause(statement) : statement.slice(0, 0);
+        int start = statement.token(0).start();
+        if (into.isEmpty()) {
+            parse(statement.text(), start, variables, false);
+        } else {
+            // Blanks take the clause's place, so that all else stays where it is.
+            int place = into.token(0).start() - start;
+            int length = into.text().length();
+            String sql = new StringBuilder(statement.text())
+                    .replace(place, place + length, " ".repeat(length))
+                    .toString();
+            parse(sql, start, names(into.from(into.has(1, "strict") ? 2 : 1)), false);
+        }
         for (int index = 1; index < statement.size(); index++) {
             Token token = statement.token(index);
             if (token.kind() == Token.Kind.STRING && (statement.has(0, "do") || statement.has(index - 1, "as"))) {
-                readCode(token.content());
+                readString(token.content());
             }
         }
     }
 
-    /** Without the variables that take its result. */
-    private static String withoutInto(Phrase query) {
+    /** INTO and the variables that take the query's result; or empty. */
+    private static Phrase intoClause(Phrase query) {
         for (int into = 1; into < query.size(); into++) {
             if (query.has(into, "into") && !query.token(into - 1).isAny("insert", "merge")) {
                 int end = into + (query.has(into + 1, "strict") ? 3 : 2);
                 while (query.token(end).isAny(",", ".")) {
                     end += 2;
                 }
-                return query.slice(0, into).text() + " " + query.from(end).text();
+                return query.slice(into, end);
             }
         }
-        return query.text();
+        return query.slice(0, 0);
     }
 
-    private void parse(String sql) {
-        statements.add(SqlParser.statementOrOpaque(sql, Dialect.POSTGRESQL));
+    private static List<String> names(Phrase list) {
+        return list.split(",").stream()
+                .map(variable -> variable.token(0).name())
+                .toList();
+    }
+
+    private void parseExpression(Phrase expression, List<String> variables, boolean isTest) {
+        String verb = "SELECT ";
+        if (!expression.isEmpty()) {
+            parse(verb + asList(expression), expression.token(0).start() - verb.length(), variables, isTest);
+        }
+    }
+
+    /** With commas between the parts of a loop's range and before RAISE's options, so that they parse. All else keeps its place. */
+    private static String asList(Phrase expression) {
+        StringBuilder text = new StringBuilder(expression.text());
+        for (int index = 0; index < expression.size() && !expression.contains("from"); index++) {
+            Token token = expression.token(index);
+            int place = token.start() - expression.token(0).start();
+            boolean range = token.is(".") && expression.text().startsWith("..", place);
+            if (range || token.isAny("using", "by") || (index == 0 && token.is("reverse") && !expression.has(1, "("))) {
+                int length = range ? 2 : token.text().length();
+                text.replace(place, place + length, Strings.padEnd(index == 0 ? "" : ",", length, ' '));
+            }
+        }
+        return text.toString();
+    }
+
+    private void parse(String sql, int offset, List<String> variables, boolean isTest) {
+        parts.add(new CodePart(
+                SqlParser.statementOrOpaque(sql, Dialect.POSTGRESQL), inString ? null : offset, variables, isTest));
     }
 }

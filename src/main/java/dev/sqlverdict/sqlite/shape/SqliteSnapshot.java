@@ -16,6 +16,7 @@ import dev.sqlverdict.generate.bulk.Selectivity;
 import dev.sqlverdict.generate.bulk.TableShape;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.sandbox.SnapshotFile;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Token;
 import dev.sqlverdict.sqlite.access.Demands;
@@ -110,7 +111,7 @@ public record SqliteSnapshot(
     }
 
     private static Shaped shaped(Table table, List<Selectivity> conditions, Set<String> known, Instant moment) {
-        ListMultimap<String, String> limits = Selectivity.limits(conditions);
+        ListMultimap<String, String> limits = Selectivity.limits(conditions, Dialect.SQLITE);
         Map<String, ColumnShape> columns = new LinkedHashMap<>();
         Map<String, DataType.Family> families = new LinkedHashMap<>();
         for (Column column : table.columns()) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
+import dev.sqlverdict.analysis.UsedTerms;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.generate.Condition;
@@ -14,7 +15,6 @@ import dev.sqlverdict.generate.Repeats;
 import dev.sqlverdict.generate.Row;
 import dev.sqlverdict.generate.RowGenerator;
 import dev.sqlverdict.generate.Values;
-import dev.sqlverdict.sql.Lexer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -57,8 +57,8 @@ final class Edges {
     Edges(Target target, List<Specimen> specimens, Random random) {
         this.target = target;
         this.random = random;
-        limits = new Limits(target.texts());
-        repeats = new Repeats(target.texts());
+        limits = new Limits(target.trees());
+        repeats = new Repeats(target.trees());
         Map<Field, List<Place>> byField = new LinkedHashMap<>();
         target.distinctive().forEach(leaf -> leaf.fields().forEach(field -> byField.put(field, new ArrayList<>())));
         specimens.stream()
@@ -104,8 +104,7 @@ final class Edges {
     Stream<Edge> largestTogether(Breeder breeder) {
         return target.predicates()
                 .filter(predicate -> target.distinctive().contains(predicate)
-                        && Lexer.code(predicate.sql()).stream()
-                                .anyMatch(token -> token.isAny("+", "-", "*", "::", "cast")))
+                        && UsedTerms.in(predicate.tree()).hasAny("+", "-", "*", "cast"))
                 .flatMap(predicate -> placesIn(Stream.of(predicate))
                         .filter(Edges::isExactNumber)
                         .limit(DISTINCTIVE_ROUNDS)

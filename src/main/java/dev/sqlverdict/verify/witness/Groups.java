@@ -2,13 +2,12 @@ package dev.sqlverdict.verify.witness;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import dev.sqlverdict.analysis.UsedTerms;
 import dev.sqlverdict.generate.Cell;
 import dev.sqlverdict.generate.Condition;
 import dev.sqlverdict.generate.Numbers;
 import dev.sqlverdict.generate.Row;
 import dev.sqlverdict.generate.RowGenerator;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Token;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -41,8 +40,8 @@ final class Groups {
     Stream<Specimen> sums(int attempts) {
         Set<String> summed = target.code().summedNames();
         List<Bound> bounds = target.predicates()
-                .filter(predicate -> Lexer.code(predicate.sql()).stream()
-                        .anyMatch(token -> token.isAny("=", "<>", "!=", "<", "<=", ">", ">=", "between", "in")))
+                .filter(predicate ->
+                        UsedTerms.in(predicate.tree()).hasAny("=", "<>", "<", "<=", ">", ">=", "between", "in"))
                 .flatMap(predicate -> predicate.cells().stream()
                         .filter(cell -> summed.contains(cell.column()) && isNumber(cell))
                         .map(cell -> new Bound(cell, predicate)))
@@ -58,7 +57,7 @@ final class Groups {
 
     /** Each is a kept database in which all rows of one table stand once more, with another value in one column. */
     Stream<Specimen> repeatedGroups(int attempts) {
-        if (!target.code().uses("having", "over") && !target.thresholds().anyCount()) {
+        if (!target.code().hasHavingOrWindow() && !target.thresholds().anyCount()) {
             return Stream.empty();
         }
         List<Specimen> kept = breeder.kept().stream()
@@ -116,14 +115,13 @@ final class Groups {
 
     /** The comparison's constants and other values. Where the column is multiplied, also each of those divided by another. */
     private static List<BigDecimal> totals(Specimen scene, Bound bound) {
-        List<Token> tokens = Lexer.code(bound.comparison().sql());
+        UsedTerms terms = UsedTerms.in(bound.comparison().tree());
         Stream<String> others = bound.comparison().cells().stream()
                 .filter(cell -> !cell.equals(bound.summed()))
                 .flatMap(cell -> Stream.concat(Stream.of(scene.parameters()), scene.rows().stream())
                         .filter(row -> row.table().equals(cell.field().table()))
                         .flatMap(row -> Stream.ofNullable(row.values().get(cell.column()))));
-        List<BigDecimal> numbers = Stream.concat(
-                        tokens.stream().filter(Token::isLiteral).map(Token::value), others)
+        List<BigDecimal> numbers = Stream.concat(terms.literals().stream(), others)
                 .flatMap(text -> Numbers.parse(text).stream())
                 .toList();
         List<BigDecimal> quotients = numbers.stream()
@@ -131,7 +129,7 @@ final class Groups {
                         .filter(factor -> factor.signum() != 0 && factor.abs().compareTo(total.abs()) < 0)
                         .map(factor -> total.divide(factor, MathContext.DECIMAL64)))
                 .toList();
-        return tokens.stream().anyMatch(token -> token.is("*")) && !quotients.isEmpty() ? quotients : numbers;
+        return terms.hasAny("*") && !quotients.isEmpty() ? quotients : numbers;
     }
 
     private static boolean isNumber(Cell cell) {

@@ -1,6 +1,7 @@
 package dev.sqlverdict.verify.witness;
 
 import com.google.common.collect.Streams;
+import dev.sqlverdict.analysis.UsedTerms;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Scratch;
@@ -10,7 +11,6 @@ import dev.sqlverdict.evidence.Comparison;
 import dev.sqlverdict.evidence.Witness;
 import dev.sqlverdict.generate.Field;
 import dev.sqlverdict.generate.Row;
-import dev.sqlverdict.proposal.Routine;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -63,7 +63,7 @@ final class Hunt {
     private @Nullable String obstacle;
     private Optional<Trial.Run> difference = Optional.empty();
 
-    Hunt(Scratch scratch, Catalog catalog, Call original, Call rewritten, long seed, SessionTime time) {
+    Hunt(Scratch scratch, Catalog catalog, ParsedCall original, ParsedCall rewritten, long seed, SessionTime time) {
         this.scratch = scratch;
         this.time = time;
         scratch.setTime(time);
@@ -78,10 +78,10 @@ final class Hunt {
         breeder = new Breeder(target, random);
         fixedTypes = catalog.dialect().hasFixedTypes();
         pure = target.demands().stream().allMatch(demand -> demand.slots().isEmpty())
-                && (original.replacements().isEmpty()
-                        ? !target.code().uses("execute", "insert", "update", "delete", "merge")
-                                && scansNoTable(original)
-                        : RoutineQueries.texts(original).stream().noneMatch(Routine::isDynamic));
+                && (original.bodies().isEmpty()
+                        ? !target.code().mayWrite() && scansNoTable(original.call())
+                        : original.trees().stream()
+                                .noneMatch(tree -> UsedTerms.in(tree).hasAny("execute")));
     }
 
     /** Tries databases with ordinary values. More conditions get more of them, and so do statements that have hardly returned a row. */
@@ -137,6 +137,10 @@ final class Hunt {
                 attempt(breeder.grown(small, more));
             }
         }
+    }
+
+    boolean missedClauses() {
+        return target.missedClauses();
     }
 
     Thresholds thresholds() {

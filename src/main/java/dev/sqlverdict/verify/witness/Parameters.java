@@ -13,6 +13,7 @@ import dev.sqlverdict.generate.Field;
 import dev.sqlverdict.generate.Goal;
 import dev.sqlverdict.generate.Row;
 import dev.sqlverdict.generate.Slot;
+import dev.sqlverdict.generate.TableExpressions;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Placeholders;
@@ -40,16 +41,21 @@ final class Parameters {
     private final List<Condition.Predicate> sampled = new ArrayList<>();
     private final List<Condition.Predicate> paging = new ArrayList<>();
 
-    Parameters(Scratch scratch, Dialect dialect, Call original, Call rewritten) {
+    Parameters(Scratch scratch, Dialect dialect, ParsedCall first, ParsedCall second) {
+        Call original = first.call();
+        Call rewritten = second.call();
         this.dialect = dialect;
         samples = new HashMap<>(rewritten.values());
         samples.putAll(original.values());
         Map<String, String> types = new HashMap<>(types(scratch, rewritten));
         types.putAll(types(scratch, original));
         Set<String> inPaging = new HashSet<>();
-        for (Call call : List.of(original, rewritten)) {
-            placeholders.addAll(Placeholders.of(call.sql()));
-            Thresholds.pagingTokens(call.sql()).forEach(token -> inPaging.add(token.text()));
+        for (ParsedCall parsed : List.of(first, second)) {
+            placeholders.addAll(Placeholders.of(parsed.call().sql()));
+            parsed.statements().stream()
+                    .flatMap(statement ->
+                            Thresholds.pagingConstants(statement.tree().root()))
+                    .forEach(constant -> inPaging.add(constant.sql()));
         }
         List<Column> columns = placeholders.stream()
                 .flatMap(name -> Optional.ofNullable(types.get(name)).flatMap(scratch::type).stream()
@@ -135,8 +141,10 @@ final class Parameters {
     }
 
     private Condition.Predicate predicate(Column column, String test) {
-        return new Condition.Predicate(
-                Condition.Predicate.variable(0) + " " + test, List.of(new Cell(slot, column.name())));
+        return Condition.Predicate.of(
+                TableExpressions.parse("placeholder " + test, dialect),
+                name -> Optional.of(new Cell(slot, column.name())).filter(cell -> name.equals("placeholder")),
+                dialect);
     }
 
     private static Map<String, String> types(Scratch scratch, Call call) {

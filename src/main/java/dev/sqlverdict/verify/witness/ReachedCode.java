@@ -2,81 +2,109 @@ package dev.sqlverdict.verify.witness;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-import com.google.common.base.Ascii;
+import dev.sqlverdict.analysis.References;
+import dev.sqlverdict.analysis.TimeDependence;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.Scratch;
-import dev.sqlverdict.sql.ClockReadings;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
-import java.util.ArrayDeque;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.SqlWords;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Opaque;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.Window;
+import dev.sqlverdict.sql.parse.SqlParser;
+import dev.sqlverdict.sql.routine.RoutineBody;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.LinkedHashSet;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** The text of two statements, with that of every view and routine that they may reach. */
+/** The trees of a call, with those of every view and routine that it may reach. */
 final class ReachedCode {
-    private static final Set<String> ZONE_WORDS =
-            Set.of("timestamptz", "timetz", "timezone", "to_timestamp", "make_timestamptz", "date_trunc");
+    private final List<Node> trees;
+    private final List<RoutineBody> functions = new ArrayList<>();
 
-    private final Set<String> texts = new LinkedHashSet<>();
-    private final List<Token> tokens = new ArrayList<>();
-
-    ReachedCode(Scratch scratch, Catalog catalog, List<String> statements) {
-        Deque<String> pending = new ArrayDeque<>(statements);
-        while (!pending.isEmpty()) {
-            String text = pending.remove();
-            if (!texts.add(text)) {
-                continue;
-            }
-            List<Token> code = Lexer.code(text);
-            tokens.addAll(code);
-            for (int index = 0; index < code.size(); index++) {
-                String name = code.get(index).name();
-                if (index + 1 < code.size() && code.get(index + 1).is("(")) {
-                    pending.addAll(scratch.functionBodies(name));
-                } else if (code.get(index).isName()) {
-                    String schema = index >= 2 && code.get(index - 1).is(".")
-                            ? code.get(index - 2).name()
-                            : null;
-                    catalog.resolve(schema, name).map(Table::definition).ifPresent(pending::add);
-                }
-            }
+    ReachedCode(Scratch scratch, Catalog catalog, List<Node> statements) {
+        trees = new ArrayList<>(statements);
+        Set<String> seen = new HashSet<>();
+        // The list grows while it is read.
+        for (int index = 0; index < trees.size(); index++) {
+            Node tree = trees.get(index);
+            Stream<Table> named = References.tableNames(tree).stream()
+                    .flatMap(name ->
+                            catalog
+                                    .resolve(name.schema(), name.name())
+                                    .or(() -> catalog.resolve(null, name.name()))
+                                    .stream());
+            Stream.concat(
+                            named,
+                            tree.all(Opaque.class).stream().flatMap(opaque -> possibleTables(opaque, catalog).stream()))
+                    .flatMap(table -> Stream.ofNullable(table.definition()))
+                    .filter(seen::add)
+                    .forEach(view -> trees.add(
+                            SqlParser.statementOrOpaque(view, catalog.dialect()).root()));
+            Stream.concat(References.functions(tree).stream().map(Name::name), References.possibleNames(tree).stream())
+                    .flatMap(name -> scratch.functionBodies(name).stream())
+                    .filter(seen::add)
+                    .map(RoutineBody::of)
+                    .forEach(body -> {
+                        functions.add(body);
+                        ParsedCall.trees(body).forEach(trees::add);
+                    });
         }
     }
 
+    /** The tables and views that unknown syntax may name. */
+    static List<Table> possibleTables(Opaque opaque, Catalog catalog) {
+        return SqlWords.of(catalog.dialect().standard(opaque.sql())).names().stream()
+                .flatMap(name -> catalog.resolve(name.schema().isEmpty() ? null : name.schema(), name.name()).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The code of the user's functions that are called. */
+    List<RoutineBody> functions() {
+        return functions;
+    }
+
     boolean readsClock() {
-        return texts.stream().anyMatch(ClockReadings::areIn);
+        return trees.stream().anyMatch(TimeDependence::readsClock);
     }
 
-    /** Whether it names a type, function or SQLite modifier that works in the session's time zone. */
     boolean namesZone() {
-        return IntStream.range(0, tokens.size()).anyMatch(index -> {
-            Token token = tokens.get(index);
-            return token.kind() == Token.Kind.STRING
-                    ? Set.of("localtime", "utc").contains(Ascii.toLowerCase(token.value()))
-                    : ZONE_WORDS.contains(token.name())
-                            || (token.is("zone")
-                                    && index >= 2
-                                    && tokens.get(index - 2).isAny("with", "at"));
-        });
+        return trees.stream().anyMatch(TimeDependence::namesZone);
     }
 
-    boolean uses(String... words) {
-        return tokens.stream().anyMatch(token -> token.isAny(words));
+    /** Whether it writes, or runs statements that it has put together. */
+    boolean mayWrite() {
+        return all(Dml.class).findAny().isPresent() || hides("execute", "insert", "update", "delete", "merge");
+    }
+
+    boolean hasHavingOrWindow() {
+        return all(Select.class).anyMatch(select -> !select.having().isEmpty())
+                || all(Window.class).findAny().isPresent()
+                || hides("having", "over");
     }
 
     /** The names that stand within a {@code sum(...)}. */
     Set<String> summedNames() {
-        return texts.stream()
-                .flatMap(text -> Phrase.arguments(text, "sum", "total"))
-                .flatMap(argument -> Lexer.code(argument.text()).stream())
-                .filter(Token::isName)
-                .map(Token::name)
+        return all(Expr.Call.class)
+                .filter(call -> call.is("sum", "total"))
+                .flatMap(call -> References.columnNames(call).stream())
                 .collect(toImmutableSet());
+    }
+
+    /** Whether unknown syntax has one of these words. */
+    private boolean hides(String... words) {
+        return all(Opaque.class).anyMatch(opaque -> !Collections.disjoint(opaque.names(), List.of(words)));
+    }
+
+    private <T> Stream<T> all(Class<T> kind) {
+        return trees.stream().flatMap(tree -> tree.all(kind).stream());
     }
 }

@@ -9,9 +9,9 @@ import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
+import dev.sqlverdict.analysis.UsedTerms;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.DataType;
-import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Scratch;
 import dev.sqlverdict.generate.Calculator;
 import dev.sqlverdict.generate.Condition;
@@ -24,18 +24,16 @@ import dev.sqlverdict.generate.RowGenerator;
 import dev.sqlverdict.generate.Slot;
 import dev.sqlverdict.generate.Style;
 import dev.sqlverdict.generate.TruthTables;
+import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Steps;
-import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
-import dev.sqlverdict.sql.ast.Dml;
 import dev.sqlverdict.sql.ast.Expr;
-import dev.sqlverdict.sql.ast.Mapper;
-import dev.sqlverdict.sql.ast.Query;
-import dev.sqlverdict.sql.parse.SqlParser;
-import dev.sqlverdict.sql.parse.SqlPrinter;
+import dev.sqlverdict.sql.ast.Expr.Between;
+import dev.sqlverdict.sql.ast.Expr.ColumnName;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Operator;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -72,15 +70,11 @@ final class Target {
     }
 
     private static final int MAX_CONTRASTED = 20;
-    private static final String[] ORDERING_WORDS = {
-        "(", ")", ",", "=", "<>", "!=", "<", "<=", ">", ">=", "between", "and", "is", "not", "null", "order", "by",
-        "asc", "desc", "nulls", "first", "last"
-    };
 
     private final Parameters parameters;
     private final List<Demand> demands = new ArrayList<>();
     private final List<Name> materializedViews;
-    private final List<String> texts;
+    private final List<Node> trees;
     private final ReachedCode code;
     private final Set<Condition.Leaf> aims;
     private final Thresholds thresholds;
@@ -88,21 +82,20 @@ final class Target {
     private final Pools pools;
     private final TruthTables truths;
     private final Set<Condition.Leaf> distinctive = new LinkedHashSet<>();
+    private boolean missedClauses;
 
     /** @param focus a moment that dates and times should be near, besides the statements' constants */
-    Target(Scratch scratch, Catalog catalog, Call original, Call rewritten, @Nullable LocalDateTime focus) {
+    Target(Scratch scratch, Catalog catalog, ParsedCall original, ParsedCall rewritten, @Nullable LocalDateTime focus) {
         parameters = new Parameters(scratch, catalog.dialect(), original, rewritten);
-        List<Outline> outlines = List.of(read(scratch, catalog, original), read(scratch, catalog, rewritten));
-        materializedViews = List.copyOf(union(outlines, Outline::materializedViews));
-        texts = Stream.of(original, rewritten)
-                .flatMap(call -> RoutineQueries.texts(call).stream())
-                .toList();
-        code = new ReachedCode(scratch, catalog, texts);
-        aims = union(outlines, Outline::aims);
-        thresholds = new Thresholds(texts, union(outlines, Outline::counts));
+        List<Aims> both = List.of(aimAt(original, scratch, catalog), aimAt(rewritten, scratch, catalog));
+        materializedViews = List.copyOf(union(both, Aims::materializedViews));
+        trees = Expr.concat(original.trees(), rewritten.trees());
+        code = new ReachedCode(scratch, catalog, trees);
+        aims = union(both, Aims::uses).stream().map(Aims.Use::leaf).collect(toImmutableSet());
+        thresholds = new Thresholds(trees, union(both, Aims::counts));
         constraints = new Constraints(catalog);
-        List<Condition.Leaf> first = onlyIn(outlines.get(0), outlines.get(1));
-        List<Condition.Leaf> second = onlyIn(outlines.get(1), outlines.get(0));
+        List<Condition.Leaf> first = onlyIn(both.get(0), both.get(1));
+        List<Condition.Leaf> second = onlyIn(both.get(1), both.get(0));
         distinctive.addAll(first);
         distinctive.addAll(second);
         Calculator calculator = scratch::calculate;
@@ -111,14 +104,14 @@ final class Target {
                 calculator,
                 ImmutableList.<Slot>builder()
                         .add(parameters.slot())
-                        .addAll(union(outlines, Outline::slots))
+                        .addAll(union(both, Aims::slots))
                         .build(),
                 ImmutableList.<Condition.Leaf>builder()
                         .addAll(parameters.aims())
                         .addAll(distinctive)
                         .addAll(aims)
                         .build(),
-                Sets.union(union(outlines, Outline::read), parameters.fields()),
+                Sets.union(union(both, Aims::read), parameters.fields()),
                 Sets.symmetricDifference(literals(original), literals(rewritten)));
         if (focus != null) {
             pools.focusOn(focus);
@@ -172,9 +165,20 @@ final class Target {
         return moments > 0
                 && aim instanceof Condition.Predicate predicate
                 && (moments < aim.cells().size()
-                        || !Lexer.code(predicate.sql()).stream()
-                                .allMatch(
-                                        token -> Condition.Predicate.isVariable(token) || token.isAny(ORDERING_WORDS)));
+                        || !predicate.tree().all(Expr.class).stream().allMatch(Target::onlyOrders));
+    }
+
+    private static boolean onlyOrders(Expr expr) {
+        return expr instanceof ColumnName
+                || expr instanceof Between
+                || expr instanceof Expr.Row
+                || expr.equals(Constant.NULL)
+                || (expr instanceof Infix test && (test.isComparison() || test.is(Operator.IS, Operator.IS_NOT)));
+    }
+
+    /** Whether a statement picks rows within syntax that the parser does not know, so that no rows were aimed at that part. */
+    boolean missedClauses() {
+        return missedClauses;
     }
 
     boolean reads(Field field) {
@@ -186,8 +190,8 @@ final class Target {
     }
 
     /** Both statements, and the code that they replace. */
-    List<String> texts() {
-        return texts;
+    List<Node> trees() {
+        return trees;
     }
 
     RowGenerator generator(Style style, Random random) {
@@ -198,67 +202,46 @@ final class Target {
         return new Specimen(new Dataset(rows, materializedViews), parameterRow);
     }
 
-    private Outline read(Scratch scratch, Catalog catalog, Call call) {
-        Outline outline = new Outline(parameters.slot());
-        QueryReader reader = new QueryReader(catalog, outline);
-        List<Condition> conditions = new ArrayList<>(
-                List.of(reader.read(asQuery(catalog.dialect().standard(call.sql()), catalog.dialect()))));
-        RoutineQueries.of(call).forEach(query -> conditions.add(new Condition.Either(reader.read(query))));
-        // Reading a body may find further functions.
-        for (int index = 0; index < outline.functions().size(); index++) {
-            scratch.functionBodies(outline.functions().get(index)).stream()
-                    .flatMap(Target::queries)
-                    .forEach(query -> conditions.add(new Condition.Either(reader.read(query))));
-        }
-        demands.add(new Demand(outline.slots(), new Condition.All(conditions)));
-        return outline;
+    private Aims aimAt(ParsedCall parsed, Scratch scratch, Catalog catalog) {
+        Aims found = new Aims(parameters.slot(), catalog.dialect());
+        QueryFlattener flattener = new QueryFlattener(catalog, found);
+        List<Condition> conditions = new ArrayList<>();
+        conditions.add(flattener.statement(Steps.of(parsed.call().sql()).asOneQuery()));
+        Streams.forEachPair(
+                parsed.call().replacements().stream(),
+                parsed.bodies().stream(),
+                (replaced, body) -> conditions.addAll(flattener.routine(
+                        body, replaced instanceof Change.ReplaceRoutine routine ? routine.parameters() : List.of())));
+        // The functions that follow are the same for both statements.
+        missedClauses |= flattener.missedClauses();
+        new ReachedCode(scratch, catalog, parsed.trees())
+                .functions()
+                .forEach(body -> conditions.addAll(flattener.routine(body, List.of())));
+        demands.add(new Demand(found.slots(), new Condition.All(conditions)));
+        return found;
     }
 
-    /** With each write replaced by the query that finds its rows. */
-    private static String asQuery(String sql, Dialect dialect) {
-        return SqlParser.statementOrOpaque(sql, dialect)
-                .query()
-                .filter(query -> !query.all(Dml.class).isEmpty())
-                .map(Mapper.deep(node -> node instanceof Dml write ? rowsOf(write) : null)::on)
-                .map(query -> SqlPrinter.print(query, dialect))
-                .orElseGet(() -> Steps.of(sql).asOneQuery());
-    }
-
-    private static Query rowsOf(Dml write) {
-        Dml.NewRows inserted = write.actions().get(0).inserted();
-        return write.verb() == Dml.Verb.INSERT && inserted != null && inserted.rows() != null
-                ? inserted.rows()
-                : write.selection()
-                        .withItems(
-                                Expr.concat(write.returning(), write.selection().items()));
-    }
-
-    /** Each outermost SELECT in a function's body. */
-    private static Stream<String> queries(String body) {
-        return Phrase.of(body).split(";").stream()
-                .flatMap(statement -> statement.levels().stream()
-                        .filter(level -> level.contains("select"))
-                        .limit(1)
-                        .map(level -> level.from(level.find("select")).text()));
-    }
-
-    private static Set<String> literals(Call call) {
-        return RoutineQueries.texts(call).stream()
-                .flatMap(text -> Lexer.code(text).stream())
-                .filter(Token::isLiteral)
-                .map(Token::value)
+    private static Set<String> literals(ParsedCall call) {
+        return call.trees().stream()
+                .flatMap(tree -> UsedTerms.in(tree).literals().stream())
                 .collect(toImmutableSet());
     }
 
-    private static List<Condition.Leaf> onlyIn(Outline one, Outline other) {
+    private static List<Condition.Leaf> onlyIn(Aims one, Aims other) {
         Multiset<List<Object>> surplus = Multisets.difference(meanings(one), meanings(other));
-        return one.aims().stream()
-                .filter(leaf -> surplus.contains(meaning(leaf)))
+        return one.uses().stream()
+                .filter(use -> surplus.contains(meaning(use)))
+                .map(Aims.Use::leaf)
+                .distinct()
                 .toList();
     }
 
-    private static Multiset<List<Object>> meanings(Outline outline) {
-        return HashMultiset.create(outline.aims().stream().map(Target::meaning).toList());
+    private static Multiset<List<Object>> meanings(Aims aims) {
+        return HashMultiset.create(aims.uses().stream().map(Target::meaning).toList());
+    }
+
+    private static List<Object> meaning(Aims.Use use) {
+        return List.of(meaning(use.leaf()), use.role());
     }
 
     private static List<Object> meaning(Condition.Leaf leaf) {
@@ -272,9 +255,7 @@ final class Target {
                 .limit(MAX_CONTRASTED);
     }
 
-    private static <T> Set<T> union(List<Outline> outlines, Function<Outline, Collection<T>> part) {
-        return outlines.stream()
-                .flatMap(outline -> part.apply(outline).stream())
-                .collect(toImmutableSet());
+    private static <T> Set<T> union(List<Aims> both, Function<Aims, Collection<T>> part) {
+        return both.stream().flatMap(each -> part.apply(each).stream()).collect(toImmutableSet());
     }
 }

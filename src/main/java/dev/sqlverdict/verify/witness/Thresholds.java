@@ -3,18 +3,20 @@ package dev.sqlverdict.verify.witness;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.primitives.Longs;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
-import java.util.ArrayList;
-import java.util.HashSet;
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Between;
+import dev.sqlverdict.sql.ast.Expr.Cast;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Page;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -29,45 +31,49 @@ final class Thresholds {
     private final TreeSet<Long> all = new TreeSet<>();
     private final Map<Long, Long> scaled = new TreeMap<>();
 
-    Thresholds(List<String> statements, Set<Long> counts) {
+    Thresholds(List<Node> statements, Set<Long> counts) {
         this.counts = counts;
         all.addAll(counts);
         statements.stream()
-                .flatMap(sql -> pagingTokens(sql).stream())
-                .map(token -> Longs.tryParse(token.text()))
-                .filter(Objects::nonNull)
+                .flatMap(Thresholds::pagingNumbers)
+                .map(Thresholds::value)
                 .forEach(all::add);
         all.tailSet(SMALL + 1L).forEach(number -> scaled.put(number, scaleDown(number)));
     }
 
-    /** The tokens of each LIMIT, OFFSET and FETCH clause. */
-    static List<Token> pagingTokens(String sql) {
-        List<Token> tokens = new ArrayList<>();
-        for (Phrase level : Phrase.of(sql).split(";").stream()
-                .flatMap(statement -> statement.levels().stream())
-                .toList()) {
-            Phrase paging =
-                    level.from(Math.min(level.find("limit"), Math.min(level.find("offset"), level.find("fetch"))));
-            paging.slice(0, paging.find("loop"))
-                    .levels()
-                    .forEach(part -> IntStream.range(0, part.size()).forEach(index -> tokens.add(part.token(index))));
-        }
-        return tokens;
+    /** The literals and placeholders in each LIMIT, OFFSET and FETCH clause. */
+    static Stream<Constant> pagingConstants(Node tree) {
+        return tree.all(Page.class).stream()
+                .flatMap(page -> Stream.concat(Stream.ofNullable(page.limit()), Stream.ofNullable(page.offset())))
+                .flatMap(rows -> rows.all(Constant.class).stream());
     }
 
-    /** The whole numbers that stand on one side of a comparison. */
-    static Stream<Token> comparedNumbers(String sql) {
-        List<Token> tokens = Lexer.code(sql);
-        return IntStream.range(0, tokens.size())
-                .filter(index -> Longs.tryParse(tokens.get(index).text()) != null)
-                .filter(index -> {
-                    List<Token> around = tokens.subList(Math.max(0, index - 1), Math.min(tokens.size(), index + 2));
-                    boolean compared = around.stream()
-                                    .anyMatch(token -> token.isAny("=", "<>", "!=", "<", "<=", ">", ">=", "between"))
-                            || (index > 2 && tokens.get(index - 3).is("between"));
-                    return compared && around.stream().noneMatch(token -> token.isAny("*", "/", "%"));
-                })
-                .mapToObj(tokens::get);
+    private static Stream<Constant> pagingNumbers(Node tree) {
+        return pagingConstants(tree).filter(Thresholds::isWhole);
+    }
+
+    /** The whole numbers that stand on one side of a comparison, alone or as the terms of a sum. */
+    static Stream<Constant> comparedNumbers(Node tree) {
+        return tree.all(Expr.class).stream()
+                .filter(expr -> expr instanceof Between || (expr instanceof Infix infix && infix.isComparison()))
+                .flatMap(Thresholds::wholeOperands);
+    }
+
+    private static Stream<Constant> wholeOperands(Node operation) {
+        return operation.children().stream().flatMap(operand -> {
+            if (operand instanceof Cast || (operand instanceof Infix sum && sum.is(Operator.PLUS, Operator.MINUS))) {
+                return wholeOperands(operand);
+            }
+            return operand instanceof Constant number && isWhole(number) ? Stream.of(number) : Stream.empty();
+        });
+    }
+
+    private static boolean isWhole(Constant constant) {
+        return Longs.tryParse(constant.sql()) != null;
+    }
+
+    static long value(Constant wholeNumber) {
+        return Long.parseLong(wholeNumber.sql());
     }
 
     /** Those from 2 to the maximum. */
@@ -95,18 +101,15 @@ final class Thresholds {
         return !scaled.isEmpty();
     }
 
-    /** The statement with each large threshold made small, in the same way for all statements. */
-    String scaled(String sql) {
-        Set<Token> thresholds = new HashSet<>(pagingTokens(sql));
-        comparedNumbers(sql)
-                .filter(token -> counts.contains(Longs.tryParse(token.text())))
-                .forEach(thresholds::add);
-
-        return Lexer.replace(sql, token -> {
-            Long number = token.kind() == Token.Kind.NUMBER ? Longs.tryParse(token.text()) : null;
-            return number != null && thresholds.contains(token)
-                    ? scaled.getOrDefault(number, number).toString()
-                    : token.text();
+    /** The call with each large threshold made small, in the same way for all calls. */
+    Call scaled(ParsedCall call) {
+        return call.withAllEdited((part, edits) -> {
+            Node tree = part.tree().root();
+            Stream.concat(pagingNumbers(tree), comparedNumbers(tree).filter(number -> counts.contains(value(number))))
+                    .filter(number -> scaled.containsKey(value(number)))
+                    .forEach(number -> part.span(number)
+                            .ifPresent(span -> edits.replace(
+                                    span.start(), span.end(), String.valueOf(scaled.get(value(number))))));
         });
     }
 

@@ -2,14 +2,16 @@ package dev.sqlverdict.verify.witness;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sqlverdict.sql.Phrase;
-import java.util.Comparator;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
+import com.google.common.base.Ascii;
+import dev.sqlverdict.sql.Edits;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.SortKey;
+import dev.sqlverdict.sql.routine.CodePart;
+import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Finds the places where a query picks or numbers rows by an order that may have ties. */
 final class Ties {
@@ -20,62 +22,62 @@ final class Ties {
     private Ties() {}
 
     /** The query with those ties broken at random. Whatever it returns, the query itself could have. */
-    static String brokenAtRandom(String sql) {
-        Set<Integer> ends = new TreeSet<>(Comparator.reverseOrder());
-        for (Phrase level : Phrase.of(sql).levels()) {
-            boolean picks = level.contains("distinct", "on")
-                    || (!level.contains("select", "distinct")
-                            && Stream.of("limit", "offset", "fetch").anyMatch(level::contains));
-            if (picks && Stream.of("union", "intersect", "except", "ties").noneMatch(level::contains)) {
-                endOfOrder(level).ifPresent(ends::add);
-            }
-            for (int index = 0; index < level.size(); index++) {
-                Phrase inner = level.inner(index + 1);
-                boolean numbers = level.has(index, "over")
-                        && (level.token(index - 2).isAny(BY_POSITION) || inner.contains("rows"));
-                boolean gathers =
-                        level.token(index).text().toLowerCase(Locale.ROOT).endsWith("_agg")
-                                && !inner.has(0, "distinct");
-                if (numbers || gathers) {
-                    endOfOrder(inner).ifPresent(ends::add);
-                }
-            }
-        }
-        StringBuilder broken = new StringBuilder(sql);
-        ends.forEach(end -> broken.insert(end, ", random()"));
-        return broken.toString();
+    static String brokenAtRandom(ParsedCall call) {
+        return call.withStatementsEdited((statement, edits) -> statement
+                        .tree()
+                        .root()
+                        .all(Node.class)
+                        .forEach(node -> addKeys(statement, decidingOrder(node, statement), ", random()", edits)))
+                .sql();
     }
 
     /** The query with the ties of its outermost ORDER BY broken by its result columns, downwards. */
-    static String brokenByResults(String sql, int columns) {
-        return endOfOrder(Phrase.of(sql).unwrapped())
-                .map(end -> new StringBuilder(sql)
-                        .insert(
-                                end.intValue(),
-                                IntStream.rangeClosed(1, columns)
-                                        .mapToObj(column -> ", " + column + " DESC")
-                                        .collect(joining()))
-                        .toString())
-                .orElse(sql);
+    static String brokenByResults(ParsedCall call, int columns) {
+        CodePart last = call.statements().get(call.statements().size() - 1);
+        String keys = IntStream.rangeClosed(1, columns)
+                .mapToObj(column -> ", " + column + " DESC")
+                .collect(joining());
+        Edits edits = new Edits(call.call().sql());
+        last.tree().query().ifPresent(query -> addKeys(last, query.page().order(), keys, edits));
+        return edits.result();
     }
 
     /** How many keys all its ORDER BY clauses have. */
-    static int sortKeys(String sql) {
-        return Phrase.of(sql).levels().stream()
-                .mapToInt(level ->
-                        level.from(level.find("order", "by")).split(",").size())
-                .sum();
+    static long sortKeys(ParsedCall call) {
+        return call.all(SortKey.class).count();
     }
 
-    private static Optional<Integer> endOfOrder(Phrase level) {
-        Phrase order = level.from(level.find("order", "by"));
-        int end = Stream.of("limit", "offset", "fetch", "for", "rows", "range", "groups")
-                .mapToInt(order::find)
-                .min()
-                .orElseThrow();
-        return order.isEmpty()
-                ? Optional.empty()
-                : Optional.of(
-                        order.token(0).start() + order.slice(0, end).text().length());
+    /** The keys by which the node itself picks, numbers or gathers rows, if it does. */
+    private static List<SortKey> decidingOrder(Node node, CodePart statement) {
+        if (node instanceof Select select) {
+            boolean picks = !select.distinctOn().isEmpty()
+                    || (!select.distinct() && select.page().cuts());
+            return picks && !select.page().withTies() ? select.page().order() : List.of();
+        } else if (node instanceof Dml write) {
+            return write.page().order();
+        } else if (node instanceof Expr.Call call && call.window() != null) {
+            boolean numbers = call.is(BY_POSITION)
+                    || Ascii.toLowerCase(call.window().frame()).startsWith("rows");
+            return numbers && holdsItsKeys(call, statement) ? call.window().order() : List.of();
+        }
+        return node instanceof Expr.Call call && call.simpleName().endsWith("_agg") && !call.distinct()
+                ? call.order()
+                : List.of();
+    }
+
+    /** The keys of a named window stand elsewhere, and may also serve a function such as rank, to which ties matter. */
+    private static boolean holdsItsKeys(Expr.Call call, CodePart statement) {
+        return call.all(SortKey.class).stream()
+                .flatMap(key -> statement.span(key).stream())
+                .allMatch(key -> statement
+                        .span(call)
+                        .filter(whole -> whole.start() < key.start() && key.end() < whole.end())
+                        .isPresent());
+    }
+
+    private static void addKeys(CodePart statement, List<SortKey> order, String keys, Edits edits) {
+        if (!order.isEmpty()) {
+            statement.span(order.get(order.size() - 1)).ifPresent(last -> edits.replace(last.end(), last.end(), keys));
+        }
     }
 }

@@ -11,7 +11,8 @@ import dev.sqlverdict.evidence.Comparison;
 import dev.sqlverdict.evidence.ResultColumn;
 import dev.sqlverdict.evidence.Witness;
 import dev.sqlverdict.generate.Row;
-import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.ast.Expr.Opaque;
+import dev.sqlverdict.sql.ast.With;
 import dev.sqlverdict.verify.result.Result;
 import dev.sqlverdict.verify.result.ResultComparer;
 import java.nio.file.Path;
@@ -66,8 +67,8 @@ final class Trial {
 
     private final Scratch scratch;
     private final Parameters parameters;
-    private final Call original;
-    private final Call rewritten;
+    private final ParsedCall original;
+    private final ParsedCall rewritten;
     private final Duration originalLimit;
     private boolean breaksTies;
     private Duration lost = Duration.ZERO;
@@ -76,14 +77,15 @@ final class Trial {
     /** Generated rows are no secret, so any folder will do for a large result. */
     private final ResultComparer comparer = new ResultComparer(Path.of(System.getProperty("java.io.tmpdir")));
 
-    Trial(Scratch scratch, Parameters parameters, Call original, Call rewritten) {
+    Trial(Scratch scratch, Parameters parameters, ParsedCall original, ParsedCall rewritten) {
         this.scratch = scratch;
         this.parameters = parameters;
         this.original = original;
         this.rewritten = rewritten;
 
-        originalLimit =
-                Lexer.code(original.sql()).stream().anyMatch(token -> token.is("recursive")) ? RECURSION_LIMIT : LIMIT;
+        boolean recursive = original.all(With.class).anyMatch(With::recursive)
+                || original.all(Opaque.class).anyMatch(opaque -> opaque.names().contains("recursive"));
+        originalLimit = recursive ? RECURSION_LIMIT : LIMIT;
     }
 
     /** Whether the original has timed out too often, or the rewrite alone even once. */
@@ -98,7 +100,7 @@ final class Trial {
 
     /** From now on also runs a rewrite that has fewer sort keys than the original in other orders. Returns whether it is one. */
     boolean startBreakingTies() {
-        breaksTies = Ties.sortKeys(rewritten.sql()) < Ties.sortKeys(original.sql());
+        breaksTies = Ties.sortKeys(rewritten) < Ties.sortKeys(original);
         return breaksTies;
     }
 
@@ -139,7 +141,7 @@ final class Trial {
             }
         } catch (StatementFailure failure) {
             boolean matters =
-                    original.replacements().isEmpty() ? failure.raised().isPresent() : !failure.timedOut();
+                    original.call().replacements().isEmpty() ? failure.raised().isPresent() : !failure.timedOut();
             return matters ? afterError(loaded, failure, secondLimit) : uncounted(loaded, failure);
         }
     }
@@ -157,10 +159,10 @@ final class Trial {
     /** A rewrite may agree only because rows happen to lie in the order that it no longer asks for, as they do by a rowid. */
     private Run withOtherTies(Run same, Call first, Result expected) {
         Call call = bound(rewritten, same.specimen());
-        List<Call> variants = variants(call);
+        List<Call> variants = variants(rewritten, call);
         variants.add(
                 0,
-                call.withSql(Ties.brokenByResults(call.sql(), expected.columns().size())));
+                call.withSql(Ties.brokenByResults(rewritten, expected.columns().size())));
         for (Call variant : variants) {
             try (Result actual = capture(variant)) {
                 Comparison comparison = comparer.compareRows(scratch.runner(), first, expected, actual, LIMIT);
@@ -178,8 +180,8 @@ final class Trial {
     }
 
     /** Calls that return only what this one could under another plan. */
-    private List<Call> variants(Call call) {
-        String broken = Ties.brokenAtRandom(call.sql());
+    private List<Call> variants(ParsedCall parsed, Call call) {
+        String broken = Ties.brokenAtRandom(parsed);
         List<Call> variants =
                 new ArrayList<>(Collections.nCopies(broken.equals(call.sql()) ? 0 : TIE_BREAKS, call.withSql(broken)));
         scratch.otherPlans().forEach(settings -> variants.add(call.withSettings(settings)));
@@ -191,7 +193,7 @@ final class Trial {
      * on, so there only another RAISE counts.
      */
     private Run afterError(Specimen loaded, StatementFailure expected, Duration limit) {
-        boolean routine = !original.replacements().isEmpty();
+        boolean routine = !original.call().replacements().isEmpty();
         try (Result actual = comparer.capture(scratch.runner(), bound(rewritten, loaded), limit)) {
             return routine
                     ? new Run(
@@ -221,7 +223,7 @@ final class Trial {
         Specimen specimen = run.specimen();
         scratch.load(specimen.dataset());
         Call call = bound(original, specimen);
-        List<Call> variants = variants(call);
+        List<Call> variants = variants(original, call);
         variants.add(0, call);
         try (Result expected = capture(call)) {
             return inSomeOrder(
@@ -232,11 +234,12 @@ final class Trial {
         } catch (StatementFailure failure) {
             StatementFailure other = run.rewrittenFailure();
             if (failure.timedOut() || run.originalFailure() == null) {
-                return original.replacements().isEmpty() || failure.timedOut();
+                return original.call().replacements().isEmpty() || failure.timedOut();
             }
             // A message may name the first of several bad rows, or the time.
             boolean onlyWords = other != null
-                    && (original.replacements().isEmpty() || other.sqlState().equals(failure.sqlState()));
+                    && (original.call().replacements().isEmpty()
+                            || other.sqlState().equals(failure.sqlState()));
             return onlyWords
                     && inSomeOrder(
                             specimen,
@@ -294,8 +297,8 @@ final class Trial {
         return comparer.capture(scratch.runner(), call, LIMIT);
     }
 
-    private Call bound(Call call, Specimen specimen) {
-        return call.withValues(parameters.values(specimen.parameters()));
+    private Call bound(ParsedCall parsed, Specimen specimen) {
+        return parsed.call().withValues(parameters.values(specimen.parameters()));
     }
 
     private static Witness.Result shown(Result result) {

@@ -38,15 +38,21 @@ public final class WitnessSearch {
     /** A difference comes with its witness. The calls' values are one sample of the placeholders, and may be missing. */
     public Comparison compare(Call original, Call rewritten) {
         try {
-            Hunt hunt = new Hunt(scratch, catalog, original, rewritten, seed, scratch.copyTime());
-            return hunt.withColumns(compareRows(hunt, original, rewritten));
+            ParsedCall first = parsed(original);
+            ParsedCall second = parsed(rewritten);
+            Hunt hunt = new Hunt(scratch, catalog, first, second, seed, scratch.copyTime());
+            return hunt.withColumns(compareRows(hunt, first, second));
         } finally {
             scratch.setTime(scratch.copyTime());
         }
     }
 
-    private Comparison compareRows(Hunt first, Call original, Call rewritten) {
-        if (original.allChanges()) {
+    private ParsedCall parsed(Call call) {
+        return ParsedCall.of(call, catalog.dialect());
+    }
+
+    private Comparison compareRows(Hunt first, ParsedCall original, ParsedCall rewritten) {
+        if (original.call().allChanges()) {
             first.breed(EFFORT_FOR_WRITES);
             return first.refutation().orElseGet(() -> agreement(List.of(first), ""));
         }
@@ -69,8 +75,8 @@ public final class WitnessSearch {
             Hunt small = new Hunt(
                     scratch,
                     catalog,
-                    RoutineQueries.edited(original, thresholds::scaled),
-                    RoutineQueries.edited(rewritten, thresholds::scaled),
+                    parsed(thresholds.scaled(original)),
+                    parsed(thresholds.scaled(rewritten)),
                     ownSeed + 1,
                     time);
             search(small, index == 0, 0.7);
@@ -129,6 +135,10 @@ public final class WitnessSearch {
         } else if (hunts.stream().noneMatch(Hunt::isTelling)) {
             return Comparison.inconclusive("no generated database made the original return a row"
                     + obstacle.map(reason -> " that counts: " + reason).orElse(""));
+        } else if (hunts.stream().anyMatch(Hunt::missedClauses)) {
+            return Comparison.inconclusive(
+                    "no difference in " + databases
+                            + " generated databases, but their rows could not be aimed at a query in syntax that sqlverdict does not know");
         }
         int arbitrary = hunts.stream().mapToInt(Hunt::arbitrary).sum();
         return Comparison.same("no difference in " + databases + " generated databases" + remark

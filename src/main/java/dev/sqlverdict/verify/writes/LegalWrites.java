@@ -13,7 +13,9 @@ import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.evidence.WriteHazard;
 import dev.sqlverdict.generate.Row;
 import dev.sqlverdict.generate.Suggestions;
+import dev.sqlverdict.generate.TableExpressions;
 import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.sql.ast.Expr;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,7 +85,8 @@ public final class LegalWrites {
         List<Row> ordinary = OrdinaryRows.of(inputs, catalog, probe.calculator());
         Map<Column, List<String>> nearConstants = Maps.toMap(
                 inputs.columns(inputs.computed()),
-                column -> Suggestions.of(column.type(), mentioning(column, inputs), probe.calculator()));
+                column -> Suggestions.of(
+                        column.type(), mentioning(column, inputs), catalog.dialect(), probe.calculator()));
         try (IndexProbe.StandIn standIn = probe.standIn(index.definition())) {
             RowSearch search = new RowSearch(inputs, probe, standIn, ordinary);
             Optional<RowSearch.Rejection> rejection =
@@ -123,10 +126,11 @@ public final class LegalWrites {
     }
 
     /** The constants of the CHECKs are the least and greatest values that the column can hold. */
-    private static List<String> mentioning(Column column, IndexInputs inputs) {
+    private static List<Expr> mentioning(Column column, IndexInputs inputs) {
         return Stream.of(inputs.expressions(), inputs.table().checks())
                 .flatMap(List::stream)
                 .filter(sql -> inputs.named(sql).contains(column))
+                .map(sql -> TableExpressions.parse(sql, inputs.dialect()))
                 .toList();
     }
 

@@ -14,6 +14,7 @@ import dev.sqlverdict.generate.Row;
 import dev.sqlverdict.generate.RowGenerator;
 import dev.sqlverdict.generate.Slot;
 import dev.sqlverdict.generate.Style;
+import dev.sqlverdict.generate.TableExpressions;
 import dev.sqlverdict.generate.TruthTables;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,12 +31,13 @@ final class OrdinaryRows {
 
     /** Rows that aim to meet the table's constraints and the index's predicate. The database says which do. */
     static List<Row> of(IndexInputs inputs, Catalog catalog, Calculator calculator) {
+        Constraints constraints = new Constraints(catalog);
         Slot slot = new Slot(inputs.table());
         List<Condition.Predicate> wanted = Stream.concat(
                         Stream.ofNullable(inputs.table().partitionCondition()),
                         Stream.ofNullable(inputs.index().predicate()))
-                .flatMap(Constraints::conjuncts)
-                .map(sql -> Constraints.predicate(sql, slot))
+                .flatMap(sql -> TableExpressions.parse(sql, catalog.dialect()).conjuncts().stream())
+                .map(conjunct -> constraints.predicate(conjunct, slot))
                 .filter(predicate -> !predicate.cells().isEmpty())
                 .toList();
         // The columns of a CHECK vary too, since it may allow an extreme value only beside certain others.
@@ -43,7 +45,6 @@ final class OrdinaryRows {
                 .flatMap(expressions -> inputs.columns(expressions).stream())
                 .map(column -> new Field(inputs.table().name(), column.name()))
                 .collect(toImmutableSet());
-        Constraints constraints = new Constraints(catalog);
         Pools pools = new Pools(constraints, calculator, List.of(slot), wanted, varied, Set.of());
         TruthTables truths = new TruthTables(pools, calculator);
         List<Goal> goals =

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -115,6 +117,28 @@ class WitnessSearchTest {
 
             assertThat(comparison.witness().inserts()).anyMatch(insert -> insert.contains("2345"));
         }
+    }
+
+    @Test
+    void searchesAStatementThatCannotBeParsedButNeverCallsItTheSame() {
+        String query = "SELECT id AS U&\"game\" FROM games WHERE goals > 4711";
+        assertThat(SqlParser.statementOrOpaque(query, Dialect.POSTGRESQL).query())
+                .isEmpty();
+
+        assertThat(compare(query, query.replace(">", ">=")).witness().inserts())
+                .anyMatch(insert -> insert.contains("4711"));
+        Comparison unchanged = compare(query, query);
+        assertThat(unchanged.outcome()).isEqualTo(Comparison.Outcome.INCONCLUSIVE);
+        assertThat(unchanged.detail()).contains("could not be aimed");
+    }
+
+    @Test
+    void aimsAtAConditionWithUnknownSyntax() {
+        String query = "SELECT id FROM teams t WHERE normalize(t.name, NFC) = 'Rovers'";
+
+        assertThat(compare(query, query).outcome()).isEqualTo(Comparison.Outcome.SAME);
+        assertThat(compare(query, query + " AND id <> 77").witness().inserts())
+                .anyMatch(insert -> insert.contains("'Rovers'"));
     }
 
     private static Comparison compare(String original, String rewritten) {

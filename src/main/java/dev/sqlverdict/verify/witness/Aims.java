@@ -1,0 +1,131 @@
+package dev.sqlverdict.verify.witness;
+
+import com.google.common.collect.BiMap;
+import com.google.common.collect.HashBiMap;
+import dev.sqlverdict.analysis.References;
+import dev.sqlverdict.generate.Cell;
+import dev.sqlverdict.generate.Condition;
+import dev.sqlverdict.generate.Field;
+import dev.sqlverdict.generate.Slot;
+import dev.sqlverdict.generate.TableExpressions;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.ColumnName;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Operator;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * All that the search aims at in one call. In its expressions, each cell of a generated row stands as a column with a name of its own.
+ */
+final class Aims {
+    /** Stands for a count or a rank, which no single row decides. */
+    static final Expr COUNTER = TableExpressions.column("#count");
+
+    /**
+     * An expression that matters to the result.
+     *
+     * @param role what is done with it, such as "ORDER BY DESC" or "max", so that two statements can be seen to differ in that; or empty
+     */
+    record Use(Condition.Leaf leaf, String role) {}
+
+    private final Slot parameters;
+    private final Dialect dialect;
+    private final List<Slot> slots = new ArrayList<>();
+    private final BiMap<String, Cell> cells = HashBiMap.create();
+    private final Set<Use> uses = new LinkedHashSet<>();
+    private final Set<Field> read = new LinkedHashSet<>();
+    private final Set<Long> counts = new TreeSet<>();
+    private final Set<Name> materializedViews = new LinkedHashSet<>();
+
+    Aims(Slot parameters, Dialect dialect) {
+        this.parameters = parameters;
+        this.dialect = dialect;
+    }
+
+    /** One for each mention of a table. */
+    List<Slot> slots() {
+        return slots;
+    }
+
+    Set<Use> uses() {
+        return uses;
+    }
+
+    /** The columns whose values matter. */
+    Set<Field> read() {
+        return read;
+    }
+
+    /** The numbers that a count or a rank is compared with. */
+    Set<Long> counts() {
+        return counts;
+    }
+
+    /** Each after those that it reads. */
+    Set<Name> materializedViews() {
+        return materializedViews;
+    }
+
+    Expr column(Cell cell) {
+        return TableExpressions.column(cells.inverse().computeIfAbsent(cell, unnamed -> "#cell" + cells.size()));
+    }
+
+    /** NULL if the database cannot tell the placeholder's type. */
+    Expr parameter(String placeholder) {
+        return parameters.table().column(placeholder).isPresent()
+                ? column(new Cell(parameters, placeholder))
+                : Constant.NULL;
+    }
+
+    /** Records each of the expressions, and returns the condition that all of them are true. */
+    Condition add(List<Expr> expressions, String role) {
+        return new Condition.All(
+                expressions.stream().distinct().map(expr -> add(expr, role)).toList());
+    }
+
+    /** Records the predicate, and returns it as a condition. */
+    Condition add(Condition.Leaf leaf, String role) {
+        if (leaf.cells().isEmpty()) {
+            return Condition.always();
+        }
+        read.addAll(leaf.fields());
+        uses.add(new Use(leaf, role));
+        return leaf;
+    }
+
+    private Condition add(Expr expr, String role) {
+        List<Cell> found = References.columnNames(expr).stream()
+                .map(cells::get)
+                .filter(Objects::nonNull)
+                .toList();
+        if (expr.all(ColumnName.class).contains(COUNTER)) {
+            found.forEach(cell -> read.add(cell.field()));
+            Thresholds.comparedNumbers(expr).map(Thresholds::value).forEach(counts::add);
+            return Condition.always();
+        } else if (found.isEmpty()) {
+            return Condition.always();
+        } else if (expr instanceof Infix test && isEquality(test, found)) {
+            Condition equal = add(new Condition.Equal(found.get(0), found.get(1)), role);
+            return test.is(Operator.EQUAL) ? equal : new Condition.Not(equal);
+        }
+        return add(Condition.Predicate.of(expr, name -> Optional.ofNullable(cells.get(name)), dialect), role);
+    }
+
+    /** Whether it only tests if two cells of one family of types are equal, which needs no database to evaluate. */
+    private static boolean isEquality(Infix test, List<Cell> cells) {
+        return test.is(Operator.EQUAL, Operator.NOT_EQUAL)
+                && test.left() instanceof ColumnName
+                && test.right() instanceof ColumnName
+                && cells.size() == 2
+                && cells.get(0).type().family() == cells.get(1).type().family();
+    }
+}

@@ -1,0 +1,285 @@
+package dev.sqlverdict.verify.witness;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimap;
+import com.google.common.collect.Streams;
+import dev.sqlverdict.generate.Condition;
+import dev.sqlverdict.generate.TableExpressions;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Bracketed;
+import dev.sqlverdict.sql.ast.Expr.Case;
+import dev.sqlverdict.sql.ast.Expr.ColumnName;
+import dev.sqlverdict.sql.ast.Expr.Constant;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Junction;
+import dev.sqlverdict.sql.ast.Expr.Opaque;
+import dev.sqlverdict.sql.ast.Expr.Prefix;
+import dev.sqlverdict.sql.ast.Expr.Ref;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.Expr.WholeRow;
+import dev.sqlverdict.sql.ast.Field;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Relation;
+import dev.sqlverdict.sql.ast.SortKey;
+import dev.sqlverdict.verify.witness.QueryFlattener.FlatRow;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * Turns bound expressions into expressions over cells, as if each group and each subquery had a single row: {@code sum(x) > (SELECT y
+ * ...)} becomes {@code x > y}. An expression over a set operation has one variant for each branch. Where a method takes a list of
+ * conditions, it adds those of the subqueries, CASEs and FILTERs that it meets.
+ */
+final class ExpressionFlattener {
+    /** A value that is computed from an earlier one may double in size each time, so larger ones are not passed on. */
+    private static final int MAX_NODES = 1000;
+
+    private static final int MAX_VARIABLE_CONDITIONS = 50;
+    private static final Set<String> COUNTERS = Set.of("count", "row_number", "rank", "dense_rank", "ntile");
+
+    /** Over a single row, these return their argument. */
+    private static final Set<String> OF_ONE_ROW =
+            Set.of("sum", "min", "max", "avg", "bool_and", "bool_or", "every", "first_value", "last_value");
+
+    /** What was last assigned to a routine's variable, and the condition under which the assigning query had a row. */
+    private record Variable(List<Expr> variants, Condition condition) {}
+
+    private final Aims aims;
+    private final QueryFlattener queries;
+    private final Map<Expr, List<Expr>> columns = new HashMap<>();
+    private final Map<ColumnName, Variable> variables = new HashMap<>();
+
+    ExpressionFlattener(Aims aims, QueryFlattener queries) {
+        this.aims = aims;
+        this.queries = queries;
+    }
+
+    /** Says what these columns stand for from now on. */
+    void define(List<? extends Expr> names, List<List<Expr>> values) {
+        Streams.forEachPair(names.stream(), values.stream(), (name, value) -> columns.put(name, bounded(value)));
+    }
+
+    /** For a function in FROM. One element stands for all: the last, since the first is what a wrong rewrite would look at. */
+    void defineElement(Relation relation, Expr call, List<Condition> conditions) {
+        List<Expr> last = variants(call, conditions).stream()
+                .<Expr>map(variant -> new Bracketed(
+                        "(SELECT element FROM ",
+                        List.of(variant),
+                        " WITH ORDINALITY AS t (element, place) ORDER BY place DESC FETCH FIRST ROW ONLY)"))
+                .toList();
+        aims.add(last, "");
+        for (String name : List.of(relation.columnNames().get(0), relation.name(), "value")) {
+            columns.put(new Ref(relation, Field.unknown(name), true), last);
+        }
+    }
+
+    /** Afterwards the columns stand for what they did before. A recursive CTE defines the same ones again, within itself. */
+    FlatRow keepingColumns(Supplier<FlatRow> work) {
+        Map<Expr, List<Expr>> before = new HashMap<>(columns);
+        FlatRow row = work.get();
+        columns.putAll(before);
+        return row;
+    }
+
+    /** Forgets all variables but these parameters. */
+    void startRoutine(List<String> parameters) {
+        variables.clear();
+        for (int index = 0; index < parameters.size(); index++) {
+            variables.put(
+                    TableExpressions.column(parameters.get(index)),
+                    new Variable(List.of(aims.parameter("$" + (index + 1))), Condition.always()));
+        }
+    }
+
+    /** Gives each variable a column of the row. The first may also be a record, with all columns as its fields. */
+    void assign(List<String> targets, List<String> fields, FlatRow row) {
+        Condition condition =
+                row.condition().leaves().count() > MAX_VARIABLE_CONDITIONS ? Condition.always() : row.condition();
+        List<Variable> values = Lists.transform(row.columns(), column -> new Variable(bounded(column), condition));
+        Streams.forEachPair(targets.stream().map(TableExpressions::column), values.stream(), variables::put);
+        if (targets.size() == 1) {
+            Streams.forEachPair(
+                    fields.stream().map(field -> new ColumnName(targets, field, field)),
+                    values.stream(),
+                    variables::put);
+        }
+    }
+
+    private List<Expr> bounded(List<Expr> variants) {
+        if (variants.stream().allMatch(variant -> variant.all(Node.class).size() <= MAX_NODES)) {
+            return variants;
+        }
+        aims.add(variants, "");
+        return List.of(Constant.NULL);
+    }
+
+    /** The condition that all of these hold. */
+    Condition condition(List<Expr> conjuncts) {
+        return new Condition.All(conjuncts.stream().map(this::condition).toList());
+    }
+
+    private Condition condition(Expr expr) {
+        if (expr instanceof Junction junction) {
+            List<Condition> parts =
+                    junction.operands().stream().map(this::condition).toList();
+            return junction.operator().is(Operator.OR) ? new Condition.Any(parts) : new Condition.All(parts);
+        } else if (expr instanceof Prefix prefix && prefix.operator().is(Operator.NOT)) {
+            return new Condition.Not(condition(prefix.operand()));
+        } else if (expr instanceof Subquery subquery && subquery.isExists()) {
+            return queries.query(subquery.query()).condition();
+        } else if (expr instanceof Infix test && test.takesSet() && test.right() instanceof Subquery subquery) {
+            return quantified(test, queries.query(subquery.query()));
+        }
+        List<Condition> parts = new ArrayList<>();
+        parts.add(aims.add(variants(expr, parts), ""));
+        return new Condition.All(parts);
+    }
+
+    /** {@code x IN (query)}, {@code x > ALL (query)} and the like. */
+    private Condition quantified(Infix test, FlatRow row) {
+        List<Condition> parts = new ArrayList<>(List.of(row.condition()));
+        List<Expr> left = test.left() instanceof Expr.Row values ? values.values() : List.of(test.left());
+        parts.add(compared(each(left, parts), ofSingleValues(test.operator()), row.columns()));
+        return test.is(Operator.NOT_IN) ? new Condition.Not(new Condition.All(parts)) : new Condition.All(parts);
+    }
+
+    private static Operator ofSingleValues(Operator operator) {
+        return operator.kind() == Operator.Kind.MEMBERSHIP ? Operator.EQUAL : operator.over(Operator.Quantifier.NONE);
+    }
+
+    /** The condition that each column of one flattened row compares in this way with the same column of another. */
+    Condition compared(List<List<Expr>> left, Operator operator, List<List<Expr>> right) {
+        Expr shape = new Infix(Constant.NULL, operator, Constant.NULL);
+        return new Condition.All(Streams.zip(
+                        left.stream(),
+                        right.stream(),
+                        (one, other) -> aims.add(withChildren(shape, List.of(one, other)), ""))
+                .toList());
+    }
+
+    List<List<Expr>> each(List<? extends Expr> exprs, List<Condition> conditions) {
+        return exprs.stream().map(expr -> variants(expr, conditions)).toList();
+    }
+
+    List<Expr> variants(Expr expr, List<Condition> conditions) {
+        if (expr instanceof Ref ref) {
+            return columns.containsKey(ref)
+                    ? columns.get(ref)
+                    : variable(TableExpressions.column(ref.name()), conditions);
+        } else if (expr instanceof ColumnName name) {
+            return variable(name, conditions);
+        } else if (expr instanceof Constant constant && constant.isPlaceholder()) {
+            return List.of(aims.parameter(constant.sql()));
+        } else if (expr instanceof WholeRow row) {
+            return wholeRow(row, conditions);
+        } else if (expr instanceof Subquery subquery) {
+            return subquery(subquery, conditions);
+        } else if (expr instanceof Expr.Call call) {
+            return call(call, conditions);
+        } else if (expr instanceof Opaque opaque) {
+            return List.of(opaque(opaque, conditions));
+        } else if (expr instanceof Infix test && test.takesSet() && test.right() instanceof Subquery) {
+            Expr single = new Infix(test.left(), ofSingleValues(test.operator()), test.right());
+            return variants(test.is(Operator.NOT_IN) ? single.not() : single, conditions);
+        } else if (expr instanceof Case choice && choice.subject() == null) {
+            choice.tests().stream()
+                    .filter(test -> test.all(Case.class).isEmpty()
+                            && test.all(Subquery.class).isEmpty())
+                    .forEach(test -> conditions.add(new Condition.Either(condition(test))));
+        }
+        return withChildren(expr, each(Lists.transform(expr.children(), Expr.class::cast), conditions));
+    }
+
+    /** A name that is no variable either stays as it is, and keeps the database from evaluating the expression. */
+    private List<Expr> variable(ColumnName name, List<Condition> conditions) {
+        Variable variable = variables.get(name);
+        if (variable == null) {
+            return List.of(name);
+        }
+        conditions.add(variable.condition());
+        return variable.variants();
+    }
+
+    /** The alias of a function in FROM stands for its element. Of any other whole row, each column matters. */
+    private List<Expr> wholeRow(WholeRow row, List<Condition> conditions) {
+        each(row.columns(), conditions).forEach(column -> aims.add(column, ""));
+        return row.relation()
+                .map(relation -> columns.get(new Ref(relation, Field.unknown(relation.name()), true)))
+                .orElse(List.of(TableExpressions.column("#row")));
+    }
+
+    private List<Expr> subquery(Subquery subquery, List<Condition> conditions) {
+        FlatRow row = queries.query(subquery.query());
+        conditions.add(subquery.isExists() ? new Condition.Either(row.condition()) : row.condition());
+        if (subquery.isExists() || row.columns().isEmpty()) {
+            return List.of(subquery.isExists() ? Constant.TRUE : Constant.NULL);
+        }
+        List<List<Expr>> values = row.columns().stream().map(this::bounded).toList();
+        List<Expr> blanks = Collections.nCopies(values.size(), Constant.NULL);
+        if (subquery.keyword().equals("ARRAY")) {
+            return withChildren(new Bracketed("ARRAY[", blanks, "]"), values);
+        }
+        return values.size() == 1 ? values.get(0) : withChildren(new Expr.Row(blanks), values);
+    }
+
+    private List<Expr> call(Expr.Call call, List<Condition> conditions) {
+        conditions.add(new Condition.Either(condition(call.filter())));
+        List<SortKey> order = call.order();
+        if (call.window() != null) {
+            each(call.window().partition(), conditions).forEach(key -> aims.add(key, "PARTITION BY"));
+            order = Expr.concat(order, call.window().order());
+        }
+        order.forEach(key -> aims.add(variants(key.expr(), conditions), "ORDER BY " + key.direction()));
+        List<List<Expr>> arguments = each(call.arguments(), conditions);
+        String name = call.simpleName();
+        boolean ofOneRow = OF_ONE_ROW.contains(name) && arguments.size() == 1;
+        if (ofOneRow || COUNTERS.contains(name) || call.distinct()) {
+            arguments.forEach(argument -> aims.add(argument, call.distinct() ? name + " DISTINCT" : name));
+        }
+        if (COUNTERS.contains(name)) {
+            return List.of(Aims.COUNTER);
+        }
+        return ofOneRow
+                ? arguments.get(0)
+                : withChildren(Expr.Call.of(call.name(), call.arguments().toArray(Expr[]::new)), arguments);
+    }
+
+    /** The database can evaluate unknown syntax, unless it holds a query. */
+    private Expr opaque(Opaque opaque, List<Condition> conditions) {
+        conditions.add(queries.unaimed(opaque));
+        if (opaque.names().contains("select")) {
+            return TableExpressions.column("#query");
+        }
+        Multimap<String, Item> values = LinkedHashMultimap.create();
+        for (Ref column : opaque.inputs()) {
+            if (opaque.names().contains(column.name())) {
+                values.put(
+                        column.relation().name(),
+                        new Item(variants(column, conditions).get(0), column.name(), false));
+            }
+        }
+        return TableExpressions.withValues(new Opaque(opaque.sql(), Set.of(), List.of()), values);
+    }
+
+    /** The nth variant of the whole takes the nth variant of each child, so that nested queries do not multiply their number. */
+    private static List<Expr> withChildren(Expr expr, List<List<Expr>> children) {
+        return IntStream.range(0, children.stream().mapToInt(List::size).max().orElse(1))
+                .mapToObj(variant -> {
+                    Iterator<Expr> next = children.stream()
+                            .map(child -> child.get(variant % child.size()))
+                            .iterator();
+                    return (Expr) expr.map(child -> next.next());
+                })
+                .toList();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.sqlverdict.verify.witness;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Steps;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.Edits;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Expr.Opaque;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.SqlTree;
+import dev.sqlverdict.sql.parse.SqlParser;
+import dev.sqlverdict.sql.routine.CodePart;
+import dev.sqlverdict.sql.routine.RoutineBody;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+
+/**
+ * The trees of a call. They are not bound.
+ *
+ * @param statements its statement, after the steps that fill temporary tables, if there are any
+ * @param bodies the code of each view or routine that it replaces, in the order of {@link Call#replacements}
+ */
+record ParsedCall(Call call, List<CodePart> statements, List<RoutineBody> bodies) {
+    static ParsedCall of(Call call, Dialect dialect) {
+        Steps steps = Steps.of(call.sql());
+        List<CodePart> statements = new ArrayList<>();
+        int position = 0;
+        for (String sql : Expr.concat(Lists.transform(steps.before(), Steps.Step::sql), List.of(steps.last()))) {
+            int start = call.sql().indexOf(sql, position);
+            statements.add(new CodePart(SqlParser.statementOrOpaque(sql, dialect), start, List.of(), false));
+            position = start + sql.length();
+        }
+        return new ParsedCall(
+                call,
+                List.copyOf(statements),
+                call.replacements().stream()
+                        .map(each -> RoutineBody.of(each.proposed().body()))
+                        .toList());
+    }
+
+    /** The nodes of one kind in its statements. */
+    <T> Stream<T> all(Class<T> kind) {
+        return statements.stream().flatMap(statement -> statement.tree().root().all(kind).stream());
+    }
+
+    /** Those of its statements and of the code that it replaces. */
+    List<Node> trees() {
+        return Stream.concat(
+                        statements.stream().map(statement -> statement.tree().root()),
+                        bodies.stream().flatMap(ParsedCall::trees))
+                .toList();
+    }
+
+    /** A declaration counts as unknown syntax, for the sake of the type that it names. */
+    static Stream<Node> trees(RoutineBody body) {
+        return Stream.concat(
+                body.statements().stream().map(SqlTree::root),
+                body.declarations().stream().map(text -> new Opaque(text, Set.of(), List.of())));
+    }
+
+    /** The call with edits to its statements. */
+    Call withStatementsEdited(BiConsumer<CodePart, Edits> editor) {
+        return call.withSql(edited(call.sql(), statements, editor));
+    }
+
+    /** The call with edits to its statements and to the routines that it replaces. */
+    Call withAllEdited(BiConsumer<CodePart, Edits> editor) {
+        return withStatementsEdited(editor)
+                .withReplacements(Streams.zip(
+                                call.replacements().stream(),
+                                bodies.stream(),
+                                (each, body) -> each instanceof Change.ReplaceRoutine routine
+                                        ? routine.with(new Change.Definition(
+                                                routine.sql(),
+                                                edited(routine.proposed().body(), body.parts(), editor)))
+                                        : each)
+                        .toList());
+    }
+
+    private static String edited(String text, List<CodePart> parts, BiConsumer<CodePart, Edits> editor) {
+        Edits edits = new Edits(text);
+        parts.forEach(part -> editor.accept(part, edits));
+        return edits.result();
+    }
+}
