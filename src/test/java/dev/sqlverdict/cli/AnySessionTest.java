@@ -27,6 +27,7 @@ class AnySessionTest {
         database = TestDatabase.create("""
                 CREATE TABLE orders (id int PRIMARY KEY, placed timestamptz NOT NULL, due date NOT NULL);
                 CREATE VIEW old AS SELECT id FROM orders WHERE age(due) >= interval '1 year';
+                CREATE FUNCTION age(o orders) RETURNS int LANGUAGE sql IMMUTABLE RETURN o.id % 90;
                 CREATE FUNCTION month_ago() RETURNS date LANGUAGE plpgsql AS $$ BEGIN RETURN 'today'::date - interval '1 month'; END $$""");
     }
 
@@ -69,6 +70,16 @@ class AnySessionTest {
 
         assertThat(run.outcomes()).isEqualTo(Map.of("day", "same", "in_utc", "different"));
         assertThat(run.query("in_utc").path("reason").asText()).contains("in the time zone Asia/Tokyo");
+    }
+
+    @Test
+    void theUsersOwnFunctionAgeIsNotTakenForTheBuiltInOne() {
+        Run run = compare(
+                "-- name: own\nSELECT id FROM orders o WHERE age(o) > 17;",
+                "-- name: own\nSELECT id FROM orders WHERE id % 90 > 18;");
+
+        assertThat(run.outcomes()).isEqualTo(Map.of("own", "different"));
+        assertThat(run.query("own").path("reason").asText()).contains("a generated database of 1 row");
     }
 
     private Run compare(String original, String rewritten) {

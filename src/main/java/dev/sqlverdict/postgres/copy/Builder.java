@@ -259,6 +259,9 @@ final class Builder implements AutoCloseable {
         attempt(definition, () -> {
             steps.forEach(session::execute);
             Marks.asOnSource(administrator, definition);
+            if (definition.kind() == Kind.FUNCTION) {
+                PinnedClock.offerOwnAge(administrator, owner, definition);
+            }
         });
     }
 

@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.structure.Definition;
 import dev.sqlverdict.sql.ClockReadings;
 import dev.sqlverdict.sql.Edits;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.Resource;
 import dev.sqlverdict.sql.Token;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -110,6 +112,19 @@ public final class PinnedClock {
     static void setSessionUser(Session administrator, Optional<String> role) {
         administrator.execute(
                 stable(call(SESSION_USER), "name", role.map(Quoting::literal).orElse(SESSION_USER)));
+    }
+
+    /**
+     * Comes after one of the user's functions was made. A pinned {@code age(x)} looks only into the private schema, so the user's own
+     * functions of that name are offered there too, and the server picks by the argument's type as it does on the source.
+     */
+    static void offerOwnAge(Session administrator, Session owner, Definition function) {
+        if (function.label().contains(AGE + "(")) {
+            String path = owner.text("SELECT pg_catalog.current_schemas(false)");
+            administrator
+                    .query(Resource.text(PinnedClock.class, "own-age-functions.sql"), row -> row.getString(1), path)
+                    .forEach(administrator::execute);
+        }
     }
 
     private static String stable(String signature, String type, String value) {
