@@ -2,10 +2,12 @@ package dev.sqlverdict.proposal;
 
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.IndexDefinition;
-import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.SqlWords;
+import dev.sqlverdict.sql.parse.SqlParser;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -37,9 +39,7 @@ public sealed interface Change {
         /** With a name that depends on the definition alone, so that equal definitions make equal changes. */
         public static AddIndex of(IndexDefinition definition) {
             Stream<String> words = definition.keys().stream()
-                    .flatMap(key -> Lexer.code(key.expression()).stream())
-                    .filter(Token::isName)
-                    .map(Token::name);
+                    .flatMap(key -> SqlParser.names(key.expression(), Dialect.POSTGRESQL).stream());
             return new AddIndex(
                     GeneratedName.of(definition.table(), words.toList(), definition.body(), "idx"), definition);
         }
@@ -88,6 +88,15 @@ public sealed interface Change {
      * @param expressions quoted column names, or expressions in parentheses
      */
     record AddStatistics(Name name, Name table, List<String> kinds, List<String> expressions) implements Ddl {
+        /** In its table's schema, with a name that depends on the definition alone. */
+        public static AddStatistics of(Name table, List<String> kinds, List<String> expressions) {
+            List<String> columns = expressions.stream()
+                    .flatMap(each -> IndexDefinition.Key.ascending(each).column().stream())
+                    .toList();
+            String name = GeneratedName.of(table, columns, kinds + " " + expressions, "stat");
+            return new AddStatistics(new Name(table.schema(), name), table, kinds, expressions);
+        }
+
         @Override
         public Optional<Name> target() {
             return Optional.of(table);
@@ -95,8 +104,13 @@ public sealed interface Change {
 
         @Override
         public String sql() {
-            return "CREATE STATISTICS " + name.sql() + (kinds.isEmpty() ? "" : " (" + Quoting.identifiers(kinds) + ")")
-                    + " ON " + String.join(", ", expressions) + " FROM " + table.sql();
+            return "CREATE STATISTICS " + name.sql() + " " + body();
+        }
+
+        /** What follows the name in CREATE STATISTICS. */
+        public String body() {
+            return (kinds.isEmpty() ? "" : "(" + Quoting.identifiers(kinds) + ") ") + "ON "
+                    + String.join(", ", expressions) + " FROM " + table.sql();
         }
     }
 
@@ -148,8 +162,7 @@ public sealed interface Change {
         Set<String> entrances();
 
         default boolean isReachedBy(String text) {
-            return Lexer.code(text).stream()
-                    .anyMatch(token -> token.isName() && entrances().contains(token.name()));
+            return !Collections.disjoint(SqlWords.of(text).bareNames(), entrances());
         }
 
         @Override

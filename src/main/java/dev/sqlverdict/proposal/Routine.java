@@ -2,8 +2,11 @@ package dev.sqlverdict.proposal;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.TableName;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -50,5 +53,34 @@ public final class Routine {
         return tokens(body).stream()
                 .anyMatch(token ->
                         token.isAny("insert", "update", "delete", "merge", "truncate", "create", "nextval", "setval"));
+    }
+
+    /** Whether it orders its rows: by an ORDER BY that is no window's or aggregate's, or by returning them one by one without looping over a query. */
+    public static boolean givesAnOrder(String body) {
+        Phrase code = Phrase.of(body);
+        boolean sorts = code.contains("order", "by")
+                || IntStream.range(0, code.size())
+                        .anyMatch(index -> (code.has(index - 1, "query")
+                                        || code.has(index + 1, "loop")
+                                        || code.has(index - 1, "from"))
+                                && code.inner(index).unwrapped().contains("order", "by"));
+        boolean readsRows = code.contains("return", "query")
+                || code.contains("fetch")
+                || IntStream.range(0, code.size())
+                        .anyMatch(index -> code.has(index, "for")
+                                && !code.slice(index, index + code.from(index).find("loop"))
+                                        .text()
+                                        .contains(".."));
+        return sorts || (code.contains("return", "next") && !readsRows);
+    }
+
+    /** The name, with any schema, that starts at the index. Throws a {@link Failure} if none does. */
+    public static TableName tableAt(Phrase code, int index) {
+        boolean qualified = code.has(index + 1, ".");
+        Token name = code.token(qualified ? index + 2 : index);
+        if (!name.isName()) {
+            throw new Failure("syntax error at or near \"" + name.text() + "\"");
+        }
+        return new TableName(qualified ? code.token(index).name() : null, name.name());
     }
 }

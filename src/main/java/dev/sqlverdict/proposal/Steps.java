@@ -1,14 +1,22 @@
 package dev.sqlverdict.proposal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.sql.Cursor;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.SqlWords;
+import dev.sqlverdict.sql.Statements;
+import dev.sqlverdict.sql.ast.Command;
+import dev.sqlverdict.sql.ast.CreateHeader;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.ast.SqlTree;
+import dev.sqlverdict.sql.ast.TableName;
+import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -17,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A statement with the steps before it, which make, fill, index and analyze temporary tables.
@@ -28,37 +37,51 @@ import java.util.stream.Stream;
  * </pre>
  */
 public record Steps(List<Step> before, String last) {
+    /** No other engine runs steps. */
+    private static final Dialect DIALECT = Dialect.POSTGRESQL;
+
     /**
      * One statement before the last.
      *
      * @param table the temporary table that it works on
+     * @param header null unless it makes the table
      * @param columns those that it names for its query's, in parentheses; or empty
      * @param query what it fills the table with; empty if it adds no rows
      */
-    public record Step(String sql, boolean creates, String table, String columns, String query) {
+    public record Step(String sql, String table, @Nullable CreateHeader header, String columns, String query) {
+        public boolean creates() {
+            return header != null;
+        }
+
         /** Whether it makes a table and says nothing of its end. */
         public boolean outlastsCommit() {
-            return creates && !Phrase.of(sql).contains("on", "commit");
+            return header != null && header.onCommit().isEmpty();
+        }
+
+        private String droppedOnCommit() {
+            return header == null || !outlastsCommit()
+                    ? sql
+                    : sql.substring(0, header.optionsEnd()) + " ON COMMIT DROP" + sql.substring(header.optionsEnd());
         }
     }
 
     /** Throws a {@link Failure} if anything but a step stands before the last statement. */
     public static Steps of(String sql) {
-        List<Phrase> parts = sql.indexOf(';') < 0 ? List.of() : Phrase.of(sql).split(";");
+        List<String> parts = Statements.split(sql);
         if (parts.size() < 2) {
             return new Steps(List.of(), sql);
         }
         Set<String> temporary = new HashSet<>();
         List<Step> before = new ArrayList<>();
-        for (Phrase part : parts.subList(0, parts.size() - 1)) {
+        for (String part : parts.subList(0, parts.size() - 1)) {
             before.add(step(part, temporary).orElseThrow(() -> new Failure("a change must be a single statement")));
         }
-        return new Steps(List.copyOf(before), parts.get(parts.size() - 1).text());
+        return new Steps(List.copyOf(before), parts.get(parts.size() - 1));
     }
 
     /** Whether a semicolon stands outside all parentheses, strings and comments. */
     public static boolean hasSeveralStatements(String sql) {
-        return Phrase.of(sql).contains(";");
+        return Statements.split(sql).size() > 1;
     }
 
     /** Whether it is a query with steps before it. */
@@ -82,18 +105,8 @@ public record Steps(List<Step> before, String last) {
 
     /** The text, in which a table that says nothing of its end goes with its transaction. */
     public String droppedOnCommit() {
-        return Stream.concat(before.stream().map(Steps::droppedOnCommit), Stream.of(last))
+        return Stream.concat(before.stream().map(Step::droppedOnCommit), Stream.of(last))
                 .collect(joining(";\n"));
-    }
-
-    private static String droppedOnCommit(Step step) {
-        Phrase text = Phrase.of(step.sql());
-        int place = Math.min(text.find("as"), text.find("tablespace"));
-        return !step.outlastsCommit()
-                ? step.sql()
-                : (text.slice(0, place).text() + " ON COMMIT DROP "
-                                + text.from(place).text())
-                        .strip();
     }
 
     /** With a WITH query for each table. It tells what the whole reads and takes, and need not return the same. */
@@ -115,62 +128,57 @@ public record Steps(List<Step> before, String last) {
     /** Adds a table that it makes to the temporary ones. */
     public static boolean isStep(String sql, Set<String> temporary) {
         try {
-            return step(Phrase.of(sql), temporary).isPresent();
+            return step(sql, temporary).isPresent();
         } catch (Failure malformed) {
             return false;
         }
     }
 
-    static boolean isQuery(String sql) {
-        return Lexer.code(sql).stream()
-                .limit(1)
-                .anyMatch(token -> token.isAny("select", "with", "values", "table", "("));
+    /** Whether it starts as a query does. It may still hold a write, or a syntax error. */
+    public static boolean isQuery(String sql) {
+        return SqlWords.of(sql).startsWithAny("select", "with", "values", "table");
     }
 
-    private static Optional<Step> step(Phrase phrase, Set<String> temporary) {
-        Cursor cursor = new Cursor(phrase);
-        if (cursor.accept("create", "temp", "table") || cursor.accept("create", "temporary", "table")) {
-            cursor.accept("if", "not", "exists");
-            String table = cursor.name();
-            temporary.add(table);
-            Phrase rest = cursor.rest();
-            int last = phrase.size() - 1;
-            if (phrase.has(last - 1, "with", "data")) {
-                return step(phrase.slice(0, last - 1), temporary);
-            } else if (phrase.has(last - 2, "with", "no", "data")) {
-                return Optional.of(new Step(phrase.text(), true, table, "", ""));
-            }
-            return Optional.of(new Step(
-                    phrase.text(),
-                    true,
-                    table,
-                    columns(rest),
-                    rest.from(rest.find("as") + 1).text()));
+    private static Optional<Step> step(String sql, Set<String> temporary) {
+        Optional<CreateHeader> header = SqlParser.createHeader(sql, DIALECT);
+        if (header.isEmpty()) {
+            return temporary.isEmpty() ? Optional.empty() : work(SqlParser.statement(sql, DIALECT), temporary);
         }
-        boolean inserts = cursor.accept("insert", "into");
-        if (phrase.has(0, "create", "index") || phrase.has(0, "create", "unique", "index")) {
-            cursor.take(phrase.find("on") + 1);
-        } else if (!inserts && !cursor.accept("analyze")) {
+        CreateHeader table = header.get();
+        if (!table.temporary()
+                || table.kind() != CreateHeader.Kind.TABLE
+                || table.name().schema() != null) {
             return Optional.empty();
         }
-        Cursor.Reference table = cursor.reference();
-        Phrase rest = cursor.rest();
-        if (table.schema() != null
-                || !temporary.contains(table.name())
-                || (phrase.has(0, "analyze") && rest.contains(","))) {
-            return Optional.empty();
-        }
-        String columns = inserts ? columns(rest) : "";
-        String query = inserts
-                ? rest.slice(columns.isEmpty() ? 0 : 1, rest.find("on", "conflict"))
-                        .text()
-                : "";
-        return Optional.of(new Step(phrase.text(), false, table.name(), columns, query));
+        temporary.add(table.name().name());
+        // WITH DATA is the default, and would stand in the way of the WITH NO DATA with which a plan is made.
+        return Optional.of(
+                table.withData()
+                        ? new Step(
+                                sql.substring(0, table.body().end()),
+                                table.name().name(),
+                                table,
+                                table.columns().sql(),
+                                table.bodyText())
+                        : new Step(sql, table.name().name(), table, "", ""));
     }
 
-    private static String columns(Phrase rest) {
-        return rest.has(0, "(") && !isQuery(rest.inner(0).text())
-                ? rest.slice(0, 1).text()
-                : "";
+    /** A step that fills, indexes or analyzes one of the temporary tables. */
+    private static Optional<Step> work(SqlTree tree, Set<String> temporary) {
+        Optional<TableName> target = Command.maintainedTable(tree.root());
+        String columns = "";
+        String query = "";
+        if (tree.root() instanceof Dml write && write.verb() == Dml.Verb.INSERT) {
+            Query rows = requireNonNull(write.actions().get(0).inserted()).rows();
+            target = rows == null ? Optional.empty() : write.target().tableName();
+            columns = write.listedColumns().isEmpty() ? "" : "(" + Quoting.identifiers(write.listedColumns()) + ")";
+            query = rows == null ? "" : tree.text(rows).orElseThrow();
+        }
+        if (target.isEmpty()
+                || target.get().schema() != null
+                || !temporary.contains(target.get().name())) {
+            return Optional.empty();
+        }
+        return Optional.of(new Step(tree.sql(), target.get().name(), null, columns, query));
     }
 }

@@ -1,6 +1,7 @@
 package dev.sqlverdict.sql;
 
 import com.google.common.base.Ascii;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
@@ -37,6 +38,11 @@ public enum Dialect {
             }
         }
         return edits.result();
+    }
+
+    /** The text in which each {@code @name} but these placeholders is marked as an absolute value, if the engine has that operator. */
+    public String withAtOperators(String sql, Collection<String> placeholders) {
+        return this == POSTGRESQL ? Placeholders.withAtOperators(sql, placeholders) : sql;
     }
 
     /** Every token, as this engine cuts the text. */

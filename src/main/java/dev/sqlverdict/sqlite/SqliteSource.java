@@ -10,7 +10,6 @@ import dev.sqlverdict.engine.Source;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sandbox.SnapshotFile;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sqlite.catalog.IndexText;
 import dev.sqlverdict.sqlite.catalog.ObjectNames;
 import dev.sqlverdict.sqlite.catalog.Schema;
 import dev.sqlverdict.sqlite.catalog.SqliteCatalog;
@@ -95,10 +94,7 @@ public final class SqliteSource implements Source {
 
     @Override
     public boolean hasIndex(Name index, String createSql) {
-        return read(Schema::read)
-                .index(index)
-                .filter(stored -> IndexText.sameDefinition(stored, createSql))
-                .isPresent();
+        return read(Schema::read).hasIndex(index, createSql);
     }
 
     @Override

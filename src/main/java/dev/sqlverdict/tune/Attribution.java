@@ -1,9 +1,9 @@
 package dev.sqlverdict.tune;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableSet;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Table;
@@ -12,14 +12,16 @@ import dev.sqlverdict.evidence.Evidence;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict;
 import dev.sqlverdict.evidence.Verdict.Kind;
+import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.proposal.Steps;
 import dev.sqlverdict.report.Outcome;
 import dev.sqlverdict.report.QueryReport;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.SqlWords;
+import dev.sqlverdict.sql.ast.CreateHeader;
+import dev.sqlverdict.sql.parse.SqlParser;
 import dev.sqlverdict.tune.Review.Item;
 import dev.sqlverdict.verify.VerdictRules;
 import dev.sqlverdict.verify.Verifier;
@@ -100,8 +102,7 @@ record Attribution(Map<Item, Attempt> attempts, Verifier verifier) {
     /** A name holds until the next one, so it may stand above DDL for tables that only other queries read. */
     private Optional<Statement> named(Item item) {
         String sql = item.entry().sql();
-        boolean ddl = Lexer.code(sql).stream().limit(1).anyMatch(token -> token.isAny("create", "drop", "alter"))
-                && !Steps.isScript(sql);
+        boolean ddl = SqlWords.of(sql).startsWithAny("create", "drop", "alter") && !Steps.isScript(sql);
         boolean forKnownTable = ddl
                 && verifier.statements().stream()
                         .anyMatch(statement -> !sharedTables(item, statement).isEmpty());
@@ -120,10 +121,10 @@ record Attribution(Map<Item, Attempt> attempts, Verifier verifier) {
         } else if (item.change() instanceof Change.Replacement replacement) {
             return replacement.isReachedBy(statement.sql());
         }
-        List<Token> tokens = Lexer.code(item.entry().sql());
         Set<String> queried = names(statement.sql());
-        if (tokens.size() > 6 && tokens.get(2).is("replace")) {
-            return queried.contains(tokens.get(tokens.get(5).is(".") ? 6 : 4).name());
+        Optional<String> replaced = replacedObject(item.entry().sql());
+        if (replaced.isPresent()) {
+            return queried.contains(replaced.get());
         }
         Set<String> proposed = names(item.entry().sql());
         return sharedTables(item, statement).stream()
@@ -145,7 +146,18 @@ record Attribution(Map<Item, Attempt> attempts, Verifier verifier) {
                 .toList();
     }
 
-    private static Set<String> names(String sql) {
-        return Lexer.code(sql).stream().filter(Token::isName).map(Token::name).collect(toImmutableSet());
+    /** The view or routine of a CREATE OR REPLACE that the guard has refused, perhaps for its syntax. */
+    private Optional<String> replacedObject(String sql) {
+        try {
+            return SqlParser.createHeader(sql, verifier.catalog().dialect())
+                    .filter(CreateHeader::orReplace)
+                    .map(header -> header.name().name());
+        } catch (Failure unreadable) {
+            return Optional.empty();
+        }
+    }
+
+    private Set<String> names(String sql) {
+        return ImmutableSet.copyOf(SqlParser.names(sql, verifier.catalog().dialect()));
     }
 }

@@ -20,6 +20,7 @@ import dev.sqlverdict.report.Advice;
 import dev.sqlverdict.report.Findings;
 import dev.sqlverdict.report.QueryReport;
 import dev.sqlverdict.report.Report;
+import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.verify.VerdictRules;
 import dev.sqlverdict.verify.Verifier;
 import java.util.ArrayList;
@@ -129,10 +130,13 @@ public final class Review {
     /** A workload of one statement needs no names. */
     private Change read(ProposalFile.Entry entry) {
         boolean single = entry.statement() == null && verifier.statements().size() == 1;
-        Change change = copy.guard()
-                .read(
-                        entry.sql(),
-                        single ? verifier.statements().iterator().next().name() : entry.statement());
+        String name = single ? verifier.statements().iterator().next().name() : entry.statement();
+        // A rewrite has no placeholder that its original lacks, so any other @name is an absolute value.
+        List<String> placeholders = verifier.statements().stream()
+                .filter(statement -> statement.name().equals(name))
+                .flatMap(statement -> Placeholders.of(statement.sql()).stream())
+                .toList();
+        Change change = copy.guard().read(copy.catalog().dialect().withAtOperators(entry.sql(), placeholders), name);
         if (change instanceof Change.Rewrite rewrite
                 && standing.rewrite(rewrite.statement()).isPresent()) {
             throw new Refusal("a proposal may hold only one query for %s", rewrite.statement());

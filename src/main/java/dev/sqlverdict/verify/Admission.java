@@ -11,8 +11,8 @@ import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Grounds;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.proposal.Steps;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.parse.SqlParser;
 import dev.sqlverdict.workload.Statement;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -116,9 +116,9 @@ final class Admission {
     private void checkLasting(Table table) {
         if (table.partitionOf() != null
                 && statements.values().stream()
-                        .flatMap(statement -> Lexer.code(statement.sql()).stream())
-                        .noneMatch(token -> token.isName()
-                                && token.name().equals(table.name().name()))) {
+                        .noneMatch(statement -> SqlParser.names(
+                                        statement.sql(), copy.catalog().dialect())
+                                .contains(table.name().name()))) {
             throw new Refusal(
                     "%s is one partition or chunk of %s, and later ones would get no index: put the index on the whole table",
                     table.name(), copy.catalog().root(table).name());
@@ -129,11 +129,10 @@ final class Admission {
         if (!copy.runner().runsScripts()) {
             throw new Refusal("replacements and temporary tables are tried only in a PostgreSQL sandbox, not in place");
         }
-        if (change instanceof Change.Replacement replacement
-                && statements.values().stream().noneMatch(statement -> replacement.isReachedBy(statement.sql()))) {
-            throw new Refusal("no query of the workload that can be run reaches %s", replacement.signature());
-        }
         if (change instanceof Change.Replacement replacement) {
+            if (statements.values().stream().noneMatch(statement -> replacement.isReachedBy(statement.sql()))) {
+                throw new Refusal("no query of the workload that can be run reaches %s", replacement.signature());
+            }
             requireRows(replacement.proposed().body());
         }
     }

@@ -63,9 +63,7 @@ public final class AtSigns {
 
     /** A rewrite has no placeholder that its original lacks. */
     public String resolveRewrite(String rewrite, Statement original) {
-        return catalog.dialect() == Dialect.POSTGRESQL
-                ? Placeholders.withAtOperators(rewrite, names(original))
-                : rewrite;
+        return catalog.dialect().withAtOperators(rewrite, names(original));
     }
 
     private static List<String> names(Statement statement) {

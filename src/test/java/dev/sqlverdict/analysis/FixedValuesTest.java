@@ -3,7 +3,6 @@ package dev.sqlverdict.analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlverdict.catalog.Catalog;
-import dev.sqlverdict.catalog.CreateIndex;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
 import dev.sqlverdict.postgres.connect.Session;
@@ -51,7 +50,8 @@ class FixedValuesTest {
             (coalesce(id, (name LIKE 'ann%')::int)) | name
             """)
     void onlyStatesAreFixedHoweverRareOtherValuesAre(String body, String samples) {
-        IndexDefinition index = CreateIndex.parse("CREATE INDEX ON t " + body).on(new Name("public", "t"));
+        IndexDefinition index =
+                ParsedIndex.of("CREATE INDEX ON t " + body, Dialect.POSTGRESQL).on(new Name("public", "t"));
 
         assertThat(FixedValues.samplesIn(index, CATALOG).stream()
                         .map(sought -> sought.column().name())

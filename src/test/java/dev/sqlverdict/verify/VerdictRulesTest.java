@@ -3,7 +3,7 @@ package dev.sqlverdict.verify;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.primitives.Doubles;
-import dev.sqlverdict.catalog.CreateIndex;
+import dev.sqlverdict.analysis.ParsedIndex;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.evidence.Comparison;
 import dev.sqlverdict.evidence.Evidence;
@@ -14,6 +14,7 @@ import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict.Kind;
 import dev.sqlverdict.evidence.WriteHazard;
 import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import java.util.List;
 import java.util.Map;
@@ -52,8 +53,8 @@ class VerdictRulesTest {
 
     @Test
     void anIndexThatRejectsALegalRowOrIsUntestedIsNotAcceptedWhateverItGains() {
-        Change.AddIndex index = Change.AddIndex.of(
-                CreateIndex.parse("CREATE INDEX ON t ((a / b))").on(new Name("public", "t")));
+        Change.AddIndex index = Change.AddIndex.of(ParsedIndex.of("CREATE INDEX ON t ((a / b))", Dialect.POSTGRESQL)
+                .on(new Name("public", "t")));
         Evidence rejecting = Evidence.of(List.of(GAIN))
                 .withHazards(List.of(new WriteHazard.RejectedRow(
                         index, "INSERT INTO t VALUES (1, 0);", "division by zero", "22012", "CHECK (b > 0)")));

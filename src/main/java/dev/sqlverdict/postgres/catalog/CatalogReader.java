@@ -4,16 +4,17 @@ import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
+import dev.sqlverdict.analysis.ParsedIndex;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.ColumnStatistics;
 import dev.sqlverdict.catalog.ColumnStatistics.CommonValue;
-import dev.sqlverdict.catalog.CreateIndex;
 import dev.sqlverdict.catalog.ForeignKey;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Resource;
@@ -152,7 +153,8 @@ public final class CatalogReader {
         return new ExistingIndex(
                 new Index(
                         new Name(schema, row.getString("name")),
-                        CreateIndex.parse(row.getString("definition")).on(new Name(schema, row.getString("table"))),
+                        ParsedIndex.of(row.getString("definition"), Dialect.POSTGRESQL)
+                                .on(new Name(schema, row.getString("table"))),
                         row.getBoolean("unique"),
                         row.getBoolean("backs_constraint"),
                         row.getBoolean("valid"),

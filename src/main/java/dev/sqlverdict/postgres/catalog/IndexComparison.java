@@ -2,19 +2,20 @@ package dev.sqlverdict.postgres.catalog;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
-import dev.sqlverdict.catalog.CreateIndex;
+import dev.sqlverdict.analysis.ParsedIndex;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.ReadOnly;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.sql.Cursor;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Resource;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,7 +24,11 @@ import org.jspecify.annotations.Nullable;
 /** Tells whether an index of the source is what a CREATE INDEX would make. It only reads, and needs no right on the table. */
 public final class IndexComparison {
     /** The names are those of each key's collation and operator class, also where they are the defaults. */
-    private record Existing(Name table, CreateIndex definition, List<String> collations, List<String> classes) {}
+    private record Existing(ParsedIndex statement, Name table, List<String> collations, List<String> classes) {
+        IndexDefinition definition() {
+            return statement.on(table);
+        }
+    }
 
     private IndexComparison() {}
 
@@ -31,27 +36,29 @@ public final class IndexComparison {
         if (Lexer.code(createSql).stream().anyMatch(token -> token.is(";"))) {
             throw new Failure("the definition of " + index + " is more than one statement");
         }
-        CreateIndex wanted = CreateIndex.parse(createSql);
+        ParsedIndex wanted = ParsedIndex.of(createSql, Dialect.POSTGRESQL);
         return ReadOnly.read(
                 source,
                 session -> session
                         .query(
                                 Resource.text(IndexComparison.class, "index-definition.sql"),
                                 row -> new Existing(
+                                        ParsedIndex.of(row.getString("definition"), Dialect.POSTGRESQL),
                                         new Name(index.schema(), row.getString("table_name")),
-                                        CreateIndex.parse(row.getString("definition")),
                                         Session.strings(row, "collations"),
                                         Session.strings(row, "classes")),
                                 index.schema(),
                                 index.name())
                         .stream()
-                        .anyMatch(found -> sameStructure(wanted, found) && sameExpressions(session, wanted, found)));
+                        .anyMatch(found -> wanted.command().unique()
+                                        == found.statement().command().unique()
+                                && sameStructure(wanted.on(found.table()), found)
+                                && sameExpressions(session, wanted.on(found.table()), found)));
     }
 
-    private static boolean sameStructure(CreateIndex wanted, Existing existing) {
-        CreateIndex found = existing.definition();
-        return wanted.unique() == found.unique()
-                && wanted.method().equals(found.method())
+    private static boolean sameStructure(IndexDefinition wanted, Existing existing) {
+        IndexDefinition found = existing.definition();
+        return wanted.method().equals(found.method())
                 && wanted.include().equals(found.include())
                 && values(wanted.options()).equals(values(found.options()))
                 && wanted.keys().size() == found.keys().size()
@@ -73,9 +80,11 @@ public final class IndexComparison {
 
     /** The server does not print a default, even if the statement named it. */
     private static boolean sameName(@Nullable String wanted, @Nullable String printed, String actual) {
-        return wanted == null
-                ? printed == null
-                : new Cursor(Phrase.of(wanted)).reference().name().equals(actual);
+        if (wanted == null) {
+            return printed == null;
+        }
+        // An operator class with options reads as a call.
+        return Item.nameOf(SqlParser.expression(wanted, Dialect.POSTGRESQL)).equals(actual);
     }
 
     private static List<String> values(@Nullable String options) {
@@ -85,7 +94,7 @@ public final class IndexComparison {
     }
 
     /** The server adds casts and rewrites operators, so it is made to print both sides, in plans that are never run. */
-    private static boolean sameExpressions(Session session, CreateIndex wanted, Existing existing) {
+    private static boolean sameExpressions(Session session, IndexDefinition wanted, Existing existing) {
         if (expressions(wanted).equals(expressions(existing.definition()))) {
             return true;
         }
@@ -105,7 +114,7 @@ public final class IndexComparison {
         }
     }
 
-    private static List<String> printed(Session session, CreateIndex index, Name table) {
+    private static List<String> printed(Session session, IndexDefinition index, Name table) {
         String explain =
                 "EXPLAIN (VERBOSE, COSTS OFF) SELECT (%s) FROM pg_catalog.jsonb_populate_record(NULL::%s, '{}') AS %s"
                         .formatted(
@@ -115,7 +124,7 @@ public final class IndexComparison {
                 .toList();
     }
 
-    private static List<String> expressions(CreateIndex index) {
+    private static List<String> expressions(IndexDefinition index) {
         return Stream.concat(
                         index.keys().stream().map(IndexDefinition.Key::expression),
                         Stream.ofNullable(index.predicate()))

@@ -5,48 +5,46 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.sqlverdict.proposal.Routine;
-import dev.sqlverdict.sql.Cursor;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
-import dev.sqlverdict.sql.Write;
+import dev.sqlverdict.sql.ast.TableName;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** What some code does besides returning rows, going by its text. */
-final class Conduct {
+public final class Conduct {
     private static final Set<String> COMMANDS = Set.copyOf(
             Splitter.on(' ')
                     .splitToList(
                             "alter analyze cluster comment commit copy create deallocate discard do drop grant import listen load lock notify"
                                     + " prepare reassign refresh reindex reset revoke rollback security set truncate unlisten vacuum"));
 
-    static final Set<String> SEQUENCE_FUNCTIONS = Set.of("nextval", "currval", "lastval");
+    public static final Set<String> SEQUENCE_FUNCTIONS = Set.of("nextval", "currval", "lastval");
 
     /** Statements and calls whose effect no table shows, each followed by the conditions under which it is reached. */
-    final Multiset<String> effects = HashMultiset.create();
+    public final Multiset<String> effects = HashMultiset.create();
 
     /** The statements that lock rows, likewise. */
-    final Multiset<String> locks = HashMultiset.create();
+    public final Multiset<String> locks = HashMultiset.create();
 
     /** Each EXECUTE of anything but a constant. */
-    final Set<String> computedStatements = new HashSet<>();
+    public final Set<String> computedStatements = new HashSet<>();
 
     /** The lasting tables that it writes to. */
-    final Set<String> written = new HashSet<>();
+    public final Set<String> written = new HashSet<>();
 
-    final TemporaryTables temporary = new TemporaryTables();
-    final Set<String> words = new HashSet<>();
+    public final TemporaryTables temporary = new TemporaryTables();
+    public final Set<String> words = new HashSet<>();
 
     private final Predicate<String> acts;
 
-    /** @param acts whether a call of the routine with this name is an effect */
-    Conduct(List<String> texts, Predicate<String> acts) {
+    /** Reads the texts. The predicate tells whether a call of the routine with a given name is an effect. */
+    public Conduct(List<String> texts, Predicate<String> acts) {
         this.acts = acts;
         texts.forEach(text -> read(text, new Branches(), new TreeSet<>()));
     }
@@ -60,7 +58,7 @@ final class Conduct {
         for (Phrase part : Phrase.of(code).split(";")) {
             List<Phrase> pieces = branches.enter(part);
             String path = " " + branches.path() + writtenSoFar;
-            pieces.stream().filter(Write::locksRows).forEach(piece -> locks.add(Branches.plain(piece) + path));
+            pieces.stream().filter(Conduct::locksRows).forEach(piece -> locks.add(Branches.plain(piece) + path));
             Phrase command = command(part);
             if (!temporary.take(command, branches.path()) && !command.isEmpty()) {
                 effects.add(Branches.plain(command) + path);
@@ -73,7 +71,7 @@ final class Conduct {
             if (executed.token(1).kind() == Token.Kind.STRING
                     && !Ascii.toLowerCase(executed.token(1).text()).startsWith("e")
                     && (executed.size() == 2 || executed.token(2).isAny("into", "using", "loop"))) {
-                read(Routine.text(executed.token(1)), branches, writtenSoFar);
+                read(executed.token(1).content(), branches, writtenSoFar);
             } else if (!executed.isEmpty()) {
                 computedStatements.add(Branches.plain(executed));
             }
@@ -93,16 +91,35 @@ final class Conduct {
         return part.from(start);
     }
 
+    private static boolean locksRows(Phrase statement) {
+        return statement.levels().stream()
+                .anyMatch(level -> level.contains("for", "update")
+                        || level.contains("for", "share")
+                        || level.contains("for", "no", "key", "update")
+                        || level.contains("for", "key", "share"));
+    }
+
+    /** The lasting tables that are written at this level of brackets. */
     private List<String> writes(Phrase level) {
         return IntStream.range(0, level.size())
-                .filter(index -> level.token(index).isAny("insert", "update", "delete", "merge"))
-                .filter(index -> !level.token(index - 1).isAny("for", "key", "do") && !level.has(index + 1, "set"))
-                .mapToObj(index -> Write.of(level.from(index)))
-                .flatMap(Optional::stream)
-                .map(Write::target)
+                .filter(index -> startsWrite(level, index))
+                .map(index -> index + (level.has(index, "update") ? 1 : 2))
+                .mapToObj(index -> Routine.tableAt(level, level.has(index, "only") ? index + 1 : index))
                 .filter(table -> !temporary.includes(table))
-                .map(Cursor.Reference::name)
+                .map(TableName::name)
                 .toList();
+    }
+
+    /** UPDATE also stands in locking clauses, and without a table after ON CONFLICT and in MERGE. */
+    private static boolean startsWrite(Phrase level, int index) {
+        boolean updates = level.has(index, "update")
+                && !level.token(index - 1).isAny("for", "key", "do")
+                && !level.has(index + 1, "set")
+                && level.from(index).contains("set");
+        return updates
+                || level.has(index, "insert", "into")
+                || level.has(index, "merge", "into")
+                || level.has(index, "delete", "from");
     }
 
     private void readCalls(Phrase level, String path) {

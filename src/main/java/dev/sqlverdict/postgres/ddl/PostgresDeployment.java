@@ -8,7 +8,6 @@ import dev.sqlverdict.postgres.copy.SourceDefinitions;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
 import java.util.List;
 import java.util.Set;
@@ -61,8 +60,8 @@ public final class PostgresDeployment implements Deployment {
         script.addTransaction(work.extensions().stream().map(Change::sql));
         create(script, work.added());
         script.addTransaction(work.statistics().stream()
-                .map(statistics -> "CREATE STATISTICS IF NOT EXISTS "
-                        + Phrase.of(statistics.sql()).from(2)));
+                .map(statistics ->
+                        "CREATE STATISTICS IF NOT EXISTS " + statistics.name().sql() + " " + statistics.body()));
         analyze(script, work.added(), work.statistics());
         replace(script, work, Replaced::proposed);
         script.addTransaction(Stream.concat(
@@ -132,8 +131,7 @@ public final class PostgresDeployment implements Deployment {
                         statistics -> List.of(
                                 Quoting.identifier(statistics.name().schema()),
                                 statistics.name().name(),
-                                // What follows CREATE STATISTICS schema.name
-                                Phrase.of(statistics.sql()).from(5).text()))));
+                                statistics.body()))));
         if (!work.added().isEmpty()
                 || !work.dropped().isEmpty()
                 || !work.statistics().isEmpty()) {

@@ -2,43 +2,47 @@ package dev.sqlverdict.postgres.ddl;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Streams;
+import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import com.google.errorprone.annotations.CompileTimeConstant;
+import dev.sqlverdict.analysis.ParsedIndex;
+import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.catalog.Catalog;
-import dev.sqlverdict.catalog.CreateIndex;
-import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.engine.Guard;
 import dev.sqlverdict.engine.Refusal;
+import dev.sqlverdict.guard.GuardPolicy;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Logins;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.run.Routines;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Steps;
-import dev.sqlverdict.sql.Cursor;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
-import java.util.ArrayList;
+import dev.sqlverdict.sql.ast.Command;
+import dev.sqlverdict.sql.ast.CreateHeader;
+import dev.sqlverdict.sql.ast.SqlTree;
+import dev.sqlverdict.sql.ast.TableName;
+import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Allows the changes that can alter a statement's speed and nothing else. Make it before anything is built in the copy. */
-public final class PostgresGuard implements Guard {
+/** Adds PostgreSQL's statistics objects, extensions, settings and replacements to the policy. Make it before anything is built in the copy. */
+public final class PostgresGuard extends GuardPolicy {
     private static final int MAX_NAME_BYTES = 63;
 
     private static final List<String> STATISTICS_KINDS = List.of("ndistinct", "dependencies", "mcv");
 
     private final Login runner;
-    private final ChangeReader reader;
+    private final Routines routines;
     private final References references;
-    private final QueryRules queries;
     private final ReplacementReader replacements;
 
     private final Set<Name> relations;
@@ -46,13 +50,11 @@ public final class PostgresGuard implements Guard {
     private final List<String> methods;
 
     public PostgresGuard(Logins logins, Catalog catalog) {
+        super(catalog);
         runner = logins.runner();
-
-        reader = new ChangeReader(catalog);
-        Routines routines = new Routines(logins.administrator());
+        routines = new Routines(logins.administrator());
         try (Session session = logins.administrator().open()) {
             references = new References(session, runner, catalog);
-            queries = new QueryRules(catalog, references, routines);
             replacements = new ReplacementReader(logins, routines, catalog, references);
             relations =
                     names(session, "SELECT nspname, relname FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace");
@@ -66,91 +68,153 @@ public final class PostgresGuard implements Guard {
     }
 
     @Override
-    public Change read(String sql, @Nullable String statement) {
-        Change change = Refusal.onFailure(
-                () -> ReplacementReader.takes(Phrase.of(sql)) ? replacements.read(sql) : reader.read(sql, statement));
-        check(change);
-        return change;
+    protected String allowedStatements() {
+        return "queries, CREATE INDEX, DROP INDEX, CREATE STATISTICS, CREATE EXTENSION, SET LOCAL, steps on temporary tables,"
+                + " and CREATE OR REPLACE of a view or routine";
     }
 
     @Override
-    public void check(Change change) {
-        if (Refusal.onFailure(change::sql).indexOf('\0') >= 0) {
-            throw new Refusal("a NUL character is not allowed");
-        } else if (change instanceof Change.AddIndex index) {
-            checkIndex(index);
-        } else if (change instanceof Change.DropIndex drop) {
-            checkDrop(drop.index());
-        } else if (change instanceof Change.AddStatistics statistics) {
+    protected Optional<Change> readDefinition(CreateHeader header) {
+        if (header.temporary()) {
+            throw new Refusal(
+                    "a temporary table is a step of one query: make it with CREATE TEMP TABLE name, under the query's name and before it");
+        }
+        return header.orReplace() && header.kind() != CreateHeader.Kind.TABLE
+                ? Optional.of(replacements.read(header))
+                : Optional.empty();
+    }
+
+    @Override
+    protected Optional<Change> readCommand(String sql, List<String> words, @Nullable String statement) {
+        if (startsWith(words, "create", "statistics")) {
+            return Optional.of(statistics(sql));
+        } else if (startsWith(words, "create", "extension")) {
+            return Optional.of(extension(parse(sql, Command.CreateExtension.class)));
+        } else if (startsWith(words, "set", "local") && words.size() > 2) {
+            return Optional.of(setting(sql, words.get(2), named(statement, "SET LOCAL")));
+        } else if (startsWith(words, "set")) {
+            throw new Refusal("SET outlasts the statement: write SET LOCAL");
+        }
+        return Optional.empty();
+    }
+
+    private Change.AddStatistics statistics(String sql) {
+        SqlTree tree = SqlParser.statement(sql, catalog.dialect());
+        if (!(tree.root() instanceof Command.CreateStatistics command)) {
+            throw notAllowed(sql);
+        }
+        Name table = table(command.table().tableName().orElseThrow()).name();
+        List<String> expressions = command.keys().stream()
+                .map(key -> IndexDefinition.Key.ascending(ParsedIndex.keyText(tree, key)))
+                .map(key -> key.column().isPresent() ? key.expression() : "(" + key.expression() + ")")
+                .toList();
+        TableName given = command.name();
+        return given == null
+                ? Change.AddStatistics.of(table, command.kinds(), expressions)
+                : new Change.AddStatistics(
+                        new Name(Objects.requireNonNullElse(given.schema(), table.schema()), given.name()),
+                        table,
+                        command.kinds(),
+                        expressions);
+    }
+
+    private static Change extension(Command.CreateExtension command) {
+        if (command.schema() != null || command.version() != null || command.cascade()) {
+            throw new Refusal("CREATE EXTENSION takes only a name here: leave out SCHEMA, VERSION and CASCADE");
+        }
+        return new Change.AddExtension(command.name());
+    }
+
+    /** The first word after SET LOCAL stands for the setting's name if the rest cannot be parsed. */
+    private Change setting(String sql, String firstWord, String statement) {
+        Command.SetParameter command =
+                SqlParser.statementOrOpaque(sql, catalog.dialect()).root() instanceof Command.SetParameter parsed
+                        ? parsed
+                        : new Command.SetParameter(true, firstWord, List.of());
+        String name = Ascii.toLowerCase(command.name());
+        PlannerSettings.requireAllowed(name);
+        if (command.values().size() != 1) {
+            throw new Refusal("%s takes one value: put it in quotes, as in '64MB'", name);
+        }
+        return new Change.Setting(statement, name, command.values().get(0));
+    }
+
+    /** Like CONCURRENTLY, TimescaleDB's option says how to build the index. No option's value holds a comma. */
+    @Override
+    protected IndexDefinition withoutBuildOptions(IndexDefinition index) {
+        if (index.options() == null || !index.options().contains(IndexPart.PER_CHUNK)) {
+            return index;
+        }
+        return index.withOptions(Strings.emptyToNull(Splitter.on(',')
+                .trimResults()
+                .splitToStream(index.options())
+                .filter(option -> !option.startsWith(IndexPart.PER_CHUNK))
+                .collect(Collectors.joining(", "))));
+    }
+
+    @Override
+    protected void checkOwn(Change change) {
+        if (change instanceof Change.AddStatistics statistics) {
             checkStatistics(statistics);
         } else if (change instanceof Change.AddExtension extension) {
             requireOneOf(IndexExtensions.ALL, extension.name(), "extension");
         } else if (change instanceof Change.Setting setting) {
             PlannerSettings.check(setting, runner);
-        } else if (change instanceof Change.Replacement) {
-            if (!Refusal.onFailure(() -> replacements.read(change.sql())).equals(change)) {
-                throw new Refusal("a replacement must be read by the guard");
-            }
+        } else if (!(change instanceof Change.Replacement)) {
+            throw notAllowed(change.sql());
+        } else if (!SqlParser.createHeader(change.sql(), catalog.dialect())
+                .flatMap(this::readDefinition)
+                .equals(Optional.of(change))) {
+            throw new Refusal("a replacement must be read by the guard");
+        }
+    }
+
+    /** The server cannot compile a query before its steps have made their tables. */
+    @Override
+    protected void checkRewrite(Steps steps) {
+        if (steps.any()) {
+            references.refuseActingFunctions(steps.droppedOnCommit());
         } else {
-            Refusal.onFailure(() -> {
-                queries.check(Steps.of(change.sql()));
-                return change;
-            });
+            references.check(steps.last());
         }
     }
 
     @Override
     public void checkReplacement(String original, Change.Rewrite rewrite) {
-        Refusal.onFailure(() -> {
-            queries.checkReplacement(original, rewrite.sql());
-            return rewrite;
-        });
+        if (text.trimmed(original).equals(text.trimmed(rewrite.sql()))) {
+            return;
+        } else if (StatementKind.of(original, catalog.dialect()) == StatementKind.CALL || routines.writes(original)) {
+            throw new Refusal("a call to a routine that writes cannot be rewritten: replace the routine");
+        } else if (routines.writes(rewrite.sql())) {
+            throw new Refusal("a rewrite may not call a routine that writes");
+        }
+        super.checkReplacement(original, rewrite);
     }
 
-    private void checkIndex(Change.AddIndex given) {
-        IndexDefinition index = Refusal.onFailure(() -> asTheServerReads(given));
-        Table table = table(index.table());
-        requireFree(given.qualifiedName(), relations);
+    @Override
+    protected boolean isTaken(Name name) {
+        return relations.contains(name);
+    }
+
+    @Override
+    protected void checkIndex(Change.AddIndex given, Table table) {
+        IndexDefinition index = given.definition();
+        requireShort(given.name());
         requireOneOf(methods, index.method(), "index method");
-        Stream<String> keys = index.keys().stream().map(IndexDefinition.Key::expression);
-        Stream<String> included = index.include().stream().map(Quoting::identifier);
         checkExpressions(
-                Streams.concat(keys, included, Stream.ofNullable(index.predicate()))
+                Stream.concat(
+                                index.keys().stream().map(IndexDefinition.Key::expression),
+                                Stream.ofNullable(index.predicate()))
                         .toList(),
                 table);
     }
 
-    /** A rule may have put anything into a text field. What counts is the statement that they make together. */
-    private IndexDefinition asTheServerReads(Change.AddIndex index) {
-        IndexDefinition definition = index.definition();
-        for (IndexDefinition.Key key : definition.keys()) {
-            Stream.of(key.expression(), key.collation(), key.operatorClass())
-                    .filter(Objects::nonNull)
-                    .forEach(SqlText::fragment);
-        }
-        Stream.of(definition.options(), definition.predicate())
-                .filter(Objects::nonNull)
-                .forEach(SqlText::fragment);
-        return reader.addIndex(CreateIndex.parse(index.sql())).definition();
-    }
-
-    private void checkDrop(Index given) {
-        Index index = reader.index(reference(given.name()));
-        if (index.backsConstraint()) {
-            throw new Refusal(
-                    "a constraint or replica identity needs %s, so dropping it changes behaviour", index.name());
-        } else if (index.unique()) {
-            throw new Refusal("%s is unique, so dropping it changes which writes succeed", index.name());
-        } else if (index.parent() != null) {
-            throw new Refusal("%s is a part of %s, which can only be dropped whole", index.name(), index.parent());
-        } else if (!index.equals(given)) {
-            throw new Refusal("the catalog has another definition for %s", index.name());
-        }
-    }
-
     private void checkStatistics(Change.AddStatistics statistics) {
         Table table = table(statistics.table());
-        requireFree(statistics.name(), statisticsObjects);
+        if (statisticsObjects.contains(statistics.name())) {
+            throw nameTaken(statistics.name());
+        }
+        requireShort(statistics.name().name());
         if (relations.stream()
                 .noneMatch(name -> name.schema().equals(statistics.name().schema()))) {
             throw new Refusal(
@@ -158,43 +222,23 @@ public final class PostgresGuard implements Guard {
                     Quoting.identifier(statistics.name().schema()));
         }
         statistics.kinds().forEach(kind -> requireOneOf(STATISTICS_KINDS, kind, "statistics kind"));
-        for (String expression : statistics.expressions()) {
-            if (Refusal.onFailure(() -> SqlText.fragment(expression)).size() > 1) {
-                throw new Refusal("an expression in CREATE STATISTICS needs parentheses");
-            }
-        }
+        statistics.expressions().forEach(text::requireTerm);
         checkExpressions(statistics.expressions(), table);
     }
 
     /** Plain columns need no word with the server. */
     private void checkExpressions(List<String> expressions, Table table) {
-        List<String> computed = new ArrayList<>();
-        for (String expression : expressions) {
-            Optional<String> column = IndexDefinition.Key.ascending(expression).column();
-            if (column.isEmpty()) {
-                computed.add("(" + expression + ")");
-            } else if (table.column(column.get()).isEmpty()) {
-                throw new Refusal("%s has no column %s", table.name(), expression);
-            }
-        }
-        if (!computed.isEmpty()) {
-            references.check("SELECT " + String.join(", ", computed) + " FROM "
+        List<IndexDefinition.Key> keys =
+                expressions.stream().map(IndexDefinition.Key::ascending).toList();
+        requireColumns(keys.stream().flatMap(key -> key.column().stream()), table);
+        if (keys.stream().anyMatch(key -> key.column().isEmpty())) {
+            references.check("SELECT (" + String.join("), (", expressions) + ") FROM "
                     + table.name().sql());
         }
     }
 
-    private Table table(Name name) {
-        return reader.table(reference(name));
-    }
-
-    private static Cursor.Reference reference(Name name) {
-        return new Cursor.Reference(name.schema(), name.name());
-    }
-
-    private static void requireFree(Name name, Set<Name> taken) {
-        if (taken.contains(name)) {
-            throw new Refusal("the name %s is taken: choose another, or leave it out", name);
-        } else if (name.name().isEmpty() || name.name().getBytes(UTF_8).length > MAX_NAME_BYTES) {
+    private static void requireShort(String name) {
+        if (name.isEmpty() || name.getBytes(UTF_8).length > MAX_NAME_BYTES) {
             throw new Refusal("a name must have 1 to " + MAX_NAME_BYTES + " bytes: choose another, or leave it out");
         }
     }

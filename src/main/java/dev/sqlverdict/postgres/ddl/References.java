@@ -6,14 +6,13 @@ import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.guard.LexicalRules;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Resource;
-import dev.sqlverdict.sql.Token;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -38,7 +37,7 @@ final class References {
 
     /** The text must be a single query. An error of any other kind is left for the trial to report. */
     void check(String query) {
-        refuseActingFunctions(Lexer.code(query));
+        refuseActingFunctions(query);
         Map<String, String> numbers = new HashMap<>();
         Placeholders.of(query).forEach(placeholder -> numbers.put(placeholder, "$" + (numbers.size() + 1)));
         try (Session session = runner.open()) {
@@ -59,16 +58,12 @@ final class References {
         return actingFunctions.contains(function);
     }
 
-    void refuseActingFunctions(List<Token> tokens) {
-        for (int index = 1; index < tokens.size(); index++) {
-            Token token = tokens.get(index);
-            if (token.isName() && actingFunctions.contains(token.name())) {
-                boolean called =
-                        index + 1 < tokens.size() && tokens.get(index + 1).is("(");
-                // (1).f means f(1).
-                if (called || (tokens.get(index - 1).is(".") && !columnNames.contains(token.name()))) {
-                    throw new Refusal("%s() has effects beyond its result, and is not allowed", token.name());
-                }
+    void refuseActingFunctions(String sql) {
+        for (LexicalRules.NameUse use : new LexicalRules(Dialect.POSTGRESQL).nameUses(sql)) {
+            // (1).f means f(1).
+            boolean called = use.called() || (use.previous().equals(".") && !columnNames.contains(use.name()));
+            if (called && !use.isString() && acts(use.name())) {
+                throw new Refusal("%s() has effects beyond its result, and is not allowed", use.name());
             }
         }
     }

@@ -5,6 +5,8 @@ import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.guard.LexicalRules;
+import dev.sqlverdict.guard.RewriteRules;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Logins;
 import dev.sqlverdict.postgres.connect.Session;
@@ -12,10 +14,11 @@ import dev.sqlverdict.postgres.copy.PinnedClock;
 import dev.sqlverdict.postgres.run.DefinitionText;
 import dev.sqlverdict.postgres.run.Routines;
 import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.sql.Cursor;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Resource;
+import dev.sqlverdict.sql.ast.CreateHeader;
+import dev.sqlverdict.sql.ast.TableName;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +27,8 @@ import java.util.stream.Stream;
 /** Reads a CREATE OR REPLACE by having the runner try it, and refuses it if more changes than how the object gets its result. */
 final class ReplacementReader {
     private static final String MISSING = " does not exist, or the workload does not reach it";
+    private static final LexicalRules TEXT = new LexicalRules(Dialect.POSTGRESQL);
+
     private final Login runner;
     private final Routines routines;
     private final Catalog catalog;
@@ -40,38 +45,38 @@ final class ReplacementReader {
         this.references = references;
     }
 
-    static boolean takes(Phrase phrase) {
-        return phrase.has(0, "create", "or", "replace") && phrase.token(3).isAny("view", "function", "procedure");
-    }
-
-    Change.Replacement read(String sql) {
-        Change.Replacement replacement = known.computeIfAbsent(sql, this::tried);
+    Change.Replacement read(CreateHeader header) {
+        Change.Replacement replacement = known.computeIfAbsent(header.sql(), sql -> tried(header));
         known.put(replacement.sql(), replacement);
         return replacement;
     }
 
-    private Change.Replacement tried(String sql) {
-        Phrase phrase = SqlText.definition(sql);
-        Cursor cursor = new Cursor(phrase.from(4));
-        Cursor.Reference name = cursor.reference();
-        String rest = cursor.takeRest().text();
+    private Change.Replacement tried(CreateHeader header) {
+        boolean view = header.kind() == CreateHeader.Kind.VIEW;
+        if (view) {
+            TEXT.requireOneStatement(header.sql());
+        } else {
+            TEXT.requireOneRoutine(header.sql());
+        }
+        TableName name = header.name();
+        String rest = header.afterName().strip();
         routines.callers().barrier(name.name()).ifPresent(barrier -> {
-            throw new Refusal("%s may be used by %s, and a replacement cannot be tried there", name, barrier);
+            throw new Refusal("%s may be used by %s, and a replacement cannot be tried there", name.sql(), barrier);
         });
         try (Session session = runner.open()) {
             session.execute("SET statement_timeout = '30s'");
-            return phrase.has(3, "view")
+            return view
                     ? view(session, name, rest)
-                    : routine(session, name, Ascii.toUpperCase(phrase.token(3).text()), rest);
+                    : routine(session, name, header.kind().name(), rest);
         } catch (StatementFailure failure) {
             throw Refusal.of(failure);
         }
     }
 
-    private Change.Replacement view(Session session, Cursor.Reference reference, String rest) {
+    private Change.Replacement view(Session session, TableName reference, String rest) {
         Name name = catalog.resolve(reference.schema(), reference.name())
                 .filter(table -> table.kind() == Table.Kind.VIEW)
-                .orElseThrow(() -> new Refusal("view %s" + MISSING, reference))
+                .orElseThrow(() -> new Refusal("view %s" + MISSING, reference.sql()))
                 .name();
         String head = "CREATE OR REPLACE VIEW " + name.sql() + " ";
         View before = view(session, name);
@@ -86,7 +91,8 @@ final class ReplacementReader {
                     "a replacement must keep the view's options: %s",
                     before.options().isEmpty() ? "none" : String.join(", ", before.options()));
         }
-        references.check(SqlText.query(after.query()).text());
+        new RewriteRules(catalog, TEXT).requireQuery(after.query());
+        references.check(after.query());
         new CodeRules(routines, references, catalog, before.id()).check(before.query(), after.query());
         String options = before.options().isEmpty() ? "" : "WITH (" + String.join(", ", before.options()) + ") ";
         return new Change.ReplaceView(
@@ -102,10 +108,7 @@ final class ReplacementReader {
                         Resource.text(ReplacementReader.class, "view.sql"),
                         row -> new View(
                                 row.getLong("oid"),
-                                PinnedClock.unpin(Phrase.of(row.getString("query"))
-                                        .split(";")
-                                        .get(0)
-                                        .text()),
+                                PinnedClock.unpin(TEXT.trimmed(row.getString("query"))),
                                 Session.strings(row, "options"),
                                 Session.strings(row, "columns"),
                                 Session.strings(row, "writable")),
@@ -114,8 +117,8 @@ final class ReplacementReader {
     }
 
     /** Of several with the name, the statement replaces the one whose loan lets it succeed. */
-    private Change.Replacement routine(Session session, Cursor.Reference reference, String kind, String rest) {
-        Refusal missing = new Refusal("%s %s with these arguments" + MISSING, Ascii.toLowerCase(kind), reference);
+    private Change.Replacement routine(Session session, TableName reference, String kind, String rest) {
+        Refusal missing = new Refusal("%s %s with these arguments" + MISSING, Ascii.toLowerCase(kind), reference.sql());
         Name name = (reference.schema() == null ? catalog.searchPath().stream() : Stream.of(reference.schema()))
                 .map(schema -> new Name(schema, reference.name()))
                 .filter(each ->

@@ -8,8 +8,8 @@ import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.PinnedClock;
 import dev.sqlverdict.postgres.run.DefinitionText;
 import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Routine;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Resource;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -112,25 +112,7 @@ record RoutineFacts(
                 .map(parameter -> (parameter.mode().equals("v") ? "VARIADIC " : "")
                         + (parameter.takesValue() ? "$" + count.incrementAndGet() : "NULL") + "::" + parameter.type())
                 .collect(joining(", ", name.sql() + "(", ")"));
-        boolean ordered = labels.returnsSet() && givesAnOrder(Phrase.of(definition.body()));
+        boolean ordered = labels.returnsSet() && Routine.givesAnOrder(definition.body());
         return labels.procedure() ? "CALL " + call : "SELECT * FROM " + call + (ordered ? " WITH ORDINALITY" : "");
-    }
-
-    /** By an ORDER BY that is no window's or aggregate's, or by returning rows one by one without looping over a query. */
-    static boolean givesAnOrder(Phrase code) {
-        boolean sorts = code.contains("order", "by")
-                || IntStream.range(0, code.size())
-                        .anyMatch(index -> (code.has(index - 1, "query")
-                                        || code.has(index + 1, "loop")
-                                        || code.has(index - 1, "from"))
-                                && code.inner(index).unwrapped().contains("order", "by"));
-        boolean readsRows = code.contains("return", "query")
-                || code.contains("fetch")
-                || IntStream.range(0, code.size())
-                        .anyMatch(index -> code.has(index, "for")
-                                && !code.slice(index, index + code.from(index).find("loop"))
-                                        .text()
-                                        .contains(".."));
-        return sorts || (code.contains("return", "next") && !readsRows);
     }
 }

@@ -1,15 +1,20 @@
 package dev.sqlverdict.postgres.ddl;
 
-import dev.sqlverdict.proposal.Steps;
-import dev.sqlverdict.sql.Cursor;
+import dev.sqlverdict.proposal.Routine;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.ast.Command;
+import dev.sqlverdict.sql.ast.CreateHeader;
+import dev.sqlverdict.sql.ast.TableName;
+import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The temporary tables that some code makes, and which of them its next call in the same transaction would find in its way. */
-final class TemporaryTables {
+public final class TemporaryTables {
     private final Set<String> made = new HashSet<>();
     private final Set<String> dropped = new HashSet<>();
 
@@ -19,11 +24,11 @@ final class TemporaryTables {
     /** The table that the last command made only if it was missing, and did not fill. */
     private String reused = "";
 
-    Set<String> made() {
+    public Set<String> made() {
         return made;
     }
 
-    Set<String> leftOver() {
+    public Set<String> leftOver() {
         return leftOver.keySet();
     }
 
@@ -31,34 +36,37 @@ final class TemporaryTables {
     boolean take(Phrase command, String path) {
         String emptiable = reused;
         reused = "";
-        Cursor cursor = new Cursor(command);
-        if (cursor.accept("create", "temp", "table") || cursor.accept("create", "temporary", "table")) {
-            boolean ifMissing = cursor.accept("if", "not", "exists");
-            String table = cursor.reference().name();
+        Optional<CreateHeader> created = SqlParser.createHeader(command.text(), Dialect.POSTGRESQL)
+                .filter(header -> header.temporary() && header.kind() == CreateHeader.Kind.TABLE);
+        if (created.isPresent()) {
+            String table = created.get().name().name();
             made.add(table);
             if (!dropped.remove(table)) {
                 leftOver.put(table, path);
             }
-            reused = ifMissing && !cursor.rest().contains("as") ? table : "";
+            reused = created.get().ifNotExists() && created.get().bodyText().isEmpty() ? table : "";
             return true;
         }
-        boolean drops = cursor.accept("drop", "table");
-        if (!drops && !cursor.accept("truncate")) {
-            return Steps.isStep(command.text(), made);
+        boolean drops = command.has(0, "drop", "table");
+        if (!drops && !command.has(0, "truncate")) {
+            return Command.maintainedTable(SqlParser.statementOrOpaque(command.text(), Dialect.POSTGRESQL)
+                            .root())
+                    .filter(table -> table.schema() == null && includes(table))
+                    .isPresent();
         }
-        cursor.accept("table");
-        cursor.accept("if", "exists");
-        Cursor.Reference table = cursor.reference();
+        Phrase rest = command.from(command.has(1, "table") ? 2 : 1);
+        rest = rest.from(rest.has(0, "if", "exists") ? 2 : 0);
+        TableName table = Routine.tableAt(rest, 0);
         if (drops) {
             dropped.add(table.name());
         }
         if (drops || table.name().equals(emptiable)) {
             leftOver.remove(table.name(), path);
         }
-        return cursor.rest().isEmpty() && includes(table);
+        return rest.size() == (table.schema() == null ? 1 : 3) && includes(table);
     }
 
-    boolean includes(Cursor.Reference table) {
+    boolean includes(TableName table) {
         return table.schema() == null
                 ? made.contains(table.name())
                 : table.schema().equals("pg_temp");

@@ -1,8 +1,9 @@
 package dev.sqlverdict.postgres.script;
 
-import dev.sqlverdict.catalog.CreateIndex;
+import dev.sqlverdict.analysis.ParsedIndex;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Resource;
@@ -40,11 +41,11 @@ record StandingIndex(
     }
 
     boolean unique() {
-        return CreateIndex.parse(sql).unique();
+        return ParsedIndex.of(sql, Dialect.POSTGRESQL).command().unique();
     }
 
     IndexDefinition definition(Name on) {
-        return CreateIndex.parse(sql).on(on);
+        return ParsedIndex.of(sql, Dialect.POSTGRESQL).on(on);
     }
 
     String removal() {

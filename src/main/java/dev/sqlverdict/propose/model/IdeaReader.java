@@ -7,12 +7,15 @@ import dev.sqlverdict.privacy.Gate;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.proposal.ProposalFile;
-import dev.sqlverdict.sql.Cursor;
-import dev.sqlverdict.sql.Phrase;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
-/** Turns a model's idea into a proposal: back through the gate, then past the guard. */
-record IdeaReader(Gate gate, Guard guard, String statement) {
+/**
+ * Turns a model's idea into a proposal: back through the gate, then past the guard.
+ *
+ * @param resolveAtSigns tells an absolute value such as {@code @delta} from a placeholder of the statement
+ */
+record IdeaReader(Gate gate, Guard guard, String statement, UnaryOperator<String> resolveAtSigns) {
     private static final int MAX_STATEMENTS = 8;
     private static final int MAX_CHARACTERS = 200_000;
 
@@ -38,7 +41,7 @@ record IdeaReader(Gate gate, Guard guard, String statement) {
 
     private Change change(String sql, String why) {
         try {
-            return canonical(guard.read(sql, statement), why);
+            return canonical(guard.read(resolveAtSigns.apply(sql), statement), why);
         } catch (Refusal refusal) {
             return new Change.Refused(sql, refusal.grounds());
         }
@@ -49,7 +52,7 @@ record IdeaReader(Gate gate, Guard guard, String statement) {
         if (change instanceof Change.AddIndex index) {
             return Change.AddIndex.of(index.definition());
         } else if (change instanceof Change.AddStatistics statistics) {
-            return guard.read("CREATE STATISTICS " + afterName(statistics), statement);
+            return Change.AddStatistics.of(statistics.table(), statistics.kinds(), statistics.expressions());
         } else if (change instanceof Change.Rewrite rewrite) {
             return new Change.Rewrite(
                     statement, rewrite.sql(), Unanswered.inOneLine(gate.restoreProse(why)), List.of());
@@ -58,11 +61,5 @@ record IdeaReader(Gate gate, Guard guard, String statement) {
                     "a model may not drop or replace an object, which statements outside the workload may need");
         }
         return change;
-    }
-
-    private static String afterName(Change.AddStatistics statistics) {
-        Cursor cursor = new Cursor(Phrase.of(statistics.sql()).from(2));
-        cursor.reference();
-        return cursor.rest().text();
     }
 }

@@ -10,6 +10,7 @@ import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
 import dev.sqlverdict.propose.Subject;
 import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Placeholders;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +65,14 @@ public final class ModelProposer implements Proposer {
         return ideas.stream()
                 .flatMap(List::stream)
                 .limit(oneShot ? 1 : AnswerFormat.MAX_PROPOSALS)
-                .map(new IdeaReader(current, guard, statement)::read)
+                .map(new IdeaReader(
+                        current,
+                        guard,
+                        statement,
+                        sql -> subject.catalog()
+                                .dialect()
+                                .withAtOperators(
+                                        sql, Placeholders.of(subject.statement().sql())))::read)
                 .toList();
     }
 

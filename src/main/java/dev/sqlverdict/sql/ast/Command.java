@@ -2,10 +2,19 @@ package dev.sqlverdict.sql.ast;
 
 import dev.sqlverdict.catalog.Table;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that is neither a query nor a write. Commands are parsed to be judged; their text is what runs. */
 public sealed interface Command extends Node {
+    /** The table, if the statement makes an index on it or analyzes it alone. */
+    static Optional<TableName> maintainedTable(Node statement) {
+        if (statement instanceof Analyze analyze && analyze.tables().size() == 1) {
+            return Optional.of(analyze.tables().get(0));
+        }
+        return statement instanceof CreateIndex index ? index.table().tableName() : Optional.empty();
+    }
+
     /**
      * CONCURRENTLY, IF NOT EXISTS and NULLS NOT DISTINCT are read and left out.
      *
@@ -76,6 +85,9 @@ public sealed interface Command extends Node {
             return new CreateAs(kind, temporary, name, columns, mapper.on(query));
         }
     }
+
+    /** ANALYZE of named tables, without options. Lists of columns are read and left out. */
+    record Analyze(List<TableName> tables) implements Command {}
 
     record CallProcedure(Expr call) implements Command {
         @Override

@@ -1,6 +1,5 @@
 package dev.sqlverdict.sql.parse;
 
-import com.google.common.base.Strings;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.ast.Command;
 import dev.sqlverdict.sql.ast.Expr;
@@ -32,16 +31,20 @@ record CommandParser(TokenStream in, QueryParser queries) {
             return createStatistics();
         } else if (in.accept("CREATE EXTENSION")) {
             return createExtension();
+        } else if (in.accept("ANALYZE") && in.seesName() && !in.sees("VERBOSE")) {
+            return new Command.Analyze(in.list(this::analyzedTable));
         } else if (in.accept("CALL")) {
             return new Command.CallProcedure(queries.expressions().expression());
         }
         Optional<Node> known = in.accept("SET") ? setParameter() : in.accept("CREATE") ? createAs() : Optional.empty();
-        return known.orElseGet(() -> {
-            while (!in.atEnd() && !in.sees(";")) {
-                in.next();
-            }
-            return in.opaqueFrom(start);
-        });
+        return known.orElseGet(() -> opaqueRest(start));
+    }
+
+    private Expr opaqueRest(int start) {
+        while (!in.atEnd() && !in.sees(";")) {
+            in.next();
+        }
+        return in.opaqueFrom(start);
     }
 
     private Node createIndex() {
@@ -59,28 +62,60 @@ record CommandParser(TokenStream in, QueryParser queries) {
         in.acceptAny("NULLS DISTINCT", "NULLS NOT DISTINCT");
         String options = in.accept("WITH") ? in.inParentheses(this::rest) : null;
         String tablespace = in.accept("TABLESPACE") ? in.name() : null;
-        Expr predicate = in.accept("WHERE") ? queries.expressions().expression() : null;
+        Expr predicate = in.accept("WHERE") ? predicate() : null;
         return new Command.CreateIndex(name, unique, table, method, keys, include, options, tablespace, predicate);
     }
 
+    /** Unknown syntax makes it opaque, since a catalog must be read whatever its indexes hold. */
+    private Expr predicate() {
+        int start = in.position();
+        in.require(!in.atEnd());
+        try {
+            Expr predicate = queries.expressions().expression();
+            in.require(in.atEnd());
+            return predicate;
+        } catch (TokenStream.SyntaxError unknown) {
+            in.moveTo(start);
+            return opaqueRest(start);
+        }
+    }
+
+    /** PostgreSQL takes a column, a call or an expression in parentheses. SQLite takes any expression, and a string for a column. */
     private Command.IndexKey indexKey() {
-        Expr expr = queries.expressions().expression();
-        String collation = null;
-        if (expr instanceof Infix collated
+        int start = in.position();
+        Expr expr;
+        if (in.seesName()
+                && (in.isSqlite()
+                        ? in.peek(1).isAny(",", ")", "collate", "asc", "desc")
+                        : !in.peek(1).isAny("(", "."))) {
+            expr = in.spanning(start, new Expr.ColumnName(List.of(), in.name(), in.textFrom(start)));
+        } else {
+            expr = in.spanned(
+                    in.isSqlite()
+                            ? queries.expressions()::expression
+                            : queries.expressions().operands()::operand);
+        }
+        String collation = in.accept("COLLATE") ? in.tableName().sql() : null;
+        if (collation == null
+                && expr instanceof Infix collated
                 && collated.is(Operator.COLLATE)
                 && collated.right() instanceof Constant name) {
             expr = collated.left();
-            collation = name.sql();
+            collation = new TokenStream(name.sql(), in.dialect()).tableName().sql();
         }
-        int start = in.position();
+        String operatorClass = null;
         if (in.seesName() && !in.peek().isAny("asc", "desc", "nulls")) {
-            in.dottedName();
-            queries.expressions().operands().skipParentheses();
+            operatorClass = in.tableName().sql() + (in.sees("(") ? " (" + in.inParentheses(this::rest) + ")" : "");
         }
-        String operatorClass = Strings.emptyToNull(in.textFrom(start));
         boolean descending = in.acceptAny("ASC", "DESC").equals("DESC");
         boolean nullsFirst = in.accept("NULLS FIRST") || (!in.accept("NULLS LAST") && descending);
         return new Command.IndexKey(expr, collation, operatorClass, descending, nullsFirst);
+    }
+
+    private TableName analyzedTable() {
+        TableName table = in.tableName();
+        in.names();
+        return table;
     }
 
     private Node createStatistics() {

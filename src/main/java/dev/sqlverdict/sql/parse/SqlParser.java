@@ -1,15 +1,16 @@
 package dev.sqlverdict.sql.parse;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
-
+import com.google.common.collect.ImmutableSet;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.CreateHeader;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Opaque;
 import dev.sqlverdict.sql.ast.SqlTree;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -48,13 +49,27 @@ public final class SqlParser {
         try {
             return parser.get();
         } catch (Failure unreadable) {
-            Set<String> names = dialect.tokens(sql).stream()
-                    .filter(Token::isName)
-                    .map(token -> dialect.stored(token.name()))
-                    .collect(toImmutableSet());
+            Set<String> names = ImmutableSet.copyOf(SqlParser.names(sql, dialect));
             return new SqlTree(
                     sql, dialect, new Opaque(sql, names, List.of()), Map.of(), List.of(unreadable.getMessage()));
         }
+    }
+
+    /** Every keyword and identifier of any text, in order and as the catalog stores names. */
+    public static List<String> names(String sql, Dialect dialect) {
+        return dialect.tokens(sql).stream()
+                .filter(Token::isName)
+                .map(token -> dialect.stored(token.name()))
+                .toList();
+    }
+
+    /**
+     * Empty unless the statement creates a table, view or routine.
+     *
+     * @throws Failure for an unmatched bracket or quote, or a syntax error before the body
+     */
+    public static Optional<CreateHeader> createHeader(String sql, Dialect dialect) {
+        return new CreateHeaderParser(new TokenStream(sql, dialect), sql).header();
     }
 
     /**

@@ -7,7 +7,6 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.DataType.Family;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Quoting;
 import java.util.List;
 import java.util.Map;
@@ -96,8 +95,7 @@ public final class Affinity {
             return "NULL";
         } else if (value.startsWith(NUMBER_MARK)) {
             return Quoting.number(value.substring(NUMBER_MARK.length()));
-        } else if (value.startsWith("'")
-                && Quoting.literal(Lexer.code(value).get(0).value()).equals(value)) {
+        } else if (isQuoted(value)) {
             return value;
         }
         return switch (type.family()) {
@@ -107,6 +105,12 @@ public final class Affinity {
             case BYTES -> value.startsWith("\\x") ? "x" + Quoting.literal(value.substring(2)) : Quoting.literal(value);
             default -> Quoting.literal(value);
         };
+    }
+
+    private static boolean isQuoted(String value) {
+        return value.length() > 1
+                && Quoting.literal(value.substring(1, value.length() - 1).replace("''", "'"))
+                        .equals(value);
     }
 
     private static DataType type(String base, Family family) {

@@ -3,7 +3,6 @@ package dev.sqlverdict.sqlite.catalog;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Token;
 import java.util.List;
 
 /** How SQLite's objects are named in a catalog: in lower case and without a schema, since a file has only one. */
@@ -12,11 +11,6 @@ public final class ObjectNames {
 
     public static Name of(String name) {
         return new Name("", Dialect.SQLITE.stored(name));
-    }
-
-    /** The name that a token gives, since SQLite takes a string where it expects a name. */
-    public static String word(Token token) {
-        return Dialect.SQLITE.stored(token.isName() ? token.name() : token.value());
     }
 
     /** Stands for the key by which the table itself is ordered: the rowid's alias, or that of a WITHOUT ROWID table. */

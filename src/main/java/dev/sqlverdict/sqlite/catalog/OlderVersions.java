@@ -5,10 +5,11 @@ import com.google.common.collect.ImmutableMap;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.guard.LexicalRules;
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Expr.Call;
+import dev.sqlverdict.sql.parse.SqlParser;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -39,9 +40,18 @@ public final class OlderVersions {
 
     /** The latest addition to SQLite that the text uses, if it came after the oldest version. */
     public static Optional<Feature> newestIn(String sql) {
-        return Phrase.of(Dialect.SQLITE.standard(sql)).levels().stream()
-                .flatMap(OlderVersions::features)
-                .max(Comparator.comparingInt(Feature::minor));
+        List<String> words = new LexicalRules(Dialect.SQLITE).words(sql);
+        Stream<Feature> listed = ADDITIONS.entrySet().stream()
+                .flatMap(version -> Splitter.on(',')
+                        .splitToStream(version.getValue())
+                        .filter(feature -> Collections.indexOfSubList(
+                                        words, Splitter.on(' ').splitToList(feature))
+                                >= 0)
+                        .map(feature -> new Feature(feature.replace(" (", "()"), version.getKey())));
+        Stream<Feature> ordered = SqlParser.statementOrOpaque(sql, Dialect.SQLITE).root().all(Call.class).stream()
+                .filter(call -> !call.order().isEmpty())
+                .map(call -> new Feature("ORDER BY in " + call.simpleName() + "()", ORDERED_AGGREGATES_MINOR));
+        return Stream.concat(listed, ordered).max(Comparator.comparingInt(Feature::minor));
     }
 
     /**
@@ -52,23 +62,10 @@ public final class OlderVersions {
         List<String> held =
                 index.keys().stream().flatMap(key -> key.column().stream()).toList();
         return index.keys().stream()
-                .flatMap(key -> Lexer.code(key.expression()).stream())
-                .filter(Token::isName)
-                .flatMap(token -> table.column(ObjectNames.word(token)).stream())
+                .flatMap(key -> SqlParser.names(key.expression(), Dialect.SQLITE).stream())
+                .flatMap(name -> table.column(name).stream())
                 .filter(column -> !held.contains(column.name()))
                 .distinct()
                 .toList();
-    }
-
-    private static Stream<Feature> features(Phrase level) {
-        Stream<Feature> listed = ADDITIONS.entrySet().stream()
-                .flatMap(version -> Splitter.on(',')
-                        .splitToStream(version.getValue())
-                        .filter(words -> level.contains(words.split(" ", -1)))
-                        .map(words -> new Feature(words.replace(" (", "()"), version.getKey())));
-        Stream<Feature> ordered = Stream.of("group_concat", "json_group_array", "json_group_object")
-                .filter(name -> level.inner(level.find(name, "(") + 1).contains("order", "by"))
-                .map(name -> new Feature("ORDER BY in " + name + "()", ORDERED_AGGREGATES_MINOR));
-        return Stream.concat(listed, ordered);
     }
 }

@@ -1,20 +1,21 @@
 package dev.sqlverdict.sqlite.catalog;
 
+import dev.sqlverdict.analysis.ParsedIndex;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.ast.CreateHeader;
+import dev.sqlverdict.sql.parse.SqlParser;
 import dev.sqlverdict.sqlite.connect.Database;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,19 +23,20 @@ import org.jspecify.annotations.Nullable;
 final class RelationReader {
     private final Database database;
     private final Name name;
-    private final Phrase statement;
-    private final List<Phrase> definitions;
+    /** Empty for a virtual table. */
+    private final Optional<CreateHeader> header;
 
     RelationReader(Database database, Name name, String sql) {
         this.database = database;
         this.name = name;
-        statement = Phrase.of(Dialect.SQLITE.standard(sql));
-        definitions = statement.inner(statement.find("(")).split(",");
+        header = SqlParser.createHeader(Dialect.SQLITE.standard(sql), Dialect.SQLITE);
     }
 
     /** @param sizes the bytes of each table and index; none if no row may be read */
     Table read(Map<Name, Long> sizes) {
-        boolean view = statement.has(1, "view");
+        Optional<String> query =
+                header.filter(each -> each.kind() == CreateHeader.Kind.VIEW).map(CreateHeader::bodyText);
+        boolean view = query.isPresent();
         List<Column> declared = columns();
         List<Index> indexes = view ? List.of() : indexes(declared, sizes);
         long bytes = sizes.getOrDefault(name, 0L);
@@ -48,17 +50,13 @@ final class RelationReader {
                         .distinct()
                         .toList(),
                 new ForeignKeyReader(database, name).read(bytes > 0),
-                definitions.stream()
-                        .flatMap(each -> IntStream.range(0, each.size())
-                                .filter(index -> each.has(index, "check", "("))
-                                .mapToObj(index -> "(" + each.inner(index + 1).text() + ")"))
-                        .toList(),
+                header.map(each -> each.columns().checks()).orElse(List.of()),
                 indexes,
                 rows,
                 bytes,
                 null,
                 null,
-                view ? statement.from(statement.find("as") + 1).text() : null,
+                query.orElse(null),
                 false,
                 false);
     }
@@ -81,12 +79,8 @@ final class RelationReader {
     }
 
     private @Nullable String collation(String column) {
-        return definitions.stream()
-                .filter(each -> each.contains("collate")
-                        && ObjectNames.word(each.token(0)).equals(column))
-                .map(each -> ObjectNames.word(each.token(each.find("collate") + 1)))
+        return header.map(each -> each.columns().collations().get(column))
                 .filter(collation -> !collation.equals("binary"))
-                .findFirst()
                 .orElse(null);
     }
 
@@ -127,7 +121,7 @@ final class RelationReader {
                             row.getBoolean("is_table") ? ObjectNames.primaryKey(name) : index,
                             sql == null
                                     ? definition(constraintKeys(index, columns))
-                                    : IndexText.parse(sql).on(name),
+                                    : ParsedIndex.of(sql, Dialect.SQLITE).on(name),
                             row.getBoolean("unique"),
                             sql == null,
                             true,

@@ -1,10 +1,12 @@
 package dev.sqlverdict.sqlite.catalog;
 
 import com.google.common.collect.Iterables;
+import dev.sqlverdict.analysis.ParsedIndex;
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.guard.LexicalRules;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.parse.SqlParser;
 import dev.sqlverdict.sqlite.connect.Database;
 import java.util.List;
 import java.util.Optional;
@@ -34,6 +36,19 @@ public record Schema(List<Entry> entries) {
                 .findFirst();
     }
 
+    /** Whether the index is what the statement would make, whatever the layout, quoting and case of the two. */
+    public boolean hasIndex(Name name, String createSql) {
+        return index(name)
+                .filter(stored -> structure(stored).equals(structure(createSql)))
+                .isPresent();
+    }
+
+    private static List<String> structure(String createSql) {
+        ParsedIndex index = ParsedIndex.of(createSql, Dialect.SQLITE);
+        String body = index.on(ObjectNames.of(index.table().name())).body();
+        return new LexicalRules(Dialect.SQLITE).words((index.command().unique() ? "UNIQUE " : "") + body);
+    }
+
     public List<Entry> relations() {
         return entries.stream()
                 .filter(entry -> Set.of("table", "view").contains(entry.type()))
@@ -45,8 +60,9 @@ public record Schema(List<Entry> entries) {
         for (Entry entry : Iterables.filter(entries, each -> types.contains(each.type()))) {
             try {
                 // A snapshot's entries come from a file that anyone may have edited.
-                List<Token> tokens = Lexer.code(entry.sql());
-                if (tokens.isEmpty() || !tokens.get(0).is("create")) {
+                if (SqlParser.names(entry.sql(), Dialect.SQLITE).stream()
+                        .limit(1)
+                        .noneMatch("create"::equals)) {
                     throw new Failure("its definition is no CREATE statement");
                 }
                 database.execute(entry.sql());

@@ -2,11 +2,11 @@ package dev.sqlverdict.sqlite.ddl;
 
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.sql.Cursor;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.ast.CreateHeader;
+import dev.sqlverdict.sql.parse.SqlParser;
 import dev.sqlverdict.sqlite.catalog.Affinity;
 import dev.sqlverdict.sqlite.catalog.ObjectNames;
 import dev.sqlverdict.sqlite.catalog.Schema;
@@ -19,24 +19,23 @@ import java.util.Set;
 
 /** Reads another query for a view that exists. It keeps the view's own head, with any list of columns. */
 record ViewReader(Database database, Schema schema) {
-    /** Throws a {@code Failure} for a syntax error. */
-    Change.ReplaceView read(String sql) {
-        Cursor cursor = new Cursor(Phrase.of(Dialect.SQLITE.standard(sql)));
-        cursor.expect("create");
-        cursor.accept("or", "replace");
-        cursor.expect("view");
-        Name name = ObjectNames.of(cursor.name());
+    Change.ReplaceView read(CreateHeader header) {
+        Name name = ObjectNames.of(header.name().name());
         Schema.Entry view = schema.entries().stream()
                 .filter(entry -> entry.type().equals("view")
                         && ObjectNames.of(entry.name()).equals(name))
                 .findFirst()
                 .orElseThrow(() -> new Refusal("view %s does not exist, and only one that does can be replaced", name));
-        String body = sql.substring(bodyStart(sql)).strip();
-        int start = bodyStart(view.sql());
+        String body = header.bodyText();
+        if (body.isEmpty()) {
+            throw new Refusal("syntax error: a view needs AS and a query");
+        }
+        CreateHeader original =
+                SqlParser.createHeader(view.sql(), Dialect.SQLITE).orElseThrow();
         return new Change.ReplaceView(
                 name,
-                new Change.Definition(view.sql(), view.sql().substring(start).strip()),
-                new Change.Definition(view.sql().substring(0, start) + " " + body, body),
+                new Change.Definition(view.sql(), original.bodyText()),
+                new Change.Definition(view.sql().substring(0, original.body().start()) + body, body),
                 entrances(view),
                 true);
     }
@@ -76,21 +75,12 @@ record ViewReader(Database database, Schema schema) {
         for (int known = 0; known < names.size(); ) {
             known = names.size();
             database.forEach("SELECT tbl_name, sql FROM sqlite_schema WHERE type IN ('view', 'trigger')", row -> {
-                if (Dialect.SQLITE.tokens(row.getString(2)).stream()
-                        .anyMatch(token -> names.contains(Dialect.SQLITE.stored(token.name())))) {
+                if (!Collections.disjoint(SqlParser.names(row.getString(2), Dialect.SQLITE), names)) {
                     Collections.addAll(names, row.getString(1), Dialect.SQLITE.stored(row.getString(1)));
                 }
             });
         }
 
         return names;
-    }
-
-    private static int bodyStart(String sql) {
-        return Dialect.SQLITE.tokens(sql).stream()
-                .filter(token -> token.is("as"))
-                .findFirst()
-                .orElseThrow(() -> new Refusal("syntax error: a view needs AS and a query"))
-                .end();
     }
 }

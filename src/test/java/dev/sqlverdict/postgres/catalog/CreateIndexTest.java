@@ -3,11 +3,12 @@ package dev.sqlverdict.postgres.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sqlverdict.catalog.CreateIndex;
+import dev.sqlverdict.analysis.ParsedIndex;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.testing.TestDatabase;
 import java.util.List;
@@ -40,6 +41,8 @@ class CreateIndexTest {
                 "(lower(\"B c\") COLLATE \"C\" text_pattern_ops DESC) INCLUDE (a, \"desc\") WITH (fillfactor = 70)",
                 "((doc ->> 'k'), (a + 1), ((a)), public.twice(a), coalesce(a, 0), cast(a AS text), ((p).x), (list[1]), (NOT (a > 1)))",
                 "(left(\"B c\", 3), (CASE WHEN a > 0 THEN 1 END), (ARRAY[a]), (\"B c\" COLLATE \"C\"))",
+                "(normalize(\"B c\", NFKC), trim(both 'x' from \"desc\"), (ROW(a, a)::pair), (list[1:2])) WHERE CASE a WHEN 1 THEN true END",
+                "(a) WHERE \"B c\" IS NOT NFC NORMALIZED OR list OPERATOR(pg_catalog.@>) '{1}' OR (p).x BETWEEN SYMMETRIC 2 AND 1",
                 "USING gist (words tsvector_ops (siglen = 32))",
                 "USING gin (doc pg_catalog.jsonb_path_ops) WHERE (a > 0) AND (doc ? 'where')",
             })
@@ -48,7 +51,8 @@ class CreateIndexTest {
             String written = "CREATE INDEX i ON t " + body;
             String printed = printed(session, written);
             for (String text : List.of(written, printed)) {
-                IndexDefinition parsed = CreateIndex.parse(text).on(new Name("public", "t"));
+                IndexDefinition parsed =
+                        ParsedIndex.of(text, Dialect.POSTGRESQL).on(new Name("public", "t"));
                 assertThat(printed(session, new Change.AddIndex("i", parsed).sql()))
                         .isEqualTo(printed);
             }
@@ -58,7 +62,7 @@ class CreateIndexTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "()", "(a,)", "(a b c)", "(a + 1)", "(a) WHERE", "(a) INCLUDE (a + 1)", "(a) b"})
     void namesASyntaxError(String body) {
-        assertThatThrownBy(() -> CreateIndex.parse("CREATE INDEX ON t " + body))
+        assertThatThrownBy(() -> ParsedIndex.of("CREATE INDEX ON t " + body, Dialect.POSTGRESQL))
                 .isInstanceOf(Failure.class)
                 .hasMessageStartingWith("syntax error");
     }

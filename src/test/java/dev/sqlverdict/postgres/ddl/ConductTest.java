@@ -2,7 +2,7 @@ package dev.sqlverdict.postgres.ddl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.proposal.Routine;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -53,7 +53,7 @@ class ConductTest {
         RETURN QUERY SELECT rank() OVER (ORDER BY a) FROM t;               | false
         """)
     void aSetKeepsTheOrderThatItsCodeGivesIt(String code, boolean ordered) {
-        assertThat(RoutineFacts.givesAnOrder(Phrase.of(code))).isEqualTo(ordered);
+        assertThat(Routine.givesAnOrder(code)).isEqualTo(ordered);
     }
 
     private static Conduct of(String statements) {

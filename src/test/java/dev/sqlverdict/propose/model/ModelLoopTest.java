@@ -232,7 +232,8 @@ class ModelLoopTest {
         IdeaReader reader = new IdeaReader(
                 new Gate(Rung.REAL, false).learn(task.copy().catalog()),
                 task.copy().guard(),
-                "q");
+                "q",
+                sql -> sql);
 
         assertThat(Stream.concat(huge, soup.limit(1000)))
                 .allSatisfy(text -> assertThat(reader.read(new Answer.Idea(List.of(text), text))

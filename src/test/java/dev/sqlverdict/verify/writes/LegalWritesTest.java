@@ -3,8 +3,8 @@ package dev.sqlverdict.verify.writes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sqlverdict.analysis.ParsedIndex;
 import dev.sqlverdict.catalog.Catalog;
-import dev.sqlverdict.catalog.CreateIndex;
 import dev.sqlverdict.engine.IndexProbe;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.engine.StatementFailure;
@@ -14,6 +14,7 @@ import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.run.PostgresRunner;
 import dev.sqlverdict.postgres.scratch.PostgresIndexProbe;
 import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Resource;
 import dev.sqlverdict.testing.TestDatabase;
@@ -225,7 +226,7 @@ class LegalWritesTest {
     }
 
     private static Change.AddIndex index(String definition) {
-        CreateIndex parsed = CreateIndex.parse("CREATE INDEX ON " + definition);
+        ParsedIndex parsed = ParsedIndex.of("CREATE INDEX ON " + definition, Dialect.POSTGRESQL);
         return Change.AddIndex.of(parsed.on(new Name("public", parsed.table().name())));
     }
 }

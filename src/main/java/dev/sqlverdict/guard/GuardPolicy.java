@@ -1,0 +1,257 @@
+package dev.sqlverdict.guard;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Streams;
+import com.google.errorprone.annotations.CompileTimeConstant;
+import dev.sqlverdict.analysis.ParsedIndex;
+import dev.sqlverdict.analysis.RewritePolicy;
+import dev.sqlverdict.analysis.StatementKind;
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Index;
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.engine.Guard;
+import dev.sqlverdict.engine.Refusal;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Grounds;
+import dev.sqlverdict.proposal.Steps;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.ast.Command;
+import dev.sqlverdict.sql.ast.CreateHeader;
+import dev.sqlverdict.sql.ast.TableName;
+import dev.sqlverdict.sql.parse.SqlParser;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Allows the changes that can alter a statement's speed and nothing else. Rewrites, new indexes and dropped indexes are judged here for
+ * every engine. A subclass adds the kinds of change that only its engine has, and the questions that only its server can answer.
+ */
+public abstract class GuardPolicy implements Guard {
+    protected final Catalog catalog;
+    protected final LexicalRules text;
+    private final Dialect dialect;
+
+    protected GuardPolicy(Catalog catalog) {
+        this.catalog = catalog;
+        dialect = catalog.dialect();
+        text = new LexicalRules(dialect);
+    }
+
+    /** What a proposal may hold, as a list in words. */
+    protected abstract String allowedStatements();
+
+    /** Reads a CREATE of a table, view or routine. Empty if the engine allows none of that form. */
+    protected abstract Optional<Change> readDefinition(CreateHeader header);
+
+    /**
+     * Reads a command that only this engine allows. Empty if it is none.
+     *
+     * @param words the names and keywords in the text, which tell its kind even if it has a syntax error
+     */
+    protected abstract Optional<Change> readCommand(String sql, List<String> words, @Nullable String statement);
+
+    /** Checks a change that is no rewrite, new index or dropped index. */
+    protected abstract void checkOwn(Change change);
+
+    /** Checks what depends on the engine in a new index, whose table and plain columns exist. */
+    protected abstract void checkIndex(Change.AddIndex index, Table table);
+
+    /** Checks what depends on the engine in a rewrite: that what it names exists, and has no effects beyond its result. */
+    protected abstract void checkRewrite(Steps steps);
+
+    /** Whether a new index could not have this name. */
+    protected abstract boolean isTaken(Name name);
+
+    @Override
+    public final Change read(String sql, @Nullable String statement) {
+        Change change = Refusal.onFailure(() -> change(text.trimmed(sql), statement));
+        check(change);
+        return change;
+    }
+
+    @Override
+    public final void check(Change change) {
+        Refusal.onFailure(() -> {
+            if (change.sql().indexOf('\0') >= 0) {
+                throw new Refusal("a NUL character is not allowed");
+            } else if (change instanceof Change.Rewrite) {
+                Steps steps = Steps.of(change.sql());
+                new RewriteRules(catalog, text).check(steps);
+                checkRewrite(steps);
+            } else if (change instanceof Change.AddIndex index) {
+                checkNewIndex(index);
+            } else if (change instanceof Change.DropIndex drop) {
+                checkDrop(drop.index());
+            } else {
+                checkOwn(change);
+            }
+            return change;
+        });
+    }
+
+    @Override
+    public void checkReplacement(String original, Change.Rewrite rewrite) {
+        RewritePolicy.objection(original, rewrite.sql(), catalog).ifPresent(objection -> {
+            throw new Refusal(objection.reason());
+        });
+    }
+
+    private Change change(String sql, @Nullable String statement) {
+        if (Steps.isQuery(sql)
+                || Steps.isScript(sql)
+                || (statement != null && StatementKind.of(sql, dialect) == StatementKind.WRITE)) {
+            return new Change.Rewrite(
+                    named(statement, "a query"),
+                    Placeholders.numbered(Steps.of(sql).droppedOnCommit()),
+                    "",
+                    List.of());
+        }
+        return SqlParser.createHeader(sql, dialect)
+                .flatMap(this::readDefinition)
+                .orElseGet(() -> command(dialect.standard(text.withoutComments(sql)), statement));
+    }
+
+    private Change command(String written, @Nullable String statement) {
+        String sql = dialect.withAtOperators(written, List.of());
+        text.requireOneStatement(sql);
+        List<String> words = SqlParser.names(sql, dialect);
+        if (startsWith(words, "create", "index") || startsWith(words, "create", "unique", "index")) {
+            return addIndex(ParsedIndex.of(sql, dialect));
+        } else if (startsWith(words, "drop", "index")) {
+            return dropIndex(parse(sql, Command.DropIndex.class));
+        }
+        return readCommand(sql, words, statement).orElseThrow(() -> notAllowed(sql));
+    }
+
+    private Change.AddIndex addIndex(ParsedIndex index) {
+        if (index.command().unique()) {
+            throw new Refusal("a unique index changes which writes succeed: leave out UNIQUE");
+        } else if (index.table().only()) {
+            throw new Refusal(
+                    "ON ONLY leaves the partitions without an index: leave it out, as apply.sql goes partition by partition");
+        } else if (index.command().tablespace() != null) {
+            throw new Refusal("the copy has no tablespaces: leave out TABLESPACE, and add it to apply.sql");
+        }
+        IndexDefinition definition =
+                withoutBuildOptions(index.on(table(index.table()).name()));
+        String name = index.command().name();
+        return name == null ? Change.AddIndex.of(definition) : new Change.AddIndex(name, definition);
+    }
+
+    /** Leaves out any option that says how to build the index, which is for apply.sql to decide. */
+    protected IndexDefinition withoutBuildOptions(IndexDefinition index) {
+        return index;
+    }
+
+    private Change dropIndex(Command.DropIndex drop) {
+        if (drop.indexes().size() > 1) {
+            throw new Refusal("each drop is judged by itself: write one DROP INDEX for each index");
+        } else if (drop.cascade()) {
+            throw new Refusal("CASCADE may drop more than the index: leave it out");
+        }
+        return new Change.DropIndex(index(drop.indexes().get(0)));
+    }
+
+    /** A rule may have put anything into a text field. What counts is the statement that the fields make together. */
+    private void checkNewIndex(Change.AddIndex given) {
+        IndexDefinition fields = given.definition();
+        Stream.concat(
+                        fields.keys().stream()
+                                .flatMap(key -> Stream.of(key.expression(), key.collation(), key.operatorClass())),
+                        Stream.of(fields.options(), fields.predicate()))
+                .filter(Objects::nonNull)
+                .forEach(text::requireFragment);
+        IndexDefinition index = addIndex(ParsedIndex.of(given.sql(), dialect)).definition();
+        Table table = table(index.table());
+        if (isTaken(given.qualifiedName())) {
+            throw nameTaken(given.qualifiedName());
+        }
+        requireColumns(
+                Streams.concat(index.keys().stream().flatMap(key -> key.column().stream()), index.include().stream()),
+                table);
+        checkIndex(new Change.AddIndex(given.name(), index), table);
+    }
+
+    private void checkDrop(Index given) {
+        Index index = index(new TableName(given.name().schema(), given.name().name()));
+        if (index.backsConstraint()) {
+            throw new Refusal(
+                    "a constraint or replica identity needs %s, so dropping it changes behaviour", index.name());
+        } else if (index.unique()) {
+            throw new Refusal("%s is unique, so dropping it changes which writes succeed", index.name());
+        } else if (index.parent() != null) {
+            throw new Refusal("%s is a part of %s, which can only be dropped whole", index.name(), index.parent());
+        } else if (!index.equals(given)) {
+            throw new Refusal("the catalog has another definition for %s", index.name());
+        }
+    }
+
+    /** A relation that stores rows. */
+    protected final Table table(TableName name) {
+        Table table = catalog.resolve(name.schema(), name.name())
+                .orElseThrow(
+                        () -> new Refusal("table %s does not exist, or the workload does not reach it", name.sql()));
+        if (table.kind() == Table.Kind.VIEW) {
+            throw new Refusal("%s is a view: name a table that it reads", name.sql());
+        }
+        return table;
+    }
+
+    protected final Table table(Name name) {
+        return table(new TableName(name.schema(), name.name()));
+    }
+
+    private Index index(TableName name) {
+        return catalog.resolveIndex(name.schema(), name.name())
+                .orElseThrow(() ->
+                        new Refusal("index %s does not exist, or the workload does not reach its table", name.sql()));
+    }
+
+    /** The command, which the text must be. */
+    protected final <T extends Command> T parse(String sql, Class<T> kind) {
+        return Optional.of(SqlParser.statement(sql, dialect).root())
+                .filter(kind::isInstance)
+                .map(kind::cast)
+                .orElseThrow(() -> notAllowed(sql));
+    }
+
+    protected final Refusal notAllowed(String sql) {
+        List<String> words = SqlParser.names(sql, dialect);
+        int count = !words.isEmpty() && Set.of("create", "alter", "drop").contains(words.get(0)) ? 2 : 1;
+        String kind = words.isEmpty()
+                ? "this text"
+                : Ascii.toUpperCase(String.join(" ", words.subList(0, Math.min(count, words.size()))));
+        return new Refusal(
+                new Grounds.Rule("%s is not allowed: a proposal may hold " + allowedStatements(), List.of(kind)));
+    }
+
+    protected static Refusal nameTaken(Name name) {
+        return new Refusal("the name %s is taken: choose another, or leave it out", name);
+    }
+
+    protected static void requireColumns(Stream<String> columns, Table table) {
+        columns.filter(column -> table.column(column).isEmpty()).findFirst().ifPresent(column -> {
+            throw new Refusal("%s has no column %s", table.name(), Quoting.identifier(column));
+        });
+    }
+
+    protected static boolean startsWith(List<String> words, String... first) {
+        return words.size() >= first.length && words.subList(0, first.length).equals(List.of(first));
+    }
+
+    /** The name of the workload's statement that a change is for, which it must have. */
+    protected static String named(@Nullable String statement, @CompileTimeConstant final String what) {
+        if (statement == null) {
+            throw new Refusal(what + " needs a \"-- name:\" line above it, to say which statement it is for");
+        }
+        return statement;
+    }
+}

@@ -1,0 +1,132 @@
+package dev.sqlverdict.guard;
+
+import com.google.common.base.Ascii;
+import dev.sqlverdict.engine.Refusal;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.Edits;
+import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.Token;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The checks that have to hold for every character of a text: where a statement ends, and which functions and syntax it uses. They go by
+ * tokens, because a tree leaves out some of what the server runs, such as opaque syntax, a window's frame or a window that no call uses.
+ */
+public record LexicalRules(Dialect dialect) {
+    /**
+     * One place at which a text has a name, or a string, which SQLite may take for a name.
+     *
+     * @param previous the keyword, in lower case, or the symbol before it
+     * @param called whether parentheses follow
+     */
+    public record NameUse(String name, boolean isString, String previous, boolean called) {}
+
+    public List<NameUse> nameUses(String sql) {
+        List<Token> tokens = Lexer.code(dialect.standard(sql));
+        List<NameUse> uses = new ArrayList<>();
+        for (int index = 1; index < tokens.size(); index++) {
+            Token token = tokens.get(index);
+            if (token.isName() || token.kind() == Token.Kind.STRING) {
+                uses.add(new NameUse(
+                        dialect.stored(token.isName() ? token.name() : token.value()),
+                        !token.isName(),
+                        Ascii.toLowerCase(tokens.get(index - 1).text()),
+                        index + 1 < tokens.size() && tokens.get(index + 1).is("(")));
+            }
+        }
+        return uses;
+    }
+
+    /** The text's words, symbols and constants in order, whatever its layout and the quoting and case of its names. */
+    public List<String> words(String sql) {
+        return Lexer.code(dialect.standard(sql)).stream()
+                .map(token -> token.isName() ? dialect.stored(token.name()) : token.text())
+                .toList();
+    }
+
+    /** Without the comments around it and the semicolons after it. */
+    public String trimmed(String sql) {
+        List<Token> code = dialect.tokens(sql).stream()
+                .filter(token -> token.kind() != Token.Kind.COMMENT)
+                .toList();
+        int count = code.size();
+        while (count > 0 && code.get(count - 1).is(";")) {
+            count--;
+        }
+        return count == 0
+                ? ""
+                : sql.substring(code.get(0).start(), code.get(count - 1).end());
+    }
+
+    String withoutComments(String sql) {
+        Edits edits = new Edits(sql);
+        dialect.tokens(sql).stream()
+                .filter(token -> token.kind() == Token.Kind.COMMENT)
+                .forEach(comment -> edits.replace(comment, " "));
+        return edits.result();
+    }
+
+    /** Requires balanced text that cannot end the statement, for the server or for a client that runs it from a script. */
+    public void requireOneStatement(String text) {
+        String sql = dialect.standard(text);
+        Phrase.of(sql);
+        boolean openEnded = false;
+        for (Token token : Lexer.code(sql)) {
+            if (token.is(";")) {
+                throw new Refusal("a change must be a single statement");
+            } else if (token.kind() == Token.Kind.META_COMMAND) {
+                throw new Refusal("a psql command is not allowed");
+            } else if (token.kind() == Token.Kind.QUOTED_NAME
+                    && sql.regionMatches(true, token.start() - 2, "u&", 0, 2)) {
+                throw new Refusal("a name with Unicode escapes is not allowed: write its characters");
+            } else if (token.kind() == Token.Kind.STRING && openEnded) {
+                throw new Refusal(
+                        "a string directly after a number or an E'' string is not allowed: join the two with ||");
+            }
+            // What follows these is read by rules that differ between PostgreSQL's versions, its driver and psql.
+            openEnded = dialect == Dialect.POSTGRESQL
+                    && (token.kind() == Token.Kind.NUMBER
+                            || Ascii.toLowerCase(token.text()).startsWith("e'"));
+        }
+    }
+
+    /** Requires one CREATE FUNCTION or PROCEDURE, which has semicolons only within BEGIN ATOMIC. */
+    public void requireOneRoutine(String sql) {
+        Phrase phrase = Phrase.of(sql);
+        boolean atomic = phrase.find("begin", "atomic") < phrase.find(";")
+                && Script.entries(sql).size() == 1;
+        (atomic ? phrase.split(";") : List.of(phrase)).forEach(part -> requireOneStatement(part.text()));
+        Token body = phrase.token(phrase.find("as") + 1);
+        if (body.kind() == Token.Kind.STRING
+                && !body.text().startsWith("$")
+                && !body.text().startsWith("'")) {
+            throw new Refusal("put the routine's code between $$ and $$");
+        }
+    }
+
+    /** Requires a fragment that is one name, or is all in parentheses. */
+    public void requireTerm(String sql) {
+        requireFragment(sql);
+        if (Phrase.of(sql).size() > 1) {
+            throw new Refusal("an expression in CREATE STATISTICS needs parentheses");
+        }
+    }
+
+    /** Requires text that keeps to its place inside a DDL statement. */
+    void requireFragment(String sql) {
+        requireOneStatement(sql);
+        if (sql.isBlank()) {
+            throw new Refusal("an empty expression is not allowed");
+        }
+        for (Token token : dialect.tokens(sql)) {
+            if (token.kind() == Token.Kind.COMMENT) {
+                throw new Refusal("a comment is not allowed inside an expression");
+            } else if (token.kind() == Token.Kind.PLACEHOLDER) {
+                throw new Refusal("DDL cannot hold the placeholder %s", token.text());
+            }
+        }
+    }
+}
