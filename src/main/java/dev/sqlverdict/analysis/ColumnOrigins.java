@@ -29,14 +29,14 @@ import java.util.stream.Stream;
  * a {@link Row} of its values, and a column of {@code unnest} becomes that call.
  */
 public final class ColumnOrigins implements Mapper {
-    /** Subqueries that each use a column of the next several times can give an expression of any size. */
+    /** Limits an origin's size, which can multiply with each level of subqueries. */
     private static final int MAX_NODES = 20_000;
 
     private final Map<Relation, Node> bodies = new HashMap<>();
     private final Map<Relation, Table> tables;
     private final Map<Ref, Expr> origins = new HashMap<>();
 
-    /** For the parts of this bound tree. */
+    /** Makes a mapper for the nodes of this bound tree. */
     public ColumnOrigins(Node root) {
         tables = References.tables(root);
         root.all(FromItem.class).forEach(entry -> bodies.put(entry.relation(), entry.body()));
@@ -64,7 +64,7 @@ public final class ColumnOrigins implements Mapper {
         return position < 0 && body instanceof Query query ? query.names().indexOf(column.name()) : position;
     }
 
-    /** The origin of a result column of a query, or of another body of an entry of FROM. */
+    /** Returns the origin of a result column of a query, a CTE or a function in FROM. */
     public Optional<Expr> result(Node body, int position) {
         List<Expr> results = List.of();
         if (body instanceof With with) {
@@ -93,7 +93,7 @@ public final class ColumnOrigins implements Mapper {
         return position >= 0 && position < results.size() ? Optional.of(on(results.get(position))) : Optional.empty();
     }
 
-    /** Of a set operation's branches, the one with the most rows is the likeliest to have a value. */
+    /** Returns the rows of the smallest table read. The branch with the most is the likeliest to have a value. */
     private double rowsBehind(Expr origin) {
         return origin.reads().stream()
                 .mapToDouble(relation ->

@@ -35,25 +35,27 @@ public abstract class ConditionClassifier {
     private final Dialect dialect;
     private final int maxArms;
 
-    /** An OR with more arms than the limit is not looked into. */
+    /** An OR with more than {@code maxArms} operands is not taken apart. */
     protected ConditionClassifier(Relation own, Dialect dialect, int maxArms) {
         this.own = own;
         this.dialect = dialect;
         this.maxArms = maxArms;
     }
 
-    /** The expression as SQL in which the table's columns stand unqualified. */
+    /** Prints the expression with the table's columns unqualified. */
     protected abstract String sql(Expr expr);
 
-    /** The share of the table's rows that pass the condition, which was made of these conjuncts. */
+    /** Returns the selectivity of the condition, which was made of these conjuncts. */
     protected abstract double share(Condition condition, List<Expr> conjuncts);
 
     /** Whether the expression is computed from the table's row and nothing else, so that an index could hold it. */
     public boolean canBeKey(Expr expr) {
-        return expr.readsOnly(own) && expr.all(Subquery.class).isEmpty();
+        return expr.readsOnly(own)
+                && expr.all(Subquery.class).isEmpty()
+                && expr.inputs().stream().noneMatch(Ref::isRowid);
     }
 
-    /** The conjunct as a test of an operand that can be a key. */
+    /** Reads the conjunct as a test of an operand that can be an index's key. */
     protected Optional<Restriction> restriction(Expr conjunct) {
         return Restriction.of(conjunct, own).stream()
                 .filter(test -> canBeKey(test.operand()))
@@ -64,7 +66,7 @@ public abstract class ConditionClassifier {
         return test.kind();
     }
 
-    /** The conditions that hold together. The bounds on one operand become one condition, since they are not independent. */
+    /** Classifies the conjuncts. The bounds on one operand become one condition, since they are not independent. */
     public final List<Condition> conditions(List<Expr> conjuncts) {
         Map<Object, List<Expr>> groups = new LinkedHashMap<>();
         for (Expr conjunct : new LinkedHashSet<>(conjuncts)) {
@@ -82,7 +84,7 @@ public abstract class ConditionClassifier {
                 .toList();
     }
 
-    /** The leading keys of the order that an index on the table can have. */
+    /** Returns the leading sort keys that an index on the table can have. */
     public final List<IndexDefinition.Key> keys(List<SortKey> order) {
         return order.stream()
                 .map(this::orderKey)
@@ -119,7 +121,7 @@ public abstract class ConditionClassifier {
             List<String> constants = group.size() == 1 ? test.get().constants() : List.of();
             return condition(group, kind(test.get()), key(test.get().operand()), constants, List.of());
         } else if (first.disjuncts().size() > 1 && first.disjuncts().size() <= maxArms) {
-            return either(first);
+            return classifyOr(first);
         }
         Expr flag = first instanceof Prefix not && not.operator().equals(Operator.NOT) ? not.operand() : first;
         if (flag instanceof Ref && canBeKey(flag)) {
@@ -135,8 +137,8 @@ public abstract class ConditionClassifier {
         return condition(group, twoColumns ? Kind.TWO_COLUMNS : Kind.OTHER, NO_KEY, List.of(), List.of());
     }
 
-    /** An OR whose arms each compare the same operand with a constant is a list of values. */
-    private Condition either(Expr or) {
+    /** Classifies an OR. If each operand compares the same key with a constant, it counts as a list of values. */
+    private Condition classifyOr(Expr or) {
         List<List<Condition>> arms =
                 or.disjuncts().stream().map(arm -> conditions(arm.conjuncts())).toList();
         List<Condition> all = arms.stream().flatMap(List::stream).toList();
@@ -165,7 +167,7 @@ public abstract class ConditionClassifier {
     /** The table's columns that the expression reads. */
     public final Set<String> columns(Expr expr) {
         return expr.inputs().stream()
-                .filter(ref -> ref.relation().equals(own))
+                .filter(ref -> ref.relation().equals(own) && !ref.isRowid())
                 .map(Ref::name)
                 .collect(toImmutableSet());
     }

@@ -16,8 +16,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Tells the constants that a program spells out for good from those that are a sample of many: a boolean, an enum or a rare
- * status is fixed, and a year, tenant, store, country or name is not.
+ * Tells constants that are the same in every call of a statement from those that are one sample of many. A boolean, an
+ * enum or a rare status is fixed, and a year, tenant, store, country or name is not.
  *
  * <p>Statistics cannot tell a rare status from a rare tenant, so a status also has to be called one, by its column's name or by its
  * own. Mistaking a status for a sample costs little, since the index with that column as a key serves it too.
@@ -26,10 +26,10 @@ public final class FixedValues {
     /** A status is rare up to this share of the rows. */
     private static final double RARE = 0.35;
 
-    /** A type or kind may well be what the user picks from a list, unless it is as unusual as this. */
+    /** A "type" or "kind" may be picked from a list by users, so it counts as fixed only up to this share. */
     private static final double RARE_KIND = 0.05;
 
-    /** A statement that a log shows this often with the same constant is taken to have it spelled out. */
+    /** A constant counts as fixed if a log shows it this often, and never another in its place. */
     private static final long LONG_LOG_CALLS = 200;
 
     private static final Set<String> STATUS_NAMES =
@@ -52,7 +52,7 @@ public final class FixedValues {
 
     private FixedValues() {}
 
-    /** The constants in the index that are not fixed. */
+    /** Returns the constants in the index that are not fixed. */
     public static List<SoughtValue> samplesIn(IndexDefinition index, Catalog catalog) {
         return catalog.table(index.table()).stream()
                 .flatMap(table -> SoughtValue.in(index, table, catalog.dialect()).stream()
@@ -93,7 +93,7 @@ public final class FixedValues {
                 && !STARTS_WITH_YEAR.matcher(sought.value()).matches();
     }
 
-    /** The word that says what the column holds: "status" for {@code order_status_code}. */
+    /** Returns the word that says what the column holds: "status" for {@code order_status_code}. */
     private static String noun(Column column) {
         List<String> words = wordsOf(column).stream()
                 .filter(word -> !word.equals("code") && !word.equals("cd"))
@@ -109,7 +109,7 @@ public final class FixedValues {
                 .toList();
     }
 
-    /** A "state" may be Texas. */
+    /** Whether a column called "state" holds a region such as Texas, rather than a status. */
     private static boolean isPartOfAddress(SoughtValue sought, Table table) {
         return noun(sought.column()).equals("state")
                 && (sought.value().matches("[A-Z]{2,3}")
@@ -118,7 +118,7 @@ public final class FixedValues {
                                 .anyMatch(ADDRESS_NAMES::contains));
     }
 
-    /** As a flag does in SQLite, which has no booleans. */
+    /** Whether the column is used as a boolean, as in SQLite, which has no such type. */
     private static boolean holdsOnlyTruthValues(Column column) {
         return column.statistics() != null
                 && column.statistics().distinct() <= 2
@@ -126,7 +126,7 @@ public final class FixedValues {
                         .allMatch(common -> TRUTH_VALUES.contains(Ascii.toLowerCase(common.value())));
     }
 
-    /** Zero for a value that is too rare to be listed. */
+    /** Returns the value's share of the rows, or zero if it is too rare for the statistics to list it. */
     private static double share(Column column, String value) {
         List<CommonValue> listed =
                 column.statistics() == null ? List.of() : column.statistics().common();

@@ -28,12 +28,12 @@ public final class IndexExpressions {
 
     private IndexExpressions() {}
 
-    /** The expression's tree, with its names unbound. It is opaque if the text does not parse. */
+    /** Parses the expression without binding it. The result is opaque if the text does not parse. */
     public static Expr parse(String sql, Dialect dialect) {
         return PARSED.getUnchecked(Map.entry(sql, dialect));
     }
 
-    /** The index's keys, and then any predicate. */
+    /** Parses the index's keys, followed by its predicate if it has one. */
     public static List<Expr> of(IndexDefinition index, Dialect dialect) {
         return Stream.concat(
                         index.keys().stream().map(IndexDefinition.Key::expression),

@@ -47,9 +47,9 @@ public record PlaceholderUse(
         @Nullable Operator operator) {
     public enum Role {
         EQUAL,
-        /** A pattern, or a part of a document, an array or a text. */
+        /** It is searched for: a pattern, or a part of a document, an array or a text. */
         SEARCH,
-        /** The opposite of either. */
+        /** The negation of {@link #EQUAL} or {@link #SEARCH}. */
         EXCLUDE,
         AT_LEAST,
         ABOVE,
@@ -69,7 +69,7 @@ public record PlaceholderUse(
             return isLowerBound() || this == AT_MOST || this == BELOW;
         }
 
-        /** For a bound, the same one seen from the other side. */
+        /** Returns the role that a bound has when the comparison's operands are swapped. */
         public Role mirrored() {
             return switch (this) {
                 case AT_LEAST -> AT_MOST;
@@ -80,7 +80,7 @@ public record PlaceholderUse(
             };
         }
 
-        /** The role under a NOT. */
+        /** Returns the role that it has under a NOT. */
         private Role negated() {
             return switch (this) {
                 case EQUAL, SEARCH -> EXCLUDE;
@@ -99,8 +99,8 @@ public record PlaceholderUse(
             Set.of("@>", "<@", "&&", "?", "?|", "?&", "@@", "@?", "<%", "%>", "<->", "<=>", "<#>", "<<=", ">>=");
 
     /**
-     * Every use in a parsed or bound tree, each by the innermost construct that gives it a role. Placeholders within unknown syntax or
-     * a window's frame are not among them.
+     * Finds every use in a parsed or bound tree. The innermost construct that gives a placeholder a role decides.
+     * Placeholders within opaque nodes or a window's frame are not found.
      */
     public static List<PlaceholderUse> all(Node root) {
         IdentityHashMap<Constant, PlaceholderUse> uses = new IdentityHashMap<>();
@@ -108,7 +108,7 @@ public record PlaceholderUse(
             of(node).forEach(use -> uses.put(use.placeholder, use));
         }
         for (Prefix not : root.all(Prefix.class)) {
-            if (not.operator().equals(Operator.NOT)) {
+            if (not.isNegation()) {
                 not.here(Constant.class)
                         .forEach(each -> uses.computeIfPresent(
                                 each,
@@ -122,7 +122,7 @@ public record PlaceholderUse(
                 .toList();
     }
 
-    /** The placeholders in a part of a tree, from left to right. */
+    /** Lists the placeholders in a part of a tree, from left to right. */
     public static List<String> placeholdersIn(Node node) {
         return node.all(Constant.class).stream()
                 .filter(Constant::isPlaceholder)
@@ -198,7 +198,7 @@ public record PlaceholderUse(
                         inserted.columns().isEmpty() ? filledBy(row, write.target()) : inserted.columns(), row));
     }
 
-    /** The columns that a row fills by position. It skips a generated column unless it gives that DEFAULT. */
+    /** Returns the columns that a row fills by position. A generated column counts only if the row says DEFAULT. */
     private static List<Expr> filledBy(List<Expr> row, FromItem target) {
         List<Expr> columns = new ArrayList<>();
         for (Ref column : target.relation().columns()) {

@@ -27,17 +27,15 @@ import java.util.stream.Stream;
  */
 public record Restriction(Expr operand, Operator operator, List<Expr> values) {
     /**
-     * Every reading of a parsed or bound condition: both directions of an operator that can be mirrored, both bounds of a BETWEEN,
-     * and for a comparison of rows the columns that it decides on. None for a condition of another form.
+     * Returns every way to read a parsed or bound condition as a restriction: both directions of an operator that can
+     * be mirrored, both bounds of a BETWEEN, and the deciding columns of a comparison of rows.
      */
     public static List<Restriction> readings(Expr condition) {
-        if (condition instanceof Between between && between.operator().equals(Operator.BETWEEN)) {
-            return Expr.concat(
-                    readings(new Infix(between.subject(), Operator.AT_LEAST, between.low())),
-                    readings(new Infix(between.subject(), Operator.AT_MOST, between.high())));
-        }
-        if (!(condition instanceof Infix infix)
-                || infix.operator().kind() == Operator.Kind.ARITHMETIC
+        if (!(condition instanceof Infix infix)) {
+            return Between.bounds(condition).stream()
+                    .flatMap(bound -> readings(bound).stream())
+                    .toList();
+        } else if (infix.operator().kind() == Operator.Kind.ARITHMETIC
                 || infix.operator().kind() == Operator.Kind.ARGUMENT) {
             return List.of();
         }
@@ -62,7 +60,7 @@ public record Restriction(Expr operand, Operator operator, List<Expr> values) {
                 .toList();
     }
 
-    /** The readings of a bound condition in which the operand reads only this relation, and the values do not read it. */
+    /** Returns the {@link #readings} whose operand reads only this relation, and whose values do not read it. */
     public static List<Restriction> of(Expr condition, Relation own) {
         return readings(condition).stream()
                 .filter(test -> test.operand.readsOnly(own)
@@ -73,16 +71,11 @@ public record Restriction(Expr operand, Operator operator, List<Expr> values) {
                 .toList();
     }
 
-    /** The values of a row, which EXPLAIN writes as {@code ROW(a, b)}; or else the expression alone. */
+    /** Returns the values of a row, which EXPLAIN writes as {@code ROW(a, b)}, or else the expression alone. */
     static List<Expr> fields(Expr expr) {
         return expr instanceof Row row
                 ? row.values()
                 : expr instanceof Call call && call.is("row") ? call.arguments() : List.of(expr);
-    }
-
-    /** Whether it compares the operand with columns of other relations. */
-    public boolean isJoin() {
-        return values.stream().anyMatch(value -> !value.inputs().isEmpty());
     }
 
     public Condition.Kind kind() {
@@ -125,7 +118,10 @@ public record Restriction(Expr operand, Operator operator, List<Expr> values) {
                 : Condition.Kind.PATTERN;
     }
 
-    /** The values without their quotes and any {@code ::type}, or the elements of the array after ANY or ALL; none unless all of them are literals. */
+    /**
+     * Returns the values without quotes and casts, or the elements of the array after ANY or ALL. The list is empty
+     * unless all the values are literals.
+     */
     public List<String> constants() {
         List<String> constants = values.stream()
                 .map(value -> value instanceof Cast cast && cast.postfix() ? cast.operand() : value)
@@ -145,12 +141,12 @@ public record Restriction(Expr operand, Operator operator, List<Expr> values) {
                 : constants.stream().flatMap(array -> elements(array).stream()).toList();
     }
 
-    /** The elements of an array literal such as <code>{a,"b"}</code>. */
+    /** Splits an array literal such as <code>{a,"b"}</code> into its elements. */
     public static List<String> elements(String array) {
         return Splitter.on(',').trimResults(CharMatcher.anyOf("{}\" ")).splitToList(array);
     }
 
-    /** A COLLATE on either side holds for the comparison, and so must be the key's. */
+    /** Moves a COLLATE from the value to the operand, since an index's key must have the comparison's collation. */
     private Restriction withCollation() {
         return values.size() == 1 && values.get(0) instanceof Infix value && value.is(Operator.COLLATE)
                 ? new Restriction(new Infix(operand, Operator.COLLATE, value.right()), operator, List.of(value.left()))

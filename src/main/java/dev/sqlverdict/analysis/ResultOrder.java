@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a parsed or bound query promises about the order and the choice of its rows. */
+/** Works out what a parsed or bound query promises about the order and the choice of its rows. */
 public final class ResultOrder {
     /**
      * A query without its LIMIT, OFFSET and locks, which also returns its sort keys.
@@ -32,7 +32,7 @@ public final class ResultOrder {
 
     private ResultOrder() {}
 
-    /** A parsed query as it must be run to see which rows tie, given the names of its result columns. */
+    /** Changes a parsed query so that its result shows which rows tie. It needs the names of the result columns. */
     public static Unlimited unlimited(Query query, List<String> columns) {
         List<Integer> keys = new ArrayList<>();
         List<Item> added = new ArrayList<>();
@@ -56,7 +56,7 @@ public final class ResultOrder {
         return new Unlimited(whole, keys);
     }
 
-    /** Whether it has a part that may pick among ties, so that another plan can rightly return other values. */
+    /** Whether some part may pick among ties, so that another plan can correctly return other values. */
     public static boolean leavesChoicesToThePlan(Query query) {
         return query.withPage(Page.ALL).all(Node.class).stream()
                 .anyMatch(part -> (part instanceof Page page && page.cuts())
@@ -69,7 +69,7 @@ public final class ResultOrder {
                         || part instanceof Opaque);
     }
 
-    /** The rows that are read before a query with this page can stop; infinite unless its LIMIT is a number. */
+    /** Returns how many rows are read before the query can stop. That is infinite unless its LIMIT is a number. */
     public static double rowsWanted(Page page) {
         return number(page.limit()).orElse(Double.POSITIVE_INFINITY)
                 + number(page.offset()).orElse(0.0);

@@ -13,7 +13,7 @@ import dev.sqlverdict.sql.bind.Binder;
 import java.util.List;
 import java.util.Optional;
 
-/** What a rewrite must keep of a statement's writes and locks, whoever proposes it and in either engine. */
+/** Checks that a rewrite keeps a statement's writes and locks. It holds for every proposer and both engines. */
 public final class RewritePolicy {
     /**
      * Why a rewrite may not stand for its original.
@@ -24,7 +24,7 @@ public final class RewritePolicy {
 
     private RewritePolicy() {}
 
-    /** Without an objection, the {@link StatementSkeleton#parts} of the two must still be found to agree. */
+    /** Even without an objection, the caller must still compare the {@link StatementSkeleton#parts} of the two. */
     public static Optional<Objection> objection(String originalSql, String rewriteSql, Catalog catalog) {
         SqlTree original = Binder.bind(originalSql, catalog);
         SqlTree rewrite = Binder.bind(rewriteSql, catalog);

@@ -30,7 +30,10 @@ public final class RuntimeErrors {
 
     private RuntimeErrors() {}
 
-    /** Whether some row could make it raise an error other than an overflow, so that it must not see more rows than it did. */
+    /**
+     * Whether some row could make it raise an error other than an overflow. If so, a rewrite must not evaluate it for
+     * more rows.
+     */
     public static boolean canFail(Node node) {
         Set<Expr> sets = node.all(Infix.class).stream()
                 .filter(Infix::takesSet)

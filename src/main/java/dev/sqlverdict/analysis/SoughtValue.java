@@ -31,11 +31,11 @@ import java.util.stream.Stream;
 public record SoughtValue(Column column, String value, Test test) {
     /** What the index does with the rows that have the value. */
     public enum Test {
-        /** It holds only those. */
+        /** The index holds only the rows with the value. */
         KEEPS,
-        /** It holds the others, or those on one side of the value. */
+        /** The index holds the other rows, or those on one side of the value. */
         EXCLUDES,
-        /** It holds all rows, and a key tells those from the others. */
+        /** The index holds all rows, and a key expression marks those with the value. */
         MARKS
     }
 
@@ -67,7 +67,7 @@ public record SoughtValue(Column column, String value, Test test) {
     }
 
     private static Stream<SoughtValue> read(Node node, Table table, Test test) {
-        if (node instanceof Prefix not && not.operator().equals(Operator.NOT)) {
+        if (node instanceof Prefix not && not.isNegation()) {
             return read(not.operand(), table, negated(test));
         }
         Stream<SoughtValue> inParts = node.children().stream().flatMap(part -> read(part, table, test));
@@ -99,7 +99,7 @@ public record SoughtValue(Column column, String value, Test test) {
         return expr instanceof Between || (expr instanceof Call call && SEARCHING_FUNCTIONS.contains(call.name()));
     }
 
-    /** Whether the rows that pass are others than those with the constant. */
+    /** Whether the comparison lets rows pass that do not have the constant. */
     private static boolean excludes(Expr comparison) {
         return comparison.all(Expr.class).stream().anyMatch(part -> {
             if (part instanceof Infix infix) {
@@ -109,7 +109,7 @@ public record SoughtValue(Column column, String value, Test test) {
                                 && !operator.symbol().equals("="));
             }
             return (part instanceof Between between && between.operator().isNegative())
-                    || (part instanceof Prefix prefix && prefix.operator().equals(Operator.NOT))
+                    || part.isNegation()
                     || (part instanceof Call call && call.is("nullif"));
         });
     }
@@ -125,13 +125,13 @@ public record SoughtValue(Column column, String value, Test test) {
                                 .anyMatch(pattern -> pattern.contains("0-9") || pattern.contains("\\d")));
     }
 
-    /** Each column of the one expression with each constant of the other. */
+    /** Pairs each column of {@code tested} with each constant of {@code values}. */
     private static Stream<SoughtValue> pairs(Expr tested, Expr values, Table table, Test test) {
         return IndexExpressions.columns(tested, table).stream()
                 .flatMap(column -> constants(values).stream().map(value -> new SoughtValue(column, value, test)));
     }
 
-    /** Each literal but a JSON key, and each element of one that is an array. Unknown syntax may hold any, and so counts as one. */
+    /** Returns the literals other than JSON keys, with arrays split up. An opaque node counts as one literal. */
     private static List<String> constants(Node node) {
         if (node instanceof Constant constant && constant.isLiteral()) {
             String value = constant.value();

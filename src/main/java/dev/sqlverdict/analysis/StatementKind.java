@@ -28,7 +28,7 @@ public enum StatementKind {
         return of(SqlParser.statementOrOpaque(sql, dialect));
     }
 
-    /** Of a parsed or bound tree. The server may accept a text that the parser does not, so such a text is judged by its words. */
+    /** Classifies a parsed or bound tree. A text that only the server can parse is judged by its words. */
     public static StatementKind of(SqlTree tree) {
         if (tree.root() instanceof Opaque unparsed) {
             return byWords(unparsed);
@@ -44,6 +44,11 @@ public enum StatementKind {
 
     public boolean writesOrLocks() {
         return this == WRITE || this == LOCKING_QUERY;
+    }
+
+    /** Whether any part writes or locks rows. */
+    public static boolean writesOrLocks(Node node) {
+        return !node.all(Dml.class).isEmpty() || locksRows(node);
     }
 
     /** Whether any part has a locking clause, or unknown syntax that could hold one. */

@@ -48,7 +48,7 @@ public final class StatementSkeleton {
     private final Set<Node> subqueries = Sets.newIdentityHashSet();
     private final Node skeleton;
 
-    /** Of a bound statement that writes or locks rows. */
+    /** Splits a bound statement that writes or locks rows. */
     public StatementSkeleton(Query statement, Catalog catalog) {
         this.catalog = catalog;
         skeleton = withoutParts(statement, !hasInnerLocks(statement), false);
@@ -69,14 +69,14 @@ public final class StatementSkeleton {
         return texts().equals(other.texts());
     }
 
-    /** A fingerprint cannot print unknown syntax that reads a renamed table, so that is listed beside it. */
+    /** Returns the skeleton's fingerprint and the text of its opaque nodes, which a fingerprint may leave out. */
     private List<String> texts() {
         return Expr.concat(
                 List.of(SqlPrinter.fingerprint((Query) skeleton)),
                 Lists.transform(skeleton.all(Opaque.class), Opaque::sql));
     }
 
-    /** The query's own locking clauses, with positions in FROM in place of the aliases after OF. */
+    /** Returns the query's own locking clauses, with positions in FROM in place of the aliases after OF. */
     static List<Page.Lock> locks(Select select) {
         List<String> aliases = Lists.transform(
                 FromItem.withNested(select.from()), entry -> entry.relation().name());
@@ -154,7 +154,7 @@ public final class StatementSkeleton {
         return new Part(role, Select.of(Item.of(entry.relation().columns()), List.of(entry.alone()), conditions));
     }
 
-    /** The first key, if that is one column that cannot be NULL. */
+    /** Returns the relation's first key if that is one NOT NULL column, and otherwise nothing. */
     private static List<Ref> key(Relation relation) {
         return relation.keys().stream()
                 .limit(1)
@@ -164,7 +164,7 @@ public final class StatementSkeleton {
                 .toList();
     }
 
-    /** A subquery, or a query within a function, sees the rows as they were when the statement began. */
+    /** Whether the condition may hold a query, which sees the rows as they were when the statement began. */
     private boolean readsOtherRows(Expr condition) {
         return !condition.all(Subquery.class).isEmpty()
                 || References.functions(condition).stream()

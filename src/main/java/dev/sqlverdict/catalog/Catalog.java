@@ -48,7 +48,7 @@ public record Catalog(
         this(tables, searchPath, "", Map.of());
     }
 
-    /** Whether a call by this name, whatever its arguments' types, gives one value for one row, changes nothing and is not volatile. */
+    /** Whether every function of this name returns a single value, has no side effects and is not volatile. */
     public boolean isStable(@Nullable String schema, String function) {
         return Stream.concat(
                         candidates(schema, function), schema == null ? candidates(BUILT_IN, function) : Stream.empty())
@@ -68,12 +68,12 @@ public record Catalog(
         return Optional.ofNullable(tables.get(name));
     }
 
-    /** The relation that a statement means by this name. */
+    /** Looks up a table or view as a statement would, along the search path if there is no schema. */
     public Optional<Table> resolve(@Nullable String schema, String name) {
         return candidates(schema, name).flatMap(each -> table(each).stream()).findFirst();
     }
 
-    /** The index that a statement means by this name. */
+    /** Looks up an index as a statement would, along the search path if there is no schema. */
     public Optional<Index> resolveIndex(@Nullable String schema, String name) {
         return candidates(schema, name)
                 .flatMap(each -> tables.values().stream()
@@ -105,7 +105,7 @@ public record Catalog(
                 .orElse(0L);
     }
 
-    /** Whether any role that may read something of each of those relations may also read all of this one. */
+    /** Whether the grants show that every role that can read the given relations can also read all of this one. */
     public boolean mayAlsoRead(Set<Name> read, Name relation) {
         return grants.isEmpty()
                 || read.stream().anyMatch(known -> grantsOf(relation).cover(grantsOf(known)));
@@ -119,7 +119,7 @@ public record Catalog(
         return grants.getOrDefault(relation, ReadGrants.UNKNOWN);
     }
 
-    /** With the source's grants, which a copy does not have. */
+    /** Adds the source's grants, which a sandbox does not have. */
     public Catalog withGrants(Map<Name, ReadGrants> known) {
         return new Catalog(
                 tables,
@@ -130,7 +130,7 @@ public record Catalog(
                 Maps.toMap(tables.keySet(), name -> known.getOrDefault(name, ReadGrants.UNKNOWN)));
     }
 
-    /** As it would be with these indexes too. */
+    /** Returns the catalog as it would be with these indexes added. */
     public Catalog with(List<Index> added) {
         Map<Name, Table> changed = new LinkedHashMap<>(tables);
         added.forEach(
@@ -138,7 +138,7 @@ public record Catalog(
         return new Catalog(changed, searchPath, timeZone, functions, dialect, grants);
     }
 
-    /** With each column replaced by what the function makes of it. */
+    /** Replaces each column by the function's result. */
     public Catalog withColumns(BiFunction<Table, Column, Column> change) {
         return new Catalog(
                 ImmutableMap.copyOf(Maps.transformValues(
@@ -155,7 +155,7 @@ public record Catalog(
                 grants);
     }
 
-    /** As it would be if no foreign key could be relied on. */
+    /** Returns the catalog as it would be if no foreign key could be relied on. */
     public Catalog withUnvalidatedForeignKeys() {
         return new Catalog(
                 ImmutableMap.copyOf(Maps.transformValues(tables, Table::withUnvalidatedForeignKeys)),

@@ -20,8 +20,8 @@ public record Column(
     private static final int MIN_ROWS_PER_STATUS = 20;
 
     /**
-     * Whether it has a few values that many rows share, and is no reference. A year or a tenant may be such a column too:
-     * {@code FixedValues} says which constants an index may name.
+     * Whether it has a few values that many rows share, and refers to no other table. A year or a tenant may pass this
+     * test too, so it does not show that an index may name the column's values.
      */
     public boolean isStatusLike(Table table) {
         boolean reference =

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a phrase from left to right. A method that misses what it needs throws a {@link Failure} that names the place. */
+/** Reads a {@link Phrase} from left to right. Unexpected syntax causes a {@link Failure} that names the place. */
 public final class Cursor {
     /** A name as a statement gives it, with or without its schema. */
     public record Reference(@Nullable String schema, String name) {
@@ -22,7 +22,7 @@ public final class Cursor {
         rest = phrase;
     }
 
-    /** What has not been read yet. */
+    /** Returns the part that has not been read yet. */
     public Phrase rest() {
         return rest;
     }
@@ -44,7 +44,7 @@ public final class Cursor {
         require(rest.isEmpty());
     }
 
-    /** Reads so many terms. */
+    /** Reads the given number of terms. */
     public Phrase take(int count) {
         require(count <= rest.size());
         Phrase taken = rest.slice(0, count);
@@ -52,12 +52,12 @@ public final class Cursor {
         return taken;
     }
 
-    /** Reads all that is left, which must be something. */
+    /** Reads all the remaining terms, of which there must be at least one. */
     public Phrase takeRest() {
         return take(Math.max(1, rest.size()));
     }
 
-    /** An identifier, as a catalog stores it. */
+    /** Reads an identifier, and returns it as a catalog stores it. */
     public String name() {
         if (rest.token(0).is("[")) {
             return Ascii.toLowerCase(take(1).inner(0).text());
@@ -71,13 +71,13 @@ public final class Cursor {
         return accept(".") ? new Reference(first, name()) : new Reference(null, first);
     }
 
-    /** What the next parentheses enclose, which must be something. */
+    /** Reads a pair of parentheses and returns their content, which must not be empty. */
     public Phrase group() {
         require(rest.token(0).is("(") && !rest.inner(0).isEmpty());
         return take(1).inner(0);
     }
 
-    /** Identifiers in parentheses, separated by commas. */
+    /** Reads a list of identifiers in parentheses. */
     public List<String> names() {
         Cursor list = new Cursor(group());
         List<String> names = new ArrayList<>();

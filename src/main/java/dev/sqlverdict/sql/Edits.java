@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** Replacements in a text, given in any order. Of two that overlap, the one that starts first holds. */
+/** Collects replacements in a text, in any order. If two overlap, the one that starts first is applied. */
 public final class Edits {
     private record Edit(int end, String replacement) {}
 
@@ -23,7 +23,7 @@ public final class Edits {
         edits.put(start, new Edit(end, replacement));
     }
 
-    /** With a space on either side where the replacement would run into a word, as in {@code LIKE'a'AND}. */
+    /** Adds a space on each side where the replacement would run into a word, as in {@code LIKE'a'AND}. */
     public void replaceApart(int start, int end, String replacement) {
         replace(start, end, spaceIfWord(start - 1) + replacement + spaceIfWord(end));
     }

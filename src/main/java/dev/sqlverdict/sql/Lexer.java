@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts any text into tokens where the server would. It never fails: what is not SQL is for the server to reject. */
+/** Splits any text into tokens as the server would. It never fails: invalid SQL is for the server to reject. */
 public final class Lexer {
     private static final String OPERATOR_CHARACTERS = "+-*/<>=~!@#%^&|`?";
     private static final Pattern NUMBER = Pattern.compile(
@@ -20,9 +20,12 @@ public final class Lexer {
     /** A name in brackets with one lone quote, which as a subscript would open a string. */
     private static final Pattern BRACKETED_QUOTE =
             Pattern.compile("(?<![\\w)\\]\"])\\[\\w[^]\\['\";\\n]*+['\"][^]\\['\";\\n]*+]");
-    /** Before a dot or a parenthesis the word is no placeholder's name, and the sign means the absolute value. */
+    /** Matches a placeholder such as {@code @id}. Before a dot or bracket, the sign is the absolute value instead. */
     private static final Pattern AT_NAME = Pattern.compile("@[\\p{Alpha}_\\P{ASCII}][\\w$\\P{ASCII}]*+(?![.(\\[])");
-    /** A column may be called match or first, and be asked for a JSON key. {@code ?|} and {@code ?-} also test the slope of a line. */
+    /**
+     * Matches a {@code ?} that is an operator: a JSON key test, or a test of a line's slope. The word before it does
+     * not tell, since a column may be called {@code match} or {@code first}.
+     */
     private static final Pattern KEY_TEST = Pattern.compile("\\?(\\s*['$]|[|&]\\s*(?i:['$]|array\\b)|[|-]\\s)");
 
     private static final Pattern BRACKETED = Pattern.compile("\\[[^]]*]|`[^`]*+(``[^`]*+)*+`");
@@ -66,19 +69,19 @@ public final class Lexer {
     /** Whether the latest opening square bracket starts a subscript, rather than an array's elements. */
     private boolean subscriptOpened;
 
-    /** Starts at the position, and takes for spacing what the predicate says. */
+    /** Starts at the position. The predicate says which characters are whitespace. */
     Lexer(String text, int position, IntPredicate space) {
         this.text = text;
         this.position = position;
         this.space = space;
     }
 
-    /** Every token, comments included. */
+    /** Returns every token, comments included. */
     public static List<Token> tokens(String text) {
         return tokens(text, false);
     }
 
-    /** As an engine cuts it that has names in square brackets, and no comments within comments. */
+    /** Splits the text as SQLite does: names may stand in square brackets, and comments do not nest. */
     static List<Token> withBracketedNames(String text) {
         return tokens(text, true);
     }
@@ -93,14 +96,14 @@ public final class Lexer {
         return tokens;
     }
 
-    /** The tokens that the server acts on. */
+    /** Returns the tokens without comments. */
     public static List<Token> code(String text) {
         return tokens(text).stream()
                 .filter(token -> token.kind() != Kind.COMMENT)
                 .toList();
     }
 
-    /** The text with each token replaced by what the function makes of it. Spacing is kept. */
+    /** Replaces each token by the function's result, and keeps the whitespace between tokens. */
     public static String replace(String text, Function<Token, String> replacement) {
         StringBuilder result = new StringBuilder();
         int copied = 0;
@@ -111,7 +114,7 @@ public final class Lexer {
         return result.append(text, copied, text.length()).toString();
     }
 
-    /** Null at the end of the text. */
+    /** Reads the next token, or returns null at the end of the text. */
     @Nullable
     Token next() {
         skipWhile(space);
@@ -242,7 +245,7 @@ public final class Lexer {
         return Kind.PUNCTUATION;
     }
 
-    /** As in {@code a[low:high]}, {@code a[:high]} and {@code JSON_OBJECT('key':value)}. */
+    /** Whether the colon is a separator, as in {@code a[low:high]} and {@code JSON_OBJECT('key':value)}. */
     private boolean isSeparatingColon(int colon) {
         if (previous == null) {
             return false;
@@ -272,7 +275,7 @@ public final class Lexer {
         return Kind.OPERATOR;
     }
 
-    /** As in {@code id=@id}. In {@code a<@b} and {@code a@@b} the sign belongs to the operator. */
+    /** Whether a placeholder ends the operator, as in {@code id=@id} but not in {@code a<@b} or {@code a@@b}. */
     private boolean startsNamedPlaceholder(int operatorStart) {
         return startsAtName()
                 && Set.of("=", "<>", "!=", "<=", ">=", ">", "+", "-", "*", "/", "||")

@@ -2,7 +2,7 @@ package dev.sqlverdict.sql;
 
 import java.util.Comparator;
 
-/** An object's name in its schema, both as the catalog stores them. The schema is empty for an engine that has none. */
+/** A schema and an object's name, as the catalog stores them. The schema is empty if the engine has none. */
 public record Name(String schema, String name) implements Comparable<Name> {
     public String sql() {
         return (schema.isEmpty() ? "" : Quoting.identifier(schema) + ".") + Quoting.identifier(name);

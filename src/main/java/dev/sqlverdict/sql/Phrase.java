@@ -9,8 +9,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A run of SQL in which each bracketed part counts as one term, so that clauses can be found at their own level without a
- * grammar. It reads any statement that the server reads.
+ * A sequence of tokens in which each bracketed part counts as one term. It lets code find keywords at one level of
+ * nesting without a grammar, and so works on text that the parser does not cover.
  */
 public final class Phrase {
     /** Deeper nesting is refused. */
@@ -29,7 +29,7 @@ public final class Phrase {
         this.terms = terms;
     }
 
-    /** Throws a {@link Failure} if a bracket or quote is unmatched, or brackets nest deeper than {@link #MAX_DEPTH}. */
+    /** Throws a {@link Failure} if a bracket or quote is unmatched, or the nesting exceeds {@link #MAX_DEPTH}. */
     public static Phrase of(String sql) {
         Deque<Term> open = new ArrayDeque<>(List.of(new Term(END, new ArrayList<>(), 0)));
         for (Token token : Lexer.code(sql)) {
@@ -64,18 +64,18 @@ public final class Phrase {
         return terms.isEmpty();
     }
 
-    /** The term's token, or its opening bracket. Outside the phrase, a token that matches nothing. */
+    /** Returns the term's token or opening bracket. An index out of range gives a token that matches nothing. */
     public Token token(int index) {
         return index >= 0 && index < size() ? terms.get(index).token() : END;
     }
 
-    /** What the bracket at the index encloses; empty for any other term. */
+    /** Returns the content of the bracket at the index, or an empty phrase if the term is no bracket. */
     public Phrase inner(int index) {
         return new Phrase(
                 source, index >= 0 && index < size() ? terms.get(index).inner() : List.of());
     }
 
-    /** The terms from {@code from} up to but without {@code to}, as far as they exist. */
+    /** Returns the terms from {@code from} up to but not including {@code to}, as far as they exist. */
     public Phrase slice(int from, int to) {
         int end = Math.min(to, size());
         return new Phrase(source, terms.subList(Math.min(from, end), end));
@@ -85,13 +85,13 @@ public final class Phrase {
         return slice(from, size());
     }
 
-    /** Whether the given keywords or symbols stand in a row from the index on. */
+    /** Whether the given keywords or symbols follow each other, starting at the index. */
     public boolean has(int index, String... expected) {
         return IntStream.range(0, expected.length)
                 .allMatch(offset -> token(index + offset).is(expected[offset]));
     }
 
-    /** Where the given keywords or symbols first stand in a row at this level, or {@link #size()}. */
+    /** Returns the first index at which {@link #has} finds the sequence, or {@link #size()} if there is none. */
     public int find(String... expected) {
         return IntStream.range(0, size())
                 .filter(index -> has(index, expected))
@@ -103,7 +103,7 @@ public final class Phrase {
         return find(expected) < size();
     }
 
-    /** The parts between the separators at this level; none for an empty phrase. */
+    /** Splits the phrase at the separators of this level. An empty phrase has no parts. */
     public List<Phrase> split(String separator) {
         List<Phrase> parts = new ArrayList<>();
         int start = 0;
@@ -116,12 +116,12 @@ public final class Phrase {
         return parts;
     }
 
-    /** Without the parentheses that enclose all of it. */
+    /** Removes any parentheses that enclose the whole phrase. */
     public Phrase unwrapped() {
         return size() == 1 && token(0).is("(") ? inner(0).unwrapped() : this;
     }
 
-    /** This phrase and every bracketed one within it, outermost first. */
+    /** Returns this phrase and every bracketed phrase within it, outermost first. */
     public List<Phrase> levels() {
         List<Phrase> levels = new ArrayList<>(List.of(this));
         for (int next = 0; next < levels.size(); next++) {
@@ -134,7 +134,7 @@ public final class Phrase {
         return levels;
     }
 
-    /** As written, from the first term to the last. */
+    /** Returns the original text from the first term to the last. */
     public String text() {
         return isEmpty()
                 ? ""
@@ -146,7 +146,7 @@ public final class Phrase {
         return text();
     }
 
-    /** What stands in the parentheses after each of these words, at any depth of the text. */
+    /** Returns the content of the parentheses after each use of these words, at any depth of the text. */
     public static Stream<Phrase> arguments(String text, String... words) {
         return of(text).levels().stream()
                 .flatMap(level -> IntStream.range(0, level.size())

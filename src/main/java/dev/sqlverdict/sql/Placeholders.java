@@ -10,11 +10,11 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
-/** Finds and fills a statement's placeholders: {@code $1}, and {@code :name} with any of its signs. */
+/** Finds and fills the placeholders in SQL text: {@code $1}, {@code ?}, {@code :name} and the like. */
 public final class Placeholders {
     private Placeholders() {}
 
-    /** With each {@code ?} turned into {@code $1}, {@code $2} and so on, so that a rewrite can move or repeat it. */
+    /** Turns each {@code ?} into {@code $1}, {@code $2} and so on, so that a rewrite can move or repeat it. */
     public static String numbered(String sql) {
         AtomicInteger count = new AtomicInteger();
         return Lexer.replace(
@@ -25,8 +25,8 @@ public final class Placeholders {
     }
 
     /**
-     * For PostgreSQL's SQL in which {@code @delta} is an absolute value, unless it is one of the given placeholders. A space is put
-     * after the sign, so that every later reader sees the operator that the server sees.
+     * Puts a space after the sign of each {@code @name} that is not among the given placeholders. In PostgreSQL that
+     * sign is the absolute value, and the space keeps later readers from taking it for a placeholder.
      */
     public static String withAtOperators(String sql, Collection<String> placeholders) {
         if (sql.indexOf('@') < 0) {
@@ -41,7 +41,7 @@ public final class Placeholders {
                         : token.text());
     }
 
-    /** Each placeholder once: numbered ones by number, named ones in order of first use. */
+    /** Lists each placeholder once: numbered ones by number, and named ones in order of first use. */
     public static List<String> of(String sql) {
         return Lexer.code(sql).stream()
                 .filter(token -> token.kind() == Token.Kind.PLACEHOLDER)
@@ -51,7 +51,7 @@ public final class Placeholders {
                 .toList();
     }
 
-    /** Without the {@code ::type} that grouping puts after a placeholder, for an engine whose values bring their own types. */
+    /** Removes the {@code ::type} that statement grouping puts after a placeholder, which SQLite cannot read. */
     public static String withoutCasts(String sql) {
         List<Token> tokens = Lexer.code(sql);
         Edits edits = new Edits(sql);
@@ -64,7 +64,7 @@ public final class Placeholders {
         return edits.result();
     }
 
-    /** The numbered placeholders that the text does not have, from the lowest on. */
+    /** Returns the numbered placeholders that the text does not use, lowest first. */
     public static Iterator<String> unused(String sql) {
         Set<String> used = Set.copyOf(of(sql));
         return Stream.iterate(1, number -> number + 1)
@@ -73,7 +73,7 @@ public final class Placeholders {
                 .iterator();
     }
 
-    /** With each placeholder that the map knows replaced by its SQL text. */
+    /** Replaces each placeholder that is a key of the map by its SQL text. */
     public static String fill(String sql, Map<String, String> values) {
         return Lexer.replace(
                 sql,

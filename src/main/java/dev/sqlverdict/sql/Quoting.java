@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The one place where names and values become SQL text. */
+/** Turns names and values into SQL text. No other class quotes them. */
 public final class Quoting {
     private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_]*");
 
@@ -36,7 +36,7 @@ public final class Quoting {
 
     private Quoting() {}
 
-    /** Quoted only where it must be, for one engine or the other. */
+    /** Returns the name as an identifier, in quotes only if either engine needs them. */
     public static String identifier(String name) {
         boolean plain = PLAIN_NAME.matcher(name).matches() && !KEYWORDS.contains(name);
         return plain ? name : quoted(name);
@@ -46,22 +46,22 @@ public final class Quoting {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 
-    /** A number as it is, and anything else as a {@link #literal}. */
+    /** Returns a number unchanged, and anything else as a {@link #literal}. */
     public static String number(@Nullable String value) {
         return value != null && NUMBER.matcher(value).matches() ? value : literal(value);
     }
 
-    /** The names, quoted and separated by commas. */
+    /** Returns the names as identifiers separated by commas. */
     public static String identifiers(Collection<String> names) {
         return names.stream().map(Quoting::identifier).collect(joining(", "));
     }
 
-    /** A standard-conforming string literal, or NULL. */
+    /** Returns a standard-conforming string literal, or NULL. */
     public static String literal(@Nullable String value) {
         return value == null ? "NULL" : "'" + value.replace("'", "''") + "'";
     }
 
-    /** A one-line comment that the text cannot break out of. */
+    /** Returns a one-line SQL comment that the text cannot break out of. */
     public static String comment(String text) {
         return "-- " + text.lines().collect(joining(" "));
     }

@@ -39,7 +39,7 @@ public final class Script {
             return sql.startsWith("\\");
         }
 
-        /** Its name, without the {@code :one} or {@code :many} that sqlc puts after it. */
+        /** Returns the statement's name, without the {@code :one} or {@code :many} that sqlc puts after it. */
         public Optional<String> name() {
             return directives("name").stream()
                     .flatMap(directive ->
@@ -74,27 +74,27 @@ public final class Script {
         this.maxCharacters = maxCharacters;
     }
 
-    /** Reads statements of any length in bounded memory. One that is too long keeps only its start, so the caller must ask {@link StatementSize}. */
+    /** Reads in bounded memory. An overlong statement is cut short, so the caller must ask {@link StatementSize}. */
     public static Script bounded(Reader reader) {
         return new Script(reader, true, StatementSize.MAX_CHARACTERS);
     }
 
-    /** For a schema or a migration, in which a {@code -- name:} line is just a comment. */
+    /** Reads a schema or a migration, in which a {@code -- name:} line is just a comment. */
     public static Script withoutDirectives(Reader reader) {
         return new Script(reader, false, Integer.MAX_VALUE);
     }
 
-    /** The statements, without psql commands and the rows of {@code COPY ... FROM stdin}. */
+    /** Returns the text's statements, without psql commands and the rows of {@code COPY ... FROM stdin}. */
     public static List<Entry> entries(String text) {
         return new Script(new StringReader(text), true, Integer.MAX_VALUE).statements();
     }
 
-    /** Whether a server could take the text for more than one statement, because it has a semicolon outside strings and comments. */
+    /** Whether the text has a semicolon outside strings and comments, and so may run as several statements. */
     public static boolean hasSemicolon(String text) {
         return Lexer.code(text).stream().anyMatch(token -> token.is(";"));
     }
 
-    /** The statements that are left, without psql commands and rows. */
+    /** Reads the remaining statements, without psql commands and COPY rows. */
     public List<Entry> statements() {
         return Stream.generate(this::next)
                 .takeWhile(Optional::isPresent)
@@ -103,7 +103,7 @@ public final class Script {
                 .toList();
     }
 
-    /** The next statement or psql command. Rows that were not asked for are passed over. */
+    /** Reads the next statement or psql command. It skips any COPY rows that the caller has not read. */
     public Optional<Entry> next() {
         rows().forEach(row -> {});
         while (ready.isEmpty()) {
@@ -122,7 +122,7 @@ public final class Script {
         return rowsFollow && ready.isEmpty();
     }
 
-    /** The lines of data after a {@code COPY ... FROM stdin}; none after any other entry. */
+    /** Reads the lines of data after a {@code COPY ... FROM stdin}. Any other entry has none. */
     public Stream<String> rows() {
         if (!hasRows()) {
             return Stream.empty();
@@ -170,7 +170,9 @@ public final class Script {
         }
     }
 
-    /** A semicolon may stand in the body of a routine or a trigger, and between a rule's parentheses. */
+    /**
+     * Returns 1 or -1 if the token opens or closes the body of a routine, trigger or rule, which may hold semicolons.
+     */
     private int nesting(Token token) {
         if (head.size() < 4) {
             return 0;

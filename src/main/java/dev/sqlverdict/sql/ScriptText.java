@@ -7,9 +7,9 @@ import java.io.UncheckedIOException;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A script's text as tokens or lines, of which only a window is in memory. Every line ends in a line feed. */
+/** Reads a script as tokens or lines, with only a window of it in memory. All line ends become line feeds. */
 final class ScriptText {
-    /** With what editors and concatenation leave in a file: non-breaking spaces and byte order marks. */
+    /** Whitespace, including the non-breaking spaces and byte order marks that editors leave in a file. */
     static final CharMatcher SPACE =
             CharMatcher.whitespace().or(CharMatcher.anyOf("\uFEFF\u200B")).precomputed();
 
@@ -40,7 +40,7 @@ final class ScriptText {
         this.maxToken = maxToken;
     }
 
-    /** The next token, or null at the end. The spacing before it is passed on, as spacing that the server accepts. */
+    /** Reads the next token, or null at the end. The consumer gets the whitespace before it, as plain ASCII. */
     @Nullable
     Token token(IntConsumer spacing) {
         line += linesCutOut;
@@ -62,7 +62,7 @@ final class ScriptText {
         }
     }
 
-    /** The rest of the current line, or null at the end. */
+    /** Reads the rest of the current line, or returns null at the end. */
     @Nullable
     String line() {
         while (window.indexOf('\n', position) < 0 && !ended) {
@@ -76,7 +76,7 @@ final class ScriptText {
         return window.substring(start, position - 1);
     }
 
-    /** Where the latest token starts. */
+    /** Returns the line on which the token starts. It must be the latest token read. */
     int lineOf(Token token) {
         countLines(token.start());
         return line;
@@ -98,7 +98,7 @@ final class ScriptText {
         }
     }
 
-    /** At least doubles what is unread, so that a long token is read in linear time. */
+    /** At least doubles the unread part of the window, so that a long token is read in linear time. */
     private void readMore() {
         long wanted = WINDOW_CHARACTERS + 2L * (window.length() - position);
         StringBuilder next = new StringBuilder().append(window, position, window.length());

@@ -4,14 +4,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The largest query or change that is read. Every stage holds a statement's tokens, so their number decides its time and memory. */
+/** Limits the size of a query or change. Its number of tokens decides the time and memory of every later stage. */
 public final class StatementSize {
     public static final int MAX_CHARACTERS = 1 << 20;
     private static final int MAX_TOKENS = 200_000;
 
     private StatementSize() {}
 
-    /** Why the statement is refused, if it is too large. */
+    /** Returns the reason for refusing the statement if it is too large. */
     public static Optional<String> excess(String sql) {
         if (sql.length() > MAX_CHARACTERS) {
             return Optional.of("the statement is longer than " + MAX_CHARACTERS + " characters");

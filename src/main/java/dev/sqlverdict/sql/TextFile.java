@@ -28,7 +28,7 @@ public final class TextFile {
     /** A larger file is refused. */
     public static final long MAX_BYTES = 64L << 20;
 
-    /** No statement or value can hold this character, so whatever has it was not decoded. */
+    /** Marks bytes that could not be decoded. No statement or value can hold this character. */
     public static final String UNDECODABLE = "\0";
 
     private TextFile() {}
@@ -64,12 +64,12 @@ public final class TextFile {
         };
     }
 
-    /** Bytes that are not text are an error. */
+    /** Returns a reader that fails on bytes that are not text. */
     public static Reader reader(InputStream bytes) throws IOException {
         return reader(bytes, CodingErrorAction.REPORT);
     }
 
-    /** For a log, whose other entries are still of use: bytes that are not text are read as {@link #UNDECODABLE}. */
+    /** Returns a reader that turns bad bytes into {@link #UNDECODABLE}, so that a log's other entries stay usable. */
     public static Reader markingReader(InputStream bytes) throws IOException {
         return reader(bytes, CodingErrorAction.REPLACE);
     }
@@ -87,10 +87,10 @@ public final class TextFile {
                         .replaceWith(UNDECODABLE));
     }
 
-    /** The bytes, unpacked if they are gzip. */
+    /** Returns the bytes, decompressed if they are gzip. */
     public static InputStream unpacked(InputStream bytes) throws IOException {
         InputStream input = new BufferedInputStream(new FilterInputStream(bytes) {
-            /** A pipe cannot tell, and GZIPInputStream would take its silence for the end of the last member. */
+            /** A pipe may report 0 before its end, which GZIPInputStream would take for the end of the data. */
             @Override
             public int available() {
                 return 1;

@@ -47,7 +47,7 @@ public record Token(Kind kind, String text, int start) {
         return kind == Kind.STRING || kind == Kind.NUMBER;
     }
 
-    /** The identifier as a catalog stores it: unquoted, or folded to lower case. */
+    /** Returns the identifier as a catalog stores it: without its quotes, or else in lower case. */
     public String name() {
         if (kind != Kind.QUOTED_NAME) {
             return Ascii.toLowerCase(text);
@@ -56,12 +56,12 @@ public record Token(Kind kind, String text, int start) {
         return text.startsWith("\"") ? unquoted("\"") : Ascii.toLowerCase(unquoted(text.substring(text.length() - 1)));
     }
 
-    /** A plain {@code '...'} string without its quotes; any other token as written. */
+    /** Returns a plain {@code '...'} string without its quotes, and any other token as written. */
     public String value() {
         return kind == Kind.STRING && text.startsWith("'") ? unquoted("'") : text;
     }
 
-    /** What a string holds, in any kind of quotes. Of the escapes in {@code E'...'}, only those of quotes and spacing are read. */
+    /** Returns a string's content, in any kind of quotes. In {@code E'...'} it decodes only quotes and whitespace. */
     public String content() {
         if (text.startsWith("$")) {
             int tag = text.indexOf('$', 1) + 1;

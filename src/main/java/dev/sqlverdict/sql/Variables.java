@@ -14,7 +14,7 @@ public final class Variables {
 
     private final Map<String, String> values = new HashMap<>();
 
-    /** Follows a psql command. A value that is computed, by a shell or by pgbench, leaves its variable unset. */
+    /** Applies a psql command. A value that a shell or pgbench would compute leaves its variable unset. */
     public void follow(String command) {
         Matcher matcher = SET.matcher(command);
         if (!matcher.matches()) {
@@ -32,7 +32,7 @@ public final class Variables {
         }
     }
 
-    /** With {@code :name}, {@code :'name'} and {@code :"name"} replaced. An unset {@code :'name'} becomes {@code :name}. */
+    /** Replaces {@code :name}, {@code :'name'} and {@code :"name"}. An unset {@code :'name'} becomes {@code :name}. */
     public String expand(String sql) {
         if (sql.indexOf(':') < 0) {
             return sql;

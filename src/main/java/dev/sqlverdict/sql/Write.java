@@ -1,9 +1,7 @@
 package dev.sqlverdict.sql;
 
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -32,13 +30,6 @@ public record Write(Phrase with, Phrase body) {
                 : Optional.empty();
     }
 
-    /** The write whose target's name starts at the index, in a phrase that may hold other statements too. */
-    public static Optional<Write> ofTargetAt(Phrase phrase, int index) {
-        int before = index - (phrase.has(index - 1, "only") ? 2 : 1);
-        Phrase rest = phrase.from(phrase.has(before, "update") ? before : Math.max(0, before - 1));
-        return of(rest.slice(0, rest.find(";")));
-    }
-
     /** All that the statement holds. Only its outermost WITH may have any. */
     public static List<Write> within(Phrase enclosed) {
         Phrase statement = enclosed.unwrapped();
@@ -61,10 +52,6 @@ public record Write(Phrase with, Phrase body) {
 
     public boolean is(String verb) {
         return body.has(0, verb) || (verb.equals("insert") && body.has(0, "replace"));
-    }
-
-    public boolean mayDelete() {
-        return is("delete") || body.contains("then", "delete");
     }
 
     /** The table or view that it writes to. */
@@ -93,28 +80,6 @@ public record Write(Phrase with, Phrase body) {
         return list.token(0).isAny("select", "with", "values", "table") || list.has(0, "(")
                 ? List.of()
                 : firstNames(list);
-    }
-
-    /** The columns that it sets in existing rows, also under ON CONFLICT and WHEN MATCHED. */
-    public Set<String> assigned() {
-        Set<String> columns = new LinkedHashSet<>();
-        boolean inList = false;
-        for (int index = 1; index < body.size(); index++) {
-            Token before = body.token(index - 1);
-            boolean starts =
-                    !inList && before.is("set") && (is("update") ? columns.isEmpty() : body.has(index - 2, "update"));
-            if (starts || (inList && before.is(","))) {
-                columns.addAll(firstNames(body.has(index, "(") ? body.inner(index) : body.slice(index, index + 1)));
-            }
-            boolean ends = body.token(index).isAny("from", "where", "returning") && !before.is("distinct");
-            inList = starts || (inList && !ends && !body.has(index, "then", "update"));
-        }
-        return columns;
-    }
-
-    /** Its text from the verb on, without a RETURNING clause. */
-    public String withoutReturning() {
-        return body.slice(0, body.find("returning")).text();
     }
 
     private Cursor atTarget() {

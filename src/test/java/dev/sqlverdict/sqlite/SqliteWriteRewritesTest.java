@@ -28,10 +28,11 @@ class SqliteWriteRewritesTest {
                 INSERT INTO kept (list) SELECT id FROM lists WHERE %1$s;
                 INSERT INTO log (id, list) SELECT id, 1 FROM lists WHERE %1$s ON CONFLICT (id) DO UPDATE SET list = list + excluded.list;
                 WITH RECURSIVE tree (id) AS (SELECT 1 UNION SELECT lists.id FROM tree JOIN lists ON parent = tree.id WHERE %1$s) SELECT id FROM tree;
+                SELECT rowid, oid + 1 FROM lists WHERE _rowid_ > 2 AND %1$s;
                 """.formatted(
                         "(SELECT count(*) FROM items WHERE list = lists.id) > 0"));
 
-        assertThat(run.outcomes().values()).as(run.output()).hasSize(5).containsOnly("improved");
+        assertThat(run.outcomes().values()).as(run.output()).hasSize(6).containsOnly("improved");
         assertThat(run.file("proposal.sql")).contains("EXISTS").doesNotContain("count(");
     }
 }

@@ -180,7 +180,7 @@ record Calls(Rules rules, Function<Expr, Trace> tracer) {
     }
 
     private static Expr atLeast(Call count) {
-        return new Infix(count, Operator.AT_LEAST, new Constant(String.valueOf(MIN_ROWS), "int4"));
+        return new Infix(count, Operator.AT_LEAST, Constant.number(String.valueOf(MIN_ROWS), "int4"));
     }
 
     private static boolean isOption(Call call, int index) {

@@ -154,6 +154,8 @@ public final class FreeSelect {
     private static boolean isTraceable(Node node) {
         if (node instanceof FromItem.Stored stored) {
             return stored.written().isPlain();
+        } else if (node instanceof Expr.Ref ref) {
+            return !ref.isRowid();
         } else if (node instanceof Infix infix) {
             return !infix.operator().symbol().startsWith("OPERATOR")
                     && (infix.operator().kind() != Operator.Kind.ARGUMENT

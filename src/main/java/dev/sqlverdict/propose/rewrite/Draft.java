@@ -1,12 +1,12 @@
 package dev.sqlverdict.propose.rewrite;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static dev.sqlverdict.analysis.StatementKind.writesOrLocks;
 import static dev.sqlverdict.sql.ast.Expr.concat;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import dev.sqlverdict.analysis.References;
-import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.analysis.StatementSkeleton;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.evidence.Plan;
@@ -18,7 +18,6 @@ import dev.sqlverdict.propose.rewrite.rule.Rules;
 import dev.sqlverdict.propose.rewrite.rule.Step;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Placeholders;
-import dev.sqlverdict.sql.ast.Dml;
 import dev.sqlverdict.sql.ast.FromItem;
 import dev.sqlverdict.sql.ast.Mapper;
 import dev.sqlverdict.sql.ast.Node;
@@ -34,17 +33,19 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A statement's text with the rewrites made so far. Each is printed and read back, so that the next rule sees fresh facts. */
+/**
+ * A statement with the rewrites made so far. Each result is printed and bound again, so the next rule sees its types.
+ */
 record Draft(String sql, Query query, List<Step> steps, int maxNodes, Catalog catalog, List<Plan> plans) {
     private static final int MAX_STEPS = 40;
     private static final int MAX_REASONS = 3;
 
-    /** Splitting one OR after another doubles a query each time. A rewrite may have this many times the nodes, and a few more. */
+    /** A rewrite may have this many times the original's nodes, since each OR that is split doubles a query. */
     private static final int MAX_GROWTH = 4;
 
     private static final int SPARE_NODES = 200;
 
-    /** Empty if the statement cannot be read. */
+    /** Returns nothing if the rules cannot be trusted with the statement. */
     static Optional<Draft> of(String sql, Catalog catalog, List<Plan> plans) {
         return Rewritable.query(Binder.bind(sql, catalog))
                 .filter(query -> !catalog.dialect().hasBareColumns()
@@ -58,30 +59,30 @@ record Draft(String sql, Query query, List<Step> steps, int maxNodes, Catalog ca
                         plans));
     }
 
-    /** After each rule in turn, wherever it applies. */
+    /** Applies each rule in turn, as often as it matches. */
     Draft after(List<Rule> rules) {
         Draft draft = this;
         for (Rule rule : rules) {
-            for (Optional<Draft> next = draft.step(rule); next.isPresent(); next = draft.step(rule)) {
+            for (Optional<Draft> next = draft.applyOnce(rule); next.isPresent(); next = draft.applyOnce(rule)) {
                 draft = next.get();
             }
         }
         return draft;
     }
 
-    private Optional<Draft> step(Rule rule) {
+    private Optional<Draft> applyOnce(Rule rule) {
         return steps.size() < MAX_STEPS && (catalog.dialect().hasFixedTypes() || !Rules.needsFixedTypes(rule))
-                ? stepWithin(rule, query, skeleton(query))
+                ? applyWithin(rule, query, skeleton(query))
                         .filter(next -> next.query.all(Node.class).size() <= maxNodes)
                 : Optional.empty();
     }
 
     /** Applies the rule at or below the root, without showing it what stands around the root. */
-    private Optional<Draft> stepWithin(Rule rule, Node root, Optional<StatementSkeleton> skeleton) {
-        return step(rule, new Context(List.of(root), catalog, plans), writesOrLocks(root), skeleton);
+    private Optional<Draft> applyWithin(Rule rule, Node root, Optional<StatementSkeleton> skeleton) {
+        return applyOnce(rule, new Context(List.of(root), catalog, plans), writesOrLocks(root), skeleton);
     }
 
-    private Optional<Draft> step(
+    private Optional<Draft> applyOnce(
             Rule rule, Context context, boolean rootWritesOrLocks, Optional<StatementSkeleton> skeleton) {
         Node node = context.node();
         Optional<Draft> found = Rules.keepsShape(rule) || !(rootWritesOrLocks || isRecursivePart(context))
@@ -97,13 +98,13 @@ record Draft(String sql, Query query, List<Step> steps, int maxNodes, Catalog ca
             // A subquery of a write is compared by itself, so no rule may rely on what stands around it.
             boolean alone = skeleton.filter(each -> each.isReplaceable(child)).isPresent();
             found = alone
-                    ? stepWithin(rule, child, skeleton)
-                    : step(rule, context.into(child), rootWritesOrLocks, skeleton);
+                    ? applyWithin(rule, child, skeleton)
+                    : applyOnce(rule, context.into(child), rootWritesOrLocks, skeleton);
         }
         return found;
     }
 
-    /** Empty for a statement that only reads. */
+    /** Returns nothing for a statement that only reads. */
     private Optional<StatementSkeleton> skeleton(Query statement) {
         return writesOrLocks(statement) ? Optional.of(new StatementSkeleton(statement, catalog)) : Optional.empty();
     }
@@ -115,11 +116,10 @@ record Draft(String sql, Query query, List<Step> steps, int maxNodes, Catalog ca
                         && !cte.readers(context.node()).isEmpty());
     }
 
-    private static boolean writesOrLocks(Node node) {
-        return !node.all(Dml.class).isEmpty() || StatementKind.locksRows(node);
-    }
-
-    /** Empty if the dialect cannot express the result, or if its text does not read back with the same columns and placeholders, or needs more rights. */
+    /**
+     * Applies a rule's result. It returns nothing if the dialect cannot express the result, if the text does not bind
+     * with the same columns and placeholders, or if it needs more privileges.
+     */
     private Optional<Draft> applied(Step step, Node replaced) {
         String text;
         try {
@@ -131,11 +131,11 @@ record Draft(String sql, Query query, List<Step> steps, int maxNodes, Catalog ca
         return Rewritable.query(Binder.bind(text, catalog))
                 .filter(read -> read.names().equals(query.names())
                         && Placeholders.of(text).containsAll(Placeholders.of(sql)))
-                .filter(this::needsNoMoreRights)
+                .filter(read -> catalog.grants().isEmpty() || needsNoMoreRights(read))
                 .map(read -> new Draft(text, read, concat(steps, List.of(step)), maxNodes, catalog, plans));
     }
 
-    /** A rule may read further columns or tables, such as those behind a view, only if every role that can run the statement may. */
+    /** A rewrite may read more columns or tables, such as a view's, only if every role that runs the original may. */
     private boolean needsNoMoreRights(Query rewritten) {
         Map<Name, Set<String>> before = References.columns(query);
         // A role may write to a table that it cannot read.
@@ -179,7 +179,7 @@ record Draft(String sql, Query query, List<Step> steps, int maxNodes, Catalog ca
                 restsOn);
     }
 
-    /** Where no rule can tell the names of the results, the plan has them. */
+    /** Restores the result columns' names from the plan, since SQLite names an expression by its text. */
     private String withOriginalNames() {
         return plans.stream()
                 .map(plan -> plan.root().detail("Output"))

@@ -12,12 +12,12 @@ import java.util.Optional;
 
 /** Decides which statements the rules can be trusted with. */
 final class Rewritable {
-    /** Some rules compare each condition with every other. */
+    /** Limits a statement's size, since some rules compare each condition with every other. */
     private static final int MAX_NODES = 20_000;
 
     private Rewritable() {}
 
-    /** The query of a bound tree, unless it has a name that is not resolved, or has a part that rules would misjudge. */
+    /** Returns a bound tree's query, unless a name is unresolved or the rules would misjudge some part. */
     static Optional<Query> query(SqlTree tree) {
         return tree.query()
                 .filter(query -> tree.problems().isEmpty())

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Proposes a few other texts for a query. A statement that it cannot read gets none. */
+/** Proposes a few rewrites of a statement by applying the rules. A statement that it cannot bind gets none. */
 public final class RewriteProposer implements Proposer {
     private static final int MAX_ALTERNATIVES = 5;
 
@@ -45,7 +45,7 @@ public final class RewriteProposer implements Proposer {
                         && profile.plan().root().steps().allMatch(step -> step.rows() != null && step.rows() < 1000);
     }
 
-    /** All rules together; the safe bets alone; and each trade-off with the safe bets. */
+    /** Returns the results of all rules together, of the safe bets alone, and of each trade-off with the safe bets. */
     private static Stream<Draft> alternatives(Draft original) {
         Draft prepared = original.after(Rules.PREPARING);
         Draft safe = prepared.after(Rules.SAFE_BETS);

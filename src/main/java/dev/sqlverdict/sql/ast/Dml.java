@@ -31,7 +31,7 @@ public record Dml(
         List<Relation> implicit,
         Page page)
         implements Query {
-    /** MERGE is a verb only of statements, and NOTHING only of actions. */
+    /** What a statement or action does. MERGE is only for statements, and NOTHING only for actions. */
     public enum Verb {
         INSERT,
         UPDATE,
@@ -40,7 +40,7 @@ public record Dml(
         NOTHING
     }
 
-    /** The rows that an action is for. */
+    /** Says which rows an action applies to. */
     public enum When {
         ALWAYS,
         ON_CONFLICT,
@@ -99,12 +99,12 @@ public record Dml(
         }
     }
 
-    /** The target, and then the entries of {@link #from}. */
+    /** Returns the target, followed by the entries of {@link #from}. */
     public List<FromItem> entries() {
         return Expr.concat(List.of(target), from);
     }
 
-    /** The query that finds the rows which an UPDATE, DELETE or MERGE matches. Its results are the assigned values. */
+    /** Returns a query for the rows that an UPDATE, DELETE or MERGE matches. It selects the assigned values. */
     public Select selection() {
         List<Expr> values = actions.stream()
                 .flatMap(action -> action.assignments().stream())
@@ -114,7 +114,7 @@ public record Dml(
                 .withPage(page);
     }
 
-    /** With the entries and conditions of a changed {@link #selection}. */
+    /** Returns this write with the entries and conditions of a changed {@link #selection}. */
     public Dml withSelection(Select other) {
         List<FromItem> entries = other.from();
         return new Dml(
@@ -133,14 +133,14 @@ public record Dml(
         return new Dml(verb, onError, target, from, where, actions, other, implicit, page);
     }
 
-    /** The columns that it sets in existing rows, also under ON CONFLICT and WHEN MATCHED. */
+    /** Returns the columns that it sets in existing rows, also under ON CONFLICT and WHEN MATCHED. */
     public List<String> assignedColumns() {
         return columnNames(actions.stream()
                 .flatMap(action -> action.assignments().stream())
                 .flatMap(assignment -> assignment.columns().stream()));
     }
 
-    /** The columns that it lists for new rows; none if it fills them by position. */
+    /** Returns the columns that it lists for new rows, or none if it fills them by position. */
     public List<String> listedColumns() {
         return columnNames(actions.stream()
                 .flatMap(action -> Stream.ofNullable(action.inserted()))

@@ -2,11 +2,7 @@ package dev.sqlverdict.sql.ast;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Token;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -15,10 +11,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An expression. Keywords are in upper case and function names in lower case, so that equal meanings are equal values. */
+/** An expression. Keywords are in upper case and function names in lower case, so spelling does not affect equality. */
 public sealed interface Expr extends Node {
 
-    /** What must all hold for this to hold. */
+    /** Returns the operands of an AND, or else this expression alone. */
     default List<Expr> conjuncts() {
         return this instanceof Junction junction && junction.operator().equals(Operator.AND)
                 ? junction.operands()
@@ -54,13 +50,16 @@ public sealed interface Expr extends Node {
         return new Infix(this, Operator.EQUAL, other);
     }
 
-    default Expr not() {
-        return this instanceof Prefix prefix && prefix.operator().equals(Operator.NOT)
-                ? prefix.operand()
-                : new Prefix(Operator.NOT, this);
+    default boolean isNegation() {
+        return this instanceof Prefix prefix && prefix.operator().equals(Operator.NOT);
     }
 
-    /** True exactly where a WHERE with this condition would drop the row. */
+    /** The opposite condition. An outer NOT is taken off rather than doubled. */
+    default Expr not() {
+        return isNegation() ? ((Prefix) this).operand() : new Prefix(Operator.NOT, this);
+    }
+
+    /** Returns a condition that is true exactly where this one is false or NULL. */
     default Expr isNotTrue() {
         return this instanceof Subquery subquery && subquery.isExists()
                 ? not()
@@ -88,13 +87,18 @@ public sealed interface Expr extends Node {
     }
 
     /**
-     * A column. Its field is nullable also where an outer join makes it so.
+     * A bound column. Its field is nullable if the column is, or if an outer join can make it NULL.
      *
      * @param qualified whether to print its relation's name even where that is not needed
      */
     record Ref(Relation relation, Field field, boolean qualified) implements Expr {
         public String name() {
             return field.name();
+        }
+
+        /** Whether it is SQLite's rowid, which a table has without listing it among its columns. */
+        public boolean isRowid() {
+            return Field.ROWID_NAMES.contains(name()) && !relation.isOpen() && relation.position(name()) < 0;
         }
 
         public Ref orNull() {
@@ -117,44 +121,72 @@ public sealed interface Expr extends Node {
         }
     }
 
-    /** A literal, a placeholder or a keyword such as {@code CURRENT_DATE}. */
-    record Constant(String sql, String type) implements Expr {
+    /**
+     * A literal, a placeholder or a keyword such as {@code CURRENT_DATE}.
+     *
+     * @param value the content of a string in plain quotes; for anything else, the text without a leading type
+     */
+    record Constant(String sql, String type, Form form, String value) implements Expr {
+        public enum Form {
+            KEYWORD,
+            NUMBER,
+            STRING,
+            PLACEHOLDER
+        }
+
         public static final Constant NULL = new Constant("NULL", Types.UNTYPED);
         public static final Constant TRUE = new Constant("TRUE", "bool");
-        public static final Constant ZERO = new Constant("0", "int4");
-        public static final Constant ONE = new Constant("1", "int4");
+        public static final Constant ZERO = number("0", "int4");
+        public static final Constant ONE = number("1", "int4");
         public static final Constant STAR = new Constant("*", Types.UNKNOWN);
         public static final Constant DEFAULT = new Constant("DEFAULT", Types.UNKNOWN);
 
+        /** Makes a keyword. */
+        public Constant(String keyword, String type) {
+            this(keyword, type, Form.KEYWORD, keyword);
+        }
+
+        public static Constant number(String digits, String type) {
+            return new Constant(digits, type, Form.NUMBER, digits);
+        }
+
         public static Constant text(String value) {
-            return new Constant(Quoting.literal(value), Types.UNTYPED);
+            return new Constant(Quoting.literal(value), Types.UNTYPED, Form.STRING, value);
+        }
+
+        public static Constant interval(String value) {
+            return new Constant("INTERVAL " + Quoting.literal(value), "interval", Form.STRING, value);
         }
 
         public boolean isPlaceholder() {
-            return !sql.isEmpty()
-                    && "$:@?".indexOf(sql.charAt(0)) >= 0
-                    && !Placeholders.of(sql).isEmpty();
+            return form == Form.PLACEHOLDER;
         }
 
         /** Whether it spells out a string or a number, with or without a type. */
         public boolean isLiteral() {
-            return !isPlaceholder() && Lexer.code(sql).stream().anyMatch(Token::isLiteral);
+            return form == Form.STRING || isNumber();
         }
 
         public boolean isNumber() {
-            return Lexer.code(sql).get(0).kind() == Token.Kind.NUMBER;
+            return form == Form.NUMBER;
         }
 
-        /** A string's content, or a keyword. */
-        public String value() {
-            return Lists.reverse(Lexer.code(sql)).get(0).value();
+        /** The form and the value follow from the text. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Constant constant && sql.equals(constant.sql) && type.equals(constant.type);
+        }
+
+        @Override
+        public int hashCode() {
+            return sql.hashCode();
         }
     }
 
-    /** A result column that ORDER BY, GROUP BY or DISTINCT ON gives by number, counted from 0. Once bound, only set operations have these. */
+    /** A result column given by number, counted from 0. In a bound tree, only a set operation's ORDER BY has these. */
     record Position(int index) implements Expr {}
 
-    /** Any operator between two operands, {@code IS}, {@code NOT IN} and {@code > ALL} among them. */
+    /** An operator between two operands, which includes {@code IS}, {@code NOT IN} and {@code > ALL}. */
     record Infix(Expr left, Operator operator, Expr right) implements Expr {
         public boolean is(Operator... operators) {
             return operator.is(operators);
@@ -173,7 +205,7 @@ public sealed interface Expr extends Node {
             return new Infix(/* left= */ right, operator.mirrored().orElseThrow(), /* right= */ left);
         }
 
-        /** The condition read from left to right and from right to left, if it is a comparison of single values. */
+        /** If the condition compares single values, returns it as written and with its operands swapped. */
         public static Stream<Infix> comparisons(Expr condition) {
             return condition instanceof Infix infix
                             && infix.isComparison()
@@ -183,7 +215,10 @@ public sealed interface Expr extends Node {
                     : Stream.empty();
         }
 
-        /** Both readings of an equality under which equal values also fall into one group on either side. */
+        /**
+         * Like {@link #comparisons}, but only for an equality whose sides {@linkplain Types#compareAlike compare
+         * alike}.
+         */
         public static Stream<Infix> equalities(Expr condition) {
             return comparisons(condition)
                     .filter(each -> each.is(Operator.EQUAL) && Types.compareAlike(each.left, each.right));
@@ -211,13 +246,22 @@ public sealed interface Expr extends Node {
     }
 
     record Between(Expr subject, Operator operator, Expr low, Expr high) implements Expr {
+        /** The lower and upper bound of a plain BETWEEN, as comparisons. Any other condition gives none. */
+        public static List<Infix> bounds(Expr condition) {
+            return condition instanceof Between range && range.operator.equals(Operator.BETWEEN)
+                    ? List.of(
+                            new Infix(range.subject, Operator.AT_LEAST, range.low),
+                            new Infix(range.subject, Operator.AT_MOST, range.high))
+                    : List.of();
+        }
+
         @Override
         public Node map(Mapper mapper) {
             return new Between(mapper.on(subject), operator, mapper.on(low), mapper.on(high));
         }
     }
 
-    /** The type is as written; {@code postfix} chooses {@code ::} over {@code CAST}. */
+    /** A cast. The type is as written, and {@code postfix} chooses {@code ::} over {@code CAST}. */
     record Cast(Expr operand, String type, boolean postfix) implements Expr {
         /** Whether the type has a length or precision, so that the cast may cut or round its value. */
         public boolean hasTypeModifier() {
@@ -238,7 +282,7 @@ public sealed interface Expr extends Node {
         }
     }
 
-    /** Without ELSE, {@code otherwise} is NULL. */
+    /** A CASE expression. Without ELSE, {@code otherwise} is NULL. */
     record Case(@Nullable Expr subject, List<Expr> tests, List<Expr> results, Expr otherwise) implements Expr {
         @Override
         public Node map(Mapper mapper) {
@@ -260,7 +304,7 @@ public sealed interface Expr extends Node {
      * @param scalar whether it is known to give one value for one row, and the same each time within a statement; false until bound
      */
     record Call(
-            String name,
+            FunctionName function,
             boolean scalar,
             boolean distinct,
             List<Expr> arguments,
@@ -269,6 +313,7 @@ public sealed interface Expr extends Node {
             @Nullable Window window,
             boolean withinGroup)
             implements Expr {
+        /** Makes a call of a built-in function. */
         public Call(
                 String name,
                 boolean scalar,
@@ -277,45 +322,60 @@ public sealed interface Expr extends Node {
                 List<SortKey> order,
                 List<Expr> filter,
                 @Nullable Window window) {
-            this(name, scalar, distinct, arguments, order, filter, window, Functions.isOrderedSet(name));
+            this(
+                    new FunctionName(name, null, name),
+                    scalar,
+                    distinct,
+                    arguments,
+                    order,
+                    filter,
+                    window,
+                    Functions.isOrderedSet(name));
         }
 
-        /** The schema that the call names, as the catalog stores it. */
+        /** The function's name as SQL, with any schema and quotes. */
+        public String name() {
+            return function.sql();
+        }
+
         public @Nullable String schema() {
-            List<Token> parts = Lists.reverse(Lexer.code(name));
-            return parts.size() > 2 ? parts.get(2).name() : null;
+            return function.schema();
         }
 
         /** The function's name without schema or quotes. */
         public String simpleName() {
-            return Lists.reverse(Lexer.code(name)).get(0).name();
+            return function.simpleName();
         }
 
-        /** Of a built-in that is an aggregate or scalar. */
+        /** Makes a call of a built-in aggregate or scalar function. */
         public static Call of(String name, Expr... arguments) {
             return new Call(name, !Functions.isAggregate(name), false, List.of(arguments), List.of(), List.of(), null);
         }
 
         public boolean is(String... names) {
-            return List.of(names).contains(name);
+            return List.of(names).contains(name());
+        }
+
+        public Call withScalar(boolean known) {
+            return new Call(function, known, distinct, arguments, order, filter, window, withinGroup);
         }
 
         public Call withArgument(Expr argument) {
-            return new Call(name, scalar, false, List.of(argument), order, filter, window, withinGroup);
+            return new Call(function, scalar, false, List.of(argument), order, filter, window, withinGroup);
         }
 
         public Call filtered(List<Expr> more) {
-            return new Call(name, scalar, distinct, arguments, order, concat(filter, more), window, withinGroup);
+            return new Call(function, scalar, distinct, arguments, order, concat(filter, more), window, withinGroup);
         }
 
         public Call over(Window other) {
-            return new Call(name, scalar, distinct, arguments, order, filter, other, withinGroup);
+            return new Call(function, scalar, distinct, arguments, order, filter, other, withinGroup);
         }
 
         @Override
         public Node map(Mapper mapper) {
             return new Call(
-                    name,
+                    function,
                     scalar,
                     distinct,
                     mapper.on(arguments),
@@ -326,13 +386,16 @@ public sealed interface Expr extends Node {
         }
     }
 
-    /** A query in parentheses, after {@code EXISTS}, {@code ARRAY} or, with an empty keyword, as a value or after IN. */
+    /** A function's name as SQL text, and its two parts as the catalog stores them. */
+    record FunctionName(String sql, @Nullable String schema, String simpleName) {}
+
+    /** A query in parentheses. The keyword is EXISTS or ARRAY, or empty for a scalar subquery and one after IN. */
     record Subquery(String keyword, Query query) implements Expr {
         public static Subquery of(Query query) {
             return new Subquery("", query);
         }
 
-        /** Whether FROM and WHERE give any row. */
+        /** Makes an EXISTS that tests whether the query's FROM and WHERE give any row. */
         public static Subquery exists(Select select) {
             return new Subquery("EXISTS", select.rows(List.of(Item.of(Constant.ONE))));
         }
@@ -348,7 +411,7 @@ public sealed interface Expr extends Node {
     }
 
     /**
-     * A column, or with the name {@code *} all columns, as the parser reads it. The binder leaves one only where it finds no such column.
+     * A column's name as the parser reads it, or a star. The binder leaves one only if it finds no such column.
      *
      * @param qualifiers the names before it, of which the last is the relation's
      * @param sql as written, which does not count for equality
@@ -376,7 +439,8 @@ public sealed interface Expr extends Node {
     }
 
     /**
-     * A relation's whole row as one value, as in {@code json_agg(t)}. It can be printed only while the columns are all of one relation.
+     * A relation's whole row as one value, as in {@code json_agg(t)}. It is printable only while all its columns belong
+     * to one relation.
      *
      * @param starred whether it was written {@code t.*}
      */
@@ -393,7 +457,7 @@ public sealed interface Expr extends Node {
         }
     }
 
-    /** A field of a composite value, as in {@code (address).city}. The field is SQL text, and may be {@code *}. */
+    /** A field of a composite value, as in {@code (address).city}, or with the name {@code *} all its fields. */
     record FieldAccess(Expr operand, String field) implements Expr {
         @Override
         public Node map(Mapper mapper) {
@@ -401,27 +465,27 @@ public sealed interface Expr extends Node {
         }
     }
 
-    /** In a condition that PostgreSQL's EXPLAIN prints, the result of another part of the plan, such as {@code SubPlan 1}. */
+    /** A reference such as {@code SubPlan 1} in a condition that PostgreSQL's EXPLAIN prints. */
     record SubPlan(String name, boolean hashed) implements Expr {}
 
     /**
-     * The USING of a join, or without columns NATURAL. It stands as the join's condition until the binder makes equalities of it.
+     * A join's USING, or NATURAL if there are no columns. The binder replaces it by equalities.
      *
      * @param alias the name that AS gives to these columns, or empty
      */
     record Using(List<String> columns, String alias) implements Expr {}
 
     /**
-     * Syntax that the parser does not know, or a whole statement of an unknown kind. It counts as volatile and able to fail.
+     * Syntax or a whole statement that the parser does not know. It counts as volatile and able to fail.
      *
      * @param names every word and identifier in the text: all that it may refer to
      * @param mayRead once bound, the columns in scope that those names may mean
      */
     record Opaque(String sql, Set<String> names, List<Expr> mayRead) implements Expr {
-        /** Stands for a part that can no longer be printed. No engine accepts it, so it cannot be taken for something else. */
+        /** The text of a part that can no longer be printed. No engine accepts it, so it cannot be misread. */
         public static final String UNPRINTABLE = "\"\".\"\"";
 
-        /** The text cannot follow a change to the columns that it reads, and so becomes unprintable. */
+        /** The node becomes unprintable if the mapper changes its columns, since its text cannot be updated. */
         @Override
         public Node map(Mapper mapper) {
             List<Expr> mapped = mapper.on(mayRead);

@@ -18,7 +18,7 @@ public record FromItem(Join join, Relation relation, Node body, List<Expr> on) i
     public enum Join {
         COMMA,
         INNER,
-        /** SQLite's CROSS JOIN, which fixes the order of its sides. PostgreSQL's is an INNER join without a condition. */
+        /** SQLite's CROSS JOIN, which fixes the join order. PostgreSQL's is an INNER join without a condition. */
         CROSS,
         LEFT,
         RIGHT,
@@ -61,7 +61,7 @@ public record FromItem(Join join, Relation relation, Node body, List<Expr> on) i
         }
     }
 
-    /** Joins in parentheses that cannot be written without them. The relation of its entry has an empty name unless there is an alias. */
+    /** Joins whose parentheses matter. The relation of their entry has an empty name unless there is an alias. */
     public record JoinGroup(List<FromItem> entries) implements Node {
         @Override
         public Node map(Mapper mapper) {
@@ -69,7 +69,7 @@ public record FromItem(Join join, Relation relation, Node body, List<Expr> on) i
         }
     }
 
-    /** A body that was written after LATERAL. A bound tree needs no such mark, since its columns show what they read. */
+    /** A body that was written after LATERAL. A bound tree has no such mark, since its columns show what it reads. */
     public record Lateral(Node body) implements Node {
         @Override
         public Node map(Mapper mapper) {
@@ -77,7 +77,7 @@ public record FromItem(Join join, Relation relation, Node body, List<Expr> on) i
         }
     }
 
-    /** The entries, each followed by those of its {@link JoinGroup}. */
+    /** Returns the entries, each followed by the entries within it if it is a {@link JoinGroup}. */
     public static List<FromItem> withNested(List<FromItem> entries) {
         return entries.stream()
                 .flatMap(entry -> Stream.concat(
@@ -86,7 +86,7 @@ public record FromItem(Join join, Relation relation, Node body, List<Expr> on) i
                 .toList();
     }
 
-    /** How the statement names the table or view that it reads, if it reads one. Before binding, that may also be a CTE. */
+    /** Returns the written name of the table or view that it reads. Before binding, that may also name a CTE. */
     public Optional<TableName> tableName() {
         return Optional.ofNullable(
                 body instanceof Stored stored ? stored.written() : body instanceof TableName name ? name : null);
@@ -108,7 +108,7 @@ public record FromItem(Join join, Relation relation, Node body, List<Expr> on) i
         return join == Join.COMMA || join == Join.INNER || join == Join.CROSS;
     }
 
-    /** What it reads, if that is stored rows and not a view. */
+    /** Returns the table that it reads. A view, CTE, subquery or function gives none. */
     public Optional<Table> table() {
         return body instanceof Stored stored && stored.table().kind() != Table.Kind.VIEW
                 ? Optional.of(stored.table())
@@ -119,7 +119,7 @@ public record FromItem(Join join, Relation relation, Node body, List<Expr> on) i
         return new FromItem(how, relation, body, conditions);
     }
 
-    /** As the first or only entry of a FROM. */
+    /** Returns this entry without its join, to stand first in a FROM. */
     public FromItem alone() {
         return joined(Join.INNER, List.of());
     }

@@ -12,7 +12,7 @@ import dev.sqlverdict.sql.ast.Expr.Row;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of functions. No rule moves one that may be volatile, return many rows or be an aggregate of the user's own. */
+/** Classifies functions. No rule moves one that may be volatile, return many rows or be a user's aggregate. */
 public final class Functions {
     private static final Set<String> AGGREGATES = words("""
             count sum avg min max bool_and bool_or every bit_and bit_or stddev stddev_pop stddev_samp variance var_pop
@@ -54,7 +54,7 @@ public final class Functions {
                 || expr instanceof Bracketed;
     }
 
-    /** Whether running it more or less often changes nothing. */
+    /** Whether the node has no side effects and no volatile parts, so that it may run more or less often. */
     public static boolean isRepeatable(Node node) {
         return node.all(Node.class).stream().allMatch(each -> {
             if (each instanceof FromItem.Stored stored && stored.table().kind() == Table.Kind.VIEW) {
@@ -73,7 +73,7 @@ public final class Functions {
         });
     }
 
-    /** The words of a text that lists names. */
+    /** Splits a list of names at whitespace. */
     public static Set<String> words(String text) {
         return ImmutableSet.copyOf(
                 Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().split(text));

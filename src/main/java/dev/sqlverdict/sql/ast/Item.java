@@ -2,7 +2,6 @@ package dev.sqlverdict.sql.ast;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Streams;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.ast.Expr.Call;
 import dev.sqlverdict.sql.ast.Expr.Case;
 import dev.sqlverdict.sql.ast.Expr.Cast;
@@ -33,7 +32,7 @@ public record Item(Expr expr, String name, boolean starred) implements Node {
         return exprs.stream().map(Item::of).toList();
     }
 
-    /** With new names for the first of them. */
+    /** Gives the first items these names. */
     static List<Item> renamed(List<Item> items, List<String> names) {
         List<Item> renamed = Streams.zip(
                         items.stream(), names.stream(), (item, name) -> new Item(item.expr(), name, false))
@@ -45,13 +44,15 @@ public record Item(Expr expr, String name, boolean starred) implements Node {
         return name.equals(NAMELESS);
     }
 
-    /** The name that the server gives a column without AS. */
+    /** Returns the name that PostgreSQL gives a result column without AS. */
     public static String nameOf(Expr expr) {
         return ownName(expr).orElseGet(() -> {
             if (expr instanceof Cast cast) {
                 return Types.named(cast.type());
             }
-            if (expr instanceof Constant constant && Lexer.code(constant.sql()).size() > 1) {
+            if (expr instanceof Constant constant
+                    && constant.form() == Constant.Form.STRING
+                    && !constant.type().equals(Types.UNTYPED)) {
                 return constant.type();
             }
             return expr instanceof Case ? "case" : NAMELESS;
@@ -68,7 +69,7 @@ public record Item(Expr expr, String name, boolean starred) implements Node {
         } else if (expr instanceof WholeRow row) {
             return row.relation().map(Relation::name);
         } else if (expr instanceof FieldAccess access) {
-            return Optional.of(Lexer.code(access.field()).get(0).name());
+            return Optional.of(access.field());
         } else if (expr instanceof Infix infix && infix.is(Operator.COLLATE, Operator.SUBSCRIPT)) {
             return ownName(infix.left());
         } else if (expr instanceof Infix infix && infix.operator().symbol().startsWith("AT")) {

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Which entries of a SELECT can give only one row once some values are fixed.
+ * Finds the entries of a SELECT that give at most one row once some values are fixed. Such an entry is "pinned".
  *
  * @param pinned each such relation, with the key that shows it
  */
@@ -65,7 +65,7 @@ public record Keys(Map<Relation, List<String>> pinned) {
                 .toList();
     }
 
-    /** The keys of a query's result. */
+    /** Returns the unique keys of a query's result. */
     static List<List<String>> of(Query query) {
         if (!(query instanceof Select select)
                 || select.hasGroupingSets()
@@ -86,7 +86,7 @@ public record Keys(Map<Relation, List<String>> pinned) {
         return pinned.keySet().containsAll(relations);
     }
 
-    /** The keys of tables that were used, in words. */
+    /** Describes for the report each table's key that pinned an entry. */
     public List<String> constraints(Select select) {
         return select.from().stream()
                 .filter(entry -> pinned.containsKey(entry.relation()))

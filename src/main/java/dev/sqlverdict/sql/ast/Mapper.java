@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Turns nodes into nodes that can stand in the same place. */
+/** Transforms the nodes of a tree. A result must be of a type that can stand in the original's place. */
 @FunctionalInterface
 public interface Mapper {
     Node apply(Node node);
@@ -25,7 +25,7 @@ public interface Mapper {
         return node == null ? null : on(node);
     }
 
-    /** Replaces the outermost nodes for which the function has an answer. */
+    /** Replaces the outermost nodes for which the function returns something other than null. */
     static Mapper deep(Function<Node, @Nullable Node> replacement) {
         return new Mapper() {
             @Override
@@ -36,7 +36,10 @@ public interface Mapper {
         };
     }
 
-    /** Replaces the nodes that equal a key. In nested queries, a key such as {@code count(*)} means something else and stays. */
+    /**
+     * Replaces the nodes that equal a key. In nested queries it replaces only columns, since a key such as {@code
+     * count(*)} means something else there.
+     */
     static Mapper replacing(Map<? extends Node, ? extends Node> replacements) {
         Mapper columns = deep(node -> node instanceof Ref ? replacements.get(node) : null);
         return deep(node -> {
@@ -59,14 +62,14 @@ public interface Mapper {
         return deep(node -> node == old ? replacement : null);
     }
 
-    /** Points columns at other relations. */
+    /** Makes the columns of each key refer to the relation that the map gives for it. */
     static Mapper redirecting(Map<Relation, Relation> relations) {
         return deep(node -> node instanceof Ref ref && relations.containsKey(ref.relation())
                 ? new Ref(relations.get(ref.relation()), ref.field(), ref.qualified())
                 : null);
     }
 
-    /** Gives entries of FROM other relations, and points their columns at those. */
+    /** Like {@link #redirecting}, but also replaces the relations in the entries of FROM. */
     static Mapper renaming(Map<Relation, Relation> relations) {
         Mapper columns = redirecting(relations);
         return deep(node -> {

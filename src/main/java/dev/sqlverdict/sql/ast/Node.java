@@ -14,9 +14,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** A part of a query. Columns point at their {@link Relation}, so a part keeps its meaning wherever it is moved. */
+/**
+ * A node of a SQL tree. Bound columns refer to their {@link Relation}, so a node keeps its meaning when it is moved.
+ */
 public interface Node {
-    /** This node with each child replaced by what the mapper makes of it. */
+    /** Returns this node with the mapper applied to each child. */
     default Node map(Mapper mapper) {
         return this;
     }
@@ -30,7 +32,7 @@ public interface Node {
         return children;
     }
 
-    /** The nodes of a kind from this one down, parents first. */
+    /** Returns this node and its descendants that are of the given class, parents first. */
     default <T> List<T> all(Class<T> kind) {
         return walk(kind, node -> true);
     }
@@ -57,14 +59,14 @@ public interface Node {
         return found;
     }
 
-    /** The columns that it reads from relations outside itself. */
+    /** Returns the columns that it reads from relations that are defined outside it. */
     default Set<Ref> inputs() {
         Set<Ref> inputs = new LinkedHashSet<>();
         children().forEach(child -> inputs.addAll(child.inputs()));
         return inputs;
     }
 
-    /** The relations of its {@link #inputs}. */
+    /** Returns the relations of its {@link #inputs}. */
     default Set<Relation> reads() {
         return inputs().stream().map(Ref::relation).collect(toImmutableSet());
     }

@@ -10,7 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Where NULL cannot occur. */
+/** Works out where an expression can be NULL. */
 public final class Nulls {
     private Nulls() {}
 
@@ -37,7 +37,7 @@ public final class Nulls {
         return condition instanceof Between between && between.subject().equals(column);
     }
 
-    /** A test for each expression that may be NULL under the conditions. */
+    /** Returns an IS NOT NULL test for each expression that may be NULL under the conditions. */
     public static List<Expr> excluded(Collection<? extends Expr> exprs, List<Expr> conditions) {
         return exprs.stream()
                 .filter(expr -> !never(expr, conditions))
@@ -53,7 +53,7 @@ public final class Nulls {
                         && (follows(infix.left()) || follows(infix.right())));
     }
 
-    /** For each of these that is a column that cannot be NULL, that fact in words. */
+    /** Describes for the report each expression that is a NOT NULL column. */
     public static List<String> constraints(Collection<? extends Expr> exprs) {
         return exprs.stream()
                 .flatMap(expr -> expr instanceof Ref ref && !ref.field().nullable()

@@ -17,7 +17,7 @@ public record Operator(String symbol, Kind kind, Quantifier quantifier) {
         RANGE,
         PATTERN,
         ARITHMETIC,
-        /** A word that separates or marks a function's arguments, as in {@code substring(a FROM 2 FOR 3)}. */
+        /** A word that marks a function's argument, as in {@code substring(a FROM 2 FOR 3)}. */
         ARGUMENT,
         OTHER
     }
@@ -42,7 +42,6 @@ public record Operator(String symbol, Kind kind, Quantifier quantifier) {
     public static final Operator IS = of("IS");
     public static final Operator IS_NOT = of("IS NOT");
     public static final Operator IS_DISTINCT_FROM = of("IS DISTINCT FROM");
-    public static final Operator IS_NOT_DISTINCT_FROM = of("IS NOT DISTINCT FROM");
     public static final Operator IN = of("IN");
     public static final Operator NOT_IN = of("NOT IN");
     public static final Operator BETWEEN = of("BETWEEN");
@@ -104,12 +103,12 @@ public record Operator(String symbol, Kind kind, Quantifier quantifier) {
                 || over(Quantifier.NONE).is(NOT_EQUAL, IS_NOT, IS_DISTINCT_FROM);
     }
 
-    /** For {@code <} and {@code >}, the comparison that also accepts equal values. Any other operator stays as it is. */
+    /** Turns {@code <} and {@code >} into {@code <=} and {@code >=}. Any other operator stays as it is. */
     public Operator orEqual() {
         return is(LESS, GREATER) ? of(symbol + "=") : this;
     }
 
-    /** The operator that means the same with its operands swapped, if there is one. */
+    /** Returns the operator that means the same with its operands swapped, if there is one. */
     public Optional<Operator> mirrored() {
         String mirror =
                 switch (toString()) {
@@ -123,7 +122,7 @@ public record Operator(String symbol, Kind kind, Quantifier quantifier) {
         return Optional.ofNullable(mirror).map(Operator::of);
     }
 
-    /** For {@code OPERATOR(pg_catalog.=)}, the operator of that symbol. Any other stays as it is. */
+    /** Turns {@code OPERATOR(pg_catalog.=)} into {@code =}. An operator without that syntax stays as it is. */
     public Operator withoutSchema() {
         int start = Math.max(symbol.indexOf('('), symbol.lastIndexOf('.')) + 1;
         return symbol.startsWith("OPERATOR")
@@ -131,7 +130,6 @@ public record Operator(String symbol, Kind kind, Quantifier quantifier) {
                 : this;
     }
 
-    /** As SQL. */
     @Override
     public String toString() {
         return quantifier == Quantifier.NONE ? symbol : symbol + " " + quantifier;

@@ -3,7 +3,7 @@ package dev.sqlverdict.sql.ast;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What ends a query: ORDER BY, LIMIT or FETCH, OFFSET, and locking clauses. */
+/** The clauses that end a query: ORDER BY, LIMIT or FETCH, OFFSET, and locking clauses. */
 public record Page(
         List<SortKey> order, @Nullable Expr limit, @Nullable Expr offset, boolean withTies, List<Lock> locks)
         implements Node {
@@ -22,7 +22,7 @@ public record Page(
         this(order, limit, offset, false, List.of());
     }
 
-    /** Whether it can leave rows out. */
+    /** Whether it has a LIMIT or OFFSET, and so can leave rows out. */
     public boolean cuts() {
         return limit != null || offset != null;
     }

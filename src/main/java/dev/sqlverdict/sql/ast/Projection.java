@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Expressions as the result columns of a new subquery, each once and under a name of its own. */
+/** The select list of a new subquery, which gives each distinct expression a unique column name. */
 public record Projection(List<Item> items) {
     private static final int MAX_NAME = 28;
 
@@ -24,7 +24,7 @@ public record Projection(List<Item> items) {
         return new Projection(items.isEmpty() ? List.of(new Item(Constant.ONE, "one", false)) : items);
     }
 
-    /** The name, with a number if it is taken. The result is added to those taken. */
+    /** Returns the name, with a number if it is taken, and adds the result to the taken names. */
     public static String unused(String name, Set<String> taken) {
         String candidate = name;
         for (int number = 2; !taken.add(candidate); number++) {
@@ -45,7 +45,7 @@ public record Projection(List<Item> items) {
         return expr instanceof Ref ref ? ref.name() : "value";
     }
 
-    /** Replaces each expression by the column that holds it, in an entry that has these items. */
+    /** Returns a mapper that replaces each expression by its column in the entry, which must select these items. */
     public Mapper onto(FromItem entry) {
         Map<Expr, Expr> columns = new HashMap<>();
         items.stream()

@@ -2,11 +2,11 @@ package dev.sqlverdict.sql.ast;
 
 import java.util.List;
 
-/** Anything that can be the body of a WITH or of a CTE: a SELECT, VALUES, a set operation, or a write with its RETURNING. */
+/** A SELECT, VALUES, set operation or WITH, or a write, whose result is its RETURNING list. */
 public sealed interface Query extends Node permits Select, SetOperation, With, ValuesList, Dml {
     List<Field> fields();
 
-    /** What is left without the WITH clause. */
+    /** Returns the query without its WITH clause. */
     default Query withoutCtes() {
         return this instanceof With with ? with.body().withoutCtes() : this;
     }
@@ -17,6 +17,6 @@ public sealed interface Query extends Node permits Select, SetOperation, With, V
 
     Query withPage(Page page);
 
-    /** With its first result columns renamed. */
+    /** Gives its first result columns these names. */
     Query named(List<String> names);
 }

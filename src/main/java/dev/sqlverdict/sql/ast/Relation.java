@@ -8,8 +8,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One use of a table or query under a name. Once bound it equals only itself: two uses of a table are two relations. Before that it
- * is just an alias, and equals any that is written alike.
+ * One use of a table or query under a name. A bound relation equals only itself, so two uses of a table are two
+ * relations. An unbound relation is just an alias, and equals any other that is written the same way.
  */
 public final class Relation {
     private final String name;
@@ -30,7 +30,7 @@ public final class Relation {
         this.keys = keys;
     }
 
-    /** As the parser reads it: a name, and any new names for its first columns. */
+    /** Makes an unbound relation from an alias and its list of column names. */
     public static Relation alias(String name, List<String> columns) {
         return new Relation(name, name, columns.stream().map(Field::unknown).toList(), List.of(), false);
     }
@@ -46,7 +46,7 @@ public final class Relation {
         return new Relation(name, table.name().name(), fields, table.inherited() ? List.of() : table.keys(), true);
     }
 
-    /** Another use of the same rows. */
+    /** Makes a new relation that reads the same rows. */
     public Relation as(String otherName) {
         return new Relation(otherName, origin, fields, keys, bound);
     }

@@ -40,12 +40,12 @@ public record Select(
         return new Select(false, List.of(), items, List.of(), where, List.of(), List.of(), Page.ALL).withFrom(from);
     }
 
-    /** Just FROM and WHERE, with other result columns. */
+    /** Returns a SELECT of the given items that keeps only this one's FROM and WHERE. */
     public Select rows(List<Item> other) {
         return new Select(false, List.of(), other, from, where, List.of(), List.of(), Page.ALL);
     }
 
-    /** Everything but FROM and WHERE. */
+    /** Returns this SELECT without its FROM and WHERE. */
     public Select output() {
         return new Select(distinct, distinctOn, items, List.of(), List.of(), groupBy, having, page);
     }
@@ -62,14 +62,14 @@ public record Select(
         return from.stream().filter(entry -> entry.relation().equals(relation)).findFirst();
     }
 
-    /** The columns of a relation that any clause reads. */
+    /** Returns the columns of the relation that any clause reads. */
     public List<Ref> columnsOf(Relation relation) {
         return Query.super.inputs().stream()
                 .filter(ref -> ref.relation().equals(relation))
                 .toList();
     }
 
-    /** What every row satisfies: the conjuncts of the inner joins and of WHERE. */
+    /** Returns the conjuncts of WHERE and of the inner joins, which every row satisfies. */
     public List<Expr> conditions() {
         return concat(
                 from.stream()
@@ -79,10 +79,29 @@ public record Select(
                 where);
     }
 
-    /** The conditions that read this relation alone. */
+    /** Returns the conditions that read only this relation. */
     public List<Expr> filters(Relation relation) {
         return conditions().stream()
                 .filter(condition -> condition.readsOnly(relation))
+                .toList();
+    }
+
+    /** Returns the conditions that read any of these relations. */
+    public List<Expr> conditionsOn(Collection<Relation> relations) {
+        return conditions().stream()
+                .filter(condition -> condition.readsAny(relations))
+                .toList();
+    }
+
+    /** Returns the conditions that can restrict the entry's rows: all of them, or for an outer join its ON. */
+    public List<Expr> conditionsFor(FromItem entry) {
+        return entry.isInner() ? conditions() : entry.on();
+    }
+
+    /** Returns the columns that the node reads from the entries of this FROM. */
+    public List<Ref> ownColumnsIn(Node node) {
+        return node.inputs().stream()
+                .filter(ref -> relations().contains(ref.relation()))
                 .toList();
     }
 
@@ -114,12 +133,12 @@ public record Select(
         return !distinct && distinctOn.isEmpty() && !isGrouped() && windows().isEmpty();
     }
 
-    /** Whether, duplicates aside, its result is its rows, so that a condition on a result column can go into WHERE. */
+    /** Whether it has no grouping, window, DISTINCT ON or LIMIT, so that a test of a result can go into WHERE. */
     public boolean isPlainSet() {
         return withDistinct(false).isRowByRow() && !page.cuts();
     }
 
-    /** Whether it only aggregates all its rows, and so returns exactly one. */
+    /** Whether it aggregates all its rows into exactly one. */
     public boolean isTotal() {
         return !aggregates().isEmpty()
                 && groupBy.isEmpty()
@@ -149,12 +168,12 @@ public record Select(
         return new Select(distinct, distinctOn, items, from, where, groupBy, having, other);
     }
 
-    /** With more conditions. */
+    /** Adds conditions to WHERE. */
     public Select and(List<? extends Expr> more) {
         return new Select(distinct, distinctOn, items, from, concat(where, more), groupBy, having, page);
     }
 
-    /** Without some of its {@link #conditions}. */
+    /** Removes some of its {@link #conditions}. */
     public Select without(Collection<? extends Expr> removed) {
         UnaryOperator<List<Expr>> rest =
                 list -> list.stream().filter(each -> !removed.contains(each)).toList();
@@ -164,7 +183,7 @@ public record Select(
         return new Select(distinct, distinctOn, items, entries, rest.apply(where), groupBy, having, page);
     }
 
-    /** With other entries. An inner join's condition moves to WHERE if it comes before a relation that it reads. */
+    /** Replaces FROM. An inner join's condition moves to WHERE if it would come before a relation that it reads. */
     public Select withFrom(List<FromItem> entries) {
         List<Relation> later = new ArrayList<>(Lists.transform(entries, FromItem::relation));
         List<FromItem> placed = new ArrayList<>();
@@ -181,7 +200,7 @@ public record Select(
                 distinct, distinctOn, items, List.copyOf(placed), concat(moved, where), groupBy, having, page);
     }
 
-    /** With each condition of WHERE that reads several entries in the ON of the last of them, if that is an inner join. */
+    /** Moves each join condition from WHERE to the ON of the last entry that it reads, if that is an inner join. */
     public Select withJoinsFromWhere() {
         Select result = this;
         for (Expr condition : where) {
@@ -203,14 +222,14 @@ public record Select(
         return withFrom(concat(from, List.of(entry)));
     }
 
-    /** With an entry in the place of the one that has this relation. */
+    /** Replaces the entry that has this relation. */
     public Select replace(Relation relation, FromItem replacement) {
         return withFrom(from.stream()
                 .map(entry -> entry.relation().equals(relation) ? replacement : entry)
                 .toList());
     }
 
-    /** Without some entries. The conditions of inner joins stay. */
+    /** Removes the entries of these relations. The conditions of their inner joins move to WHERE. */
     public Select remove(Collection<Relation> relations) {
         List<Expr> kept = from.stream()
                 .filter(entry -> entry.isInner() && relations.contains(entry.relation()))
@@ -222,7 +241,7 @@ public record Select(
                         .toList());
     }
 
-    /** The same query in terms of another's relations, if both read the same tables in the same order. */
+    /** Restates this query over the other's relations, if both read the same tables in the same order. */
     public Optional<Select> over(Select other) {
         if (!Lists.transform(from, FromItem::body).equals(Lists.transform(other.from, FromItem::body))) {
             return Optional.empty();
@@ -237,7 +256,7 @@ public record Select(
         return Mapper.deep(node -> node instanceof Position position ? exprs().get(position.index()) : null);
     }
 
-    /** With the columns in GROUP BY that only a primary key there allowed it to use, so that a subquery can replace the table. */
+    /** Adds to GROUP BY the columns that a grouped primary key implied, so that a subquery can replace the table. */
     public Select groupedInFull() {
         return groupBy.isEmpty() || hasGroupingSets() ? this : withGroupBy(concat(groupBy, ungrouped()));
     }
@@ -250,9 +269,7 @@ public record Select(
     private List<Ref> ungrouped() {
         Map<Expr, Expr> settled = new HashMap<>();
         concat(groupBy, aggregates()).forEach(expr -> settled.put(expr, Constant.NULL));
-        return Mapper.replacing(settled).on(output()).inputs().stream()
-                .filter(ref -> relations().contains(ref.relation()))
-                .toList();
+        return ownColumnsIn(Mapper.replacing(settled).on(output()));
     }
 
     @Override

@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A text with its tree. Places in the text are kept beside the nodes, so they do not count when nodes are compared. They are known for
- * the very nodes that the parser or binder made from a piece of the text, and not for copies that a {@link Mapper} makes.
+ * A SQL text with its tree. The nodes' positions in the text are kept apart from the nodes, so they do not affect
+ * equality. Only nodes that the parser or binder made have a position; copies from a {@link Mapper} do not.
  *
  * @param root a {@link Query}, a {@link Command}, or an {@link Expr}, which is {@link Opaque} for an unknown statement
  * @param spans by the identity of each node
@@ -21,12 +21,12 @@ public record SqlTree(String sql, Dialect dialect, Node root, Map<Node, Span> sp
         return Optional.ofNullable(spans.get(node));
     }
 
-    /** The node as it was written. */
+    /** Returns the node's text as it was written. */
     public Optional<String> text(Node node) {
         return span(node).map(span -> sql.substring(span.start(), span.end()));
     }
 
-    /** The root, if it is a query or a write. */
+    /** Returns the root if it is a query or a write. */
     public Optional<Query> query() {
         return root instanceof Query query ? Optional.of(query) : Optional.empty();
     }

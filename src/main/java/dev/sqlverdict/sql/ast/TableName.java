@@ -1,12 +1,11 @@
 package dev.sqlverdict.sql.ast;
 
-
 import com.google.common.base.Strings;
 import dev.sqlverdict.sql.Name;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table, view or CTE as a statement names it. The binder leaves one in FROM only where it finds no such relation.
+ * A table, view or CTE as a statement names it. The binder leaves one only if it finds no such relation.
  *
  * @param only whether it says ONLY
  * @param suffix what follows the alias: TABLESAMPLE, or SQLite's INDEXED BY and NOT INDEXED
@@ -17,7 +16,7 @@ public record TableName(@Nullable String schema, String name, boolean only, Expr
         this(schema, name, false, null);
     }
 
-    /** Whether it stands for all the relation's rows, read in whatever way the planner likes. */
+    /** Whether it has no ONLY, TABLESAMPLE or index hint. */
     public boolean isPlain() {
         return !only && suffix == null;
     }

@@ -2,7 +2,7 @@ package dev.sqlverdict.sql.ast;
 
 import java.util.List;
 
-/** What follows OVER. The frame is as written, or empty. */
+/** The window after OVER. The frame is SQL text as written, or empty. */
 public record Window(List<Expr> partition, List<SortKey> order, String frame) implements Node {
     @Override
     public Node map(Mapper mapper) {

@@ -28,7 +28,7 @@ public record With(List<Cte> ctes, Query body, boolean recursive) implements Que
             return new Cte(Relation.of(name, query), storage, query);
         }
 
-        /** The entries of FROM that read it, within the node. */
+        /** Returns the entries of FROM within the node that read this CTE. */
         public List<FromItem> readers(Node node) {
             return node.all(FromItem.class).stream()
                     .filter(entry -> entry.body().equals(new FromItem.CteName(relation)))

@@ -28,6 +28,7 @@ import dev.sqlverdict.sql.ast.SqlTree;
 import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -40,19 +41,19 @@ import org.jspecify.annotations.Nullable;
  * the tree lists the problem.
  */
 public final class Binder {
-    /** Views that each read another several times can expand to any size. */
+    /** Limits the work, since views that each read another several times can expand to any size. */
     private static final int MAX_NODES = 2_000_000;
 
     private static final int MAX_DEPTH = 400;
 
-    /** Tables have these without listing them. */
-    private static final Set<String> SYSTEM_COLUMNS =
-            Functions.words("rowid _rowid_ oid ctid tableoid xmin xmax cmin cmax");
+    /** PostgreSQL's tables have these columns without listing them. */
+    private static final Set<String> SYSTEM_COLUMNS = Functions.words("oid ctid tableoid xmin xmax cmin cmax");
 
     private final Catalog catalog;
     private final IdentityHashMap<Node, SqlTree.Span> spans = new IdentityHashMap<>();
     private final Set<String> problems = new LinkedHashSet<>();
     private final QueryBinder queries = new QueryBinder(this);
+    private final Set<Relation> storedTables = new HashSet<>();
     private int nodes;
     private int depth;
 
@@ -71,7 +72,7 @@ public final class Binder {
         return bind(parsed, catalog, NameScope.TOP);
     }
 
-    /** Binds a lone expression over some relations, such as {@code Relation.of(alias, table)} for a CHECK or a condition in a plan. */
+    /** Binds a lone expression, such as a CHECK or a condition in a plan, to the columns of the relations. */
     public static SqlTree bind(SqlTree expression, List<Relation> relations, Catalog catalog) {
         return bind(
                 expression, catalog, relations.stream().map(NameScope.TOP::of).reduce(NameScope.TOP, NameScope::plus));
@@ -105,6 +106,11 @@ public final class Binder {
         problems.add(problem);
     }
 
+    /** Notes that the relation reads a table, and so may have a rowid. */
+    void addStoredTable(Relation relation) {
+        storedTables.add(relation);
+    }
+
     Mapper in(NameScope scope) {
         return node -> bind(node, scope);
     }
@@ -117,7 +123,7 @@ public final class Binder {
         return bound;
     }
 
-    /** A view's query, if that can be parsed. Its problems are not the statement's until a rewrite copies it there. */
+    /** Parses and binds a view's query, or returns null. Its problems are not reported as the statement's. */
     @Nullable
     Query definition(Table view) {
         if (view.kind() != Table.Kind.VIEW || view.definition() == null) {
@@ -182,13 +188,35 @@ public final class Binder {
         if (found.isEmpty() && !columns.isEmpty() && columns.get(0).relation().isOpen()) {
             return Optional.of(new Ref(columns.get(0).relation(), Field.unknown(name.name()), true));
         }
-        return only(found).map(ref -> new Ref(ref.relation(), ref.field(), true));
+        return found.isEmpty()
+                ? rowid(name.name(), columns)
+                : only(found).map(ref -> new Ref(ref.relation(), ref.field(), true));
     }
 
-    /** A known column at the nearest level; or else a relation's whole row; or else a column of the one relation that may have any. */
+    /** SQLite's rowid, if the name is one of its names and the columns in scope are those of a single table. */
+    private Optional<Expr> rowid(String name, List<Ref> columns) {
+        // An outer join makes every column nullable, so any column that is not shows that the rowid is not either.
+        Field field = new Field(
+                name, "int8", columns.stream().allMatch(ref -> ref.field().nullable()));
+        return only(columns.stream().map(Ref::relation).distinct().toList())
+                .filter(relation -> isSqlite() && Field.ROWID_NAMES.contains(name) && storedTables.contains(relation))
+                .map(relation -> new Ref(relation, field, true));
+    }
+
+    /**
+     * Resolves an unqualified name. It tries the known columns from the innermost level outwards, then a relation's
+     * whole row, and then the only relation whose columns are unknown.
+     */
     private Optional<Expr> bareColumn(String name, NameScope scope) {
         List<Relation> open = new ArrayList<>();
         for (NameScope level : scope.levels()) {
+            // SQLite takes a name for the rowid before it looks at result aliases or outer queries.
+            if (isSqlite()
+                    && Field.ROWID_NAMES.contains(name)
+                    && !level.visible().isEmpty()
+                    && level.visible().stream().noneMatch(item -> item.name().equals(name))) {
+                return rowid(name, level.columns());
+            }
             List<Expr> found = level.find(name);
             if (!found.isEmpty()) {
                 open.forEach(relation ->
@@ -220,15 +248,7 @@ public final class Binder {
                 && !call.readsAny(Lists.transform(scope.columns(), Ref::relation))) {
             report("the aggregate " + call.name() + " belongs to an outer query");
         }
-        return new Call(
-                call.name(),
-                Functions.isScalar(call.schema(), call.simpleName(), catalog),
-                call.distinct(),
-                call.arguments(),
-                call.order(),
-                call.filter(),
-                call.window(),
-                call.withinGroup());
+        return call.withScalar(Functions.isScalar(call.schema(), call.simpleName(), catalog));
     }
 
     /** Drops from an EXISTS the results, order and limit that cannot change its answer. */

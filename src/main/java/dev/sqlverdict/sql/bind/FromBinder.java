@@ -58,7 +58,7 @@ final class FromBinder {
         return List.copyOf(entries);
     }
 
-    /** The table of a write or command, which no CTE can hide. */
+    /** Binds the table of a write or command, which no CTE can hide. */
     FromItem target(FromItem parsed) {
         return binder.spanned(parsed, table(parsed.relation(), (TableName) parsed.body()));
     }
@@ -194,9 +194,12 @@ final class FromBinder {
         if (!alias.fields().isEmpty()) {
             binder.report("the alias " + alias + " renames the columns of a table");
         }
+        Relation relation = renamed(Relation.of(alias.name(), table.get()), alias);
+        if (table.get().kind() == Table.Kind.TABLE) {
+            binder.addStoredTable(relation);
+        }
         return entry(
-                renamed(Relation.of(alias.name(), table.get()), alias),
-                binder.spanned(name, new FromItem.Stored(table.get(), name, binder.definition(table.get()))));
+                relation, binder.spanned(name, new FromItem.Stored(table.get(), name, binder.definition(table.get()))));
     }
 
     private List<Field> functionColumns(FromItem.TableFunction function, String alias) {
@@ -219,7 +222,7 @@ final class FromBinder {
                 .toList();
     }
 
-    /** With the alias's names for its first columns. */
+    /** Gives the relation's first columns the names that the alias lists. */
     private static Relation renamed(Relation relation, Relation alias) {
         if (alias.fields().isEmpty()) {
             return relation;

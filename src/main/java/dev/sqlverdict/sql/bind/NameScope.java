@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What names mean at one level of a statement.
+ * The columns and CTEs that names can refer to at one level of a statement.
  *
  * @param columns every column of this level, for qualified names
  * @param visible what a bare name or a star finds, in order: USING merges some columns
@@ -46,7 +46,7 @@ record NameScope(
         return new NameScope(outer, ctes, columns, visible, items);
     }
 
-    /** With this relation as the only one of this level. */
+    /** Returns this level with the relation as its only one. */
     NameScope of(Relation relation) {
         return withColumns(
                 relation.columns(),
@@ -59,18 +59,18 @@ record NameScope(
         return withColumns(Expr.concat(columns, other.columns), Expr.concat(visible, other.visible));
     }
 
-    /** As seen after an outer join or a grouping set that can blank every column. */
+    /** Makes every column nullable, as an outer join or a grouping set does. */
     NameScope orNull() {
         Mapper blanking = Mapper.deep(node -> node instanceof Ref ref ? ref.orNull() : null);
         return withColumns(blanking.on(columns), blanking.on(visible));
     }
 
-    /** This level and those around it, from the inside out. */
+    /** Returns this level and the enclosing ones, innermost first. */
     List<NameScope> levels() {
         return Stream.iterate(this, Objects::nonNull, NameScope::outer).toList();
     }
 
-    /** The columns of the nearest relation with this name. */
+    /** Returns the columns of the innermost relation with this name. */
     List<Ref> columnsOf(String relation) {
         List<Ref> own = columns.stream()
                 .filter(ref -> ref.relation().name().equals(relation))
@@ -78,7 +78,7 @@ record NameScope(
         return own.isEmpty() && outer != null ? outer.columnsOf(relation) : own;
     }
 
-    /** All that a bare name may mean at this level. */
+    /** Returns everything that an unqualified name may mean at this level. */
     List<Expr> find(String name) {
         List<Item> found =
                 visible.stream().filter(item -> item.name().equals(name)).toList();
@@ -91,7 +91,7 @@ record NameScope(
                 .toList();
     }
 
-    /** The relations of this level that may have any column. */
+    /** Returns the relations of this level whose columns are not all known. */
     List<Relation> openRelations() {
         return columns.stream()
                 .filter(ref -> ref.field().equals(Field.REST))

@@ -101,7 +101,7 @@ record QueryBinder(Binder binder) {
                 relation, cte.storage(), derived(cte.query(), columns, scope.withCte(relation)), cte.traversal());
     }
 
-    /** The query of a CTE or of an entry of FROM, with its columns renamed. */
+    /** Binds the query of a CTE or of an entry of FROM, and renames its columns. */
     Query derived(Query parsed, List<String> columns, NameScope scope) {
         Query query = binder.in(scope).on(parsed);
         if (query.names().contains(Field.REST.name())) {
@@ -152,7 +152,10 @@ record QueryBinder(Binder binder) {
                 page(select.page(), empty, sortKey));
     }
 
-    /** PostgreSQL also follows numbers within grouping sets, and SQLite an alias under a collation or a number under a sign. */
+    /**
+     * Whether the key refers to a result column in a way that the binder does not follow. PostgreSQL allows a number
+     * within a grouping set, and SQLite an alias under COLLATE or under a sign.
+     */
     private boolean hidesResultColumn(Expr key, List<Item> items) {
         if (!binder.isSqlite()) {
             return Functions.isGroupingSet(key)
@@ -199,7 +202,7 @@ record QueryBinder(Binder binder) {
         return List.copyOf(items);
     }
 
-    /** The result column that a key names or numbers. */
+    /** Returns the index of the result column that the key gives by name or number. */
     private Optional<Integer> position(Expr key, List<String> names) {
         if (key instanceof Constant constant && constant.isPlaceholder()) {
             binder.report("a placeholder may stand for the number of a result column");
@@ -255,7 +258,7 @@ record QueryBinder(Binder binder) {
                 binder.in(all).on(write.page()));
     }
 
-    /** The columns that are written to are the target's, whatever the values see. */
+    /** Binds a part of an action. Written columns belong to the target, while values have a scope of their own. */
     private Node actionPart(Node part, NameScope target, NameScope values) {
         if (part instanceof Dml.Assignment assignment) {
             return new Dml.Assignment(

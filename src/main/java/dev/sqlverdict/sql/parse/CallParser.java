@@ -20,15 +20,17 @@ record CallParser(TokenStream in, ExpressionParser expressions, QueryParser quer
     private static final Map<String, String> TRIM_FUNCTIONS =
             Map.of("BOTH", "btrim", "LEADING", "ltrim", "TRAILING", "rtrim");
     private static final Set<String> WITH_KEYWORD_ARGUMENTS = Set.of("substring", "overlay");
-    /** The arguments of these hold keywords that would pass for columns. */
+    /** These functions stay opaque, since their arguments hold keywords that would be mistaken for columns. */
     private static final Set<String> OPAQUE = Functions.words(
             "normalize xmlelement xmlforest xmlpi xmlroot xmlparse xmlserialize xmlexists xmltable json_table");
 
-    Call call(String written) {
+    Call call(Expr.FunctionName function) {
+        String written = function.sql();
         in.expect("(");
         in.require(in.isSqlite() || !OPAQUE.contains(written));
         String side = written.equals("trim") && !in.isSqlite() ? in.acceptAny("BOTH", "LEADING", "TRAILING") : "";
-        String name = TRIM_FUNCTIONS.getOrDefault(side, written);
+        String trim = TRIM_FUNCTIONS.get(side);
+        Expr.FunctionName name = trim == null ? function : new Expr.FunctionName(trim, null, trim);
         boolean distinct = in.acceptAny("DISTINCT", "ALL").equals("DISTINCT");
         List<Expr> arguments = in.atEnd() ? List.of() : arguments(written);
         List<SortKey> order = expressions.orderBy(expressions::expression);
@@ -49,7 +51,7 @@ record CallParser(TokenStream in, ExpressionParser expressions, QueryParser quer
         return new Call(name, false, distinct, arguments, order, filter, window, withinGroup);
     }
 
-    /** A window's definition in parentheses, with what it takes from a named window filled in. */
+    /** Parses a window's definition in parentheses, and fills in what it inherits from a named window. */
     Window window() {
         return in.spanned(() -> in.inParentheses(() -> {
             boolean extendsAnother = in.seesName() && !in.peek().isAny("partition", "order", "rows", "range", "groups");
@@ -69,7 +71,7 @@ record CallParser(TokenStream in, ExpressionParser expressions, QueryParser quer
         if (in.accept("*")) {
             return List.of(Constant.STAR);
         } else if (name.equals("extract") && in.peek(1).is("from")) {
-            Expr unit = in.spanned(() -> new Constant(in.next().text(), Types.UNKNOWN));
+            Expr unit = in.spanned(() -> OperandParser.constant(in.next(), Types.UNKNOWN));
             in.next();
             return List.of(new Infix(unit, Operator.FROM, expressions.expression()));
         } else if (name.equals("position") && !in.isSqlite()) {

@@ -50,7 +50,7 @@ record DmlParser(TokenStream in, ExpressionParser expressions, QueryParser queri
                 queries.page(Page.ALL));
     }
 
-    /** A list that gives OLD and NEW other names is opaque, and stands for columns that are not known. */
+    /** Parses a RETURNING list. One that renames OLD and NEW becomes opaque, with unknown columns. */
     private List<Item> returning() {
         int start = in.position();
         if (!in.accept("WITH")) {

@@ -24,7 +24,7 @@ import java.util.function.Supplier;
 /** Parses the operators of an expression, and groups them as the dialect does. */
 final class ExpressionParser {
     private static final Operator CAST = Operator.of("::");
-    /** Each comes before any shorter one that it starts with. */
+    /** The operators that are words. Each is listed before any shorter one that it starts with. */
     private static final String[] WORD_OPERATORS = """
             OR, AND, IS NOT DISTINCT FROM, IS DISTINCT FROM, IS NOT, IS, ISNULL, NOTNULL, NOT NULL, NOT IN, IN,
             NOT BETWEEN SYMMETRIC, BETWEEN SYMMETRIC, NOT BETWEEN, BETWEEN, NOT LIKE, LIKE, NOT ILIKE, ILIKE,
@@ -41,7 +41,7 @@ final class ExpressionParser {
             entry("NOTNULL", "IS NOT"),
             entry("NOT NULL", "IS NOT"),
             entry("AT LOCAL", "AT"));
-    /** What may follow IS in PostgreSQL. */
+    /** The words that may follow IS in PostgreSQL, besides NULL, TRUE and FALSE. */
     private static final Set<String> PROPERTIES =
             Functions.words("unknown document normalized nfc nfd nfkc nfkd json value scalar array object");
 
@@ -60,24 +60,24 @@ final class ExpressionParser {
     }
 
     Expr expression() {
-        return above(Precedence.LOWEST);
+        return parseAbove(Precedence.LOWEST);
     }
 
     List<Expr> list() {
         return in.list(this::expression);
     }
 
-    /** The conjuncts of the condition after the keyword; none if the keyword does not come next. */
+    /** Parses the keyword and its condition into conjuncts, or returns none if the keyword does not come next. */
     List<Expr> conditionAfter(String keyword) {
         return in.accept(keyword) ? expression().conjuncts() : List.of();
     }
 
-    /** An expression that ends before any comparison or other test. */
+    /** Parses an expression that ends before any comparison or other test. */
     Expr value() {
-        return above(precedence.tests());
+        return parseAbove(precedence.tests());
     }
 
-    /** ORDER BY with its keys; none if it does not come next. */
+    /** Parses ORDER BY, or returns no keys if it does not come next. */
     List<SortKey> orderBy(Supplier<Expr> key) {
         return in.accept("ORDER BY") ? in.list(() -> in.spanned(() -> sortKey(key.get()))) : List.of();
     }
@@ -87,8 +87,8 @@ final class ExpressionParser {
         return new SortKey(key, (direction + " " + in.acceptAny("NULLS FIRST", "NULLS LAST")).strip());
     }
 
-    /** Reads the operators that bind more tightly than the floor. An expression that is too high for a tree becomes opaque. */
-    private Expr above(int floor) {
+    /** Parses the operators that bind more tightly than the floor. An expression that nests too deeply is opaque. */
+    private Expr parseAbove(int floor) {
         return in.nested(() -> {
             int start = in.position();
             Expr left = in.spanned(this::prefixed);
@@ -116,7 +116,7 @@ final class ExpressionParser {
         return in.spanning(start, new Expr.Opaque("(" + whole.sql() + ")", whole.names(), List.of()));
     }
 
-    /** Steps over an operator and returns it, or returns the empty text. */
+    /** Reads an operator, or returns the empty string if none comes next. */
     private String symbol() {
         int start = in.position();
         if (in.peek().kind() == Token.Kind.OPERATOR && !in.sees("=>")) {
@@ -133,11 +133,11 @@ final class ExpressionParser {
 
     private Expr prefixed() {
         if (in.accept("NOT")) {
-            return new Prefix(Operator.NOT, above(precedence.prefix(Operator.NOT)));
+            return new Prefix(Operator.NOT, parseAbove(precedence.prefix(Operator.NOT)));
         } else if ((in.peek().kind() == Token.Kind.OPERATOR && !in.peek().isAny("*", "/", "=", "<", ">", "::", "=>"))
                 || in.sees("OPERATOR (")) {
             Operator operator = Operator.of(symbol());
-            return new Prefix(operator, above(precedence.prefix(operator)));
+            return new Prefix(operator, parseAbove(precedence.prefix(operator)));
         }
         return operands.operand();
     }
@@ -149,13 +149,13 @@ final class ExpressionParser {
         } else if (written.equals("AT LOCAL")) {
             return new Infix(left, operator, new Constant("LOCAL", Types.UNKNOWN));
         } else if (operator.kind() == Operator.Kind.LOGICAL) {
-            List<Expr> all = Expr.concat(List.of(left), in.separated(operator.symbol(), () -> above(level)));
+            List<Expr> all = Expr.concat(List.of(left), in.separated(operator.symbol(), () -> parseAbove(level)));
             return operator.equals(Operator.AND) ? Expr.and(all) : Expr.or(all);
         } else if (operator.kind() == Operator.Kind.RANGE) {
             in.accept("ASYMMETRIC");
-            Expr low = above(precedence.infix(Operator.AND));
+            Expr low = parseAbove(precedence.infix(Operator.AND));
             in.expect("AND");
-            return new Between(left, operator, low, above(level));
+            return new Between(left, operator, low, parseAbove(level));
         } else if (operator.kind() == Operator.Kind.MEMBERSHIP) {
             return new Infix(left, operator, in.spanned(operands::set));
         } else if (operator.equals(CAST)) {
@@ -171,9 +171,9 @@ final class ExpressionParser {
             return quantified(
                     left, operator.over(in.next().is("all") ? Operator.Quantifier.ALL : Operator.Quantifier.ANY));
         }
-        Expr right = above(level);
+        Expr right = parseAbove(level);
         if (operator.kind() == Operator.Kind.PATTERN && in.accept("ESCAPE")) {
-            right = in.spanning(start, new Infix(right, Operator.ESCAPE, above(level)));
+            right = in.spanning(start, new Infix(right, Operator.ESCAPE, parseAbove(level)));
         }
         return new Infix(left, operator, right);
     }
@@ -192,7 +192,7 @@ final class ExpressionParser {
         return new Constant(String.join(" ", words).strip(), Types.UNKNOWN);
     }
 
-    /** The right operand is a subquery, or a {@link Row} that holds the array. */
+    /** Parses the operand after ANY or ALL: a subquery, or a {@link Row} that holds the array. */
     private Expr quantified(Expr left, Operator operator) {
         Expr set = in.spanned(operands::set);
         if (set instanceof Subquery

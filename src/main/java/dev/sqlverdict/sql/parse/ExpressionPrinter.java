@@ -52,21 +52,21 @@ record ExpressionPrinter(Naming naming) {
         } else if (expr instanceof Prefix prefix) {
             return prefix.operator()
                     + (prefix.operator().is(Operator.PLUS, Operator.MINUS) ? "" : " ")
-                    + above(precedence().sign(), prefix.operand());
+                    + printAbove(precedence().sign(), prefix.operand());
         } else if (expr instanceof Junction junction) {
             int floor = precedence().infix(Operator.AND);
             return Layout.junction(
                     junction.operator().symbol(),
                     junction.operands().stream()
-                            .map(operand -> above(floor, operand))
+                            .map(operand -> printAbove(floor, operand))
                             .toList());
         } else if (expr instanceof Between between) {
-            return tested(between.subject()) + " " + between.operator() + " " + tested(between.low()) + " AND "
-                    + tested(between.high());
+            return testOperand(between.subject()) + " " + between.operator() + " " + testOperand(between.low())
+                    + " AND " + testOperand(between.high());
         } else if (expr instanceof Cast cast) {
             requirePostgres(cast.postfix(), "::");
             return cast.postfix()
-                    ? above(precedence().sign(), cast.operand()) + "::" + cast.type()
+                    ? printAbove(precedence().sign(), cast.operand()) + "::" + cast.type()
                     : "CAST(" + print(cast.operand()) + " AS " + cast.type() + ")";
         } else if (expr instanceof Row row) {
             return "(" + list(row.values()) + ")";
@@ -74,13 +74,14 @@ record ExpressionPrinter(Naming naming) {
             requirePostgres(true, bracketed.open());
             return bracketed.open() + list(bracketed.operands()) + bracketed.close();
         } else if (expr instanceof Case choice) {
-            return choice(choice);
+            return caseExpression(choice);
         } else if (expr instanceof Subquery subquery) {
             requirePostgres(subquery.keyword().equals("ARRAY"), "ARRAY");
             return (subquery.keyword() + " " + Layout.enclosed(SqlPrinter.query(subquery.query(), naming)))
                     .stripLeading();
         } else if (expr instanceof FieldAccess access) {
-            return "(" + print(access.operand()) + ")." + access.field();
+            return "(" + print(access.operand()) + ")."
+                    + (access.field().equals("*") ? "*" : Quoting.identifier(access.field()));
         } else if (expr instanceof SubPlan plan) {
             return "(" + (plan.hashed() ? "hashed " : "") + plan.name() + ")";
         } else if (expr instanceof WholeRow row) {
@@ -110,7 +111,7 @@ record ExpressionPrinter(Naming naming) {
         return conjuncts.isEmpty() ? "TRUE" : print(Expr.and(conjuncts));
     }
 
-    /** The keyword with the conjuncts, or the empty text if there are none. */
+    /** Prints the keyword and the conjuncts, or nothing if there are none. */
     String clause(String keyword, List<Expr> conjuncts) {
         return conjuncts.isEmpty() ? "" : keyword + " " + conjunction(conjuncts);
     }
@@ -119,7 +120,7 @@ record ExpressionPrinter(Naming naming) {
         return Layout.list(exprs.stream().map(this::print).toList());
     }
 
-    /** ORDER BY with the keys, or the empty text if there are none. */
+    /** Prints ORDER BY and the keys, or nothing if there are none. */
     static String orderBy(List<SortKey> keys, Function<Expr, String> printer) {
         return keys.isEmpty()
                 ? ""
@@ -149,19 +150,19 @@ record ExpressionPrinter(Naming naming) {
         boolean test = level != Precedence.LOWEST && level <= precedence().tests();
         boolean chained = !test && infix.left() instanceof Infix && precedence().level(infix.left()) == level;
         int floor = Math.max(level, precedence().tests());
-        return (chained ? print(infix.left()) : above(floor, infix.left())) + " " + operator + " "
-                + above(floor, infix.right());
+        return (chained ? print(infix.left()) : printAbove(floor, infix.left())) + " " + operator + " "
+                + printAbove(floor, infix.right());
     }
 
-    private String tested(Expr operand) {
-        return above(precedence().tests(), operand);
+    private String testOperand(Expr operand) {
+        return printAbove(precedence().tests(), operand);
     }
 
-    private String above(int floor, Expr expr) {
+    private String printAbove(int floor, Expr expr) {
         return floor < precedence().level(expr) ? print(expr) : "(" + print(expr) + ")";
     }
 
-    /** Without the star, a column of the relation's name would be meant instead. */
+    /** Prints a whole row. It needs a star if a column has the same name as the relation. */
     private String wholeRow(WholeRow row) {
         return row.relation()
                 .map(naming::name)
@@ -170,7 +171,7 @@ record ExpressionPrinter(Naming naming) {
                 .orElse(Opaque.UNPRINTABLE);
     }
 
-    private String choice(Case choice) {
+    private String caseExpression(Case choice) {
         return "CASE " + (choice.subject() == null ? "" : print(choice.subject()) + " ")
                 + Streams.zip(
                                 choice.tests().stream(),

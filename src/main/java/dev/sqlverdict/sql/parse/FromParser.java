@@ -103,7 +103,7 @@ record FromParser(TokenStream in, ExpressionParser expressions, QueryParser quer
         return lateral ? entry.withBody(new FromItem.Lateral(entry.body())) : entry;
     }
 
-    /** A table with its alias. */
+    /** Parses a table with its alias and any TABLESAMPLE or index hint. */
     FromItem table() {
         TableName name = tableName();
         int nameEnd = in.position();
@@ -127,7 +127,7 @@ record FromParser(TokenStream in, ExpressionParser expressions, QueryParser quer
                 columns);
     }
 
-    /** A table's name, with any ONLY. */
+    /** Parses a table's name, with any ONLY. */
     TableName tableName() {
         return in.spanned(() -> {
             boolean only = !in.isSqlite() && in.accept("ONLY");

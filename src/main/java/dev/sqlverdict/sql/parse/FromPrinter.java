@@ -27,7 +27,7 @@ record FromPrinter(List<FromItem> entries, Naming naming, List<Relation> outside
         this(entries, naming, List.of());
     }
 
-    /** After the keyword; the empty text if there are no entries. */
+    /** Prints the keyword and the entries, or nothing if there are none. */
     String print(String keyword) {
         return entries.isEmpty()
                 ? ""
@@ -105,7 +105,7 @@ record FromPrinter(List<FromItem> entries, Naming naming, List<Relation> outside
         return table(entry, "");
     }
 
-    /** A table or CTE. Only a write's target, which no CTE can hide, has the keyword AS before its alias. */
+    /** Prints a table or CTE. Only a write's target, which no CTE can hide, has AS before its alias. */
     String table(FromItem entry, String as) {
         TableName name = entry.body() instanceof FromItem.CteName cte
                 ? new TableName(null, naming.cte(cte.cte()))
@@ -124,7 +124,7 @@ record FromPrinter(List<FromItem> entries, Naming naming, List<Relation> outside
                 name.suffix() == null ? "" : name.suffix().sql());
     }
 
-    /** The list of columns after an alias, where the body does not give them those names itself. */
+    /** Prints the list of columns after an alias, unless the body already gives them those names. */
     private static String renamedColumns(FromItem entry) {
         List<String> names = entry.relation().columnNames();
         List<String> own = names;

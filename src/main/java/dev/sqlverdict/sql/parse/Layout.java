@@ -7,7 +7,7 @@ import dev.sqlverdict.sql.Quoting;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Breaks printed SQL into lines. Breaks are marked until the end, so that indenting cannot touch a string that spans lines. */
+/** Breaks printed SQL into lines. Breaks stay markers until the end, so indenting cannot alter a multiline string. */
 final class Layout {
     static final String BREAK = "\0";
     private static final String INDENTED = BREAK + "  ";
@@ -16,12 +16,12 @@ final class Layout {
 
     private Layout() {}
 
-    /** Those that are not empty, each on its own line. */
+    /** Puts each part that is not empty on its own line. */
     static String lines(String... lines) {
         return joined(BREAK, lines);
     }
 
-    /** Those that are not empty, with spaces between them. */
+    /** Joins the parts that are not empty with spaces. */
     static String words(String... words) {
         return joined(" ", words);
     }
@@ -30,19 +30,19 @@ final class Layout {
         return Stream.of(parts).filter(part -> !part.isEmpty()).collect(joining(separator));
     }
 
-    /** A list of identifiers in parentheses, or the empty text if there are none. */
+    /** Prints identifiers in parentheses, or nothing if there are none. */
     static String names(List<String> names) {
         return names.isEmpty() ? "" : "(" + Quoting.identifiers(names) + ")";
     }
 
-    /** In parentheses: on one line if short, and otherwise indented between them. */
+    /** Puts the text in parentheses: on one line if it is short, and otherwise indented between them. */
     static String enclosed(String text) {
         return text.length() <= SHORT
                 ? "(" + flat(text) + ")"
                 : "(" + INDENTED + text.replace(BREAK, INDENTED) + BREAK + ")";
     }
 
-    /** Separated by commas, with as many on each line as fit. */
+    /** Joins the parts with commas, with as many on each line as fit. */
     static String list(List<String> parts) {
         StringBuilder text = new StringBuilder();
         int column = 0;
@@ -54,7 +54,7 @@ final class Layout {
         return text.toString();
     }
 
-    /** Under AND or OR: on one line if short, and otherwise each on its own. */
+    /** Joins the parts with AND or OR: on one line if they are short, and otherwise each on its own. */
     static String junction(String operator, List<String> parts) {
         String line = String.join(" " + operator + " ", parts);
         return line.length() <= SHORT || parts.size() == 1

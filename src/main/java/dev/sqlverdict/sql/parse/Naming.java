@@ -35,7 +35,7 @@ record Naming(
         return new Naming(dialect, null, Map.of(), Map.of(), Map.of(), bare);
     }
 
-    /** One level in. A relation gets another name if its own would hide one that is needed. */
+    /** Returns the names within a nested query. A relation is renamed if it would hide an outer one that is read. */
     Naming within(Query query, List<FromItem> entries) {
         Set<String> taken = query.reads().stream().map(this::name).collect(toCollection(HashSet::new));
         Map<Relation, String> chosen = new HashMap<>();
@@ -57,7 +57,7 @@ record Naming(
         return new Naming(dialect, this, chosen, offered, ctes, bare);
     }
 
-    /** As a subquery in FROM sees this level, unless it is LATERAL. */
+    /** Hides this level's relations, which a subquery in FROM cannot see unless it is LATERAL. */
     Naming hidden() {
         return new Naming(dialect, outer, Map.of(), Map.of(), ctes, bare);
     }
@@ -75,7 +75,7 @@ record Naming(
         return ctes.getOrDefault(cte, cte.name());
     }
 
-    /** A relation that is out of reach gets a name that nothing has, so that the text cannot be read as something else. */
+    /** Returns the printed name. A relation that is out of scope gets an empty one, which the server rejects. */
     String name(Relation relation) {
         if (!relation.isBound()) {
             return relation.name();
@@ -84,7 +84,7 @@ record Naming(
         return name != null ? name : outer == null ? "" : outer.name(relation);
     }
 
-    /** What the relation of this level that was written under the name is called now. */
+    /** Returns the printed name of this level's relation that was written with the given name. */
     String renamed(String written) {
         return names.keySet().stream()
                 .filter(relation -> relation.name().equals(written))
@@ -93,7 +93,7 @@ record Naming(
                 .orElse(written);
     }
 
-    /** Whether the column's bare name finds it and nothing else. */
+    /** Whether the column's unqualified name refers to it and to nothing else. */
     boolean finds(Ref ref) {
         List<Relation> owners = owners(ref.name());
         return owners.isEmpty()

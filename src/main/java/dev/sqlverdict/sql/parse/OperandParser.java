@@ -54,7 +54,9 @@ record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser q
 
     private static final String[] INTERVAL_FIELDS = {"YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND"};
 
-    /** With any subscripts and fields. Unknown syntax within parentheses makes them, with the function's name, an opaque node. */
+    /**
+     * Parses an operand with its subscripts and fields. Unknown syntax in parentheses makes the whole operand opaque.
+     */
     Expr operand() {
         int start = in.position();
         Expr expr;
@@ -78,13 +80,13 @@ record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser q
         while (in.peek().isAny("[", ".")) {
             in.spanning(start, expr);
             expr = in.accept(".")
-                    ? new FieldAccess(expr, in.next().text())
+                    ? new FieldAccess(expr, nameOrStar())
                     : new Infix(expr, Operator.SUBSCRIPT, subscript());
         }
         return expr;
     }
 
-    /** What follows IN, ANY or ALL. SQLite also takes the name of a table or function there. */
+    /** Parses the list or subquery after IN, ANY or ALL. SQLite also takes the name of a table or function there. */
     Expr set() {
         int start = in.position();
         if (in.isSqlite() && !in.sees("(")) {
@@ -99,7 +101,7 @@ record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser q
         return new Row(in.inParentheses(() -> in.atEnd() ? List.of() : expressions.list()));
     }
 
-    /** The name of a type, as written. */
+    /** Reads the name of a type, and returns it as written. */
     String type() {
         int start = in.position();
         if (in.isSqlite()) {
@@ -154,7 +156,7 @@ record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser q
             skipParentheses();
             return new Constant(word + in.textFrom(start + 1), keywordType);
         } else if (in.accept("CASE")) {
-            return choice();
+            return caseExpression();
         } else if (in.sees("EXISTS (") || in.sees("ARRAY (")) {
             in.next();
             return new Subquery(word, queries.subquery());
@@ -177,7 +179,7 @@ record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser q
             return in.opaqueFrom(start);
         }
         in.require(!RESERVED.contains(Ascii.toLowerCase(word)));
-        return typedLiteral().orElseGet(this::named);
+        return typedLiteral().orElseGet(this::columnOrCall);
     }
 
     private Expr parenthesized() {
@@ -199,23 +201,34 @@ record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser q
         Token token = in.next();
         if (token.kind() == Token.Kind.NUMBER) {
             Long whole = wholeNumber(token.text());
-            return new Constant(token.text(), whole == null ? "numeric" : whole <= Integer.MAX_VALUE ? "int4" : "int8");
+            return constant(token, whole == null ? "numeric" : whole <= Integer.MAX_VALUE ? "int4" : "int8");
         }
         // PostgreSQL joins strings that only a line break separates.
         while (!in.isSqlite() && token.kind() == Token.Kind.STRING && in.peek().kind() == Token.Kind.STRING) {
             in.next();
         }
-        return in.position() > start + 1 ? in.opaqueFrom(start) : new Constant(token.text(), Types.UNTYPED);
+        return in.position() > start + 1 ? in.opaqueFrom(start) : constant(token, Types.UNTYPED);
     }
 
-    /** The value of a decimal, hexadecimal, octal or binary integer, which may hold underscores. Null for any other text. */
+    static Constant constant(Token token, String type) {
+        Constant.Form form =
+                switch (token.kind()) {
+                    case NUMBER -> Constant.Form.NUMBER;
+                    case STRING -> Constant.Form.STRING;
+                    case PLACEHOLDER -> Constant.Form.PLACEHOLDER;
+                    default -> Constant.Form.KEYWORD;
+                };
+        return new Constant(token.text(), type, form, token.value());
+    }
+
+    /** Returns the value of an integer in any base, which may hold underscores, or null for any other text. */
     static @Nullable Long wholeNumber(String sql) {
         String digits = Ascii.toLowerCase(sql).replace("_", "");
         int radix = digits.startsWith("0x") ? 16 : digits.startsWith("0o") ? 8 : digits.startsWith("0b") ? 2 : 10;
         return Longs.tryParse(radix == 10 ? digits : digits.substring(2), radix);
     }
 
-    /** As in {@code DATE '2024-03-15'}. The server's statistics write {@code DATE $1}, which is read as a cast. */
+    /** Parses {@code DATE '2024-03-15'} and the like. pg_stat_statements writes {@code DATE $1}, which is a cast. */
     private Optional<Expr> typedLiteral() {
         int start = in.position();
         int last = start;
@@ -231,7 +244,7 @@ record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser q
             return Optional.empty();
         }
         int value = in.position();
-        Constant constant = in.spanned(() -> new Constant(in.next().text(), Types.UNTYPED));
+        Constant constant = in.spanned(() -> constant(in.next(), Types.UNTYPED));
         if (Types.named(type).equals("interval")) {
             skipIntervalFields();
         }
@@ -239,7 +252,11 @@ record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser q
         return Optional.of(
                 constant.isPlaceholder()
                         ? new Cast(constant, (type + " " + fields).strip(), false)
-                        : new Constant((type + " " + constant.sql() + " " + fields).strip(), Types.named(type)));
+                        : new Constant(
+                                (type + " " + constant.sql() + " " + fields).strip(),
+                                Types.named(type),
+                                constant.form(),
+                                constant.value()));
     }
 
     private Expr array(String opening) {
@@ -251,7 +268,7 @@ record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser q
         return new Bracketed(opening, elements, "]");
     }
 
-    /** A slice is opaque. */
+    /** Parses a subscript. A slice becomes opaque. */
     private Expr subscript() {
         int start = in.position();
         in.expect("[");
@@ -272,7 +289,7 @@ record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser q
         return new Cast(operand, type(), false);
     }
 
-    private Expr choice() {
+    private Expr caseExpression() {
         Expr subject = in.sees("WHEN") ? null : expressions.expression();
         List<Expr> tests = new ArrayList<>();
         List<Expr> results = new ArrayList<>();
@@ -286,9 +303,13 @@ record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser q
         return new Case(subject, List.copyOf(tests), List.copyOf(results), otherwise);
     }
 
-    private Expr named() {
+    private String nameOrStar() {
+        return in.accept("*") ? "*" : in.name();
+    }
+
+    private Expr columnOrCall() {
         int start = in.position();
-        List<String> parts = in.separated(".", () -> in.accept("*") ? "*" : in.name());
+        List<String> parts = in.separated(".", this::nameOrStar);
         String last = parts.get(parts.size() - 1);
         if (!in.sees("(")) {
             return new ColumnName(parts.subList(0, parts.size() - 1), last, in.textFrom(start));
@@ -299,6 +320,8 @@ record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser q
         String quoted = parts.size() == 1
                 ? in.textFrom(start)
                 : parts.stream().map(Quoting::identifier).collect(joining("."));
-        return in.nested(() -> new CallParser(in, expressions, queries).call(bare ? last : quoted));
+        Expr.FunctionName function = new Expr.FunctionName(
+                bare ? last : quoted, parts.size() > 1 ? parts.get(parts.size() - 2) : null, last);
+        return in.nested(() -> new CallParser(in, expressions, queries).call(function));
     }
 }

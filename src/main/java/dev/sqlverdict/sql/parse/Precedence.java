@@ -14,7 +14,7 @@ import dev.sqlverdict.sql.ast.Operator;
 import java.util.HashMap;
 import java.util.Map;
 
-/** How tightly a dialect's operators bind. A higher level binds more tightly, and the operators of one level group from the left. */
+/** The precedence of a dialect's operators. A higher level binds more tightly, and each level groups from the left. */
 final class Precedence {
     /** Below every operator. */
     static final int LOWEST = 0;

@@ -49,7 +49,7 @@ final class QueryParser {
     private Map<String, Window> windows = Map.of();
 
     private boolean allowsInto;
-    /** The table that a SELECT INTO makes, with the SELECT still to be filled in. */
+    /** After a SELECT INTO, this turns the finished query into the command that creates its table. */
     private @Nullable Function<Query, Command> into;
 
     QueryParser(TokenStream in) {
@@ -100,14 +100,14 @@ final class QueryParser {
         return in.inParentheses(this::query);
     }
 
-    /** A query or write that is a whole statement. SELECT INTO is read as the CREATE TABLE AS that it means. */
+    /** Parses a whole query or write. SELECT INTO is read as the equivalent CREATE TABLE AS. */
     Node statement() {
         allowsInto = !in.isSqlite();
         Query query = query();
         return into == null ? query : into.apply(query);
     }
 
-    /** A query or a write, with its WITH clause. */
+    /** Parses a query or a write, with its WITH clause. */
     Query query() {
         Map<String, Window> outer = windows;
         try {
@@ -247,7 +247,7 @@ final class QueryParser {
         return requireNonNull(window);
     }
 
-    /** A select list or RETURNING list. */
+    /** Parses a select list or RETURNING list. */
     List<Item> items() {
         return in.list(() -> in.spanned(this::item));
     }
@@ -268,7 +268,7 @@ final class QueryParser {
         return new Item(expr, in.hasQuotedName(text) ? text : Item.NAMELESS, false);
     }
 
-    /** A key to sort or group by, in which a whole number stands for a result column. */
+    /** Parses a key to sort or group by, in which a whole number stands for a result column. */
     private Expr key() {
         int start = in.position();
         Expr key = expressions.expression();
@@ -291,7 +291,7 @@ final class QueryParser {
         return number == null || number > Integer.MAX_VALUE ? key : new Position(number.intValue() - 1);
     }
 
-    /** The clauses that end a query. PostgreSQL adds them to any that it has within its parentheses. */
+    /** Parses the clauses that end a query, and adds them to those that it had within its parentheses. */
     Page page(Page inner) {
         int start = in.position();
         List<SortKey> order = Expr.concat(inner.order(), expressions.orderBy(this::key));

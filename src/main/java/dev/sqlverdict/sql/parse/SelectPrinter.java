@@ -72,7 +72,7 @@ final class SelectPrinter {
         return item.name().equals("*") || item.name().equals(Item.nameOf(item.expr()));
     }
 
-    /** How many items from the index on were written as a star and are still all the columns of the relations, or else 0. */
+    /** Returns how many items from the start on can be printed as a star over the relations, or 0. */
     private int starCovers(int start, List<Relation> relations) {
         List<Item> expected = relations.stream()
                 .flatMap(relation -> naming.columns().getOrDefault(relation, List.of()).stream()
@@ -105,7 +105,10 @@ final class SelectPrinter {
                 : String.valueOf(index + 1);
     }
 
-    /** The result column by which the key can be given, or -1. A number must be, since it would be read as a position. */
+    /**
+     * Returns the index of the result column that can stand for the key, or -1. An integer constant always needs one,
+     * since it would itself be read as a position.
+     */
     private int resultIndex(Expr key) {
         boolean numeral = key instanceof Constant constant && OperandParser.wholeNumber(constant.sql()) != null;
         return numeral || SqlPrinter.isBound(select) ? select.exprs().indexOf(key) : -1;

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class SqlPrinter {
     private SqlPrinter() {}
 
-    /** A query or write in PostgreSQL's dialect. */
+    /** Prints a query or write in PostgreSQL's dialect. */
     public static String print(Query query) {
         return print(query, Dialect.POSTGRESQL);
     }
@@ -42,17 +42,17 @@ public final class SqlPrinter {
         return Layout.finished(query(query, Naming.top(dialect, null)));
     }
 
-    /** An expression as parsed, on one line. */
+    /** Prints an unbound expression on one line. */
     public static String print(Expr expr, Dialect dialect) {
         return print(expr, null, dialect);
     }
 
-    /** An expression on one line, in which the columns of the relation stand unqualified. */
+    /** Prints an expression on one line, with the columns of the given relation unqualified. */
     public static String print(Expr expr, @Nullable Relation own, Dialect dialect) {
         return Layout.flat(new ExpressionPrinter(Naming.top(dialect, own)).print(expr));
     }
 
-    /** Equal for two queries that differ only in their tables' aliases and in how they qualify columns. */
+    /** Returns a text that is equal for queries that differ only in aliases and in how they qualify columns. */
     public static String fingerprint(Query query) {
         Map<Relation, Relation> numbered = new HashMap<>();
         query.all(FromItem.class)

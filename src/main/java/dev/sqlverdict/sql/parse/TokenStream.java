@@ -27,15 +27,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
-/** The tokens of a text and the parser's place in them. It records the span of each node, and keeps trees shallow enough for recursion. */
+/** Holds the tokens and the parser's position. It records each node's span, and limits how deeply a tree nests. */
 final class TokenStream {
     private static final int MAX_BRACKETS = 500;
-    /** The parser recurses a few times for each bracket, and also without any for NOT, signs and CASE. */
+    /** The parser recurses a few times for each bracket, and also for NOT, signs and CASE, which need no brackets. */
     private static final int MAX_RECURSION = 4 * MAX_BRACKETS;
 
     private static final int ORDINARY_RECURSION = 100;
     private static final long LARGE_STACK_BYTES = 64 << 20;
-    /** All that reads a tree recurses through it, on an ordinary stack. */
+    /** Limits a tree's height, since the code that reads it recurses on an ordinary stack. */
     private static final int MAX_HEIGHT = 250;
     /** A higher expression becomes opaque, which leaves room for the queries around it. */
     private static final int MAX_EXPRESSION_HEIGHT = 200;
@@ -44,7 +44,7 @@ final class TokenStream {
     private static final List<String> SQLITE_OPERATORS =
             List.of("->>", "->", "||", "<<", ">>", "<=", ">=", "<>", "==", "!=");
 
-    /** The tokens do not fit the grammar. Unlike other failures, this can be recovered from with an opaque node. */
+    /** Says that the tokens do not fit the grammar. The parser may recover from it with an opaque node. */
     static final class SyntaxError extends Failure {
         private static final long serialVersionUID = 1;
 
@@ -56,7 +56,7 @@ final class TokenStream {
     private final String sql;
     private final Dialect dialect;
     private final List<Token> tokens = new ArrayList<>();
-    /** The position of each opening bracket, with that of its partner. */
+    /** Maps the position of each opening bracket to that of its closing one. */
     private final Map<Integer, Integer> closers = new HashMap<>();
 
     private final IdentityHashMap<Node, SqlTree.Span> spans = new IdentityHashMap<>();
@@ -94,7 +94,7 @@ final class TokenStream {
         }
     }
 
-    /** SQLite has a fixed set of operators, so a run such as {@code ||-} is several of them. Its {@code ?1} is one token. */
+    /** Adds a token. For SQLite, it splits a run of operator characters and joins {@code ?} with its number. */
     private void add(Token token) {
         if (token.kind() == Token.Kind.OPERATOR && isSqlite()) {
             for (int start = token.start();
@@ -138,7 +138,7 @@ final class TokenStream {
         position = other;
     }
 
-    /** Past the end, a token that matches nothing. */
+    /** Returns the token at the index, or past the end a token that matches nothing. */
     Token at(int index) {
         return index >= 0 && index < tokens.size() ? tokens.get(index) : END;
     }
@@ -151,7 +151,7 @@ final class TokenStream {
         return at(position + ahead);
     }
 
-    /** The position after the token at the index, or after all that it encloses if it opens a bracket. */
+    /** Returns the position after the token at the index, or after its closing bracket if it opens one. */
     int after(int index) {
         return closers.getOrDefault(index, index) + 1;
     }
@@ -193,7 +193,7 @@ final class TokenStream {
         return count;
     }
 
-    /** Steps over the first choice that comes next and returns it, or returns the empty text. */
+    /** Reads and returns the first choice that comes next, or returns the empty string. */
     String acceptAny(String... choices) {
         for (String choice : choices) {
             if (accept(choice)) {
@@ -226,14 +226,14 @@ final class TokenStream {
         return peek(1).isAny(",", ")", "from", "");
     }
 
-    /** An identifier, as the catalog stores it. */
+    /** Reads an identifier, and returns it as the catalog stores it. */
     String name() {
         require(seesName());
         Token token = next();
         return dialect.stored(token.isName() ? token.name() : token.value());
     }
 
-    /** Identifiers with dots between them. */
+    /** Reads identifiers that are separated by dots. */
     List<String> dottedName() {
         return separated(".", this::name);
     }
@@ -243,12 +243,12 @@ final class TokenStream {
         return new TableName(parts.size() > 1 ? parts.get(1) : null, parts.get(0));
     }
 
-    /** The identifiers in the parentheses that come next; none if none do. */
+    /** Reads a list of identifiers in parentheses, or returns none if no parenthesis comes next. */
     List<String> names() {
         return sees("(") ? inParentheses(() -> list(this::name)) : List.of();
     }
 
-    /** One or more elements with commas between them. */
+    /** Reads one or more elements that are separated by commas. */
     <T> List<T> list(Supplier<T> element) {
         return separated(",", element);
     }
@@ -268,7 +268,7 @@ final class TokenStream {
         return result;
     }
 
-    /** Every recursion of the grammar passes through here. */
+    /** Reads a nested construct. Every recursion of the grammar must pass through here, which limits its depth. */
     <T> T nested(Supplier<T> content) {
         requireShallow(++depth, MAX_RECURSION);
         try {
@@ -278,7 +278,7 @@ final class TokenStream {
         }
     }
 
-    /** Waits while another thread reads the content, since 500 levels of brackets do not fit on an ordinary stack. */
+    /** Reads the content on a thread with a large stack, since 500 levels of brackets overflow an ordinary one. */
     private static <T> T onLargeStack(Supplier<T> content) {
         try {
             return CompletableFuture.supplyAsync(
@@ -290,12 +290,12 @@ final class TokenStream {
         }
     }
 
-    /** The text from the token at the start up to the last one that was read. */
+    /** Returns the text from the token at the start up to the last one that was read. */
     String textFrom(int start) {
         return start == position ? "" : sql.substring(at(start).start(), peek(-1).end());
     }
 
-    /** All that was read since the start, as an opaque node. */
+    /** Makes an opaque node of everything that was read since the start. */
     Opaque opaqueFrom(int start) {
         Set<String> names = tokens.subList(start, position).stream()
                 .filter(Token::isName)
@@ -336,7 +336,7 @@ final class TokenStream {
         }
     }
 
-    /** The tree of the whole text, all of which must have been read. */
+    /** Returns the tree of the whole text, all of which must have been read. */
     SqlTree finish(Node root) {
         require(position >= tokens.size());
         return new SqlTree(sql, dialect, root, Collections.unmodifiableMap(spans), List.of());

@@ -20,7 +20,7 @@ final class ComparisonForms implements Mapper {
         Node node = original.map(this);
         if (node instanceof Constant constant) {
             // Uses are told apart by identity, and a subquery's placeholder may now stand in several places.
-            return new Constant(constant.sql(), constant.type());
+            return new Constant(constant.sql(), constant.type(), constant.form(), constant.value());
         } else if (node instanceof Between range) {
             Expr plain = new Between(range.subject(), Operator.BETWEEN, range.low(), range.high());
             return range.operator().isNegative() ? plain.not() : plain;

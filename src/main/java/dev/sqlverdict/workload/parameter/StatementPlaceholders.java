@@ -26,7 +26,7 @@ import dev.sqlverdict.sql.ast.Node;
 import dev.sqlverdict.sql.ast.Operator;
 import dev.sqlverdict.sql.ast.Relation;
 import dev.sqlverdict.sql.ast.SqlTree;
-import dev.sqlverdict.sql.ast.Types;
+import dev.sqlverdict.sql.parse.SqlParser;
 import dev.sqlverdict.workload.parameter.TableExpression.AliasedTable;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -82,7 +82,7 @@ public final class StatementPlaceholders {
         conventions = new ConventionalValues(parsed.root());
         Mapper settling = Mapper.deep(node ->
                 node instanceof Constant constant && conventions.values().containsKey(constant.sql())
-                        ? new Constant(conventions.values().get(constant.sql()), Types.UNTYPED)
+                        ? SqlParser.expression(conventions.values().get(constant.sql()), dialect)
                         : null);
         root = settling.on(References.withViewsExpanded(bound));
         References.tables(root)

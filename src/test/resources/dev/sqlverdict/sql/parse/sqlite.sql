@@ -28,8 +28,17 @@ UPDATE OR IGNORE t SET id = 2 WHERE id = 1;
 -- name: default values
 INSERT INTO t DEFAULT VALUES;
 
--- name: unresolved row number
-SELECT rowid FROM t;
+-- name: rowid by each of its names
+SELECT rowid, t.oid, _ROWID_ FROM t WHERE rowid > 1 ORDER BY rowid DESC;
+
+-- name: rowid of the innermost table
+SELECT id FROM t WHERE EXISTS (SELECT 1 FROM u WHERE rowid = t.rowid + 3) ORDER BY 1;
+
+-- name: rowid before an alias of that name
+SELECT -id AS oid FROM t WHERE oid > 2 ORDER BY oid;
+
+-- name: rowid in a write
+DELETE FROM u WHERE rowid NOT IN (SELECT min(rowid) FROM u GROUP BY c);
 
 -- name: a call is not named after its function
 SELECT length(b) FROM (SELECT b, -id AS length FROM t) s ORDER BY length;

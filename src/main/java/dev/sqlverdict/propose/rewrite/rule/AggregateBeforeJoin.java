@@ -45,8 +45,9 @@ final class AggregateBeforeJoin implements SelectRule {
 
     private static Stream<Step> shrink(Select select, FromItem entry, Partials partials, Context context) {
         Relation relation = entry.relation();
-        List<Expr> filters = (entry.isInner() ? select.conditions() : entry.on())
-                .stream().filter(condition -> condition.readsOnly(relation)).toList();
+        List<Expr> filters = select.conditionsFor(entry).stream()
+                .filter(condition -> condition.readsOnly(relation))
+                .toList();
         Select whole = select.groupedInFull();
         Select outer = entry.isInner()
                 ? whole.without(filters)

@@ -29,9 +29,7 @@ final class AggregateBeforeLookup implements SelectRule {
         List<FromItem> labels =
                 select.from().stream().filter(entry -> isLabel(select, entry)).toList();
         List<Relation> relations = Lists.transform(labels, FromItem::relation);
-        List<Expr> joins = select.conditions().stream()
-                .filter(condition -> condition.readsAny(relations))
-                .toList();
+        List<Expr> joins = select.conditionsOn(relations);
         Select core = select.rows(List.of()).without(joins).remove(relations);
         // For a single table, AggregateBeforeJoin does the same.
         if (labels.isEmpty()
@@ -57,12 +55,10 @@ final class AggregateBeforeLookup implements SelectRule {
                         "rows are grouped by their keys before the tables that label the groups are joined"));
     }
 
-    /** Whether it is joined on its key to one other entry, and is neither filtered nor aggregated. */
+    /** Whether the entry is joined on its key to one other entry, and is neither filtered nor aggregated. */
     private static boolean isLabel(Select select, FromItem entry) {
         Set<Relation> own = Set.of(entry.relation());
-        List<Expr> joins = select.conditions().stream()
-                .filter(condition -> condition.readsAny(own))
-                .toList();
+        List<Expr> joins = select.conditionsOn(own);
         Select alone = Select.of(List.of(), List.of(entry.alone()), joins);
         return entry.isInner()
                 && entry.table().isPresent()

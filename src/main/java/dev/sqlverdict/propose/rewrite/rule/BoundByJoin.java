@@ -39,9 +39,9 @@ final class BoundByJoin implements SelectRule {
                 .flatMap(join -> join.left() instanceof Ref column
                                 && join.right() instanceof Ref key
                                 && !isBounded(select, column)
-                        ? inner(select, key)
-                                .flatMap(lookup -> inner(select, column)
-                                        .filter(large -> pays(large, lookup, context))
+                        ? innerJoinedTable(select, key)
+                                .flatMap(lookup -> innerJoinedTable(select, column)
+                                        .filter(large -> isWorthBounding(large, lookup, context))
                                         .flatMap(large -> bound(select, column, lookup, key)))
                         : Stream.empty())
                 .map(bound -> new Step(
@@ -49,7 +49,7 @@ final class BoundByJoin implements SelectRule {
                         "the range of the joined keys drops rows and partitions before any join"));
     }
 
-    private static Stream<FromItem> inner(Select select, Ref column) {
+    private static Stream<FromItem> innerJoinedTable(Select select, Ref column) {
         return select
                 .entry(column.relation())
                 .filter(entry -> entry.isInner() && entry.table().isPresent())
@@ -62,8 +62,8 @@ final class BoundByJoin implements SelectRule {
                         test instanceof Between between && between.subject().equals(column));
     }
 
-    /** Whether there are partitions to skip, or the plan joins rows only to drop most of them at the filtered table. */
-    private static boolean pays(FromItem largeEntry, FromItem lookupEntry, Context context) {
+    /** Whether there are partitions to skip, or the plan joins rows only to drop most at the filtered table. */
+    private static boolean isWorthBounding(FromItem largeEntry, FromItem lookupEntry, Context context) {
         Table large = largeEntry.table().orElseThrow();
         Table lookup = lookupEntry.table().orElseThrow();
         return !large.equals(lookup)
@@ -94,7 +94,7 @@ final class BoundByJoin implements SelectRule {
         return Stream.of(new Between(column, Operator.BETWEEN, extreme.apply("min"), extreme.apply("max")));
     }
 
-    /** Where the key and a filtered column both follow the order of the rows, the keys that pass lie close together. */
+    /** Whether the column follows the rows' physical order. If a key and a filter do, matching keys lie close. */
     private static boolean isInOrder(Table table, Ref column) {
         return table.column(column.name())
                 .map(Column::statistics)

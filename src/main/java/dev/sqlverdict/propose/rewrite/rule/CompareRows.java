@@ -44,7 +44,7 @@ final class CompareRows implements ConditionRule {
                         .stream());
     }
 
-    /** The strict comparison of a column whose equality every other branch repeats. */
+    /** Finds a strict comparison of a column with a value, where every other branch tests them for equality. */
     private static Stream<Infix> firstColumns(Expr condition) {
         List<Expr> branches = condition.disjuncts();
         return branches.stream()
@@ -58,7 +58,7 @@ final class CompareRows implements ConditionRule {
                                 == branches.size() - 1);
     }
 
-    /** One comparison for each column, if they all point the same way. */
+    /** Returns one comparison for each sort column, if they all have the same direction. */
     private static Optional<List<Infix>> chain(Expr condition) {
         if (condition.disjuncts().size() == 1) {
             return bounds(condition).findFirst().map(List::of);

@@ -12,10 +12,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A rule for a condition of WHERE or ON, under nothing but AND and OR, where NULL and false come to the same. */
+/** Rewrites a condition of WHERE or ON that stands under only AND and OR, where NULL has the same effect as false. */
 interface ConditionRule extends Rule {
+    String BARE_COLUMN = "a comparison of the bare column can use an index or skip partitions";
+
     /**
-     * The ways to rewrite a condition with nothing volatile inside, of which only the first is taken.
+     * Returns the ways to rewrite a condition that has nothing volatile inside. Only the first is used.
      *
      * @param beside the conjuncts of its clause
      */

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * Where a node stands.
+ * What a rule may know besides the node that it rewrites.
  *
  * @param path from the whole query down to the node itself
  * @param plans how the statement ran before any rewrite; none if it was not run
@@ -42,7 +42,7 @@ public record Context(List<Node> path, Catalog catalog, List<Plan> plans) {
         return path.get(Math.max(0, path.size() - 2));
     }
 
-    /** Whether whatever reads this query asks only which rows it has, and not how often. */
+    /** Whether the enclosing IN or set operation ignores duplicates among this query's rows. */
     boolean ignoresDuplicates() {
         if (path.size() < 3 && !(parent() instanceof SetOperation)) {
             return false;
@@ -55,7 +55,7 @@ public record Context(List<Node> path, Catalog catalog, List<Plan> plans) {
                 && test.right().equals(subquery);
     }
 
-    /** Whether a step of this kind passes the test in some plan. Without a plan, every rule gets its chance. */
+    /** Whether some plan has a node of this kind that passes the test. It is true if there are no plans. */
     boolean ran(String operation, Predicate<Plan.Step> test) {
         return plans.isEmpty()
                 || plans.stream()
@@ -69,7 +69,7 @@ public record Context(List<Node> path, Catalog catalog, List<Plan> plans) {
                 || ran("Aggregate", step -> step.children().stream().anyMatch(child -> rows(child) >= rows));
     }
 
-    /** Whether grouping or removing duplicates made many rows into far fewer, after they were joined to the table. */
+    /** Whether a plan groups many rows into far fewer, after joining them to the table. */
     boolean condensed(Table table) {
         Predicate<Plan.Step> shrinks =
                 step -> step.steps().anyMatch(scan -> table.name().equals(scan.table()))
@@ -78,12 +78,12 @@ public record Context(List<Node> path, Catalog catalog, List<Plan> plans) {
         return showsNoRows() || ran("Aggregate", shrinks) || ran("Unique", shrinks) || ran("Group", shrinks);
     }
 
-    /** Whether the engine's plans have neither counts nor estimates, so that only trying can tell. */
+    /** Whether the plans have neither row counts nor estimates, so that only a measurement can judge a rule. */
     private boolean showsNoRows() {
         return plans.stream().allMatch(plan -> plan.cost() == 0);
     }
 
-    /** The rows that a step gave in all its loops, or was expected to give in one. */
+    /** Returns the rows that a plan node gave in all its loops, or else its estimate for one loop. */
     static double rows(Plan.Step step) {
         return step.rows() == null || step.loops() == null ? step.estimatedRows() : step.rows() * step.loops();
     }

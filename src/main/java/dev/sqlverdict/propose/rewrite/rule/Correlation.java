@@ -18,22 +18,20 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * A subquery taken apart where it reads the outer query.
+ * A correlated subquery, split into the conditions that read the outer query and the rest.
  *
  * @param rest the subquery without those conditions; it reads nothing outside itself
  * @param equalities each with a column of the subquery on the left and one of the outer query on the right
  * @param others the other conditions that read the outer query
  */
 record Correlation(Select rest, List<Infix> equalities, List<Expr> others) {
-    /** Nothing if it reads the outer query anywhere but in its conditions. */
+    /** Returns nothing if the subquery reads the outer query anywhere but in its conditions. */
     static Stream<Correlation> of(Query query) {
         if (!(query instanceof Select select) || !select.hasOnlyInnerAndLeftJoins()) {
             return Stream.empty();
         }
         Set<Relation> outer = select.reads();
-        List<Expr> linking = select.conditions().stream()
-                .filter(condition -> condition.readsAny(outer))
-                .toList();
+        List<Expr> linking = select.conditionsOn(outer);
         List<Infix> equalities = new ArrayList<>();
         List<Expr> others = new ArrayList<>();
         for (Expr condition : linking) {
@@ -57,7 +55,7 @@ record Correlation(Select rest, List<Infix> equalities, List<Expr> others) {
                 : Stream.empty();
     }
 
-    /** Whether equalities and nothing else tie it to the outer query, and it can safely run for all their values at once. */
+    /** Whether only equalities tie it to the outer query, and it cannot fail when run for all values at once. */
     boolean isSeparable() {
         return !equalities.isEmpty()
                 && others.isEmpty()
@@ -72,7 +70,7 @@ record Correlation(Select rest, List<Infix> equalities, List<Expr> others) {
         return equalities.stream().map(Infix::right).toList();
     }
 
-    /** Whether it pairs each column of its one entry with the same column of another use of the same table or CTE. */
+    /** Whether it reads the same table or CTE as the outer entry, and each equality pairs a column with itself. */
     boolean mirrors(FromItem entry) {
         return rest.from().size() == 1
                 && rest.from().get(0).body().equals(entry.body())
@@ -80,7 +78,7 @@ record Correlation(Select rest, List<Infix> equalities, List<Expr> others) {
                         .allMatch(each -> onto(entry).on(each.left()).equals(each.right()));
     }
 
-    /** Points the columns of its first entry at the other one. */
+    /** Returns a mapper that redirects the columns of its first entry to the given entry. */
     Mapper onto(FromItem entry) {
         return Mapper.redirecting(Map.of(rest.relations().get(0), entry.relation()));
     }

@@ -78,7 +78,7 @@ final class FanOutToExists implements SelectRule {
                 .sum();
     }
 
-    /** The relations that conditions tie to this one, other than through a kept one. */
+    /** Returns the relations that conditions connect to the start, other than through a kept relation. */
     private static Set<Relation> connected(Select select, Relation start, Set<Relation> kept) {
         List<Set<Relation>> ties = concat(
                 Lists.transform(select.conditions(), Node::reads),
@@ -96,9 +96,7 @@ final class FanOutToExists implements SelectRule {
     }
 
     private static Stream<Select> extract(Select select, Set<Relation> group) {
-        List<Expr> conditions = select.conditions().stream()
-                .filter(condition -> condition.readsAny(group))
-                .toList();
+        List<Expr> conditions = select.conditionsOn(group);
         Select rest = select.without(conditions).remove(group);
         List<FromItem> entries = select.from().stream()
                 .filter(entry -> group.contains(entry.relation()))

@@ -70,7 +70,7 @@ final class GroupedJoinToSubqueries implements SelectRule {
                 keys.constraints(parents)));
     }
 
-    /** Whether it gives the same for the row of NULLs of a left join as for no row. */
+    /** Whether the aggregate gives the same result for a left join's row of NULLs as for no row. */
     private static boolean skipsMissingRow(Call call) {
         return call.is("count", "sum", "avg", "min", "max", "bool_and", "bool_or")
                 && Nulls.follows(call.arguments().get(0));

@@ -47,7 +47,7 @@ final class JoinToLateral implements SelectRule {
     private static Stream<Select> lateral(Select select, FromItem entry, Select inner) {
         Relation relation = entry.relation();
         Map<Expr, Expr> links = new LinkedHashMap<>();
-        for (Expr condition : entry.isInner() ? select.conditions() : entry.on()) {
+        for (Expr condition : select.conditionsFor(entry)) {
             Infix.equalities(condition).forEach(equality -> {
                 if (equality.left() instanceof Ref column
                         && column.relation().equals(relation)
@@ -97,7 +97,7 @@ final class JoinToLateral implements SelectRule {
         return Ranking.of(select, entry, inner).findAny().isPresent();
     }
 
-    /** Each run sees one value of the fixed columns, so they need not partition it. */
+    /** Removes the fixed columns from PARTITION BY and DISTINCT ON, since each run sees only one of their values. */
     static Select unpartitioned(Select inner, List<Expr> fixed) {
         Select plain = Mapper.replacing(Maps.toMap(
                         inner.windows(),

@@ -30,9 +30,7 @@ record Lookup(FromItem entry, Select rest, List<String> restsOn) {
                     ? Stream.of(new Lookup(entry, rest, keys.constraints(joined)))
                     : Stream.empty();
         }
-        List<Expr> joins = select.conditions().stream()
-                .filter(condition -> condition.readsAny(Set.of(entry.relation())))
-                .toList();
+        List<Expr> joins = select.conditionsOn(Set.of(entry.relation()));
         return entry.table().stream()
                 .flatMap(target -> rest.from().stream().flatMap(child -> Reference.from(child, target)))
                 .filter(reference -> joins.size() == reference.columns().size()

@@ -36,7 +36,7 @@ final class MakeOperandIndexable implements ConditionRule {
     private static final String INTEGER = "^-?[0-9]{1,18}$";
     private static final String DECIMAL = "^-?[0-9]{1,18}([.][0-9]{1,18})?$";
     private static final String UUID = "^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$";
-    private static final Constant CATCH_ALL_NUMBER = new Constant("2147483647", "int4");
+    private static final Constant CATCH_ALL_NUMBER = Constant.number("2147483647", "int4");
     private static final Constant CATCH_ALL_UUID = Constant.text("ffffffff-ffff-ffff-ffff-ffffffffffff");
     private static final Operator JSON_FIELD = Operator.of("->>");
     private static final String[] DATE_FUNCTIONS = {"date", "time", "datetime", "strftime", "julianday", "unixepoch"};

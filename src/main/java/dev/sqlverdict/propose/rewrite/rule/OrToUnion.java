@@ -107,13 +107,10 @@ final class OrToUnion implements SelectRule {
                 .toList();
         if (select.isRowByRow() && order.stream().noneMatch(key -> key.expr().equals(new Position(-1)))) {
             return Stream.of(SetOperation.unionAll(Lists.transform(parts, part -> part.withPage(Page.ALL)))
-                    .withPage(
-                            new Page(order, select.page().limit(), select.page().offset())));
+                    .withPage(select.page().withOrder(order)));
         }
         Select output = select.groupedInFull().output();
-        Projection projection = Projection.of(output.inputs().stream()
-                .filter(ref -> select.relations().contains(ref.relation()))
-                .toList());
+        Projection projection = Projection.of(select.ownColumnsIn(output));
         FromItem matches = FromItem.of(
                 "matches", SetOperation.unionAll(Lists.transform(parts, part -> part.rows(projection.items()))));
         return Stream.of(projection.onto(matches).on(output).join(matches));

@@ -57,7 +57,7 @@ final class PageBeforeJoin implements SelectRule {
                 .findFirst();
     }
 
-    /** The skipped rows need only their key, which an index can give without the table. */
+    /** Pages over the table's key alone, so that an index can give the skipped rows without reading the table. */
     private static Stream<Step> byKey(Select core, Select outer, List<FromItem> joins, List<String> restsOn) {
         if (core.from().size() != 1 || core.page().offset() == null) {
             return Stream.empty();

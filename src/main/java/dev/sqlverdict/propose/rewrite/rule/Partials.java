@@ -32,7 +32,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
-/** A query's aggregates split in two: partial ones over small groups, and expressions that put those together. */
+/** Splits a query's aggregates into partial aggregates over small groups, and expressions that combine those. */
 final class Partials {
     private final Set<Relation> relations;
     private final boolean optional;
@@ -45,7 +45,7 @@ final class Partials {
     }
 
     /**
-     * Nothing unless every aggregate can be split with the same value and type.
+     * Returns nothing unless every aggregate can be split with the same value and type.
      *
      * @param relations those that the partial aggregates may read
      * @param optional whether a left join can stand a row of NULLs in for a group
@@ -58,7 +58,7 @@ final class Partials {
                 : Stream.empty();
     }
 
-    /** The outer query over an entry that groups the inner one's rows by the keys. */
+    /** Makes the outer query read a new entry that groups the inner query's rows by the {@link #keys}. */
     Select assemble(Select outer, Select inner, String name, BiFunction<Select, FromItem, Select> place) {
         List<Ref> keys = keys(outer);
         Projection projection = Projection.of(concat(keys, partials));
@@ -75,7 +75,7 @@ final class Partials {
         return place.apply(Mapper.replacing(replacements).on(outer), grouped);
     }
 
-    /** Whether grouping the inner query's rows by the keys can merge some, and loses nothing that the outer query sees. */
+    /** Whether grouping by the keys can merge some inner rows, and loses nothing that the outer query sees. */
     boolean canGroup(Select outer, Select inner) {
         List<Ref> keys = keys(outer);
         return !keys.isEmpty()
@@ -133,7 +133,7 @@ final class Partials {
         return combined(call, "sum");
     }
 
-    /** Conditions on other relations, in FILTER or in the tests of a CASE, stay with the outer aggregate. */
+    /** Splits one aggregate. Conditions on other relations, in FILTER or a CASE, stay with the outer aggregate. */
     private Optional<Expr> combined(Call call, String combiner) {
         List<Expr> own = call.filter().stream()
                 .filter(condition -> relations.containsAll(condition.reads()))

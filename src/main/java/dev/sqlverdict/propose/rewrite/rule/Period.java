@@ -21,27 +21,27 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An expression that names the day, month or other period in which a column's value lies.
+ * An expression that rounds a date or time column down to its day, month or other period.
  *
- * @param valueType the expression's own type; for text, the quoted format
+ * @param valueType the expression's own type; for text, its format
  * @param zone that of an AT TIME ZONE round the column
  */
 record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
-    /** More than the clocks of any time zone have ever changed by: some zones have skipped or repeated a whole day. */
-    static final Constant CLOCK_CHANGE = new Constant("INTERVAL '25 hours'", "interval");
+    /** More than any time zone's clocks have ever changed by: some zones have skipped or repeated a day. */
+    static final Constant CLOCK_CHANGE = Constant.interval("25 hours");
 
     /** Since 2000, no zone's clocks have gone back across midnight by more than this. */
-    private static final Constant RECENT_CLOCK_CHANGE = new Constant("INTERVAL '3 hours'", "interval");
+    private static final Constant RECENT_CLOCK_CHANGE = Constant.interval("3 hours");
 
     private static final Pattern RECENT_DATE = Pattern.compile("2\\d{3}-\\d\\d-\\d\\d");
-    private static final Constant TICK = new Constant("INTERVAL '1 microsecond'", "interval");
+    private static final Constant TICK = Constant.interval("1 microsecond");
     private static final Set<String> LONG_UNITS = Set.of("day", "week", "month", "quarter", "year");
 
-    private static final Map<String, String> FORMATS = Map.of(
-            "'YYYY-MM-DD'", "day", "'YYYYMMDD'", "day", "'YYYY-MM'", "month", "'YYYYMM'", "month", "'YYYY'", "year");
+    private static final Map<String, String> FORMATS =
+            Map.of("YYYY-MM-DD", "day", "YYYYMMDD", "day", "YYYY-MM", "month", "YYYYMM", "month", "YYYY", "year");
 
     static Optional<Period> of(Expr expr) {
-        if (expr instanceof Cast cast && Types.named(cast.type()).equals("date")) {
+        if (expr instanceof Cast cast && Types.of(cast).equals("date")) {
             return over(cast.operand(), "day", "date")
                     .filter(period -> !Types.of(period.column).equals("date"));
         }
@@ -59,8 +59,11 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
             return Optional.empty();
         }
         Expr moment = call.arguments().get(1);
-        if (call.is("to_char") && moment instanceof Constant format && FORMATS.containsKey(format.sql())) {
-            return over(first, FORMATS.get(format.sql()), format.sql());
+        if (call.is("to_char")
+                && moment instanceof Constant format
+                && format.equals(Constant.text(format.value()))
+                && FORMATS.containsKey(format.value())) {
+            return over(first, FORMATS.get(format.value()), format.value());
         } else if (call.is("date_part") && unit(first).equals("year")) {
             return over(moment, "year", "numeric");
         }
@@ -89,7 +92,7 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
                 : Optional.empty();
     }
 
-    /** The same test on the bare column. */
+    /** Restates a comparison of the period with the value as a range on the bare column. */
     Optional<Expr> range(Operator operator, Expr value) {
         return start(value)
                 .filter(start -> !isText() || operator.equals(Operator.EQUAL))
@@ -99,11 +102,7 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
                             : new Infix(
                                     start,
                                     Operator.PLUS,
-                                    new Constant(
-                                            "INTERVAL "
-                                                    + Quoting.literal(
-                                                            unit.equals("quarter") ? "3 months" : "1 " + unit),
-                                            "interval"));
+                                    Constant.interval(unit.equals("quarter") ? "3 months" : "1 " + unit));
                     // A value in the middle of a period equals no period's start.
                     Expr exact = isText()
                             ? Call.of("to_char", start, format()).eq(value)
@@ -129,7 +128,7 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
                 });
     }
 
-    /** Where the period that holds the value begins. */
+    /** Returns the start of the period that holds the value. */
     private Optional<Expr> start(Expr value) {
         String type = Types.of(value);
         if (isText()) {
@@ -156,7 +155,7 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
     }
 
     private Expr format() {
-        return new Constant(valueType, Types.UNTYPED);
+        return Constant.text(valueType);
     }
 
     private Expr bound(Operator operator, Expr value) {
@@ -176,7 +175,7 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
                                         || Ascii.toLowerCase(constant.sql()).contains("infinity")));
     }
 
-    /** Whether each period begins at one midnight that the clocks pass exactly once, in whatever session the query runs. */
+    /** Whether each period begins at a midnight that occurs exactly once, whatever the session's time zone. */
     boolean isRegular() {
         return zone == null
                 ? !usesSessionZone()
@@ -209,11 +208,11 @@ record Period(Ref column, @Nullable Expr zone, String unit, String valueType) {
 
     List<String> restsOn() {
         return isText()
-                ? List.of("the text is a date in the format " + valueType)
+                ? List.of("the text is a date in the format " + Quoting.literal(valueType))
                 : valueType.equals("numeric") ? List.of("the year is a whole number other than 0") : List.of();
     }
 
-    /** Truncating a date makes it a moment in that zone too. */
+    /** Whether the session's time zone matters. It does for {@code date_trunc} of a date, too. */
     private boolean usesSessionZone() {
         return Types.of(column).equals("timestamptz") || valueType.equals("timestamptz");
     }

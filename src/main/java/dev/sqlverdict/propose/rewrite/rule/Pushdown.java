@@ -26,7 +26,7 @@ import java.util.Optional;
 final class Pushdown {
     private Pushdown() {}
 
-    /** Empty if that would change the result, or if the condition is already there. */
+    /** Returns the query with the condition, or nothing if that would change the result or it is already there. */
     static Optional<Query> into(Query query, Relation relation, Expr condition) {
         if (query.page().cuts() || !Functions.isRepeatable(query)) {
             return Optional.empty();
@@ -54,7 +54,7 @@ final class Pushdown {
                 : Optional.of(select.and(List.of(pushed)));
     }
 
-    /** Whether leaving out all rows with some values of this expression leaves the other result rows as they are. */
+    /** Whether a filter on this expression can run before grouping and windows without changing the other rows. */
     static boolean passes(Select select, Expr expr) {
         Select alone = Select.of(List.of(Item.of(expr)), List.of(), List.of());
         return alone.isRowByRow()
@@ -86,11 +86,9 @@ final class Pushdown {
 
     /** Whether the server computes all of it before joining it to anything. */
     static boolean isBarrier(Query query) {
-        if (query instanceof SetOperation operation) {
+        if (query.withoutCtes() instanceof SetOperation operation) {
             return !operation.keepsDuplicates() || isBarrier(operation.left()) || isBarrier(operation.right());
         }
-        return query instanceof With with
-                ? isBarrier(with.body())
-                : query instanceof Select select && !select.isRowByRow();
+        return query.withoutCtes() instanceof Select select && !select.isRowByRow();
     }
 }

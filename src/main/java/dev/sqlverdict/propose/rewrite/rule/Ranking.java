@@ -15,14 +15,11 @@ import dev.sqlverdict.sql.ast.Types;
 import dev.sqlverdict.sql.ast.Window;
 import java.util.stream.Stream;
 
-/** A {@code row_number()} of a subquery, of which the outer query keeps only the first {@code count} of each partition. */
+/** A subquery's {@code row_number()}, of which the outer query keeps the first {@code count} of each partition. */
 record Ranking(Window window, Expr count) {
     static Stream<Ranking> of(Select outer, FromItem entry, Select inner) {
         return concat(outer.conditions(), entry.on()).stream()
-                .flatMap(condition -> condition instanceof Between between
-                                && between.operator().equals(Operator.BETWEEN)
-                        ? Stream.of(new Infix(between.subject(), Operator.AT_MOST, between.high()))
-                        : Infix.comparisons(condition))
+                .flatMap(condition -> Stream.concat(Between.bounds(condition).stream(), Infix.comparisons(condition)))
                 .flatMap(test -> test.is(Operator.EQUAL, Operator.LESS, Operator.AT_MOST)
                                 && test.left() instanceof Ref column
                                 && column.relation().equals(entry.relation())

@@ -11,7 +11,7 @@ import dev.sqlverdict.sql.ast.Relation;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A foreign key that a query can rely on: it is validated, and the query sees each row that it points at exactly once. */
+/** A foreign key that a rule can rely on: it is validated, and each referenced row is visible exactly once. */
 record Reference(FromItem child, Table table, ForeignKey key, Table target) {
     static Stream<Reference> from(FromItem child, Table target) {
         return child.table().stream()

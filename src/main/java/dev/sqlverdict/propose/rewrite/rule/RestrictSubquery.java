@@ -33,25 +33,23 @@ final class RestrictSubquery implements SelectRule {
                 .flatMap(entry -> Definition.of(entry, context)
                         .filter(definition -> Pushdown.isBarrier(definition.query())
                                 && definition.query().inputs().isEmpty())
-                        .flatMap(definition -> (entry.isInner() ? select.conditions() : entry.on())
-                                .stream()
-                                        .flatMap(Infix::equalities)
-                                        .filter(join -> join.left() instanceof Ref
-                                                && join.left().readsOnly(entry.relation()))
-                                        .flatMap(join -> join.right() instanceof Ref other
-                                                ? restriction(select, join.left(), other)
-                                                : Stream.empty())
-                                        .filter(restriction -> !isRestricted(definition.query(), restriction))
-                                        .flatMap(restriction ->
-                                                Pushdown.into(definition.query(), entry.relation(), restriction)
-                                                        .stream())
-                                        .map(restricted -> new Step(
-                                                select.replace(entry.relation(), entry.withBody(restricted)),
-                                                "the subquery works only on the keys that the join keeps",
-                                                definition.restsOn()))));
+                        .flatMap(definition -> select.conditionsFor(entry).stream()
+                                .flatMap(Infix::equalities)
+                                .filter(join -> join.left() instanceof Ref
+                                        && join.left().readsOnly(entry.relation()))
+                                .flatMap(join -> join.right() instanceof Ref other
+                                        ? restriction(select, join.left(), other)
+                                        : Stream.empty())
+                                .filter(restriction -> !isRestricted(definition.query(), restriction))
+                                .flatMap(restriction ->
+                                        Pushdown.into(definition.query(), entry.relation(), restriction).stream())
+                                .map(restricted -> new Step(
+                                        select.replace(entry.relation(), entry.withBody(restricted)),
+                                        "the subquery works only on the keys that the join keeps",
+                                        definition.restsOn()))));
     }
 
-    /** What the conditions on the other column's table say about this column. */
+    /** Returns a condition on the column that follows from the filters on the other column's table. */
     private static Stream<Expr> restriction(Select select, Expr column, Ref other) {
         List<Expr> filters = select.filters(other.relation()).stream()
                 .filter(filter -> !RuntimeErrors.canFail(filter))

@@ -6,9 +6,9 @@ import dev.sqlverdict.sql.ast.Select;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A rule that reshapes one SELECT. It sees only those with inner and left joins, and with nothing volatile inside. */
+/** Reshapes one SELECT. It is given only those with inner and left joins, and with nothing volatile inside. */
 interface SelectRule extends Rule {
-    /** The ways to rewrite it, of which only the first is taken. */
+    /** Returns the ways to rewrite the SELECT. Only the first is used. */
     Stream<Step> rewrite(Select select, Context context);
 
     @Override

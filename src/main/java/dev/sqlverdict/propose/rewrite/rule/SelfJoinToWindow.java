@@ -129,7 +129,7 @@ final class SelfJoinToWindow implements SelectRule {
                                 && !call.name().endsWith("_agg"));
     }
 
-    /** None for a whole group; one key for "up to and including this row's value", which is a window's default frame. */
+    /** Returns the window's ORDER BY: no key for a whole group, and one for a running total up to the row's value. */
     private static Optional<List<SortKey>> order(Correlation correlation, FromItem entry) {
         if (correlation.others().size() != 1) {
             return Optional.<List<SortKey>>of(List.of())
@@ -145,7 +145,7 @@ final class SelfJoinToWindow implements SelectRule {
                 .findFirst();
     }
 
-    /** A NULL key matches no row in a join, so its partition must aggregate none. */
+    /** Turns aggregates into window functions. They filter out NULL keys, which match no row in a join. */
     private static Mapper windowed(Correlation correlation, FromItem entry, List<SortKey> order) {
         Window window = new Window(correlation.outer(), order, "");
         List<Expr> filter = concat(correlation.rest().conditions(), Nulls.excluded(correlation.inner(), List.of()));

@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Aggregating queries over the same tables, made into one that reads them once and tells the rows apart with FILTER. */
+/** Merges aggregating queries over the same tables into one that reads them once and uses FILTER. */
 final class SharedScan {
     static final String WHY = "one pass with FILTER replaces several over the same rows";
 
@@ -34,7 +34,7 @@ final class SharedScan {
         aligned.put(first, first);
     }
 
-    /** Each query in one group. */
+    /** Partitions the queries into groups that can share a scan. */
     static List<SharedScan> group(List<Select> selects) {
         List<SharedScan> scans = new ArrayList<>();
         for (Select select : selects) {
@@ -45,7 +45,7 @@ final class SharedScan {
         return scans;
     }
 
-    /** The groups of more than one query. */
+    /** Returns the groups that have more than one query. */
     static Stream<SharedScan> repeated(List<Select> selects) {
         return group(selects).stream().filter(scan -> scan.members().size() > 1);
     }
@@ -71,7 +71,7 @@ final class SharedScan {
         return aligned.keySet();
     }
 
-    /** The one query, with each aggregate as a column. */
+    /** Returns the merged query, which has each aggregate as a column. */
     Select merged() {
         List<Expr> common = common();
         List<List<Expr>> own = aligned.values().stream()
@@ -94,7 +94,7 @@ final class SharedScan {
         return new Projection(merged().items()).onto(totals);
     }
 
-    /** A member's result columns, computed from the aggregates of {@link #merged}. */
+    /** Returns a member's result columns, computed from the aggregates of {@link #merged}. */
     Select filtered(Select member) {
         Select select = requireNonNull(aligned.get(member));
         List<Expr> own = select.without(common()).conditions();
@@ -102,7 +102,7 @@ final class SharedScan {
                 .on(select.output());
     }
 
-    /** The scalar subqueries among the members, each with its value as the mapper makes it from the aggregates. */
+    /** Maps each member, as a scalar subquery, to its value with the mapper applied to its aggregates. */
     Map<Expr, Expr> values(Mapper aggregates) {
         Map<Expr, Expr> values = new HashMap<>();
         members()

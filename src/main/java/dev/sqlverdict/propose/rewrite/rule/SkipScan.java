@@ -55,11 +55,11 @@ final class SkipScan implements SelectRule {
                 .filter(table -> columns.size() == 1
                         && Types.isPlain(Types.of(columns.get(0)))
                         && !tellsEqualValuesApart(select, columns.get(0))
-                        && repeats(table, columns.get(0).name()))
+                        && hasFewValues(table, columns.get(0).name()))
                 .map(table -> hop(select, columns.get(0)));
     }
 
-    /** A hop finds only one of 1.0 and 1.00, which a cast or a function could make two values. */
+    /** Whether the query could tell 1.0 from 1.00, as by a cast. A hop finds only one of them. */
     private static boolean tellsEqualValuesApart(Select select, Ref column) {
         return !Types.hasOneSpelling(Types.of(column))
                 && select.output().all(Expr.class).stream()
@@ -67,7 +67,7 @@ final class SkipScan implements SelectRule {
                                 && !(expr instanceof Call call && Functions.isAggregate(call)));
     }
 
-    private static boolean repeats(Table table, String column) {
+    private static boolean hasFewValues(Table table, String column) {
         return table.column(column)
                 .map(Column::statistics)
                 .map(statistics -> statistics.distinct() * MIN_ROWS_PER_VALUE <= table.rows())

@@ -4,7 +4,7 @@ import dev.sqlverdict.sql.ast.Node;
 import java.util.List;
 
 /**
- * What one application of a rule made.
+ * The result of applying a rule once.
  *
  * @param why a clause in lower case that says why it is faster
  * @param restsOn the constraints without which it would return other rows

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A CTE that the server computes in full and stores, although computing it in another way would give the same rows.
+ * A CTE that the server materializes, although computing it in another way would give the same rows.
  *
  * @param filters for each reader, its conditions that could go into the CTE, written over the CTE's own relation
  */
@@ -36,8 +36,7 @@ record StoredCte(With.Cte cte, List<List<Expr>> filters) {
     }
 
     private static List<Expr> filters(With.Cte cte, Select select, FromItem reader) {
-        List<Expr> conditions =
-                !select.hasOnlyInnerAndLeftJoins() ? List.of() : reader.isInner() ? select.conditions() : reader.on();
+        List<Expr> conditions = !select.hasOnlyInnerAndLeftJoins() ? List.of() : select.conditionsFor(reader);
         return conditions.stream()
                 .filter(condition -> condition.readsOnly(reader.relation()) && Pushdown.isSimple(condition))
                 .map(Mapper.redirecting(Map.of(reader.relation(), cte.relation()))::on)

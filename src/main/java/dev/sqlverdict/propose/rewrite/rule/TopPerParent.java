@@ -62,11 +62,8 @@ final class TopPerParent implements SelectRule {
                     .filter(key -> select.distinctOn().contains(key.expr()))
                     .toList();
             Select outer = Select.of(select.items(), List.of(), List.of())
-                    .withPage(new Page(
-                            groups, select.page().limit(), select.page().offset()));
-            Projection projection = Projection.of(outer.inputs().stream()
-                    .filter(ref -> select.relations().contains(ref.relation()))
-                    .toList());
+                    .withPage(select.page().withOrder(groups));
+            Projection projection = Projection.of(select.ownColumnsIn(outer));
             Select probe =
                     select.rows(projection.items()).withPage(select.page().uncut());
             FromItem first = FromItem.of(

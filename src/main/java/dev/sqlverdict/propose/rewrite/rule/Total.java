@@ -18,7 +18,7 @@ record Total(Subquery subquery, Select select) {
         return scalarSubqueries(outer).stream().flatMap(Total::of).toList();
     }
 
-    /** Those that a SELECT evaluates for each row of its FROM, so that a column of a new entry can take their place. */
+    /** Returns the scalar subqueries that run for each row of FROM, so that a joined column can replace them. */
     static List<Subquery> scalarSubqueries(Select outer) {
         List<Node> places = concat(outer.where(), outer.isGrouped() ? List.of() : outer.items());
         Set<Expr> sets = outer.here(Infix.class).stream()
@@ -43,7 +43,7 @@ record Total(Subquery subquery, Select select) {
                 : Stream.empty();
     }
 
-    /** Whether it returns one row, whose columns are made of aggregates that do not depend on the order of the rows. */
+    /** Whether it returns one row, made of aggregates that do not depend on the order of their input. */
     static boolean isMovable(Select select) {
         return select.isTotal()
                 && select.hasOnlyInnerAndLeftJoins()

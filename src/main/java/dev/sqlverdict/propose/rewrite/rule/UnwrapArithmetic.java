@@ -40,7 +40,7 @@ final class UnwrapArithmetic implements ConditionRule {
                         : Stream.empty())
                 .map(solved -> new Step(
                         solved,
-                        "a comparison of the bare column can use an index or skip partitions",
+                        BARE_COLUMN,
                         condition.all(Constant.class).stream()
                                         .anyMatch(each -> each.type().equals("interval"))
                                 ? List.of("the interval keeps its unit")
@@ -49,7 +49,7 @@ final class UnwrapArithmetic implements ConditionRule {
 
     private static Stream<Expr> solve(Infix sum, Infix comparison) {
         Expr value = comparison.right();
-        if (sum.left() instanceof Ref column && sum.right().isConstant() && shifts(column, sum.right())) {
+        if (sum.left() instanceof Ref column && sum.right().isConstant() && shiftsEvenly(column, sum.right())) {
             String type = Types.of(sum);
             return fits(value, type)
                     ? Stream.of(new Infix(
@@ -65,7 +65,7 @@ final class UnwrapArithmetic implements ConditionRule {
                 return solve(new Infix(column, Operator.PLUS, sum.left()), comparison);
             }
             // a - column < b is a - b < column, except for NaN, which is the largest numeric on either side.
-            return shifts(column, value)
+            return shiftsEvenly(column, value)
                             && !Types.of(column).equals("numeric")
                             && !Types.of(sum.left()).equals(Types.UNTYPED)
                             && fits(sum.left(), Types.of(column))
@@ -77,7 +77,7 @@ final class UnwrapArithmetic implements ConditionRule {
         return Stream.empty();
     }
 
-    /** Where months or changes of the clock make the shift uneven, a looser bound on the bare column goes before the condition. */
+    /** Returns a looser bound on the bare column, for a shift that months or clock changes make uneven. */
     private static Stream<Expr> bound(Infix sum, Infix comparison) {
         String unit = unit(sum.right());
         if (!(sum.left() instanceof Ref column)
@@ -86,7 +86,7 @@ final class UnwrapArithmetic implements ConditionRule {
                 || !(CLOCK_UNITS.contains(unit) || CALENDAR_UNITS.contains(unit) || UNEVEN_UNITS.contains(unit))) {
             return Stream.empty();
         }
-        Expr slack = UNEVEN_UNITS.contains(unit) ? new Constant("INTERVAL '4 days'", "interval") : Period.CLOCK_CHANGE;
+        Expr slack = UNEVEN_UNITS.contains(unit) ? Constant.interval("4 days") : Period.CLOCK_CHANGE;
         Expr shifted = new Infix(
                 Types.typed(comparison.right(), Types.of(sum)),
                 sum.is(Operator.PLUS) ? Operator.MINUS : Operator.PLUS,
@@ -100,7 +100,7 @@ final class UnwrapArithmetic implements ConditionRule {
                         slack)));
     }
 
-    /** The one unit of an interval literal; empty for anything else. */
+    /** Returns the unit of an interval literal that has only one, and otherwise the empty string. */
     private static String unit(Expr amount) {
         Matcher literal = ONE_UNIT.matcher(
                 amount instanceof Constant interval && interval.type().equals("interval") ? interval.value() : "");
@@ -114,13 +114,13 @@ final class UnwrapArithmetic implements ConditionRule {
                 || (Types.isExactNumber(given) && Types.isExactNumber(type));
     }
 
-    /** A placeholder may hold the largest integer, and must not overflow. */
+    /** Types the value so that the largest integer, which a placeholder may hold, does not overflow. */
     private static Expr widened(Expr value, String type) {
         return Types.typed(value, Types.isInteger(type) ? "bigint" : type);
     }
 
-    /** Whether adding the amount moves every value of the column equally far. Months do not, nor days in a time zone. */
-    private static boolean shifts(Ref column, Expr amount) {
+    /** Whether adding the amount moves every value equally far. Months do not, nor do days in a time zone. */
+    private static boolean shiftsEvenly(Ref column, Expr amount) {
         String type = Types.of(column);
         if (Types.isMoment(type) && Types.of(amount).equals("interval")) {
             String unit = unit(amount);

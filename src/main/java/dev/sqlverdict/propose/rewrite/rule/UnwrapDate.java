@@ -52,10 +52,8 @@ final class UnwrapDate implements ConditionRule {
     }
 
     private static List<Infix> comparisons(Expr condition) {
-        if (condition instanceof Between between && between.operator().equals(Operator.BETWEEN)) {
-            return List.of(
-                    new Infix(between.subject(), Operator.AT_LEAST, between.low()),
-                    new Infix(between.subject(), Operator.AT_MOST, between.high()));
+        if (condition instanceof Between) {
+            return Between.bounds(condition);
         } else if (condition instanceof Infix in && in.is(Operator.IN) && in.right() instanceof Row row) {
             return row.values().stream()
                     .map(value -> new Infix(in.left(), Operator.EQUAL, value))

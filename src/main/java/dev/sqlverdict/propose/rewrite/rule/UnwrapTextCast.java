@@ -22,7 +22,6 @@ import java.util.stream.Stream;
  * </pre>
  */
 final class UnwrapTextCast implements ConditionRule {
-    private static final String WHY = "a comparison of the bare column can use an index or skip partitions";
     private static final String SHORT_INTEGER = "^(0|-?[1-9][0-9]{0,9})$";
     private static final String INTEGER = "^(0|-?[1-9][0-9]{0,18})$";
     private static final String UUID = "^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$";
@@ -36,34 +35,34 @@ final class UnwrapTextCast implements ConditionRule {
                                 && cast.operand() instanceof Ref column
                                 && test.right().isConstant()
                         ? Stream.concat(
-                                written(column, test.right()),
-                                parsed(Types.typed(test.right(), "text"), Types.of(column))
-                                        .map(value -> new Step(column.eq(value), WHY)))
+                                compareWithLiteral(column, test.right()),
+                                guardedCast(Types.typed(test.right(), "text"), Types.of(column))
+                                        .map(value -> new Step(column.eq(value), BARE_COLUMN)))
                         : Stream.empty());
     }
 
-    /** A literal that is plainly a value of the column needs no test. */
-    private static Stream<Step> written(Ref column, Expr value) {
+    /** Compares the column directly with a literal that is written as the column's values print. */
+    private static Stream<Step> compareWithLiteral(Ref column, Expr value) {
         boolean integer = Types.isInteger(Types.of(column));
         return (integer || Types.of(column).equals("uuid"))
                         && value instanceof Constant literal
                         && literal.value().matches(integer ? SHORT_INTEGER : UUID)
                 ? Stream.of(new Step(
-                        column.eq(integer ? new Constant(literal.value(), "int8") : Constant.text(literal.value())),
-                        WHY,
+                        column.eq(integer ? Constant.number(literal.value(), "int8") : Constant.text(literal.value())),
+                        BARE_COLUMN,
                         List.of("the text is written as the column's values print")))
                 : Stream.empty();
     }
 
-    private static Stream<Expr> parsed(Expr text, String type) {
+    private static Stream<Expr> guardedCast(Expr text, String type) {
         return switch (type) {
             case "int2", "int4" -> Stream.of(castIf(matches(text, SHORT_INTEGER), text, "bigint"));
             case "int8" -> {
                 Expr fits = new Expr.Between(
                         new Cast(text, "numeric", false),
                         Operator.BETWEEN,
-                        new Constant(Long.toString(Long.MIN_VALUE), "int8"),
-                        new Constant(Long.toString(Long.MAX_VALUE), "int8"));
+                        Constant.number(Long.toString(Long.MIN_VALUE), "int8"),
+                        Constant.number(Long.toString(Long.MAX_VALUE), "int8"));
                 yield Stream.of(when(matches(text, INTEGER), castIf(fits, text, "bigint")));
             }
             case "uuid" -> Stream.of(castIf(matches(text, UUID), text, type));

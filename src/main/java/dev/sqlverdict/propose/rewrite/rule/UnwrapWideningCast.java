@@ -34,9 +34,7 @@ final class UnwrapWideningCast implements ConditionRule {
                             && to.equals("timestamp")
                             && Set.of("date", "timestamp").contains(Types.of(value)));
             return widens
-                    ? Stream.of(new Step(
-                            new Infix(column, test.operator(), value),
-                            "a comparison of the bare column can use an index or skip partitions"))
+                    ? Stream.of(new Step(new Infix(column, test.operator(), value), BARE_COLUMN))
                     : Stream.empty();
         });
     }
