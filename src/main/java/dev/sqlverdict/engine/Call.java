@@ -1,6 +1,8 @@
 package dev.sqlverdict.engine;
 
+import com.google.common.collect.Maps;
 import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.sql.Placeholders;
 import java.util.List;
 import java.util.Map;
 
@@ -32,6 +34,12 @@ public record Call(
 
     public static Call of(String sql) {
         return new Call(sql, Map.of(), List.of());
+    }
+
+    /** Returns the statement with the values in place of its placeholders. */
+    public String filledSql() {
+        return Placeholders.fill(
+                sql, Maps.transformValues(values, value -> value.startsWith("-") ? "(" + value + ")" : " " + value));
     }
 
     public Call withSql(String other) {

@@ -36,7 +36,9 @@ public interface Copy extends AutoCloseable {
     Activity activity();
 
     /** Why times taken here do not hold for the source, as a phrase with what would prove them; the plan is the call's baseline. */
-    Optional<String> doubt(Call call, Plan plan);
+    default Optional<String> doubt(Call call, Plan plan) {
+        return Optional.empty();
+    }
 
     /** Whether its profiles count steps, which then decide in place of times. Its runner's limits on a profile are in steps too. */
     default boolean countsSteps() {

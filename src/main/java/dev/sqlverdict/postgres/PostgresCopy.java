@@ -50,6 +50,7 @@ import dev.sqlverdict.proposal.Migration;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Resource;
+import dev.sqlverdict.sql.ast.Node;
 import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.Collections;
 import java.util.List;
@@ -58,7 +59,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Puts together the parts that work on one PostgreSQL copy. */
+/** A PostgreSQL sandbox. It creates and connects the parts that work on it. */
 final class PostgresCopy implements Copy {
     private final Copied copied;
     private final Activity activity;
@@ -69,7 +70,7 @@ final class PostgresCopy implements Copy {
     private final PostgresRunner runner;
     private final PostgresStage stage;
     private final PostgresKeyChecks keyChecks;
-    private final PostgresTwin twin;
+    private final PostgresTwin whatIfPlanner;
     private final FullSize fullSize;
     private final Guard guard;
     private final Deployment deployment;
@@ -95,7 +96,7 @@ final class PostgresCopy implements Copy {
                 new Routines(logins.administrator()));
         guard = new PostgresGuard(logins, catalog);
         stage = new PostgresStage(logins, catalog, runner::close);
-        twin = new PostgresTwin(administrator, logins.owner(), catalog, runner, stage, this::callsRoutine);
+        whatIfPlanner = new PostgresTwin(administrator, logins.owner(), catalog, runner, stage, this::callsRoutine);
         fullSize = copied.scaled()
                 .<FullSize>map(scaled -> new PostgresFullSize(scaled, logins, catalog, stage))
                 .orElse(FullSize.SAME);
@@ -134,13 +135,15 @@ final class PostgresCopy implements Copy {
         return !routines.isEmpty()
                 && plan.root()
                         .steps()
-                        .flatMap(step -> step.details().values().stream().flatMap(List::stream))
-                        .map(detail -> SqlParser.statementOrOpaque("SELECT " + detail, Dialect.POSTGRESQL)
-                                .root())
-                        .anyMatch(detail -> References.functions(detail).stream()
-                                        .map(Name::name)
-                                        .anyMatch(routines::contains)
-                                || !Collections.disjoint(References.possibleNames(detail), routines));
+                        .flatMap(node -> node.details().values().stream().flatMap(List::stream))
+                        .anyMatch(this::namesRoutine);
+    }
+
+    private boolean namesRoutine(String planDetail) {
+        Node tree = SqlParser.statementOrOpaque("SELECT " + planDetail, Dialect.POSTGRESQL)
+                .root();
+        return References.functions(tree).stream().map(Name::name).anyMatch(routines::contains)
+                || !Collections.disjoint(References.possibleNames(tree), routines);
     }
 
     @Override
@@ -165,7 +168,7 @@ final class PostgresCopy implements Copy {
 
     @Override
     public Twin twin() {
-        return copied.isPrivate() ? twin : Twin.NONE;
+        return copied.isPrivate() ? whatIfPlanner : Twin.NONE;
     }
 
     @Override
@@ -248,7 +251,7 @@ final class PostgresCopy implements Copy {
     @Override
     public void close() {
         runner.close();
-        twin.close();
+        whatIfPlanner.close();
         stage.close();
         owner.close();
         administrator.close();

@@ -11,6 +11,7 @@ import dev.sqlverdict.postgres.catalog.IndexComparison;
 import dev.sqlverdict.postgres.connect.Address;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Logins;
+import dev.sqlverdict.postgres.copy.Copied;
 import dev.sqlverdict.postgres.copy.Copier;
 import dev.sqlverdict.postgres.script.Omissions;
 import dev.sqlverdict.postgres.server.Binaries;
@@ -30,12 +31,12 @@ import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A PostgreSQL database as a source. It owns the private server on which its copy lives. */
+/** A PostgreSQL database as a source. It owns the private server that holds its sandbox. */
 public final class PostgresSource implements Source {
     /** A script names no version, so it gets the newest. */
     private static final int MAJOR_FOR_SCRIPTS = 18;
 
-    /** How the database is reached. It may need the private server, as a script does. */
+    /** Connects to the database. A script needs the private server for that, since it must be loaded first. */
     @FunctionalInterface
     private interface Origin {
         Opened open(IntFunction<Server> serverForMajor);
@@ -62,7 +63,7 @@ public final class PostgresSource implements Source {
         return new PostgresSource(label, serverForMajor -> new Opened(login, new Omissions()), host);
     }
 
-    /** A database that the loader fills, on the private server. */
+    /** Returns a source that the loader creates on the private server, as from a script. */
     public static PostgresSource loaded(
             String label, Function<Logins, Omissions> loader, @Nullable Path pgBin, Path cache) {
         Origin origin = serverForMajor -> {
@@ -86,15 +87,13 @@ public final class PostgresSource implements Source {
         Login source = opened.login();
         // The counters are read first, since copying adds a scan to each table.
         Activity activity = Counters.read(source, request.filling());
-        return new PostgresCopy(
-                Copier.copy(
-                                source,
-                                serverForMajor,
-                                request,
-                                progress,
-                                original -> GeneratedRows.of(request.filling(), calls -> Shape.read(original, calls)))
-                        .lacking(opened.omissions().notes(), opened.omissions()::obstacle),
-                activity);
+        Copied copied = Copier.copy(
+                source,
+                serverForMajor,
+                request,
+                progress,
+                original -> GeneratedRows.of(request.filling(), calls -> Shape.read(original, calls)));
+        return new PostgresCopy(copied.lacking(opened.omissions().notes(), opened.omissions()::obstacle), activity);
     }
 
     @Override
@@ -109,12 +108,12 @@ public final class PostgresSource implements Source {
 
     @Override
     public Activity activity() {
-        return ActivityReader.read(live());
+        return ActivityReader.read(liveLogin());
     }
 
     @Override
     public boolean hasIndex(Name index, String createSql) {
-        return IndexComparison.matches(live(), index, createSql);
+        return IndexComparison.matches(liveLogin(), index, createSql);
     }
 
     @Override
@@ -122,7 +121,7 @@ public final class PostgresSource implements Source {
         server.close();
     }
 
-    private Login live() {
+    private Login liveLogin() {
         return origin.open(major -> {
                     throw new Failure(label + " is a file, which has no counters; give the database's URL");
                 })

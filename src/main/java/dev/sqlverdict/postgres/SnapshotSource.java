@@ -20,7 +20,7 @@ import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A snapshot as a source. It owns the server on which its copy lives. */
+/** A snapshot file as a source. It owns the server that holds its sandbox. */
 public final class SnapshotSource implements Source {
     private final Path file;
     private final Host host;

@@ -1,4 +1,4 @@
-/** PostgreSQL as an engine: a source, and the copies made of it. */
+/** The PostgreSQL engine: its sources, and the sandboxes made from them. */
 @NullMarked
 package dev.sqlverdict.postgres;
 

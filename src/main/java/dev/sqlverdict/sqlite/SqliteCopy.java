@@ -45,7 +45,7 @@ import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Puts together the parts that work on one SQLite copy. They share its one connection, which its source closes. */
+/** A SQLite sandbox. The parts that work on it share its one connection, which the source closes. */
 final class SqliteCopy implements Copy {
     private final Catalog catalog;
     private final List<String> mismatches;
@@ -108,7 +108,7 @@ final class SqliteCopy implements Copy {
         return CallText.obstacle(statement);
     }
 
-    /** Never: a plan lists what triggers and foreign keys read. */
+    /** Is always false, since a plan lists what triggers and foreign keys read. */
     @Override
     public boolean callsRoutine(Plan plan) {
         return false;

@@ -8,6 +8,7 @@ import dev.sqlverdict.postgres.catalog.CatalogReader;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.scratch.PostgresScratch;
 import dev.sqlverdict.testing.TestDatabase;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -40,7 +41,7 @@ class RowGeneratorTest {
             Set<Field> everything = catalog.tables().values().stream()
                     .flatMap(table -> table.columns().stream().map(column -> new Field(table.name(), column.name())))
                     .collect(toImmutableSet());
-            try (PostgresScratch scratch = new PostgresScratch(database.logins(), catalog)) {
+            try (PostgresScratch scratch = new PostgresScratch(database.logins(), catalog, Instant.now(), false)) {
                 Calculator calculator = scratch::calculate;
                 Pools pools = new Pools(constraints, calculator, List.of(trip), List.of(), everything, Set.of());
                 TruthTables truths = new TruthTables(pools, calculator);

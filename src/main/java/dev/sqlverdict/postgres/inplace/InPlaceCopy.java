@@ -40,7 +40,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Plans and times on the source. All that needs no rows is left to an empty copy, where no lock is in the way. */
+/**
+ * Plans and times statements on the source itself. Work that needs no rows goes to an empty sandbox, where no lock is
+ * in the way.
+ */
 final class InPlaceCopy implements Copy {
     private static final int RUNS_PER_BUILD = 10;
     private static final String INDEXES = """
@@ -49,30 +52,30 @@ final class InPlaceCopy implements Copy {
             """;
 
     private final Login source;
-    private final Copy structure;
+    private final Copy emptySandbox;
     private final Activity activity;
     private final Set<String> indexesBefore;
     private final Catalog catalog;
     private final SavepointStage stage;
     private final PostgresRunner runner;
 
-    InPlaceCopy(Login source, Copy structure, Activity activity, Duration timeout) {
+    InPlaceCopy(Login source, Copy emptySandbox, Activity activity, Duration timeout) {
         this.source = source;
-        this.structure = structure;
+        this.emptySandbox = emptySandbox;
         this.activity = activity;
-        indexesBefore = indexes();
-        String settings = settings(structure.runner(), timeout);
+        indexesBefore = readIndexes();
+        String settings = settings(emptySandbox.runner(), timeout);
         Catalog whole = ReadOnly.read(source, session -> {
             session.execute(settings);
             return CatalogReader.read(session);
         });
         catalog = new Catalog(
                         ImmutableMap.copyOf(Maps.filterKeys(
-                                whole.tables(), structure.catalog().tables()::containsKey)),
-                        structure.catalog().searchPath(),
+                                whole.tables(), emptySandbox.catalog().tables()::containsKey)),
+                        emptySandbox.catalog().searchPath(),
                         whole.timeZone(),
                         whole.functions())
-                .withGrants(structure.catalog().grants());
+                .withGrants(emptySandbox.catalog().grants());
         stage = new SavepointStage(source, settings, catalog);
         runner = new PostgresRunner(stage::session);
     }
@@ -93,22 +96,17 @@ final class InPlaceCopy implements Copy {
         return StatementKind.of(statement, Dialect.POSTGRESQL).writesOrLocks()
                 ? Optional.of(
                         "a statement that writes or locks rows is not run in place, since a rollback leaves dead rows and moved sequences")
-                : structure.obstacle(statement);
+                : emptySandbox.obstacle(statement);
     }
 
     @Override
     public boolean callsRoutine(Plan plan) {
-        return structure.callsRoutine(plan);
+        return emptySandbox.callsRoutine(plan);
     }
 
     @Override
     public Activity activity() {
         return activity;
-    }
-
-    @Override
-    public Optional<String> doubt(Call call, Plan plan) {
-        return Optional.empty();
     }
 
     @Override
@@ -121,35 +119,35 @@ final class InPlaceCopy implements Copy {
         return stage;
     }
 
-    /** The empty copy's indexes differ from the source's in size. */
+    /** Translates each change between the two catalogs, since the empty sandbox's indexes have other sizes. */
     @Override
     public Guard guard() {
         return new Guard() {
             @Override
             public Change read(String sql, @Nullable String statement) {
-                return in(catalog, structure.guard().read(sql, statement));
+                return withIndexFrom(catalog, emptySandbox.guard().read(sql, statement));
             }
 
             @Override
             public void check(Change change) {
-                structure.guard().check(in(structure.catalog(), change));
+                emptySandbox.guard().check(withIndexFrom(emptySandbox.catalog(), change));
             }
 
             @Override
             public void checkReplacement(String original, Change.Rewrite rewrite) {
-                structure.guard().checkReplacement(original, rewrite);
+                emptySandbox.guard().checkReplacement(original, rewrite);
             }
         };
     }
 
     @Override
     public Deployment deployment() {
-        return structure.deployment();
+        return emptySandbox.deployment();
     }
 
     @Override
     public Scratch scratch() {
-        return structure.scratch();
+        return emptySandbox.scratch();
     }
 
     @Override
@@ -159,12 +157,12 @@ final class InPlaceCopy implements Copy {
 
     @Override
     public List<Change.Setting> genericPlan(String statement) {
-        return structure.genericPlan(statement);
+        return emptySandbox.genericPlan(statement);
     }
 
     @Override
     public boolean forcesGenericPlans() {
-        return structure.forcesGenericPlans();
+        return emptySandbox.forcesGenericPlans();
     }
 
     @Override
@@ -174,17 +172,17 @@ final class InPlaceCopy implements Copy {
 
     @Override
     public IndexKinds indexKinds() {
-        return structure.indexKinds();
+        return emptySandbox.indexKinds();
     }
 
     @Override
     public IndexProbe indexProbe() {
-        return structure.indexProbe();
+        return emptySandbox.indexProbe();
     }
 
     @Override
     public KeyChecks keyChecks() {
-        return structure.keyChecks();
+        return emptySandbox.keyChecks();
     }
 
     @Override
@@ -202,23 +200,24 @@ final class InPlaceCopy implements Copy {
     /** Fails if the source's indexes are not as they were. */
     @Override
     public void close() {
-        try (structure) {
+        try (emptySandbox) {
             stage.close();
         }
-        Set<String> after = indexes();
+        Set<String> after = readIndexes();
         if (!after.equals(indexesBefore)) {
             throw new Failure("THE SOURCE'S INDEXES HAVE CHANGED during the task, so its results are void. New: "
                     + Sets.difference(after, indexesBefore) + "; gone: " + Sets.difference(indexesBefore, after));
         }
     }
 
-    private Set<String> indexes() {
+    private Set<String> readIndexes() {
         return ReadOnly.read(source, session -> ImmutableSet.copyOf(session.query(INDEXES, row -> row.getString(1))));
     }
 
     /**
-     * The settings of a transaction on the source. They end with it, since a pooler may pass the connection on to another client. The
-     * empty copy has the source's time zone and date order, which the driver overrides, and the workload's search path.
+     * Returns the SQL that configures a transaction on the source. The settings are local to it, since a connection
+     * pool may pass the connection on to another client. They are read from the empty sandbox, which has the source's
+     * time zone and date order (the driver overrides both) and the workload's search path.
      */
     private static String settings(Runner empty, Duration timeout) {
         StringBuilder sql = new StringBuilder(Resource.text(InPlaceCopy.class, "limits.sql")
@@ -233,7 +232,7 @@ final class InPlaceCopy implements Copy {
         return sql.toString();
     }
 
-    private static Change in(Catalog catalog, Change change) {
+    private static Change withIndexFrom(Catalog catalog, Change change) {
         return change instanceof Change.DropIndex drop
                 ? catalog.table(drop.index().definition().table()).stream()
                         .flatMap(table -> table.indexes().stream())

@@ -17,7 +17,7 @@ import java.util.Set;
 
 /** A database that its owner has marked disposable. Only its structure is copied, for the guard and for witnesses. */
 public final class InPlaceSource implements Source {
-    /** Read from the catalog, since a connection option can set the same name for a session. */
+    /** Reads the mark from the catalog, since a connection option could set the same name for one session. */
     private static final String MARKS = """
             SELECT split_part(setting, '=', 2) FROM pg_db_role_setting, unnest(setconfig) AS setting
             WHERE setdatabase = (SELECT oid FROM pg_database WHERE datname = current_database()) AND setrole = 0
@@ -28,7 +28,7 @@ public final class InPlaceSource implements Source {
     private final Source source;
     private final Duration timeout;
 
-    /** Wraps the source that the address is when it is not used in place. */
+    /** @param source the ordinary source for the same address, which copies the structure */
     public InPlaceSource(Address address, Source source, Duration timeout) {
         this.address = address;
         this.source = source;

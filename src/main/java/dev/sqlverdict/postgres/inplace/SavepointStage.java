@@ -27,18 +27,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One transaction that is never committed, in three layers. Indexes are built once, below the savepoint {@code built}.
- * Above it, those out of force are dropped and statistics are gathered. Calls run above the savepoint {@code shown}. It
- * takes no more rights than owning the tables.
+ * Applies changes in one transaction that is never committed. It needs no more rights than owning the tables.
+ *
+ * Two savepoints divide the transaction. Each index is built once, before the savepoint {@code built}. After that, the
+ * indexes that are not in force are dropped and statistics are gathered. Calls run after the savepoint {@code shown}.
  */
 final class SavepointStage implements Stage, AutoCloseable {
     private static final Set<String> LOCK_FAILURES = Set.of("55P03", "40P01");
     private static final String NOT_ALLOWED = "42501";
-    private static final String OF_NAMES = " FROM pg_index WHERE indexrelid IN (SELECT to_regclass(unnest(?::text[])))";
+    private static final String FROM_NAMED_INDEXES =
+            " FROM pg_index WHERE indexrelid IN (SELECT to_regclass(unnest(?::text[])))";
 
-    /** What a runner takes for a transaction is the top layer of this one. */
-    private static final class Layered extends Session {
-        Layered(Session session) {
+    /** Gives a runner the part after the savepoint {@code shown} in place of a transaction of its own. */
+    private static final class SavepointSession extends Session {
+        SavepointSession(Session session) {
             super(session.jdbc());
         }
 
@@ -58,7 +60,9 @@ final class SavepointStage implements Stage, AutoCloseable {
     private final Namespace namespace;
     private final Map<Change.Ddl, Build> built = new LinkedHashMap<>();
 
-    /** What the bottom layer holds. It is lost with the connection, and made again when it is needed. */
+    /**
+     * The changes that exist at the savepoint {@code built}. They are lost with the connection, and rebuilt on demand.
+     */
     private final Set<Change.Ddl> present = new LinkedHashSet<>();
 
     private Set<Change.Ddl> inForce = Set.of();
@@ -70,18 +74,23 @@ final class SavepointStage implements Stage, AutoCloseable {
         namespace = new Namespace(catalog);
     }
 
-    /** With the shown changes in force. The runner closes it to abandon a large result. */
+    /**
+     * Returns the session, with the shown changes in force. It reconnects if the runner has closed the session to
+     * abandon a large result.
+     */
     Session session() {
         if (session == null || session.isClosed()) {
-            session = new Layered(login.open());
+            session = new SavepointSession(login.open());
             present.clear();
             session.execute("BEGIN ISOLATION LEVEL READ COMMITTED READ WRITE;" + settingsSql + "; SAVEPOINT built");
-            arrange(session);
+            applyChangesInForce(session);
         }
         return session;
     }
 
-    /** The same session, for code that expects one of its own: it stays usable after a failed command, and open after closing. */
+    /**
+     * Wraps the session for code that expects its own. It stays usable after a failed command, and open after closing.
+     */
     Session lend() {
         Session lender = session();
         return new Session(lender.jdbc()) {
@@ -107,9 +116,9 @@ final class SavepointStage implements Stage, AutoCloseable {
         if (!built.containsKey(change)) {
             Session open = session();
             try {
-                built.put(change, make(open, change));
+                built.put(change, create(open, change));
             } finally {
-                arrange(open);
+                applyChangesInForce(open);
             }
         }
         return requireNonNull(built.get(change));
@@ -120,7 +129,7 @@ final class SavepointStage implements Stage, AutoCloseable {
         if (!inForce.equals(Set.copyOf(changes))) {
             Session open = session();
             inForce = Set.copyOf(changes);
-            arrange(open);
+            applyChangesInForce(open);
         }
     }
 
@@ -131,10 +140,11 @@ final class SavepointStage implements Stage, AutoCloseable {
 
     @Override
     public Set<Change.AddIndex> scannedBy(Runnable work) {
-        Map<Change.AddIndex, String> before = Maps.toMap(Iterables.filter(inForce, Change.AddIndex.class), this::scans);
+        Map<Change.AddIndex, String> before =
+                Maps.toMap(Iterables.filter(inForce, Change.AddIndex.class), this::readScanCount);
         work.run();
         return before.keySet().stream()
-                .filter(index -> !scans(index).equals(before.get(index)))
+                .filter(index -> !readScanCount(index).equals(before.get(index)))
                 .collect(toImmutableSet());
     }
 
@@ -146,17 +156,17 @@ final class SavepointStage implements Stage, AutoCloseable {
         }
     }
 
-    private Build make(Session open, Change.Ddl change) {
+    private Build create(Session open, Change.Ddl change) {
         Stopwatch watch = Stopwatch.createStarted();
         long bytes = 0;
         run(open, "ROLLBACK TO built");
         if (change instanceof Change.AddIndex index) {
             addIndex(open, index);
-            bytes = Long.parseLong(ask(open, "sum(pg_relation_size(indexrelid))", index));
+            bytes = Long.parseLong(queryAggregate(open, "sum(pg_relation_size(indexrelid))", index));
         } else if (change instanceof Change.AddExtension) {
             run(open, change.sql());
         } else {
-            run(open, showing(change));
+            run(open, enablingSql(change));
             return new Build(
                     change instanceof Change.DropIndex drop ? -drop.index().bytes() : 0, 0);
         }
@@ -175,7 +185,7 @@ final class SavepointStage implements Stage, AutoCloseable {
                     : failure;
         }
         // The planner would pass over it for the rest of this transaction, and it would look unused.
-        if (ask(open, "bool_or(indcheckxmin)::text", index).equals("true")) {
+        if (queryAggregate(open, "bool_or(indcheckxmin)::text", index).equals("true")) {
             throw new Failure("PostgreSQL would ignore a new index on "
                     + index.definition().table()
                     + " here, because a transaction that is older than the table's last update is open; end it"
@@ -183,22 +193,22 @@ final class SavepointStage implements Stage, AutoCloseable {
         }
     }
 
-    private void arrange(Session open) {
+    private void applyChangesInForce(Session open) {
         built.keySet().stream()
                 .filter(change -> !present.contains(change)
                         && (change instanceof Change.AddExtension
                                 || (change instanceof Change.AddIndex && inForce.contains(change))))
-                .forEach(change -> make(open, change));
+                .forEach(change -> create(open, change));
         Stream<String> hidden = Streams.stream(Iterables.filter(present, Change.AddIndex.class))
                 .filter(index -> !inForce.contains(index))
                 .map(index ->
                         "DROP INDEX " + namespace.parts(index).get(0).name().sql() + ";");
-        Stream<String> shown = built.keySet().stream().filter(inForce::contains).map(this::showing);
+        Stream<String> shown = built.keySet().stream().filter(inForce::contains).map(this::enablingSql);
         run(open, Stream.concat(hidden, shown).collect(joining("", "ROLLBACK TO built;", "SAVEPOINT shown")));
     }
 
-    /** ANALYZE cannot be hidden by dropping something, so it is repeated each time. */
-    private String showing(Change.Ddl change) {
+    /** Returns the SQL that puts a change in force. Only a rollback undoes an ANALYZE, so it is repeated each time. */
+    private String enablingSql(Change.Ddl change) {
         if (change instanceof Change.AddIndex index && index.definition().hasExpression()) {
             return "ANALYZE " + index.definition().table().sql() + ";";
         } else if (change instanceof Change.AddStatistics statistics) {
@@ -207,12 +217,12 @@ final class SavepointStage implements Stage, AutoCloseable {
         return change instanceof Change.DropIndex ? change.sql() + ";" : "";
     }
 
-    private String scans(Change.AddIndex index) {
-        return ask(session(), "sum(pg_stat_get_xact_numscans(indexrelid))", index);
+    private String readScanCount(Change.AddIndex index) {
+        return queryAggregate(session(), "sum(pg_stat_get_xact_numscans(indexrelid))", index);
     }
 
-    private String ask(Session open, String aggregate, Change.AddIndex index) {
-        return open.text("SELECT " + aggregate + OF_NAMES, (Object)
+    private String queryAggregate(Session open, String aggregate, Change.AddIndex index) {
+        return open.text("SELECT " + aggregate + FROM_NAMED_INDEXES, (Object)
                 names(index).stream().map(Name::sql).toArray(String[]::new));
     }
 

@@ -14,9 +14,9 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**
- * Puts a call's values into its statement, or into one made from it.
+ * Binds a call's values to its statement, or to a statement derived from it.
  *
- * @param types of the placeholders, in their order; none where the server cannot prepare the statement
+ * @param types the type of each placeholder, in order; empty if the server cannot prepare the statement
  */
 record Binding(Call call, Map<String, String> types, UnaryOperator<String> pinClock) {
     /** Whether the call asks for a generic plan, and can have one. */
@@ -34,7 +34,9 @@ record Binding(Call call, Map<String, String> types, UnaryOperator<String> pinCl
         return pinClock.apply(Placeholders.fill(text, Maps.toMap(call.values().keySet(), this::constant)));
     }
 
-    /** Prepares the text, has its plan cached as an application's later calls find it, and returns the EXECUTE. */
+    /**
+     * Prepares the text and returns its EXECUTE. The plan is cached first, as it is for an application's later calls.
+     */
     String prepared(Session session, String text) {
         String execute = withConstants("EXECUTE sqlverdict_call (" + String.join(", ", types.keySet()) + ")");
         session.execute("PREPARE sqlverdict_call (" + String.join(", ", types.values()) + ") AS "

@@ -1,26 +1,25 @@
 package dev.sqlverdict.postgres.run;
 
-import dev.sqlverdict.proposal.Routine;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** The statement that defines a view or routine. */
+/** Finds and replaces the code in the CREATE statement of a routine. */
 public final class DefinitionText {
     private DefinitionText() {}
 
-    /** A routine's code: the string after AS, or else its SQL-standard body. */
+    /** Returns a routine's code, which is the string after AS or else its SQL-standard body. */
     public static String body(String sql) {
         Phrase phrase = Phrase.of(sql);
         return quotedBody(sql)
-                .map(Routine::text)
+                .map(Token::content)
                 .orElseGet(() -> phrase.from(Math.min(phrase.find("begin", "atomic"), phrase.find("return")))
                         .text());
     }
 
-    /** With other code in its string, if it has one. */
+    /** Replaces the string after AS. A statement without such a string is returned unchanged. */
     public static String withBody(String sql, String body) {
         String tag = Stream.iterate("function", word -> word + "x")
                 .filter(word -> !body.contains("$" + word))
@@ -32,7 +31,7 @@ public final class DefinitionText {
                 .orElse(sql);
     }
 
-    /** With the edit made in the statement and in its code. */
+    /** Applies the edit to both the statement and the code in its string. */
     public static String edited(String sql, UnaryOperator<String> edit) {
         return edit.apply(withBody(sql, edit.apply(body(sql))));
     }

@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads {@code EXPLAIN (VERBOSE, FORMAT JSON)}. */
 public final class ExplainOutput {
-    /** A detail of each step that writes: the columns that the statement sets, which EXPLAIN itself leaves out. */
+    /** The detail that lists the columns which a writing plan node sets. EXPLAIN itself leaves them out. */
     public static final String ASSIGNED = "Assigned Columns";
 
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    /** A task keeps every plan, and most details repeat. */
+    /** Saves memory, since a task keeps every plan and most details repeat. */
     private static final Interner<List<String>> DETAILS = Interners.newWeakInterner();
 
-    private static final List<String> SHAPING = List.of(
+    private static final List<String> SHAPE_FIELDS = List.of(
             "Node Type",
             "Strategy",
             "Join Type",
@@ -55,14 +55,14 @@ public final class ExplainOutput {
         output = JSON.createObjectNode().set("Plan", plan);
     }
 
-    /** For a statement whose steps the server does not show. */
+    /** Makes a plan of one node for a statement that EXPLAIN does not take. */
     static ExplainOutput opaque(String operation, String sql, long blocks) {
         return new ExplainOutput(
                         JSON.createObjectNode().put("Node Type", operation).put("Function Call", sql))
                 .withBlocks(blocks);
     }
 
-    /** For statements that run one after another. The blocks of their temporary tables count as reads. */
+    /** Combines the plans of consecutive statements. The blocks of their temporary tables count as reads. */
     static ExplainOutput inTurn(List<ExplainOutput> parts) {
         List<JsonNode> plans =
                 parts.stream().map(part -> part.output.path("Plan")).toList();
@@ -81,12 +81,12 @@ public final class ExplainOutput {
         return new ExplainOutput(json, List.of()).plan();
     }
 
-    /** A plan's shape, whether or not the server would compile it. */
+    /** Returns a plan's shape without the mark for JIT compilation. */
     public static String steps(Plan plan) {
         return plan.shape().substring(0, plan.shape().lastIndexOf(']') + 1);
     }
 
-    /** With a count of blocks that includes those of triggers and foreign keys, as EXPLAIN's does not. */
+    /** Replaces EXPLAIN's count of blocks, which leaves out those of triggers and foreign keys. */
     ExplainOutput withBlocks(long blocks) {
         ((ObjectNode) output.path("Plan")).put("Shared Hit Blocks", blocks).put("Shared Read Blocks", 0);
         return this;
@@ -97,7 +97,7 @@ public final class ExplainOutput {
     }
 
     Plan plan() {
-        Plan.Step root = step(output.path("Plan"), "");
+        Plan.Step root = planNode(output.path("Plan"), "");
         return new Plan(root, shape(output.path("Plan")) + (compiled() ? " compiled" : ""), root.cost());
     }
 
@@ -113,8 +113,8 @@ public final class ExplainOutput {
                 output.at("/JIT/Timing/Total").asDouble());
     }
 
-    /** A bitmap index scan names no schema: it has that of the heap scan above it. */
-    private static Plan.Step step(JsonNode node, String schemaAbove) {
+    /** A bitmap index scan names no schema, so it takes that of the heap scan above it. */
+    private static Plan.Step planNode(JsonNode node, String schemaAbove) {
         String schema = node.path("Schema").asText(schemaAbove);
         ImmutableMap.Builder<String, List<String>> details = ImmutableMap.builder();
         node.forEachEntry((name, value) -> {
@@ -136,7 +136,7 @@ public final class ExplainOutput {
                 number(node.get("Actual Rows")),
                 number(node.get("Actual Loops")),
                 details.buildOrThrow(),
-                children(node).map(child -> step(child, schema)).toList());
+                children(node).map(child -> planNode(child, schema)).toList());
     }
 
     private static void assign(JsonNode node, List<String> assigned) {
@@ -147,7 +147,7 @@ public final class ExplainOutput {
     }
 
     private static String shape(JsonNode node) {
-        return SHAPING.stream()
+        return SHAPE_FIELDS.stream()
                         .filter(node::has)
                         .map(name -> node.path(name).asText())
                         .collect(joining(" "))

@@ -5,36 +5,38 @@ import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.proposal.Steps;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.ast.Command;
+import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import java.util.function.Supplier;
 
-/** Gets one plan for a statement with its steps, or for a CALL, neither of which EXPLAIN takes. */
+/** Produces one plan for a statement, also if it has steps or is a CALL, which EXPLAIN does not take. */
 record Explaining(Session session, Steps steps, List<String> assigned) {
-    /** Makes the temporary tables, and leaves them empty. */
+    /** Plans without running. The temporary tables of the steps are created and left empty. */
     ExplainOutput plan() {
-        return whole(
-                "COSTS",
-                step -> {
-                    List<ExplainOutput> plans =
-                            step.query().isEmpty() ? List.of() : List.of(explain(step.sql(), "COSTS"));
-                    makeEmpty(session, step);
-                    return plans;
-                },
-                () -> 0);
+        if (isCall()) {
+            return ExplainOutput.opaque("Call", steps.last(), 0);
+        }
+        List<ExplainOutput> parts = new ArrayList<>();
+        for (Steps.Step step : steps.before()) {
+            if (!step.query().isEmpty()) {
+                parts.add(explain(step.sql(), "COSTS"));
+            }
+            makeEmpty(session, step);
+        }
+        return withLastStatement(parts, "COSTS");
     }
 
     ExplainOutput analyze(String timing) {
+        if (isCall()) {
+            return runOpaque("Call", steps.last());
+        }
         String options = "ANALYZE, BUFFERS, " + timing;
-        return whole(
-                options,
-                step -> List.of(
-                        step.query().isEmpty()
-                                ? ExplainOutput.opaque("Step", step.sql(), blocks(step.sql()))
-                                : explain(step.sql(), options)),
-                () -> blocks(steps.last()));
+        List<ExplainOutput> parts = new ArrayList<>();
+        for (Steps.Step step : steps.before()) {
+            parts.add(step.query().isEmpty() ? runOpaque("Step", step.sql()) : explain(step.sql(), options));
+        }
+        return withLastStatement(parts, options);
     }
 
     static void makeEmpty(Session session, Steps.Step step) {
@@ -46,21 +48,20 @@ record Explaining(Session session, Steps steps, List<String> assigned) {
         }
     }
 
-    private ExplainOutput whole(
-            String options, Function<Steps.Step, List<ExplainOutput>> ofStep, Supplier<Number> blocksOfCall) {
-        if (StatementKind.of(steps.last(), Dialect.POSTGRESQL) == StatementKind.CALL) {
-            return ExplainOutput.opaque("Call", steps.last(), blocksOfCall.get().longValue());
-        }
-        List<ExplainOutput> parts = new ArrayList<>();
-        steps.before().forEach(step -> parts.addAll(ofStep.apply(step)));
-        parts.add(explain(steps.last(), options));
-        return steps.any() ? ExplainOutput.inTurn(parts) : parts.get(0);
+    private boolean isCall() {
+        return StatementKind.of(steps.last(), Dialect.POSTGRESQL) == StatementKind.CALL;
     }
 
-    private long blocks(String sql) {
+    private ExplainOutput withLastStatement(List<ExplainOutput> stepPlans, String options) {
+        ExplainOutput last = explain(steps.last(), options);
+        return steps.any() ? ExplainOutput.inTurn(Expr.concat(stepPlans, List.of(last))) : last;
+    }
+
+    private ExplainOutput runOpaque(String operation, String sql) {
         Tally before = Tally.read(session);
         session.execute(sql);
-        return Tally.read(session).since(before).blocks();
+        return ExplainOutput.opaque(
+                operation, sql, Tally.read(session).since(before).blocks());
     }
 
     private ExplainOutput explain(String sql, String options) {

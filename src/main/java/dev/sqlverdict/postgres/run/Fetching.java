@@ -15,16 +15,19 @@ import org.postgresql.copy.CopyOut;
 import org.postgresql.core.BaseStatement;
 import org.postgresql.core.QueryExecutor;
 
-/** The two ways to take a result of any size in constant memory without forbidding parallel plans. */
+/** Fetches a result of any size in constant memory. A cursor would do so too, but forbids parallel plans. */
 final class Fetching {
-    /** With fewer unwanted rows than this left, reading on is cheaper than connecting anew. */
+    /** Reading up to this many unwanted rows is cheaper than opening a new connection. */
     private static final int ROWS_WORTH_DRAINING = 10_000;
 
     private static final int BATCH_ROWS = 1_000;
 
     private Fetching() {}
 
-    /** For a query. If it stops in the middle of the result, the connection is of no more use, and is abandoned. */
+    /**
+     * Fetches a query's rows with COPY. Stopping in the middle of the result leaves the connection unusable, so {@code
+     * abandon} is then run.
+     */
     static void copy(Session session, String query, Predicate<byte[]> wantsMore, Runnable abandon) {
         CopyOut copy = null;
         try {
@@ -45,8 +48,8 @@ final class Fetching {
     }
 
     /**
-     * For a write, a CALL or an EXECUTE, which COPY does not take, and which the server runs to their end before it sends a row. A result
-     * without rows or columns is given as the number of rows written.
+     * Fetches the rows of a write, a CALL or an EXECUTE. COPY does not take these, and the server runs them to their
+     * end before it sends a row. A write that has no result gives one row with the number of rows written.
      */
     static void batches(Session session, String sql, Runner.RowSink sink) {
         try (Statement statement = session.jdbc().createStatement()) {

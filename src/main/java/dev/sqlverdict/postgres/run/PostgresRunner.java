@@ -21,11 +21,12 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Describes, plans, times and fetches calls, and leaves nothing of them behind. */
+/** Describes, plans, times and fetches calls. Each runs in a transaction that is rolled back. */
 public final class PostgresRunner implements Runner, AutoCloseable {
     private static final Duration PLANNING_LIMIT = Duration.ofSeconds(30);
     private static final String DEFERRED_CHECKS = "SET CONSTRAINTS ALL IMMEDIATE";
@@ -40,16 +41,12 @@ public final class PostgresRunner implements Runner, AutoCloseable {
         this(login, UnaryOperator.identity());
     }
 
-    /** For reads alone. */
+    /** Makes a runner for statements that only read. */
     public PostgresRunner(Login login, UnaryOperator<String> pinClock) {
-        this(login, pinClock, new Catalog(Map.of(), List.of()), Upkeep.NONE);
+        this(login, pinClock, new Catalog(Map.of(), List.of()), Upkeep.NONE, null);
     }
 
-    public PostgresRunner(Login login, UnaryOperator<String> pinClock, Catalog catalog, Upkeep upkeep) {
-        this(login, pinClock, catalog, upkeep, null);
-    }
-
-    /** With routines, it also runs procedures, functions that write, replacements and steps. */
+    /** Only a runner that is given {@code routines} runs procedures, functions that write, replacements and steps. */
     public PostgresRunner(
             Login login, UnaryOperator<String> pinClock, Catalog catalog, Upkeep upkeep, @Nullable Routines routines) {
         this.transactions = new Transactions(login, pinClock, upkeep, routines, signatures);
@@ -89,14 +86,8 @@ public final class PostgresRunner implements Runner, AutoCloseable {
 
     @Override
     public Plan plan(Call call) {
-        return transactions
-                .run(
-                        call,
-                        call.sql(),
-                        Purpose.PLAN,
-                        PLANNING_LIMIT,
-                        bound -> explaining(call, bound).plan())
-                .plan();
+        Function<Bound, Plan> explain = bound -> explaining(call, bound).plan().plan();
+        return transactions.run(call, call.sql(), Purpose.PLAN, PLANNING_LIMIT, explain);
     }
 
     @Override

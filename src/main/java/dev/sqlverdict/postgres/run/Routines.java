@@ -23,14 +23,14 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
- * The administrator's part in running the user's routines and their replacements. A replacement exists only in a transaction of
- * the runner's that cannot commit, so no other session ever meets it.
+ * Does the work that needs an administrator's rights when the user's routines and their replacements run. A replacement
+ * exists only in a transaction that cannot commit, so no other session ever sees it.
  */
 public final class Routines {
-    /** Keeps statements from calling the function in {@code lending.sql} themselves. */
+    /** A secret that keeps the user's statements from calling the function in {@code lending.sql}. */
     private static final String KEY = UUID.randomUUID().toString();
 
-    /** A cursor that is held is read at the commit, and this one then fails. */
+    /** A WITH HOLD cursor is read at the commit. This one divides by zero, so the commit fails. */
     private static final String FORBID_COMMIT =
             "DECLARE sqlverdict_uncommitted CURSOR WITH HOLD FOR SELECT 1 / (pg_catalog.random() * 0)::int";
 
@@ -76,7 +76,7 @@ public final class Routines {
         runner.execute("BEGIN; " + FORBID_COMMIT);
     }
 
-    /** Begins a transaction in which these are in force. */
+    /** Begins a transaction in which the replacements are in force. */
     void begin(Session runner, List<Change.Replacement> replacements, UnaryOperator<String> pinClock, boolean writes) {
         begin(runner);
         runner.execute("SET LOCAL check_function_bodies = off");
@@ -90,7 +90,7 @@ public final class Routines {
         }
     }
 
-    /** Takes a quick measurement twice, and gives the second. */
+    /** Takes a measurement, and repeats it if it was so short that compiling may have distorted it. */
     static <T> T warm(Session runner, Supplier<T> measurement) {
         runner.execute("SAVEPOINT cold");
         Stopwatch stopwatch = Stopwatch.createStarted();
@@ -111,7 +111,10 @@ public final class Routines {
         runner.text(HAND_OVER, KEY, viewName, routineName, owner);
     }
 
-    /** Ends the session after the delay, unless that is cancelled: a routine can catch a time-out and go on. */
+    /**
+     * Terminates the session after the delay, unless the future is cancelled. A statement timeout is not enough, since
+     * a routine can catch the error and go on.
+     */
     Future<?> endLater(Session runner, Duration delay) {
         int backend = runner.driver().getBackendPID();
         return CompletableFuture.runAsync(

@@ -1,8 +1,11 @@
 package dev.sqlverdict.postgres.run;
 
+import com.google.common.base.Ascii;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import dev.sqlverdict.analysis.PlaceholderUse;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.evidence.ResultColumn;
 import dev.sqlverdict.evidence.ResultColumn.Equality;
@@ -11,10 +14,9 @@ import dev.sqlverdict.proposal.Steps;
 import dev.sqlverdict.sql.ClockReadings;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Edits;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Placeholders;
-import dev.sqlverdict.sql.Token;
 import dev.sqlverdict.sql.ast.Command;
+import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Cast;
 import dev.sqlverdict.sql.ast.Expr.Constant;
 import dev.sqlverdict.sql.ast.Item;
@@ -37,36 +39,54 @@ import org.postgresql.jdbc.PgResultSet;
 
 /** Asks the server for a statement's placeholder types and result columns, and remembers the answers. */
 final class Signatures {
-    private static final int REMEMBERED = 2_000;
+    private static final int CACHE_SIZE = 2_000;
     private static final String MOMENT_PLACEHOLDER = ":sqlverdict_moment";
 
     private final Cache<String, Map<String, String>> placeholderTypes =
-            CacheBuilder.newBuilder().maximumSize(REMEMBERED).build();
+            CacheBuilder.newBuilder().maximumSize(CACHE_SIZE).build();
     private final Cache<String, List<ResultColumn>> columns =
-            CacheBuilder.newBuilder().maximumSize(REMEMBERED).build();
+            CacheBuilder.newBuilder().maximumSize(CACHE_SIZE).build();
 
-    /** Empty where the server cannot prepare the statement, as with {@code interval $1}. Call it outside a transaction. */
+    /**
+     * Returns no types if the server cannot prepare the statement, as with {@code interval $1}. Call it outside a
+     * transaction.
+     */
     Map<String, String> placeholderTypes(Session session, String sql) {
         return placeholderTypes.asMap().computeIfAbsent(sql, unknown -> prepare(session, sql));
     }
 
     /**
-     * With a cast on each literal such as 'today' that the server takes for a date or time, as in {@code due < 'today'}, so that
-     * it can be pinned. Call it outside a transaction.
+     * Adds a cast to each literal such as 'today' that the server takes for a date or time, as in {@code due <
+     * 'today'}. The clock can be pinned only in a literal that has one. Call it outside a transaction.
      */
     String withTypedMoments(Session session, String sql) {
         Edits edits = new Edits(sql);
-        for (Token token : Lexer.code(sql)) {
-            if (ClockReadings.word(token).isPresent()) {
-                Edits probe = new Edits(sql);
-                probe.replace(token, " " + MOMENT_PLACEHOLDER + " ");
-                String type = placeholderTypes(session, probe.result()).getOrDefault(MOMENT_PLACEHOLDER, "");
+        Steps steps = Steps.of(sql);
+        int offset = 0;
+        for (String statement : Expr.concat(Lists.transform(steps.before(), Steps.Step::sql), List.of(steps.last()))) {
+            offset = sql.indexOf(statement, offset);
+            SqlTree tree = SqlParser.statementOrOpaque(statement, Dialect.POSTGRESQL);
+            for (SqlTree.Span span : relativeMoments(tree)) {
+                int start = offset + span.start();
+                int end = offset + span.end();
+                String probe = sql.substring(0, start) + " " + MOMENT_PLACEHOLDER + " " + sql.substring(end);
+                String type = placeholderTypes(session, probe).getOrDefault(MOMENT_PLACEHOLDER, "");
                 if (type.equals("date") || type.startsWith("timestamp with") || type.startsWith("time with")) {
-                    edits.replaceApart(token.start(), token.end(), "CAST(" + token.text() + " AS " + type + ")");
+                    edits.replaceApart(start, end, "CAST(" + sql.substring(start, end) + " AS " + type + ")");
                 }
             }
+            offset += statement.length();
         }
         return edits.result();
+    }
+
+    private static List<SqlTree.Span> relativeMoments(SqlTree tree) {
+        return tree.root().all(Constant.class).stream()
+                .filter(literal -> literal.sql().startsWith("'")
+                        && ClockReadings.WORDS.contains(
+                                Ascii.toLowerCase(literal.value().strip())))
+                .flatMap(literal -> tree.span(literal).stream())
+                .toList();
     }
 
     List<ResultColumn> columns(Session session, String sql) {
@@ -84,7 +104,7 @@ final class Signatures {
         });
     }
 
-    /** With the placeholders as {@code $1}, {@code $2} and so on, in the given order. */
+    /** Renames the placeholders to {@code $1}, {@code $2} and so on, in the given order. */
     static String numbered(String sql, Collection<String> placeholders) {
         Map<String, String> numbers = new HashMap<>();
         placeholders.forEach(placeholder -> numbers.put(placeholder, "$" + (numbers.size() + 1)));
@@ -100,7 +120,7 @@ final class Signatures {
             session.execute("PREPARE sqlverdict_signature AS " + numbered(preparable(sql), placeholders));
         } catch (StatementFailure unprepared) {
             if (unprepared.sqlState().startsWith("08") || unprepared.sqlState().startsWith("57")) {
-                // The connection's fault, which must not be remembered as the statement's.
+                // The connection failed, which must not be cached as a fault of the statement.
                 throw unprepared;
             }
             // A real fault in the statement shows again when it runs with its values as written.
@@ -118,7 +138,7 @@ final class Signatures {
                 .collect(ImmutableMap.toImmutableMap(placeholders::get, types::get));
     }
 
-    /** A CALL cannot be prepared. Its arguments tell the types if each placeholder has a cast. */
+    /** A CALL cannot be prepared, but a SELECT of its arguments tells the types if each placeholder has a cast. */
     private static String preparable(String sql) {
         SqlTree tree = SqlParser.statementOrOpaque(sql, Dialect.POSTGRESQL);
         if (!(tree.root() instanceof Command.CallProcedure)) {
@@ -127,12 +147,9 @@ final class Signatures {
         List<Cast> casts = tree.root().all(Cast.class).stream()
                 .filter(cast -> cast.operand() instanceof Constant value && value.isPlaceholder())
                 .toList();
-        return casts.size()
-                        == tree.root().all(Constant.class).stream()
-                                .filter(Constant::isPlaceholder)
-                                .count()
-                ? SqlPrinter.print(Select.of(Item.of(casts), List.of(), List.of()))
-                : sql;
+        boolean allCast =
+                casts.size() == PlaceholderUse.placeholdersIn(tree.root()).size();
+        return allCast ? SqlPrinter.print(Select.of(Item.of(casts), List.of(), List.of())) : sql;
     }
 
     private static List<ResultColumn> describe(Session session, String sql) {

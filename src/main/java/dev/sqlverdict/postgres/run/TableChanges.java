@@ -18,22 +18,28 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the rows that a call has added to and taken from every table, by the row versions that its transaction has left. */
+/** Finds the rows that a call adds to and removes from any table, from the row versions of its transaction. */
 final class TableChanges {
     private static final int MAX_ROWS = 1_000_000;
 
-    /** With row security off, a row that it would hide is an error. */
+    /** With row security off, a query that a policy would filter fails instead of missing rows. */
     private static final String SETTINGS =
             "SET LOCAL search_path = pg_catalog, pg_temp; SET LOCAL row_security = off; SET LOCAL jit = off";
 
-    /**
-     * @param text an expression for a row
-     * @param added the row versions that the call has made
-     * @param removed those that it has replaced or deleted
-     * @param kept the places of rows that some transaction has marked, and that are still there
-     */
-    private record Written(
-            String table, String text, Multiset<String> added, Multiset<String> removed, Set<String> kept) {}
+    /** A table that the call wrote to. Its {@code text} is an SQL expression that prints a row. */
+    private static final class WrittenTable {
+        final String name;
+        final String text;
+        final Multiset<String> added = TreeMultiset.create();
+        final Multiset<String> removed = TreeMultiset.create();
+        /** The ctids of rows that have an xmax and are still visible after the call, such as rows that it only locked. */
+        final Set<String> kept = new HashSet<>();
+
+        WrittenTable(String name, String text) {
+            this.name = name;
+            this.text = text;
+        }
+    }
 
     private final Session session;
     private final String pinnedNow;
@@ -41,7 +47,7 @@ final class TableChanges {
     private final Tally before;
     private final Node statement;
 
-    /** Comes before the call, within its transaction. The statement is the bound tree of the call. */
+    /** Create it before the call runs, within its transaction. The statement is the bound tree of the call. */
     TableChanges(Session session, String pinnedNow, Node statement) {
         this.statement = statement;
         this.session = session;
@@ -58,8 +64,9 @@ final class TableChanges {
     }
 
     /**
-     * Undoes the call, and gives its changes in order, as result rows of this width. For a routine, a row that ends as it began is no
-     * change. For a write it is one, since the row is still locked and its triggers fire.
+     * Undoes the call, and returns its changes in order, as result rows of this width. A row that a routine leaves as
+     * it found it counts as unchanged. A row that a write sets to its old values counts as changed, since it is still
+     * locked and its triggers fire.
      */
     List<List<@Nullable String>> undo(int width) {
         session.execute(SETTINGS);
@@ -68,62 +75,48 @@ final class TableChanges {
                         .map(column ->
                                 table.getKey().schema() + "." + table.getKey().name() + "." + column))
                 .toArray(String[]::new);
-        List<Written> tables = Tally.read(session).since(before).rowsByTable().keySet().stream()
-                .flatMap(oid -> session
-                        .query(
-                                Resource.text(TableChanges.class, "row-text.sql"),
-                                row -> new Written(
-                                        row.getString(1),
-                                        row.getString(2),
-                                        TreeMultiset.create(),
-                                        TreeMultiset.create(),
-                                        new HashSet<>()),
-                                pinnedNow,
-                                defaulted,
-                                sequences,
-                                oid)
-                        .stream())
-                .sorted(Comparator.comparing(Written::table))
-                .toList();
-        for (Written table : tables) {
-            each(
-                    table,
-                    table.text(),
-                    "age(xmin) <= 0",
-                    (place, row) -> table.added().add(row));
-            each(
-                    table,
-                    "''",
-                    "age(xmin) > 0 AND xmax <> '0'",
-                    (place, row) -> table.kept().add(place));
+        List<WrittenTable> tables = new ArrayList<>();
+        String rowText = Resource.text(TableChanges.class, "row-text.sql");
+        for (long oid : Tally.read(session).since(before).rowsByTable().keySet()) {
+            tables.addAll(session.query(
+                    rowText,
+                    row -> new WrittenTable(row.getString(1), row.getString(2)),
+                    pinnedNow,
+                    defaulted,
+                    sequences,
+                    oid));
+        }
+        tables.sort(Comparator.comparing(table -> table.name));
+        for (WrittenTable table : tables) {
+            readRows(table, table.text, "age(xmin) <= 0", (ctid, row) -> table.added.add(row));
+            readRows(table, "''", "age(xmin) > 0 AND xmax <> '0'", (ctid, row) -> table.kept.add(ctid));
         }
         session.execute("ROLLBACK TO unchanged; " + SETTINGS);
         List<List<@Nullable String>> changes = new ArrayList<>();
-        for (Written table : tables) {
-            each(
+        for (WrittenTable table : tables) {
+            readRows(
                     table,
-                    table.text(),
+                    table.text,
                     "xmax <> '0'",
-                    (place, row) -> table.removed().add(row, table.kept().contains(place) ? 0 : 1));
+                    (ctid, row) -> table.removed.add(row, table.kept.contains(ctid) ? 0 : 1));
             Multiset<String> unchanged = statement.all(Dml.class).isEmpty()
-                    ? Multisets.intersection(table.added(), table.removed())
+                    ? Multisets.intersection(table.added, table.removed)
                     : TreeMultiset.create();
-            Multisets.difference(table.removed(), unchanged)
-                    .forEach(row -> changes.add(Runner.change(width, table.table(), "-" + row)));
-            Multisets.difference(table.added(), unchanged)
-                    .forEach(row -> changes.add(Runner.change(width, table.table(), "+" + row)));
+            Multisets.difference(table.removed, unchanged)
+                    .forEach(row -> changes.add(Runner.change(width, table.name, "-" + row)));
+            Multisets.difference(table.added, unchanged)
+                    .forEach(row -> changes.add(Runner.change(width, table.name, "+" + row)));
         }
         return changes;
     }
 
-    private void each(Written table, String text, String condition, BiConsumer<String, String> action) {
+    private void readRows(WrittenTable table, String text, String condition, BiConsumer<String, String> action) {
         List<List<String>> rows = session.query(
-                "SELECT ctid, %s FROM ONLY %s WHERE %s LIMIT %d"
-                        .formatted(text, table.table(), condition, MAX_ROWS + 1),
+                "SELECT ctid, %s FROM ONLY %s WHERE %s LIMIT %d".formatted(text, table.name, condition, MAX_ROWS + 1),
                 row -> List.of(row.getString(1), row.getString(2)));
         if (rows.size() > MAX_ROWS) {
             throw new StatementFailure(
-                    "it changes more rows of " + table.table() + " than the " + MAX_ROWS + " that can be compared",
+                    "it changes more rows of " + table.name + " than the " + MAX_ROWS + " that can be compared",
                     "53400",
                     null);
         }

@@ -9,10 +9,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a session has done to the user's tables and indexes, triggers and foreign keys included. Two tallies can be compared only
- * within one transaction, since the server hands the counts on between transactions.
+ * Counts the rows that a session has written and the blocks that it has read in the user's tables and indexes,
+ * including the work of triggers and foreign keys. Two readings can be compared only within one transaction, since the
+ * server publishes and resets the counters between transactions.
  *
- * @param rowsByTable inserted, updated or deleted, by object identifier
+ * @param rowsByTable the rows inserted, updated or deleted, by the table's OID
  */
 record Tally(Map<Long, Long> rowsByTable, long blocks) {
     private record Relation(long oid, long rows, long blocks) {}

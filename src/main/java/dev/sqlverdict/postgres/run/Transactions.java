@@ -16,7 +16,10 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The runner's connection. Each call gets a transaction that is rolled back, and that is read-only unless the call may write or lock rows. */
+/**
+ * Owns the runner's connection. Each call gets a transaction that is rolled back, and that is read-only unless the call
+ * may write or lock rows.
+ */
 final class Transactions {
     enum Purpose {
         PLAN,
@@ -60,13 +63,13 @@ final class Transactions {
         rollBack(null, false);
     }
 
-    /** @param text the call's statement, or one made from it */
+    /** Runs the work in a transaction for the call. The text is the call's statement, or one derived from it. */
     <T> T run(Call call, String text, Purpose purpose, Duration limit, Function<Bound, T> work) {
         StatementKind kind = StatementKind.of(text, Dialect.POSTGRESQL);
         boolean writes = kind.writesOrLocks() || showsWrites(call);
-        boolean newCode = call.replacements().stream().anyMatch(Change.ReplaceRoutine.class::isInstance);
+        boolean replacesRoutine = call.replacements().stream().anyMatch(Change.ReplaceRoutine.class::isInstance);
         // A temporary table cannot be made in a read-only transaction.
-        boolean mayWrite = writes || newCode || Steps.isScript(text);
+        boolean mayWrite = writes || replacesRoutine || Steps.isScript(text);
         Tally before = null;
         boolean generic = false;
         Future<?> watchdog = null;
@@ -75,7 +78,7 @@ final class Transactions {
             String typed = signatures.withTypedMoments(session(), text);
             generic = binding.generic();
             upkeep.prepare(mayWrite, purpose == Purpose.PLAN || !writes);
-            watchdog = newCode
+            watchdog = replacesRoutine
                     ? routines().endLater(session(), limit.multipliedBy(4).plusSeconds(2))
                     : null;
             if (call.replacements().isEmpty()) {
@@ -108,7 +111,7 @@ final class Transactions {
             if (watchdog != null) {
                 watchdog.cancel(false);
             }
-            rollBack(before, generic || newCode);
+            rollBack(before, generic || replacesRoutine);
         }
     }
 
@@ -123,13 +126,13 @@ final class Transactions {
         if (Steps.hasSeveralStatements(call.sql()) && !(routines != null && Steps.isScript(call.sql()))) {
             throw new StatementFailure("only one statement can be run at a time", "42601", null);
         } else if (StatementKind.of(call.sql(), Dialect.POSTGRESQL) == StatementKind.CALL) {
-            routines();
+            routines(); // Fails if procedures cannot be run.
         }
         return new Binding(call, signatures.placeholderTypes(session(), call.sql()), pinClock);
     }
 
     /** Prepared statements, advisory locks and a session's cached sequence values outlive a rollback. */
-    private void rollBack(@Nullable Tally before, boolean leftovers) {
+    private void rollBack(@Nullable Tally before, boolean clearSessionState) {
         Tally after = null;
         try {
             if (session != null) {
@@ -138,7 +141,7 @@ final class Transactions {
                     after = Tally.read(session);
                 }
                 session.rollBack();
-                if (leftovers) {
+                if (clearSessionState) {
                     session.execute("DEALLOCATE ALL; SELECT pg_advisory_unlock_all()");
                 }
             }
@@ -159,7 +162,7 @@ final class Transactions {
         return session;
     }
 
-    /** Whether its result ends with the {@link TableChanges}. */
+    /** Whether the call's result ends with the rows that {@link TableChanges} finds. */
     boolean showsWrites(Call call) {
         StatementKind kind = StatementKind.of(call.sql(), Dialect.POSTGRESQL);
         return routines != null

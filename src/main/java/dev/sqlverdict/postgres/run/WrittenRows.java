@@ -22,7 +22,7 @@ final class WrittenRows {
 
     private WrittenRows() {}
 
-    /** A query stays as it is, and so does a text that cannot be parsed. */
+    /** Returns a query, or a text that cannot be parsed, unchanged. */
     static String statement(String sql, Catalog catalog) {
         if (!(SqlParser.statementOrOpaque(sql, Dialect.POSTGRESQL).root() instanceof Query query
                 && query.withoutCtes() instanceof Dml write)) {
@@ -33,7 +33,10 @@ final class WrittenRows {
                 Mapper.swapping(write, write.withReturning(shown)).on(query));
     }
 
-    /** Those that say which row it is, and those given a value. Defaults and triggers fill others from the clock or by chance. */
+    /**
+     * Returns the columns that identify a row, and those that the write gives a value. The others may differ between
+     * runs, since defaults and triggers can read the clock or be random.
+     */
     private static List<ColumnName> columns(Dml write, Catalog catalog) {
         Stream<String> naming = write.verb() == Dml.Verb.INSERT
                 ? write.listedColumns().stream()

@@ -1,4 +1,4 @@
-/** Runs, times and explains statements in a copy. */
+/** Runs, times and explains statements in a sandbox. */
 @NullMarked
 package dev.sqlverdict.postgres.run;
 

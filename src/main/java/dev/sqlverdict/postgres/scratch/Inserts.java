@@ -42,8 +42,8 @@ final class Inserts {
     }
 
     /**
-     * The rows in groups of one statement each, parents first. Foreign keys are checked at the end of a statement, so a group
-     * holds a table's rows, or those of all tables that wait on a cycle.
+     * Groups the rows into statements, parents first. Foreign keys are checked at the end of a statement, so a group
+     * holds one table's rows, or the rows of all tables that depend on a cycle of foreign keys.
      */
     List<List<Row>> groups(List<Row> rows) {
         Map<Name, List<Row>> waiting = byTable(rows);
@@ -64,20 +64,21 @@ final class Inserts {
     }
 
     String statement(List<Row> group) {
-        return together(byTable(group).values().stream().map(this::insert).toList());
+        return asOneStatement(byTable(group).values().stream().map(this::insert).toList());
     }
 
-    /** Empties the tables in one statement, so that their foreign keys allow it. Nothing for no tables. */
+    /**
+     * Returns one statement that empties all the tables, so that their foreign keys allow it; or none for no tables.
+     */
     static List<String> delete(Collection<Name> tables) {
         return tables.isEmpty()
                 ? List.of()
-                : List.of(together(tables.stream()
+                : List.of(asOneStatement(tables.stream()
                         .map(table -> "DELETE FROM " + table.sql())
                         .toList()));
     }
 
-    /** Several changes as one statement. */
-    private static String together(List<String> changes) {
+    private static String asOneStatement(List<String> changes) {
         String last = Iterables.getLast(changes) + ";";
         return changes.size() == 1
                 ? last

@@ -11,7 +11,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Long values that do not compress, written as short expressions so that a report can show them and a reader can run them. */
+/**
+ * Makes long values that do not compress. Each is a short SQL expression, so that a report can show it and a reader can
+ * run it.
+ */
 final class LongValues {
     /** More than a page, which no index entry can exceed. */
     private static final int LENGTH = 9000;
@@ -19,24 +22,24 @@ final class LongValues {
     private static final String RANDOM = "(hashint4(g) & 2147483647)";
 
     /**
-     * A run of text.
+     * A pseudo-random text of any length.
      *
-     * @param unit the SQL of its part number {@code g}
+     * @param unit the SQL expression for its part number {@code g}
      */
-    private record Run(String unit, String separator, int bytesPerUnit) {
+    private record RandomText(String unit, String separator, int bytesPerUnit) {
         String sql(int length) {
             return "(SELECT string_agg(%s, '%s') FROM generate_series(1, %d) g)".formatted(unit, separator, length);
         }
     }
 
-    private static final Run LETTERS = characters('a', 26, 1);
-    private static final Run DIGITS = characters('0', 10, 1);
+    private static final RandomText LETTERS = characters('a', 26, 1);
+    private static final RandomText DIGITS = characters('0', 10, 1);
 
     /** A number takes one byte for two digits. */
-    private static final Run DIGIT_PAIRS = new Run("(10 + " + RANDOM + " % 90)::text", "", 1);
+    private static final RandomText DIGIT_PAIRS = new RandomText("(10 + " + RANDOM + " % 90)::text", "", 1);
 
-    /** Several, since a CHECK or the database's encoding may allow only some. */
-    private static final List<Run> ALPHABETS =
+    /** There are several alphabets, since a CHECK or the database's encoding may allow only some. */
+    private static final List<RandomText> ALPHABETS =
             List.of(LETTERS, characters(0x10000, 0xF0000, 4), characters(0xA1, 94, 2), characters('A', 26, 1), DIGITS);
 
     private LongValues() {}
@@ -50,7 +53,7 @@ final class LongValues {
             case JSON ->
                 shapes.stream().map(shape -> filled(type, shape, LETTERS)).toList();
             case DECIMAL -> List.of(filled(type, FILLER, DIGIT_PAIRS), filled(type, "0." + FILLER, DIGITS));
-            case BYTES -> List.of(filled(type, "\\x" + FILLER, new Run("left(md5(g::text), 2)", "", 1)));
+            case BYTES -> List.of(filled(type, "\\x" + FILLER, new RandomText("left(md5(g::text), 2)", "", 1)));
             case RANGE -> List.of(filled(type, "[0,1" + FILLER + "]", DIGIT_PAIRS));
             case ARRAY -> arrays(type, requireNonNull(type.element()));
             // Beside the shapes, these suit tsvector, ltree, bit strings and row types of one text.
@@ -59,15 +62,15 @@ final class LongValues {
                                 shapes.stream().map(shape -> filled(type, shape, LETTERS)),
                                 Stream.of(
                                         filled(type, FILLER, LETTERS),
-                                        filled(type, FILLER, new Run("left(md5(g::text), 8)", " ", 9)),
-                                        filled(type, FILLER, new Run("left(md5(g::text), 8)", ".", 9)),
-                                        filled(type, FILLER, new Run("hashint4(g)::bit(32)::text", "", 4)),
+                                        filled(type, FILLER, new RandomText("left(md5(g::text), 8)", " ", 9)),
+                                        filled(type, FILLER, new RandomText("left(md5(g::text), 8)", ".", 9)),
+                                        filled(type, FILLER, new RandomText("hashint4(g)::bit(32)::text", "", 4)),
                                         filled(type, "(" + FILLER + ")", LETTERS)))
                         .toList();
         };
     }
 
-    /** With a few long elements, and with many short ones. */
+    /** Returns arrays of a few long elements, and an array of many short ones. */
     private static List<LongValue> arrays(DataType type, DataType element) {
         List<LongValue> arrays = new ArrayList<>();
         if (element.family() == DataType.Family.TEXT
@@ -93,26 +96,26 @@ final class LongValues {
                         yield "repeat(%s, 40) || %s".formatted(Quoting.literal(bare + ","), Quoting.literal(bare));
                     }
                 };
-        arrays.add(filled(type, "{" + FILLER + "}", new Run(unit, ",", 4)));
+        arrays.add(filled(type, "{" + FILLER + "}", new RandomText(unit, ",", 4)));
         return arrays;
     }
 
-    private static LongValue filled(DataType type, String shape, Run run) {
+    private static LongValue filled(DataType type, String shape, RandomText randomText) {
         int place = shape.indexOf(FILLER);
         String before = shape.substring(0, place);
         String after = shape.substring(place + FILLER.length());
         boolean text = type.family() == DataType.Family.TEXT;
         Integer declared = type.length();
         int room = text && declared != null ? declared - before.length() - after.length() : LENGTH;
-        return new LongValue(Math.min(LENGTH, room), run.bytesPerUnit(), length -> {
+        return new LongValue(Math.min(LENGTH, room), randomText.bytesPerUnit(), length -> {
             String sql = (before.isEmpty() ? "" : Quoting.literal(before) + " || ")
-                    + run.sql(length)
+                    + randomText.sql(length)
                     + (after.isEmpty() ? "" : " || " + Quoting.literal(after));
             return text ? sql : "CAST(" + sql + " AS " + type.sql() + ")";
         });
     }
 
-    private static Run characters(int first, int count, int bytes) {
-        return new Run("chr(" + first + " + " + RANDOM + " % " + count + ")", "", bytes);
+    private static RandomText characters(int first, int count, int bytes) {
+        return new RandomText("chr(" + first + " + " + RANDOM + " % " + count + ")", "", bytes);
     }
 }

@@ -9,15 +9,17 @@ import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.generate.Calculator;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.ast.Functions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tries rows on temporary tables in the copy itself, which has the extensions of a proposal and the columns of a migration.
+ * Tests whether a new index rejects rows. It uses temporary tables in the sandbox, since the scratch database lacks the
+ * extensions of a proposal and the columns of a migration.
  *
- * @param owner a session in the copy, outside any transaction, that the caller closes
+ * @param owner a session in the sandbox, outside any transaction, that the caller closes
  */
 public record PostgresIndexProbe(Session owner, Runner runner, Catalog catalog) implements IndexProbe {
     /** A B-tree entry holds 2,704 bytes with its header and padding. The other limited methods hold at least as much. */
@@ -31,26 +33,11 @@ public record PostgresIndexProbe(Session owner, Runner runner, Catalog catalog) 
     private static final int BYTES_PER_CHARACTER = 4;
     private static final int HEADER_BYTES = 8;
 
-    private static final Set<String> OTHER_FIXED_TYPES = Set.of(
-            "box",
-            "cidr",
-            "circle",
-            "inet",
-            "line",
-            "lseg",
-            "macaddr",
-            "macaddr8",
-            "money",
-            "name",
-            "oid",
-            "pg_lsn",
-            "point",
-            "regclass",
-            "tid",
-            "xid8");
+    private static final Set<String> OTHER_FIXED_TYPES = Functions.words(
+            "box cidr circle inet line lseg macaddr macaddr8 money name oid pg_lsn point regclass tid xid8");
 
-    /** An index for searches keeps only their bounding box. */
-    private static final Set<String> SHAPES = Set.of("polygon", "geometry", "geography");
+    /** A spatial index stores only the bounding box of these types. */
+    private static final Set<String> GEOMETRY_TYPES = Set.of("polygon", "geometry", "geography");
 
     @Override
     public StandIn standIn(IndexDefinition index) {
@@ -79,7 +66,7 @@ public record PostgresIndexProbe(Session owner, Runner runner, Catalog catalog) 
     public double entryBytes(DataType type, IndexDefinition index) {
         DataType element = type.element();
         Integer length = type.length();
-        boolean boxed = SHAPES.contains(type.base()) && !index.method().equals(IndexDefinition.BTREE);
+        boolean boxed = GEOMETRY_TYPES.contains(type.base()) && !index.method().equals(IndexDefinition.BTREE);
         if (boxed || OTHER_FIXED_TYPES.contains(type.base())) {
             return FIXED_BYTES;
         }

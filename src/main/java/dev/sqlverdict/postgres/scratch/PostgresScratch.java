@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Collections2;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
@@ -42,8 +43,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Loads rows as the owner and commits them, so that statements can run as the runner. It takes the database over: triggers are
- * switched off except for calls that write, and any rows are lost.
+ * The scratch database for witnesses. It loads rows as the owner and commits them, so that the runner's role can read
+ * them. Triggers are disabled except during calls that write, and any earlier rows are lost.
  */
 public final class PostgresScratch implements Scratch {
     /** Planning would otherwise take far longer than running on so few rows. */
@@ -54,7 +55,7 @@ public final class PostgresScratch implements Scratch {
     /** The classes of errors for a lost connection, exhausted resources, a shutdown and a failing disk. */
     private static final List<String> SERVER_FAULTS = List.of("08", "53", "57", "58");
 
-    /** West and east of Greenwich with clock changes in opposite seasons, half an hour off, and UTC. */
+    /** Two zones whose daylight saving falls in opposite seasons, one with an offset of half an hour, and UTC. */
     private static final List<String> ZONES = List.of("America/New_York", "Pacific/Auckland", "Asia/Kolkata", "UTC");
 
     private final Session owner;
@@ -64,7 +65,7 @@ public final class PostgresScratch implements Scratch {
     private final Supplier<Types> types;
     private final ListMultimap<String, String> functionBodies = ArrayListMultimap.create();
     private final Set<Name> filled = new LinkedHashSet<>();
-    private final Set<Name> worn = new LinkedHashSet<>();
+    private final Set<Name> usedSinceReset = new LinkedHashSet<>();
     private final Constraints constraints;
     private final SessionTime copyTime;
     private final boolean fixedZone;
@@ -73,12 +74,8 @@ public final class PostgresScratch implements Scratch {
 
     private SessionTime time;
 
-    public PostgresScratch(Logins logins, Catalog catalog) {
-        this(logins, catalog, Instant.now(), false);
-    }
-
     /**
-     * @param moment at which the copy's clock is pinned
+     * @param moment the moment at which the sandbox's clock is pinned
      * @param fixedZone whether the workload sets the catalog's time zone itself
      */
     public PostgresScratch(Logins logins, Catalog catalog, Instant moment, boolean fixedZone) {
@@ -96,13 +93,9 @@ public final class PostgresScratch implements Scratch {
             administrator.query(
                     Resource.text(PostgresScratch.class, "function-bodies.sql"),
                     row -> functionBodies.put(row.getString(1), row.getString(2)));
-            inserts = new Inserts(
-                    catalog,
-                    columns(administrator, "a.atthasdef OR t.typdefault IS NOT NULL")
-                            .collect(toImmutableSet()),
-                    columns(administrator, "a.attidentity = 'a'")
-                            .map(Field::table)
-                            .collect(toImmutableSet()));
+            Set<Field> withDefault = columns(administrator, "a.atthasdef OR t.typdefault IS NOT NULL");
+            Set<Field> identities = columns(administrator, "a.attidentity = 'a'");
+            inserts = new Inserts(catalog, withDefault, Set.copyOf(Collections2.transform(identities, Field::table)));
         }
         owner = open(logins.owner(), "SET synchronous_commit = off; SET jit = off; SET statement_timeout = 60000");
         runner = new PostgresRunner(
@@ -121,11 +114,11 @@ public final class PostgresScratch implements Scratch {
 
     @Override
     public Dataset load(Dataset dataset) {
-        upkeep.fire(false);
+        upkeep.enableTriggers(false);
         String delete = String.join("", Inserts.delete(filled));
         filled.clear();
         dataset.rows().forEach(row -> filled.add(row.table()));
-        worn.addAll(filled);
+        usedSinceReset.addAll(filled);
         if (attempt(delete + String.join("", script(dataset)))) {
             return dataset;
         }
@@ -145,11 +138,11 @@ public final class PostgresScratch implements Scratch {
 
     @Override
     public void reset() {
-        upkeep.fire(false);
-        if (!worn.isEmpty()) {
-            owner.execute(worn.stream().map(Name::sql).collect(joining(", ", "TRUNCATE ", " CASCADE")));
+        upkeep.enableTriggers(false);
+        if (!usedSinceReset.isEmpty()) {
+            owner.execute(usedSinceReset.stream().map(Name::sql).collect(joining(", ", "TRUNCATE ", " CASCADE")));
         }
-        worn.clear();
+        usedSinceReset.clear();
         filled.clear();
     }
 
@@ -186,7 +179,7 @@ public final class PostgresScratch implements Scratch {
         }
         if (!wanted.zone().equals(time.zone())) {
             owner.execute(zoneScript(wanted));
-            // Its next connection starts in the new zone.
+            // The runner's next connection starts in the new zone.
             runner.close();
         }
         time = wanted;
@@ -210,8 +203,8 @@ public final class PostgresScratch implements Scratch {
                         List.of("hashagg", "hashjoin"),
                         List.of("sort", "mergejoin", "nestloop"),
                         List.of("seqscan", "hashjoin", "mergejoin"))
-                .map(steps -> steps.stream()
-                        .map(step -> new Change.Setting("", "enable_" + step, "off"))
+                .map(nodeTypes -> nodeTypes.stream()
+                        .map(nodeType -> new Change.Setting("", "enable_" + nodeType, "off"))
                         .toList())
                 .toList();
     }
@@ -245,7 +238,7 @@ public final class PostgresScratch implements Scratch {
                         Lists.transform(unvalidatedKeys, Map.Entry::getValue)));
     }
 
-    /** A row may have to wait for its parent in the same table. */
+    /** Retries rejected rows while any row gets in, since a row's parent may come later in the same table. */
     private List<Row> insertOneByOne(List<Row> rows) {
         List<Row> accepted = new ArrayList<>();
         List<Row> waiting = rows;
@@ -258,7 +251,10 @@ public final class PostgresScratch implements Scratch {
         return accepted;
     }
 
-    /** Runs statements in one transaction. False if one failed, which the functions behind a constraint may do with any error. */
+    /**
+     * Runs statements in one transaction, and returns false if one fails. Any error but a server fault counts as a
+     * rejection, since the functions behind a constraint may raise any.
+     */
     private boolean attempt(String sql) {
         try {
             owner.execute(sql);
@@ -271,17 +267,15 @@ public final class PostgresScratch implements Scratch {
         }
     }
 
-    private static Stream<Field> columns(Session session, String condition) {
-        return session
-                .query(
-                        """
-                        SELECT n.nspname, c.relname, a.attname
-                        FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
-                        JOIN pg_class c ON c.oid = a.attrelid JOIN pg_namespace n ON n.oid = c.relnamespace
-                        WHERE
-                        """ + condition,
-                        row -> new Field(new Name(row.getString(1), row.getString(2)), row.getString(3)))
-                .stream();
+    private static Set<Field> columns(Session session, String condition) {
+        String query = """
+                SELECT n.nspname, c.relname, a.attname
+                FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
+                JOIN pg_class c ON c.oid = a.attrelid JOIN pg_namespace n ON n.oid = c.relnamespace
+                WHERE
+                """ + condition;
+        return Set.copyOf(session.query(
+                query, row -> new Field(new Name(row.getString(1), row.getString(2)), row.getString(3))));
     }
 
     private static Session open(Login login, String settings) {

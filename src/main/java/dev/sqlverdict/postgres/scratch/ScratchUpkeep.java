@@ -9,21 +9,23 @@ import dev.sqlverdict.postgres.write.PostgresUpkeep;
 import dev.sqlverdict.sql.Resource;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 
-/** Lets calls write as they would on the source: triggers fire for them, though not for a load, and sequences start alike each time. */
+/**
+ * Lets calls write in the scratch database as they would on the source. Triggers fire for a call but not while rows are
+ * loaded, and sequences start from the same values each time.
+ */
 final class ScratchUpkeep implements Upkeep, AutoCloseable {
-    /** Far from the small keys of generated rows. */
-    private static final String REWIND = """
+    /** Sets each sequence far above the small keys of generated rows. */
+    private static final String RESET_SEQUENCES = """
             SELECT setval(seqrelid, greatest(seqmin, least(seqmax / 2, 1000000))) FROM pg_sequence
             WHERE seqrelid IN (SELECT oid FROM pg_class WHERE relpersistence <> 't')""";
 
     private final Session administrator;
     private final List<List<String>> triggers;
-    private boolean allowed;
-    private boolean firing;
+    private boolean writesAllowed;
+    private boolean triggersEnabled;
 
-    /** Comes before the triggers are first switched off. It closes the session. */
+    /** Create it before the triggers are first disabled. It takes over the session, and closes it. */
     ScratchUpkeep(Session administrator) {
         this.administrator = administrator;
         administrator.execute("SET synchronous_commit = off");
@@ -34,31 +36,25 @@ final class ScratchUpkeep implements Upkeep, AutoCloseable {
     @Override
     public void prepare(boolean writes, boolean planOnly) {
         if (writes) {
-            if (!allowed) {
+            if (!writesAllowed) {
                 administrator.execute(Resource.text(PostgresUpkeep.class, "allow-writes.sql"));
-                allowed = true;
+                writesAllowed = true;
             }
-            fire(true);
-            administrator.execute(REWIND);
+            enableTriggers(true);
+            administrator.execute(RESET_SEQUENCES);
         }
     }
-
-    @Override
-    public void wrote(Map<Long, Long> rowsByTable) {}
-
-    @Override
-    public void wroteUnseen() {}
 
     void setClock(Instant moment) {
         PinnedClock.set(administrator, moment);
     }
 
-    void fire(boolean wanted) {
-        if (firing != wanted) {
+    void enableTriggers(boolean wanted) {
+        if (triggersEnabled != wanted) {
             administrator.execute(triggers.stream()
                     .map(halves -> String.join(wanted ? "ENABLE" : "DISABLE", halves))
                     .collect(joining()));
-            firing = wanted;
+            triggersEnabled = wanted;
         }
     }
 

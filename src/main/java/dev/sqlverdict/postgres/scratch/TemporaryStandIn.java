@@ -1,7 +1,6 @@
 package dev.sqlverdict.postgres.scratch;
 
-import static java.util.stream.Collectors.joining;
-
+import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.IndexDefinition;
@@ -14,14 +13,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
- * Two temporary tables in a transaction that is rolled back: one with the real table's constraints and indexes, and one with only the
- * new index. A CHECK that is not validated is left out, since old rows may break it and the index must be built on those.
+ * Stands in for a table with two temporary ones, in a transaction that is rolled back. One has the real table's
+ * constraints and indexes, and the other only the new index. A CHECK that is not validated is left out, since old rows
+ * may break it and the index must be built on those.
  */
 final class TemporaryStandIn implements IndexProbe.StandIn {
-    private static final String AS_TODAY = "pg_temp.sqlverdict_as_today";
+    private static final String WITHOUT_NEW_INDEX = "pg_temp.sqlverdict_as_today";
     private static final String UNDO_ROW = "ROLLBACK TO no_rows";
 
     private final Session session;
@@ -43,11 +42,11 @@ final class TemporaryStandIn implements IndexProbe.StandIn {
         List<String> setup = new ArrayList<>(List.of(
                 "BEGIN",
                 "SET LOCAL jit = off",
-                "CREATE TEMPORARY TABLE " + AS_TODAY + columns,
-                "ALTER TABLE " + AS_TODAY + " ADD CHECK (" + rowCondition(table, catalog) + ")"));
+                "CREATE TEMPORARY TABLE " + WITHOUT_NEW_INDEX + columns,
+                "ALTER TABLE " + WITHOUT_NEW_INDEX + " ADD CHECK (" + rowCondition(table, catalog) + ")"));
         table.indexes().stream()
                 .filter(Index::valid)
-                .forEach(existing -> setup.add("CREATE INDEX ON " + AS_TODAY + " "
+                .forEach(existing -> setup.add("CREATE INDEX ON " + WITHOUT_NEW_INDEX + " "
                         + existing.definition().body()));
         setup.addAll(List.of(
                 "CREATE TEMPORARY TABLE " + indexed + columns,
@@ -64,7 +63,7 @@ final class TemporaryStandIn implements IndexProbe.StandIn {
 
     @Override
     public Optional<StatementFailure> insertWithoutIndex(Map<String, String> row) {
-        return attempt(IndexProbe.insert(AS_TODAY, "", row));
+        return attempt(IndexProbe.insert(WITHOUT_NEW_INDEX, "", row));
     }
 
     @Override
@@ -74,7 +73,8 @@ final class TemporaryStandIn implements IndexProbe.StandIn {
 
     @Override
     public boolean satisfies(Map<String, String> row, String condition) {
-        String target = AS_TODAY + " AS " + Quoting.identifier(table.name().name());
+        String target =
+                WITHOUT_NEW_INDEX + " AS " + Quoting.identifier(table.name().name());
         // Divides by zero unless the condition holds.
         return attempt(IndexProbe.insert(target, "", row) + " RETURNING 1 / ((" + condition + ") IS TRUE)::int")
                 .isEmpty();
@@ -103,17 +103,17 @@ final class TemporaryStandIn implements IndexProbe.StandIn {
         }
     }
 
-    /** The table's CHECKs and bounds, and that one of its partitions takes the row. */
+    /**
+     * Returns the condition that a row meets the table's CHECKs and partition bounds, and fits one of its partitions.
+     */
     private static String rowCondition(Table table, Catalog catalog) {
-        List<String> partitions = catalog.partitions(table).stream()
-                .map(partition -> rowCondition(partition, catalog))
-                .toList();
-        return Stream.of(
-                        Stream.of("true"),
-                        table.checks().stream(),
-                        Stream.ofNullable(table.partitionCondition()),
-                        Stream.of(String.join(" OR ", partitions)).filter(any -> !any.isEmpty()))
-                .flatMap(conditions -> conditions)
-                .collect(joining(") AND (", "(", ")"));
+        List<String> conditions = new ArrayList<>(List.of("true"));
+        conditions.addAll(table.checks());
+        Optional.ofNullable(table.partitionCondition()).ifPresent(conditions::add);
+        List<Table> partitions = catalog.partitions(table);
+        if (!partitions.isEmpty()) {
+            conditions.add(String.join(" OR ", Lists.transform(partitions, each -> rowCondition(each, catalog))));
+        }
+        return "(" + String.join(") AND (", conditions) + ")";
     }
 }

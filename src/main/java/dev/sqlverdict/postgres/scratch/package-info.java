@@ -1,4 +1,4 @@
-/** Loads tiny generated databases into an empty twin of a copy, and tries single rows against a new index. */
+/** Loads tiny generated datasets into the scratch database, and tries single rows against a new index. */
 @NullMarked
 package dev.sqlverdict.postgres.scratch;
 

@@ -19,7 +19,7 @@ public final class Counters {
 
     private Counters() {}
 
-    /** Counters are statistics, so the synthetic rung learns only which indexes the catalog calls invalid. */
+    /** The counters are statistics, which the synthetic rung may not read. It learns only which indexes are invalid. */
     public static Activity read(Login source, Filling filling) {
         if (filling instanceof Filling.Empty) {
             return Activity.UNKNOWN;

@@ -38,7 +38,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Fills a copy after a shape. Synthetic rows are those of no shape at all. */
+/** Fills a sandbox with generated rows. Shaped rows follow the source's {@link Shape}; synthetic rows use defaults. */
 public final class GeneratedRows implements Contents {
     private static final long SEED = 1;
 
@@ -58,7 +58,7 @@ public final class GeneratedRows implements Contents {
         shape.plans().forEach(plan -> sourcePlans.put(plan.statement(), plan.steps()));
     }
 
-    /** The shape is asked for only at the shaped rung, and need not have seen the calls. */
+    /** The shape is read only at the shaped rung. It may come from a snapshot that was taken for other calls. */
     public static Contents of(Filling filling, Function<List<Call>, Shape> shape) {
         return filling instanceof Filling.Shaped shaped
                 ? new GeneratedRows(false, shape.apply(shaped.asked()), shaped.calls(), shaped.share())
@@ -68,13 +68,13 @@ public final class GeneratedRows implements Contents {
     @Override
     public void fill(Site site) {
         site.progress().report("Fitting rows to the workload", 0, 1, "");
-        Logins twin = site.emptyTwin();
+        Logins emptyDatabase = site.emptyTwin();
         Catalog catalog;
-        try (Session administrator = twin.administrator().open()) {
+        try (Session administrator = emptyDatabase.administrator().open()) {
             catalog = CatalogReader.read(administrator);
         }
         PlanConditions uncounted =
-                PlanConditions.of(plans(twin, call -> !isChecked(call)).values());
+                PlanConditions.of(plans(emptyDatabase, call -> !isChecked(call)).values());
         Volumes volumes = new Volumes(catalog, shape, site, scale);
         tables = volumes.tables();
         scale = volumes.scale();
@@ -91,10 +91,10 @@ public final class GeneratedRows implements Contents {
         new Loader(site, catalog, tables, generated).load();
     }
 
-    /** Samples the copy for what follows from the generated values, and takes the rest from the source. */
+    /** Runs ANALYZE for the statistics that depend on the generated values, and takes the others from the source. */
     @Override
     public void analyze(Site site) {
-        Map<Name, TableShape> shapes = described();
+        Map<Name, TableShape> shapes = describedTables();
         // A source often has no statistics of a partitioned table, and sampling one samples its partitions too.
 
         try (Session owner = site.openOwner()) {
@@ -122,7 +122,7 @@ public final class GeneratedRows implements Contents {
                         percent(),
                         tables,
                         this::installStatistics,
-                        call -> Optional.ofNullable(sourcePlans.get(Shape.statement(call)))))
+                        call -> Optional.ofNullable(sourcePlans.get(call.filledSql()))))
                 : Optional.empty();
     }
 
@@ -145,11 +145,10 @@ public final class GeneratedRows implements Contents {
         }
         long all = calls.stream().distinct().count();
         if (checked < all) {
-            site.gaps()
-                    .note(
-                            ("%d of %d plans were not checked against the source's, and rest on the shape alone. The source"
-                                            + " plans only queries that it is given with their values, and that call nothing but built-in functions.")
-                                    .formatted(all - checked, all));
+            String note = "%d of %d plans were not checked against the source's, and rest on the shape alone."
+                    + " The source plans only queries that it is given with their values, and that call nothing"
+                    + " but built-in functions.";
+            site.gaps().note(note.formatted(all - checked, all));
         }
     }
 
@@ -168,27 +167,30 @@ public final class GeneratedRows implements Contents {
                 : Optional.empty();
     }
 
-    private Map<Name, TableShape> described() {
+    private Map<Name, TableShape> describedTables() {
         return Maps.uniqueIndex(
                 Iterables.filter(shape.tables(), table -> !table.columns().isEmpty()), TableShape::table);
     }
 
     private void installStatistics(Session administrator) {
-        Map<Name, TableShape> shapes = described();
+        Map<Name, TableShape> shapes = describedTables();
         Map<Name, GeneratedTable> filled =
                 Maps.uniqueIndex(generated, table -> table.table().name());
         for (SourceTable table : tables) {
-            TableShape described = shapes.get(table.name());
-            if (described != null) {
+            TableShape source = shapes.get(table.name());
+            if (source != null) {
                 Statistics.amend(
                         administrator,
                         table,
-                        new SourceStatistics(described, table.storesRows(), filled.get(table.name())));
+                        new SourceStatistics(source, table.storesRows(), filled.get(table.name())));
             }
         }
     }
 
-    /** A write has no result of its own, so the joins tell. One that has tried each row and kept none has not stopped early. */
+    /**
+     * Whether an empty join may have let the plan stop early. An empty result alone does not tell, since a write has
+     * none. An anti-join that has rejected every row of its non-empty inputs has not stopped early.
+     */
     private static boolean isEmptyJoin(Plan plan) {
         return isEmpty(plan.root())
                 && plan.root()
@@ -203,20 +205,16 @@ public final class GeneratedRows implements Contents {
     }
 
     private boolean isChecked(Call call) {
-        return sourcePlans.containsKey(Shape.statement(call));
+        return sourcePlans.containsKey(call.filledSql());
     }
 
     private boolean differs(Call call, Plan plan) {
-        return isChecked(call) && !ExplainOutput.steps(plan).equals(sourcePlans.get(Shape.statement(call)));
+        return isChecked(call) && !ExplainOutput.steps(plan).equals(sourcePlans.get(call.filledSql()));
     }
 
     private String percent() {
-        return BigDecimal.valueOf(scale)
-                        .movePointRight(2)
-                        .round(new MathContext(2, RoundingMode.DOWN))
-                        .stripTrailingZeros()
-                        .toPlainString()
-                + "%";
+        BigDecimal percent = BigDecimal.valueOf(scale).movePointRight(2).round(new MathContext(2, RoundingMode.DOWN));
+        return percent.stripTrailingZeros().toPlainString() + "%";
     }
 
     private Map<Call, Plan> plans(Logins database, Predicate<Call> wanted) {

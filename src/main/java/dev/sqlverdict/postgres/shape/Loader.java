@@ -34,7 +34,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.postgresql.copy.CopyIn;
 
-/** Streams generated rows into a copy, without those that would fail a check. */
+/** Streams generated rows into a sandbox with COPY, and leaves out those that would fail a check. */
 final class Loader {
     private static final int BUFFER_CHARACTERS = 1 << 16;
     private static final Escaper COPY_TEXT = Escapers.builder()
@@ -80,12 +80,12 @@ final class Loader {
             if (source.storesRows()) {
                 owner.execute("TRUNCATE ONLY " + table.name());
             }
-            mender.mend(owner, generated, copy(owner, generated, source.storesRows()));
+            mender.removeViolations(owner, generated, copy(owner, generated, source.storesRows()));
             owner.execute("COMMIT");
         } catch (StatementFailure failure) {
             Site.rethrowIfFatal(failure);
             owner.execute("ROLLBACK");
-            mender.mend(owner, generated, 0);
+            mender.removeViolations(owner, generated, 0);
             String cause = "no rows could be generated for " + table.name() + ": " + failure.getMessage();
             site.gaps().lose(source.id(), cause);
             site.gaps().note("A table is empty: " + cause + ".");

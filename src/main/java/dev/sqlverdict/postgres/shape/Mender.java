@@ -25,45 +25,47 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Removes the generated rows that break a key or a reference, before the constraints are declared without a scan. */
+/** Removes the generated rows that violate a constraint, since the constraints are later declared without a scan. */
 final class Mender {
     private static final double NOTABLE_LOSS = 0.1;
 
     private final Catalog catalog;
     private final List<GeneratedTable> tables;
-    /** By top-most table, the rows that were generated and are not there. */
+    /** The number of generated rows that were left out or deleted, by root table. */
     private final AtomicLongMap<Name> lost = AtomicLongMap.create();
     /** Tables whose visibility map is not set. */
-    private final Set<Name> untidy = Sets.newConcurrentHashSet();
+    private final Set<Name> needsVacuum = Sets.newConcurrentHashSet();
 
     Mender(Catalog catalog, List<GeneratedTable> tables) {
         this.catalog = catalog;
         this.tables = tables;
     }
 
-    /** For a table that has just taken so many rows. Several threads may call it. */
-    void mend(Session owner, GeneratedTable generated, long loaded) {
+    /** Removes the violating rows of a table that was just loaded. Several threads may call it. */
+    void removeViolations(Session owner, GeneratedTable generated, long loaded) {
         Table table = generated.table();
         lost.addAndGet(root(table), generated.rows() - loaded);
         if (table.kind() == Table.Kind.PARTITIONED_TABLE) {
-            untidy.add(table.name());
+            needsVacuum.add(table.name());
         }
-        Volumes.leaves(catalog, table).filter(leaf -> loaded > 0).forEach(leaf -> mendRows(owner, generated, leaf));
+        Volumes.leaves(catalog, table)
+                .filter(leaf -> loaded > 0)
+                .forEach(leaf -> deleteViolations(owner, generated, leaf));
     }
 
-    /** Once all tables have their rows. */
+    /** Repairs the foreign keys and vacuums. Call it once all tables have their rows. */
     void finish(Session owner) {
         long before;
         do {
             before = lost.sum();
             for (GeneratedTable table : tables) {
-                Volumes.leaves(catalog, table.table()).forEach(leaf -> mendReferences(owner, table, leaf));
+                Volumes.leaves(catalog, table.table()).forEach(leaf -> repairForeignKeys(owner, table, leaf));
             }
         } while (lost.sum() > before);
-        untidy.forEach(table -> owner.execute("VACUUM (FREEZE) " + table));
+        needsVacuum.forEach(table -> owner.execute("VACUUM (FREEZE) " + table));
     }
 
-    /** The tables that lack much of what was generated, as a sentence. */
+    /** Returns a sentence that names the tables which lost many of their generated rows. */
     Optional<String> losses() {
         Map<Name, Long> rows = tables.stream()
                 .collect(groupingBy(table -> root(table.table()), TreeMap::new, summingLong(GeneratedTable::rows)));
@@ -77,7 +79,7 @@ final class Mender {
     }
 
     /** Deletes what COPY cannot leave out: rows that repeat a key, or that fail a check on a generated column. */
-    private void mendRows(Session owner, GeneratedTable generated, Table leaf) {
+    private void deleteViolations(Session owner, GeneratedTable generated, Table leaf) {
         generated.checks().stream()
                 .filter(Rule::readsGenerated)
                 .forEach(check -> delete(owner, leaf, "NOT (" + check.sql(Dialect.POSTGRESQL) + ")"));
@@ -98,21 +100,21 @@ final class Mender {
         }
     }
 
-    private void mendReferences(Session owner, GeneratedTable generated, Table leaf) {
+    private void repairForeignKeys(Session owner, GeneratedTable generated, Table leaf) {
         for (ForeignKey key : leaf.foreignKeys()) {
-            boolean whole = generated.honours(key)
+            boolean intact = generated.honours(key)
                     && lost.get(root(catalog.table(key.target()).orElseThrow())) == 0;
-            if (whole || !key.validated()) {
+            if (intact || !key.validated()) {
                 continue;
             }
             String own = columns("child", key.columns());
             String orphan = "num_nulls(%s) = 0 AND NOT EXISTS (SELECT FROM %s AS parent WHERE (%s) = (%s))"
                     .formatted(own, key.target(), columns("parent", key.targetColumns()), own);
             Column first = leaf.column(key.columns().get(0)).orElseThrow();
-            // An orphan lets go of its parent if it can, since deleting it would take its own children along.
+            // Prefer NULL in an orphan's key, since deleting the row would orphan its own children.
             if (key.columns().size() == 1 && canBeNull(first, generated, leaf)) {
                 String column = Quoting.identifier(first.name());
-                change(
+                executeWrite(
                         owner,
                         leaf,
                         "UPDATE ONLY %s AS child SET %s = NULL WHERE %s".formatted(leaf.name(), column, orphan));
@@ -132,14 +134,15 @@ final class Mender {
 
     private void delete(Session owner, Table leaf, String condition) {
         lost.addAndGet(
-                root(leaf), change(owner, leaf, "DELETE FROM ONLY " + leaf.name() + " AS child WHERE " + condition));
+                root(leaf),
+                executeWrite(owner, leaf, "DELETE FROM ONLY " + leaf.name() + " AS child WHERE " + condition));
     }
 
-    private long change(Session owner, Table leaf, String statement) {
+    private long executeWrite(Session owner, Table leaf, String statement) {
         long rows = Long.parseLong(
                 owner.text("WITH changed AS (" + statement + " RETURNING 1) SELECT count(*) FROM changed"));
         if (rows > 0) {
-            untidy.add(leaf.name());
+            needsVacuum.add(leaf.name());
         }
         return rows;
     }

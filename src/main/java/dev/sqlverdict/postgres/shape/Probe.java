@@ -32,20 +32,23 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Puts the workload's text to the source: to plan it, or to count. Nothing runs that calls code of the user's. */
+/** Plans the workload's statements on the source, and counts its conditions there. It never runs the user's code. */
 final class Probe {
     /** 128 MB, at the usual page size. */
     private static final double MAX_PAGES = 16_384;
 
-    /** A first, small sample settles each condition that at least {@link #EVIDENT} of it passes, and as much fails. */
-    private static final double GLANCE_PAGES = 2_048;
+    /**
+     * A small first sample settles each condition that at least {@link #CONCLUSIVE_SHARE} of its rows pass, and at
+     * least as many fail.
+     */
+    private static final double FIRST_SAMPLE_PAGES = 2_048;
 
-    private static final double EVIDENT = 0.03;
+    private static final double CONCLUSIVE_SHARE = 0.03;
 
     private static final int CONDITIONS_PER_SCAN = 200;
     private static final int TIME_LIMIT_SECONDS = 30;
-    /** The driver ends a session whose dates are not written the ISO way, and the buffers cannot change once in use. */
-    private static final Set<String> UNSET = Set.of("DateStyle", "temp_buffers");
+    /** The driver closes a session whose DateStyle is not ISO, and temp_buffers cannot change once it is in use. */
+    private static final Set<String> SKIPPED_SETTINGS = Set.of("DateStyle", "temp_buffers");
     /** Keeps readers of pg_stat_statements from taking these statements for the application's. */
     private static final String MARK = "/* sqlverdict */";
 
@@ -71,7 +74,7 @@ final class Probe {
                 AND proargtypes[0] IN (SELECT oid FROM pg_type WHERE typtype IN ('c', 'p'))""");
     }
 
-    /** Empty if the statement is not fit to be planned on the source, or is refused there. */
+    /** Returns nothing if planning might run the user's code, or if the source refuses the statement. */
     Optional<Plan> plan(String statement) {
         // A text that does not parse may hold anything, such as a second statement.
         boolean unfit = SqlParser.statementOrOpaque(statement, Dialect.POSTGRESQL)
@@ -97,20 +100,23 @@ final class Probe {
                 .anyMatch(rowFunctions::contains);
     }
 
-    /** A condition that cannot be counted keeps its unknown share. Empty if not even the rows can be counted. */
+    /**
+     * Counts rows and selectivities in a sample. A condition that cannot be counted gets an unknown selectivity.
+     * Returns nothing if not even the rows can be counted.
+     */
     Optional<Counts> count(SourceTable table, List<Selectivity> conditions) {
         double pages = Math.max(1, table.size().pages());
         List<Selectivity> harmless =
                 conditions.stream().filter(this::isHarmless).toList();
         Map<Selectivity, Double> shares = new HashMap<>();
-        if (pages > 2 * GLANCE_PAGES && !harmless.isEmpty()) {
-            sample(table, GLANCE_PAGES / pages, harmless, shares);
+        if (pages > 2 * FIRST_SAMPLE_PAGES && !harmless.isEmpty()) {
+            sample(table, FIRST_SAMPLE_PAGES / pages, harmless, shares);
         }
         double part = Math.min(1, MAX_PAGES / pages);
-        List<Selectivity> open = harmless.stream()
-                .filter(each -> Math.abs(shares.getOrDefault(each, 0.0) - 0.5) > 0.5 - EVIDENT)
+        List<Selectivity> unsettled = harmless.stream()
+                .filter(each -> Math.abs(shares.getOrDefault(each, 0.0) - 0.5) > 0.5 - CONCLUSIVE_SHARE)
                 .toList();
-        return sample(table, part, open, shares)
+        return sample(table, part, unsettled, shares)
                 .map(rows -> new Counts(
                         Math.round(rows / part),
                         part == 1,
@@ -119,7 +125,7 @@ final class Probe {
                                 .toList()));
     }
 
-    /** Gives the rows in that part of the table, and puts each share that it can count into the map. */
+    /** Returns the number of rows in that fraction of the table, and adds each counted selectivity to the map. */
     private Optional<Long> sample(
             SourceTable table, double part, List<Selectivity> conditions, Map<Selectivity, Double> shares) {
         List<Long> sampled = new ArrayList<>();
@@ -134,12 +140,12 @@ final class Probe {
                 sampled.add(rows);
                 for (int index = 0; index < batch.size(); index++) {
                     long passed = counts.get().get(index + 1);
-                    // What a sample misses is most likely a lookup of one row.
+                    // A condition that no sampled row passes most likely selects one row of the table.
                     shares.put(
                             batch.get(index), (passed == 0 && part < 1 ? part : (double) passed) / Math.max(1, rows));
                 }
             } else if (batch.size() > 1) {
-                // One condition may raise an error for rows that another keeps from it.
+                // Split the batch to isolate a condition that fails on rows which its query never reaches.
                 batches.addAll(Lists.partition(batch, (batch.size() + 1) / 2));
             }
         }
@@ -171,11 +177,15 @@ final class Probe {
                 .noneMatch(volatileFunctions::contains);
     }
 
-    /** With the application's settings, of which none stays. An error's message may quote a row, and is dropped. */
+    /**
+     * Runs the work under the application's settings, and then undoes them. An error is dropped, since its message may
+     * quote a row.
+     */
     private <T> Optional<T> attempt(String settings, Supplier<T> work) {
         session.execute("SAVEPOINT probe");
         try {
-            Map<String, String> values = Maps.filterKeys(blueprint.settingValues(), name -> !UNSET.contains(name));
+            Map<String, String> values =
+                    Maps.filterKeys(blueprint.settingValues(), name -> !SKIPPED_SETTINGS.contains(name));
             session.text(
                     "SELECT " + MARK
                             + " count(set_config(name, value, true)) FROM unnest(?::text[], ?::text[]) AS s (name, value)",

@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Tests conditions in a copy, without privileges. */
+/** Evaluates conditions on listed rows in the sandbox, as the unprivileged runner. */
 record SandboxEvaluator(Runner runner) implements Evaluator {
     private static final Duration LIMIT = Duration.ofSeconds(20);
 

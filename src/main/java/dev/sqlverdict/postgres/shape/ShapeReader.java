@@ -22,9 +22,8 @@ import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.postgres.copy.structure.Structure;
 import dev.sqlverdict.postgres.run.ExplainOutput;
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Resource;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.SqlWords;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +31,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Reads a shape from a source. Real values pass through here in the statistics, and go no further. */
+/**
+ * Reads a {@link Shape} from a source. The statistics that it reads hold real values, which must not leave this class.
+ */
 final class ShapeReader {
     private final Original original;
     private final Session session;
@@ -48,16 +49,15 @@ final class ShapeReader {
 
     Shape read(List<Call> calls) {
         Map<String, Plan> plans = new LinkedHashMap<>();
-        List<String> statements =
-                calls.stream().map(Shape::statement).distinct().toList();
+        List<String> statements = calls.stream().map(Call::filledSql).distinct().toList();
         statements.forEach(statement -> probe.plan(statement).ifPresent(plan -> plans.put(statement, plan)));
         PlanConditions found = PlanConditions.of(plans.values());
-        Set<String> known = known(statements);
+        Set<String> literals = literals(statements);
         List<SourceTable> tables = List.copyOf(original.blueprint().structure().tables());
         return new Shape(
                 tables.stream()
                         .map(table ->
-                                table(table, List.copyOf(found.conditions().get(table.name())), known))
+                                table(table, List.copyOf(found.conditions().get(table.name())), literals))
                         .toList(),
                 List.copyOf(found.joins()),
                 plans.entrySet().stream()
@@ -66,7 +66,7 @@ final class ShapeReader {
                 ExtendedStatistics.read(session, tables));
     }
 
-    private TableShape table(SourceTable table, List<Selectivity> conditions, Set<String> known) {
+    private TableShape table(SourceTable table, List<Selectivity> conditions, Set<String> literals) {
         boolean counted =
                 table.storesRows() && (!conditions.isEmpty() || table.size().rows() < 0);
         Optional<Probe.Counts> counts = counted ? probe.count(table, conditions) : Optional.empty();
@@ -82,7 +82,7 @@ final class ShapeReader {
                                     + " could not be counted on the source, so they may select another share of the generated rows.");
         }
         Set<String> spelled = Sets.union(
-                known,
+                literals,
                 conditions.stream()
                         .flatMap(each -> Stream.ofNullable(each.equality()))
                         .flatMap(equality -> equality.constants().stream())
@@ -109,15 +109,13 @@ final class ShapeReader {
     }
 
     /** The literals of the workload and of the schema. */
-    private Set<String> known(List<String> statements) {
+    private Set<String> literals(List<String> statements) {
         Structure structure = original.blueprint().structure();
         return Streams.concat(
                         statements.stream(),
                         structure.definitions(Definition.Kind.values()).stream().flatMap(each -> each.steps().stream()),
                         structure.tables().stream().flatMap(table -> table.attachments().stream()))
-                .flatMap(text -> Lexer.code(text).stream())
-                .filter(Token::isLiteral)
-                .map(Token::value)
+                .flatMap(text -> SqlWords.of(text).literals().stream())
                 .collect(toImmutableSet());
     }
 }

@@ -11,15 +11,15 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts the source's figures into rows of {@code pg_stats} that were sampled from generated rows.
+ * Overwrites rows of {@code pg_stats} that were sampled from generated rows with the source's figures.
  *
- * @param stored whether the shape is of the table's own rows, as opposed to its partitions'
- * @param generated absent if the rows were generated for a table above or below this one
+ * @param stored whether the shape describes the table's own rows, and not those of its partitions
+ * @param generated null if the rows were generated for a parent or for partitions of this table
  */
 record SourceStatistics(
         TableShape table, boolean stored, @Nullable GeneratedTable generated) implements Consumer<ObjectNode> {
     /** From this share of the rows on, PostgreSQL takes a distinct count to grow with the table. */
-    private static final double GROWING = 0.1;
+    private static final double PROPORTIONAL_DISTINCT_SHARE = 0.1;
 
     @Override
     public void accept(ObjectNode sampled) {
@@ -31,7 +31,7 @@ record SourceStatistics(
         double share = (double) column.distinct() / Math.max(1, table.rows());
         sampled.put("null_frac", column.nullShare())
                 .put("avg_width", column.width())
-                .put("n_distinct", share > GROWING ? -Math.min(1, share) : column.distinct());
+                .put("n_distinct", share > PROPORTIONAL_DISTINCT_SHARE ? -Math.min(1, share) : column.distinct());
         if (sampled.hasNonNull("correlation")) {
             sampled.put("correlation", column.correlation());
         }

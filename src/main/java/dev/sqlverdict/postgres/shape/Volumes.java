@@ -5,8 +5,6 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
-import com.google.common.collect.Streams;
-import com.google.common.primitives.Longs;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.generate.Constraints;
@@ -26,16 +24,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Decides which tables of a copy get generated rows, and how many. */
+/** Decides which tables of a sandbox get generated rows, and how many. */
 final class Volumes {
-    private static final long DEFAULT_ROWS = 10_000;
-    private static final long MIN_DEFAULT_ROWS = 500;
-    private static final long DEFAULT_ROWS_IN_ALL = 200_000;
+    private static final long MIN_PARTITION_ROWS = 50;
     /** No table shrinks below this, so that a list of countries or states stays whole. */
     private static final long UNSCALED_ROWS = 1000;
 
     /** Sorts and the indexes on trial need as much room again. */
-    private static final int ROOM = 2;
+    private static final int DISK_HEADROOM = 2;
 
     private final Catalog catalog;
     private final Map<Name, TableShape> known;
@@ -65,15 +61,15 @@ final class Volumes {
                 .filter(table -> known.containsKey(table.name()))
                 .mapToLong(table -> table.size().bytes() + table.size().indexBytes())
                 .sum();
-        scale = Math.min(share, (double) site.freeBytes() / Math.max(1, ROOM * bytes));
+        scale = Math.min(share, (double) site.freeBytes() / Math.max(1, DISK_HEADROOM * bytes));
     }
 
-    /** With partitioned tables and all their partitions. */
+    /** Returns the tables to fill, including partitioned tables and all their partitions. */
     List<SourceTable> tables() {
         return tables;
     }
 
-    /** The share of the source's rows that was asked for, or less if no more fit on the copy's disk. */
+    /** The fraction of the source's rows that was asked for, or less if no more fit on the sandbox's disk. */
     double scale() {
         return scale;
     }
@@ -81,21 +77,20 @@ final class Volumes {
     /** @param uncounted conditions that the source has not counted */
     List<TableShape> shapes(SetMultimap<Name, Selectivity> uncounted) {
         Set<Name> names = tables.stream().map(SourceTable::name).collect(toImmutableSet());
-        long rows =
-                Longs.constrainToRange(DEFAULT_ROWS_IN_ALL / Math.max(1, roots.size()), MIN_DEFAULT_ROWS, DEFAULT_ROWS);
+        long rows = TableShape.defaultRows(roots.size());
         List<TableShape> shapes = new ArrayList<>();
         for (Table root : roots.values()) {
             List<Table> parts = Generator.parts(catalog, root);
             for (Table part : parts) {
                 if (names.contains(part.name())) {
-                    shapes.add(shape(part, Math.max(MIN_DEFAULT_ROWS / 10, rows / parts.size()), uncounted));
+                    shapes.add(shape(part, Math.max(MIN_PARTITION_ROWS, rows / parts.size()), uncounted));
                 }
             }
         }
         return shapes;
     }
 
-    /** The partitions by a hash are alike, so one stands for all. */
+    /** Hash partitions are alike, so the largest one's distributions stand for all of them. */
     private TableShape shape(Table part, long defaultRows, SetMultimap<Name, Selectivity> uncounted) {
         List<Name> leaves = leaves(catalog, part).map(Table::name).toList();
         List<TableShape> shapes = leaves.stream()
@@ -106,13 +101,12 @@ final class Volumes {
                 .map(largest -> largest.resized(
                         scaled(shapes.stream().mapToLong(TableShape::rows).sum())))
                 .orElseGet(() -> new TableShape(part.name(), defaultRows, Map.of(), List.of()));
-        Map<String, Selectivity> selectivities = new LinkedHashMap<>();
-        Streams.concat(
-                        shape.selectivities().stream(),
+        List<Selectivity> conditions = Stream.concat(
                         shapes.stream().flatMap(leaf -> leaf.selectivities().stream()),
                         leaves.stream().flatMap(leaf -> uncounted.get(leaf).stream()))
-                .forEach(each -> selectivities.putIfAbsent(each.condition(), each));
-        return new TableShape(part.name(), shape.rows(), shape.columns(), List.copyOf(selectivities.values()));
+                .toList();
+        return new TableShape(part.name(), shape.rows(), shape.columns(), shape.selectivities())
+                .withConditions(conditions);
     }
 
     private long scaled(long rows) {

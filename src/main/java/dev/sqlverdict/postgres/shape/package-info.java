@@ -1,4 +1,4 @@
-/** The synthetic and shaped rungs: reads a source's shape, and fills a copy with generated rows. */
+/** Reads a source's shape, and fills a sandbox with generated rows, for the synthetic and shaped rungs. */
 @NullMarked
 package dev.sqlverdict.postgres.shape;
 

@@ -18,12 +18,13 @@ import dev.sqlverdict.sandbox.SnapshotFile;
 import java.util.List;
 
 /**
- * All that the synthetic and shaped rungs read from a source.
+ * Holds all that the synthetic and shaped rungs read from a source.
  *
- * <p>The components of these records, and of all below them, are the file's fields. Users keep the files, so a component may
- * be added if it can be empty, but one that is renamed or removed needs a new {@link SnapshotFile#FORMAT} and a conversion.
+ * <p>The components of this record, and of all records within it, are the file's fields. Users keep the files, so a
+ * component may be added if it can be empty, but one that is renamed or removed needs a new {@link SnapshotFile#FORMAT}
+ * and a conversion.
  *
- * @param notes what it lacks, as sentences
+ * @param notes sentences that say what the snapshot lacks
  */
 public record Snapshot(int format, Rung rung, List<String> notes, Blueprint source, Shape shape, Activity counters) {
     /** Takes the whole schema, and at the shaped rung the shape of every table that the role may read. */

@@ -18,18 +18,19 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cleans up after rolled-back writes, as late as it can. Reads and plans find every table as it was copied. A write finds at most
- * a few dead rows, and the room that an earlier run has made. Until the first write, the runner has no right to write.
+ * Vacuums and rewinds sequences after rolled-back writes. Vacuuming is put off as long as possible: reads and plans
+ * find every table as it was copied, and a write finds at most a few dead rows and the free space of an earlier run.
+ * The runner is granted the right to write only before its first write.
  */
 public final class PostgresUpkeep implements Upkeep {
-    /** Fewer dead rows than this cost a write less than can be measured. */
+    /** Up to this many dead rows have no measurable effect on a write. */
     private static final long HARMLESS_ROWS = 20;
 
     private final Session administrator;
     private final Vacuum vacuum;
     private final Map<Long, Name> tables = new HashMap<>();
     private final Map<Name, Long> deadRows = new LinkedHashMap<>();
-    private final Set<Name> stretched = new LinkedHashSet<>();
+    private final Set<Name> bloated = new LinkedHashSet<>();
     private @Nullable String sequences;
 
     public PostgresUpkeep(Session administrator) {
@@ -42,16 +43,16 @@ public final class PostgresUpkeep implements Upkeep {
         if (writes && sequences == null) {
             allowWrites();
         }
-        boolean exact = !writes || planOnly;
-        for (Name table : List.copyOf(Maps.filterValues(deadRows, rows -> exact || rows > HARMLESS_ROWS)
+        boolean needsCleanTables = !writes || planOnly;
+        for (Name table : List.copyOf(Maps.filterValues(deadRows, rows -> needsCleanTables || rows > HARMLESS_ROWS)
                 .keySet())) {
             vacuum.sweep(table);
             deadRows.remove(table);
-            stretched.add(table);
+            bloated.add(table);
         }
-        if (exact) {
-            stretched.forEach(vacuum::shrink);
-            stretched.clear();
+        if (needsCleanTables) {
+            bloated.forEach(vacuum::shrink);
+            bloated.clear();
         }
     }
 
@@ -62,7 +63,7 @@ public final class PostgresUpkeep implements Upkeep {
         administrator.query(resource("rewind-sequences.sql"), row -> row.getLong(1), requireNonNull(sequences));
     }
 
-    /** The server ends the lost session in its own time, and its rows are dead only then. */
+    /** Locks every table to wait until the server has ended the lost session, since its rows are dead only then. */
     @Override
     public void wroteUnseen() {
         if (!tables.isEmpty()) {

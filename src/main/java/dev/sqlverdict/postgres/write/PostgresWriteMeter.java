@@ -26,8 +26,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Writes a sample of real rows to two scratch tables, of which one has the index, and takes the difference. Both are committed
- * first, since the server writes no WAL for a table that was made in the same transaction.
+ * Measures what an index costs writes. It writes a sample of rows to two helper tables, of which one has the index, and
+ * takes the difference. Both tables are committed first, since the server writes no WAL for a table that was made in
+ * the same transaction.
  */
 public final class PostgresWriteMeter implements WriteMeter {
     private static final int SAMPLE_ROWS = 3_000;
@@ -36,8 +37,8 @@ public final class PostgresWriteMeter implements WriteMeter {
     private static final int FIRST_VERSION_WITH_HOT_BRIN = 160000;
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    /** A number of the sample's own. Setting it rules out a HOT update, since both tables have an index on it. */
-    private static final String PLACE = "sqlverdict_place";
+    /** A column that numbers the sampled rows. Setting it rules out a HOT update, since both tables index it. */
+    private static final String ROW_NUMBER = "sqlverdict_place";
 
     private final Session owner;
     private final Catalog catalog;
@@ -65,19 +66,14 @@ public final class PostgresWriteMeter implements WriteMeter {
                         indexed.sql(),
                         definition.body()));
         try {
-            List<IndexDefinition> others = existing(table);
+            List<IndexDefinition> others = existingIndexes(table);
+            Function<Name, String> insert = name -> "INSERT INTO " + name.sql()
+                    + " SELECT * FROM pg_temp.sqlverdict_sample WHERE " + ROW_NUMBER + " % 2 = 1";
+            Function<Name, String> update =
+                    name -> "UPDATE " + name.sql() + " SET " + ROW_NUMBER + " = -1 - " + ROW_NUMBER;
             return new WriteCost(
-                    added(
-                            name -> "INSERT INTO " + name.sql() + " SELECT * FROM pg_temp.sqlverdict_sample WHERE "
-                                    + PLACE + " % 2 = 1",
-                            plain,
-                            indexed,
-                            definition),
-                    added(
-                            name -> "UPDATE " + name.sql() + " SET " + PLACE + " = -1 - " + PLACE,
-                            plain,
-                            indexed,
-                            definition),
+                    measureOverhead(insert, plain, indexed, definition),
+                    measureOverhead(update, plain, indexed, definition),
                     hotColumns(definition, others, table),
                     others.size());
         } finally {
@@ -85,9 +81,9 @@ public final class PostgresWriteMeter implements WriteMeter {
         }
     }
 
-    /** The least time of each side, and the WAL of the first round, in which no earlier one has made room. */
-    private PerRow added(Function<Name, String> write, Name plain, Name indexed, IndexDefinition definition) {
-        // GIN only queues new entries. Some later write pays for entering them.
+    /** Compares each table's fastest round, and the WAL of the first round, which reuses no freed space. */
+    private PerRow measureOverhead(Function<Name, String> write, Name plain, Name indexed, IndexDefinition definition) {
+        // GIN only queues new entries. Flushing the queue counts the cost that a later write would pay.
         List<String> withIndex = definition.method().equals("gin")
                 ? List.of(
                         write.apply(indexed),
@@ -97,35 +93,28 @@ public final class PostgresWriteMeter implements WriteMeter {
         List<PerRow> without = new ArrayList<>();
         List<PerRow> with = new ArrayList<>();
         for (int round = 0; round < ROUNDS; round++) {
-            without.add(rolledBack(List.of(write.apply(plain))));
-            with.add(rolledBack(withIndex));
+            without.add(measureAndRollBack(List.of(write.apply(plain))));
+            with.add(measureAndRollBack(withIndex));
         }
         return new PerRow(
                 Math.max(0, fastest(with) - fastest(without)),
                 Math.max(0, with.get(0).walBytes() - without.get(0).walBytes()));
     }
 
-    private PerRow rolledBack(List<String> statements) {
+    private PerRow measureAndRollBack(List<String> statements) {
         owner.execute("BEGIN; SET LOCAL jit = off");
         try {
             List<JsonNode> runs = statements.stream().map(this::explain).toList();
             double rows =
                     Math.max(1, runs.get(0).at("/Plan/Plans/0/Actual Rows").asDouble());
-            return new PerRow(
-                    runs.stream()
-                                    .mapToDouble(
-                                            run -> run.path("Execution Time").asDouble())
-                                    .sum()
-                            * 1000
-                            / rows,
-                    runs.stream()
-                                    .mapToDouble(
-                                            run -> run.at("/Plan/WAL Bytes").asDouble())
-                                    .sum()
-                            / rows);
+            return new PerRow(sum(runs, "/Execution Time") * 1000 / rows, sum(runs, "/Plan/WAL Bytes") / rows);
         } finally {
             owner.execute("ROLLBACK");
         }
+    }
+
+    private static double sum(List<JsonNode> runs, String pointer) {
+        return runs.stream().mapToDouble(run -> run.at(pointer).asDouble()).sum();
     }
 
     private JsonNode explain(String statement) {
@@ -150,15 +139,15 @@ public final class PostgresWriteMeter implements WriteMeter {
         return List.copyOf(columns);
     }
 
-    /** Of a partitioned table, those of its largest partition, which has the table's and its own. */
-    private List<IndexDefinition> existing(Table table) {
+    /** For a partitioned table, returns the indexes of its largest partition, which include the inherited ones. */
+    private List<IndexDefinition> existingIndexes(Table table) {
         return catalog.partitions(table).stream()
                 .max(Comparator.comparingDouble(Table::rows))
-                .map(this::existing)
+                .map(this::existingIndexes)
                 .orElseGet(() -> table.indexes().stream().map(Index::definition).toList());
     }
 
-    /** Those in its keys and predicate, and those that it carries. */
+    /** Returns the columns in the index's keys, predicate and INCLUDE list. */
     private static List<String> columns(IndexDefinition index, Table table) {
         Stream<String> named = IndexExpressions.of(index, Dialect.POSTGRESQL).stream()
                 .flatMap(expression -> References.columnNames(expression).stream());

@@ -1,4 +1,4 @@
-/** Lets a copy take writes that are rolled back, and tells what they check and what an index costs them. */
+/** Cleans up after rolled-back writes, finds their foreign-key checks, and measures what an index costs them. */
 @NullMarked
 package dev.sqlverdict.postgres.write;
 

@@ -23,9 +23,9 @@ import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 import org.sqlite.SQLiteLimits;
 
-/** One connection, which can neither attach a file nor load an extension. It runs only the first statement of a text. */
+/** A connection that can neither attach a file nor load an extension. It runs only the first statement of a text. */
 public final class Database implements AutoCloseable {
-    /** The SQLSTATE of an error that is the statement's own. */
+    /** The SQLSTATE of an error that the statement caused, and not the file or the machine. */
     public static final String REJECTED = "42000";
 
     private static final int WAIT_FOR_LOCK_MILLIS = 3000;
@@ -65,7 +65,7 @@ public final class Database implements AutoCloseable {
         connection.getConnectionConfig().setAutoCommit(false);
     }
 
-    /** A file that nobody else uses, and that need not survive a crash. */
+    /** Opens a file that nobody else uses, and that need not survive a crash. */
     public static Database disposable(Path file) {
         Database database = new Database(file.toUri().toString(), false);
         Stream.of("journal_mode = TRUNCATE", "synchronous = OFF", "locking_mode = EXCLUSIVE")
@@ -100,7 +100,7 @@ public final class Database implements AutoCloseable {
         return result;
     }
 
-    /** The first column. */
+    /** Returns the first column of each row. */
     public List<String> texts(String sql, Object... parameters) {
         return query(sql, row -> row.getString(1), parameters);
     }
@@ -110,7 +110,7 @@ public final class Database implements AutoCloseable {
         return query(sql, row -> row.getLong(1), parameters).get(0);
     }
 
-    /** Compiles the statement, and lends it to the work. */
+    /** Compiles the statement, passes it to the work, and closes it. */
     public <T> T prepared(String sql, Work<T> work) {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             return work.with(statement);
@@ -120,27 +120,27 @@ public final class Database implements AutoCloseable {
     }
 
     /**
-     * Runs a statement for as long as both the reader and the watcher answer true. The watcher is asked after each so many steps of
-     * the virtual machine, and its refusal is a time-out.
+     * Runs a statement until the reader returns false. SQLite asks {@code keepRunning} at the given interval of VM
+     * steps, and an answer of false fails the statement with a timeout.
      */
-    public void watch(String sql, int steps, BooleanSupplier watcher, RowReader<Boolean> reader) {
+    public void watch(String sql, int steps, BooleanSupplier keepRunning, RowReader<Boolean> reader) {
         prepared(sql, statement -> {
-            listen(steps, new ProgressHandler() {
+            setProgressHandler(steps, new ProgressHandler() {
                 @Override
                 protected int progress() {
-                    return !closed && watcher.getAsBoolean() ? 0 : 1;
+                    return !closed && keepRunning.getAsBoolean() ? 0 : 1;
                 }
             });
             try {
                 readRows(statement, reader);
                 return true;
             } finally {
-                listen(0, null);
+                setProgressHandler(0, null);
             }
         });
     }
 
-    /** Does the work in a transaction, and takes it back. */
+    /** Does the work in a transaction that is rolled back. */
     public <T> T rolledBack(Supplier<T> work) {
         execute("BEGIN");
         try {
@@ -152,7 +152,7 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /** Makes the connection forget what it knows of the schema and the statistics, and forbids writing the schema. */
+    /** Discards the cached schema and statistics, and makes the schema read-only again. */
     public void reload() {
         execute("PRAGMA writable_schema = RESET");
     }
@@ -195,8 +195,8 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /** The driver would hand a closed connection to the library, which ends the process. */
-    private synchronized void listen(int steps, @Nullable ProgressHandler handler) throws SQLException {
+    /** Refuses a closed connection, which the driver would pass to the native library and so crash the process. */
+    private synchronized void setProgressHandler(int steps, @Nullable ProgressHandler handler) throws SQLException {
         if (closed) {
             throw new SQLException("the database has been closed");
         } else if (handler == null) {

@@ -29,7 +29,10 @@ public record DatabaseFile(Path path) {
         WAL
     }
 
-    /** The file that a name means: by its URL, its header or, so that a damaged one is called that, its extension. */
+    /**
+     * Returns the SQLite file that a database argument names. It is recognized by a JDBC URL, by its header, or by its
+     * extension, so that a damaged file is reported as damaged.
+     */
     public static Optional<Path> named(String db) {
         if (db.startsWith(URL_START)) {
             String address = Splitter.on('?')
@@ -54,24 +57,22 @@ public record DatabaseFile(Path path) {
         if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
             throw new Failure("cannot read " + path + ": it is no file, or permission is denied");
         } else if (header == Header.FOREIGN) {
-            throw new Failure(
-                    path
-                            + (path.toFile().length() == 0
-                                    ? " is empty"
-                                    : " is encrypted or is not a SQLite database; an encrypted one has to be exported in plain first"));
+            String encrypted =
+                    " is encrypted or is not a SQLite database; an encrypted one has to be exported in plain first";
+            throw new Failure(path + (path.toFile().length() == 0 ? " is empty" : encrypted));
         }
         // Even a read-only connection would leave a log and its index beside a WAL database that nobody has open.
-        boolean atRest = header == Header.WAL && !Files.exists(beside("-wal"));
+        boolean walNotOpen = header == Header.WAL && !Files.exists(beside("-wal"));
         if (Files.exists(beside("-wal")) && !Files.exists(beside("-shm"))) {
             throw new Failure(
                     path
                             + " is locked by one program, or has a -wal file that a crash or a copy left; close that program, or open the file once with sqlite3");
         }
-        Object before = version();
-        try (Database database = new Database(path.toUri() + (atRest ? "?immutable=1" : ""), true)) {
+        Object before = sizeAndModifiedTime();
+        try (Database database = new Database(path.toUri() + (walNotOpen ? "?immutable=1" : ""), true)) {
             database.execute("SELECT count(*) FROM sqlite_schema");
             T result = work.apply(database);
-            if (atRest && !version().equals(before)) {
+            if (walNotOpen && !sizeAndModifiedTime().equals(before)) {
                 throw new Failure(path + " was written to while it was being read; try again");
             }
             return result;
@@ -133,7 +134,7 @@ public record DatabaseFile(Path path) {
         return Path.of(path + suffix);
     }
 
-    private Object version() {
+    private Object sizeAndModifiedTime() {
         try {
             BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
             return List.of(attributes.size(), attributes.lastModifiedTime());
@@ -143,8 +144,8 @@ public record DatabaseFile(Path path) {
     }
 
     /**
-     * SQLite reads the header for us, since closing a file drops every lock that this process has on it, an application's own too.
-     * Without locks it makes no file, and declines to open a WAL database.
+     * Lets SQLite read the header, since closing the file ourselves would drop every lock that this process has on it,
+     * including an application's own. With locking off, SQLite creates no file and refuses to open a WAL database.
      */
     private Header header() {
         if (path.toFile().length() == 0 || !Files.isReadable(path)) {

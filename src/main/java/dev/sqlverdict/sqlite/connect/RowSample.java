@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
-/** Draws the same rows of a query each time, in the order in which it returns them. */
+/** Draws a repeatable random sample of a query's rows, in the order in which the query returns them. */
 public final class RowSample {
     private RowSample() {}
 
-    /** Each row gets the same chance. Values are null, or of the class that stands for their storage class. */
+    /** Each row gets the same chance. A value is null, or has the Java type of its storage class. */
     public static List<List<@Nullable Object>> of(Database database, String query, double chance) {
         Random random = new Random(1);
         List<List<@Nullable Object>> rows = new ArrayList<>();

@@ -1,4 +1,4 @@
-/** Connections: to the user's file, which is only read, and to private copies. */
+/** Connects to the user's file, which is only read, and to sandboxes. */
 @NullMarked
 package dev.sqlverdict.sqlite.connect;
 

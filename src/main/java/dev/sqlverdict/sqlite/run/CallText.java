@@ -1,7 +1,6 @@
 package dev.sqlverdict.sqlite.run;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Maps;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.SessionTime;
 import dev.sqlverdict.engine.StatementFailure;
@@ -9,7 +8,6 @@ import dev.sqlverdict.sql.ClockReadings;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Edits;
 import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Token;
 import dev.sqlverdict.sqlite.catalog.Schema;
@@ -23,7 +21,9 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a call's text fit to be compiled. */
+/**
+ * Turns a call into the text that SQLite compiles: it fills in the values, checks the statement, and pins the clock.
+ */
 public final class CallText {
     private static final String[] VERBS = {"select", "with", "values", "insert", "replace", "update", "delete"};
     private static final DateTimeFormatter MOMENT =
@@ -32,13 +32,13 @@ public final class CallText {
     private final String now;
     private final @Nullable ZoneOffset offset;
 
-    /** With the moment that the clock shows to every statement. Local time is this machine's. */
+    /** Pins the clock at the moment. Local time stays that of this machine. */
     public CallText(Instant moment) {
         now = MOMENT.format(moment);
         offset = null;
     }
 
-    /** With local time at the offset that the zone has at that moment. */
+    /** Also pins local time, at the offset that the zone has at that moment. */
     public CallText(SessionTime time) {
         now = MOMENT.format(time.moment());
         offset = time.local().getOffset();
@@ -49,7 +49,7 @@ public final class CallText {
         return Quoting.literal(now);
     }
 
-    /** Why the text may not even be compiled: that alone carries out a PRAGMA. */
+    /** Returns the reason why the text must not be compiled, if any. Compiling alone carries out a PRAGMA. */
     public static Optional<String> obstacle(String sql) {
         List<Phrase> statements = Phrase.of(Dialect.SQLITE.standard(sql)).split(";").stream()
                 .filter(each -> !each.isEmpty())
@@ -61,7 +61,7 @@ public final class CallText {
                 .filter(reason -> !statements.get(0).token(0).isAny(VERBS));
     }
 
-    /** As it is written. */
+    /** Returns the text unchanged, or throws if it has an {@link #obstacle}. */
     static String checked(String sql) {
         obstacle(sql).ifPresent(reason -> {
             throw new StatementFailure(reason, Database.REJECTED, null);
@@ -69,12 +69,12 @@ public final class CallText {
         return sql;
     }
 
-    /** With its values, and with the clock pinned. SQLite plans a statement anew where a bound value matters, so constants get the same plan. */
+    /**
+     * Returns the statement with its values filled in and the clock pinned. Constants get the same plan as bound
+     * values, since SQLite plans a statement again where a bound value matters.
+     */
     public String filled(Call call) {
-        String sql = Placeholders.fill(
-                call.sql(),
-                Maps.transformValues(call.values(), value -> value.startsWith("-") ? "(" + value + ")" : " " + value));
-        return pinned(checked(sql));
+        return pinned(checked(call.filledSql()));
     }
 
     /** Pins the clock in the database's views and triggers, which the schema holds as they were written. */
@@ -98,13 +98,15 @@ public final class CallText {
         for (Phrase level : Phrase.of(sql).levels()) {
             for (int index = 0; index < level.size(); index++) {
                 Token token = level.token(index);
-                if (token.isAny("current_timestamp", "current_date", "current_time")) {
-                    edits.replace(
-                            token,
-                            Quoting.literal(
-                                    token.is("current_date")
-                                            ? now.substring(0, 10)
-                                            : token.is("current_time") ? now.substring(11) : now));
+                String keywordValue =
+                        switch (token.kind() == Token.Kind.WORD ? token.name() : "") {
+                            case "current_timestamp" -> now;
+                            case "current_date" -> now.substring(0, 10);
+                            case "current_time" -> now.substring(11);
+                            default -> null;
+                        };
+                if (keywordValue != null) {
+                    edits.replace(token, Quoting.literal(keywordValue));
                 } else if (ClockReadings.omitsMoment(level, index)) {
                     Phrase format = level.inner(index + 1);
                     int end = format.isEmpty()
@@ -112,14 +114,14 @@ public final class CallText {
                             : format.token(0).start() + format.text().length();
                     edits.replace(end, end, (format.isEmpty() ? "" : ", ") + now());
                 } else if (ClockReadings.DATE_FUNCTIONS.contains(token.name()) && level.has(index + 1, "(")) {
-                    pin(level.inner(index + 1), edits);
+                    pinArguments(level.inner(index + 1), edits);
                 }
             }
         }
         return edits.result();
     }
 
-    private void pin(Phrase arguments, Edits edits) {
+    private void pinArguments(Phrase arguments, Edits edits) {
         // SQLite knows that 'now' is in UTC, and does not convert it to UTC again.
         boolean inUtc = false;
         for (Phrase argument : arguments.split(",")) {

@@ -12,11 +12,11 @@ import dev.sqlverdict.sqlite.connect.Database;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Records the rows that a write changes in every table, through temporary triggers that go with its transaction. */
+/** Records the rows that a write changes in any table. It uses temporary triggers, which the rollback removes. */
 final class ChangeLog {
     private ChangeLog() {}
 
-    /** Comes before the write, within its transaction. */
+    /** Call it before the write, within its transaction. */
     static void start(Database database, String sql) {
         database.execute("CREATE TEMP TABLE sqlverdict_changes (written_table, written_row)");
         List<Dml> writes =
@@ -34,11 +34,15 @@ final class ChangeLog {
                     "SELECT name FROM pragma_table_info(?) WHERE dflt_value IS NOT NULL OR (pk AND upper(type) = 'INTEGER')",
                     table.name());
             List<String> inserted = all.stream()
-                    .filter(column -> !unpredictable.contains(column) || gives(writes, table, column))
+                    .filter(column -> !unpredictable.contains(column) || suppliesValue(writes, table, column))
                     .toList();
-            record(database, table, "INSERT", entry(table, "+", "new", inserted));
-            record(database, table, "UPDATE", entry(table, "-", "old", all) + entry(table, "+", "new", all));
-            record(database, table, "DELETE", entry(table, "-", "old", all));
+            createTrigger(database, table, "INSERT", logStatement(table, "+", "new", inserted));
+            createTrigger(
+                    database,
+                    table,
+                    "UPDATE",
+                    logStatement(table, "-", "old", all) + logStatement(table, "+", "new", all));
+            createTrigger(database, table, "DELETE", logStatement(table, "-", "old", all));
         }
     }
 
@@ -49,27 +53,23 @@ final class ChangeLog {
                 row -> Runner.change(width, row.getString(1), row.getString(2)));
     }
 
-    private static boolean gives(List<Dml> writes, Name table, String column) {
+    private static boolean suppliesValue(List<Dml> writes, Name table, String column) {
         return writes.stream()
                 .filter(write -> write.target().tableName().orElseThrow().name().equals(table.name()))
                 .map(Dml::listedColumns)
                 .anyMatch(listed -> listed.isEmpty() || listed.contains(Dialect.SQLITE.stored(column)));
     }
 
-    private static void record(Database database, Name table, String verb, String body) {
+    private static void createTrigger(Database database, Name table, String verb, String body) {
         database.execute("CREATE TEMP TRIGGER %s AFTER %s ON main.%s BEGIN %s END"
                 .formatted(Quoting.identifier("sqlverdict " + verb + " " + table.name()), verb, table.sql(), body));
     }
 
-    private static String entry(Name table, String sign, String version, List<String> columns) {
+    private static String logStatement(Name table, String sign, String version, List<String> columns) {
+        String row = columns.stream()
+                .map(column -> "quote(" + version + "." + Quoting.identifier(column) + ")")
+                .collect(joining(" || ',' || "));
         return "INSERT INTO sqlverdict_changes VALUES (%s, '%s(' || %s || ')');"
-                .formatted(
-                        Quoting.literal(table.sql()),
-                        sign,
-                        columns.isEmpty()
-                                ? "''"
-                                : columns.stream()
-                                        .map(column -> "quote(" + version + "." + Quoting.identifier(column) + ")")
-                                        .collect(joining(" || ',' || ")));
+                .formatted(Quoting.literal(table.sql()), sign, columns.isEmpty() ? "''" : row);
     }
 }

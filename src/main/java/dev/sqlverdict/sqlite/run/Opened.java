@@ -1,5 +1,6 @@
 package dev.sqlverdict.sqlite.run;
 
+import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sqlite.catalog.ObjectNames;
 import dev.sqlverdict.sqlite.connect.Database;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A table, or an index of it, that a statement's bytecode opens. */
 record Opened(boolean written, Name table, @Nullable Name index) {
-    /** In the order of the bytecode, which includes that of triggers and foreign keys. */
+    /** Lists what the statement opens, in the order of its bytecode, which includes triggers and foreign keys. */
     static Set<Opened> by(String sql, Database database) {
         Map<Integer, Opened> byPage = new HashMap<>();
         database.forEach("SELECT rootpage, type, name, tbl_name FROM sqlite_schema", row -> {
@@ -37,6 +38,10 @@ record Opened(boolean written, Name table, @Nullable Name index) {
             }
         });
         return all;
+    }
+
+    boolean isReadBy(Plan.Step node) {
+        return table.equals(node.table()) && (index == null || index.equals(node.index()));
     }
 
     private static @Nullable Opened forWriting(@Nullable Opened target) {

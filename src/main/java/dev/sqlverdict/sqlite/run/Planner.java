@@ -28,14 +28,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a plan of EXPLAIN QUERY PLAN, which has no estimates. The bytecode adds what that leaves out: the tables and indexes that
- * triggers and foreign keys read, and those that are written.
+ * Builds a plan from EXPLAIN QUERY PLAN, which has no estimates. The statement's bytecode supplies what that leaves
+ * out: the tables and indexes that triggers and foreign keys read, and those that are written.
  */
 public final class Planner {
-    /** The root's detail that holds the statement with its values, since no step shows a condition. */
+    /** The root's detail that holds the statement with its values, since no plan node shows a condition. */
     public static final String QUERY = "Query";
 
-    /** Each step's detail that holds its line of the plan. */
+    /** The detail that holds a plan node's line of EXPLAIN QUERY PLAN. */
     private static final String DETAIL = "Detail";
 
     public static final String READ = "READ";
@@ -67,44 +67,28 @@ public final class Planner {
 
     static Plan plan(Database database, String sql, List<String> results) {
         Planner planner = new Planner(database, sql);
-        List<Plan.Step> steps = new ArrayList<>(planner.below(0));
-        List<Plan.Step> shown = steps.stream().flatMap(Plan.Step::steps).toList();
+        List<Plan.Step> nodes = new ArrayList<>(planner.childrenOf(0));
+        List<Plan.Step> shown = nodes.stream().flatMap(Plan.Step::steps).toList();
         for (Opened each : planner.opened) {
-            if (each.written()
-                    || shown.stream()
-                            .noneMatch(step -> each.table().equals(step.table())
-                                    && (each.index() == null || each.index().equals(step.index())))) {
-                String operation = each.written() ? WRITE : READ;
-                steps.add(step(
-                        operation,
-                        each.table(),
-                        null,
-                        each.written() ? null : each.index(),
-                        operation + " " + Objects.requireNonNullElse(each.index(), each.table()),
-                        List.of()));
+            Name target = Objects.requireNonNullElse(each.index(), each.table());
+            if (each.written()) {
+                nodes.add(node(WRITE, each.table(), null, null, WRITE + " " + target, List.of()));
+            } else if (shown.stream().noneMatch(each::isReadBy)) {
+                nodes.add(node(READ, each.table(), null, each.index(), READ + " " + target, List.of()));
             }
         }
-        Plan.Step root = new Plan.Step(
-                "QUERY PLAN",
-                null,
-                null,
-                null,
-                0,
-                0,
-                null,
-                null,
-                ImmutableMap.of(QUERY, List.of(sql), "Output", results),
-                List.copyOf(steps));
+        Map<String, List<String>> details = ImmutableMap.of(QUERY, List.of(sql), "Output", results);
+        Plan.Step root = new Plan.Step("QUERY PLAN", null, null, null, 0, 0, null, null, details, List.copyOf(nodes));
         return new Plan(root, shape(root), 0);
     }
 
-    /** The step's line of the plan; empty for the root. */
-    public static String line(Plan.Step step) {
-        return String.join("", step.detail(DETAIL));
+    /** Returns the node's line of EXPLAIN QUERY PLAN, which is empty for the root. */
+    public static String line(Plan.Step node) {
+        return String.join("", node.detail(DETAIL));
     }
 
-    public static boolean readsVirtualTable(Plan.Step step) {
-        return line(step).contains(" VIRTUAL TABLE ");
+    public static boolean readsVirtualTable(Plan.Step node) {
+        return line(node).contains(" VIRTUAL TABLE ");
     }
 
     /** Within syntax that the parser does not know, a table is found only by its own name. */
@@ -127,15 +111,15 @@ public final class Planner {
                 .forEach(table -> aliases.putIfAbsent(table.name(), table));
     }
 
-    private List<Plan.Step> below(int parent) {
+    private List<Plan.Step> childrenOf(int parent) {
         return lines.stream()
                 .filter(line -> line.parent() == parent && line.id() != parent)
-                .map(this::step)
+                .map(this::node)
                 .toList();
     }
 
-    private Plan.Step step(Line line) {
-        List<Plan.Step> children = below(line.id());
+    private Plan.Step node(Line line) {
+        List<Plan.Step> children = childrenOf(line.id());
         Matcher access = ACCESS.matcher(line.text());
         if (access.matches()) {
             String alias = Dialect.SQLITE.stored(access.group(2));
@@ -145,22 +129,18 @@ public final class Planner {
                     .map(Opened::table)
                     .findFirst()
                     .orElse(aliases.get(alias));
-            return step(access.group(1), table, alias, index, line.text(), children);
+            return node(access.group(1), table, alias, index, line.text(), children);
         }
-        Optional<Plan.Step> arm = children.stream()
-                .flatMap(Plan.Step::steps)
-                .filter(step -> line.text().equals(MULTI_INDEX) && step.table() != null)
-                .findFirst();
-        return step(
-                line.text(),
-                arm.map(Plan.Step::table).orElse(null),
-                arm.map(Plan.Step::alias).orElse(null),
-                null,
-                line.text(),
-                children);
+        // A MULTI-INDEX OR names no table, so it takes that of its first branch.
+        for (Plan.Step branch : children.stream().flatMap(Plan.Step::steps).toList()) {
+            if (line.text().equals(MULTI_INDEX) && branch.table() != null) {
+                return node(MULTI_INDEX, branch.table(), branch.alias(), null, MULTI_INDEX, children);
+            }
+        }
+        return node(line.text(), null, null, null, line.text(), children);
     }
 
-    private static Plan.Step step(
+    private static Plan.Step node(
             String operation,
             @Nullable Name table,
             @Nullable String alias,
@@ -170,7 +150,7 @@ public final class Planner {
         return new Plan.Step(operation, table, alias, index, 0, 0, null, null, Map.of(DETAIL, List.of(text)), children);
     }
 
-    private static String shape(Plan.Step step) {
-        return line(step) + step.children().stream().map(Planner::shape).collect(joining("; ", "[", "]"));
+    private static String shape(Plan.Step node) {
+        return line(node) + node.children().stream().map(Planner::shape).collect(joining("; ", "[", "]"));
     }
 }

@@ -40,16 +40,16 @@ public final class SqliteRunner implements Runner {
     /** The one setting that a call may have. It makes scans run backwards wherever no order is asked for. */
     public static final Change.Setting BACKWARDS = new Change.Setting("", "reverse_unordered_selects", "on");
 
-    /** Hearing of each step takes several times as long as the step, so beyond this count they are heard of in strides. */
-    private static final long EXACT_STEPS = 20_000;
+    /** A callback takes several times as long as a VM step, so longer runs are counted in strides. */
+    private static final long EXACT_VM_STEPS = 20_000;
 
     private static final int STRIDE = 100;
-    private static final int STEPS_PER_LOOK_AT_THE_CLOCK = 5_000;
+    private static final int VM_STEPS_PER_CLOCK_CHECK = 5_000;
 
-    /** A step limit decides when a counted run has lost. The clock only ends one whose steps are each this many times too slow. */
-    private static final int PATIENCE = 30;
+    /** A counted run is limited by VM steps. The clock ends it only after this multiple of its time limit. */
+    private static final int TIME_LIMIT_FACTOR = 30;
 
-    /** Adds to a run's counted steps the work that they hide. */
+    /** Adds to a run's VM steps the work that the count does not show. */
     @FunctionalInterface
     public interface Weighing {
         long weigh(Call call, Plan plan, long steps);
@@ -82,7 +82,7 @@ public final class SqliteRunner implements Runner {
         return Dialect.SQLITE;
     }
 
-    /** Replaced views, that is. The guard refuses steps. */
+    /** It runs replaced views. Steps never reach it, since the guard refuses them. */
     @Override
     public boolean runsScripts() {
         return true;
@@ -90,8 +90,8 @@ public final class SqliteRunner implements Runner {
 
     @Override
     public Signature describe(Call call) {
-        List<ResultColumn> columns =
-                Lists.transform(results(call), name -> new ResultColumn(name, "value", ResultColumn.Equality.BY_VALUE));
+        List<ResultColumn> columns = Lists.transform(
+                resultNames(call), name -> new ResultColumn(name, "value", ResultColumn.Equality.BY_VALUE));
         return new Signature(
                 Expr.concat(columns, call.allChanges() ? WRITES : List.of()),
                 placeholderTypes.computeIfAbsent(
@@ -105,7 +105,7 @@ public final class SqliteRunner implements Runner {
 
     @Override
     public Plan plan(Call call) {
-        return inForce(call, () -> Planner.plan(database, text.filled(call), results(call)));
+        return withReplacements(call, () -> Planner.plan(database, text.filled(call), resultNames(call)));
     }
 
     @Override
@@ -113,12 +113,12 @@ public final class SqliteRunner implements Runner {
         long allowed = (long) (limit.toMillis() * (double) Profile.STEPS_PER_MILLI);
         long steps;
         try {
-            steps = steps(call, 1, Math.min(EXACT_STEPS, allowed), limit);
+            steps = countVmSteps(call, 1, Math.min(EXACT_VM_STEPS, allowed), limit);
         } catch (StatementFailure failure) {
             if (!failure.timedOut()) {
                 throw failure;
             }
-            steps = steps(call, STRIDE, allowed, limit);
+            steps = countVmSteps(call, STRIDE, allowed, limit);
         }
         Plan plan = plan(call);
         return new Profile(plan, 0, 0, 0, 0, Math.max(1, weighing.weigh(call, plan, steps)));
@@ -126,25 +126,25 @@ public final class SqliteRunner implements Runner {
 
     @Override
     public double time(Call call, Duration limit) {
-        return run(call, STEPS_PER_LOOK_AT_THE_CLOCK, within(limit), row -> true);
+        return run(call, VM_STEPS_PER_CLOCK_CHECK, within(limit), row -> true);
     }
 
-    /** A text that could be taken for a number or a blob is in quotes, since its type is part of the result. */
+    /** Quotes a text that could be taken for a number or a blob, since a value's type is part of the result. */
     @Override
     public void rows(Call call, Duration limit, RowSink sink) {
         if (!call.allChanges()) {
-            run(call, STEPS_PER_LOOK_AT_THE_CLOCK, within(limit), row -> sink.accept(values(row, true)));
+            run(call, VM_STEPS_PER_CLOCK_CHECK, within(limit), row -> sink.accept(values(row, true)));
             return;
         }
         String sql = text.filled(call);
-        inForce(call, () -> {
+        withReplacements(call, () -> {
             ChangeLog.start(database, sql);
             database.watch(
                     sql,
-                    STEPS_PER_LOOK_AT_THE_CLOCK,
+                    VM_STEPS_PER_CLOCK_CHECK,
                     within(limit),
                     row -> sink.padded().accept(values(row, true)));
-            return ChangeLog.read(database, results(call).size() + WRITES.size()).stream()
+            return ChangeLog.read(database, resultNames(call).size() + WRITES.size()).stream()
                     .allMatch(sink::accept);
         });
     }
@@ -153,30 +153,30 @@ public final class SqliteRunner implements Runner {
     public Optional<List<List<@Nullable String>>> calculate(String query, Duration limit) {
         List<List<@Nullable String>> rows = new ArrayList<>();
         try {
-            run(Call.of(query), STEPS_PER_LOOK_AT_THE_CLOCK, within(limit), row -> rows.add(values(row, false)));
+            run(Call.of(query), VM_STEPS_PER_CLOCK_CHECK, within(limit), row -> rows.add(values(row, false)));
             return Optional.of(rows);
         } catch (Failure failure) {
             return Optional.empty();
         }
     }
 
-    private List<String> results(Call call) {
+    private List<String> resultNames(Call call) {
         return database.prepared(
                 CallText.checked(call.sql()),
                 statement ->
                         List.of(((CoreStatement) statement).pointer.<String[], SQLException>safeRun(DB::column_names)));
     }
 
-    private long steps(Call call, int stride, long allowed, Duration limit) {
+    private long countVmSteps(Call call, int stride, long allowed, Duration limit) {
         // A virtual table keeps statements of its own, whose earlier runs would shift the count.
         database.reload();
         AtomicLong steps = new AtomicLong();
-        BooleanSupplier inTime = within(limit.multipliedBy(PATIENCE));
+        BooleanSupplier inTime = within(limit.multipliedBy(TIME_LIMIT_FACTOR));
         run(
                 call,
                 stride,
                 () -> steps.addAndGet(stride) <= allowed
-                        && (steps.get() % STEPS_PER_LOOK_AT_THE_CLOCK != 0 || inTime.getAsBoolean()),
+                        && (steps.get() % VM_STEPS_PER_CLOCK_CHECK != 0 || inTime.getAsBoolean()),
                 row -> true);
         return steps.get();
     }
@@ -190,7 +190,7 @@ public final class SqliteRunner implements Runner {
             if (backwards) {
                 database.execute("PRAGMA " + BACKWARDS.name() + " = ON");
             }
-            return inForce(call, () -> {
+            return withReplacements(call, () -> {
                 Stopwatch stopwatch = Stopwatch.createStarted();
                 database.watch(sql, steps, watcher, reader);
                 return stopwatch.elapsed().toNanos() / 1e6;
@@ -202,7 +202,7 @@ public final class SqliteRunner implements Runner {
         }
     }
 
-    private <T> T inForce(Call call, Supplier<T> work) {
+    private <T> T withReplacements(Call call, Supplier<T> work) {
         return database.rolledBack(() -> {
             call.replacements()
                     .forEach(view -> replacing(view.name(), view.proposed())

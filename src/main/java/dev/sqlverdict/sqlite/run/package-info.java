@@ -1,4 +1,4 @@
-/** Plans, counts and times statements. */
+/** Plans and times statements, and counts their VM steps. */
 @NullMarked
 package dev.sqlverdict.sqlite.run;
 

@@ -22,12 +22,15 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Tries rows on one table in memory. An entry has no limit of its own in SQLite, but an expression can fail. */
+/**
+ * Tests on one table in memory whether a new index rejects rows. SQLite does not limit the size of an index entry, but
+ * an indexed expression can fail.
+ */
 public record SqliteIndexProbe(Schema schema, Runner runner, Catalog catalog) implements IndexProbe {
     @Override
     public StandIn standIn(IndexDefinition index) {
         Table table = catalog.table(index.table()).orElseThrow();
-        InMemory standIn = new InMemory(table.name(), withOnly(table), withOnly(table));
+        InMemory standIn = new InMemory(table.name(), databaseWithOnly(table), databaseWithOnly(table));
         try {
             standIn.indexed().execute(new Change.AddIndex("sqlverdict_probe", index).sql());
             return standIn;
@@ -54,7 +57,7 @@ public record SqliteIndexProbe(Schema schema, Runner runner, Catalog catalog) im
                 "'x'", "''", "'now'", "'NOW'", Long.toString(Long.MIN_VALUE), Long.toString(Long.MAX_VALUE), "x'ff'");
     }
 
-    private Database withOnly(Table table) {
+    private Database databaseWithOnly(Table table) {
         Set<Name> wanted = new HashSet<>(Set.of(table.name()));
         table.indexes().forEach(index -> wanted.add(index.name()));
         Database database = Database.inMemory();
@@ -65,10 +68,10 @@ public record SqliteIndexProbe(Schema schema, Runner runner, Catalog catalog) im
         return database;
     }
 
-    private record InMemory(Name table, Database asToday, Database indexed) implements StandIn {
+    private record InMemory(Name table, Database withoutNewIndex, Database indexed) implements StandIn {
         @Override
         public Optional<StatementFailure> insertWithoutIndex(Map<String, String> row) {
-            return attempt(asToday, row);
+            return attempt(withoutNewIndex, row);
         }
 
         @Override
@@ -79,9 +82,9 @@ public record SqliteIndexProbe(Schema schema, Runner runner, Catalog catalog) im
         @Override
         public boolean satisfies(Map<String, String> row, String condition) {
             try {
-                return asToday.rolledBack(() -> {
-                    asToday.execute(statement(row));
-                    return asToday.number("SELECT count(*) FROM " + table.sql() + " WHERE " + condition) > 0;
+                return withoutNewIndex.rolledBack(() -> {
+                    withoutNewIndex.execute(statement(row));
+                    return withoutNewIndex.number("SELECT count(*) FROM " + table.sql() + " WHERE " + condition) > 0;
                 });
             } catch (StatementFailure failure) {
                 return false;
@@ -95,7 +98,7 @@ public record SqliteIndexProbe(Schema schema, Runner runner, Catalog catalog) im
 
         @Override
         public void close() {
-            try (asToday) {
+            try (withoutNewIndex) {
                 indexed.close();
             }
         }

@@ -1,7 +1,5 @@
 package dev.sqlverdict.sqlite.scratch;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Column;
@@ -29,9 +27,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Has the copy's tables, indexes and views, and no trigger. */
+/**
+ * The scratch database for witnesses. It is in memory, with the sandbox's tables, indexes and views but no triggers.
+ */
 public final class SqliteScratch implements Scratch {
-    /** West and east of Greenwich. Neither changes its clocks, since a fixed offset stands in for each. */
+    /** Zones west and east of Greenwich. Neither has daylight saving, since a fixed offset stands in for each. */
     private static final List<String> ZONES = List.of("Pacific/Honolulu", "Asia/Kolkata");
 
     private final Database database = Database.inMemory();
@@ -43,7 +43,7 @@ public final class SqliteScratch implements Scratch {
     private final Set<Name> filled = new HashSet<>();
     private Runner runner;
 
-    /** @param parameters tells what a statement's placeholders meet */
+    /** @param parameters finds the types of a statement's placeholders */
     public SqliteScratch(Schema schema, Catalog catalog, Instant moment, ParameterReader parameters) {
         this.schema = schema;
         this.parameters = parameters;
@@ -152,14 +152,9 @@ public final class SqliteScratch implements Scratch {
         List<Column> columns = catalog.table(row.table()).orElseThrow().columns().stream()
                 .filter(column -> !column.generated())
                 .toList();
-        return "%s INTO %s (%s) VALUES (%s)"
-                .formatted(
-                        verb,
-                        row.table().sql(),
-                        Quoting.identifiers(Lists.transform(columns, Column::name)),
-                        columns.stream()
-                                .map(column -> Affinity.constant(
-                                        column.type(), row.values().get(column.name())))
-                                .collect(joining(", ")));
+        String names = Quoting.identifiers(Lists.transform(columns, Column::name));
+        List<String> values = Lists.transform(
+                columns, column -> Affinity.constant(column.type(), row.values().get(column.name())));
+        return "%s INTO %s (%s) VALUES (%s)".formatted(verb, row.table().sql(), names, String.join(", ", values));
     }
 }

@@ -8,11 +8,16 @@ import dev.sqlverdict.sqlite.catalog.Affinity;
 import java.util.List;
 import java.util.Objects;
 
-/** Values that SQLite lets a column hold although they are not of its type, or that its collation takes for the same. */
+/**
+ * Makes values that SQLite lets a column hold although they are not of its type, and variants of a text that a
+ * collation may treat as equal.
+ */
 final class Strays {
     private Strays() {}
 
-    /** Those close to the value, so that the row still meets its other conditions. A STRICT table rejects most of them. */
+    /**
+     * Stays close to the value, so that the row still meets its other conditions. A STRICT table rejects most of these.
+     */
     static List<String> of(Column column, String value) {
         String quoted = Quoting.literal(value);
         return switch (column.type().family()) {

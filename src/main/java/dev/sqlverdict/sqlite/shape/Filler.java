@@ -3,10 +3,9 @@ package dev.sqlverdict.sqlite.shape;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Collections2;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import com.google.common.primitives.Longs;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Table;
@@ -17,10 +16,10 @@ import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.generate.bulk.Cells;
+import dev.sqlverdict.generate.bulk.Evaluator;
 import dev.sqlverdict.generate.bulk.GeneratedTable;
 import dev.sqlverdict.generate.bulk.Generator;
 import dev.sqlverdict.generate.bulk.ParsedTexts;
-import dev.sqlverdict.generate.bulk.Selectivity;
 import dev.sqlverdict.generate.bulk.TableShape;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
@@ -32,7 +31,8 @@ import dev.sqlverdict.sqlite.connect.Database;
 import dev.sqlverdict.sqlite.run.CallText;
 import dev.sqlverdict.sqlite.run.Planner;
 import dev.sqlverdict.sqlite.run.SqliteRunner;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,12 +41,13 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** Makes a snapshot's objects in an empty database, and fills its tables. Synthetic rows are those of no shape at all. */
+/**
+ * Creates a snapshot's objects in an empty database, and fills its tables with generated rows. Shaped rows follow the
+ * snapshot's distributions; synthetic rows use defaults.
+ */
 public record Filler(SqliteSnapshot snapshot, Filling filling) {
     private static final long SEED = 1;
-    private static final long DEFAULT_ROWS = 10_000;
-    private static final long MIN_DEFAULT_ROWS = 500;
-    private static final long DEFAULT_ROWS_IN_ALL = 200_000;
+
     private static final int ROWS_PER_INSERT = 500;
     private static final double NOTABLE_LOSS = 0.1;
 
@@ -57,11 +58,8 @@ public record Filler(SqliteSnapshot snapshot, Filling filling) {
             List<GeneratedTable> tables = generate(database);
             database.execute("BEGIN");
             for (GeneratedTable table : tables) {
-                progress.report(
-                        "Generating rows",
-                        tables.indexOf(table),
-                        tables.size(),
-                        table.table().name().sql());
+                String name = table.table().name().sql();
+                progress.report("Generating rows", tables.indexOf(table), tables.size(), name);
                 load(database, table, notes);
             }
             database.execute("COMMIT");
@@ -103,31 +101,19 @@ public record Filler(SqliteSnapshot snapshot, Filling filling) {
                         .map(family -> column.withType(Affinity.as(column.type(), family)))
                         .orElse(column)),
                 Lists.transform(calls, Call::sql));
-        List<Table> tables = catalog.tables().values().stream()
-                .filter(table -> table.kind() == Table.Kind.TABLE)
-                .toList();
-        long rows = Longs.constrainToRange(
-                DEFAULT_ROWS_IN_ALL / Math.max(1, tables.size()), MIN_DEFAULT_ROWS, DEFAULT_ROWS);
-        List<TableShape> shapes = tables.stream()
-                .map(table -> {
-                    TableShape shape = known.containsKey(table.name())
-                            ? known.get(table.name()).shape()
-                            : new TableShape(table.name(), rows, Map.of(), List.of());
-                    Map<String, Selectivity> conditions = new LinkedHashMap<>();
-                    Iterables.concat(shape.selectivities(), demands.conditions().get(table.name()))
-                            .forEach(each -> conditions.putIfAbsent(each.condition(), each));
-                    return new TableShape(
-                            table.name(), shape.rows(), shape.columns(), List.copyOf(conditions.values()));
-                })
-                .toList();
+        Collection<Table> tables =
+                Collections2.filter(catalog.tables().values(), table -> table.kind() == Table.Kind.TABLE);
+        long defaultRows = TableShape.defaultRows(tables.size());
+        List<TableShape> shapes = new ArrayList<>();
+        for (Table table : tables) {
+            SqliteSnapshot.Shaped source = known.get(table.name());
+            TableShape shape =
+                    source == null ? new TableShape(table.name(), defaultRows, Map.of(), List.of()) : source.shape();
+            shapes.add(shape.withConditions(demands.conditions().get(table.name())));
+        }
         Runner runner = new SqliteRunner(database, text, new SqliteParameterReader(database, catalog));
-        return new Generator(
-                        catalog,
-                        shapes,
-                        List.copyOf(demands.joins()),
-                        new SqliteEvaluator(runner),
-                        snapshot.moment(),
-                        SEED)
+        Evaluator evaluator = new SqliteEvaluator(runner);
+        return new Generator(catalog, shapes, List.copyOf(demands.joins()), evaluator, snapshot.moment(), SEED)
                 .generate();
     }
 
@@ -161,7 +147,7 @@ public record Filler(SqliteSnapshot snapshot, Filling filling) {
         }
     }
 
-    /** A shaped copy gets the source's statistics, or lacks them as the source does. */
+    /** A shaped sandbox gets the source's statistics, or lacks them as the source does. */
     private void analyze(Database database) {
         database.execute(filling instanceof Filling.Shaped ? "ANALYZE sqlite_schema" : "ANALYZE");
         database.execute("DROP TABLE sqlite_stat4");

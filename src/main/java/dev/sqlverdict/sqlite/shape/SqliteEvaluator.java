@@ -10,6 +10,7 @@ import dev.sqlverdict.generate.bulk.Evaluator;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sqlite.catalog.Affinity;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -37,19 +38,16 @@ record SqliteEvaluator(Runner runner) implements Evaluator {
                                 columns.get(column).type(), listed.get(row).get(column)))
                         .collect(joining(", ", "(" + row + ", ", ")")))
                 .collect(joining(", "));
-        String typed = IntStream.range(0, columns.size())
-                .mapToObj(index -> "CAST(column%d AS %s) COLLATE %s AS %s"
-                        .formatted(
-                                index + 2,
-                                columns.get(index).type().sql(),
-                                Quoting.identifier(Objects.requireNonNullElse(
-                                        columns.get(index).collation(), "binary")),
-                                Quoting.identifier(columns.get(index).name())))
-                .collect(joining(", "));
+        List<String> typed = new ArrayList<>();
+        for (Column column : columns) {
+            String collation = Quoting.identifier(Objects.requireNonNullElse(column.collation(), "binary"));
+            typed.add("CAST(column%d AS %s) COLLATE %s AS %s"
+                    .formatted(typed.size() + 2, column.type().sql(), collation, Quoting.identifier(column.name())));
+        }
         return listed.isEmpty()
                 ? Optional.of(Set.of())
                 : rows("SELECT \"#\" FROM (SELECT column1 AS \"#\", %s FROM (VALUES %s)) WHERE %s"
-                                .formatted(typed, values, condition))
+                                .formatted(String.join(", ", typed), values, condition))
                         .map(passed -> passed.stream()
                                 .map(row -> listed.get(Integer.parseInt(requireNonNull(row.get(0)))))
                                 .collect(toImmutableSet()));

@@ -5,6 +5,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import com.google.common.collect.ListMultimap;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Column;
+import dev.sqlverdict.catalog.ColumnStatistics;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.Call;
@@ -17,8 +18,7 @@ import dev.sqlverdict.generate.bulk.TableShape;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.sandbox.SnapshotFile;
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.SqlWords;
 import dev.sqlverdict.sqlite.access.Demands;
 import dev.sqlverdict.sqlite.access.ShareCounter;
 import dev.sqlverdict.sqlite.access.SqliteParameterReader;
@@ -52,7 +52,7 @@ public record SqliteSnapshot(
         Map<String, String> plans) {
     public static final String ENGINE = "sqlite";
 
-    /** A table's shape, with what its columns' values look like. */
+    /** A table's shape, and the family of types that each column's values belong to. */
     public record Shaped(TableShape shape, Map<String, DataType.Family> families) {}
 
     public record Statistic(String table, @Nullable String index, String counts) {}
@@ -76,11 +76,9 @@ public record SqliteSnapshot(
                 // Its baseline will fail too, and say why.
             }
         }
-        Set<String> known = Stream.concat(
+        Set<String> literals = Stream.concat(
                         plans.keySet().stream(), schema.entries().stream().map(Schema.Entry::sql))
-                .flatMap(sql -> Lexer.code(sql).stream())
-                .filter(Token::isLiteral)
-                .map(Token::value)
+                .flatMap(sql -> SqlWords.of(sql).literals().stream())
                 .collect(toImmutableSet());
         Demands demands = Demands.of(List.copyOf(plans.keySet()), catalog);
         ShareCounter counter = new ShareCounter(database);
@@ -92,42 +90,31 @@ public record SqliteSnapshot(
                                 .map(each -> each.withShare(
                                         counter.share(table, each.condition()).orElse(Selectivity.UNKNOWN)))
                                 .toList(),
-                        known,
+                        literals,
                         moment))
                 .toList();
-        return new SqliteSnapshot(
-                SnapshotFile.FORMAT,
-                ENGINE,
-                Rung.SHAPED,
-                moment,
-                schema,
-                tables,
-                SqliteCatalog.analyzed(database).isEmpty()
-                        ? List.of()
-                        : database.query(
-                                "SELECT tbl, idx, stat FROM sqlite_stat1",
-                                row -> new Statistic(row.getString(1), row.getString(2), row.getString(3))),
-                plans);
+        List<Statistic> statistics = SqliteCatalog.analyzed(database).isEmpty()
+                ? List.of()
+                : database.query(
+                        "SELECT tbl, idx, stat FROM sqlite_stat1",
+                        row -> new Statistic(row.getString(1), row.getString(2), row.getString(3)));
+        return new SqliteSnapshot(SnapshotFile.FORMAT, ENGINE, Rung.SHAPED, moment, schema, tables, statistics, plans);
     }
 
-    private static Shaped shaped(Table table, List<Selectivity> conditions, Set<String> known, Instant moment) {
+    private static Shaped shaped(Table table, List<Selectivity> conditions, Set<String> literals, Instant moment) {
+        long rows = (long) table.rows();
         ListMultimap<String, String> limits = Selectivity.limits(conditions, Dialect.SQLITE);
         Map<String, ColumnShape> columns = new LinkedHashMap<>();
         Map<String, DataType.Family> families = new LinkedHashMap<>();
         for (Column column : table.columns()) {
             families.put(column.name(), column.type().family());
-            if (column.statistics() != null) {
-                columns.put(
-                        column.name(),
-                        ColumnShape.of(
-                                column.type(),
-                                column.statistics(),
-                                (long) table.rows(),
-                                known,
-                                limits.get(column.name()),
-                                moment));
+            ColumnStatistics statistics = column.statistics();
+            if (statistics != null) {
+                ColumnShape shape =
+                        ColumnShape.of(column.type(), statistics, rows, literals, limits.get(column.name()), moment);
+                columns.put(column.name(), shape);
             }
         }
-        return new Shaped(new TableShape(table.name(), (long) table.rows(), columns, conditions), families);
+        return new Shaped(new TableShape(table.name(), rows, columns, conditions), families);
     }
 }

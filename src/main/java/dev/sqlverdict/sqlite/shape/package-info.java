@@ -1,4 +1,4 @@
-/** Takes a database's shape without its values, and fills a copy after it. */
+/** Reads a database's shape without its values, and fills a sandbox with rows of that shape. */
 @NullMarked
 package dev.sqlverdict.sqlite.shape;
 

@@ -63,7 +63,7 @@ class WritesTest {
     private final Session administrator = vacuumed(database.login().open());
     private final Catalog catalog = CatalogReader.read(administrator);
     private final PostgresRunner runner = new PostgresRunner(
-            database.logins().runner(), UnaryOperator.identity(), catalog, new PostgresUpkeep(administrator));
+            database.logins().runner(), UnaryOperator.identity(), catalog, new PostgresUpkeep(administrator), null);
     private final PostgresStage stage = new PostgresStage(database.logins(), catalog, runner::close);
     private final Guard guard = new PostgresGuard(database.logins(), catalog);
     private final PostgresKeyChecks checks = new PostgresKeyChecks(administrator, catalog, Set.of());
