@@ -49,7 +49,7 @@ public record Statement(
     }
 
     public Statement withSql(String otherSql) {
-        return new Statement(name, otherSql, line, weight, samples);
+        return with(otherSql, samples);
     }
 
     /** The placeholders that have no value. */

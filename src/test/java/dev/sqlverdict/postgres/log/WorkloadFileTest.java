@@ -38,6 +38,18 @@ class WorkloadFileTest {
             """;
 
     @Test
+    void remembersHowOftenAStatementWithPlaceholdersWasLogged() {
+        String log = """
+                LOG:  duration: 1.0 ms  statement: SELECT * FROM jobs WHERE queue = 'mail' AND id > 1
+                LOG:  duration: 1.0 ms  statement: SELECT * FROM jobs WHERE queue = 'mail' AND id > 2
+                """;
+
+        Workload workload = WorkloadFile.read(new ByteArrayInputStream(log.getBytes(UTF_8)), "log", null);
+
+        assertThat(workload.statements()).extracting(Statement::loggedCalls).containsExactly(2L);
+    }
+
+    @Test
     void givesEachDurationToItsOwnBackend() {
         Workload workload = read(LOG);
         assertThat(workload.statements())
