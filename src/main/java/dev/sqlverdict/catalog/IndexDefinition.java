@@ -39,6 +39,11 @@ public record IndexDefinition(
             return new Key(expression, null, null, false, false);
         }
 
+        /** The table's column, unless the key is an expression. */
+        public Optional<Column> columnOf(Table table) {
+            return column().flatMap(table::column);
+        }
+
         /** The column's name, unless the key is an expression. */
         public Optional<String> column() {
             Phrase phrase = Phrase.of(expression);
@@ -59,6 +64,11 @@ public record IndexDefinition(
                     + (descending ? " DESC" : "")
                     + (nullsFirst == descending ? "" : nullsFirst ? " NULLS FIRST" : " NULLS LAST");
         }
+    }
+
+    /** A B-tree over all rows, with nothing but these keys. */
+    public static IndexDefinition btree(Name table, List<Key> keys) {
+        return new IndexDefinition(table, BTREE, keys, List.of(), null, null);
     }
 
     /** What follows the table's name in CREATE INDEX. */

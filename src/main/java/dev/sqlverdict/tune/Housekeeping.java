@@ -65,12 +65,13 @@ final class Housekeeping {
     }
 
     private void examine(Index index) {
-        Optional<Index> standIn = catalog.table(index.definition().table()).stream()
-                .flatMap(table -> table.indexes().stream())
+        Table table = catalog.table(index.definition().table()).orElseThrow();
+        Optional<Index> standIn = table.indexes().stream()
                 .filter(other -> other.valid()
                         && !other.equals(index)
                         && !standing.changes().contains(new Change.DropIndex(other)))
-                .filter(other -> new IndexCoverage(catalog.dialect()).serves(other.definition(), index.definition()))
+                .filter(other ->
+                        new IndexCoverage(table, catalog.dialect()).serves(other.definition(), index.definition()))
                 .max(Comparator.comparing(other -> other.definition().equals(index.definition())));
         if (standIn.isEmpty()) {
             return;

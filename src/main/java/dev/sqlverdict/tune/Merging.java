@@ -44,9 +44,12 @@ final class Merging {
         while (!left.isEmpty() && !stop.getAsBoolean()) {
             List<Change.AddIndex> members = new ArrayList<>(List.of(left.remove(0)));
             IndexDefinition merged = members.get(0).definition();
+            Optional<IndexCoverage> coverage = verifier.catalog()
+                    .table(merged.table())
+                    .map(table -> new IndexCoverage(table, verifier.catalog().dialect()));
             for (Change.AddIndex other : left) {
-                Optional<IndexDefinition> wider =
-                        new IndexCoverage(verifier.catalog().dialect()).merged(merged, other.definition());
+                IndexDefinition soFar = merged;
+                Optional<IndexDefinition> wider = coverage.flatMap(each -> each.merged(soFar, other.definition()));
                 if (wider.isPresent()) {
                     merged = wider.get();
                     members.add(other);

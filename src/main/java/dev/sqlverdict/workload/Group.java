@@ -19,8 +19,8 @@ final class Group {
     private final int[] firstValues;
     private final BitSet varying = new BitSet();
     private final Map<Integer, Occurrence> samples = new LinkedHashMap<>();
-    private final Map<Grouping.Witness, Double> calls = new EnumMap<>(Grouping.Witness.class);
-    private final Map<Grouping.Witness, Double> milliseconds = new EnumMap<>(Grouping.Witness.class);
+    private final Map<Grouping.EntryKind, Double> calls = new EnumMap<>(Grouping.EntryKind.class);
+    private final Map<Grouping.EntryKind, Double> milliseconds = new EnumMap<>(Grouping.EntryKind.class);
     private @Nullable Occurrence slowest;
     private double slowestMilliseconds;
     private long characters;
@@ -54,9 +54,9 @@ final class Group {
         return complete;
     }
 
-    void count(Grouping.Witness witness, double moreCalls, double moreMilliseconds) {
-        calls.merge(witness, moreCalls, Double::sum);
-        milliseconds.merge(witness, moreMilliseconds, Double::sum);
+    void count(Grouping.EntryKind entryKind, double moreCalls, double moreMilliseconds) {
+        calls.merge(entryKind, moreCalls, Double::sum);
+        milliseconds.merge(entryKind, moreMilliseconds, Double::sum);
     }
 
     boolean isSlowest(double time) {

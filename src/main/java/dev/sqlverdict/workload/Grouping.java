@@ -33,21 +33,21 @@ public final class Grouping {
     private static final int REMEMBERED_SHAPES = 50_000;
     private static final int NAME_CHARACTERS = 30;
     private static final int DIGEST_CHARACTERS = 4;
-    private static final Tally UNCOUNTED = (witness, calls, milliseconds) -> {};
+    private static final CallCounter UNCOUNTED = (entryKind, calls, milliseconds) -> {};
     private static final Comparator<Group> HEAVIEST_FIRST = Comparator.comparingDouble(Group::milliseconds)
             .thenComparingDouble(Group::calls)
             .reversed();
 
     /** Who saw a call. Both may have seen the same ones, so a group's figures are the greater of the two. */
-    public enum Witness {
+    public enum EntryKind {
         STATEMENT,
         PLAN
     }
 
     /** Takes an occurrence's figures, which a log may give later than its text. */
     @FunctionalInterface
-    public interface Tally {
-        void count(Witness witness, double calls, double milliseconds);
+    public interface CallCounter {
+        void count(EntryKind entryKind, double calls, double milliseconds);
     }
 
     private final Map<HashCode, Group> groups = new LinkedHashMap<>();
@@ -70,7 +70,7 @@ public final class Grouping {
     }
 
     /** Takes one statement as the server ran it, without its semicolon. Utility statements and broken ones are only counted. */
-    public Tally add(Occurrence ran) {
+    public CallCounter add(Occurrence ran) {
         if (StatementSize.excess(ran.sql()).isPresent()) {
             broken++;
             return UNCOUNTED;
@@ -82,10 +82,10 @@ public final class Grouping {
             return UNCOUNTED;
         }
         if (Envelope.isUtility(tokens)) {
-            return (witness, calls, milliseconds) -> passedOver += Math.round(calls);
+            return (entryKind, calls, milliseconds) -> passedOver += Math.round(calls);
         }
         if (characters > maxCharacters) {
-            forgetTheLightest();
+            evictLightestGroups();
         }
         Shape shape = new Shape(tokens);
         Group group;
@@ -98,8 +98,8 @@ public final class Grouping {
         long before = group.characters();
         boolean complete = group.add(occurrence, shape);
         characters += group.characters() - before;
-        return (witness, calls, milliseconds) -> {
-            group.count(witness, calls, milliseconds);
+        return (entryKind, calls, milliseconds) -> {
+            group.count(entryKind, calls, milliseconds);
             if (complete && group.isSlowest(milliseconds)) {
                 characters -= group.characters();
                 group.keepAsSlowest(occurrence, milliseconds);
@@ -125,10 +125,10 @@ public final class Grouping {
             }
         }
         List<String> notes = new ArrayList<>(sourceNotes);
-        note(notes, groups.size() - statements.size(), "that read only the catalog, or no table");
-        note(notes, broken, "that are cut off or too long");
-        note(notes, forgotten, "that took the least time, to stay within memory");
-        return new Workload(List.copyOf(statements), List.of(), passedOver, List.copyOf(notes), List.of());
+        noteLeftOut(notes, groups.size() - statements.size(), "that read only the catalog, or no table");
+        noteLeftOut(notes, broken, "that are cut off or too long");
+        noteLeftOut(notes, forgotten, "that took the least time, to stay within memory");
+        return new Workload(List.copyOf(statements), List.of(), passedOver, List.copyOf(notes), List.of(), Map.of());
     }
 
     /** The group that a statement of a file joins, whose weight its calls add to. */
@@ -136,7 +136,7 @@ public final class Grouping {
         Shape shape = new Shape(Lexer.code(occurrence.sql()));
         Group group = group(occurrence, shape);
         group.add(occurrence, shape);
-        group.count(Witness.STATEMENT, calls, 0);
+        group.count(EntryKind.STATEMENT, calls, 0);
         return group;
     }
 
@@ -145,11 +145,11 @@ public final class Grouping {
         BitSet fixed =
                 fixedPlaces.asMap().computeIfAbsent(key, unknown -> FixedPlaces.of(Phrase.of(occurrence.sql()), shape));
         Hasher withFixed = Hashing.murmur3_128().newHasher().putBytes(key.asBytes());
-        fixed.stream()
-                .forEach(place -> shape.places()
-                        .get(place)
-                        .forEach(
-                                slot -> withFixed.putUnencodedChars(slot.text()).putChar('\0')));
+        for (int place : fixed.stream().toArray()) {
+            for (Shape.Slot slot : shape.places().get(place)) {
+                withFixed.putUnencodedChars(slot.text()).putChar('\0');
+            }
+        }
         return groups.computeIfAbsent(withFixed.hash(), unknown -> {
             Group group = new Group(occurrence, shape);
             characters += group.characters();
@@ -157,7 +157,7 @@ public final class Grouping {
         });
     }
 
-    private void forgetTheLightest() {
+    private void evictLightestGroups() {
         Set<Group> kept = new HashSet<>();
         characters = 0;
         for (Group group : groups.values().stream().sorted(HEAVIEST_FIRST).toList()) {
@@ -186,7 +186,7 @@ public final class Grouping {
         return start + key.toString().substring(0, length);
     }
 
-    private static void note(List<String> notes, long count, String which) {
+    private static void noteLeftOut(List<String> notes, long count, String which) {
         if (count > 0) {
             notes.add("Statements " + which + " were left out: " + count + ".");
         }

@@ -25,17 +25,8 @@ public record Workload(
     /** Present if SQLite is told to enforce foreign keys. */
     public static final String FOREIGN_KEYS = "foreign_keys";
 
-    public Workload(
-            List<Statement> statements,
-            List<Skipped> skipped,
-            long passedOver,
-            List<String> notes,
-            List<String> searchPath) {
-        this(statements, skipped, passedOver, notes, searchPath, Map.of());
-    }
-
     public Workload(List<Statement> statements, List<Skipped> skipped, long passedOver) {
-        this(statements, skipped, passedOver, List.of(), List.of());
+        this(statements, skipped, passedOver, List.of(), List.of(), Map.of());
     }
 
     /** A statement that cannot be judged, and why. */

@@ -61,7 +61,7 @@ class GroupingTest {
         Grouping grouping = new Grouping();
         for (int id = 0; id < 100; id++) {
             grouping.add(new Occurrence("SELECT a FROM t WHERE id = " + id, Map.of(), id))
-                    .count(Grouping.Witness.STATEMENT, 1, id == 70 ? 9 : 1);
+                    .count(Grouping.EntryKind.STATEMENT, 1, id == 70 ? 9 : 1);
         }
         assertThat(grouping.workload(List.of()).statements().get(0).samples())
                 .extracting(values -> values.get("$1"))
@@ -73,7 +73,7 @@ class GroupingTest {
         Grouping grouping = new Grouping(10_000);
         for (int table = 0; table < 500; table++) {
             grouping.add(new Occurrence("SELECT a FROM t" + table, Map.of(), table))
-                    .count(Grouping.Witness.STATEMENT, 1, table == 3 ? 9 : 1);
+                    .count(Grouping.EntryKind.STATEMENT, 1, table == 3 ? 9 : 1);
         }
         Workload workload = grouping.workload(List.of());
         assertThat(workload.statements())
@@ -143,7 +143,8 @@ class GroupingTest {
     private static List<Statement> grouped(String... texts) {
         Grouping grouping = new Grouping();
         Stream.of(texts)
-                .forEach(sql -> grouping.add(new Occurrence(sql, Map.of(), 1)).count(Grouping.Witness.STATEMENT, 1, 1));
+                .forEach(sql ->
+                        grouping.add(new Occurrence(sql, Map.of(), 1)).count(Grouping.EntryKind.STATEMENT, 1, 1));
         return NormalizationRepair.ofRecorded(grouping.workload(List.of())).statements();
     }
 }

@@ -13,29 +13,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Finds the joins in which a table could be looked up by key instead of being read as it is now. */
-final class JoinReader {
-    private final Scan scan;
-    private final PlanConditionClassifier reader;
-    private final Map<Scan, Access> accesses;
-
-    /** The accesses are those of the whole plan, as yet without joins. */
-    JoinReader(Scan scan, PlanConditionClassifier reader, Map<Scan, Access> accesses) {
-        this.scan = scan;
-        this.reader = reader;
-        this.accesses = accesses;
-    }
+/** Finds the joins in which a table could be looked up by key. The accesses are those of the whole plan. */
+record JoinReader(Scan scan, PlanConditionClassifier reader, Map<Scan, Access> accesses) {
 
     List<Access.Join> read() {
         return scan.top()
                 .consumers()
                 .takeWhile(node -> !node.is("Aggregate", "WindowAgg", "Limit", "SetOp"))
                 .filter(Node::isJoin)
-                .flatMap(this::through)
+                .flatMap(this::alternativesFor)
                 .toList();
     }
 
-    private Stream<Access.Join> through(Node join) {
+    private Stream<Access.Join> alternativesFor(Node join) {
         boolean outer = scan.top().feeds(join.inputs().get(0));
         if (join.has("Join Type", "Full")
                 || (outer ? join.has("Join Type", "Left", "Anti") : join.has("Join Type", "Right", "Right Anti"))) {
@@ -55,11 +45,10 @@ final class JoinReader {
                 .toList();
         List<Condition> keys = reader.conditions(links);
         double otherRows = probed && !other.is("Materialize") ? Double.POSITIVE_INFINITY : other.rows();
-        Stream<Access.Join> lookup = Stream.of(keys)
-                .filter(found -> !found.isEmpty())
-                .map(found ->
-                        new Access.Join(found, join.runs() * Math.min(otherRows, partnerRows(links)), firstMatchOnly))
-                .filter(found -> Double.isFinite(found.lookups()));
+        double lookups = join.runs() * Math.min(otherRows, partnerRows(links));
+        Stream<Access.Join> lookup = keys.isEmpty() || !Double.isFinite(lookups)
+                ? Stream.empty()
+                : Stream.of(new Access.Join(keys, lookups, firstMatchOnly));
         boolean couldDrive = join.is("Nested Loop") && !outer && join.has("Join Type", "Inner", "Semi");
         return couldDrive ? Stream.concat(lookup, Stream.of(new Access.Join(List.of(), join.runs(), false))) : lookup;
     }

@@ -132,8 +132,7 @@ final class OrderReader {
 
     /** A key need not repeat its column's own collation. */
     private IndexDefinition.Key withoutOwnCollation(IndexDefinition.Key key) {
-        boolean own = key.column()
-                .flatMap(scan.table()::column)
+        boolean own = key.columnOf(scan.table())
                 .map(Column::collation)
                 .filter(name ->
                         name.equals(key.collation()) || Quoting.quoted(name).equals(key.collation()))

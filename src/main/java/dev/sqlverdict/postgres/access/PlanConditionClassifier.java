@@ -101,8 +101,7 @@ final class PlanConditionClassifier extends ConditionClassifier {
             case EQUAL, ANY_OF ->
                 condition
                         .key()
-                        .column()
-                        .flatMap(table::column)
+                        .columnOf(table)
                         .map(Column::statistics)
                         .map(statistics -> (1 - statistics.nullShare()) / Math.max(1, statistics.distinct()))
                         .orElse(EQUAL_SHARE);

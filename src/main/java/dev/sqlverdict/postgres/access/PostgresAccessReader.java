@@ -18,15 +18,9 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 
 /** Reads accesses from verbose plans, and asks the planner how selective each of their conditions is alone. */
-public final class PostgresAccessReader implements AccessReader {
+public record PostgresAccessReader(Runner runner) implements AccessReader {
     /** Fewer rows say too little about a filter to overrule the planner. */
     private static final double MIN_ROWS_TO_CORRECT = 1000;
-
-    private final Runner runner;
-
-    public PostgresAccessReader(Runner runner) {
-        this.runner = runner;
-    }
 
     @Override
     public List<Access> read(Plan plan, Catalog catalog) {
@@ -40,7 +34,7 @@ public final class PostgresAccessReader implements AccessReader {
                 access.conditions(),
                 access.columns(),
                 access.order(),
-                new JoinReader(scan, reader(scan), accesses).read(),
+                new JoinReader(scan, classifier(scan), accesses).read(),
                 access.work())));
         return joined;
     }
@@ -55,9 +49,9 @@ public final class PostgresAccessReader implements AccessReader {
                     .filter(Objects::nonNull)
                     .forEach(sought::add);
         }
-        List<Condition> conditions = new ArrayList<>(reader(scan).read(sought));
+        List<Condition> conditions = new ArrayList<>(classifier(scan).read(sought));
         Access.Work work = work(scan, Condition.share(conditions));
-        List<Condition> filters = reader(scan).read(node.details("Filter"));
+        List<Condition> filters = classifier(scan).read(node.details("Filter"));
         // Among the rows that a join has picked, a filter may pass far more or fewer than in the table.
         boolean representative = node.measured() && conditions.stream().noneMatch(Condition::correlated);
         conditions.addAll(representative ? corrected(filters, work) : filters);
@@ -70,12 +64,9 @@ public final class PostgresAccessReader implements AccessReader {
     }
 
     private static Access.Work work(Scan scan, double soughtShare) {
-        double runs = Math.max(
-                scan.top().runs(),
-                scan.parts().stream()
-                        .mapToDouble(part -> part.node().runs())
-                        .max()
-                        .orElse(0));
+        double runs = scan.parts().stream()
+                .mapToDouble(part -> part.node().runs())
+                .reduce(scan.top().runs(), Math::max);
         double read = 0;
         double kept = 0;
         for (Scan.Part part : scan.parts()) {
@@ -122,12 +113,12 @@ public final class PostgresAccessReader implements AccessReader {
         };
     }
 
-    private PlanConditionClassifier reader(Scan scan) {
+    private PlanConditionClassifier classifier(Scan scan) {
         return new PlanConditionClassifier(
-                scan, condition -> share(scan.largest().table(), condition));
+                scan, condition -> planSelectivity(scan.largest().table(), condition));
     }
 
-    private OptionalDouble share(Table table, String condition) {
+    private OptionalDouble planSelectivity(Table table, String condition) {
         try {
             Plan plan = runner.plan(Call.of("SELECT FROM ONLY " + table.name().sql() + " WHERE " + condition));
             return OptionalDouble.of(Math.min(1, Math.max(1, plan.root().estimatedRows()) / Math.max(1, table.rows())));

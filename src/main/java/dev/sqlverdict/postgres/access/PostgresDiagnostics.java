@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads spills and wrong estimates from PostgreSQL's measured plans. */
-public final class PostgresDiagnostics implements Diagnostics.WithSettings {
+public record PostgresDiagnostics(Runner runner) implements Diagnostics.WithSettings {
     private static final long KILOBYTE = 1024;
     private static final long BLOCK_BYTES = 8192;
 
@@ -35,12 +35,6 @@ public final class PostgresDiagnostics implements Diagnostics.WithSettings {
     private static final double MIN_ROWS = 100;
 
     private static final double MISJUDGED = 30;
-
-    private final Runner runner;
-
-    public PostgresDiagnostics(Runner runner) {
-        this.runner = runner;
-    }
 
     @Override
     public long memoryBytes() {
@@ -93,7 +87,7 @@ public final class PostgresDiagnostics implements Diagnostics.WithSettings {
     public List<Misestimate> misestimates(Plan plan, Catalog catalog, double factor) {
         return Scan.all(Node.of(plan), catalog).stream()
                 .filter(scan -> scan.largest().table().equals(scan.table()))
-                .flatMap(scan -> Stream.concat(filtered(scan).stream(), grouped(scan).stream()))
+                .flatMap(scan -> Stream.concat(filterEstimate(scan).stream(), groupEstimate(scan).stream()))
                 .filter(found -> found.factor() >= factor && Math.max(found.estimated(), found.actual()) >= MIN_ROWS)
                 .toList();
     }
@@ -104,10 +98,8 @@ public final class PostgresDiagnostics implements Diagnostics.WithSettings {
         if (node.has("Sort Space Type", "Disk")) {
             double rows = Objects.requireNonNullElse(node.inputs().get(0).step().rows(), 0.0);
             // A sort under a limit keeps only the best rows, once twice their number has fitted.
-            return rowBytes
-                    * Math.min(
-                            rows,
-                            OrderReader.limit(node).map(limit -> 2 * limit).orElse(rows));
+            double held = OrderReader.limit(node).map(limit -> 2 * limit).orElse(rows);
+            return rowBytes * Math.min(rows, held);
         } else if (node.number("Hash Batches") > 1) {
             return node.number("Hash Batches") * node.number("Peak Memory Usage") * KILOBYTE / 2;
         } else if (node.number("HashAgg Batches") > 1) {
@@ -116,7 +108,7 @@ public final class PostgresDiagnostics implements Diagnostics.WithSettings {
         return 0;
     }
 
-    private static Optional<Misestimate> filtered(Scan scan) {
+    private static Optional<Misestimate> filterEstimate(Scan scan) {
         Node node = scan.largest().node();
         List<Expr> conjuncts = scan.scope().conjuncts(node.details("Index Cond", "Recheck Cond", "Filter"));
         List<Condition> conditions = new PlanConditionClassifier(scan).conditions(conjuncts);
@@ -129,11 +121,11 @@ public final class PostgresDiagnostics implements Diagnostics.WithSettings {
         // With no join or limit to plan, a table scan stays one whatever statistics on several columns say.
         boolean hasChoice =
                 !node.is("Seq Scan") || node.consumers().anyMatch(above -> above.isJoin() || above.is("Limit"));
-        return counted(scan, node, operands, false)
+        return comparedWithActual(scan, node, operands, false)
                 .filter(found -> estimable && (hasChoice || found.concernsOneColumn()));
     }
 
-    private static Optional<Misestimate> grouped(Scan scan) {
+    private static Optional<Misestimate> groupEstimate(Scan scan) {
         return scan.top()
                 .consumers()
                 .takeWhile(node -> !node.isJoin())
@@ -144,11 +136,14 @@ public final class PostgresDiagnostics implements Diagnostics.WithSettings {
                     List<SortKey> keys = Lists.transform(node.details("Group Key"), scan.scope()::sortKey);
                     List<String> operands = Lists.transform(
                             new PlanConditionClassifier(scan).keys(keys), IndexDefinition.Key::expression);
-                    return operands.size() == keys.size() ? counted(scan, node, operands, true) : Optional.empty();
+                    return operands.size() == keys.size()
+                            ? comparedWithActual(scan, node, operands, true)
+                            : Optional.empty();
                 });
     }
 
-    private static Optional<Misestimate> counted(Scan scan, Node node, List<String> operands, boolean grouping) {
+    private static Optional<Misestimate> comparedWithActual(
+            Scan scan, Node node, List<String> operands, boolean grouping) {
         double actual = Objects.requireNonNullElse(node.step().rows(), 0.0);
         double estimated = node.step().estimatedRows();
         if (!node.measured() || node.runs() == 0 || (actual < estimated && mayStopEarly(node))) {

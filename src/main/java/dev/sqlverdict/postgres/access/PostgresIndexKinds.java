@@ -115,8 +115,7 @@ public final class PostgresIndexKinds implements IndexKinds {
                         .max()
                         .orElse(0);
         // A hash index is sized for all rows of its table, however few have a value.
-        boolean sparse =
-                key.column().flatMap(table::column).filter(Column::isMostlyNull).isPresent();
+        boolean sparse = key.columnOf(table).filter(Column::isMostlyNull).isPresent();
         // The statistics of a document say nothing of how often one of its fields repeats.
         boolean field = key.column().isEmpty() && columns.stream().anyMatch(PostgresIndexKinds::isDocument);
         boolean bytewise = key.collation() == null && columns.stream().allMatch(PostgresIndexKinds::comparesBytes);
@@ -176,18 +175,14 @@ public final class PostgresIndexKinds implements IndexKinds {
         try {
             owner.execute("CREATE TEMPORARY TABLE sqlverdict_trial (LIKE "
                     + definition.table().sql() + ")");
-            return buildsOnTrialTable(definition);
+            try {
+                owner.execute("CREATE INDEX ON pg_temp.sqlverdict_trial " + definition.body());
+                return true;
+            } catch (StatementFailure refused) {
+                return false;
+            }
         } finally {
             owner.execute("ROLLBACK");
-        }
-    }
-
-    private boolean buildsOnTrialTable(IndexDefinition definition) {
-        try {
-            owner.execute("CREATE INDEX ON pg_temp.sqlverdict_trial " + definition.body());
-            return true;
-        } catch (StatementFailure refused) {
-            return false;
         }
     }
 }

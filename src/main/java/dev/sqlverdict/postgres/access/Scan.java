@@ -46,17 +46,15 @@ record Scan(Table table, PlanScope scope, Node top, List<Part> parts) {
 
     static List<Scan> all(Node root, Catalog catalog) {
         Map<List<Object>, List<Part>> groups = new LinkedHashMap<>();
-        root.all()
-                .filter(node -> node.is("Seq Scan", "Index Scan", "Index Only Scan", "Bitmap Heap Scan"))
-                .forEach(node -> Optional.ofNullable(node.step().table())
-                        .flatMap(catalog::table)
-                        .ifPresent(table -> groups.computeIfAbsent(
-                                        List.of(
-                                                top(node, table),
-                                                catalog.root(table).name(),
-                                                stem(alias(node))),
-                                        key -> new ArrayList<>())
-                                .add(new Part(node, table))));
+        for (Node node : root.all()
+                .filter(each -> each.is("Seq Scan", "Index Scan", "Index Only Scan", "Bitmap Heap Scan"))
+                .toList()) {
+            Optional.ofNullable(node.step().table()).flatMap(catalog::table).ifPresent(table -> {
+                List<Object> mention =
+                        List.of(top(node, table), catalog.root(table).name(), stem(alias(node)));
+                groups.computeIfAbsent(mention, key -> new ArrayList<>()).add(new Part(node, table));
+            });
+        }
         return groups.values().stream().map(parts -> of(parts, root, catalog)).toList();
     }
 

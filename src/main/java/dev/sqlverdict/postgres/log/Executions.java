@@ -12,8 +12,8 @@ import dev.sqlverdict.sql.StatementSize;
 import dev.sqlverdict.sql.TextFile;
 import dev.sqlverdict.workload.Envelope;
 import dev.sqlverdict.workload.Grouping;
-import dev.sqlverdict.workload.Grouping.Tally;
-import dev.sqlverdict.workload.Grouping.Witness;
+import dev.sqlverdict.workload.Grouping.CallCounter;
+import dev.sqlverdict.workload.Grouping.EntryKind;
 import dev.sqlverdict.workload.LoggedTimeZone;
 import dev.sqlverdict.workload.Occurrence;
 import dev.sqlverdict.workload.Workload;
@@ -35,7 +35,7 @@ final class Executions {
     private static final long MAX_WAITING_CHARACTERS = 16L << 20;
 
     /** With log_statement, a statement's duration comes in a message of its own. */
-    private record Waiting(List<Tally> tallies, int characters) {}
+    private record Waiting(List<CallCounter> counters, int characters) {}
 
     private final @Nullable String database;
     private final Cache<String, Waiting> waiting = CacheBuilder.newBuilder()
@@ -69,7 +69,7 @@ final class Executions {
         if (kind == null) {
             Waiting statement = waiting.asMap().remove(message.backend().get());
             if (statement != null) {
-                count(statement.tallies(), Witness.STATEMENT, 0, milliseconds);
+                count(statement.counters(), EntryKind.STATEMENT, 0, milliseconds);
             }
         } else if (!isWanted(message.database())) {
             return;
@@ -81,14 +81,14 @@ final class Executions {
             ExplainedQuery.of(body)
                     .ifPresentOrElse(query -> addPlan(query, message, milliseconds), () -> unreadPlans++);
         } else {
-            List<Tally> tallies = statements(body).stream()
+            List<CallCounter> counters = statements(body).stream()
                     .map(sql -> grouping.add(occurrence(sql, message)))
                     .toList();
-            count(tallies, Witness.STATEMENT, kind.equals("execute fetch from") ? 0 : 1, milliseconds);
+            count(counters, EntryKind.STATEMENT, kind.equals("execute fetch from") ? 0 : 1, milliseconds);
             if (time == null) {
                 waiting.put(
                         message.backend().get(),
-                        new Waiting(tallies, body.length() + message.detail().length()));
+                        new Waiting(counters, body.length() + message.detail().length()));
             }
         }
     }
@@ -148,11 +148,11 @@ final class Executions {
         }
         List<String> sent = statements(query.sql());
         sent.forEach(sql -> timeZone.follow(message.backend(), sql));
-        List<Tally> tallies = sent.stream()
+        List<CallCounter> counters = sent.stream()
                 .filter(sql -> !Envelope.isUtility(Lexer.code(sql)))
                 .map(sql -> grouping.add(new Occurrence(sql, query.values(), line)))
                 .toList();
-        count(tallies, Witness.PLAN, 1.0 / tallies.size(), milliseconds);
+        count(counters, EntryKind.PLAN, 1.0 / counters.size(), milliseconds);
     }
 
     private Occurrence occurrence(String sql, Message message) {
@@ -186,8 +186,8 @@ final class Executions {
                 .orElse(new Occurrence(execute.text(), Map.of(), line));
     }
 
-    private static void count(List<Tally> tallies, Witness witness, double calls, double milliseconds) {
-        tallies.forEach(tally -> tally.count(witness, calls, milliseconds / tallies.size()));
+    private static void count(List<CallCounter> counters, EntryKind entryKind, double calls, double milliseconds) {
+        counters.forEach(counter -> counter.count(entryKind, calls, milliseconds / counters.size()));
     }
 
     private static List<String> statements(String text) {

@@ -39,19 +39,17 @@ final class JsonLog implements LogFormat {
     }
 
     private static void read(String line, Lines lines, Consumer<Message> messages) {
-        parse(line)
-                .ifPresentOrElse(
-                        entry -> {
-                            if (entry.path("error_severity").asText().equals("LOG")) {
-                                String backend = entry.path("pid").asText();
-                                messages.accept(new Message(
-                                        entry.path("message").asText(),
-                                        entry.path("detail").asText(),
-                                        entry.path("dbname").asText(),
-                                        () -> backend,
-                                        lines.number()));
-                            }
-                        },
-                        lines::passOver);
+        JsonNode entry = parse(line).orElse(null);
+        if (entry == null) {
+            lines.passOver();
+        } else if (entry.path("error_severity").asText().equals("LOG")) {
+            String backend = entry.path("pid").asText();
+            messages.accept(new Message(
+                    entry.path("message").asText(),
+                    entry.path("detail").asText(),
+                    entry.path("dbname").asText(),
+                    () -> backend,
+                    lines.number()));
+        }
     }
 }

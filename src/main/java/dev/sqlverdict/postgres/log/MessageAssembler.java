@@ -20,6 +20,7 @@ final class MessageAssembler {
     /** By default rsyslog cuts a message at about 8 kB, and leaves no mark. */
     private static final int SYSLOG_MESSAGE_CHARACTERS = 8000;
 
+    private static final String SUCCESS = "00000: ";
     private static final Pattern FIRST_WORD = Pattern.compile("\\s?\\S*+");
 
     static final List<String> LABELS = List.of(
@@ -102,8 +103,7 @@ final class MessageAssembler {
             finish();
             if (start.label().equals("LOG")) {
                 // With log_error_verbosity = verbose, the error code comes first.
-                open = text.append(
-                        start.text().startsWith("00000: ") ? start.text().substring("00000: ".length()) : start.text());
+                open = text.append(start.text().substring(start.text().startsWith(SUCCESS) ? SUCCESS.length() : 0));
                 prefix = start.prefix();
                 firstLine = lines.number();
             }

@@ -85,7 +85,7 @@ public final class StatStatements {
 
         for (Row row : rows) {
             if (!row.sql().equals(HIDDEN) && !row.sql().contains(OWN)) {
-                grouping.add(occurrence(row)).count(Grouping.Witness.STATEMENT, row.calls(), row.milliseconds());
+                grouping.add(occurrence(row)).count(Grouping.EntryKind.STATEMENT, row.calls(), row.milliseconds());
             }
         }
         return grouping;

@@ -25,10 +25,10 @@ public final class WorkloadFile {
     private static final int START_BYTES = 1 << 16;
 
     /** Ends where a gzip stream is cut off, so that all before that can be read. */
-    private static final class Salvage extends ProxyInputStream {
+    private static final class TruncationTolerantStream extends ProxyInputStream {
         private boolean cutOff;
 
-        Salvage(InputStream bytes) {
+        TruncationTolerantStream(InputStream bytes) {
             super(bytes);
         }
 
@@ -62,7 +62,7 @@ public final class WorkloadFile {
     /** The label names the input in messages. */
     public static Workload read(InputStream input, String label, @Nullable String database) {
         try {
-            Salvage unpacked = new Salvage(TextFile.unpacked(input));
+            TruncationTolerantStream unpacked = new TruncationTolerantStream(TextFile.unpacked(input));
             byte[] start = unpacked.readNBytes(START_BYTES);
             InputStream bytes = new SequenceInputStream(new ByteArrayInputStream(start), unpacked);
             String text = CharStreams.toString(TextFile.markingReader(new ByteArrayInputStream(start)));
@@ -84,7 +84,8 @@ public final class WorkloadFile {
     }
 
     private static Workload readLog(
-            LogFormat format, Lines lines, Salvage bytes, String label, @Nullable String database) throws IOException {
+            LogFormat format, Lines lines, TruncationTolerantStream bytes, String label, @Nullable String database)
+            throws IOException {
         Executions executions = new Executions(database);
         format.read(lines, executions::add);
         List<String> notes = new ArrayList<>();

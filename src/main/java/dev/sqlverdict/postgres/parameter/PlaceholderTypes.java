@@ -72,7 +72,7 @@ final class PlaceholderTypes {
     Map<String, DataType> infer(Types known) {
         for (var failure = prepare(guesses); failure.isPresent(); failure = prepare(guesses)) {
             StatementFailure current = failure.get();
-            guesses = mend(current).orElseThrow(() -> current);
+            guesses = guessOneMore(current).orElseThrow(() -> current);
         }
         session.execute(preparation(guesses));
         List<Long> oids = session.query(
@@ -110,22 +110,23 @@ final class PlaceholderTypes {
     }
 
     /** The guesses and one more, with which the error goes away and no new one appears in the expression around the placeholder. */
-    private Optional<Map<String, String>> mend(StatementFailure failure) {
+    private Optional<Map<String, String>> guessOneMore(StatementFailure failure) {
         if (!TYPE_ERRORS.contains(failure.sqlState())) {
             return Optional.empty();
         }
-        int place = place(failure, guesses);
+        int place = errorOffset(failure, guesses);
         if (place < 0) {
             // The message names a placeholder that nothing gives a type.
             return Placeholders.of(failure.getMessage()).stream()
-                    .filter(this::isOpen)
+                    .filter(this::isUnguessed)
                     .findFirst()
                     .map(placeholder -> with(placeholder, "text"));
         }
         for (Suspect suspect : suspects(place)) {
             for (String type : GUESSES) {
                 Map<String, String> tried = with(suspect.placeholder(), type);
-                int next = prepare(tried).map(other -> place(other, tried)).orElse(-1);
+                int next =
+                        prepare(tried).map(other -> errorOffset(other, tried)).orElse(-1);
                 if (next != place && !suspect.isBeside(next)) {
                     return Optional.of(tried);
                 }
@@ -151,7 +152,7 @@ final class PlaceholderTypes {
                     .flatMap(child -> numbered.span(child).stream())
                     .toList();
             for (Node child : parent.children()) {
-                if (child instanceof Constant constant && isOpen(constant.sql())) {
+                if (child instanceof Constant constant && isUnguessed(constant.sql())) {
                     numbered.span(child)
                             .ifPresent(span -> suspects.add(new Suspect(
                                     constant.sql(),
@@ -168,7 +169,7 @@ final class PlaceholderTypes {
                 .toList();
     }
 
-    private boolean isOpen(String placeholder) {
+    private boolean isUnguessed(String placeholder) {
         return originals.containsKey(placeholder) && !guesses.containsKey(placeholder);
     }
 
@@ -197,7 +198,7 @@ final class PlaceholderTypes {
     }
 
     /** The error's offset in the statement; -1 if it has none. */
-    private int place(StatementFailure failure, Map<String, String> types) {
+    private int errorOffset(StatementFailure failure, Map<String, String> types) {
         ServerErrorMessage message =
                 failure.getCause() instanceof PSQLException cause ? cause.getServerErrorMessage() : null;
         int prefix = preparation(types).length() - numbered.sql().length();

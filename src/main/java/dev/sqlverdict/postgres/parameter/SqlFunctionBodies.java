@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Puts the body of a function that is written in SQL in the place of a call with placeholders, to show what they meet there. */
 final class SqlFunctionBodies {
@@ -37,21 +38,21 @@ final class SqlFunctionBodies {
     }
 
     Node expanded(Node bound) {
-        return Mapper.deep(node -> {
-                    if (node instanceof FromItem.TableFunction function && function.call() instanceof Expr.Call call) {
-                        return body(call).orElse(null);
-                    }
-                    // Outside FROM, only a body that is one expression over the caller's columns can stand for the
-                    // call.
-                    return node instanceof Expr.Call call
-                                    && body(call).orElse(null) instanceof Select select
-                                    && select.from().isEmpty()
-                                    && select.items().size() == 1
-                                    && !call.inputs().isEmpty()
-                            ? select.exprs().get(0)
-                            : null;
-                })
-                .on(bound);
+        return Mapper.deep(this::inlined).on(bound);
+    }
+
+    private @Nullable Node inlined(Node node) {
+        if (node instanceof FromItem.TableFunction function && function.call() instanceof Expr.Call call) {
+            return body(call).orElse(null);
+        }
+        // Outside FROM, only a body that is one expression over the caller's columns can stand for the call.
+        return node instanceof Expr.Call call
+                        && body(call).orElse(null) instanceof Select select
+                        && select.from().isEmpty()
+                        && select.items().size() == 1
+                        && !call.inputs().isEmpty()
+                ? select.exprs().get(0)
+                : null;
     }
 
     private Optional<Query> body(Expr.Call call) {

@@ -38,10 +38,7 @@ record Candidate(List<Change> changes, double effort, double bytes) {
                 condition.operand(), condition.key().collation(), kind.operatorClass(), false, false);
         // Searches for a whole value or a prefix find no NULL.
         boolean withoutNulls = condition.is(Condition.Kind.EQUAL, Condition.Kind.ANY_OF, Condition.Kind.PREFIX)
-                && key.column()
-                        .flatMap(route.table()::column)
-                        .filter(Column::isMostlyNull)
-                        .isPresent();
+                && key.columnOf(route.table()).filter(Column::isMostlyNull).isPresent();
         IndexDefinition definition = new IndexDefinition(
                 route.table().name(),
                 kind.method(),

@@ -72,7 +72,7 @@ public final class Constants {
 
     /** Whether the condition is the same in every call, and so may be a partial index's predicate. */
     boolean isFixed(Condition condition, Table table) {
-        Optional<Column> column = condition.key().column().flatMap(table::column);
+        Optional<Column> column = condition.key().columnOf(table);
         return !condition.correlated()
                 && switch (condition.kind()) {
                     case TWO_COLUMNS -> comparesLikeTypes(condition, table);

@@ -1,5 +1,6 @@
 package dev.sqlverdict.propose.index;
 
+import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
@@ -9,24 +10,17 @@ import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
 import dev.sqlverdict.propose.Subject;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Quoting;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Proposes indexes on the referencing columns that a write's foreign keys search by reading a whole table for each row. */
-public final class ForeignKeyProposer implements Proposer {
+public record ForeignKeyProposer(KeyChecks checks) implements Proposer {
     /** A smaller table is read as fast as an index is. */
     private static final double MIN_ROWS = 500;
 
     /** Beside all indexes together, so many are offered alone. */
     private static final int MAX_ALONE = 3;
-
-    private final KeyChecks checks;
-
-    public ForeignKeyProposer(KeyChecks checks) {
-        this.checks = checks;
-    }
 
     @Override
     public List<Proposal> propose(Subject subject) {
@@ -36,13 +30,8 @@ public final class ForeignKeyProposer implements Proposer {
                 .distinct()
                 .filter(lookup -> scannedRows(lookup.table(), lookup.columns(), catalog) >= MIN_ROWS)
                 .sorted(Comparator.comparingDouble(lookup -> -scannedRows(lookup.table(), lookup.columns(), catalog)))
-                .<Change>map(lookup -> Change.AddIndex.of(new IndexDefinition(
-                        lookup.table(),
-                        IndexDefinition.BTREE,
-                        lookup.columns().stream().map(ForeignKeyProposer::key).toList(),
-                        List.of(),
-                        null,
-                        null)))
+                .<Change>map(lookup -> Change.AddIndex.of(
+                        IndexDefinition.btree(lookup.table(), Lists.transform(lookup.columns(), Tree::key))))
                 .toList();
         return Stream.concat(
                         Stream.of(indexes), indexes.stream().limit(MAX_ALONE).map(List::of))
@@ -56,7 +45,8 @@ public final class ForeignKeyProposer implements Proposer {
     private static double scannedRows(Name name, List<String> columns, Catalog catalog) {
         return catalog.table(name)
                 .filter(table -> table.indexes().stream()
-                        .noneMatch(index -> index.valid() && finds(index.definition(), columns, catalog)))
+                        .noneMatch(index -> index.valid()
+                                && finds(index.definition(), columns, new IndexCoverage(table, catalog.dialect()))))
                 .map(table -> table.kind() == Table.Kind.PARTITIONED_TABLE
                         ? catalog.partitions(table).stream()
                                 .mapToDouble(partition -> scannedRows(partition.name(), columns, catalog))
@@ -66,7 +56,7 @@ public final class ForeignKeyProposer implements Proposer {
     }
 
     /** Equality is looked up in any order of the columns. */
-    private static boolean finds(IndexDefinition index, List<String> columns, Catalog catalog) {
+    private static boolean finds(IndexDefinition index, List<String> columns, IndexCoverage coverage) {
         List<IndexDefinition.Key> leading =
                 index.keys().stream().limit(columns.size()).toList();
         return !index.method().equals("brin")
@@ -74,13 +64,7 @@ public final class ForeignKeyProposer implements Proposer {
                         .flatMap(key -> key.column().stream())
                         .toList()
                         .containsAll(columns)
-                && new IndexCoverage(catalog.dialect())
-                        .serves(
-                                index,
-                                new IndexDefinition(index.table(), index.method(), leading, List.of(), null, null));
-    }
-
-    private static IndexDefinition.Key key(String column) {
-        return IndexDefinition.Key.ascending(Quoting.identifier(column));
+                && coverage.serves(
+                        index, new IndexDefinition(index.table(), index.method(), leading, List.of(), null, null));
     }
 }

@@ -2,11 +2,11 @@ package dev.sqlverdict.propose.index;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.sqlverdict.analysis.IndexExpressions;
 import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Cast;
@@ -14,7 +14,9 @@ import dev.sqlverdict.sql.ast.Expr.ColumnName;
 import dev.sqlverdict.sql.ast.Expr.Constant;
 import dev.sqlverdict.sql.ast.Expr.Infix;
 import dev.sqlverdict.sql.ast.Mapper;
+import dev.sqlverdict.sql.ast.Node;
 import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.Types;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -22,12 +24,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells whether one index makes another needless. */
-public record IndexCoverage(Dialect dialect) {
-    private static final Mapper WITHOUT_TEXT_CASTS = Mapper.deep(
-            node -> node instanceof Cast cast && cast.postfix() && Ascii.equalsIgnoreCase(cast.type(), "text")
-                    ? IndexCoverage.WITHOUT_TEXT_CASTS.on(cast.operand())
-                    : null);
+/** Tells whether one index on a table makes another needless. */
+public record IndexCoverage(Table table, Dialect dialect) {
+    private static final Set<String> TEXT_TYPES = Set.of("text", "varchar");
 
     /** Whether {@code wide} finds, orders and supplies all that {@code narrow} does. In doubt it does not. */
     public boolean serves(IndexDefinition wide, IndexDefinition narrow) {
@@ -85,9 +84,33 @@ public record IndexCoverage(Dialect dialect) {
         return normalized(left.expression()).equals(normalized(right.expression()));
     }
 
-    /** Without the casts to text that PostgreSQL adds when it prints an expression. */
+    /** Parses the text and drops the casts from text to text, which PostgreSQL adds when it prints an expression. */
     private Expr normalized(String sql) {
-        return WITHOUT_TEXT_CASTS.on(IndexExpressions.parse(sql, dialect));
+        Mapper dropping = this::withoutRelabelling;
+        return dropping.on(IndexExpressions.parse(sql, dialect));
+    }
+
+    private Node withoutRelabelling(Node original) {
+        Node node = original.map(this::withoutRelabelling);
+        return node instanceof Cast cast
+                        && cast.postfix()
+                        && Types.named(cast.type()).equals("text")
+                        && isText(cast.operand())
+                ? cast.operand()
+                : node;
+    }
+
+    private boolean isText(Expr expr) {
+        if (expr instanceof ColumnName name) {
+            return table.column(name.name())
+                    .filter(column -> TEXT_TYPES.contains(column.type().base()))
+                    .isPresent();
+        } else if (expr instanceof Expr.Call call && call.is("coalesce", "nullif", "greatest", "least")) {
+            return call.arguments().stream().allMatch(this::isText);
+        }
+        return expr instanceof Cast cast
+                ? TEXT_TYPES.contains(Types.named(cast.type()))
+                : Types.of(expr).equals(Types.UNTYPED);
     }
 
     private boolean removeEquality(Set<Expr> conjuncts, IndexDefinition.Key key) {

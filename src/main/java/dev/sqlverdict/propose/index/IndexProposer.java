@@ -1,6 +1,7 @@
 package dev.sqlverdict.propose.index;
 
 import com.google.common.collect.Lists;
+import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.engine.AccessReader;
 import dev.sqlverdict.engine.IndexKinds;
@@ -56,7 +57,7 @@ public final class IndexProposer implements Proposer {
         List<List<Proposal>> bySample = subject.profiles().stream()
                 .sorted(Comparator.comparingLong(Profile::sharedBlocks).reversed())
                 .map(profile -> reader.read(profile.plan(), subject.catalog()))
-                .map(accesses -> alternatives(accesses, constants))
+                .map(accesses -> alternatives(accesses, constants, subject.catalog()))
                 .toList();
         return IntStream.range(0, MAX_PROPOSALS)
                 .boxed()
@@ -76,16 +77,16 @@ public final class IndexProposer implements Proposer {
                 kinds);
     }
 
-    private List<Proposal> alternatives(List<Access> accesses, Constants constants) {
+    private List<Proposal> alternatives(List<Access> accesses, Constants constants, Catalog catalog) {
         List<Shortlist> safe = shortlists(accesses, constants, this::isSafe);
         List<Shortlist> any = shortlists(accesses, constants, index -> true);
         Stream<Proposal> unsafe = leastEffort(safe) < UNSAFE_GAIN * leastEffort(any)
                 ? Stream.empty()
-                : sets(any).stream()
+                : sets(any, catalog).stream()
                         .filter(set ->
                                 !set.all(Change.AddIndex.class).stream().allMatch(index -> isSafe(index.definition())))
                         .limit(1);
-        return Stream.concat(sets(safe).stream(), unsafe).toList();
+        return Stream.concat(sets(safe, catalog).stream(), unsafe).toList();
     }
 
     /** One that may be untested only for want of its extension is left to the verifier. */
@@ -109,7 +110,7 @@ public final class IndexProposer implements Proposer {
                 + all.stream().mapToDouble(Shortlist::leastEffort).sum();
     }
 
-    private List<Proposal> sets(List<Shortlist> all) {
+    private List<Proposal> sets(List<Shortlist> all, Catalog catalog) {
         double least = leastEffort(all);
         List<Shortlist> paying = all.stream()
                 .filter(each -> each.effort() - each.leastEffort() >= MIN_SAVING * least)
@@ -143,17 +144,18 @@ public final class IndexProposer implements Proposer {
                             Stream.concat(Stream.of(other), fastest.stream().skip(1))
                                     .toList()));
         }
-        return sets.stream().map(this::proposal).distinct().toList();
+        return sets.stream().map(set -> proposal(set, catalog)).distinct().toList();
     }
 
     /** With one index for two that differ little, as happens when a table is read twice. */
-    private Proposal proposal(List<Candidate> candidates) {
+    private Proposal proposal(List<Candidate> candidates, Catalog catalog) {
         Proposal all = new Proposal(
                 candidates.stream().flatMap(each -> each.changes().stream()).toList());
-        IndexCoverage coverage = new IndexCoverage(kinds.dialect());
         List<IndexDefinition> indexes = new ArrayList<>();
         for (Change.AddIndex index : all.all(Change.AddIndex.class)) {
             IndexDefinition added = index.definition();
+            IndexCoverage coverage =
+                    new IndexCoverage(catalog.table(added.table()).orElseThrow(), kinds.dialect());
             indexes.replaceAll(
                     other -> coverage.merged(other, added).filter(this::isSafe).orElse(other));
             if (indexes.stream().noneMatch(other -> coverage.serves(other, added))) {

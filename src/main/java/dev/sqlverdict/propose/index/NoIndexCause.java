@@ -23,36 +23,42 @@ final class NoIndexCause {
 
     /** A phrase such as "reads 86% of orders", about the costliest access; empty if the plan shows no plain cause. */
     static Optional<String> of(List<Access> accesses, IndexKinds kinds) {
+        Comparator<Access> byCost = Comparator.comparingDouble(access -> Effort.of(access, kinds.dialect()));
         // A small table beside a large one is never the cause.
-        Optional<Access> costliest = accesses.stream()
-                .max(Comparator.comparing((Access access) -> access.table().rows() >= Shortlist.MIN_ROWS)
-                        .thenComparingDouble(each -> Effort.of(each, kinds.dialect())));
-        // Many lookups by an index are not the cause, but the scan that asks for them.
-        return costliest
-                .filter(access -> !access.work().indexes().isEmpty())
-                .flatMap(lookups -> accesses.stream()
-                        .filter(scan -> lookups.work().runs() >= Shortlist.MIN_ROWS
-                                && scan.work().runs() == 1
-                                && scan.work().rowsKept()
-                                        >= Math.max(
-                                                lookups.work().runs() / 2,
-                                                LARGE_SHARE * scan.table().rows()))
-                        .findFirst())
-                .or(() -> costliest
-                        .filter(access -> access.work().runs() > 1 && isWellAimed(access.work()))
-                        .flatMap(lookups -> accesses.stream()
-                                .filter(access -> access.work().runs() <= 1
-                                        && access.table().rows() >= Shortlist.MIN_ROWS)
-                                .max(Comparator.comparingDouble(each -> Effort.of(each, kinds.dialect())))))
-                .or(() -> costliest)
+        return accesses.stream()
+                .max(Comparator.comparing(NoIndexCause::isLarge).thenComparing(byCost))
+                .map(costliest ->
+                        drivingScan(costliest.work(), accesses, byCost).orElse(costliest))
                 .flatMap(access -> of(access, kinds));
+    }
+
+    /** Repeated index lookups are not the cause themselves. Finds the scan whose rows ask for them. */
+    private static Optional<Access> drivingScan(Access.Work lookups, List<Access> accesses, Comparator<Access> byCost) {
+        if (!lookups.indexes().isEmpty() && lookups.runs() >= Shortlist.MIN_ROWS) {
+            for (Access scan : accesses) {
+                double manyRows =
+                        Math.max(lookups.runs() / 2, LARGE_SHARE * scan.table().rows());
+                if (scan.work().runs() == 1 && scan.work().rowsKept() >= manyRows) {
+                    return Optional.of(scan);
+                }
+            }
+        }
+        return lookups.runs() > 1 && isWellAimed(lookups)
+                ? accesses.stream()
+                        .filter(scan -> scan.work().runs() <= 1 && isLarge(scan))
+                        .max(byCost)
+                : Optional.empty();
+    }
+
+    private static boolean isLarge(Access access) {
+        return access.table().rows() >= Shortlist.MIN_ROWS;
     }
 
     private static Optional<String> of(Access access, IndexKinds kinds) {
         String table = Quoting.identifier(access.table().name().name());
         Access.Work work = access.work();
         double share = Math.min(1, work.rowsKept() / Math.max(1, access.table().rows()));
-        if (access.table().rows() < Shortlist.MIN_ROWS) {
+        if (!isLarge(access)) {
             long rows = Math.round(access.table().rows());
             return Optional.of(table + " has only " + rows + (rows == 1 ? " row" : " rows"));
         } else if (share >= LARGE_SHARE) {

@@ -69,7 +69,7 @@ record Route(
     }
 
     IndexCoverage coverage() {
-        return new IndexCoverage(kinds.dialect());
+        return new IndexCoverage(table(), kinds.dialect());
     }
 
     /** With other conditions and no order, as for one arm of an OR. */
@@ -86,8 +86,7 @@ record Route(
 
     /** Whether a B-tree with all these keys has a safe form. */
     boolean canHold(List<IndexDefinition.Key> keys) {
-        IndexDefinition tree = new IndexDefinition(table().name(), IndexDefinition.BTREE, keys, List.of(), null, null);
-        return SafeForm.of(tree, this).isPresent();
+        return SafeForm.of(IndexDefinition.btree(table().name(), keys), this).isPresent();
     }
 
     /**

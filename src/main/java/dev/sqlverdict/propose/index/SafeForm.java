@@ -55,7 +55,7 @@ final class SafeForm {
         } else if (inputs.stream().noneMatch(column -> condition.columns().contains(column.name()))) {
             return Stream.empty();
         }
-        Optional<Column> column = condition.key().column().flatMap(route.table()::column);
+        Optional<Column> column = condition.key().columnOf(route.table());
         if (column.isPresent() && condition.is(Kind.RANGE, Kind.EQUAL, Kind.ANY_OF)) {
             return column.filter(each -> NUMBERS.contains(each.type().family())).stream()
                     .map(each -> condition.operand() + " > 0");

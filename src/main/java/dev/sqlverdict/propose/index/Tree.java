@@ -1,5 +1,7 @@
 package dev.sqlverdict.propose.index;
 
+import static dev.sqlverdict.sql.ast.Expr.concat;
+
 import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.ColumnStatistics;
@@ -48,7 +50,7 @@ record Tree(
     /** With a key for each equality that pays: join keys first, then the most selective. */
     Tree withEqualities() {
         Tree tree = this;
-        for (Condition condition : open(Kind.EQUAL, Kind.IS_NULL)) {
+        for (Condition condition : unusedConditions(Kind.EQUAL, Kind.IS_NULL)) {
             if (tree.found() > FEW_ROWS
                     && tree.keys.size() < MAX_KEYS - 1
                     && !tree.holds(condition.key())
@@ -63,7 +65,7 @@ record Tree(
     Tree withRange() {
         Tree tree = this;
         for (Kind kind : List.of(Kind.ANY_OF, Kind.RANGE)) {
-            List<Condition> open = tree.open(kind);
+            List<Condition> open = tree.unusedConditions(kind);
             if (!open.isEmpty()
                     && tree.found() > FEW_ROWS
                     && tree.hasRoomFor(List.of(open.get(0).key()))) {
@@ -144,11 +146,8 @@ record Tree(
         Widths widths = route.widths();
         List<String> conjuncts = new ArrayList<>(Lists.transform(predicate, Condition::sql));
         double entries = route.table().rows() * Condition.share(predicate);
-        boolean mostlyNull = keys.get(0)
-                .column()
-                .flatMap(route.table()::column)
-                .filter(Column::isMostlyNull)
-                .isPresent();
+        boolean mostlyNull =
+                keys.get(0).columnOf(route.table()).filter(Column::isMostlyNull).isPresent();
         double nullShare =
                 widths.statistics(keys.get(0)).map(ColumnStatistics::nullShare).orElse(0.0);
         if (mostlyNull && predicate.isEmpty() && !sought.isEmpty() && excludesNull(keys.get(0))) {
@@ -191,7 +190,7 @@ record Tree(
     }
 
     /** The conditions of these kinds that are worth a key and have none, the best first. */
-    private List<Condition> open(Kind... kinds) {
+    private List<Condition> unusedConditions(Kind... kinds) {
         return route.conditions().stream()
                 .filter(condition -> condition.is(kinds) && condition.share() <= MAX_KEY_SHARE)
                 .filter(condition -> !predicate.contains(condition) && !holds(condition.key()))
@@ -221,9 +220,5 @@ record Tree(
 
     private boolean same(IndexDefinition.Key left, IndexDefinition.Key right) {
         return route.coverage().sameExpression(left, right);
-    }
-
-    private static <T> List<T> concat(List<T> first, List<T> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
     }
 }

@@ -32,7 +32,7 @@ record Widths(Table table, Dialect dialect) {
     }
 
     Optional<ColumnStatistics> statistics(IndexDefinition.Key key) {
-        return key.column().flatMap(table::column).map(Column::statistics);
+        return key.columnOf(table).map(Column::statistics);
     }
 
     /** Those that the key is computed from. */

@@ -14,7 +14,7 @@ import java.util.stream.LongStream;
  * Proposes no compiling where that takes much of the time, no nested loops where one rests on a wrong count, and more memory where a step spills to disk. The amounts of
  * memory come last and smallest first, so the first that ends the spill is the one to keep.
  */
-public final class SettingProposer implements Proposer {
+public record SettingProposer(Diagnostics.WithSettings diagnostics) implements Proposer {
     private static final long MEGABYTE = 1 << 20;
 
     /** Each step of each worker of each connection may take this much, so more is no advice to give. */
@@ -25,12 +25,6 @@ public final class SettingProposer implements Proposer {
 
     /** Touching a block takes at least a microsecond, and compiling matters from a fifth of the time on. */
     private static final double MIN_COMPILE_MILLIS_PER_BLOCK = 0.0002;
-
-    private final Diagnostics.WithSettings diagnostics;
-
-    public SettingProposer(Diagnostics.WithSettings diagnostics) {
-        this.diagnostics = diagnostics;
-    }
 
     @Override
     public List<Proposal> propose(Subject subject) {

@@ -27,21 +27,13 @@ import java.util.stream.Stream;
  * WHERE city = $1 AND postcode = $2    CREATE STATISTICS ... (dependencies, mcv) ON city, postcode
  * </pre>
  */
-public final class StatisticsProposer implements Proposer {
+public record StatisticsProposer(Diagnostics diagnostics, IndexKinds kinds) implements Proposer {
     private static final double FAR_OUT = 10;
 
     /** Even fresh statistics are ten times out now and then, for a value that their sample missed. */
     private static final double STALE = 30;
 
     private static final int MAX_OPERANDS = 8;
-
-    private final Diagnostics diagnostics;
-    private final IndexKinds kinds;
-
-    public StatisticsProposer(Diagnostics diagnostics, IndexKinds kinds) {
-        this.diagnostics = diagnostics;
-        this.kinds = kinds;
-    }
 
     /** At most one proposal, since a plan often changes only when all its estimates are right. */
     @Override

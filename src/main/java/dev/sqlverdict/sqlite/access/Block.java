@@ -81,11 +81,12 @@ record Block(Select select, @Nullable Block outer, boolean firstRowOnly) {
             if (cte.storage() != With.Storage.MATERIALIZED
                     && cte.readers(before).size() == 1
                     && !cte.isRecursive()) {
-                result = Mapper.deep(node -> node instanceof With.Cte same
-                                        && same.relation().equals(cte.relation())
-                                ? new With.Cte(
-                                        cte.relation(), cte.storage(), Select.of(List.of(), List.of(), List.of()))
-                                : node.equals(new FromItem.CteName(cte.relation())) ? cte.query() : null)
+                With.Cte emptied =
+                        new With.Cte(cte.relation(), cte.storage(), Select.of(List.of(), List.of(), List.of()));
+                Map<Node, Node> replacements = Map.of(cte, emptied, new FromItem.CteName(cte.relation()), cte.query());
+                result = Mapper.deep(node -> node instanceof With.Cte || node instanceof FromItem.CteName
+                                ? replacements.get(node)
+                                : null)
                         .on(before);
             }
         }
@@ -99,7 +100,10 @@ record Block(Select select, @Nullable Block outer, boolean firstRowOnly) {
             for (FromItem entry : block.select.from()) {
                 derived(entry)
                         .ifPresent(inner -> collect(
-                                narrowed(inner, entry, block.select.filters(entry.relation())), outer, false, blocks));
+                                withPushedDown(inner, entry, block.select.filters(entry.relation())),
+                                outer,
+                                false,
+                                blocks));
             }
             block.select.here(Subquery.class).forEach(inner -> collect(inner.query(), block, inner.isExists(), blocks));
         } else if (query instanceof With with) {
@@ -132,7 +136,7 @@ record Block(Select select, @Nullable Block outer, boolean firstRowOnly) {
                     && !inner.page().cuts()
                     && !inner.from().isEmpty()
                     && (entry.isInner() || inner.from().size() == 1)) {
-                Select merged = onto(inner, entry).on(select);
+                Select merged = inlining(inner, entry).on(select);
                 List<FromItem> entries = new ArrayList<>(merged.from());
                 int place = select.from().indexOf(entry);
                 List<Expr> on = Expr.concat(entries.remove(place).on(), inner.where());
@@ -147,12 +151,13 @@ record Block(Select select, @Nullable Block outer, boolean firstRowOnly) {
         return select;
     }
 
-    private static Query narrowed(Query query, FromItem entry, List<Expr> filters) {
+    private static Query withPushedDown(Query query, FromItem entry, List<Expr> filters) {
         if (query instanceof SetOperation operation && !query.page().cuts()) {
             return operation.withBranches(
-                    narrowed(operation.left(), entry, filters), narrowed(operation.right(), entry, filters));
+                    withPushedDown(operation.left(), entry, filters),
+                    withPushedDown(operation.right(), entry, filters));
         } else if (query instanceof Select select && !query.page().cuts()) {
-            return select.and(onto(select, entry).on(filters).stream()
+            return select.and(inlining(select, entry).on(filters).stream()
                     .filter(filter -> filter.here(Expr.Call.class).stream().allMatch(Expr.Call::scalar))
                     .filter(filter -> select.windows().stream()
                             .allMatch(window -> window.partition().containsAll(filter.inputs())))
@@ -162,7 +167,7 @@ record Block(Select select, @Nullable Block outer, boolean firstRowOnly) {
     }
 
     /** Replaces the entry's columns by the expressions behind them. */
-    private static Mapper onto(Select inner, FromItem entry) {
+    private static Mapper inlining(Select inner, FromItem entry) {
         Map<Ref, Expr> behind = new HashMap<>();
         Streams.forEachPair(entry.relation().columns().stream(), inner.exprs().stream(), behind::putIfAbsent);
         return Mapper.deep((Node node) -> node instanceof Ref ? behind.get(node) : null);

@@ -36,42 +36,38 @@ public record Demands(SetMultimap<Name, Selectivity> conditions, Set<Join> joins
                         .filter(each -> each.all(Expr.Subquery.class).isEmpty() && Functions.isRepeatable(each))
                         .toList();
                 reader.conditions(plain).forEach(condition -> demands.add(table, condition));
-                plain.stream()
-                        .flatMap(each -> Restriction.of(each, entry.relation()).stream())
-                        .forEach(test -> {
-                            if (test.operator().equals(Operator.EQUAL)
-                                    && test.operand() instanceof Ref own
-                                    && test.values().get(0) instanceof Ref other) {
-                                Name target = ObjectNames.of(other.relation().origin());
-                                if (catalog.table(target)
-                                        .flatMap(each -> each.column(other.name()))
-                                        .isPresent()) {
-                                    demands.joins.add(
-                                            new Join(table.name(), List.of(own.name()), target, List.of(other.name())));
-                                }
-                            }
-                        });
+                for (Expr condition : plain) {
+                    Restriction.of(condition, entry.relation()).forEach(test -> demands.addJoin(table, test, catalog));
+                }
             }
         }
         return demands;
+    }
+
+    private void addJoin(Table table, Restriction test, Catalog catalog) {
+        if (test.operator().equals(Operator.EQUAL)
+                && test.operand() instanceof Ref own
+                && test.values().get(0) instanceof Ref other) {
+            Name target = ObjectNames.of(other.relation().origin());
+            if (catalog.table(target).flatMap(each -> each.column(other.name())).isPresent()) {
+                joins.add(new Join(table.name(), List.of(own.name()), target, List.of(other.name())));
+            }
+        }
     }
 
     private void add(Table table, Condition condition) {
         if (condition.is(Condition.Kind.EITHER)) {
             condition.arms().stream().flatMap(List::stream).forEach(arm -> add(table, arm));
         } else if (!condition.correlated() && !condition.columns().isEmpty()) {
-            conditions.put(
-                    table.name(),
-                    new Selectivity(
-                            condition.sql(),
-                            Selectivity.UNKNOWN,
-                            condition
-                                    .key()
-                                    .column()
-                                    .filter(column -> condition.is(Condition.Kind.EQUAL, Condition.Kind.ANY_OF)
-                                            && !condition.constants().isEmpty())
-                                    .map(column -> new Selectivity.Equality(column, condition.constants()))
-                                    .orElse(null)));
+            boolean listsValues = condition.is(Condition.Kind.EQUAL, Condition.Kind.ANY_OF)
+                    && !condition.constants().isEmpty();
+            Selectivity.Equality equality = condition
+                    .key()
+                    .column()
+                    .filter(column -> listsValues)
+                    .map(column -> new Selectivity.Equality(column, condition.constants()))
+                    .orElse(null);
+            conditions.put(table.name(), new Selectivity(condition.sql(), Selectivity.UNKNOWN, equality));
         }
     }
 }

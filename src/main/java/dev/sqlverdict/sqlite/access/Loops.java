@@ -12,6 +12,7 @@ import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.evidence.Access;
 import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.Condition.Kind;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
@@ -26,6 +27,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -70,11 +72,12 @@ final class Loops {
             return List.of();
         }
         Table table = entry.table().get();
-        ConditionClassifier reader = reader(entry);
+        ConditionClassifier reader = classifier(entry);
         List<Condition> conditions = reader.conditions(known);
         List<IndexDefinition.Key> keys = reader.keys(Orders.wanted(block.select()));
         boolean stops = !keys.isEmpty() || !sorted;
-        double passing = reach(entry, new HashSet<>()) / Math.max(1e-9, table.rows() * Condition.share(own(entry)));
+        double passing = joinedRows(entry, new HashSet<>())
+                / Math.max(1e-9, table.rows() * Condition.share(localConditions(entry)));
         Access.Order order =
                 new Access.Order(keys, stops ? Orders.rows(block) / passing : Double.POSITIVE_INFINITY, sorted);
         double kept = table.rows() * Condition.share(conditions);
@@ -89,23 +92,15 @@ final class Loops {
                         .collect(toImmutableSet());
         Access access =
                 new Access(table, table.rows(), conditions, columns, first ? order : null, joins(entry, first), work);
-        return first || keys.isEmpty() || !entry.isInner() || Double.isInfinite(order.wanted())
-                ? List.of(access)
-                : List.of(
-                        access,
-                        new Access(
-                                table,
-                                table.rows(),
-                                own(entry),
-                                columns,
-                                order,
-                                List.of(),
-                                new Access.Work(
-                                        work.method(),
-                                        work.indexes(),
-                                        blockRuns,
-                                        work.rowsRead() * work.runs() / blockRuns,
-                                        work.rowsKept() * work.runs() / blockRuns)));
+        if (first || keys.isEmpty() || !entry.isInner() || Double.isInfinite(order.wanted())) {
+            return List.of(access);
+        }
+        double read = work.rowsRead() * work.runs() / blockRuns;
+        Access.Work asOutermost = new Access.Work(
+                work.method(), work.indexes(), blockRuns, read, work.rowsKept() * work.runs() / blockRuns);
+        return List.of(
+                access,
+                new Access(table, table.rows(), localConditions(entry), columns, order, List.of(), asOutermost));
     }
 
     private Access.Work work(Table table, Plan.Step step, List<Condition> conditions, double part) {
@@ -126,19 +121,15 @@ final class Loops {
         String predicate = indexes.stream()
                 .map(index -> Strings.nullToEmpty(index.definition().predicate()))
                 .collect(joining());
-        double found = table.rows()
-                * Condition.share(conditions.stream()
-                        .filter(each -> each.is(Condition.Kind.EITHER)
-                                ? line.equals(Planner.MULTI_INDEX)
-                                : predicate.contains(each.sql())
-                                        || (!each.is(
-                                                        Condition.Kind.OTHER,
-                                                        Condition.Kind.NOT_EQUAL,
-                                                        Condition.Kind.PATTERN,
-                                                        Condition.Kind.TWO_COLUMNS)
-                                                && sought.contains(
-                                                        each.key().column().orElse("<expr>"))))
-                        .toList());
+        Predicate<Condition> isSought =
+                condition -> !condition.is(Kind.OTHER, Kind.NOT_EQUAL, Kind.PATTERN, Kind.TWO_COLUMNS)
+                        && sought.contains(condition.key().column().orElse("<expr>"));
+        List<Condition> indexed = conditions.stream()
+                .filter(each -> each.is(Kind.EITHER)
+                        ? line.equals(Planner.MULTI_INDEX)
+                        : predicate.contains(each.sql()) || isSought.test(each))
+                .toList();
+        double found = table.rows() * Condition.share(indexed);
         Access.Method method = byKey || (!automatic && line.contains("COVERING INDEX"))
                 ? Access.Method.INDEX_ONLY
                 : names.isEmpty() ? Access.Method.TABLE_SCAN : Access.Method.INDEX;
@@ -155,21 +146,25 @@ final class Loops {
         List<Access.Join> joins = new ArrayList<>();
         links(entry)
                 .forEach((other, keys) -> joins.add(new Access.Join(
-                        keys, blockRuns * reach(other, new HashSet<>(Set.of(entry.relation()))), false)));
+                        keys, blockRuns * joinedRows(other, new HashSet<>(Set.of(entry.relation()))), false)));
         if (!first && entry.isInner()) {
             joins.add(new Access.Join(
-                    own(entry).stream().filter(Condition::correlated).toList(), blockRuns, false));
+                    localConditions(entry).stream()
+                            .filter(Condition::correlated)
+                            .toList(),
+                    blockRuns,
+                    false));
         }
         return joins;
     }
 
     /** The entry's rows that pass its own conditions, and have partners among the entries that are not yet seen. */
-    private double reach(FromItem entry, Set<Relation> seen) {
+    private double joinedRows(FromItem entry, Set<Relation> seen) {
         seen.add(entry.relation());
         double rows = rows(entry);
         for (Map.Entry<FromItem, List<Condition>> link : links(entry).entrySet()) {
             if (!seen.contains(link.getKey().relation())) {
-                rows *= Math.min(1, reach(link.getKey(), seen) * Condition.share(link.getValue()));
+                rows *= Math.min(1, joinedRows(link.getKey(), seen) * Condition.share(link.getValue()));
             }
         }
         return rows;
@@ -178,29 +173,29 @@ final class Loops {
     private double rows(FromItem entry) {
         double limit = entry.body() instanceof Query query ? ResultOrder.rowsWanted(query.page()) : UNKNOWN_ROWS;
         return entry.table()
-                .map(table -> table.rows() * Condition.share(own(entry)))
+                .map(table -> table.rows() * Condition.share(localConditions(entry)))
                 .orElse(Math.min(limit, UNKNOWN_ROWS));
     }
 
-    private List<Condition> own(FromItem entry) {
-        return with(entry, Set.of());
+    private List<Condition> localConditions(FromItem entry) {
+        return conditionsWith(entry, Set.of());
     }
 
     private Map<FromItem, List<Condition>> links(FromItem entry) {
         Map<FromItem, List<Condition>> links = Maps.toMap(
                 entry.table().isPresent() ? block.select().from() : List.of(),
-                other -> with(entry, Set.of(other.relation())));
+                other -> conditionsWith(entry, Set.of(other.relation())));
         return Maps.filterValues(links, keys -> !keys.isEmpty());
     }
 
-    private List<Condition> with(FromItem entry, Set<Relation> partners) {
-        return reader(entry)
+    private List<Condition> conditionsWith(FromItem entry, Set<Relation> partners) {
+        return classifier(entry)
                 .conditions(block.conditions(entry).stream()
                         .filter(each -> block.partners(each, entry).equals(partners))
                         .toList());
     }
 
-    private ConditionClassifier reader(FromItem entry) {
+    private ConditionClassifier classifier(FromItem entry) {
         return new SqliteConditionClassifier(entry, counter::share);
     }
 }

@@ -62,12 +62,7 @@ public record SqliteIndexKinds(Catalog catalog) implements IndexKinds {
         boolean like =
                 IndexExpressions.parse(condition.sql(), dialect()) instanceof Expr.Infix test && test.is(Operator.LIKE);
         String needed = like ? "nocase" : "binary";
-        String own = condition
-                .key()
-                .column()
-                .flatMap(table::column)
-                .map(Column::collation)
-                .orElse("binary");
+        String own = condition.key().columnOf(table).map(Column::collation).orElse("binary");
         return Optional.of(new Kind(IndexDefinition.BTREE, null, null, null, needed.equals(own) ? null : needed))
                 .filter(kind -> condition.is(Condition.Kind.PREFIX));
     }

@@ -42,16 +42,17 @@ record WrittenValues(Database database, Table table) {
                                         field.getKey().sql()))
                         .stream())
                 .findFirst()
-                .or(() -> Optional.of(
-                        column.nullable()
-                                ? "NULL"
-                                : switch (column.type().family()) {
-                                    case DATE -> "'2000-01-01'";
-                                    case TIMESTAMP -> "'2000-01-01 00:00:00'";
-                                    case JSON -> "'{}'";
-                                    case BYTES -> "x'01'";
-                                    default -> "1";
-                                }));
+                .or(() -> Optional.of(column.nullable() ? "NULL" : plainValue(column)));
+    }
+
+    private static String plainValue(Column column) {
+        return switch (column.type().family()) {
+            case DATE -> "'2000-01-01'";
+            case TIMESTAMP -> "'2000-01-01 00:00:00'";
+            case JSON -> "'{}'";
+            case BYTES -> "x'01'";
+            default -> "1";
+        };
     }
 
     private String firstValue(Column column) {

@@ -67,21 +67,21 @@ final class Bounds {
         boolean inDays = days(sorted) >= MIN_DAYS && date(bound).isPresent();
         if (own >= 0) {
             int wanted = !isPaired(use)
-                    ? alone(use, sorted)
+                    ? oneSidedPosition(use, sorted)
                     : inDays ? own : own + step * (int) (sorted.size() * HALF_WINDOW);
             int beyond = strict && !inDays ? own + step : own;
             bound = sorted.get(Ints.constrainToRange(
                     lower ? Math.min(wanted, beyond) : Math.max(wanted, beyond), 0, sorted.size() - 1));
         }
         if (inDays) {
-            long shift = lower ? (strict ? -1 : 0) : isPaired(use) ? window(use, sorted) : 1;
+            long shift = lower ? (strict ? -1 : 0) : isPaired(use) ? windowDays(use, sorted) : 1;
             return date(bound).map(day -> day.plusDays(shift).toString()).orElse(bound);
         }
-        return strict && bound.equals(anchor.value()) ? past(bound, step) : bound;
+        return strict && bound.equals(anchor.value()) ? justBeyond(bound, step) : bound;
     }
 
     /** Where in the order a one-sided bound lies. */
-    private int alone(Use use, List<String> sorted) {
+    private int oneSidedPosition(Use use, List<String> sorted) {
         List<String> steps = sorted.stream().distinct().toList();
         return steps.size() <= MAX_STEPS_OF_A_SCALE && date(steps.get(0)).isEmpty()
                 ? sorted.indexOf(steps.get(steps.size() / 2))
@@ -107,7 +107,7 @@ final class Bounds {
                 .toList();
     }
 
-    private static int window(Use use, List<String> sorted) {
+    private static int windowDays(Use use, List<String> sorted) {
         double rowsPerDay = use.table().rows() / days(sorted);
         return WINDOW_DAYS.stream()
                 .filter(days -> days * rowsPerDay >= ROWS_IN_WINDOW)
@@ -135,7 +135,7 @@ final class Bounds {
     }
 
     /** A value just outside all that were drawn. */
-    private static String past(String value, int step) {
+    private static String justBeyond(String value, int step) {
         return date(value)
                 .map(day -> day.plusDays(step) + value.substring(DATE_LENGTH))
                 .or(() -> Optional.ofNullable(Doubles.tryParse(value))

@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Gives values to a statement that came without any. It plans the statement, but never runs it. */
-public final class Samples {
+public record Samples(ParameterReader reader, Runner runner) {
     /** No application calls a statement with values at which its estimated cost is beyond this and far beyond the typical. */
     private static final double ABSURD_COST = 1e8;
 
@@ -38,14 +38,6 @@ public final class Samples {
     private static final int MAX_SAMPLES = 3;
     private static final String DATA_EXCEPTION = "22";
     private static final String REMEDY = "; give values on a \"-- params:\" line";
-
-    private final ParameterReader reader;
-    private final Runner runner;
-
-    public Samples(ParameterReader reader, Runner runner) {
-        this.reader = reader;
-        this.runner = runner;
-    }
 
     /**
      * The statement with up to three samples: a typical one, then a common and a rare one where the data is skewed. One that has

@@ -26,14 +26,14 @@ public final class StandIns {
         types.forEach((placeholder, type) -> of(type).ifPresent(value -> values.put(placeholder, value)));
         for (Expr expr : statement.root().all(Expr.class)) {
             if (expr instanceof Case choice) {
-                zero(choice.otherwise());
+                setToZero(choice.otherwise());
             } else if (expr instanceof Expr.Call call && call.is("coalesce", "ifnull", "nullif")) {
-                call.arguments().stream().skip(1).forEach(this::zero);
+                call.arguments().stream().skip(1).forEach(this::setToZero);
             }
         }
         for (PlaceholderUse use : PlaceholderUse.all(statement.root())) {
             if (use.role() == Role.BELOW || use.role() == Role.AT_MOST) {
-                raise(PlaceholderUse.placeholdersIn(use.value()).get(0));
+                setToHighValue(PlaceholderUse.placeholdersIn(use.value()).get(0));
             }
         }
     }
@@ -66,7 +66,7 @@ public final class StandIns {
     }
 
     /** Makes it a value that something can stay below. */
-    private void raise(String placeholder) {
+    private void setToHighValue(String placeholder) {
         switch (family(placeholder)) {
             case INTEGER -> set(placeholder, "3");
             case DECIMAL, FLOAT -> set(placeholder, "1000");
@@ -75,7 +75,7 @@ public final class StandIns {
         }
     }
 
-    private void zero(Expr fallback) {
+    private void setToZero(Expr fallback) {
         ConventionalValues.placeholder(fallback).ifPresent(placeholder -> values.replace(placeholder, "1", "0"));
     }
 

@@ -177,12 +177,15 @@ public final class StatementPlaceholders {
         List<Assignment> assignments = new ArrayList<>();
         targets.forEach((placeholder, target) -> target.column()
                 .ifPresent(column -> assignments.add(new Assignment(
-                        placeholder, target, column, renewed(target, written).contains(column.name())))));
+                        placeholder,
+                        target,
+                        column,
+                        columnsNeedingNewValues(target, written).contains(column.name())))));
         return assignments;
     }
 
     /** For each unique key of the target's table, the written column whose new value makes the key new at the least risk. */
-    private Set<String> renewed(TableExpression target, Set<TableExpression> written) {
+    private Set<String> columnsNeedingNewValues(TableExpression target, Set<TableExpression> written) {
         Table table = target.table();
         Predicate<Column> refers = column ->
                 table.foreignKeys().stream().anyMatch(key -> key.columns().contains(column.name()));

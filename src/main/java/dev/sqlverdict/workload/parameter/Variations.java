@@ -23,23 +23,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the other values with which a statement may get another plan, so that advice does not fit one id alone. */
-public final class Variations {
+public record Variations(Runner runner, AccessReader accesses, Catalog catalog) {
     private static final int MAX_VARIATIONS = 4;
 
     /** Two values whose shares are closer than this factor say the same. */
     private static final double MIN_DIFFERENCE = 2;
 
     private record Target(Column column, Frequencies frequencies, String value) {}
-
-    private final Runner runner;
-    private final AccessReader accesses;
-    private final Catalog catalog;
-
-    public Variations(Runner runner, AccessReader accesses, Catalog catalog) {
-        this.runner = runner;
-        this.accesses = accesses;
-        this.catalog = catalog;
-    }
 
     /** Variations of the first sample, those of the most skewed column first. */
     public List<Variation> of(Statement statement) {
@@ -108,8 +98,7 @@ public final class Variations {
     private static Optional<Target> target(Table table, Condition condition) {
         return condition
                 .key()
-                .column()
-                .flatMap(table::column)
+                .columnOf(table)
                 .filter(column -> !FixedValues.isFixed(
                         new SoughtValue(column, condition.constants().get(0), SoughtValue.Test.MARKS), table))
                 .flatMap(column -> Frequencies.of(column)

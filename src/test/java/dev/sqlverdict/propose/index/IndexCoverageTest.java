@@ -2,10 +2,15 @@ package dev.sqlverdict.propose.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.CreateIndex;
+import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.catalog.DataType.Family;
 import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
+import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -17,7 +22,22 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class IndexCoverageTest {
-    private static final IndexCoverage COVERAGE = new IndexCoverage(Dialect.POSTGRESQL);
+    private static final Table TABLE = new Table(
+            new Name("public", "t"),
+            Table.Kind.TABLE,
+            List.of(column("a", "varchar", Family.TEXT), column("id", "int4", Family.INTEGER)),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            0,
+            0,
+            null,
+            null,
+            null,
+            false,
+            false);
+    private static final IndexCoverage COVERAGE = new IndexCoverage(TABLE, Dialect.POSTGRESQL);
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
@@ -31,6 +51,14 @@ class IndexCoverageTest {
             (a) INCLUDE (b)             | (a, b)                        | false
             (a)                         | (a) INCLUDE (b)               | false
             (LOWER(("a")::text))        | (lower(a))                    | true
+            (id)                        | (((id)::text))                | false
+            (((id)::text))              | (id)                          | false
+            (((id)::text))              | ((id::text))                  | true
+            (length(a))                 | ((length(a)::text))           | false
+            (a)                         | (((a)::text))                 | true
+            (coalesce(a, ''))           | ((coalesce(a, '')::text))     | true
+            (id) WHERE a::text = 'x'::text | (id) WHERE a = 'x'         | true
+            (a) WHERE id::text = '01'   | (a) WHERE id = '01'           | false
             (((a + b) * c))             | ((a + (b * c)))               | false
             (a text_pattern_ops)        | (a)                           | false
             (a COLLATE "C")             | (a)                           | false
@@ -79,7 +107,17 @@ class IndexCoverageTest {
                 .as((keys, include, predicate) -> index(keys + include + predicate));
     }
 
+    private static Column column(String name, String type, Family family) {
+        return new Column(
+                name,
+                new DataType(type, type, family, null, null, List.of(), List.of(), null),
+                true,
+                false,
+                null,
+                null);
+    }
+
     private static IndexDefinition index(String body) {
-        return CreateIndex.parse("CREATE INDEX ON t " + body).on(new Name("public", "t"));
+        return CreateIndex.parse("CREATE INDEX ON t " + body).on(TABLE.name());
     }
 }
