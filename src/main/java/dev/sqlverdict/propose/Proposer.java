@@ -8,28 +8,29 @@ import java.util.OptionalInt;
 
 /** Suggests changes for one slow statement. */
 public interface Proposer {
-    /** Alternatives, the most promising first. Each is judged on its own. */
+    /** Returns alternative proposals, the most promising first. Each is judged on its own. */
     List<Proposal> propose(Subject subject);
 
-    /** What reports call it. */
+    /** The name that reports show for this proposer. */
     default String name() {
         return "rules";
     }
 
     /**
-     * How often it may be asked about one statement, after the rules and with the verdicts so far. An empty answer ends that
-     * sooner. Rules have no such budget: they cost nothing, and are asked about each step of the search.
+     * How often the proposer may be asked about one statement, after the rules and with the verdicts so far. An empty
+     * list of proposals ends the asking sooner. Rules have no such budget: they cost nothing, and are asked in each
+     * round of the search.
      */
     default OptionalInt attempts() {
         return OptionalInt.empty();
     }
 
-    /** What asking it has taken so far, if it is not free. */
+    /** What the proposer has spent so far. Empty if it is free to ask. */
     default Optional<Spending> spending() {
         return Optional.empty();
     }
 
-    /** Why it has nothing that helps, in words that a developer can act on. */
+    /** Explains why the proposer has nothing that helps, in words that a developer can act on. */
     default Optional<String> whyNothing(Subject subject) {
         return Optional.empty();
     }

@@ -9,7 +9,7 @@ import dev.sqlverdict.workload.Statement;
 import java.util.List;
 
 /**
- * What a proposer is shown.
+ * One slow statement with its evidence, as a proposer sees it.
  *
  * @param statement its text may already be a rewrite, for which indexes are now wanted
  * @param profiles one for each sample; a run that timed out has a plan with estimates only
@@ -24,7 +24,7 @@ public record Subject(
         Proposal applied,
         List<Change.AddIndex> chosen,
         List<Attempt> tried) {
-    /** Before anything was tried. */
+    /** Makes the subject for a statement for which nothing has been tried yet. */
     public Subject(Statement statement, List<Profile> profiles, Catalog catalog) {
         this(statement, profiles, catalog, Proposal.NONE, List.of(), List.of());
     }

@@ -22,7 +22,7 @@ public final class Envelope {
         return !statement.isEmpty() && UTILITY_WORDS.contains(statement.get(0).name());
     }
 
-    /** Whether the text starts as a statement that can be tuned does. */
+    /** Whether the text starts like a query, a write or a CALL, which are the statements that can be tuned. */
     public static boolean isQueryOrWrite(String sql) {
         return Lexer.code(sql).stream()
                 .dropWhile(token -> token.is("("))

@@ -8,8 +8,11 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Finds the constants that are part of a statement's structure, so that no placeholder may take their place.
- * It is part of grouping a log's entries, and so reads tokens: it must be fast, and must also serve statements that cannot be parsed. */
+/**
+ * Finds the constants that are part of a statement's structure, such as the 1 of {@code ORDER BY 1}, which no
+ * placeholder may replace. It reads tokens, because grouping a log must be fast and must also handle statements that
+ * cannot be parsed.
+ */
 final class FixedPlaces {
     private static final String[] WITH_MODIFIERS = {
         "numeric",
@@ -50,7 +53,7 @@ final class FixedPlaces {
 
     private FixedPlaces() {}
 
-    /** Which of the shape's places are fixed. */
+    /** Returns the indexes of those of {@link Shape#places} that are fixed. */
     static BitSet of(Phrase statement, Shape shape) {
         FixedPlaces found = new FixedPlaces();
         statement.levels().forEach(found::read);
@@ -105,7 +108,7 @@ final class FixedPlaces {
                 && (afterType || level.token(index - 1).isAny(WITH_MODIFIERS));
     }
 
-    /** A JSON key could be a placeholder, but it names what is read as a column does, and an index is for one key. */
+    /** A JSON key could be a placeholder, but it acts as a column name, and an index serves only one key. */
     private static boolean isFixed(Phrase level, int index) {
         return level.token(index - 1).isAny("->", "->>", "#>", "#>>", "uescape")
                 || level.has(index - 2, "u", "&")

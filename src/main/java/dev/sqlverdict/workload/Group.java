@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Statements that differ only in values. It keeps a few of them, and which values were seen to vary. */
+/** Collects the statements that differ only in values. It keeps a few samples, and notes which values vary. */
 final class Group {
     private static final int MAX_SAMPLES = 3;
     private static final int OVERHEAD_CHARACTERS = 250;
@@ -81,7 +81,7 @@ final class Group {
         return first;
     }
 
-    /** About how much memory it holds. */
+    /** Estimates the memory that the group holds. */
     long characters() {
         return characters;
     }

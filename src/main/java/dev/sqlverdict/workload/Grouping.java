@@ -38,13 +38,16 @@ public final class Grouping {
             .thenComparingDouble(Group::calls)
             .reversed();
 
-    /** Who saw a call. Both may have seen the same ones, so a group's figures are the greater of the two. */
+    /**
+     * The kind of entry that recorded a call. A log may record a call both as a statement and as an auto_explain plan,
+     * so a group's calls and time are the greater of the two totals.
+     */
     public enum EntryKind {
         STATEMENT,
         PLAN
     }
 
-    /** Takes an occurrence's figures, which a log may give later than its text. */
+    /** Records the calls and time of an occurrence, which a log may give later than its text. */
     @FunctionalInterface
     public interface CallCounter {
         void count(EntryKind entryKind, double calls, double milliseconds);
@@ -108,7 +111,7 @@ public final class Grouping {
         };
     }
 
-    /** The statements on the user's tables, by total time and then by calls, each named for what it does. */
+    /** Returns the statements on the user's tables, ordered by total time and then by calls. */
     public Workload workload(List<String> sourceNotes) {
         List<Statement> statements = new ArrayList<>();
         Set<String> names = new HashSet<>();
@@ -131,7 +134,7 @@ public final class Grouping {
         return new Workload(List.copyOf(statements), List.of(), passedOver, List.copyOf(notes), List.of(), Map.of());
     }
 
-    /** The group that a statement of a file joins, whose weight its calls add to. */
+    /** Adds a statement of a query file to its group, and returns the group. The calls add to the group's weight. */
     Group join(Occurrence occurrence, double calls) {
         Shape shape = new Shape(Lexer.code(occurrence.sql()));
         Group group = group(occurrence, shape);
@@ -170,7 +173,10 @@ public final class Grouping {
         groups.values().retainAll(kept);
     }
 
-    /** Such as {@code select_orders_3fa2}. The digest is of the shape, so the name is the same from one log to the next. */
+    /**
+     * Makes a name such as {@code select_orders_3fa2}. The digest is that of the fingerprint, so the name is the same
+     * from one log to the next.
+     */
     private static String name(Relations relations, HashCode key, Set<String> taken) {
         String verb = relations.statement() instanceof Query query && query.withoutCtes() instanceof Dml write
                 ? Ascii.toLowerCase(write.verb().name())

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the time zone that all statements of a log ran in, if each connection is seen to set the same one. */
 public final class LoggedTimeZone {
-    /** A connection that is forgotten counts as one that set no zone. */
+    /** A connection that is evicted beyond this limit counts as one that set no time zone. */
     private static final int MAX_CONNECTIONS = 10_000;
 
     private final LoadingCache<String, SessionSettings> connections = CacheBuilder.newBuilder()
@@ -44,7 +44,7 @@ public final class LoggedTimeZone {
         shared = shared == null || shared.equals(session.shared()) ? session.shared() : Map.of();
     }
 
-    /** The workload with that zone, if there is one. */
+    /** Adds the time zone to the workload's settings, if all statements shared one. */
     public Workload addTo(Workload workload) {
         return shared == null
                 ? workload

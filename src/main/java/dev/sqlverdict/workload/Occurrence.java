@@ -8,7 +8,7 @@ import java.util.Map;
  * @param values SQL constants for those of its placeholders whose values are known
  */
 public record Occurrence(String sql, Map<String, String> values, int line) {
-    /** For one that comes from no file. */
+    /** The line number of a statement that does not come from a file. */
     public static final int NO_LINE = 0;
 
     int characters() {

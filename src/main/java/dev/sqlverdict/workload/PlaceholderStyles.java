@@ -48,9 +48,9 @@ final class PlaceholderStyles {
     }
 
     /**
-     * Settles what the text alone can of two forms that are valid SQL and look like placeholders: the slice {@code tags[:n]} and
-     * the absolute value {@code @delta}. They are placeholders if the params line has values for them. Without such a line,
-     * {@link AtSigns} decides the second.
+     * Decides between placeholder and SQL for two ambiguous forms: the slice {@code tags[:n]} and the absolute value
+     * {@code @delta}. They are placeholders if the params line has values for them. Without such a line, {@link
+     * AtSigns} decides the second form from the catalog.
      *
      * @param values how many a params line gives
      * @throws Failure if a slice stands among other {@code :name} placeholders, and no params line tells which it is

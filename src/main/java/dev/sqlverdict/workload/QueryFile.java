@@ -29,7 +29,7 @@ public final class QueryFile {
     /** How much of a statement that is too long the report shows. */
     private static final int EXCERPT_CHARACTERS = 200;
 
-    /** Made at the end, when every member of a group has been seen. */
+    /** The statements are built at the end of the file, when every member of a group has been seen. */
     private final ListMultimap<List<String>, Supplier<Statement>> statementsByPath =
             MultimapBuilder.linkedHashKeys().arrayListValues().build();
 
@@ -62,7 +62,7 @@ public final class QueryFile {
         return parse(text, new QueryFile(true));
     }
 
-    /** With every statement kept apart, so that two files pair up by position. */
+    /** Parses without grouping any statements, so that two files pair up by position. */
     public static Workload parseApart(String text) {
         return parse(new StringReader(text), new QueryFile(false));
     }
@@ -124,7 +124,7 @@ public final class QueryFile {
         pending.clear();
     }
 
-    /** Empty for a utility statement. */
+    /** Returns the query or write in the text, with standard placeholders. Returns empty for a utility statement. */
     private Optional<String> query(String text) {
         Phrase statement = Phrase.of(PlaceholderStyles.standard(notTooLong(variables.expand(notTooLong(text)))));
         if (statement.isEmpty()) {
@@ -173,7 +173,7 @@ public final class QueryFile {
         }
     }
 
-    /** Empty without a params line. */
+    /** Counts the values on the longest params line. Returns empty if there is no such line. */
     private static OptionalInt valuesPerLine(Script.Entry entry) {
         return entry.directives("params").stream()
                 .mapToInt(directive -> ParameterLine.items(directive.value()).size())

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** The tables, views and functions that a statement reads rows from or writes to, by its text alone. */
 record Relations(Node statement) {
-    /** The outermost one. */
+    /** Returns the name of the outermost relation. */
     Optional<String> first() {
         Set<TableName> tables = References.tableNames(statement);
         Node main = statement instanceof Query query ? query.withoutCtes() : statement;

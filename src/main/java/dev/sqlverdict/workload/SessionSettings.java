@@ -20,13 +20,13 @@ final class SessionSettings {
     /** Each value as written, by the setting's name in lower case. */
     private final Map<String, Phrase> session = new HashMap<>();
 
-    /** The same, with what SET LOCAL has changed in this transaction. */
+    /** The session's values, overlaid with those that SET LOCAL has changed in this transaction. */
     private Map<String, Phrase> current = new HashMap<>();
 
     private boolean foreignKeys;
     private @Nullable Map<String, String> shared;
 
-    /** Returns whether the statement does nothing but make one of these settings. */
+    /** Applies the statement, and returns whether it does nothing but change one of the tracked settings. */
     boolean follow(Phrase statement) {
         boolean local = statement.has(1, "local");
         Phrase setting = statement.from(local || statement.has(1, "session") ? 2 : 1);
@@ -60,7 +60,7 @@ final class SessionSettings {
         return false;
     }
 
-    /** The schemas, unquoted. None stands for the source's own path. */
+    /** Returns the schemas, unquoted. An empty list stands for the source's own search path. */
     List<String> searchPath() {
         Phrase schemas = current.getOrDefault(SEARCH_PATH, DEFAULT);
         List<String> names = schemas.split(",").stream()

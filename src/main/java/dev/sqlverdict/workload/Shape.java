@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * A statement taken apart into its values and all else. Two statements have the same key if they differ only in values,
- * the length of lists, comments, spacing and case. It is made once for each entry of a log, so in one pass.
+ * Splits a statement into its values and a key for the rest. Two statements have the same key if they differ only in
+ * values, the length of lists, comments, spacing and case. It runs for every entry of a log, so it makes one pass.
  */
 final class Shape {
     private static final Set<String> BEFORE_A_SIGN =
@@ -25,7 +25,9 @@ final class Shape {
      */
     record Slot(int start, int end, String text, boolean placeholder, boolean typed) {}
 
-    /** A bracket. In a list, an item that repeats the one before is folded into it. */
+    /**
+     * The state of one open bracket. In a list, an item with the same key as the one before is folded into that one.
+     */
     private static final class Level {
         private String opener = "";
         private int previousKey = -1;
@@ -55,7 +57,7 @@ final class Shape {
         return key.toString();
     }
 
-    /** For each value in the key, its slots: several where a list was folded. */
+    /** Returns the slots of each value in the key. A value has several slots where a list was folded. */
     List<List<Slot>> places() {
         return places;
     }

@@ -38,12 +38,12 @@ public record Statement(
         return new Statement(name, otherSql, line, weight, otherSamples, loggedCalls);
     }
 
-    /** Its tree as parsed. The root is opaque if the text cannot be parsed. */
+    /** Returns the syntax tree. The root is opaque if the text cannot be parsed. */
     public SqlTree parsed(Dialect dialect) {
         return StatementTrees.parsed(sql, dialect);
     }
 
-    /** Its tree with the names bound. The same catalog gets the same tree. */
+    /** Returns the syntax tree with its names bound. The same catalog gets the same tree. */
     public SqlTree bound(Catalog catalog) {
         return StatementTrees.bound(sql, catalog);
     }

@@ -11,7 +11,7 @@ import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Keeps the trees of statements, so that a text is parsed once and bound once for each catalog. They go when memory is short. */
+/** Caches syntax trees while memory allows, so that a text is parsed once and bound once for each catalog. */
 final class StatementTrees {
     private record Text(String sql, Dialect dialect) {}
 

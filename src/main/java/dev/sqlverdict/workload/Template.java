@@ -25,18 +25,21 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One real text of a group, with a placeholder for each constant that varies, and each sample's values for them. */
+/**
+ * Builds a group's statement from one of its real texts, with a placeholder for each constant that varies. It also
+ * gives each sample's values for those placeholders.
+ */
 final class Template {
     private static final Pattern NUMBER = Pattern.compile("-?[\\d.][\\d._]*([eE][+-]?\\d+)?");
 
     private final List<Occurrence> occurrences;
     private final List<Shape> shapes;
-    /** For each placeholder, its value in each occurrence; none if one is unknown. */
+    /** For each placeholder, its value in each occurrence. The list is empty if any of them is unknown. */
     private final Map<String, List<String>> values = new LinkedHashMap<>();
 
     private final String sql;
 
-    /** The text with the longest lists is taken, and a shorter list repeats its items to fill one. */
+    /** Uses the text with the longest lists. An occurrence with a shorter list repeats its items to fill it. */
     Template(List<Occurrence> occurrences, BitSet varying) {
         this.occurrences = occurrences;
         shapes = occurrences.stream()
@@ -75,7 +78,7 @@ final class Template {
         return sql;
     }
 
-    /** Without the placeholders whose values are not known. */
+    /** Returns the distinct sets of values, leaving out the placeholders whose values are not known. */
     List<Map<String, String>> samples() {
         Set<String> known = Maps.filterValues(values, seen -> !seen.isEmpty()).keySet();
         return IntStream.range(0, occurrences.size())
@@ -98,7 +101,11 @@ final class Template {
         return seen;
     }
 
-    /** A string takes its type from its place as a placeholder does, but a number or boolean brings its own. */
+    /**
+     * Returns the cast that keeps the type of a number or boolean, which a bare placeholder would lose. A string needs
+     * none. The engine is not known yet, so the cast is PostgreSQL's, and {@link Placeholders#withoutCasts} removes it
+     * for SQLite.
+     */
     private static String cast(List<String> seen, boolean typed) {
         List<String> known =
                 seen.stream().filter(value -> !value.equalsIgnoreCase("null")).toList();

@@ -14,7 +14,7 @@ public interface Variation {
 
     Call apply(Call call);
 
-    /** Whether the server would ever run the varied call by this plan, given those of the statement's other calls. */
+    /** Whether the server would ever use this plan for the varied call, given the plans of the other calls. */
     default boolean occurs(Plan plan, Collection<Plan> others) {
         return true;
     }

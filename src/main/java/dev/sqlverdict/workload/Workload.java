@@ -40,12 +40,12 @@ public record Workload(
         }
     }
 
-    /** With each statement replaced by what the function makes of it. */
+    /** Returns a copy with the function applied to each statement. */
     public Workload withEach(UnaryOperator<Statement> change) {
         return new Workload(statements.stream().map(change).toList(), skipped, passedOver, notes, searchPath, settings);
     }
 
-    /** The notes, and the count of what was passed over. */
+    /** Returns the notes, followed by the number of utility statements that were skipped. */
     public List<String> remarks() {
         return passedOver == 0
                 ? notes

@@ -9,9 +9,9 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A step in its place in a plan, with counts that do not depend on how many workers shared it. */
+/** A plan node that knows its parent, with counts that do not depend on how many parallel workers ran it. */
 final class Node {
-    /** The planner divides a parallel step's rows by this, for the usual two workers and their leader. */
+    /** The planner divides a parallel node's rows by this, for the usual two workers and their leader. */
     private static final double ESTIMATED_WORKERS = 2.4;
 
     private final Plan.Step step;
@@ -66,13 +66,13 @@ final class Node {
         return children.stream().filter(child -> !isSubplan(child.step)).toList();
     }
 
-    /** The steps that its rows pass through, nearest first, up to the top of its query or subplan. */
+    /** The plan nodes that its rows pass through, nearest first, up to the top of its query or subplan. */
     Stream<Node> consumers() {
         return Stream.iterate(this, Objects::nonNull, node -> isSubplan(node.step) ? null : node.parent)
                 .skip(1);
     }
 
-    /** This step and all below it. */
+    /** This plan node and all those below it. */
     Stream<Node> all() {
         return Stream.concat(Stream.of(this), children.stream().flatMap(Node::all));
     }
@@ -89,12 +89,12 @@ final class Node {
         return runs;
     }
 
-    /** Returned in one run. */
+    /** The rows that one run returns. */
     double rows() {
         return perRun(Objects.requireNonNullElse(step.rows(), step.estimatedRows()));
     }
 
-    /** A count that the plan gives for one loop, for one run by all workers together. */
+    /** Converts a count for one loop, as the plan gives it, to a count for one run by all workers together. */
     double perRun(double count) {
         if (!isShared(step)) {
             return count;
@@ -127,7 +127,7 @@ final class Node {
         return !step.detail("Subplan Name").isEmpty();
     }
 
-    /** Whether workers each do a part of it, as opposed to each doing all of it. */
+    /** Whether parallel workers divide the node's work, as opposed to each doing all of it. */
     private static boolean isShared(Plan.Step step) {
         return step.detail("Parallel Aware").contains("true")
                 || (!step.operation().startsWith("Gather")

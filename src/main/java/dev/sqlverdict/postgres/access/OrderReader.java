@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Finds the order in which the steps above a scan want its rows. */
+/** Finds the order in which the plan nodes above a scan want its rows. */
 final class OrderReader {
     /** Fewer groups are hashed faster than an index can deliver them in order. */
     private static final double MANY_GROUPS = 1000;
@@ -45,7 +45,7 @@ final class OrderReader {
                 .or(() -> delivered(consumer.filter(node -> node.is("Limit")).isPresent()));
     }
 
-    /** An order by distance from a constant, with a limit, is a search and no B-tree's order. */
+    /** Turns an order by distance with a limit into a nearest-neighbour search, which no B-tree can serve. */
     Optional<Condition> nearest(Access.Order order) {
         String key = order.keys().get(0).expression();
         Expr distance = scan.scope().expression(key);
@@ -97,7 +97,9 @@ final class OrderReader {
         return operands.size() == 1 ? order(List.copyOf(operands), 1) : Optional.empty();
     }
 
-    /** No step names the order that an index already gives, though a better index would have to keep it. */
+    /**
+     * Finds the order that the current index already gives. The plan does not name it, but a new index must keep it.
+     */
     private Optional<Access.Order> delivered(boolean limited) {
         Node node = scan.largest().node();
         boolean forItsOrder = node.is("Index Scan", "Index Only Scan")
@@ -121,7 +123,7 @@ final class OrderReader {
                 .map(node -> node.measured() ? node.inputs().get(0).rows() : node.rows());
     }
 
-    /** With as many leading keys as are this table's. A part of an order is worth having only under a limit. */
+    /** Keeps the leading keys that belong to this table. A prefix of an order is useful only under a limit. */
     private Optional<Access.Order> order(List<SortKey> order, double wanted) {
         List<IndexDefinition.Key> keys =
                 classifier.keys(order).stream().map(this::withoutOwnCollation).toList();

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
-/** Classifies the conditions that EXPLAIN prints for one scan, with PostgreSQL's own operators and the planner's shares. */
+/** Classifies the conditions that EXPLAIN prints for one scan, and takes their selectivities from the planner. */
 final class PlanConditionClassifier extends ConditionClassifier {
     /** Beyond this, asking the planner about each arm of an OR takes longer than the answer is worth. */
     static final int MAX_ARMS = 16;
@@ -46,12 +46,12 @@ final class PlanConditionClassifier extends ConditionClassifier {
         this.planner = planner;
     }
 
-    /** Without the planner, for when the shares do not matter. */
+    /** Makes a classifier that only guesses selectivities, for callers that do not use them. */
     PlanConditionClassifier(Scan scan) {
         this(scan, condition -> OptionalDouble.empty());
     }
 
-    /** The conditions that hold together in the texts. */
+    /** Classifies the conjuncts of all the texts. */
     List<Condition> read(List<String> texts) {
         return conditions(scope.conjuncts(texts));
     }

@@ -29,14 +29,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The conditions on single tables that a plan tests, with unknown shares, and the columns by which it joins tables.
+ * The single-table conditions in plans, with unknown selectivities, and the columns by which the plans join tables.
  *
  * @param conditions each test alone, those on one operand together, and those of one scan together
  */
 public record PlanConditions(SetMultimap<Name, Selectivity> conditions, Set<Join> joins) {
     private static final List<String> DETAILS =
             List.of("Filter", "Index Cond", "Recheck Cond", "Join Filter", "Hash Cond", "Merge Cond");
-    /** Their conditions are repeated by the step above, or test groups and not rows. */
+    /** The conditions of these plan nodes are repeated by the node above, or test groups and not rows. */
     private static final Set<String> SKIPPED = Set.of("Bitmap Index Scan", "Aggregate", "Group", "WindowAgg");
 
     public static PlanConditions of(Collection<Plan> plans) {

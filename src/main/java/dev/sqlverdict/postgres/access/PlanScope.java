@@ -42,7 +42,7 @@ final class PlanScope {
 
     /**
      * @param aliases the plan's names for the table: one, or one for each partition and one for their parent
-     * @param allAliases those of all the plan's steps
+     * @param allAliases the aliases of all plan nodes
      */
     PlanScope(Relation own, Set<String> aliases, Set<String> allAliases) {
         this.own = own;
@@ -79,7 +79,7 @@ final class PlanScope {
                 .toList();
     }
 
-    /** An expression of this scope as the plan has it, but with the relation's columns unqualified. */
+    /** Returns the expression as the plan spells it, but with the relation's columns unqualified. */
     String sql(Expr expr, Relation unqualified) {
         Source source = sources.get(expr);
         if (source == null) {
@@ -110,7 +110,7 @@ final class PlanScope {
                                                 || opaque.names().contains("subplan"))));
     }
 
-    /** EXPLAIN marks an aggregate that is finished in a later step as PARTIAL, which is not SQL. */
+    /** EXPLAIN marks an aggregate that is finished in a later node as PARTIAL, which is not SQL. */
     private static SqlTree parse(String text) {
         String mark = "PARTIAL ";
         return SqlParser.sortKeyOrOpaque(
@@ -151,7 +151,10 @@ final class PlanScope {
                 : name;
     }
 
-    /** The other relations that it names, and those of this table's columns that it names unless it names only other relations. */
+    /**
+     * Lists what an unparsed expression may read: the other relations that it names, and the columns of this table that
+     * it names. The latter do not count if it names only other relations.
+     */
     private List<Expr> mayRead(Opaque opaque) {
         Set<String> others = Sets.difference(Sets.intersection(opaque.names(), allAliases), aliases);
         boolean readsOwn = others.isEmpty() || !Collections.disjoint(opaque.names(), aliases);

@@ -86,7 +86,10 @@ public record PostgresAccessReader(Runner runner) implements AccessReader {
         return new Access.Work(method, scan.largest().indexes(), runs, read, kept);
     }
 
-    /** Makes the filters' shares agree with what was measured, blaming first those for which the planner only guesses. */
+    /**
+     * Scales the filters' selectivities to match the measured rows. If the planner only guessed some, only those
+     * change.
+     */
     private static List<Condition> corrected(List<Condition> filters, Access.Work work) {
         double read = work.rowsRead() * work.runs();
         double measured = Math.max(0.5, work.rowsKept() * work.runs()) / read;

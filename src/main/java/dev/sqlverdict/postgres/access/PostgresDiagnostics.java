@@ -74,7 +74,10 @@ public record PostgresDiagnostics(Runner runner) implements Diagnostics.WithSett
                 : Optional.empty();
     }
 
-    /** A plan that timed out has no counts. There the sign is a loop that compares all pairs and expects one outer row. */
+    /**
+     * Whether a nested loop had far more outer rows than estimated. A plan that timed out has no counts, so there a
+     * loop counts as misjudged if it has a join filter and expects one outer row.
+     */
     private static boolean isMisjudged(Node loop) {
         Plan.Step outer = loop.inputs().get(0).step();
         Double rows = outer.rows();
@@ -92,7 +95,7 @@ public record PostgresDiagnostics(Runner runner) implements Diagnostics.WithSett
                 .toList();
     }
 
-    /** For one process. Hashes may use twice work_mem by default. */
+    /** Estimates the work_mem that keeps the node in memory. Hashes may use twice work_mem by default. */
     private static double bytesNeeded(Node node) {
         double rowBytes = node.number("Plan Width") + ROW_OVERHEAD_BYTES;
         if (node.has("Sort Space Type", "Disk")) {
@@ -157,7 +160,9 @@ public record PostgresDiagnostics(Runner runner) implements Diagnostics.WithSett
                 node.perRun(actual)));
     }
 
-    /** Fewer rows than estimated prove nothing unless a step above has to take them all. */
+    /**
+     * Whether the node may be stopped before its last row, in which case a low count does not disprove the estimate.
+     */
     private static boolean mayStopEarly(Node node) {
         return node.consumers()
                 .filter(each ->

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** PostgreSQL's kinds of index. Whether one fits an operand is for the server to say, on an empty temporary table. */
+/** Chooses among PostgreSQL's index types. To see whether one fits an operand, it builds it on an empty table. */
 public final class PostgresIndexKinds implements IndexKinds {
     private static final String TRIGRAMS = "pg_trgm";
     private static final Kind GIN = new Kind("gin", null, null, null);
@@ -51,13 +51,13 @@ public final class PostgresIndexKinds implements IndexKinds {
     private final Map<IndexDefinition, Boolean> accepted = new HashMap<>();
     private final Optional<Trigrams> trigrams;
 
-    /** The prefix is what its operator classes' names need in order to be found. */
+    /** The state of pg_trgm. The prefix is the schema qualifier that its operator classes need, if any. */
     private record Trigrams(boolean installed, String prefix) {}
 
     /**
-     * To be made before any proposal is built, since it notes which extensions the source has.
+     * Must be called before any proposal is built, since it notes which extensions the source has.
      *
-     * @param owner a session in the copy, outside any transaction, that the caller closes
+     * @param owner a session in the sandbox, outside any transaction, that the caller closes
      */
     public PostgresIndexKinds(Session owner) {
         this.owner = owner;
@@ -135,7 +135,7 @@ public final class PostgresIndexKinds implements IndexKinds {
         return column.type().family() == DataType.Family.JSON;
     }
 
-    /** As a radix tree does, and citext does not. */
+    /** Whether the column compares values byte by byte, as a radix tree does and citext does not. */
     private static boolean comparesBytes(Column column) {
         return isDocument(column)
                 || (column.collation() == null

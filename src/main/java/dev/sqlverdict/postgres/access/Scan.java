@@ -23,15 +23,15 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The steps that read one table for one of its mentions in a statement: a single scan, or one for each partition.
+ * The plan nodes that read one table for one of its mentions in a statement: one scan, or one for each partition.
  *
  * @param table for partitions, their root
- * @param top the step that hands on all their rows
+ * @param top the plan node that passes on all their rows
  * @param parts the largest first
  */
 record Scan(Table table, PlanScope scope, Node top, List<Part> parts) {
     record Part(Node node, Table table) {
-        /** Those that the step or its bitmaps read, as far as the catalog lists them. */
+        /** The indexes that the node or its bitmap scans read, as far as the catalog lists them. */
         List<Index> indexes() {
             Set<Name> names = node.all()
                     .filter(below -> below.feeds(node))
@@ -58,7 +58,7 @@ record Scan(Table table, PlanScope scope, Node top, List<Part> parts) {
         return groups.values().stream().map(parts -> of(parts, root, catalog)).toList();
     }
 
-    /** The aliases that the plan's expressions use, although no step reads a table under them. */
+    /** The aliases that the plan's expressions use, although no node reads a table under them. */
     private static Set<String> parentAliases(Node root) {
         return Sets.difference(
                 root.all()
@@ -106,7 +106,7 @@ record Scan(Table table, PlanScope scope, Node top, List<Part> parts) {
         return parts.stream().mapToDouble(part -> part.table().rows()).sum();
     }
 
-    /** The columns that steps other than the scan's own conditions need. */
+    /** The columns that the plan needs for anything but the scan's own conditions. */
     Set<String> columns(Node root) {
         Set<Node> own = parts.stream().map(Part::node).collect(toImmutableSet());
         return root.all()
@@ -119,7 +119,7 @@ record Scan(Table table, PlanScope scope, Node top, List<Part> parts) {
                 .collect(toImmutableSet());
     }
 
-    /** Below a step that picks its own columns, a scan lists every column of the table, needed or not. */
+    /** Returns the scan's output unless the node above projects, in which case the scan lists unneeded columns too. */
     private static List<String> exactOutput(Node node) {
         boolean picked = node.consumers()
                 .findFirst()

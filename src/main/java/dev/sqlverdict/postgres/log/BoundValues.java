@@ -10,7 +10,7 @@ import java.util.Map;
 final class BoundValues {
     private BoundValues() {}
 
-    /** Without those that log_parameter_max_length cut short. */
+    /** Returns the values by placeholder, except those that log_parameter_max_length truncated. */
     static Map<String, String> of(String text) {
         Map<String, String> values = new HashMap<>();
         List<Token> tokens = Lexer.code(text);

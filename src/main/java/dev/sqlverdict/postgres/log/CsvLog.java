@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** csvlog. A record is found by how it starts, so that a file may begin or be cut anywhere. */
+/** Reads the csvlog format. It recognizes a record by its first fields, so a file may begin or be cut anywhere. */
 final class CsvLog implements LogFormat {
     private static final Pattern START = Pattern.compile(
             "\\d{4}-\\d\\d-\\d\\d [^,]+,(\"[^\"]*\")*+,(\"[^\"]*\")*+,\\d+,(\"[^\"]*\")?,\\p{XDigit}+\\.\\p{XDigit}+,\\d+,");

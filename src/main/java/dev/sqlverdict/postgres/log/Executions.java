@@ -120,7 +120,10 @@ final class Executions {
         waiting.invalidate(message.backend().get());
     }
 
-    /** Other databases count until the wanted one shows, since a copy may go by another name than the one that was logged. */
+    /**
+     * Entries of other databases are kept until the wanted one appears, since the source may be a restored copy with
+     * another name.
+     */
     private boolean isWanted(String named) {
         if (database == null || named.isEmpty()) {
             return true;
@@ -138,7 +141,7 @@ final class Executions {
         return true;
     }
 
-    /** Each of several statements that were sent together is explained with the text of all. */
+    /** When several statements are sent together, auto_explain logs each plan with the text of all of them. */
     private void addPlan(ExplainedQuery query, Message message, double milliseconds) {
         int line = message.line();
         if (StatementSize.excess(query.sql()).isPresent()) {
@@ -173,7 +176,7 @@ final class Executions {
                 sql, startsWith(detail, "parameters: ") ? BoundValues.of(detail) : Map.of(), message.line());
     }
 
-    /** The detail holds all that was sent together with the PREPARE. */
+    /** Finds the statement that an EXECUTE ran. The message's detail holds all that was sent with the PREPARE. */
     private static Occurrence executed(Phrase execute, String sent, int line) {
         Map<String, String> values = new HashMap<>();
         execute.inner(2).split(",").forEach(value -> values.put("$" + (values.size() + 1), value.text()));

@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** jsonlog: one object a line. */
+/** Reads the jsonlog format, which has one object on each line. */
 final class JsonLog implements LogFormat {
     private static final ObjectMapper JSON = JsonMapper.builder()
             // The mark of undecodable bytes is such a character.

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.io.Reader;
 import org.jspecify.annotations.Nullable;
 
-/** A log's complete lines. A line or message that is too long to be worth its memory is cut, and then passed over. */
+/** Reads a log's complete lines in bounded memory. It truncates overlong lines, and counts the skipped messages. */
 final class Lines {
     static final int MAX_CHARACTERS = 4 * StatementSize.MAX_CHARACTERS;
 
@@ -21,7 +21,7 @@ final class Lines {
         this.reader = reader;
     }
 
-    /** Null at the end. */
+    /** Returns the next line, or null at the end of the log. */
     @Nullable
     String next() throws IOException {
         line.setLength(0);
@@ -47,7 +47,7 @@ final class Lines {
         return number;
     }
 
-    /** At the end: what followed the last line feed. */
+    /** Returns the text after the last line feed, once the whole log has been read. */
     String unfinished() {
         return line.toString();
     }

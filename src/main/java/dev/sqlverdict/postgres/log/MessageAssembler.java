@@ -10,8 +10,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts the messages of one writer together from their lines. The server writes a message and its DETAIL in one piece, and starts
- * each further line with a tab. A message that may lack a line is passed over, since the rest is often a valid statement too.
+ * Assembles the messages of one process from their lines. The server writes a message and its DETAIL together, and
+ * starts each further line with a tab. A message that may lack a line is skipped, since what remains could be mistaken
+ * for a valid statement.
  */
 final class MessageAssembler {
     /** For syslog, the server breaks a line at the last word that fits into 900 bytes, less a character that would be cut. */
@@ -38,13 +39,13 @@ final class MessageAssembler {
             "INFO",
             "PANIC",
             "DEBUG");
-    /** As in {@code db=%d} and {@code %u@%d}. */
+    /** Finds the database in a log_line_prefix such as {@code db=%d} or {@code %u@%d}. */
     private static final Pattern DATABASE =
             Pattern.compile("(?:\\b(?:db|dbname|database)=|@)([^\\s,:;@\\[\\]]+)(?!\\S*@)");
 
     private static final Pattern TIME =
             Pattern.compile("\\d{4}-\\d\\d-\\d\\d[ T][\\d:.]+( ?[+-]\\d+)?|\\b\\d{10}\\.\\d{3}\\b");
-    /** The process in brackets or after its name, or else the session, or else the first number. */
+    /** These find the connection in a prefix: by process id, else by session id, else by the first number. */
     private static final List<Pattern> BACKEND = Stream.of(
                     "(?:\\[|pid=)\\d+", "\\p{XDigit}{8}\\.\\p{XDigit}+", "(?<![\\w.])\\d+(?![\\w.])")
             .map(Pattern::compile)
@@ -136,7 +137,7 @@ final class MessageAssembler {
         }
     }
 
-    /** Passes over the message, of which a part is missing. */
+    /** Skips the current message, because a part of it is missing. */
     void discard() {
         if (!text.isEmpty()) {
             lines.passOver();
@@ -160,14 +161,14 @@ final class MessageAssembler {
         reset();
     }
 
-    /** About how much memory it holds. */
+    /** Estimates the memory that the buffers hold. */
     int characters() {
         return text.capacity() + detail.capacity();
     }
 
     /**
-     * Copying from a terminal turns tabs into spaces. Any other line may be another program's, or the message's own without its
-     * tab, so only a message that has ended in a semicolon is known to be whole.
+     * Appends a continuation line, whose tab may have become a space in a terminal. An unindented line may be another
+     * program's or a damaged part of this message, which is then kept only if it has a DETAIL or ends in a semicolon.
      */
     private void continueWith(String line) {
         if (line.startsWith("\t") || line.startsWith(" ")) {

@@ -35,7 +35,7 @@ record RelayedLine(String writer, String message, int part, String text) {
     private static final Pattern ESCAPED_LINE_FEED =
             Pattern.compile("#012(?=#011|$|[^'#]{0,500}?(?:DETAIL|HINT|QUERY|CONTEXT|LOCATION|STATEMENT):  )");
 
-    /** An escaped tab or carriage return, or else a string, in which the same characters may be a colour or a ticket's number. */
+    /** Matches an escaped tab or carriage return, or a whole string, in which {@code #011} is data and must stay. */
     private static final Pattern ESCAPED_SPACING = Pattern.compile("#01[15]|'[^']*+'");
 
     /** Whether the text starts as a file of Docker's json-file driver does. */

@@ -10,14 +10,14 @@ import java.util.Comparator;
 import java.util.Objects;
 import java.util.function.Consumer;
 
-/** The stderr format with any log_line_prefix, as the server writes it or as syslog, journald or a container's runtime relays it. */
+/** Reads the stderr format with any log_line_prefix, also when syslog, journald or a container runtime relays it. */
 final class StderrLog implements LogFormat {
     /** Beyond this, the writer that has been silent for longest is taken to have finished its message. */
     private static final long MAX_OPEN_CHARACTERS = 32L << 20;
 
     private static final int WRITER_OVERHEAD_CHARACTERS = 4000;
 
-    /** A SQL file may quote a log, but only in a comment or a string. */
+    /** Looks outside comments and strings only, since a SQL file may quote a log in those. */
     @Override
     public boolean recognizes(String start) {
         return RelayedLine.isDockerJson(start)

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class WorkloadFile {
     private static final int START_BYTES = 1 << 16;
 
-    /** Ends where a gzip stream is cut off, so that all before that can be read. */
+    /** Treats a truncated gzip stream as ended, so that everything before the cut can be read. */
     private static final class TruncationTolerantStream extends ProxyInputStream {
         private boolean cutOff;
 

@@ -26,12 +26,12 @@ public final class NormalizationRepair {
 
     private NormalizationRepair() {}
 
-    /** No placeholder changes its name, though one may go. */
+    /** Repairs each statement. No placeholder is renamed, though one may be removed. */
     public static Workload of(Workload workload) {
         return workload.withEach(NormalizationRepair::repaired);
     }
 
-    /** For statements that a server recorded. Their placeholders are then numbered from 1 on, as the server needs them. */
+    /** Repairs statements that a server recorded, and renumbers their placeholders from 1 as PREPARE requires. */
     public static Workload ofRecorded(Workload workload) {
         return of(workload).withEach(statement -> renamed(statement, numbers(statement.sql())));
     }
@@ -58,7 +58,7 @@ public final class NormalizationRepair {
         return SqlParser.statementOrOpaque(sql, Dialect.POSTGRESQL);
     }
 
-    /** Three items stand for a list of unknown length, since one would be planned as an equality. */
+    /** Expands a list of unknown length to three items, since a single item would be planned as an equality. */
     private static String withLists(String sql) {
         if (!sql.contains(MORE_ITEMS)) {
             return sql;
@@ -85,7 +85,7 @@ public final class NormalizationRepair {
         return numbers;
     }
 
-    /** It keeps only the values of placeholders that its text has. */
+    /** Renames the placeholders, and drops the values of those that the text no longer has. */
     private static Statement renamed(Statement statement, Map<String, String> names) {
         List<String> placeholders = Placeholders.of(statement.sql());
         List<Map<String, String>> samples = statement.samples().stream()

@@ -54,7 +54,7 @@ final class SharedExpressions {
         this.mayBeEqual = mayBeEqual;
     }
 
-    /** The predicate is asked about two placeholders, or a placeholder and a constant. */
+    /** Returns the repaired text. The predicate tells whether a placeholder may equal another one or a constant. */
     static String unified(SqlTree tree, BiPredicate<String, String> mayBeEqual) {
         SharedExpressions shared = new SharedExpressions(mayBeEqual);
         for (Node node : tree.root().all(Node.class)) {
@@ -139,7 +139,7 @@ final class SharedExpressions {
         return replacement == null ? value : resolved(replacement);
     }
 
-    /** Its constants, each as it would be written in the place of a placeholder. */
+    /** Lists the expression's constants, each as it would be written in the place of a placeholder. */
     private static List<String> values(Expr expr) {
         Set<Expr> units = expr.all(Expr.Call.class).stream()
                 .filter(call -> call.is("extract"))

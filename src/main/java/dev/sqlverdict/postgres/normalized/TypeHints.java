@@ -104,7 +104,7 @@ record TypeHints(SqlTree tree, Edits edits, @Nullable Predicate<String> isIntege
         }
     }
 
-    /** The 1 of {@code SELECT id, 1 ... UNION ALL SELECT id, depth + 1}. */
+    /** Casts the initial value of a counter, such as the 1 in {@code SELECT 1 UNION ALL SELECT depth + 1}. */
     private void readRecursion(Query query) {
         if (query instanceof SetOperation union && union.right() instanceof Select step) {
             union.left().all(Select.class).stream()

@@ -6,8 +6,11 @@ import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
 import java.util.Set;
 
-/** Rewrites the forms that take only a literal: {@code date $1} to {@code $1::date}, and {@code EXTRACT($1 FROM x)} to a call.
- * It reads tokens, because the text is not SQL yet, and these forms also stand where the tree has only text, as in a window's frame. */
+/**
+ * Rewrites the forms that accept only a literal: {@code date $1} becomes {@code $1::date}, and {@code EXTRACT($1 FROM
+ * x)} becomes a call. It reads tokens, because the text is not valid SQL yet, and because the tree keeps some parts,
+ * such as a window's frame, only as text.
+ */
 final class TypedLiterals {
     /** Any other name directly before a placeholder is a type's. */
     private static final Set<String> BEFORE_A_VALUE = Set.copyOf(Splitter.on(' ')

@@ -7,7 +7,10 @@ import dev.sqlverdict.sql.Resource;
 import java.util.Optional;
 import java.util.UUID;
 
-/** SQL for the values that a placeholder could have so that it matches {@code :value}, the operand in one row. Each gives a text array. */
+/**
+ * Writes SQL that derives matching values for a placeholder from {@code :value}, the operand in one row. Each
+ * expression gives a text array.
+ */
 final class Candidates {
     static final String ITSELF = "ARRAY[(:value)::text]";
     static final String LIST_OF_ITSELF = "ARRAY[ARRAY[(:value)]::text]";
@@ -31,7 +34,7 @@ final class Candidates {
     private Candidates() {}
 
     /**
-     * For a LIKE pattern or a regular expression. A text of several words is searched for a word, any other for a prefix.
+     * Derives a LIKE pattern or regular expression that searches prose for a word, and other text for a prefix.
      *
      * @param anywhere whether to search for a word in any case
      */

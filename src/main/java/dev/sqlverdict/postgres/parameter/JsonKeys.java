@@ -32,12 +32,12 @@ final class JsonKeys {
         this.sampler = sampler;
     }
 
-    /** Sets their stand-ins, the innermost first. */
+    /** Sets the stand-in value of each key, starting with the innermost. */
     void choose() {
         choose(statement.traced(), SCALARS);
     }
 
-    /** The kinds are those of JSON value that the node's parent can take. */
+    /** The kinds are the JSON types that the node's parent accepts, as an SQL list. */
     private void choose(Node node, String kinds) {
         node.children().forEach(child -> choose(child, kindsTakenBy(node)));
         if (node instanceof Infix arrow && ARROWS.contains(arrow.operator().symbol())) {

@@ -34,14 +34,14 @@ import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /**
- * The type of each placeholder. The server infers most. Where a normalised constant took its type with it, as in
- * {@code now() - $1} or {@code $1 + $2}, types are tried until the server accepts the statement.
+ * Finds the type of each placeholder. The server infers most of them. Where it cannot, as in {@code now() - $1} or
+ * {@code $1 + $2}, this class tries types until the server accepts the statement.
  */
 final class PlaceholderTypes {
     private static final List<String> GUESSES = List.of("numeric", "integer", "interval", "text");
     private static final int MAX_SUSPECTS = 6;
 
-    /** An undefined function or operator, an ambiguous one, an indeterminate type, a mismatch. */
+    /** The SQLSTATEs for an undefined or ambiguous function or operator, an indeterminate type and a type mismatch. */
     private static final Set<String> TYPE_ERRORS = Set.of("42883", "42725", "42P18", "42804");
 
     private final Session session;
@@ -68,7 +68,7 @@ final class PlaceholderTypes {
         numbered = SqlParser.statementOrOpaque(Placeholders.fill(sql, replacements), Dialect.POSTGRESQL);
     }
 
-    /** Throws the server's error if no guess mends it. */
+    /** Returns the types by placeholder. Throws the server's error if no guess fixes it. */
     Map<String, DataType> infer(Types known) {
         for (var failure = prepare(guesses); failure.isPresent(); failure = prepare(guesses)) {
             StatementFailure current = failure.get();
@@ -109,7 +109,7 @@ final class PlaceholderTypes {
         return edits.result();
     }
 
-    /** The guesses and one more, with which the error goes away and no new one appears in the expression around the placeholder. */
+    /** Adds one guess that removes the error and causes no new one in the expression around the placeholder. */
     private Optional<Map<String, String>> guessOneMore(StatementFailure failure) {
         if (!TYPE_ERRORS.contains(failure.sqlState())) {
             return Optional.empty();
@@ -143,7 +143,9 @@ final class PlaceholderTypes {
         }
     }
 
-    /** An error points at an operator or a function's name, so its cause mostly follows it. */
+    /**
+     * Lists the placeholders nearest to an error. It points at an operator or function, so later ones are preferred.
+     */
     private List<Suspect> suspects(int place) {
         List<Suspect> suspects = new ArrayList<>();
         for (Node parent : numbered.root().all(Node.class)) {

@@ -20,14 +20,14 @@ import dev.sqlverdict.workload.parameter.StatementPlaceholders;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what each placeholder meets from the statement's tree, and asks the server for its type. */
+/** Finds what each placeholder is compared with in the statement's tree, and asks the server for its type. */
 public final class PostgresParameterReader implements ParameterReader {
     private final Login login;
     private final Catalog catalog;
     private final Sampler sampler;
     private @Nullable Types knownTypes;
 
-    /** The login is the runner's own. */
+    /** The login must be the one that the runner uses. */
     public PostgresParameterReader(Login login, Runner runner, Catalog catalog) {
         this.login = login;
         this.catalog = catalog;

@@ -26,7 +26,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Says how each placeholder's value follows from a row, by PostgreSQL's operators, and settles the placeholders beside it. */
+/**
+ * Decides, for each of PostgreSQL's operators, how to derive a placeholder's value from a row. It also sets the
+ * stand-in values of neighbouring placeholders, such as wildcards and units.
+ */
 final class ProbeReader {
     private final StandIns standIns;
     private final List<Probe> probes = new ArrayList<>();
@@ -70,7 +73,7 @@ final class ProbeReader {
         }
     }
 
-    /** The family is that of the value which the placeholder must spell. */
+    /** The family is that of the value that the placeholder needs. */
     private void add(String placeholder, Comparison comparison, Family family) {
         TableExpression operand = comparison.operand();
         Family column = operand.with(Types.withoutCasts(operand.expr()))
@@ -102,7 +105,7 @@ final class ProbeReader {
         add(placeholder, comparison.is("<->") ? Role.EQUAL : comparison.role(), operand, candidates);
     }
 
-    /** What a document, an array or a range contains. */
+    /** Returns SQL for the parts that a document, an array or a range contains. */
     private static String parts(Family wanted, Family whole) {
         if (wanted == Family.JSON) {
             return Candidates.fragments();
@@ -151,7 +154,7 @@ final class ProbeReader {
         }
     }
 
-    /** A bound such as {@code now() - $1} is one on the row's age, the other way round. */
+    /** A bound such as {@code now() - $1} limits the row's age, so a lower bound becomes an upper one. */
     private void readAge(Comparison comparison, Infix shift) {
         List<String> placeholders = comparison.placeholders();
         placeholders.stream()
@@ -190,7 +193,7 @@ final class ProbeReader {
         probes.add(new Probe(use, candidates, operand.tables()));
     }
 
-    /** For a placeholder that is compared with something computed from the operand. */
+    /** Adds a probe for a placeholder that is compared with a value computed from the operand. */
     private void addComputed(String placeholder, Role role, Comparison comparison, String sql) {
         TableExpression operand = comparison.operand();
         probes.add(

@@ -33,7 +33,7 @@ final class Sampler implements JoinedTables.RowReader {
     private static final int SAMPLED_ROWS = 1000;
     private static final int MAX_JOINED_ROWS = 2000;
 
-    /** For a search without a sample, which may read whole tables. */
+    /** The time limit for the fallback query, which does not sample and so may read whole tables. */
     private static final Duration SEARCH_LIMIT = Duration.ofSeconds(1);
 
     private static final int SEARCHED_ROWS = 100;
@@ -48,7 +48,7 @@ final class Sampler implements JoinedTables.RowReader {
         this.runner = runner;
     }
 
-    /** From a sample of the largest table, or else from wherever the planner finds the first few. */
+    /** Reads from a sample of the largest table. If that gives no row, takes the first few from the whole tables. */
     @Override
     public List<List<Cell>> read(List<AliasedTable> tables, List<TableExpression> conditions, List<Probe> probes) {
         List<AliasedTable> largest = tables.subList(0, 1);
@@ -117,7 +117,7 @@ final class Sampler implements JoinedTables.RowReader {
         }
     }
 
-    /** None if the query fails or takes too long, since there are simpler ways to ask. */
+    /** Returns no rows if the query fails or times out, so that the caller can try a simpler one. */
     private List<List<@Nullable String>> rows(String query, Duration limit) {
         List<List<@Nullable String>> rows = new ArrayList<>();
         try {

@@ -22,14 +22,14 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the body of a function that is written in SQL in the place of a call with placeholders, to show what they meet there. */
+/** Inlines the SQL functions that are called with placeholders, to show what those are compared with. */
 final class SqlFunctionBodies {
     private record Definition(String body, List<String> parameters, List<String> results) {}
 
     private final Session session;
     private final Catalog catalog;
 
-    /** By the query that looks them up, which a long list of calls would repeat. */
+    /** Caches the definitions by their lookup query, which a long list of calls would repeat. */
     private final Map<String, List<Definition>> definitions = new HashMap<>();
 
     SqlFunctionBodies(Session session, Catalog catalog) {

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * A summary of each run of blocks, for a range on a large table that was filled in that column's order.
+ * Suggests a BRIN index for a range condition on a large table that was filled in that column's order.
  *
  * <pre>
  * WHERE logged_at >= $1 AND logged_at &lt; $2    USING brin (logged_at)
@@ -15,7 +15,7 @@ final class BlockRangeIndex implements IndexRule {
     private static final double MIN_ROWS = 100_000;
     private static final double MIN_CORRELATION = 0.98;
 
-    /** Read besides the matches, at the two ends of the range. */
+    /** The share of the table that is read besides the matches, at the two ends of the range. */
     private static final double SPARE_SHARE = 0.002;
 
     private static final double BYTES_PER_ROW = 0.05;

@@ -13,12 +13,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a rule suggests for one access: one index, or one for each arm of an OR.
  *
- * @param effort of the access once it is built
- * @param bytes estimated
+ * @param effort the estimated cost of the access once the indexes are built
+ * @param bytes the estimated size of the indexes
  */
 record Candidate(List<Change> changes, double effort, double bytes) {
 
-    /** In its safe form if it has one, and without changes if the table already has such an index. */
+    /**
+     * Makes a candidate of the index, in its {@link SafeForm} if it has one. The candidate has no changes if an
+     * existing index already serves.
+     */
     static Candidate of(
             Route route, IndexDefinition definition, @Nullable String extension, double effort, double bytes) {
         IndexDefinition form = route.isServed(definition)
@@ -49,7 +52,7 @@ record Candidate(List<Change> changes, double effort, double bytes) {
         return of(route, definition, kind.extension(), effort, bytes);
     }
 
-    /** Whether it describes runs of blocks, and not single rows. */
+    /** Whether it has a BRIN index, which locates ranges of blocks and not single rows. */
     boolean summarizes() {
         return definitions().anyMatch(definition -> definition.method().equals("brin"));
     }
@@ -58,7 +61,7 @@ record Candidate(List<Change> changes, double effort, double bytes) {
         return new Proposal(changes).all(Change.AddIndex.class).stream().map(Change.AddIndex::definition);
     }
 
-    /** What its indexes are entered by. Candidates that differ in this lead to different plans. */
+    /** Returns the first key of each index. Candidates that differ in these lead to different plans. */
     List<String> leadingKeys() {
         return definitions()
                 .map(definition -> definition.keys().get(0).expression())

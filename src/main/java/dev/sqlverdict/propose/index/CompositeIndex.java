@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Equalities, then a range. Join keys and expressions count as columns do.
+ * Suggests a B-tree on the equality columns followed by a range column. Join keys and expressions count as columns.
  *
  * <pre>
  * WHERE lower(email) = $1 AND created_at > $2    (lower(email), created_at)
@@ -17,7 +17,7 @@ final class CompositeIndex implements IndexRule {
         return trees(Tree.where(route, List.of())).flatMap(tree -> tree.plain().stream());
     }
 
-    /** With and without the range, since equal keys are stored once and a range column makes them all differ. */
+    /** Drafts the index with and without the range column, which would make it larger by defeating deduplication. */
     static Stream<Tree> trees(Tree start) {
         Tree equalities = start.withEqualities();
         return Stream.of(equalities, equalities.withRange());

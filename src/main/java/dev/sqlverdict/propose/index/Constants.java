@@ -41,7 +41,7 @@ public final class Constants {
     private static final Set<String> TRUTH_VALUES =
             Set.of("true", "false", "t", "f", "yes", "no", "on", "off", "1", "0");
 
-    /** With these, a constant says how to derive a value, and not which value is sought. */
+    /** A constant operand of these says how to derive a value, and not which value is sought. */
     private static final Set<String> SHAPING_OPERATORS = Functions.words("-> ->> #> #>> || * / % &");
 
     private static final Set<String> SHAPING_FUNCTIONS = Functions.words("""
@@ -146,7 +146,7 @@ public final class Constants {
                 .collect(toImmutableSet());
     }
 
-    /** Without what a plan may spell otherwise than the statement does. */
+    /** Removes the case and punctuation in which a plan's spelling of a value may differ from the statement's. */
     private static String normal(String value) {
         return CharMatcher.anyOf("-{}\" ").removeFrom(Ascii.toLowerCase(value));
     }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Carries the other columns that the statement reads, so that the table is not visited.
+ * Suggests an index that includes the other columns that the statement reads, so that the table is not visited.
  *
  * <pre>
  * SELECT sum(total) FROM orders WHERE placed_on > $1    (placed_on) INCLUDE (total)
@@ -19,7 +19,7 @@ final class CoveringIndex implements IndexRule {
     /** An index that is read almost whole has to be this much narrower than its table. */
     private static final double NARROW = 0.3;
 
-    /** With more, computing takes longer than reading, whatever is read. */
+    /** With more columns, computing takes longer than reading, so a narrow index gains little. */
     private static final int FEW_COLUMNS = 3;
 
     @Override

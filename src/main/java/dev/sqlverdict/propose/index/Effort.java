@@ -7,20 +7,20 @@ import dev.sqlverdict.sql.Dialect;
 import java.util.List;
 
 /**
- * A rough model of time, in units of about one row read by a table scan. It only picks what is worth building;
- * measurements decide.
+ * Estimates time roughly, in units of about one row read by a table scan. The estimates only pick what is worth
+ * building, and measurements decide the rest.
  */
 final class Effort {
-    /** Going down a tree to its first match. */
+    /** The cost of descending a B-tree to its first match. */
     static final double DESCENT = 10;
 
-    /** Going from there to the first page of the table, however well its rows are clustered. */
+    /** The cost of reading the first table page, however well the rows are clustered. */
     static final double FIRST_FETCH = 10;
 
-    /** Parsing, planning and the round trip, which no index saves. */
+    /** The cost of parsing, planning and the round trip, which no index saves. */
     static final double STATEMENT = 1000;
 
-    /** Joining, aggregating or sending a row that passed. */
+    /** The cost of joining, aggregating or sending a row that passed the conditions. */
     static final double PER_KEPT_ROW = 0.5;
 
     private static final double PER_ROW = 0.4;
@@ -32,7 +32,7 @@ final class Effort {
 
     private Effort() {}
 
-    /** Of the access as the plan does it now. */
+    /** Estimates the cost of the access as the plan does it now. */
     static double of(Access access, Dialect dialect) {
         Access.Work work = access.work();
         Widths widths = new Widths(access.table(), dialect);
@@ -56,17 +56,17 @@ final class Effort {
                         + work.rowsKept() * afterwards(sorts));
     }
 
-    /** Reading one of a run of rows or index entries. */
+    /** The cost of reading one row or index entry of this width sequentially. */
     static double scan(double bytes) {
         return PER_ROW + bytes * PER_BYTE;
     }
 
-    /** Going from an index entry to its row. */
+    /** The cost of fetching the row of an index entry. */
     static double fetch(Widths widths, double correlation) {
         return scan(widths.row()) + PER_SCATTERED_ROW * (1 - correlation * correlation);
     }
 
-    /** What becomes of one row that passed. */
+    /** The cost of processing one row that passed the conditions. */
     static double afterwards(boolean sorted) {
         return PER_KEPT_ROW + (sorted ? PER_SORTED_ROW : 0);
     }

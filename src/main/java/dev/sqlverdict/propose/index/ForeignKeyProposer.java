@@ -19,7 +19,7 @@ public record ForeignKeyProposer(KeyChecks checks) implements Proposer {
     /** A smaller table is read as fast as an index is. */
     private static final double MIN_ROWS = 500;
 
-    /** Beside all indexes together, so many are offered alone. */
+    /** Besides the set of all indexes, this many are proposed one at a time. */
     private static final int MAX_ALONE = 3;
 
     @Override
@@ -55,7 +55,7 @@ public record ForeignKeyProposer(KeyChecks checks) implements Proposer {
                 .orElse(0.0);
     }
 
-    /** Equality is looked up in any order of the columns. */
+    /** Whether the index can look up the columns. Their order does not matter for equality. */
     private static boolean finds(IndexDefinition index, List<String> columns, IndexCoverage coverage) {
         List<IndexDefinition.Key> leading =
                 index.keys().stream().limit(columns.size()).toList();

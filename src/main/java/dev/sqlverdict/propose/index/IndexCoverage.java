@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public record IndexCoverage(Table table, Dialect dialect) {
     private static final Set<String> TEXT_TYPES = Set.of("text", "varchar");
 
-    /** Whether {@code wide} finds, orders and supplies all that {@code narrow} does. In doubt it does not. */
+    /** Whether {@code wide} finds, orders and supplies all that {@code narrow} does. When in doubt, returns false. */
     public boolean serves(IndexDefinition wide, IndexDefinition narrow) {
         Set<Expr> required = conjuncts(wide);
         Set<Expr> extra = new HashSet<>(conjuncts(narrow));
@@ -58,7 +58,7 @@ public record IndexCoverage(Table table, Dialect dialect) {
                 && (startsWith(keys, narrow.keys()) || startsWith(wide.keys(), narrow.keys()));
     }
 
-    /** One B-tree that serves both, where that takes no more than carrying the columns of each. */
+    /** Returns one B-tree that serves both, if the longer keys with the included columns of both are enough. */
     public Optional<IndexDefinition> merged(IndexDefinition left, IndexDefinition right) {
         IndexDefinition longer = left.keys().size() >= right.keys().size() ? left : right;
         Set<String> keys =

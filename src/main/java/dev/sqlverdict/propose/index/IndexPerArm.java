@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * One index for each arm of an OR, whose matches the engine merges. One arm without an index would spoil them all.
+ * Suggests one index for each arm of an OR. If any arm has none, the table is scanned anyway, so it suggests nothing.
  *
  * <pre>
  * WHERE phone = $1 OR email = $2    (phone) and (email)

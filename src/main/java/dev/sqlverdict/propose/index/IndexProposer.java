@@ -24,9 +24,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Proposes a few sets of indexes for a statement, each with at most one candidate for each access: the lean ones, the
- * fastest ones, and some in between. None of them rejects a legal row. Where one that does would be much faster, it comes last, so
- * that the report can say what a constraint would gain.
+ * Proposes a few sets of indexes for a statement, each with at most one candidate for each access: a small set, the
+ * fastest set, and some in between. These reject no legal row. If an index that does would be much faster, it comes
+ * last, so that the report can say what a constraint would gain.
  */
 public final class IndexProposer implements Proposer {
     private static final int MAX_PROPOSALS = 6;
@@ -89,7 +89,9 @@ public final class IndexProposer implements Proposer {
         return Stream.concat(sets(safe, catalog).stream(), unsafe).toList();
     }
 
-    /** One that may be untested only for want of its extension is left to the verifier. */
+    /**
+     * Whether the index rejects no legal row. An index that may need an extension for the test is left to the verifier.
+     */
     private boolean isSafe(IndexDefinition definition) {
         return safety.computeIfAbsent(
                 Change.AddIndex.of(definition),
@@ -147,7 +149,7 @@ public final class IndexProposer implements Proposer {
         return sets.stream().map(set -> proposal(set, catalog)).distinct().toList();
     }
 
-    /** With one index for two that differ little, as happens when a table is read twice. */
+    /** Combines the candidates, and merges indexes that differ little, as happens when a table is read twice. */
     private Proposal proposal(List<Candidate> candidates, Catalog catalog) {
         Proposal all = new Proposal(
                 candidates.stream().flatMap(each -> each.changes().stream()).toList());

@@ -2,8 +2,8 @@ package dev.sqlverdict.propose.index;
 
 import java.util.stream.Stream;
 
-/** One family of indexes. */
+/** Suggests indexes of one family. */
 interface IndexRule {
-    /** All that could serve the route. Those that would not pay are weeded out afterwards. */
+    /** Returns every candidate that could serve the route. {@link Shortlist} drops those that gain too little. */
     Stream<Candidate> candidates(Route route);
 }

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Equalities, then the wanted order, so that nothing is sorted and a limit stops the scan.
+ * Suggests a B-tree on the equality columns and then the sort keys, so that nothing is sorted and a limit stops early.
  *
  * <pre>
  * WHERE user_id = $1 ORDER BY score DESC, id LIMIT 20    (user_id, score, id DESC)

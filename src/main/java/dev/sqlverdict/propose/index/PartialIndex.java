@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * </pre>
  */
 final class PartialIndex implements IndexRule {
-    /** A constant that a key could serve ties the index to one value, so it has to save most of the bytes. */
+    /** A predicate on a value that a key could serve ties the index to that value, so it must exclude most rows. */
     private static final double MAX_SHARE_OF_VALUE = 0.35;
 
     private static final double MAX_SHARE = 0.7;
@@ -25,7 +25,7 @@ final class PartialIndex implements IndexRule {
                 .flatMap(tree -> tree.plain().stream());
     }
 
-    /** Without keys where the predicate leaves nothing to seek by. */
+    /** Drafts the partial indexes. A draft has no keys if the predicate leaves nothing to search by. */
     static Stream<Tree> trees(Route route) {
         List<Condition> fixed = route.conditions().stream()
                 .filter(condition -> route.constants().isFixed(condition, route.table()))
@@ -35,8 +35,7 @@ final class PartialIndex implements IndexRule {
             return Stream.empty();
         }
         Tree start = Tree.where(route, fixed);
-        // Several values with nothing else to seek by are a search form's fields, which a composite index serves for
-        // all.
+        // Several values and no other key suggest a search form, which one composite index serves for all values.
         boolean form = fixed.stream().filter(PartialIndex::isValue).count() > 1;
         return Stream.concat(CompositeIndex.trees(start), OrderedIndex.trees(start))
                 .filter(tree -> !tree.sought().isEmpty()

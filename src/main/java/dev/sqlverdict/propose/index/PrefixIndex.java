@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Equalities, then a text in the order of its bytes, in which all values with one prefix lie together.
+ * Suggests a B-tree on the equality columns and then a text in byte order, which keeps each prefix's values together.
  *
  * <pre>
  * WHERE shop_id = $1 AND sku LIKE 'AB-%'    (shop_id, sku text_pattern_ops)

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /**
  * One way to reach a table's rows: as the plan does now, or by another join order.
  *
- * @param order in which this route could deliver them; no keys if none is wanted
+ * @param order the order in which this route could deliver the rows; it has no keys if none is wanted
  * @param safe whether an index may be proposed, as far as the rows that it would reject are concerned
  */
 record Route(
@@ -72,7 +72,7 @@ record Route(
         return new IndexCoverage(table(), kinds.dialect());
     }
 
-    /** With other conditions and no order, as for one arm of an OR. */
+    /** Returns this route with other conditions and no order, as for one arm of an OR. */
     Route narrowedTo(List<Condition> others) {
         return new Route(access, others, runs, ANY_ORDER, kinds, constants, safe);
     }
@@ -90,7 +90,7 @@ record Route(
     }
 
     /**
-     * The effort of all runs through an index.
+     * Estimates the cost of all runs through an index.
      *
      * @param found rows that one search of it finds
      * @param ordered whether it delivers them in the order wanted
@@ -102,7 +102,7 @@ record Route(
         return runs * (start + part * (found * perRow + kept * Effort.afterwards(!ordered && order.sorted())));
     }
 
-    /** The same for an index that only tells where to look in the table. */
+    /** Estimates the cost through an index that gives no order and must visit the table. */
     double effort(double found, double perRow) {
         return effort(found, perRow, false, true);
     }

@@ -48,7 +48,7 @@ final class SafeForm {
                 .findFirst();
     }
 
-    /** A bound or an equality on a divisor differs from call to call, so its guard names only zero. */
+    /** Lists predicates that the condition may imply. A bound on a divisor varies by call, so it gives {@code > 0}. */
     private static Stream<String> guards(Condition condition, List<Column> inputs, Route route) {
         if (route.constants().isFixed(condition, route.table())) {
             return Stream.of(condition.sql());

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The engine's own kind of index for what a B-tree cannot find.
+ * Suggests one of the engine's special index types for a condition that a B-tree cannot serve.
  *
  * <pre>
  * WHERE details @> $1                   USING gin (details jsonb_path_ops)

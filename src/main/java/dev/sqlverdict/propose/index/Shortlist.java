@@ -13,20 +13,20 @@ import java.util.stream.Stream;
 /**
  * The few candidates for one access that are worth building.
  *
- * @param effort of the access as it is
- * @param candidates those that would pay, the smallest first
+ * @param effort the estimated cost of the access as it is
+ * @param candidates those that gain enough, the smallest first
  */
 record Shortlist(double effort, List<Candidate> candidates) {
     /** A smaller table fits in a few pages. */
     static final double MIN_ROWS = 1000;
 
-    /** By how much a candidate must beat the present plan, or a smaller candidate. */
+    /** The factor by which a candidate must beat the present plan, or a smaller candidate. */
     private static final double CLEAR_GAIN = 1.3;
 
-    /** The share of the fastest candidate's saving that the lean one has to keep. */
+    /** The share of the fastest candidate's saving that the smallest proposed candidate must reach. */
     private static final double LEAN_SAVING = 0.7;
 
-    /** A faster candidate that is hardly larger, by this factor and this amount, leaves no room for a lean one. */
+    /** A candidate is dropped if a clearly faster one is larger by no more than this factor plus a few bytes. */
     private static final double SIMILAR_SIZE = 1.2;
 
     private static final double FEW_BYTES = 500_000;
@@ -36,7 +36,7 @@ record Shortlist(double effort, List<Candidate> candidates) {
 
     private static final double MAX_EFFORT_FOR_BYTES = 50_000;
 
-    /** The rest of a statement counts only in part, since its other accesses take their next step in the same proposal. */
+    /** The rest of a statement counts only in part, since the same proposal speeds up its other accesses too. */
     private static final double REST_WEIGHT = 0.25;
 
     private static final List<IndexRule> RULES = List.of(
@@ -62,7 +62,7 @@ record Shortlist(double effort, List<Candidate> candidates) {
                         .toList());
     }
 
-    /** An index that the table has sets the bar for its route, even if the planner goes another way. */
+    /** Returns the candidates that clearly beat the plan and every existing index for the route, used or not. */
     private static Stream<Candidate> paying(Route route, double effort) {
         List<Candidate> all =
                 RULES.stream().flatMap(rule -> rule.candidates(route)).toList();
@@ -80,8 +80,8 @@ record Shortlist(double effort, List<Candidate> candidates) {
     }
 
     /**
-     * From the smallest candidate that gets most of the saving to the fastest, each clearly faster than the one before.
-     * A summary of blocks does not count as a step, since a few stray rows can make it useless.
+     * Lists candidates from the smallest that gets most of the saving to the fastest, each clearly faster than the one
+     * before. A candidate need not beat a BRIN index, since a few stray rows can make that useless.
      *
      * @param rest the effort of all else in the statement
      */
@@ -101,7 +101,7 @@ record Shortlist(double effort, List<Candidate> candidates) {
         return ladder;
     }
 
-    /** The fastest that enters the table another way, since the planner may not share this model's view of a join. */
+    /** Finds the fastest candidate with other leading keys, since the planner may choose another join order. */
     Optional<Candidate> otherThan(List<Candidate> ladder) {
         return candidates.stream()
                 .filter(candidate ->

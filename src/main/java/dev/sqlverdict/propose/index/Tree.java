@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * A B-tree in the making.
+ * A draft of a B-tree index, which the rules extend key by key.
  *
  * @param sought the conditions by which its keys narrow the search
  * @param predicate the conditions that all its rows meet
@@ -33,7 +33,7 @@ record Tree(
     private static final int MAX_KEYS = 5;
     private static final int MAX_CARRIED = 6;
 
-    /** A condition that lets more through does not earn a key's bytes. */
+    /** A condition that passes a greater share of the rows is not worth a key. */
     private static final double MAX_KEY_SHARE = 0.8;
 
     /** Once a search finds so few rows, a further key saves nothing. */
@@ -42,12 +42,12 @@ record Tree(
     private static final double ENTRY_OVERHEAD_BYTES = 16;
     private static final double REPEATED_ENTRY_BYTES = 7;
 
-    /** Without keys as yet. */
+    /** Starts a draft that has this predicate and no keys. */
     static Tree where(Route route, List<Condition> predicate) {
         return new Tree(route, List.of(), List.of(), predicate, false);
     }
 
-    /** With a key for each equality that pays: join keys first, then the most selective. */
+    /** Adds a key for each equality that is worth one: join keys first, then the most selective. */
     Tree withEqualities() {
         Tree tree = this;
         for (Condition condition : unusedConditions(Kind.EQUAL, Kind.IS_NULL)) {
@@ -61,7 +61,7 @@ record Tree(
         return tree;
     }
 
-    /** With keys for the most selective list of values and then the most selective range, after which none can narrow. */
+    /** Adds keys for the most selective IN list and then the most selective range, after which no key can narrow. */
     Tree withRange() {
         Tree tree = this;
         for (Kind kind : List.of(Kind.ANY_OF, Kind.RANGE)) {
@@ -75,7 +75,9 @@ record Tree(
         return tree;
     }
 
-    /** With the keys of the route's order, turned to start ascending, since a tree can be read backwards. */
+    /**
+     * Adds the keys of the route's order. They are flipped to start ascending, since a B-tree can be read backwards.
+     */
     Optional<Tree> withOrder() {
         List<IndexDefinition.Key> wanted = route.order().keys().stream()
                 .filter(key -> !holds(key) && !isPinned(key))
@@ -97,7 +99,7 @@ record Tree(
         return new Tree(route, concat(keys, List.of(key)), concat(sought, List.of(condition)), predicate, ordered);
     }
 
-    /** With a key that narrows nothing, for a tree that is read whole. */
+    /** Adds a key that narrows nothing, for an index that is read whole. */
     Tree keyedBy(IndexDefinition.Key key) {
         return new Tree(route, concat(keys, List.of(key)), sought, predicate, ordered);
     }
@@ -112,12 +114,12 @@ record Tree(
         return needed.stream().sorted().toList();
     }
 
-    /** As it stands, unless it has no key. */
+    /** Makes a candidate without included columns. Returns empty if the draft has no key. */
     Optional<Candidate> plain() {
         return keys.isEmpty() ? Optional.empty() : Optional.of(candidate(List.of()));
     }
 
-    /** With every missing column carried along, if they are few and short. */
+    /** Makes a candidate that includes every missing column, if those are few and short. */
     Optional<Candidate> covering() {
         List<String> missing = missingColumns();
         boolean possible = !keys.isEmpty()

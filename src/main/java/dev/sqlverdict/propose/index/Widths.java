@@ -11,14 +11,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** How wide a table's values are, and which of them are narrow enough to be worth a place in a B-tree. */
+/** Estimates how wide a table's values are, and decides which are narrow enough for a B-tree. */
 record Widths(Table table, Dialect dialect) {
     private static final int UNKNOWN_BYTES = 16;
 
     /** Longer values are found as fast, and in far less space, by their hash. */
     private static final int MAX_KEY_BYTES = 200;
 
-    /** A column that is merely carried along must be shorter still. */
+    /** An included column must be shorter than a key. */
     private static final int MAX_CARRIED_BYTES = 32;
 
     private static final int MAX_CARRIED_LENGTH = 100;
@@ -35,7 +35,7 @@ record Widths(Table table, Dialect dialect) {
         return key.columnOf(table).map(Column::statistics);
     }
 
-    /** Those that the key is computed from. */
+    /** Returns the columns that the key is computed from. */
     Stream<Column> columns(IndexDefinition.Key key) {
         return IndexExpressions.columns(key, table, dialect).stream();
     }
@@ -70,7 +70,7 @@ record Widths(Table table, Dialect dialect) {
         return length != null && length <= MAX_CARRIED_LENGTH;
     }
 
-    /** Both on average and, with some allowance, in every value that the statistics show. */
+    /** Whether the values are short on average, and none in the statistics is more than three times too long. */
     private static boolean isShort(Column column, int bytes) {
         ColumnStatistics statistics = column.statistics();
         return statistics == null

@@ -11,13 +11,14 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /**
- * Proposes no compiling where that takes much of the time, no nested loops where one rests on a wrong count, and more memory where a step spills to disk. The amounts of
- * memory come last and smallest first, so the first that ends the spill is the one to keep.
+ * Proposes settings for one statement. It turns off JIT compilation if that takes much of the time, turns off nested
+ * loops if one rests on a wrong estimate, and raises memory if a plan node spills to disk. The amounts of memory come
+ * last and smallest first, so the first that ends the spill is the one to keep.
  */
 public record SettingProposer(Diagnostics.WithSettings diagnostics) implements Proposer {
     private static final long MEGABYTE = 1 << 20;
 
-    /** Each step of each worker of each connection may take this much, so more is no advice to give. */
+    /** Each plan node of each worker of each connection may take this much, so more would be unsafe advice. */
     private static final long MAX_MEGABYTES = 512;
 
     private static final int STEPS = 4;
@@ -46,7 +47,7 @@ public record SettingProposer(Diagnostics.WithSettings diagnostics) implements P
         return proposals;
     }
 
-    /** Powers of two above the present amount, from just below the estimate, which is good to a factor of about two. */
+    /** Lists powers of two above the present amount. They start just below the estimate, which may be out twofold. */
     private static LongStream ladder(long presentBytes, long neededBytes) {
         long aboveNow = Math.max(1, 2 * Long.highestOneBit(presentBytes / MEGABYTE));
         long first = Math.max(aboveNow, Long.highestOneBit(neededBytes / MEGABYTE));

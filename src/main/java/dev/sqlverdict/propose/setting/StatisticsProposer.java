@@ -35,7 +35,7 @@ public record StatisticsProposer(Diagnostics diagnostics, IndexKinds kinds) impl
 
     private static final int MAX_OPERANDS = 8;
 
-    /** At most one proposal, since a plan often changes only when all its estimates are right. */
+    /** Makes at most one proposal, since a plan often changes only when all its estimates are right. */
     @Override
     public List<Proposal> propose(Subject subject) {
         Constants constants = new Constants(subject);

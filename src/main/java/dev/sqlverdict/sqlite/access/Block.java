@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param firstRowOnly whether it is asked only if it has a row
  */
 record Block(Select select, @Nullable Block outer, boolean firstRowOnly) {
-    /** Each after its outer one. None if the statement cannot be read. */
+    /** Lists the statement's blocks, each after its outer block. Returns none if the statement cannot be parsed. */
     static List<Block> all(String sql, Catalog catalog) {
         List<Block> blocks = new ArrayList<>();
         Binder.bind(catalog.dialect().standard(sql), catalog)

@@ -21,9 +21,9 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Set;
 
-/** What statements ask of the rows, so that generated ones can answer: their conditions on single tables, and their joins. */
+/** The single-table conditions and the joins of a workload, which generated rows must be able to satisfy. */
 public record Demands(SetMultimap<Name, Selectivity> conditions, Set<Join> joins) {
-    /** The statements have their values in them. No share is known yet. */
+    /** Reads statements whose placeholders have been filled. The selectivities are left unknown. */
     public static Demands of(List<String> statements, Catalog catalog) {
         Demands demands = new Demands(LinkedHashMultimap.create(), new LinkedHashSet<>());
         for (Block block : statements.stream()

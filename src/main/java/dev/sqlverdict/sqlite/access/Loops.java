@@ -60,7 +60,10 @@ final class Loops {
         return runs;
     }
 
-    /** Enters the next loop. A table has an access, and a second one if it could give the block's order by being read first. */
+    /**
+     * Enters the next loop and returns its table's access. A second access describes the table as the outermost loop,
+     * if it could then deliver the block's order.
+     */
     List<Access> enter(FromItem entry, Plan.Step step) {
         boolean first = entered.isEmpty();
         List<Expr> known = block.conditions(entry).stream()
@@ -141,7 +144,7 @@ final class Loops {
                 part * table.rows() * Condition.share(conditions));
     }
 
-    /** A lookup from each table that it is joined to, and being read first. */
+    /** Lists the other ways to reach the table: by a lookup from each table that it joins, or as the outermost loop. */
     private List<Access.Join> joins(FromItem entry, boolean first) {
         List<Access.Join> joins = new ArrayList<>();
         links(entry)
@@ -158,7 +161,7 @@ final class Loops {
         return joins;
     }
 
-    /** The entry's rows that pass its own conditions, and have partners among the entries that are not yet seen. */
+    /** Estimates the entry's rows that pass its own conditions and have a match in the entries not yet seen. */
     private double joinedRows(FromItem entry, Set<Relation> seen) {
         seen.add(entry.relation());
         double rows = rows(entry);

@@ -8,11 +8,11 @@ import dev.sqlverdict.sql.ast.Window;
 import java.util.List;
 import java.util.Optional;
 
-/** The order in which a block wants its rows, and how many of them. */
+/** Finds the order in which a query block wants its rows, and how many of them it needs. */
 final class Orders {
     private Orders() {}
 
-    /** The rows after which it stops if they come in that order; infinite if it needs all. */
+    /** Returns the number of ordered rows after which the block stops, or infinity if it needs all. */
     static double rows(Block block) {
         Select select = block.select();
         if (block.firstRowOnly() || extreme(select).isPresent()) {

@@ -25,8 +25,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Going from an index to a row is one step, and takes as long as dozens unless the rows lie in the index's order. This works out
- * what that adds from the plan and the data alone, so that the sum repeats exactly.
+ * Adds the cost of table lookups to a count of VM steps. Going from an index to a row is one VM step, but takes as long
+ * as dozens unless the rows lie in the index's order. The cost comes from the plan and the data alone, so it is
+ * repeatable.
  *
  * <p>An index that covers a statement only by an expression is charged too, since an older SQLite does visit the rows.
  *
@@ -37,10 +38,10 @@ public record Seeks(AccessReader reader, Supplier<Catalog> catalog, Predicate<St
     private static final double STEPS_IF_CACHED = 8;
     private static final double STEPS_FOR_A_PAGE = 32;
 
-    /** SQLite's default. */
+    /** SQLite's default size of the page cache. */
     private static final double CACHE_BYTES = 2 << 20;
 
-    /** No loop gets to a row in fewer steps, which bounds an estimate that is too high. */
+    /** No loop reaches a row in fewer VM steps, which caps a row estimate that is too high. */
     private static final double MIN_STEPS_PER_ROW = 4;
 
     @Override

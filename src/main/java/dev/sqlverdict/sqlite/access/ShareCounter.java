@@ -10,9 +10,9 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Counts the share of a table's rows that pass a condition, once for each. */
+/** Measures the selectivity of a condition by counting rows, and caches the result. */
 public final class ShareCounter {
-    /** A condition with a subquery can take any time. One that needs more steps for a row is left uncounted. */
+    /** A condition with a subquery can take any time, so counting stops beyond this many VM steps for each row. */
     private static final double STEPS_PER_ROW = 200;
 
     private static final double SPARE_STEPS = 2e7;

@@ -16,9 +16,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Pairs each table of a statement with its line in the plan. Row counts are worked out from the shares of the conditions. */
+/** Pairs each table of a statement with its line in the plan, and derives row counts from selectivities. */
 public record SqliteAccessReader(ShareCounter counter) implements AccessReader {
-    /** A step that reads a table or a subquery, with whether a sort stands beside it. */
+    /** A plan node that reads a table or a subquery, and whether one of its siblings is a sort. */
     private record Line(int position, Plan.Step step, boolean sorted) {}
 
     @Override
@@ -65,7 +65,7 @@ public record SqliteAccessReader(ShareCounter counter) implements AccessReader {
         }
     }
 
-    /** The plan may have left the table out, and names a subquery only if the statement does. */
+    /** Removes and returns the entry's line. There is none if the plan omits the table or leaves a subquery unnamed. */
     private static Optional<Line> take(FromItem entry, List<Line> lines) {
         Optional<Line> found = lines.stream()
                 .filter(line -> entry.relation().name().equals(line.step().alias()))

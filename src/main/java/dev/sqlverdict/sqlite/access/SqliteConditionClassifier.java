@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.BiFunction;
 
-/** Classifies a query's conditions on one of its tables, with shares that are counted where they can be. */
+/** Classifies a query's conditions on one of its tables, and counts their selectivities where it can. */
 final class SqliteConditionClassifier extends ConditionClassifier {
     private static final double UNKNOWN_EQUALITY = 0.01;
     private static final double UNKNOWN = 0.3;

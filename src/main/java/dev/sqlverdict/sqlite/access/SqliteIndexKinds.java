@@ -15,7 +15,7 @@ import dev.sqlverdict.sqlite.catalog.OlderVersions;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** SQLite has B-trees alone, in which every column is a key. */
+/** Describes SQLite's indexes, which are all B-trees and have no INCLUDE columns. */
 public record SqliteIndexKinds(Catalog catalog) implements IndexKinds {
     @Override
     public Dialect dialect() {
@@ -39,7 +39,10 @@ public record SqliteIndexKinds(Catalog catalog) implements IndexKinds {
         return true;
     }
 
-    /** No version takes an index whose first key has one value in all rows, unless that saves it from visiting the table. */
+    /**
+     * Appends the columns behind expression keys if the first key is computed from columns that hold one value in all
+     * rows. SQLite uses such an index only if it covers the query, and older versions need the columns for that.
+     */
     @Override
     public IndexDefinition portable(Table table, IndexDefinition index) {
         boolean uniform = OlderVersions.columnsFetched(

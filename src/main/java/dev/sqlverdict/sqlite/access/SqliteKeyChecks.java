@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A write's plan lists the tables that its foreign keys make it read. */
+/** Finds the foreign key checks of a write from the tables that its plan reads. */
 public record SqliteKeyChecks(Catalog catalog) implements KeyChecks {
     @Override
     public List<KeyChecks.Lookup> lookups(Plan plan) {

@@ -123,14 +123,14 @@ public record SqliteParameterReader(Database database, Catalog catalog) implemen
                 assignment.target().tables());
     }
 
-    /** For a written or blob column from which no row can give a number or text. */
+    /** Returns a constant for a written or blob column in which no row has a number or text to draw. */
     private Optional<String> constant(Use use) {
         return Optional.ofNullable(use.column())
                 .filter(column -> use.role() == Role.ASSIGNED || column.type().family() == Family.BYTES)
                 .flatMap(new WrittenValues(database, use.table())::constant);
     }
 
-    /** An expression has no type, so its value in one row stands for it, or else its form. */
+    /** Finds the placeholder's type. An expression has none, so it is taken from one row's value or else guessed. */
     private DataType type(Probe probe) {
         Use use = probe.use();
         if (!probe.candidates().equals(ITSELF)) {
@@ -159,7 +159,7 @@ public record SqliteParameterReader(Database database, Catalog catalog) implemen
         }
     }
 
-    /** The conditions join no tables, so there is one. */
+    /** Reads sample rows. There is only one table, since joins are left out of the conditions. */
     private List<List<Cell>> rows(List<AliasedTable> tables, List<TableExpression> conditions, List<Probe> probes) {
         String from = Stream.concat(
                         conditions.stream().map(condition -> SqlPrinter.print(condition.expr(), Dialect.SQLITE)),

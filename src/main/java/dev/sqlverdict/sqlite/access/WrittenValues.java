@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds values for the columns that a statement writes. No row need have one in all of them. */
+/** Finds values for the columns that a statement writes, even if no single row has a value in all of them. */
 record WrittenValues(Database database, Table table) {
     /** SQL for the value that one of the table's rows offers. */
     String drawn(Column column, boolean needsNewValue) {
@@ -29,7 +29,10 @@ record WrittenValues(Database database, Table table) {
                         .formatted(value, name, table.name().sql()));
     }
 
-    /** For a column in which no row has a number or text: one of its blobs, a key that it may refer to, or a value of its kind. */
+    /**
+     * Returns a constant if no row has a number or text in the column: one of its blobs, a key that it may reference,
+     * NULL, or a plain value of its type.
+     */
     Optional<String> constant(Column column) {
         if (!database.texts(firstValue(column)).isEmpty()) {
             return Optional.empty();

@@ -16,8 +16,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Chooses bounds that an anchor row passes. Two bounds on one operand make a narrow window. One alone lies near an end: the recent
- * one for a time, and otherwise the one at which it passes few rows.
+ * Chooses values for range conditions so that the anchor row passes them. Two bounds on one operand make a narrow
+ * window. A one-sided bound lies near an end of the values: the recent end for a time, and otherwise the end at which
+ * few rows pass.
  */
 final class Bounds {
     private static final Pattern STARTS_WITH_DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d( [\\d:.+-]+)?");
@@ -25,15 +26,15 @@ final class Bounds {
     private static final double TAIL = 0.02;
     private static final double HALF_WINDOW = 0.005;
 
-    /** A bound on so few values, such as a rating or a priority, lies in their middle: at the end it would be an equality. */
+    /** With so few distinct values, as in a rating, a bound lies in the middle. At an end it would be an equality. */
     private static final int MAX_STEPS_OF_A_SCALE = 20;
 
-    /** A window of time is the first of these that holds enough rows. */
+    /** A time window takes the first of these lengths that holds enough rows. */
     private static final List<Integer> WINDOW_DAYS = List.of(1, 7, 30, 365);
 
     private static final int ROWS_IN_WINDOW = 100;
 
-    /** With less history, a whole day is no narrow window. */
+    /** If the data spans fewer days, a whole day is too wide a window. */
     private static final int MIN_DAYS = 30;
 
     private final List<Use> uses;
@@ -44,7 +45,7 @@ final class Bounds {
         this.rows = rows;
     }
 
-    /** The rows, with those first that lie at the end to which the first one-sided bound belongs. */
+    /** Sorts the rows by their distance from the end at which the first one-sided bound lies. */
     List<Map<Use, Cell>> nearestFirst(List<Map<Use, Cell>> some) {
         Optional<Use> first = uses.stream().filter(use -> !isPaired(use)).findFirst();
         if (first.isEmpty()) {
@@ -80,7 +81,7 @@ final class Bounds {
         return strict && bound.equals(anchor.value()) ? justBeyond(bound, step) : bound;
     }
 
-    /** Where in the order a one-sided bound lies. */
+    /** Returns the position of a one-sided bound among the sorted values. */
     private int oneSidedPosition(Use use, List<String> sorted) {
         List<String> steps = sorted.stream().distinct().toList();
         return steps.size() <= MAX_STEPS_OF_A_SCALE && date(steps.get(0)).isEmpty()
@@ -115,7 +116,7 @@ final class Bounds {
                 .orElse(Collections.max(WINDOW_DAYS));
     }
 
-    /** The days that the values span; none if they are not times. */
+    /** Counts the days that the values span. Returns 0 if they are not dates or timestamps. */
     private static long days(List<String> sorted) {
         List<LocalDate> dates =
                 sorted.stream().flatMap(value -> date(value).stream()).toList();
@@ -134,7 +135,7 @@ final class Bounds {
         }
     }
 
-    /** A value just outside all that were drawn. */
+    /** Moves a date or number by one step, for a strict bound that no sampled value can give. */
     private static String justBeyond(String value, int step) {
         return date(value)
                 .map(day -> day.plusDays(step) + value.substring(DATE_LENGTH))

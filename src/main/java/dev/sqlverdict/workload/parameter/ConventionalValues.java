@@ -21,14 +21,14 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Values for the placeholders that shape a statement and say nothing about the data, known by where they stand. */
+/** Gives usual values to the placeholders that do not stand for data, such as a LIMIT or the unit of date_trunc. */
 final class ConventionalValues {
     private static final String PAGE_SIZE = String.valueOf(PageSize.USUAL);
     private static final String LANGUAGE = "'english'";
 
     private static final List<String> RANGE = List.of("", "", "'[)'");
 
-    /** By function, each argument's value; empty for one that holds data. */
+    /** The usual arguments of each function. An empty string marks an argument that holds data. */
     private static final Map<String, List<String>> ARGUMENTS = ImmutableMap.<String, List<String>>builder()
             .put("date_trunc", List.of("'day'", "", "'UTC'"))
             .put("date_part", List.of("'year'"))
@@ -65,14 +65,14 @@ final class ConventionalValues {
             .put("sum", List.of("1"))
             .buildOrThrow();
 
-    /** Their first argument is a language, if they have more than one. */
+    /** The first argument of these functions is a language, if they have more than one. */
     private static final Set<String> TEXT_SEARCH =
             Set.of("to_tsvector", "to_tsquery", "plainto_tsquery", "phraseto_tsquery", "websearch_to_tsquery");
 
     private final Map<String, String> values = new HashMap<>();
     private final List<String> offsets = new ArrayList<>();
 
-    /** From a tree as parsed, which still has the parts that binding drops. */
+    /** Takes the unbound tree, since binding drops some of the parts that are needed here. */
     ConventionalValues(Node statement) {
         read(statement, true);
         if (statement instanceof Query query) {

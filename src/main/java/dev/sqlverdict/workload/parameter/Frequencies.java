@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** How often a column's values occur, according to its statistics. */
 record Frequencies(ColumnStatistics statistics) {
-    /** Below this, a column is as good as uniform: ANALYZE lists some values as common by chance. */
+    /** Below this skew a column counts as uniform, since ANALYZE lists some values as common by chance. */
     private static final double MIN_SKEW = 4;
 
     /** If even the most common value has fewer rows, the plan is the same for all. */
@@ -26,7 +26,7 @@ record Frequencies(ColumnStatistics statistics) {
 
     private static final int SIBLINGS = 5;
 
-    /** Statistics pad a fixed-length text, and spell a truth value by its first letter. */
+    /** Compares values, allowing for statistics that pad a fixed-length text and write a boolean as t or f. */
     static boolean same(String first, String second) {
         return canonical(first).equals(canonical(second));
     }
@@ -74,8 +74,9 @@ record Frequencies(ColumnStatistics statistics) {
     }
 
     /**
-     * A few other values, spread over the column's range. One that is far more common is left out, since no index may help it. For
-     * whole numbers the last is the one after the greatest, as next year or the next store will be.
+     * Picks a few other values, spread over the column's range. It skips values that are far more common than the given
+     * one, since no index may help them. For integers it adds the value after the greatest, as next year or the next
+     * store will be.
      */
     List<String> siblings(String own, List<String> avoided, DataType.Family family) {
         List<String> known = Stream.concat(

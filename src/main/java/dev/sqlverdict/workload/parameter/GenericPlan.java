@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The same values under the plan that a prepared statement keeps for all of them.
+ * Runs the same values under the generic plan, which a prepared statement reuses for all values.
  *
  * @param forced whether the source takes that plan whatever it costs
  */
 public record GenericPlan(List<Change.Setting> settings, boolean forced) implements Variation {
-    /** What the server charges a plan for being made anew: once, and once for each relation. */
+    /** PostgreSQL adds this planning cost to a custom plan once, and once more for each relation. */
     private static final double PLANNING_COST = 2.5;
 
     /** Estimates move with each sample of the statistics. */
@@ -34,7 +34,10 @@ public record GenericPlan(List<Change.Setting> settings, boolean forced) impleme
                 Stream.concat(settings.stream(), call.settings().stream()).toList());
     }
 
-    /** The server takes it once it is cheaper than the mean of the plans so far, which the dearest call can bring up to its own. */
+    /**
+     * The server switches to the generic plan once it is cheaper than the mean cost of the custom plans so far. That
+     * mean can rise to the cost of the most expensive call.
+     */
     @Override
     public boolean occurs(Plan plan, Collection<Plan> others) {
         return forced

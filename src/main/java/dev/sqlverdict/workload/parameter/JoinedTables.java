@@ -30,8 +30,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Reads cells from tables joined as the statement joins them, under those of its conditions that hold no placeholder. Where that
- * finds nothing, it asks for less: each table alone, then each operand alone, then without conditions.
+ * Reads sample rows from tables that are joined as in the statement, under its conditions without placeholders. If that
+ * finds no row, it tries each table alone, then each operand alone, and then drops the conditions.
  *
  * @param tables the largest first
  */
@@ -51,9 +51,12 @@ public record JoinedTables(
         }
     }
 
-    /** The part that an engine does. */
+    /** Runs the sampling query on one engine. */
     public interface RowReader {
-        /** Rows that pass the conditions and in which no operand is NULL, each with a cell for each probe. None if the query fails. */
+        /**
+         * Reads rows that pass the conditions and have no NULL operand, with a cell for each probe. Returns no rows if
+         * the query fails.
+         */
         List<List<Cell>> read(List<AliasedTable> tables, List<TableExpression> conditions, List<Probe> probes);
     }
 
@@ -129,7 +132,7 @@ public record JoinedTables(
                         wanted, probes.get(uses().indexOf(use)).tables()))));
     }
 
-    /** The placeholders of a long list all read the same, so they share one cell. Rows in which a use has no candidate are left out. */
+    /** Reads the rows in which every use has a candidate. Equal probes, as in a long IN list, share one cell. */
     private List<Map<Use, Cell>> read(List<TableExpression> wanted) {
         List<Probe> columns = new ArrayList<>();
         Map<Use, Integer> positions = new HashMap<>();

@@ -6,15 +6,15 @@ import java.util.Map;
 
 /** Infers a LIMIT that was normalised away from the rows that a statement's calls returned. */
 public final class PageSize {
-    /** What is assumed where nothing is known. */
+    /** The LIMIT that is assumed when nothing is known. */
     public static final long USUAL = 25;
 
-    /** With fewer, the same number of rows each time may be all that there were. */
+    /** With fewer calls, an equal number of rows in each call is no evidence of a LIMIT. */
     private static final double CALLS_FOR_A_PATTERN = 10;
 
     private PageSize() {}
 
-    /** By placeholder, for the outermost LIMIT or FETCH; empty if the counts say nothing against the usual one. */
+    /** Maps the placeholder of the outermost LIMIT or FETCH to its value. Returns empty if the usual value fits. */
     public static Map<String, String> of(String sql, Dialect dialect, double calls, double rows) {
         long mean = (long) Math.ceil(rows / calls);
         boolean alwaysFull = calls >= CALLS_FOR_A_PATTERN && rows > 0 && rows % calls == 0;

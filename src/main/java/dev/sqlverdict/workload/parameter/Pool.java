@@ -23,12 +23,12 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Rows from the data for one group of uses. A sample takes all its values from one of them, its anchor. */
+/** Holds sampled rows for one group of placeholder uses. A sample takes all its values from one row, its anchor. */
 final class Pool {
-    /** A sample is worth its time if its values are this many times more or less frequent than the typical ones. */
+    /** Another sample is worth running if its values are twice or half as frequent as the typical ones. */
     private static final double MIN_DIFFERENCE = Math.log(2);
 
-    /** Below this share of the pool, a value's count is chance: rows are sampled page by page. */
+    /** Below this share of the rows, a value's count is mere chance, since rows are sampled page by page. */
     private static final double TELLING_SHARE = 0.03;
 
     /** A search is selective if it finds no more than this share of the rows. */
@@ -45,7 +45,7 @@ final class Pool {
     private final List<Map<Use, Cell>> rows;
     private final Bounds bounds;
 
-    /** The first for each operand. */
+    /** The first equality on each operand. */
     private final List<Use> equalities;
 
     private final Map<Use, Multiset<String>> counts = new HashMap<>();
@@ -65,7 +65,7 @@ final class Pool {
                 .toList();
     }
 
-    /** Unquoted values by placeholder. Where the data is even, the common and the rare ones are the typical ones. */
+    /** Returns unquoted values by placeholder. If the data is not skewed, every kind gives the typical values. */
     Map<String, String> values(Kind kind) {
         Map<String, String> values = new HashMap<>();
         if (rows.isEmpty()) {
@@ -92,7 +92,10 @@ final class Pool {
         return requireNonNull(row.get(use));
     }
 
-    /** Different values for the uses of one operand, as in a list. The first finds the anchor, or spares it. */
+    /**
+     * Lists distinct values for the uses of one operand, as in an IN list. The first value matches the anchor row or,
+     * for an exclusion, does not exclude it.
+     */
     private Set<String> choices(Use use, Map<Use, Cell> anchor) {
         List<String> own = cell(anchor, use).candidates();
         if (use.role() == Role.SEARCH) {
@@ -114,7 +117,7 @@ final class Pool {
         return choices;
     }
 
-    /** Among the selective candidates, the order stays as it is. */
+    /** Puts the selective candidates first, and keeps their order. */
     private Comparator<String> bySelectivity(Use use) {
         double few = Math.max(1, SELECTIVE * rows.size());
         return Comparator.comparingDouble(candidate -> Math.max(few, counts(use).count(candidate)));
@@ -153,7 +156,10 @@ final class Pool {
                 Comparator.comparingDouble(row -> Math.max(MIN_DIFFERENCE / 2, Math.abs(frequency(row) - median))));
     }
 
-    /** Rows with the common or the rare value of the most skewed status; none if there is no such status, or the typical row has it. */
+    /**
+     * Finds rows with the common or the rare value of the most skewed status column. Returns no rows if there is no
+     * such column, or if the typical row already has that value.
+     */
     private List<Map<Use, Cell>> withExtremeStatus(Kind kind, Map<Use, Cell> typical) {
         Optional<Use> status = equalities.stream()
                 .filter(use -> isStatusLike(use)
@@ -176,7 +182,7 @@ final class Pool {
         return found.isEmpty() ? bounds.nearestFirst(group.rowsWith(use, wanted)) : found;
     }
 
-    /** The logarithm of a number that grows with the share of rows that have the same values. */
+    /** Scores how common the row's values are, on a logarithmic scale. */
     private double frequency(Map<Use, Cell> row) {
         return equalities.stream()
                 .mapToDouble(use -> logarithms.computeIfAbsent(

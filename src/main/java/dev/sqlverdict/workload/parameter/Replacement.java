@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Puts another value wherever a call compares a name with the old one.
+ * Replaces a value wherever a call compares a column with it.
  *
  * @param spared names that the original statement compares with the same value by chance
  */
@@ -26,7 +26,7 @@ record Replacement(Column column, String old, String value, Set<String> spared, 
         return Quoting.identifier(column.name()) + " = " + constant();
     }
 
-    /** Throws a {@link StatementFailure} for a rewrite that hides the value, as it would answer another question. */
+    /** Throws a {@link StatementFailure} if a rewrite does not show the old value, since it then cannot be varied. */
     @Override
     public Call apply(Call call) {
         List<Equality> places = Equality.all(call.sql(), dialect).stream()
@@ -48,7 +48,7 @@ record Replacement(Column column, String old, String value, Set<String> spared, 
         return new Call(edits.result(), values, call.settings());
     }
 
-    /** A string stays one. It takes its type from the column, even if the old one named a type. */
+    /** A string is replaced by an untyped string, which takes its type from the column. */
     private String inPlaceOf(Constant literal) {
         return literal.isNumber() ? constant() : Quoting.literal(value);
     }

@@ -32,7 +32,7 @@ final class RowConditions {
         this.origins = origins;
     }
 
-    /** The conjuncts of every level, in terms of their columns' origins, followed by the equalities that they imply. */
+    /** Returns the conjuncts of all query levels, traced to table columns, and then the equalities that they imply. */
     static List<Expr> of(Node root, ColumnOrigins origins) {
         RowConditions collector = new RowConditions(origins);
         collector.visit(root, true);

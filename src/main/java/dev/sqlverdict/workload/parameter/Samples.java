@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 
 /** Gives values to a statement that came without any. It plans the statement, but never runs it. */
 public record Samples(ParameterReader reader, Runner runner) {
-    /** No application calls a statement with values at which its estimated cost is beyond this and far beyond the typical. */
+    /** A sample is unrealistic if its estimated cost exceeds this and is also far above the typical sample's. */
     private static final double ABSURD_COST = 1e8;
 
     private static final double FAR_BEYOND = 10;
@@ -59,8 +59,8 @@ public record Samples(ParameterReader reader, Runner runner) {
         try {
             refine(statement, parameters, samples, runner.plan(statement.call(samples.get(0), Proposal.NONE)));
         } catch (StatementFailure failure) {
-            // Any other error is the statement's own, and its baseline will report it. This one's message quotes the
-            // value.
+            // Any other error is the statement's own, and its baseline will report it.
+            // The message of a data exception quotes the value, so it must not be shown.
             if (failure.sqlState().startsWith(DATA_EXCEPTION)) {
                 throw new Failure("a value drawn from the data does not fit its placeholder" + REMEDY, failure);
             }

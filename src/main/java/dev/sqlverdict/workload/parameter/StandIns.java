@@ -16,7 +16,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** Plain values for the placeholders that meet no column, such as an operand of arithmetic or the result of a CASE. */
+/** Gives plain values to the placeholders that are compared with no column, such as the result of a CASE. */
 public final class StandIns {
     private final Map<String, DataType> types;
     private final Map<String, String> values = new HashMap<>();
@@ -38,7 +38,7 @@ public final class StandIns {
         }
     }
 
-    /** Unquoted, by placeholder. */
+    /** Returns the unquoted values by placeholder. */
     public Map<String, String> values() {
         return values;
     }
@@ -52,7 +52,7 @@ public final class StandIns {
         values.put(placeholder, value);
     }
 
-    /** With its stand-in in the place of each placeholder. */
+    /** Replaces each placeholder in the expression by its value. */
     public Expr filled(Expr expr) {
         return Mapper.deep(node -> node instanceof Constant constant && values.containsKey(constant.sql())
                         ? constant(constant.sql())
@@ -65,7 +65,7 @@ public final class StandIns {
         return new Cast(Constant.text(requireNonNull(values.get(placeholder))), type.sql(), false);
     }
 
-    /** Makes it a value that something can stay below. */
+    /** Gives an upper bound a value that is high enough for some rows to pass. */
     private void setToHighValue(String placeholder) {
         switch (family(placeholder)) {
             case INTEGER -> set(placeholder, "3");

@@ -40,8 +40,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * What a statement's tree tells about its placeholders, on any engine: which have a conventional value, and which are compared with
- * or written to the columns of tables, through views, subqueries and CTEs.
+ * Finds, on any engine, which placeholders have a conventional value and which are compared with or written to table
+ * columns. It follows columns through views, subqueries and CTEs.
  */
 public final class StatementPlaceholders {
     /**
@@ -93,7 +93,7 @@ public final class StatementPlaceholders {
         uses = PlaceholderUse.all(traced);
     }
 
-    /** SQL constants for the placeholders that shape the statement, such as a LIMIT or a unit. No other method shows these. */
+    /** Returns SQL constants for placeholders such as a LIMIT or a unit. The other methods leave these out. */
     public Map<String, String> conventional() {
         return conventions.values();
     }
@@ -112,7 +112,7 @@ public final class StatementPlaceholders {
         return root;
     }
 
-    /** Those that filter rows, and then those of the other placeholders. */
+    /** Returns the comparisons that filter rows, followed by those of the remaining placeholders. */
     public List<Comparison> comparisons() {
         List<Comparison> filters =
                 comparisons(conditions.stream().flatMap(condition -> PlaceholderUse.all(condition).stream()));
@@ -158,7 +158,10 @@ public final class StatementPlaceholders {
                 .toList();
     }
 
-    /** Where a column holds only values of its type, a placeholder within a larger expression may need another type, and is left out. */
+    /**
+     * Finds the placeholders that are written to columns. On an engine with fixed types it skips a placeholder within a
+     * larger expression, which may need another type than the column's.
+     */
     public List<Assignment> assignments() {
         Map<String, TableExpression> targets = new LinkedHashMap<>();
         for (PlaceholderUse use : uses) {
@@ -184,7 +187,7 @@ public final class StatementPlaceholders {
         return assignments;
     }
 
-    /** For each unique key of the target's table, the written column whose new value makes the key new at the least risk. */
+    /** Picks, for each unique key of the table, the written column that is safest to give a new value. */
     private Set<String> columnsNeedingNewValues(TableExpression target, Set<TableExpression> written) {
         Table table = target.table();
         Predicate<Column> refers = column ->
@@ -204,7 +207,10 @@ public final class StatementPlaceholders {
                 .collect(toImmutableSet());
     }
 
-    /** Empty unless the expression reads columns, only those of tables, and needs nothing but one row of each. */
+    /**
+     * Qualifies the expression by table aliases. Returns empty unless it reads table columns and can be computed from
+     * one row of each table.
+     */
     public Optional<TableExpression> overTables(Expr expr) {
         Set<Relation> read = expr.reads();
         boolean needsMore = expr.all(Expr.class).stream()

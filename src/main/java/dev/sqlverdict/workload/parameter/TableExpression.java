@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record TableExpression(Expr expr, List<AliasedTable> tables) {
     /** One use of a table, under an alias that no other in the statement has. */
     public record AliasedTable(String alias, Table table) {
-        /** As an entry of FROM. */
+        /** Returns the table as an entry of FROM. */
         public String sql() {
             return table.name().sql() + " " + alias;
         }
@@ -37,12 +37,14 @@ public record TableExpression(Expr expr, List<AliasedTable> tables) {
         }
     }
 
-    /** The first that it reads. */
+    /** Returns the first table that the expression reads. */
     public Table table() {
         return tables.get(0).table();
     }
 
-    /** The column that it is, also if that is a text which is cast to text, as in a view's definition. */
+    /**
+     * Returns the column if the expression is just one, ignoring a cast from text to text as in a view's definition.
+     */
     public Optional<Column> column() {
         Expr bare = expr instanceof Cast cast && Types.isText(Types.of(cast)) && Types.isText(Types.of(cast.operand()))
                 ? cast.operand()

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 public record Variations(Runner runner, AccessReader accesses, Catalog catalog) {
     private static final int MAX_VARIATIONS = 4;
 
-    /** Two values whose shares are closer than this factor say the same. */
+    /** Two values whose frequencies differ by less than this factor are not both worth trying. */
     private static final double MIN_DIFFERENCE = 2;
 
     private record Target(Column column, Frequencies frequencies, String value) {}
@@ -49,8 +49,8 @@ public record Variations(Runner runner, AccessReader accesses, Catalog catalog) 
     }
 
     /**
-     * Variations of the first sample that put other values of one column in place of the one that it must equal; none if it has no
-     * such condition. They span the column's range, and are not much more common than that value.
+     * Varies the first sample by replacing the value that the column must equal. The new values span the column's
+     * range, and are not much more common than the old one. Returns none if there is no such condition.
      *
      * @param avoided values that are no siblings
      */
