@@ -63,6 +63,15 @@ public record Condition(
         return new Condition(kind, key, sql, columns, constants, correlated, other, arms);
     }
 
+    public Condition withArms(List<List<Condition>> others) {
+        return new Condition(kind, key, sql, columns, constants, correlated, share, others);
+    }
+
+    /** The share of rows that pass any arm of this OR, if no row passes two. */
+    public double shareOfArms() {
+        return Math.min(1, arms.stream().mapToDouble(Condition::share).sum());
+    }
+
     /** The share of rows that pass all of them, if they are independent. */
     public static double share(Collection<Condition> conditions) {
         return conditions.stream().mapToDouble(Condition::share).reduce(1, (left, right) -> left * right);

@@ -86,10 +86,7 @@ public record PostgresAccessReader(Runner runner) implements AccessReader {
         return new Access.Work(method, scan.largest().indexes(), runs, read, kept);
     }
 
-    /**
-     * Scales the filters' selectivities to match the measured rows. If the planner only guessed some, only those
-     * change.
-     */
+    /** Scales the selectivities to match the measured rows. If the planner guessed some, only those change. */
     private static List<Condition> corrected(List<Condition> filters, Access.Work work) {
         double read = work.rowsRead() * work.runs();
         double measured = Math.max(0.5, work.rowsKept() * work.runs()) / read;
@@ -104,8 +101,21 @@ public record PostgresAccessReader(Runner runner) implements AccessReader {
         }
         double power = Math.max(0, 1 + Math.log(measured / estimated) / Math.log(Condition.share(blamed)));
         return filters.stream()
-                .map(filter -> blamed.contains(filter) ? filter.withShare(Math.pow(filter.share(), power)) : filter)
+                .map(filter -> blamed.contains(filter) ? rescaled(filter, power) : filter)
                 .toList();
+    }
+
+    /** Raises the selectivity to the power. The arms of an OR follow in proportion, since each may get an index. */
+    private static Condition rescaled(Condition filter, double power) {
+        double share = Math.pow(filter.share(), power);
+        List<List<Condition>> arms = new ArrayList<>();
+        for (List<Condition> arm : filter.arms()) {
+            double before = Condition.share(arm);
+            double after = before * Math.min(1, share / filter.share());
+            double armPower = before > 0 && before < 1 ? Math.log(after) / Math.log(before) : 1;
+            arms.add(arm.stream().map(each -> rescaled(each, armPower)).toList());
+        }
+        return filter.withArms(arms).withShare(share);
     }
 
     private static boolean isGuessed(Condition condition) {
