@@ -40,6 +40,10 @@ public record DataType(
         ENUM,
         ARRAY,
         RANGE,
-        OTHER
+        OTHER;
+
+        public boolean isNumber() {
+            return this == INTEGER || this == DECIMAL || this == FLOAT;
+        }
     }
 }

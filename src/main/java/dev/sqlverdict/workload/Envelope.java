@@ -1,20 +1,19 @@
 package dev.sqlverdict.workload;
 
-import com.google.common.base.Splitter;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Functions;
 import java.util.List;
 import java.util.Set;
 
 /** Tells queries and writes from utility statements, some of which only wrap a query. */
 public final class Envelope {
-    private static final Set<String> UTILITY_WORDS = Set.copyOf(Splitter.on(' ')
-            .splitToList(
-                    "abort alter analyse analyze begin call checkpoint close cluster comment commit copy create deallocate"
-                            + " declare discard do drop end execute explain fetch grant import listen load lock move notify prepare"
-                            + " reassign refresh reindex release reset revoke rollback savepoint security set show start truncate"
-                            + " unlisten vacuum"));
+    private static final Set<String> UTILITY_WORDS = Functions.words("""
+            abort alter analyse analyze begin call checkpoint close cluster comment commit copy create deallocate
+            declare discard do drop end execute explain fetch grant import listen load lock move notify prepare
+            reassign refresh reindex release reset revoke rollback savepoint security set show start truncate
+            unlisten vacuum""");
 
     private Envelope() {}
 

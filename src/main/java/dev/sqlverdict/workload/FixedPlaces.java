@@ -2,6 +2,7 @@ package dev.sqlverdict.workload;
 
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Functions;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Set;
@@ -14,40 +15,12 @@ import java.util.stream.Stream;
  * cannot be parsed.
  */
 final class FixedPlaces {
-    private static final String[] WITH_MODIFIERS = {
-        "numeric",
-        "decimal",
-        "dec",
-        "float",
-        "char",
-        "character",
-        "varchar",
-        "varying",
-        "bit",
-        "time",
-        "timestamp",
-        "interval",
-        "second",
-        "current_time",
-        "current_timestamp",
-        "localtime",
-        "localtimestamp"
-    };
+    private static final Set<String> WITH_MODIFIERS = Functions.words("""
+            numeric decimal dec float char character varchar varying bit time timestamp interval second
+            current_time current_timestamp localtime localtimestamp""");
 
-    private static final String[] AFTER_KEYS = {
-        "having",
-        "window",
-        "order",
-        "limit",
-        "offset",
-        "fetch",
-        "for",
-        "union",
-        "intersect",
-        "except",
-        "on",
-        "returning"
-    };
+    private static final Set<String> AFTER_KEYS = Functions.words("""
+            having window order limit offset fetch for union intersect except on returning""");
 
     private final Set<Integer> ends = new HashSet<>();
 
@@ -85,7 +58,7 @@ final class FixedPlaces {
 
     /** A key that is a constant alone stands for a result column. The list ends with the next clause. */
     private void readKeys(Phrase keys) {
-        int end = Stream.of(AFTER_KEYS).mapToInt(keys::find).min().orElseThrow();
+        int end = AFTER_KEYS.stream().mapToInt(keys::find).min().orElseThrow();
         for (Phrase key : keys.slice(0, end).split(",")) {
             int size = Stream.of("asc", "desc", "nulls", "using")
                     .mapToInt(key::find)
@@ -105,7 +78,7 @@ final class FixedPlaces {
                 && (level.has(name - 1, "::")
                         || (level.has(name - 1, "as") && !level.token(name).isAny("materialized", "not")));
         return level.token(index).isAny("(", "[")
-                && (afterType || level.token(index - 1).isAny(WITH_MODIFIERS));
+                && (afterType || WITH_MODIFIERS.stream().anyMatch(level.token(index - 1)::is));
     }
 
     /** A JSON key could be a placeholder, but it acts as a column name, and an index serves only one key. */

@@ -72,7 +72,7 @@ public final class Grouping {
         this.maxCharacters = maxCharacters;
     }
 
-    /** Takes one statement as the server ran it, without its semicolon. Utility statements and broken ones are only counted. */
+    /** Adds a statement as the server ran it, without semicolon. Utility and broken statements are only counted. */
     public CallCounter add(Occurrence ran) {
         if (StatementSize.excess(ran.sql()).isPresent()) {
             broken++;
@@ -112,7 +112,7 @@ public final class Grouping {
     }
 
     /** Returns the statements on the user's tables, ordered by total time and then by calls. */
-    public Workload workload(List<String> sourceNotes) {
+    public Workload workload(List<String> sourceNotes, Map<String, String> settings) {
         List<Statement> statements = new ArrayList<>();
         Set<String> names = new HashSet<>();
         List<Map.Entry<HashCode, Group>> ranked = groups.entrySet().stream()
@@ -131,7 +131,7 @@ public final class Grouping {
         noteLeftOut(notes, groups.size() - statements.size(), "that read only the catalog, or no table");
         noteLeftOut(notes, broken, "that are cut off or too long");
         noteLeftOut(notes, forgotten, "that took the least time, to stay within memory");
-        return new Workload(List.copyOf(statements), List.of(), passedOver, List.copyOf(notes), List.of(), Map.of());
+        return new Workload(List.copyOf(statements), List.of(), passedOver, List.copyOf(notes), List.of(), settings);
     }
 
     /** Adds a statement of a query file to its group, and returns the group. The calls add to the group's weight. */

@@ -7,6 +7,7 @@ import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -44,16 +45,8 @@ public final class LoggedTimeZone {
         shared = shared == null || shared.equals(session.shared()) ? session.shared() : Map.of();
     }
 
-    /** Adds the time zone to the workload's settings, if all statements shared one. */
-    public Workload addTo(Workload workload) {
-        return shared == null
-                ? workload
-                : new Workload(
-                        workload.statements(),
-                        workload.skipped(),
-                        workload.passedOver(),
-                        workload.notes(),
-                        workload.searchPath(),
-                        shared);
+    /** Returns the time zone as a workload's settings, which are empty unless all statements shared one. */
+    public Map<String, String> settings() {
+        return Objects.requireNonNullElse(shared, Map.of());
     }
 }

@@ -1,6 +1,5 @@
 package dev.sqlverdict.workload;
 
-
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Edits;
 import dev.sqlverdict.sql.Lexer;
@@ -13,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Turns drivers' placeholders into {@code $1} and {@code :name}: {@code ?}, {@code ?1}, {@code %s} and {@code %(name)s}. */
+/** Turns {@code ?}, {@code ?1}, {@code %s} and {@code %(name)s} into {@code $1} and {@code :name}. */
 final class PlaceholderStyles {
     private static final Pattern PYTHON = Pattern.compile("%(?:\\((\\w+)\\))?s(?![\\w.$(])");
     private static final Pattern NUMBERED = Pattern.compile("\\?(\\d+)");

@@ -36,7 +36,7 @@ record Relations(Node statement) {
         return Optional.empty();
     }
 
-    /** False for a statement that reads only the catalog, or nothing. One that cannot be parsed is judged by its words. */
+    /** Whether it reads more than the system catalog. A statement that cannot be parsed is judged by its words. */
     boolean holdUserData() {
         if (statement instanceof Opaque unknown) {
             return !Collections.disjoint(unknown.names(), Set.of("from", "into", "update"))

@@ -25,9 +25,7 @@ final class Shape {
      */
     record Slot(int start, int end, String text, boolean placeholder, boolean typed) {}
 
-    /**
-     * The state of one open bracket. In a list, an item with the same key as the one before is folded into that one.
-     */
+    /** The state of one open bracket. A list item with the same key as the one before is folded into that one. */
     private static final class Level {
         private String opener = "";
         private int previousKey = -1;

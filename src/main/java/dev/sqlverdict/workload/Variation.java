@@ -7,7 +7,7 @@ import dev.sqlverdict.evidence.Plan;
 import java.util.Collection;
 import java.util.Map;
 
-/** A change of one value in a statement to another that the data holds. It applies to a rewrite of the statement too. */
+/** Changes one value in a statement, or in its rewrite, to another value that the data holds. */
 public interface Variation {
     /** The new value in words, such as {@code customer_id = 7}. */
     String label();

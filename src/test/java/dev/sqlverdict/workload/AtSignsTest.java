@@ -79,7 +79,7 @@ class AtSignsTest {
     void theServersOwnSqlHasOnlyNumberedPlaceholders() {
         Grouping grouping = new Grouping();
         grouping.add(new Occurrence("SELECT tags[:n] FROM moves WHERE n = @delta AND id = $1", Map.of(), 1));
-        assertThat(grouping.workload(List.of()).statements())
+        assertThat(grouping.workload(List.of(), Map.of()).statements())
                 .extracting(Statement::sql)
                 .containsExactly("SELECT tags[:n] FROM moves WHERE n = @ delta AND id = $1");
     }

@@ -63,7 +63,7 @@ class GroupingTest {
             grouping.add(new Occurrence("SELECT a FROM t WHERE id = " + id, Map.of(), id))
                     .count(Grouping.EntryKind.STATEMENT, 1, id == 70 ? 9 : 1);
         }
-        assertThat(grouping.workload(List.of()).statements().get(0).samples())
+        assertThat(grouping.workload(List.of(), Map.of()).statements().get(0).samples())
                 .extracting(values -> values.get("$1"))
                 .containsExactly("0", "70", "1");
     }
@@ -75,7 +75,7 @@ class GroupingTest {
             grouping.add(new Occurrence("SELECT a FROM t" + table, Map.of(), table))
                     .count(Grouping.EntryKind.STATEMENT, 1, table == 3 ? 9 : 1);
         }
-        Workload workload = grouping.workload(List.of());
+        Workload workload = grouping.workload(List.of(), Map.of());
         assertThat(workload.statements())
                 .hasSizeLessThan(50)
                 .first()
@@ -145,6 +145,7 @@ class GroupingTest {
         Stream.of(texts)
                 .forEach(sql ->
                         grouping.add(new Occurrence(sql, Map.of(), 1)).count(Grouping.EntryKind.STATEMENT, 1, 1));
-        return NormalizationRepair.ofRecorded(grouping.workload(List.of())).statements();
+        return NormalizationRepair.ofRecorded(grouping.workload(List.of(), Map.of()))
+                .statements();
     }
 }

@@ -97,9 +97,7 @@ final class OrderReader {
         return operands.size() == 1 ? order(List.copyOf(operands), 1) : Optional.empty();
     }
 
-    /**
-     * Finds the order that the current index already gives. The plan does not name it, but a new index must keep it.
-     */
+    /** Finds the order that the current index gives. The plan does not name it, but a new index must keep it. */
     private Optional<Access.Order> delivered(boolean limited) {
         Node node = scan.largest().node();
         boolean forItsOrder = node.is("Index Scan", "Index Only Scan")

@@ -69,7 +69,7 @@ final class PlanConditionClassifier extends ConditionClassifier {
                 && scope.own().columnNames().containsAll(columns(expr));
     }
 
-    /** An index serves similarity as it does a pattern, and the position of ranges and networks as it does an overlap. */
+    /** Treats similarity as a pattern, and the position of ranges and networks as an overlap, as indexes do. */
     @Override
     protected Optional<Restriction> restriction(Expr conjunct) {
         if (conjunct.all(SubPlan.class).stream().anyMatch(plan -> plan.name().startsWith("SubPlan"))) {
@@ -105,10 +105,7 @@ final class PlanConditionClassifier extends ConditionClassifier {
                         .map(Column::statistics)
                         .map(statistics -> (1 - statistics.nullShare()) / Math.max(1, statistics.distinct()))
                         .orElse(EQUAL_SHARE);
-            case EITHER ->
-                Math.min(
-                        1,
-                        condition.arms().stream().mapToDouble(Condition::share).sum());
+            case EITHER -> condition.shareOfArms();
             case CONTAINS, OVERLAPS, HAS_KEY, MATCHES, PREFIX, PATTERN -> EQUAL_SHARE;
             case RANGE -> conjuncts.size() > 1 ? EQUAL_SHARE : OTHER_SHARE;
             case NOT_EQUAL -> 1 - EQUAL_SHARE;

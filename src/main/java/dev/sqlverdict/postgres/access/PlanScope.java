@@ -26,8 +26,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Reads the expressions that EXPLAIN prints from the point of view of one table. They are given back in the server's own spelling,
- * which snapshots store and which matches that of existing indexes. A text that does not parse becomes an opaque expression.
+ * Parses the expressions in a plan from the point of view of one table. It prints them back in the server's spelling,
+ * which snapshots store and existing indexes share. A text that does not parse is opaque.
  */
 final class PlanScope {
     private static final Set<String> SYSTEM_COLUMNS = Set.of("ctid", "tableoid", "xmin", "xmax", "cmin", "cmax");
@@ -99,7 +99,7 @@ final class PlanScope {
         return edits.result();
     }
 
-    /** Whether the expression can be put to the server with this relation alone: it needs no other table, subplan or parameter. */
+    /** Whether the expression needs only this relation, and no other table, subplan or parameter. */
     static boolean isSelfContained(Expr expr, Relation relation) {
         return Set.of(relation).containsAll(expr.reads())
                 && expr.all(Expr.class).stream()

@@ -160,9 +160,7 @@ public record PostgresDiagnostics(Runner runner) implements Diagnostics.WithSett
                 node.perRun(actual)));
     }
 
-    /**
-     * Whether the node may be stopped before its last row, in which case a low count does not disprove the estimate.
-     */
+    /** Whether the node may be stopped early, in which case a low count does not disprove the estimate. */
     private static boolean mayStopEarly(Node node) {
         return node.consumers()
                 .filter(each ->

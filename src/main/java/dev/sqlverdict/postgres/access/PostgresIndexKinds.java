@@ -32,8 +32,8 @@ public final class PostgresIndexKinds implements IndexKinds {
     private static final Kind CHAR_PREFIXES = new Kind(IndexDefinition.BTREE, "bpchar_pattern_ops", null, null);
 
     /**
-     * An insert into a hash index walks every page that holds its value, at about 400 entries a page. Text with a value in more rows
-     * than this gets a radix tree.
+     * An insert into a hash index walks every page that holds its value, at about 400 entries a page. Text with a value
+     * in more rows than this gets a radix tree.
      */
     private static final int FEW_REPEATS = 100;
 

@@ -112,7 +112,7 @@ final class Executions {
         if (setsSearchPath) {
             notes.add("The log sets search_path, but its statements are run under the source's own.");
         }
-        return NormalizationRepair.ofRecorded(timeZone.addTo(grouping.workload(notes)));
+        return NormalizationRepair.ofRecorded(grouping.workload(notes, timeZone.settings()));
     }
 
     private void skip(Message message, String cause) {
@@ -120,10 +120,7 @@ final class Executions {
         waiting.invalidate(message.backend().get());
     }
 
-    /**
-     * Entries of other databases are kept until the wanted one appears, since the source may be a restored copy with
-     * another name.
-     */
+    /** Keeps other databases until the wanted one appears, since the source may be a copy under another name. */
     private boolean isWanted(String named) {
         if (database == null || named.isEmpty()) {
             return true;

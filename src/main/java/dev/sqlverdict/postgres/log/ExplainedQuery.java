@@ -24,11 +24,7 @@ record ExplainedQuery(String sql, Map<String, String> values) {
             return Optional.empty();
         }
         String head = plan.substring(TEXT.length(), Math.max(TEXT.length(), plan.lastIndexOf('\n', node.start())));
-        int parameters = head.indexOf(PARAMETERS);
-        return Optional.of(
-                parameters < 0
-                        ? new ExplainedQuery(head, Map.of())
-                        : new ExplainedQuery(
-                                head.substring(0, parameters), BoundValues.of(head.substring(parameters))));
+        int end = head.contains(PARAMETERS) ? head.indexOf(PARAMETERS) : head.length();
+        return Optional.of(new ExplainedQuery(head.substring(0, end), BoundValues.of(head.substring(end))));
     }
 }

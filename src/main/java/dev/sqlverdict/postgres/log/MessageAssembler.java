@@ -2,7 +2,9 @@ package dev.sqlverdict.postgres.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sqlverdict.sql.ast.Functions;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * for a valid statement.
  */
 final class MessageAssembler {
-    /** For syslog, the server breaks a line at the last word that fits into 900 bytes, less a character that would be cut. */
+    /** For syslog, the server breaks a line at the last word that fits in 900 bytes, less a cut character. */
     private static final int SYSLOG_PART_BYTES = 896;
 
     /** By default rsyslog cuts a message at about 8 kB, and leaves no mark. */
@@ -24,21 +26,8 @@ final class MessageAssembler {
     private static final String SUCCESS = "00000: ";
     private static final Pattern FIRST_WORD = Pattern.compile("\\s?\\S*+");
 
-    static final List<String> LABELS = List.of(
-            "LOG",
-            "DETAIL",
-            "STATEMENT",
-            "ERROR",
-            "CONTEXT",
-            "HINT",
-            "WARNING",
-            "FATAL",
-            "LOCATION",
-            "QUERY",
-            "NOTICE",
-            "INFO",
-            "PANIC",
-            "DEBUG");
+    static final Set<String> LABELS = Functions.words("""
+            LOG DETAIL STATEMENT ERROR CONTEXT HINT WARNING FATAL LOCATION QUERY NOTICE INFO PANIC DEBUG""");
     /** Finds the database in a log_line_prefix such as {@code db=%d} or {@code %u@%d}. */
     private static final Pattern DATABASE =
             Pattern.compile("(?:\\b(?:db|dbname|database)=|@)([^\\s,:;@\\[\\]]+)(?!\\S*@)");

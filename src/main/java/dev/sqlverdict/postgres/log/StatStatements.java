@@ -43,7 +43,13 @@ public final class StatStatements {
                 : List.of("Statements of other roles are hidden: " + hidden
                         + ". To see them: GRANT pg_read_all_stats TO "
                         + Quoting.identifier(session.text("SELECT current_user")) + ";");
-        Workload workload = NormalizationRepair.ofRecorded(grouped(rows).workload(notes));
+        Grouping grouping = new Grouping();
+        for (Row row : rows) {
+            if (!row.sql().equals(HIDDEN) && !row.sql().contains(OWN)) {
+                grouping.add(occurrence(row)).count(Grouping.EntryKind.STATEMENT, row.calls(), row.milliseconds());
+            }
+        }
+        Workload workload = NormalizationRepair.ofRecorded(grouping.workload(notes, Map.of()));
         if (workload.statements().isEmpty()) {
             throw new Failure(
                     ("pg_stat_statements shows no query on a table of this database. " + String.join(" ", notes))
@@ -78,17 +84,6 @@ public final class StatStatements {
                             : "cannot read pg_stat_statements: " + failure.getMessage(),
                     failure);
         }
-    }
-
-    private static Grouping grouped(List<Row> rows) {
-        Grouping grouping = new Grouping();
-
-        for (Row row : rows) {
-            if (!row.sql().equals(HIDDEN) && !row.sql().contains(OWN)) {
-                grouping.add(occurrence(row)).count(Grouping.EntryKind.STATEMENT, row.calls(), row.milliseconds());
-            }
-        }
-        return grouping;
     }
 
     /** The executions of a prepared statement or cursor are counted under its PREPARE or DECLARE. */

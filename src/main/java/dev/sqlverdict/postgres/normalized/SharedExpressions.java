@@ -38,7 +38,7 @@ import java.util.stream.Stream;
  * a constant back where one of the two has kept it.
  */
 final class SharedExpressions {
-    /** Leaves out what one repetition may spell differently from another: constants, and the names that qualify columns. */
+    /** Removes what repetitions may spell differently: constants, and the qualifiers of columns. */
     private static final Mapper FORM = Mapper.deep(node -> {
         if (node instanceof ColumnName column) {
             return new ColumnName(List.of(), column.name(), column.name());

@@ -10,6 +10,7 @@ import dev.sqlverdict.sql.ast.Expr.Case;
 import dev.sqlverdict.sql.ast.Expr.Constant;
 import dev.sqlverdict.sql.ast.Expr.Infix;
 import dev.sqlverdict.sql.ast.Expr.Row;
+import dev.sqlverdict.sql.ast.Functions;
 import dev.sqlverdict.sql.ast.Node;
 import dev.sqlverdict.sql.ast.Operator;
 import dev.sqlverdict.sql.ast.Query;
@@ -20,16 +21,20 @@ import dev.sqlverdict.sql.ast.Types;
 import dev.sqlverdict.sql.ast.With;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A number has a type of its own, and the placeholder that replaced it has none. This adds a cast where the server would then find no
- * type, or would take text.
+ * A number has a type of its own, and the placeholder that replaced it has none. This class adds a cast where the
+ * server would then find no type, or would assume text.
  *
- * @param isInteger for a statement that has values, whether a placeholder's are integers. It then gets only casts to that type
+ * @param isInteger tells which placeholders have integer values. If it is given, only casts to integer are added
  */
 record TypeHints(SqlTree tree, Edits edits, @Nullable Predicate<String> isInteger) {
+    private static final Set<String> TAKING_ANY_TYPE = Functions.words(
+            "concat concat_ws format json_build_object jsonb_build_object json_build_array jsonb_build_array");
+
     static String added(SqlTree tree, @Nullable Predicate<String> isInteger) {
         TypeHints hints = new TypeHints(tree, new Edits(tree.sql()), isInteger);
         hints.add();
@@ -86,14 +91,7 @@ record TypeHints(SqlTree tree, Edits edits, @Nullable Predicate<String> isIntege
                     && (isPlaceholder(choice.otherwise()) || choice.otherwise().equals(Constant.NULL))) {
                 choice.results().stream().limit(1).forEach(result -> cast(result, "integer"));
             }
-        } else if (call.is(
-                "concat",
-                "concat_ws",
-                "format",
-                "json_build_object",
-                "jsonb_build_object",
-                "json_build_array",
-                "jsonb_build_array")) {
+        } else if (TAKING_ANY_TYPE.contains(call.name())) {
             arguments.stream().filter(onlyUse).forEach(argument -> cast(argument, "text"));
         } else if (call.is("substring") && arguments.size() == 3) {
             cast(arguments.get(2), "integer");

@@ -1,9 +1,9 @@
 package dev.sqlverdict.postgres.normalized;
 
-import com.google.common.base.Splitter;
 import dev.sqlverdict.sql.Edits;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ast.Functions;
 import java.util.Set;
 
 /**
@@ -13,12 +13,11 @@ import java.util.Set;
  */
 final class TypedLiterals {
     /** Any other name directly before a placeholder is a type's. */
-    private static final Set<String> BEFORE_A_VALUE = Set.copyOf(Splitter.on(' ')
-            .splitToList(
-                    "all and any array as asymmetric between both by case content default distinct document else escape first for"
-                            + " from groups having ilike in is join leading like limit next not of offset on operator or passing"
-                            + " placing range ref returning rows select set similar some symmetric then to trailing using value"
-                            + " values variadic version when where zone glob match regexp"));
+    private static final Set<String> BEFORE_A_VALUE = Functions.words("""
+            all and any array as asymmetric between both by case content default distinct document else escape
+            first for from groups having ilike in is join leading like limit next not of offset on operator or
+            passing placing range ref returning rows select set similar some symmetric then to trailing using value
+            values variadic version when where zone glob match regexp""");
 
     private static final String[] FIELDS = {"year", "month", "day", "hour", "minute", "second"};
 

@@ -135,7 +135,7 @@ final class PlaceholderTypes {
         return Optional.empty();
     }
 
-    /** A placeholder at an offset, with the span of the expression around it and those of that expression's other operands. */
+    /** A placeholder's offset, with the spans of the expression around it and of the other operands. */
     private record Suspect(String placeholder, int start, SqlTree.Span around, List<SqlTree.Span> others) {
         boolean isBeside(int offset) {
             Predicate<SqlTree.Span> holdsIt = span -> span.start() <= offset && offset < span.end();
@@ -143,9 +143,7 @@ final class PlaceholderTypes {
         }
     }
 
-    /**
-     * Lists the placeholders nearest to an error. It points at an operator or function, so later ones are preferred.
-     */
+    /** Lists the placeholders nearest to an error, preferring later ones, since it points at an operator or name. */
     private List<Suspect> suspects(int place) {
         List<Suspect> suspects = new ArrayList<>();
         for (Node parent : numbered.root().all(Node.class)) {

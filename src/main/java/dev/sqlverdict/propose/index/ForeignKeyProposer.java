@@ -14,7 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Proposes indexes on the referencing columns that a write's foreign keys search by reading a whole table for each row. */
+/** Proposes indexes on the referencing columns for which a write's foreign key checks scan a whole table. */
 public record ForeignKeyProposer(KeyChecks checks) implements Proposer {
     /** A smaller table is read as fast as an index is. */
     private static final double MIN_ROWS = 500;

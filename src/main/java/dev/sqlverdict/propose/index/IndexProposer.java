@@ -89,9 +89,7 @@ public final class IndexProposer implements Proposer {
         return Stream.concat(sets(safe, catalog).stream(), unsafe).toList();
     }
 
-    /**
-     * Whether the index rejects no legal row. An index that may need an extension for the test is left to the verifier.
-     */
+    /** Whether the index rejects no legal row. If the test may lack an extension, the verifier decides later. */
     private boolean isSafe(IndexDefinition definition) {
         return safety.computeIfAbsent(
                 Change.AddIndex.of(definition),

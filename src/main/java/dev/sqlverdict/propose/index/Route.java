@@ -37,9 +37,9 @@ record Route(
         Access.Order order = Objects.requireNonNullElse(access.order(), ANY_ORDER);
         boolean stopsEarly =
                 access.order() == null && work.method() != Access.Method.TABLE_SCAN && work.rowsKept() <= 1;
-        List<Route> routes = new ArrayList<>();
-        routes.add(new Route(
-                access, access.conditions(), work.runs(), stopsEarly ? FIRST_MATCH : order, kinds, constants, safe));
+        Access.Order wanted = stopsEarly ? FIRST_MATCH : order;
+        Route current = new Route(access, access.conditions(), work.runs(), wanted, kinds, constants, safe);
+        List<Route> routes = new ArrayList<>(List.of(current));
         for (Access.Join join : access.joins()) {
             List<Condition> conditions = Stream.concat(
                             join.keys().stream(), access.conditions().stream().filter(own -> !own.correlated()))
@@ -48,14 +48,8 @@ record Route(
                 continue;
             }
             Access.Order unordered = new Access.Order(List.of(), Double.POSITIVE_INFINITY, order.sorted());
-            routes.add(new Route(
-                    access,
-                    conditions,
-                    Math.max(1, join.lookups()),
-                    join.firstMatchOnly() ? FIRST_MATCH : unordered,
-                    kinds,
-                    constants,
-                    safe));
+            routes.add(current.with(
+                    conditions, Math.max(1, join.lookups()), join.firstMatchOnly() ? FIRST_MATCH : unordered));
         }
         return routes;
     }
@@ -74,7 +68,11 @@ record Route(
 
     /** Returns this route with other conditions and no order, as for one arm of an OR. */
     Route narrowedTo(List<Condition> others) {
-        return new Route(access, others, runs, ANY_ORDER, kinds, constants, safe);
+        return with(others, runs, ANY_ORDER);
+    }
+
+    private Route with(List<Condition> others, double otherRuns, Access.Order otherOrder) {
+        return new Route(access, others, otherRuns, otherOrder, kinds, constants, safe);
     }
 
     boolean canBeKey(IndexDefinition.Key key) {

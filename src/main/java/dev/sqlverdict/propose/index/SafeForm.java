@@ -1,25 +1,22 @@
 package dev.sqlverdict.propose.index;
 
 import dev.sqlverdict.catalog.Column;
-import dev.sqlverdict.catalog.DataType.Family;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.evidence.Condition;
 import dev.sqlverdict.evidence.Condition.Kind;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Finds the form of an index that rejects no legal row. An expression that can fail may be kept from the rows on which it does, by a
- * predicate that the statement implies.
+ * Finds a form of an index that rejects no legal row. If a key's expression can fail, a predicate that the statement
+ * implies may exclude the rows on which it does.
  *
  * <pre>
  * WHERE qty > 0 AND total / qty = $1    ((total / qty)) WHERE qty > 0
  * </pre>
  */
 final class SafeForm {
-    private static final Set<Family> NUMBERS = Set.of(Family.INTEGER, Family.DECIMAL, Family.FLOAT);
 
     private SafeForm() {}
 
@@ -57,7 +54,7 @@ final class SafeForm {
         }
         Optional<Column> column = condition.key().columnOf(route.table());
         if (column.isPresent() && condition.is(Kind.RANGE, Kind.EQUAL, Kind.ANY_OF)) {
-            return column.filter(each -> NUMBERS.contains(each.type().family())).stream()
+            return column.filter(each -> each.type().family().isNumber()).stream()
                     .map(each -> condition.operand() + " > 0");
         }
         // Its constants shape the indexed value, as they would in the CASE that the predicate stands for.

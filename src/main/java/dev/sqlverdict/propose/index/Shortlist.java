@@ -31,7 +31,7 @@ record Shortlist(double effort, List<Candidate> candidates) {
 
     private static final double FEW_BYTES = 500_000;
 
-    /** Size weighs like a fixed cost of up to a few milliseconds, so that no large index is built to save a fraction of one. */
+    /** Size counts as a cost of up to a few milliseconds, so that no large index is built for a tiny saving. */
     private static final double BYTES_PER_EFFORT = 2500;
 
     private static final double MAX_EFFORT_FOR_BYTES = 50_000;

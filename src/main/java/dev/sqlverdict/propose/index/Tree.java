@@ -75,9 +75,7 @@ record Tree(
         return tree;
     }
 
-    /**
-     * Adds the keys of the route's order. They are flipped to start ascending, since a B-tree can be read backwards.
-     */
+    /** Adds the keys of the route's order, flipped to start ascending, since a B-tree can be read backwards. */
     Optional<Tree> withOrder() {
         List<IndexDefinition.Key> wanted = route.order().keys().stream()
                 .filter(key -> !holds(key) && !isPinned(key))

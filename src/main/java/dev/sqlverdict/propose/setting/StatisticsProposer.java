@@ -20,8 +20,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Proposes statistics on columns that depend on each other, and on expressions, where the planner's estimate is far out, and
- * ANALYZE for tables that have none at all.
+ * Proposes extended statistics on dependent columns and on expressions where the planner's estimate is far out, and
+ * ANALYZE for tables that have no statistics at all.
  *
  * <pre>
  * WHERE city = $1 AND postcode = $2    CREATE STATISTICS ... (dependencies, mcv) ON city, postcode

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One SELECT as SQLite plans it: with simple views and subqueries merged in, and with the conditions that it pushes down.
+ * One SELECT as SQLite plans it, with simple views and subqueries merged in and conditions pushed down.
  *
  * @param outer the block for each of whose rows it runs, if it is correlated
  * @param firstRowOnly whether it is asked only if it has a row

@@ -47,10 +47,7 @@ final class SqliteConditionClassifier extends ConditionClassifier {
 
     private double guess(Condition condition) {
         return switch (condition.kind()) {
-            case EITHER ->
-                Math.min(
-                        1,
-                        condition.arms().stream().mapToDouble(Condition::share).sum());
+            case EITHER -> condition.shareOfArms();
             case EQUAL, ANY_OF ->
                 condition.columns().stream()
                         .flatMap(name -> table.column(name).map(Column::statistics).stream())

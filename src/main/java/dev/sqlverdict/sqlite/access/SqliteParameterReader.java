@@ -48,7 +48,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a placeholder the type of what it is compared with or written to. The values for one table come from one of its rows. */
+/** Types each placeholder by what it is compared with or written to, and draws a table's values from one row. */
 public record SqliteParameterReader(Database database, Catalog catalog) implements ParameterReader {
     private static final double ROWS = 2000;
     private static final String ITSELF = ":value";

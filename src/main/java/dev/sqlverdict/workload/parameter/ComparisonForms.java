@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Restates the less common forms of comparison so that a column stands on the left of a plain operator. The result is never run. */
+/** Restates unusual comparisons with a column on the left of a plain operator. The result is never run. */
 final class ComparisonForms implements Mapper {
     @Override
     public Node apply(Node original) {

@@ -2,18 +2,17 @@ package dev.sqlverdict.workload.parameter;
 
 import dev.sqlverdict.catalog.DataType.Family;
 import dev.sqlverdict.sql.Quoting;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Writes values from the data as SQL constants. */
 final class Constants {
-    private static final Set<Family> NUMBERS = Set.of(Family.INTEGER, Family.DECIMAL, Family.FLOAT);
+
     private static final Pattern UNSIGNED_NUMBER = Pattern.compile("\\d+(\\.\\d+)?");
 
     private Constants() {}
 
     /** A string, which takes the type that its place asks for, unless it is plainly a number. */
     static String of(String value, Family family) {
-        return NUMBERS.contains(family) && UNSIGNED_NUMBER.matcher(value).matches() ? value : Quoting.literal(value);
+        return family.isNumber() && UNSIGNED_NUMBER.matcher(value).matches() ? value : Quoting.literal(value);
     }
 }

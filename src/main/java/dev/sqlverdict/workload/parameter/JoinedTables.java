@@ -42,7 +42,7 @@ public record JoinedTables(
      * How to read a use's cell from a row.
      *
      * @param use its operand is SQL over the tables
-     * @param candidates the engine's SQL for the values that would match the row, in which {@code :value} stands for the operand
+     * @param candidates SQL for the values that match the row, in which {@code :value} stands for the operand
      */
     public record Probe(Use use, String candidates, List<AliasedTable> tables) {
         /** The SQL for the candidates, given that for the operand. */
@@ -53,10 +53,7 @@ public record JoinedTables(
 
     /** Runs the sampling query on one engine. */
     public interface RowReader {
-        /**
-         * Reads rows that pass the conditions and have no NULL operand, with a cell for each probe. Returns no rows if
-         * the query fails.
-         */
+        /** Reads a cell for each probe from matching rows without a NULL operand. Returns none if the query fails. */
         List<List<Cell>> read(List<AliasedTable> tables, List<TableExpression> conditions, List<Probe> probes);
     }
 

@@ -40,7 +40,7 @@ final class RowConditions {
         return List.copyOf(collector.conditions);
     }
 
-    /** @param required whether the outer query's rows need a match in this part, as they do in EXISTS and not in NOT EXISTS */
+    /** @param required whether the outer query's rows need a match in this part, as in EXISTS and unlike NOT EXISTS */
     private void visit(Node node, boolean required) {
         Select select = node instanceof Dml write ? write.selection() : node instanceof Select query ? query : null;
         List<Expr> conjuncts = select == null ? List.of() : conjuncts(select);
@@ -94,8 +94,8 @@ final class RowConditions {
     }
 
     /**
-     * After {@code c.id = $1 AND o.customer_id = c.id}, the placeholder meets both columns, and only the second shows which values
-     * are common. Columns that equal one placeholder also equal each other.
+     * After {@code c.id = $1 AND o.customer_id = c.id}, the placeholder equals both columns, and only the second shows
+     * which values are common. Columns that equal one placeholder also equal each other.
      */
     private void addImpliedEqualities() {
         MutableGraph<Expr> equal = GraphBuilder.undirected()

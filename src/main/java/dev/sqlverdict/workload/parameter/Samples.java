@@ -40,8 +40,8 @@ public record Samples(ParameterReader reader, Runner runner) {
     private static final String REMEDY = "; give values on a \"-- params:\" line";
 
     /**
-     * The statement with up to three samples: a typical one, then a common and a rare one where the data is skewed. One that has
-     * all its values is returned as it is.
+     * Gives the statement up to three samples: a typical one, then a common and a rare one where the data is skewed. A
+     * statement that has all its values is returned as it is.
      *
      * @throws Failure if the statement cannot be planned, or a placeholder can be given no value
      */

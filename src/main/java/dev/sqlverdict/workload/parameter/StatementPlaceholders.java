@@ -60,8 +60,8 @@ public final class StatementPlaceholders {
     }
 
     /**
-     * A placeholder that is written to a column. Its value should come from an existing row, which passes the table's checks and
-     * foreign keys.
+     * A placeholder that is written to a column. Its value should come from an existing row, which passes the table's
+     * checks and foreign keys.
      *
      * @param target the column, in a row that need not pass the statement's conditions
      * @param needsNewValue whether the existing value would break a unique key
@@ -207,10 +207,7 @@ public final class StatementPlaceholders {
                 .collect(toImmutableSet());
     }
 
-    /**
-     * Qualifies the expression by table aliases. Returns empty unless it reads table columns and can be computed from
-     * one row of each table.
-     */
+    /** Qualifies the expression by aliases. Returns empty unless it is computed from one row of each table. */
     public Optional<TableExpression> overTables(Expr expr) {
         Set<Relation> read = expr.reads();
         boolean needsMore = expr.all(Expr.class).stream()

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An expression that can be computed from one row of each of some tables. Its columns are qualified by the tables' aliases. */
+/** An expression over one row of each of some tables, with its columns qualified by their aliases. */
 public record TableExpression(Expr expr, List<AliasedTable> tables) {
     /** One use of a table, under an alias that no other in the statement has. */
     public record AliasedTable(String alias, Table table) {
@@ -42,9 +42,7 @@ public record TableExpression(Expr expr, List<AliasedTable> tables) {
         return tables.get(0).table();
     }
 
-    /**
-     * Returns the column if the expression is just one, ignoring a cast from text to text as in a view's definition.
-     */
+    /** Returns the column that the expression is, ignoring a cast from text to text as in a view's definition. */
     public Optional<Column> column() {
         Expr bare = expr instanceof Cast cast && Types.isText(Types.of(cast)) && Types.isText(Types.of(cast.operand()))
                 ? cast.operand()
