@@ -8,9 +8,9 @@ record Body(String code) {
     private static final int MAX_DEPTH = 3;
 
     /**
-     * Empty unless the string at this place is SQL.
+     * Returns the code if the string at this position holds SQL.
      *
-     * @param depth how many bodies enclose the place
+     * @param depth how many bodies enclose the position
      */
     static Optional<Body> at(Place place, int depth) {
         String text = place.token().text();
@@ -21,7 +21,7 @@ record Body(String code) {
         return Optional.of(new Body(Routine.text(place.token())));
     }
 
-    /** As a string whose quotes are not the user's and do not occur in the code. */
+    /** Wraps the code in dollar quotes with a tag that is not the user's and does not occur in the code. */
     static String quoted(String code) {
         String quote = "$$";
         for (int count = 1; (code + "$").contains(quote); count++) {

@@ -6,7 +6,7 @@ import dev.sqlverdict.sql.Token;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
-/** Comments never pass the gate, but some lines of a query file look like them. */
+/** Replaces the comments in SQL. None passes the gate, but a query file's directives are written as comments. */
 final class Comments {
     static final Pattern DIRECTIVE = Pattern.compile("(?i)--\\h*(name|weight|params)\\h*:(.*)");
 

@@ -23,9 +23,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What a statement names, and what the views and routines among that name in turn.
+ * Lists the objects that a statement names, directly or through views and routines.
  *
- * @param routines their definitions
+ * @param routines the definitions of the routines
  * @param words the names in all those texts that may be columns
  */
 public record Context(List<Table> tables, List<String> routines, Set<String> words) {

@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Text that may leave. It comes from the {@link Gate}, or is put together from the program's own words and such text. */
+/** Text that may be shown to a model. It comes from the {@link Gate}, or joins such text with the program's words. */
 public final class Disclosure {
     public static final Disclosure EMPTY = new Disclosure("");
 
@@ -33,7 +33,7 @@ public final class Disclosure {
         return new Disclosure(parts.length == 0 ? template : String.format(Locale.ROOT, template, shown));
     }
 
-    /** Leaves out the empty ones. */
+    /** Joins the parts that are not empty. */
     public static Disclosure join(@CompileTimeConstant String separator, Iterable<Disclosure> parts) {
         return new Disclosure(Streams.stream(parts)
                 .filter(part -> !part.isEmpty())

@@ -11,15 +11,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Tells what went wrong in the program's own words. A message is only ever used to choose among them. */
+/** Describes errors in the program's own words. The engine's message, which may hold data, only selects them. */
 final class Errors {
     private static final Pattern STATE = Pattern.compile("[0-9][0-9A-Z][0-9P][0-9][0-9A-Z]|P000[0-4]|XX00[0-2]");
 
-    /** How the engines name what a statement lacks. */
+    /** Matches the engines' messages about a missing column or table. */
     private static final Pattern MISSING = Pattern.compile(
             "^(?:no such )?(column|relation|table):? \"?(?:\\w+\\.)?(\\w+)\"?(?: does not exist|\\)?$)");
 
-    /** By SQLSTATE, and then by its class. */
+    /** Maps an SQLSTATE, or else its class, to a description. */
     private static final Map<String, String> CATEGORIES = ImmutableMap.<String, String>builder()
             .put("42601", "syntax error")
             .put("42703", "a column does not exist")
@@ -44,7 +44,7 @@ final class Errors {
             .put("P0", "a routine raised an error")
             .buildOrThrow();
 
-    /** By a part of a comparison's detail. */
+    /** Maps a phrase in a result comparison's detail to a description without data. */
     private static final Map<String, String> DIFFERENCES = ImmutableMap.of(
             "only the rewrite fails",
             "only the rewrite fails",

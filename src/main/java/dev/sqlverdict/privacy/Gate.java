@@ -25,8 +25,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns what is known of a source into text that may leave, and maps answers back. Tokens and pseudonyms stay the same for as
- * long as the gate lives. Any thread may use it.
+ * Masks what is known of a source so that it may be shown to a model, and restores names and values in the answers.
+ * Tokens and pseudonyms stay the same for as long as the gate lives. It is thread-safe.
  */
 public final class Gate {
     private static final int MAX_CELL_CHARACTERS = 1000;
@@ -42,7 +42,7 @@ public final class Gate {
     private Catalog catalog = new Catalog(Map.of(), List.of());
 
     /**
-     * @param rung the most that a copy behind this gate may hold
+     * @param rung the most that a sandbox behind this gate may hold
      * @param open whether the owner lets models see the source's values and names
      */
     public Gate(Rung rung, boolean open) {
@@ -66,7 +66,7 @@ public final class Gate {
         return open;
     }
 
-    /** How to read and write what the gate shows. */
+    /** Returns the instructions that tell a model how to read and write masked text. */
     public Disclosure instructions() {
         return open ? Disclosure.EMPTY : Disclosure.of("""
                 Values are hidden behind tokens such as 'TEXT1', NUMBER2 and 'DATE3'. A token is a constant: copy it exactly, \
@@ -74,14 +74,14 @@ public final class Gate {
                 name_3 are pseudonyms: use them as the names, and keep the names of a query's result columns.""");
     }
 
-    /** With its samples, and the selectivity of its constants where the statistics tell it. */
+    /** Masks a statement with its parameter samples, and adds the selectivity of its constants where it is known. */
     public synchronized Disclosure statement(Statement statement) {
         List<Table> tables =
                 Context.of(statement.sql(), catalog, ImmutableListMultimap.of()).tables();
         return new StatementText(masker, values, catalog.dialect(), tables).of(statement);
     }
 
-    /** Any of the source's SQL, such as the definition of a view or a routine. */
+    /** Masks any SQL of the source, such as the definition of a view or a routine. */
     public synchronized Disclosure sql(String sql) {
         return masker.sql(sql, Masker.Origin.SOURCE);
     }
@@ -98,12 +98,12 @@ public final class Gate {
         return masker.name(name);
     }
 
-    /** Their sizes, columns, constraints, indexes and definitions. */
+    /** Describes the tables' sizes, columns, constraints, indexes and definitions. */
     public synchronized Disclosure schema(List<Table> tables) {
         return Disclosure.lines(Lists.transform(tables, new SchemaText(masker, true)::table));
     }
 
-    /** The schema without sizes, for a catalog that has none. */
+    /** Like {@link #schema}, but without sizes, for a catalog that has none. */
     public synchronized Disclosure structure(List<Table> tables) {
         return Disclosure.lines(Lists.transform(tables, new SchemaText(masker, false)::table));
     }
@@ -112,7 +112,7 @@ public final class Gate {
         return distribution(tables, column -> true);
     }
 
-    /** Of the columns that are named in it. */
+    /** Describes the statistics of only those columns that a statement mentions. */
     public synchronized Disclosure distribution(Context context) {
         return distribution(context.tables(), context.words()::contains);
     }
@@ -141,7 +141,7 @@ public final class Gate {
         return Disclosure.lines(List.of(proposal(attempt.proposal()), verdict(attempt.verdict(), attempt.evidence())));
     }
 
-    /** With the times, reads and comparisons behind it, and any witness. */
+    /** Describes a verdict with the times, reads and comparisons behind it, and any witness. */
     public synchronized Disclosure verdict(Verdict verdict, Evidence evidence) {
         return verdicts.verdict(verdict, evidence);
     }
@@ -156,13 +156,13 @@ public final class Gate {
         return text -> cell(kind, column, text);
     }
 
-    /** The statement's number, the SQLSTATE and a category. */
+    /** Describes a failure by the statement's number, the SQLSTATE and a category. */
     public synchronized Disclosure error(int statementNumber, RuntimeException failure) {
         return Disclosure.of("statement %d: %s", statementNumber, Errors.of(failure, masker));
     }
 
     /**
-     * An answer's SQL under the real names and values. It is no more trusted than before.
+     * Puts the real names and values into an answer's SQL. The result is no more trusted than the answer.
      *
      * @throws Refusal if a quote or bracket is unmatched
      */
@@ -170,25 +170,25 @@ public final class Gate {
         return open ? sql : restorer.sql(sql);
     }
 
-    /** The first half of {@link #restore}, for text that is checked before it gets its values. A bare token becomes a placeholder. */
+    /** Restores only the names, for text that is checked before it gets values. A bare token becomes a placeholder. */
     public synchronized String restoreNames(String sql) {
         return open ? sql : restorer.names(sql);
     }
 
-    /** The second half of {@link #restore}. */
+    /** Restores the values in text from {@link #restoreNames}. */
     public synchronized String restoreValues(String sql) {
         return open ? sql : restorer.values(sql);
     }
 
-    /** Of a literal or placeholder from {@link #restoreNames}. */
+    /** Tells where a literal or placeholder in text from {@link #restoreNames} comes from. */
     public synchronized Provenance provenance(String literal) {
         Provenance known = values.provenance(CharMatcher.anyOf(":'").trimFrom(literal));
         return known == Provenance.OWN && !open && Values.TOKEN.matcher(literal).find() ? Provenance.MIXED : known;
     }
 
     /**
-     * Whether the copy is real and masked, and an agent's text has a constant of its own that could be set against the rows. Its
-     * plan or verdict could then confirm a guess. It reads no grammar, so that it serves for any script.
+     * Whether the sandbox holds real, masked rows, and an agent's text has a constant of its own that could be compared
+     * with them. A plan or verdict could then confirm a guess. This does not parse the text, so it works on any script.
      *
      * @throws Refusal if a quote or bracket is unmatched
      */
@@ -196,7 +196,7 @@ public final class Gate {
         return !open && real && new Guesses(names, values).isIn(sql, 0);
     }
 
-    /** An answer's explanation, for the user's eyes. */
+    /** Restores names and values in an answer's explanation, which only the user reads. */
     public synchronized String restoreProse(String text) {
         return open ? text : restorer.prose(text);
     }

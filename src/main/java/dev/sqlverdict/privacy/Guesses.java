@@ -5,7 +5,7 @@ import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Token;
 import java.util.regex.Matcher;
 
-/** Looks for constants of an agent's own in its text, before that is restored. */
+/** Finds constants that an agent chose itself, in its text before names and values are restored. */
 record Guesses(Names names, Values values) {
     boolean isIn(String sql, int depth) {
         return names.dialect().tokens(sql).stream().anyMatch(this::isInParameters)

@@ -4,7 +4,7 @@ import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
 import java.util.Optional;
 
-/** Numbered stand-ins for texts of one kind. */
+/** Replaces texts of one kind with numbered labels, such as {@code query_1}, and maps them back. */
 final class Labels {
     private final String prefix;
     private final BiMap<String, String> shown = HashBiMap.create();

@@ -19,9 +19,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Hides what is the user's in SQL text. A word or a literal passes only for a known reason. */
+/** Masks the user's names and values in SQL text. A word or literal stays visible only if a rule allows it. */
 final class Masker {
-    /** Who may have chosen a text's constants. */
+    /** Says who may have chosen a text's constants. */
     enum Origin {
         SOURCE,
         ANSWER
@@ -53,7 +53,7 @@ final class Masker {
         }
     }
 
-    /** A parameter's value, masked as it would be in the placeholder's place. */
+    /** Masks a parameter's value as it would be masked at the placeholder's position. */
     Disclosure sample(String constant, Place place) {
         List<Token> tokens = Lexer.code(constant);
         return !open && tokens.size() == 1 && tokens.get(0).isLiteral()
@@ -85,7 +85,7 @@ final class Masker {
         return new Disclosure(cast.startsWith("::") ? cast.substring(2) : cast);
     }
 
-    /** A value in the engine's text form. */
+    /** Masks a value that is given in the engine's text form. */
     Disclosure value(@Nullable String text, Function<Value, String> token) {
         return new Disclosure(open || text == null ? Quoting.literal(text) : token.apply(Value.plain(text)));
     }
@@ -137,7 +137,7 @@ final class Masker {
                 : names.show(token, origin == Origin.SOURCE);
     }
 
-    /** Here the name of a table or an index would be text too. */
+    /** Whether the token is an operand. There SQLite reads even a table's or index's quoted name as a string. */
     private static boolean isOperand(Place place) {
         return place.near(-1).kind() == Token.Kind.OPERATOR
                 || place.near(1).kind() == Token.Kind.OPERATOR

@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What each name is shown as. The mapping is one to one and knows no scopes, so that any text maps back. */
+/** Maps names to pseudonyms. The mapping is one to one and ignores scopes, so that any text can be mapped back. */
 final class Names {
     enum Kind {
         SCHEMA,
@@ -38,7 +38,7 @@ final class Names {
         NAME
     }
 
-    /** An alias such as {@code o} has no room for a value. */
+    /** An alias such as {@code o} is too short to hold a value. */
     private static final Pattern SHORT_ALIAS = Pattern.compile("[a-z][a-z0-9]?");
 
     private static final Set<Token.Kind> NO_VALUE =
@@ -47,7 +47,7 @@ final class Names {
     private final boolean hidesObjects;
     private final Map<String, Kind> objects = new HashMap<>();
     private final Set<String> columns = new HashSet<>();
-    /** Objects' names that may hold a value: those made from SQL text, and a partition's, as in {@code orders_acme}. */
+    /** These names may hold a value: names made from SQL text, and partitions' names such as {@code orders_acme}. */
     private final Set<String> derived = new HashSet<>();
 
     private final Set<String> builtIn = new HashSet<>(Sets.union(Vocabulary.RESERVED, Vocabulary.WORDS));
@@ -58,7 +58,7 @@ final class Names {
     private Dialect dialect = Dialect.POSTGRESQL;
     private @Nullable String firstSchema;
 
-    /** Unless it hides objects, it hides only the words that the catalog does not explain. */
+    /** @param hidesObjects false to hide only words unknown to the catalog, and names that may hold a value */
     Names(boolean hidesObjects) {
         this.hidesObjects = hidesObjects;
     }
@@ -102,7 +102,7 @@ final class Names {
         declare(name.name(), kind);
     }
 
-    /** A proposed index is named after its keys, with a digest of its definition. */
+    /** Adds an index. A proposed index's name is hidden, since it is made from its keys and definition. */
     void declareIndex(Name name) {
         if (!objects.containsKey(name.name())) {
             derived.add(name.name());
@@ -120,7 +120,7 @@ final class Names {
         return dialect;
     }
 
-    /** Whether a bare name finds an object of this schema, whatever the others hold. */
+    /** Whether an unqualified name always finds an object of this schema first. */
     boolean isImplied(String schema) {
         return schema.isEmpty() || schema.equals(firstSchema);
     }
@@ -133,7 +133,7 @@ final class Names {
         return objects.containsKey(stored(token));
     }
 
-    /** For a name in an answer. */
+    /** Whether a name in an answer stands for a column. */
     boolean showsColumn(Token token) {
         return columns.contains(shown.inverse().getOrDefault(stored(token), stored(token)));
     }
@@ -142,7 +142,7 @@ final class Names {
         return builtIn.contains(name);
     }
 
-    /** As SQL. */
+    /** Returns as SQL the name's pseudonym, or the name itself if that may be shown. */
     String show(String given) {
         String name = dialect.stored(given);
         boolean object = objects.containsKey(name);
@@ -156,7 +156,7 @@ final class Names {
         return Quoting.identifier(shown.getOrDefault(name, name));
     }
 
-    /** Also notes how it is written: SQLite keeps an alias's case, and a keyword taken for a name must come back bare. */
+    /** Also records the spelling: SQLite keeps an alias's case, and a keyword taken for a name must return unquoted. */
     String show(Token token, boolean authoritative) {
         String name = stored(token);
         boolean bare = token.kind() == Token.Kind.WORD;
@@ -174,8 +174,8 @@ final class Names {
     }
 
     /**
-     * The SQL for a name in an answer. A word of the answer's own that happens to be a hidden name becomes another, so that it
-     * neither captures that name nor finds the object by guessing.
+     * Returns the real SQL for a name in an answer. A word of the answer's own that happens to be a hidden name is
+     * renamed, so that it neither captures that name nor finds the object by guessing.
      */
     String restore(Token token) {
         String word = stored(token);
@@ -191,7 +191,7 @@ final class Names {
         return behind(word).orElse(token.text());
     }
 
-    /** The SQL for the name that a pseudonym stands for. */
+    /** Returns as SQL the name that a pseudonym stands for. */
     Optional<String> behind(String word) {
         return Optional.ofNullable(shown.inverse().get(word))
                 .filter(name -> !name.equals(word))

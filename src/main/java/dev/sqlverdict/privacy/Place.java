@@ -15,10 +15,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a token stands, which decides whether it is syntax or the user's.
+ * Describes a token's position, which decides whether the token is syntax or belongs to the user.
  *
  * @param source the text as it was written
- * @param outer the place of the enclosing bracket
+ * @param outer the position of the enclosing bracket
  * @param argument how many commas come before it at its level
  * @param listsKeys whether it is in a GROUP BY or ORDER BY
  */
@@ -76,12 +76,12 @@ record Place(
             "character varying");
 
     /**
-     * Every token of the text but its brackets and comments, in order.
+     * Returns the position of every token of the text except brackets and comments, in order.
      *
      * @throws Refusal if a quote or bracket is unmatched
      */
     static List<Place> all(String sql, Dialect dialect) {
-        // A phrase knows one way to quote names and to end comments. Offsets stay as they are.
+        // Phrase reads only PostgreSQL's quoted names and comments, so both are replaced by filler of equal length.
         Edits common = new Edits(sql);
         for (Token token : dialect.tokens(sql)) {
             if (token.kind() == Token.Kind.QUOTED_NAME) {
@@ -119,7 +119,7 @@ record Place(
         return near(0);
     }
 
-    /** The word before the enclosing bracket, or nothing. */
+    /** Returns the word before the enclosing bracket, such as a function's name, or an empty string. */
     String caller() {
         return outer != null && outer.near(-1).kind() == Token.Kind.WORD
                 ? outer.near(-1).name()
@@ -133,7 +133,7 @@ record Place(
                 : token;
     }
 
-    /** Whether a built-in word is used as one here, although a table or column may have the same name. */
+    /** Whether a built-in word is used as syntax here, although a table or column may have the same name. */
     boolean isSyntax() {
         if (token().kind() != Token.Kind.WORD || near(-1).is(".")) {
             return false;
@@ -151,7 +151,7 @@ record Place(
                 || KEYWORD_PAIRS.contains(token().name() + " " + near(1).name());
     }
 
-    /** Whether it is a name that is given or qualified here, where no string would do. */
+    /** Whether the token is a name that is defined or qualified here, where a string would not be valid. */
     boolean isSurelyName() {
         return token().isName()
                 && (near(-1).isAny("as", ".", "collate")
@@ -161,7 +161,7 @@ record Place(
 
     record Compared(Token operand, boolean equality) {}
 
-    /** For a constant in {@code name = x}, {@code name < x}, {@code name BETWEEN x AND y} or {@code name IN (x, y)}. */
+    /** Finds the name that this constant is compared with, by =, an inequality, BETWEEN or IN. */
     Optional<Compared> comparison() {
         Place subject = outer != null && caller().equals("in") && near(-1).isAny("", ",") ? outer : this;
         int back = subject.near(-1).isAny("date", "timestamp", "timestamptz") ? -2 : -1;
@@ -175,7 +175,7 @@ record Place(
                 .filter(unused -> operand.isName() && (equality || operator.isAny("<", "<=", ">", ">=", "between")));
     }
 
-    /** Whether the literal is one of the few, such as 0 and the empty string, that every program has, and no column is compared with it. */
+    /** Whether the literal is one that every program has, such as 0 or '', and is not compared with a column. */
     boolean isTrivial(Predicate<Token> isColumn) {
         boolean partOfConstant = near(-1).is("interval")
                 || (near(-2).isLiteral() && near(-1).isAny("+", "-"))
@@ -185,7 +185,7 @@ record Place(
                 && comparison().map(Compared::operand).filter(isColumn).isEmpty();
     }
 
-    /** Whether the literal says how the statement works, and not what it looks for. */
+    /** Whether the literal controls how the statement works, as a LIMIT or a format does, rather than being data. */
     boolean isStructural() {
         boolean setting = level.has(index - 4, "set", "local")
                 || (caller().equals("with") && near(-1).is("=") && INDEX_OPTIONS.contains(near(-2).name()));
@@ -212,7 +212,7 @@ record Place(
         };
     }
 
-    /** What of a string that stands here is syntax: a pattern's wildcards, an interval's units, an array's commas. */
+    /** Matches the parts of a string here that are syntax: wildcards, an interval's units or an array's commas. */
     Optional<Pattern> syntaxWithin(String value) {
         if (near(-1).isAny("like", "ilike", "~~", "~~*", "!~~", "!~~*")) {
             return Optional.of(WILDCARDS);

@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Plans and measurements. Of a step's details only those listed here are sent. */
+/** Describes plans and measurements for a model. Only the details of a plan node that are listed here are shown. */
 record PlanText(Masker masker) {
     private static final int MAX_STEPS = 150;
     private static final Pattern NAMED =
@@ -131,7 +131,7 @@ record PlanText(Masker masker) {
         }
     }
 
-    /** What SQLite says after a table's name: the kind of index, and the columns that are looked up. */
+    /** Masks what SQLite prints after a table's name: the kind of index, and the columns that are looked up. */
     private Disclosure lookup(String line) {
         Matcher lookup = LOOKUP.matcher(line);
         return lookup.find()
@@ -143,7 +143,7 @@ record PlanText(Masker masker) {
                 : Disclosure.EMPTY;
     }
 
-    /** The engine's words for a step, which may end in a name, as in {@code CTE totals}. */
+    /** Masks the engine's label for a plan node, which may end in a name, as in {@code CTE totals}. */
     private Disclosure words(String text) {
         Matcher named = NAMED.matcher(text);
         if (named.matches()) {

@@ -19,7 +19,7 @@ record Restorer(Names names, Values values, Labels placeholders) {
 
     private static final Pattern WORD = Pattern.compile("\\w+");
 
-    /** Notes its literals, since the text will come back through the gate. */
+    /** Restores the answer and records its literals, since the text will come back through the gate. */
     String sql(String answer) {
         String restored = edit(
                 answer,
@@ -70,7 +70,7 @@ record Restorer(Names names, Values values, Labels placeholders) {
         return edits.result();
     }
 
-    /** Only the lines that a query file gives a meaning stay: any other would speak of pseudonyms. */
+    /** Keeps only a query file's directives. Any other comment would refer to pseudonyms. */
     private String comment(String text, Function<Place, String> restoring) {
         Matcher directive = Comments.DIRECTIVE.matcher(text);
         if (!directive.matches()) {
@@ -116,7 +116,7 @@ record Restorer(Names names, Values values, Labels placeholders) {
                         values.behind(token.group()).map(Value::text).orElse(token.group())));
     }
 
-    /** Also those in bodies and params lines. Nobody needs to guess 0 or 1, and any answer has them. */
+    /** Collects literals, also in bodies and params lines. It skips 0 and 1, which any answer has. */
     private Set<Value> literals(String sql, Predicate<Place> where) {
         Set<Value> literals = new HashSet<>();
         edit(sql, 0, place -> {

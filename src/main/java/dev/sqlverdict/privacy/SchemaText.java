@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Tables and their statistics, in few words. */
+/** Describes tables and their statistics briefly for a model. */
 record SchemaText(Masker masker, boolean withSizes) {
     private static final int COMMON_VALUES = 5;
     private static final double COMMON_SHARE = 0.01;

@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** A statement with its samples, and what share of a column's rows each hidden constant selects. */
+/** Describes a statement for a model, with its parameter samples and the selectivity of each hidden constant. */
 record StatementText(Masker masker, Values values, Dialect dialect, Collection<Table> tables) {
     private static final int SAMPLES = 3;
     private static final int MAX_NOTES = 30;
@@ -104,7 +104,7 @@ record StatementText(Masker masker, Values values, Dialect dialect, Collection<T
                                 1, statistics.distinct() - statistics.common().size()));
     }
 
-    /** Only for numbers and ISO dates, whose order needs no database. */
+    /** Estimates the share of rows below the value, but only for numbers and ISO dates, whose order is known. */
     private static Optional<Double> lowerShare(ColumnStatistics statistics, Value value, DataType type) {
         Double number = Doubles.tryParse(value.text());
         Predicate<String> lower =

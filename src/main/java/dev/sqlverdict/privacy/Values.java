@@ -13,8 +13,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * The tokens that stand for values. Tokens are equal only within one space, so that a guess which comes back through a plan
- * or a computed cell cannot be matched with a stored cell.
+ * Issues the tokens that stand for values. Equal values share a token only within one space, so that a guess which
+ * comes back through a plan or a computed cell cannot be matched with a stored cell.
  */
 final class Values {
     static final Pattern TOKEN = Pattern.compile("(?:NUMBER|DATE|TIMESTAMP|UUID|JSON|TEXT)\\d+");
@@ -73,7 +73,7 @@ final class Values {
     private final Set<Value> answered = new HashSet<>();
     private final Set<Value> unmasked = new HashSet<>();
 
-    /** For a value in the source's statements, definitions or statistics. */
+    /** Returns the token for a value in the source's statements, definitions or statistics. */
     String constant(Value value) {
         constants.add(value);
         return cell(value);
@@ -105,7 +105,7 @@ final class Values {
         return token;
     }
 
-    /** For a value in text that an answer may have shaped. */
+    /** Returns the token for a value in text that an answer may have influenced. */
     String echo(Value value) {
         return in(constants.contains(value) ? Space.SOURCE : Space.ECHO, value);
     }
@@ -119,22 +119,22 @@ final class Values {
     }
 
     /**
-     * Notes the literals of a restored answer.
+     * Records the literals of a restored answer.
      *
-     * @param hidden those that stand where they are hidden
-     * @param exposed those that it put by their tokens where constants are shown, as after LIMIT
+     * @param hidden the literals at positions where constants are masked
+     * @param exposed the values whose tokens the answer put where constants are shown, as after LIMIT
      */
     void answered(Set<Value> hidden, Set<Value> exposed) {
         answered.addAll(hidden);
         unmasked.addAll(exposed);
     }
 
-    /** False for a value that an answer brought up first: the source's text may by now hold a rewrite. */
+    /** Whether the value is the source's. It is not if an answer used it first, as in an accepted rewrite. */
     boolean isSources(Value value) {
         return constants.contains(value) || !answered.contains(value);
     }
 
-    /** Whether an answer has put it by its token where constants are shown. */
+    /** Whether an answer has put the value's token where constants are shown. */
     boolean wasUnmasked(Value value) {
         return unmasked.contains(value);
     }

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Changes and what became of them, told from the evidence: a verdict's own reason holds names, values and the engine's text. */
+/** Describes changes and verdicts from the evidence, since a verdict's own reason holds names, values and errors. */
 record VerdictText(Masker masker, Function<String, Disclosure> statementName) {
     private static final int MAX_TRIALS = 6;
     private static final int MAX_ROWS = 10;
@@ -151,7 +151,7 @@ record VerdictText(Masker masker, Function<String, Disclosure> statementName) {
                 Disclosure.join(",", rows));
     }
 
-    /** Masked as in the INSERT statements, so that the two can be matched. */
+    /** Masks a cell as in the witness's INSERT statements, so that the two can be matched. */
     private Disclosure cell(@Nullable String value) {
         return value != null && value.matches("[01]") ? new Disclosure(value) : masker.value(value, ANSWER);
     }

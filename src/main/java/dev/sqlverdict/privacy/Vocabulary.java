@@ -6,15 +6,15 @@ import com.google.common.collect.ImmutableSet;
 import dev.sqlverdict.sql.Resource;
 import java.util.Set;
 
-/** The words that belong to the engines, and so say nothing of a user. */
+/** Lists the words that belong to the engines, and so reveal nothing about a user. */
 final class Vocabulary {
-    /** Those that are never a name unless they are quoted or follow a dot. */
+    /** The keywords that are never a name unless they are quoted or follow a dot. */
     static final Set<String> RESERVED = read("reserved.txt");
 
     /** Other keywords, and the names of built-in types, functions, operator classes and settings. */
     static final Set<String> WORDS = read("words.txt");
 
-    /** Those in which plans describe their steps. */
+    /** The words with which the engines label plan nodes. */
     static final Set<String> PLAN_WORDS = read("plan-words.txt");
 
     private Vocabulary() {}

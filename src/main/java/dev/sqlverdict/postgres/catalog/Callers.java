@@ -21,7 +21,7 @@ import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which views, routines and triggers use which, going by the bare names in their texts. It errs towards seeing a use. */
+/** Tells which views, routines and triggers use which, by the bare names in their texts. It may overestimate. */
 public final class Callers {
     private enum Kind {
         VOLATILE_ROUTINE,
@@ -63,12 +63,12 @@ public final class Callers {
         }));
     }
 
-    /** The name, and those of all that may use it. */
+    /** Returns the name, and the names of all objects that may use it, directly or indirectly. */
     public Set<String> entrances(String name) {
         return withUsers(Set.of(name), Callers::mayUse);
     }
 
-    /** Something that may use the object, and in which a replacement cannot be tried safely. */
+    /** Describes an object that may use the named one, and in which a replacement cannot be tried safely. */
     public Optional<String> barrier(String name) {
         Set<String> entrances = entrances(name);
         return users.stream()
@@ -78,7 +78,7 @@ public final class Callers {
                 .findFirst();
     }
 
-    /** The routines that may write, themselves or through others. */
+    /** Returns the names of the routines that may write, directly or through other routines. */
     public Set<String> writers() {
         Set<String> direct = users.stream()
                 .filter(user -> user.kind() == Kind.VOLATILE_ROUTINE && Routine.writes(user.text()))
@@ -89,7 +89,7 @@ public final class Callers {
                 (user, names) -> user.kind() == Kind.VOLATILE_ROUTINE && !Collections.disjoint(user.names(), names));
     }
 
-    /** The text of the object with this identifier, and those of the other views and routines that it uses. */
+    /** Returns an object's text, followed by the texts of the other views and routines that it uses. */
     public List<String> withUsed(long id, String text) {
         List<String> texts = new ArrayList<>(List.of(text));
         Set<String> seen = new HashSet<>();
@@ -103,7 +103,7 @@ public final class Callers {
         return texts;
     }
 
-    /** Every word, since a routine may also be used as if it were a column, and a view as a type. */
+    /** Returns every word of the text, since a routine may also be called like a column, and a view used as a type. */
     public static Set<String> names(String text) {
         return Stream.concat(Stream.of(text), RoutineBody.executableStrings(text).stream())
                 .flatMap(code -> SqlWords.of(code).bareNames().stream())

@@ -9,10 +9,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an index loses when it is dropped and built again from its definition.
+ * Holds what an index loses when it is dropped and built again from its definition.
  *
- * @param tablespace as SQL; absent for the database's default
- * @param statements those that restore its comment, its CLUSTER mark and its statistics targets
+ * @param tablespace its name as SQL, or null for the database's default
+ * @param statements the statements that restore its comment, its CLUSTER mark and its statistics targets
  */
 public record IndexProperties(@Nullable String tablespace, List<String> statements) {
     public static final IndexProperties NONE = new IndexProperties(null, List.of());
@@ -21,7 +21,7 @@ public record IndexProperties(@Nullable String tablespace, List<String> statemen
     public static final String QUERY =
             Resource.text(IndexProperties.class, "index-properties.sql").strip();
 
-    /** Those of every index that has any. */
+    /** Reads the properties of every index that has any. */
     public static Map<Name, IndexProperties> read(Session session) {
         return ImmutableMap.copyOf(session.query(
                 "SELECT * FROM (" + QUERY + ") every WHERE tablespace IS NOT NULL OR statements <> '{}'",

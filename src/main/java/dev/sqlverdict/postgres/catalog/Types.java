@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A database's types, read once. */
+/** Holds all types of a database, and finds them by oid or name. */
 public final class Types {
     private static final int NO_MODIFIER = -1;
     private static final int HEADER_BYTES = 4;
@@ -51,17 +51,17 @@ public final class Types {
         }
     }
 
-    /** Needs no privilege. */
+    /** Reads the types, which needs no privilege. */
     public static Types read(Session session) {
         return new Types(session.query(Resource.text(Types.class, "types.sql"), Types::type));
     }
 
-    /** The type without modifiers; empty if it was made after the types were read. */
+    /** Returns the type without modifiers, or empty if it was created after the types were read. */
     public Optional<DataType> withOid(long oid) {
         return Optional.ofNullable(byOid.get(oid)).map(type -> of(oid, NO_MODIFIER, type.sql()));
     }
 
-    /** By a name without modifiers, as {@code regtype} prints it ({@code bigint[]}) or the catalog stores it ({@code _int8}). */
+    /** Finds a type by its name without modifiers, as printed ({@code bigint[]}) or as stored ({@code _int8}). */
     public Optional<DataType> named(String name) {
         String stored =
                 switch (name) {
@@ -72,7 +72,7 @@ public final class Types {
         return Optional.ofNullable(byName.get(stored)).flatMap(this::withOid);
     }
 
-    /** The type with a modifier, which {@code format_type} spells as {@code sql}. */
+    /** Returns the type with a modifier. {@code sql} is how {@code format_type} spells it. */
     DataType of(long oid, int modifier, String sql) {
         Type type = get(oid);
         if (type.isDomain()) {
@@ -131,7 +131,7 @@ public final class Types {
         return modifier == NO_MODIFIER
                 ? null
                 : switch (type.family()) {
-                    // The low 11 bits, with a sign.
+                    // The scale is the low 11 bits, read as a signed number.
                     case DECIMAL -> (modifier - HEADER_BYTES) << 21 >> 21;
                     case TIME, TIMESTAMP, TIMESTAMP_WITH_ZONE -> modifier;
                     default -> null;

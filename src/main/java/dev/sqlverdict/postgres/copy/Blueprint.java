@@ -15,10 +15,10 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * All that a database like the source is made from, rows and statistics aside. Snapshots store it, so the names of its
- * records' components are a file format.
+ * Describes everything but the rows and statistics that is needed to build a database like the source. Snapshots store
+ * it, so the names of its records' components are a file format.
  *
- * @param reader the source's role that read it
+ * @param reader the role that read it from the source
  */
 @JsonIgnoreProperties("received")
 public record Blueprint(
@@ -48,9 +48,9 @@ public record Blueprint(
     }
 
     /**
-     * What the reader may not read of all that the request needs.
+     * Returns as gaps the tables and columns that the request needs and the source's role may not read.
      *
-     * @throws Failure if no statement that reads a table is left
+     * @throws Failure if every statement that reads a table runs into such a gap
      */
     public Gaps unreadable(CopyRequest request) {
         Gaps gaps = new Gaps();
@@ -61,7 +61,7 @@ public record Blueprint(
         return gaps;
     }
 
-    /** Under whose row security statements run. */
+    /** Returns the role whose row security applies to statements, if the user named one. */
     public Optional<String> role() {
         return Optional.ofNullable(roles.actor()).map(Roles.Member::name);
     }
@@ -70,12 +70,12 @@ public record Blueprint(
         return new Blueprint(major, moment, reader, otherSettings, locales, extensions, roles, otherStructure);
     }
 
-    /** One for each statement, or none if the tables stay empty. */
+    /** Returns the objects that each statement reaches, or nothing if the tables are to stay empty. */
     private List<Reach> reaches(CopyRequest request) {
         return request.rows() ? request.statements().stream().map(this::reach).toList() : List.of();
     }
 
-    /** The tables that get rows: those that the statements read and, if asked for, their parents as far as these may be read. */
+    /** Returns the tables that the statements read and, if the request asks, their readable parent tables. */
     List<SourceTable> tablesToFill(CopyRequest request, Gaps gaps) {
         List<Reach> reaches = new ArrayList<>(reaches(request));
         if (request.withParents()) {
@@ -87,7 +87,7 @@ public record Blueprint(
         return Reach.unobstructed(reaches, gaps);
     }
 
-    /** A sequence's second step gives it the source's position, which is a value from the rows. */
+    /** Drops a sequence's second statement, which sets its position. That position is a value from the rows. */
     private static Structure.Entry withoutPosition(Structure.Entry entry) {
         Definition definition = entry.definition();
         return definition.kind() == Definition.Kind.SEQUENCE
@@ -96,19 +96,19 @@ public record Blueprint(
                 : entry;
     }
 
-    /** Whether the statement, with its views and policies, calls no function, operator or cast but the server's own. */
+    /** Whether the statement, with its views and policies, uses only built-in functions, operators and casts. */
     public boolean callsOnlyBuiltIns(String statement) {
         return reach(statement).objects().stream()
                 .noneMatch(object -> Set.of("pg_proc", "pg_operator", "pg_cast")
                         .contains(object.id().catalog()));
     }
 
-    /** The settings that shape plans and results. */
+    /** Returns the source's settings that affect plans and results. */
     public Map<String, String> settingValues() {
         return settings.values();
     }
 
-    /** With what the statement's materialized views were filled from. */
+    /** Like {@link #reach}, but also includes the objects that the materialized views were filled from. */
     Reach reachWithOrigins(String statement) {
         return Reach.of(statement, structure, roles.filtered(), true);
     }

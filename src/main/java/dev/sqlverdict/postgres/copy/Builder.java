@@ -22,8 +22,8 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Makes a blueprint's objects in a new database, each after what it needs. An object that cannot be made becomes a gap,
- * and so does all that needs it. The owner runs the source's definitions, so that none of them runs as a superuser.
+ * Creates a blueprint's objects in a new database, in dependency order. An object that cannot be created is recorded as
+ * a gap, with all its dependents. The owner role runs the definitions, so that none of them runs as a superuser.
  */
 final class Builder implements AutoCloseable {
     private final Blueprint blueprint;
@@ -85,7 +85,7 @@ final class Builder implements AutoCloseable {
         return logins;
     }
 
-    /** Makes a further database on the same server, with no rows. It works after closing too. */
+    /** Creates another database with the same structure and no rows. This also works after {@link #close}. */
     Logins emptyTwin() {
         try (Builder twin = new Builder(blueprint, server, "twin_" + twins.incrementAndGet(), new Gaps())) {
             twin.buildTables();
@@ -104,7 +104,7 @@ final class Builder implements AutoCloseable {
         return session;
     }
 
-    /** Makes all that must be there before rows are. */
+    /** Creates the objects that must exist before rows are loaded. */
     void buildTables() {
         structure.definitions(Kind.values()).stream()
                 .map(Definition::schema)
@@ -151,7 +151,7 @@ final class Builder implements AutoCloseable {
         build(Kind.PARTITIONED_INDEX, Kind.STATISTICS);
     }
 
-    /** Makes all that would have slowed, changed or refused the rows. */
+    /** Creates the remaining objects, such as constraints and triggers, which would have hindered loading rows. */
     void finish() {
         build(Kind.values());
         structure.tables().stream()
@@ -160,7 +160,7 @@ final class Builder implements AutoCloseable {
         blueprint.roles().enableRowSecurity(administrator, made::contains);
     }
 
-    /** Lets new rows get keys that no generated row has. */
+    /** Moves the sequences past the generated keys, so that new rows do not collide with them. */
     void advanceSequences() {
         administrator
                 .query(Resource.text(Builder.class, "advance-sequences.sql"), row -> row.getString(1))
@@ -202,7 +202,7 @@ final class Builder implements AutoCloseable {
         }
     }
 
-    /** Builds what the object needs, and says whether all of it is there. A table does without a column's type. */
+    /** Builds an object's dependencies and returns whether it can be built. A column without its type becomes text. */
     private boolean prepare(Definition definition) {
         for (Link link : structure.links(definition.id())) {
             if (link.kind() != Link.Kind.NEEDS) {
@@ -217,7 +217,7 @@ final class Builder implements AutoCloseable {
                         .forEach(field ->
                                 gaps.stub(table, field.number(), new Gaps.Stub(field.name(), true, cause.get())));
             } else if (cause.isPresent()) {
-                // What goes with a lost table needs no mention of its own.
+                // An object that is lost along with its table needs no note of its own.
                 if (link.target().catalog().equals("pg_class") && !made.contains(link.target())) {
                     gaps.lose(definition.id(), cause.get());
                 } else {
@@ -229,7 +229,7 @@ final class Builder implements AutoCloseable {
         return true;
     }
 
-    /** A table that may not be read is a gap for statements, yet its structure is there to build on. */
+    /** Says why a dependency is missing. An unreadable table is not missing, since its structure was built. */
     private Optional<String> missing(Link link) {
         return made.contains(link.target())
                 ? Optional.ofNullable(gaps.stubs(link.target()).get(link.targetColumn()))

@@ -4,7 +4,7 @@ import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.evidence.Plan;
 import java.util.Optional;
 
-/** What fills the tables of a copy. */
+/** Fills the tables of a sandbox with rows and statistics. */
 @FunctionalInterface
 public interface Contents {
     Contents NONE = site -> {};
@@ -15,15 +15,15 @@ public interface Contents {
     /** Gives the planner its statistics, once the indexes and statistics objects exist. */
     default void analyze(Site site) {}
 
-    /** Looks at the finished copy. */
+    /** Inspects the sandbox once it is complete. */
     default void review(Site site) {}
 
-    /** Present if the tables hold only a share of their rows, and the statistics of all are known. */
+    /** Is present if the tables hold only a share of their rows and the statistics of the full tables are known. */
     default Optional<Scaled> scaled() {
         return Optional.empty();
     }
 
-    /** As {@link Copy#doubt}. */
+    /** See {@link Copy#doubt}. */
     default Optional<String> doubt(Call call, Plan plan) {
         return Optional.empty();
     }

@@ -21,16 +21,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** A finished copy. It lasts as long as its server. */
+/** The finished database of a sandbox. It lasts as long as its server. */
 public final class Copied {
-    /** What the source itself lacks. */
+    /** Finds statements that need an object which the source itself lacks. */
     public interface SourceObstacle {
         /**
-         * Why the statement cannot be judged, if that is the reason.
+         * Returns why the statement cannot be judged, if such an object is the reason.
          *
          * @param used the objects that it reaches, also through views, routines and triggers
-         * @param written those among them that it writes to
-         * @param copy the runner's login to the copy
+         * @param written the used objects that it writes to
          */
         Optional<String> find(String statement, List<ObjectId> used, Set<ObjectId> written, Login copy);
     }
@@ -60,14 +59,14 @@ public final class Copied {
         this.complete = complete.stream().map(SourceTable::id).collect(toImmutableSet());
     }
 
-    /** Adds what the source itself lacks, as one does that was loaded from a script. */
+    /** Records what the source itself lacks. A source that was loaded from a script may lack some objects. */
     public Copied lacking(List<String> notes, SourceObstacle obstacle) {
         notes.forEach(gaps::note);
         sourcesObstacle = obstacle;
         return this;
     }
 
-    /** Their sessions start with the source's settings and time zone, and RESET returns to those. */
+    /** Returns logins whose sessions start with the source's settings and time zone, to which RESET returns. */
     public Logins logins() {
         return builder.logins();
     }
@@ -83,12 +82,12 @@ public final class Copied {
         return blueprint.roles().grants();
     }
 
-    /** Each way in which the copy differs from its source, as a sentence. */
+    /** Returns a sentence for each way in which the sandbox differs from its source. */
     public List<String> mismatches() {
         return gaps.mismatches();
     }
 
-    /** Why the statement cannot be judged in this copy. A statement that is merely invalid has no obstacle. */
+    /** Says why the statement cannot be judged in this sandbox. A merely invalid statement has no obstacle. */
     public Optional<String> obstacle(String statement) {
         Reach reach = blueprint.reach(statement);
         return reach.obstacle(gaps)
@@ -111,7 +110,7 @@ public final class Copied {
                                                 + " computes a table's name, and might read one whose rows were not copied; add a query on each table that it may read"));
     }
 
-    /** As {@link Copy#doubt}. */
+    /** See {@link Copy#doubt}. */
     public Optional<String> doubt(Call call, Plan plan) {
         return contents.doubt(call, plan)
                 .or(
@@ -122,17 +121,17 @@ public final class Copied {
                                                 + ", and only a private sandbox can plan at full size; leaving out --sandbox would settle it"));
     }
 
-    /** Present if it holds a share of the rows, and can pose as holding all. */
+    /** Is present if the sandbox holds a share of the rows and can plan as if it held them all. */
     public Optional<Scaled> scaled() {
         return contents.scaled().filter(scaled -> isPrivate());
     }
 
-    /** Whether the server's files are this process's to change. */
+    /** Whether this process started the server, and so may change its files. */
     public boolean isPrivate() {
         return builder.server() instanceof PrivateServer;
     }
 
-    /** The moment of capture, at which the clock is pinned. */
+    /** Returns the moment at which the source was read. The sandbox's clock is pinned to it. */
     public Instant capturedAt() {
         return blueprint.moment();
     }

@@ -17,17 +17,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
-/** Builds a copy from a blueprint, around whatever fills its tables. */
+/** Builds a sandbox's database from a blueprint, and has the given {@link Contents} fill its tables. */
 public final class Copier {
     static final String DATABASE = "copy";
 
     private Copier() {}
 
     /**
-     * The caller closes the server that it provides, also when this fails.
+     * Copies a live source. The caller closes the server that it provides, also when this fails.
      *
-     * @param generated takes from the source what generated rows need; the source is closed before they are made
-     * @throws Failure if the source cannot be read, or the copy cannot be made
+     * @param generated reads from the source what is needed to generate rows; the source is closed before they are made
+     * @throws Failure if the source cannot be read, or the sandbox cannot be built
      */
     public static Copied copy(
             Login source,
@@ -69,13 +69,13 @@ public final class Copier {
         }
     }
 
-    /** As {@link #copy}, from what was read before. */
+    /** Like {@link #copy}, but builds from a blueprint that was read earlier. */
     public static Copied build(
             Blueprint blueprint, Gaps gaps, Contents contents, Server server, CopyRequest request, Progress progress) {
         return build(blueprint, gaps, contents, server, request, progress, IndexProperties::read);
     }
 
-    /** @param indexProperties gives the source's, or else reads from the copy those that a blueprint holds */
+    /** @param indexProperties returns the source's index properties, or reads them from the new database */
     private static Copied build(
             Blueprint blueprint,
             Gaps gaps,

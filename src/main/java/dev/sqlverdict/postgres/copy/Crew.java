@@ -20,9 +20,9 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** A few threads that share a list of work. */
+/** Spreads a list of work over a few threads. */
 final class Crew {
-    /** Also the most connections that the source gets. */
+    /** The number of threads, which is also the most connections that are opened to the source. */
     static final int SIZE = Ints.constrainToRange(Runtime.getRuntime().availableProcessors(), 2, 4);
 
     static final Executor OWN_THREAD = task -> new ThreadFactoryBuilder()
@@ -37,7 +37,7 @@ final class Crew {
 
     private Crew() {}
 
-    /** Does the items in their order, each thread in a session of its own. The first failure ends the work. */
+    /** Processes the items in order, each thread in a session of its own. The first failure ends the work. */
     static <T> void share(List<T> items, Supplier<Session> sessions, BiConsumer<Session, T> work) {
         Queue<T> queue = new ConcurrentLinkedQueue<>(items);
         await(Stream.generate(() -> CompletableFuture.runAsync(
@@ -72,7 +72,7 @@ final class Crew {
         }
     }
 
-    /** Lets a failure through that is about the server or the machine, not about one object. */
+    /** Rethrows a failure that concerns the server or the machine rather than one object. */
     static void rethrowIfFatal(StatementFailure failure) {
         if (FATAL_CLASSES.stream().anyMatch(failure.sqlState()::startsWith)) {
             throw new Failure("cannot make the copy: " + failure.getMessage(), failure);

@@ -12,13 +12,13 @@ import java.util.HexFormat;
 import java.util.List;
 
 /**
- * The distinct counts and dependencies of the source's statistics objects, which only a table's owner may read. They are
- * stored by column number, so they do not fit the copy of a table that has dropped columns.
+ * Copies the distinct counts and dependencies of the source's statistics objects, which only a table's owner may read.
+ * They are stored by column number, so tables with dropped columns are left out.
  */
 public record ExtendedStatistics(List<Stored> stored) {
     /** The counts and dependencies are in hexadecimal, and hold no value of a column. */
     public record Stored(Name name, String inherited, String distinct, String dependencies) {
-        /** The server trusts these bytes' own lengths, and a snapshot may have been edited. */
+        /** Checks the lengths within the bytes, since the server trusts them and a snapshot may have been edited. */
         boolean isWellFormed() {
             return holdsItsItems(distinct, Integer.BYTES) && holdsItsItems(dependencies, Short.BYTES);
         }
@@ -42,7 +42,7 @@ public record ExtendedStatistics(List<Stored> stored) {
     }
 
     public void overwriteSampled(Session administrator) {
-        // These types take no input, but are stored as bytea is.
+        // These types have no text input, but are stored in the same way as bytea.
         administrator.execute(
                 "CREATE CAST (bytea AS pg_ndistinct) WITHOUT FUNCTION; CREATE CAST (bytea AS pg_dependencies) WITHOUT FUNCTION");
         for (Stored each : stored.stream().filter(Stored::isWellFormed).toList()) {
@@ -64,7 +64,7 @@ public record ExtendedStatistics(List<Stored> stored) {
         administrator.execute("DROP CAST (bytea AS pg_ndistinct); DROP CAST (bytea AS pg_dependencies)");
     }
 
-    /** After a magic number and a type comes a count of items, each a double and a counted list of 2 to 8 column numbers. */
+    /** Expects a magic number, a type and an item count. Each item is a double and a counted list of 2-8 columns. */
     private static boolean holdsItsItems(String hex, int bytesOfCount) {
         if (hex.isEmpty()) {
             return true;

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** The source's extensions. Their scripts come from the sandbox's own installation, and run before anything of the source exists. */
+/** Lists the source's extensions, and installs them from the sandbox's own files before any user object exists. */
 record Extensions(List<Extension> installed) {
     /** Through these a copied function could reach the source, another server or this machine's files. */
     private static final Set<String> REACHING_OUT = Set.of(
@@ -36,7 +36,7 @@ record Extensions(List<Extension> installed) {
                         && REACHING_OUT.contains(extension.name().name()));
     }
 
-    /** Installs those that are reached, and the trusted ones, whose operators and index support a proposal may use. */
+    /** Installs the extensions that are reached, and the trusted ones, whose operators a proposal may use. */
     void install(Session administrator, Structure structure, Gaps gaps) {
         Set<ObjectId> reached = structure.definitions(Definition.Kind.EXTENSION).stream()
                 .map(Definition::id)

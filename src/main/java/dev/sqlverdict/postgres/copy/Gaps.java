@@ -13,9 +13,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Where a copy falls short of its source. Several threads may add to it. */
+/** Records where a sandbox falls short of its source. It is thread-safe. */
 public final class Gaps {
-    /** A column that only holds its place: as text if its type is missing, or as NULL if it may not be read. */
+    /** Describes a substitute column. It is text if its type is missing, and NULL if it may not be read. */
     public record Stub(String name, boolean asText, String cause) {}
 
     private final Map<ObjectId, String> lost = new HashMap<>();
@@ -26,7 +26,7 @@ public final class Gaps {
         mismatches.add(sentence);
     }
 
-    /** The cause is a clause that starts with what is at fault, which need not be this object. */
+    /** Marks an object as unusable. The cause is a clause whose subject is the object at fault, maybe another one. */
     public synchronized void lose(ObjectId id, String cause) {
         lost.putIfAbsent(id, cause);
     }
@@ -49,13 +49,13 @@ public final class Gaps {
         }
     }
 
-    /** Why the object, or the column if it is not 0, is not as on the source. */
+    /** Says why the object, or its column unless that is 0, differs from the source's. */
     synchronized Optional<String> cause(ObjectId id, int column) {
         return Optional.ofNullable(lost.get(id))
                 .or(() -> Optional.ofNullable(stubs(id).get(column)).map(Stub::cause));
     }
 
-    /** By column number. */
+    /** Returns the table's substitute columns by column number. */
     public synchronized Map<Integer, Stub> stubs(ObjectId table) {
         return ImmutableMap.copyOf(stubs.getOrDefault(table, Map.of()));
     }

@@ -13,17 +13,17 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** What is taken out of a blueprint that passes between people: for the giver's sake, and for the taker's. */
+/** Sanitizes a snapshot's blueprint, to keep its author's secrets and to protect whoever opens it. */
 public final class Handover {
     private static final Pattern NUMBER_OR_SWITCH = Pattern.compile("(?i)\\d{1,6}(\\.\\d+)?|on|off|true|false");
 
     private Handover() {}
 
     /**
-     * Without the places where a source keeps secrets: the application's own settings, and objects that connect to
+     * Removes the places where a source keeps secrets: the application's own settings, and objects that connect to
      * other servers.
      *
-     * @param sizes whether the tables' sizes may be told
+     * @param sizes whether the tables' sizes may be disclosed
      */
     public static Blueprint give(Blueprint blueprint, boolean sizes, Consumer<String> notes) {
         Map<String, String> values = blueprint.settings().values();
@@ -49,7 +49,7 @@ public final class Handover {
                                 entry.links())));
     }
 
-    /** The part that the request reaches, without the one kind of definition that a superuser would have to run. */
+    /** Keeps the part that the request reaches, but no operator classes, which a superuser would have to create. */
     public static Blueprint take(Blueprint blueprint, CopyRequest request) {
         if (request.role() != null && !blueprint.role().equals(Optional.of(request.role()))) {
             throw new Failure("the snapshot was not taken with --role " + request.role() + "; take one that is");

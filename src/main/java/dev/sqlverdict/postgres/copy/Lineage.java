@@ -25,11 +25,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Which rows a sample starts from. A table follows its largest parent, so that a parent that is drawn has all its
- * children. One without a large parent is drawn by a hash, or taken whole if it is small.
+ * Plans which rows a sample starts from. A table follows its largest parent, so that a sampled parent row has all its
+ * children. A table without a large parent is sampled by a hash, or taken whole if it is small.
  */
 final class Lineage {
-    /** The columns in which a row's place on the source is selected. */
+    /** The columns that hold a row's physical address on the source: its table's oid and its ctid. */
     static final String PLACE = "\"source table\", \"source row\"";
 
     private static final int SMALL_ROWS = 1000;
@@ -37,9 +37,9 @@ final class Lineage {
     private static final int HASH_MASK = (1 << 24) - 1;
 
     /**
-     * A table, or all partitions of one.
+     * Groups a table with all its partitions.
      *
-     * @param filled those of its parts that the copy holds
+     * @param filled the parts that get rows in the sandbox
      * @param whole whether all their rows are taken
      */
     record Family(long root, List<SourceTable> filled, boolean complete, double rows, boolean whole) {
@@ -64,7 +64,7 @@ final class Lineage {
                     .collect(joining(" AND "));
         }
 
-        /** A row with a NULL in its key has no parent. */
+        /** Returns the condition that a row's key has no NULL. Only then does the row have a parent. */
         String applies() {
             return "num_nulls(" + Quoting.identifiers(columns) + ") = 0";
         }
@@ -114,14 +114,14 @@ final class Lineage {
                 .toList();
     }
 
-    /** Those whose parents may be missing from what is drawn. */
+    /** Returns the foreign keys whose parent rows may be missing from the first draw. */
     List<Key> keysToComplete() {
         return keys.stream()
                 .filter(key -> !key.parent().whole() && !key.parent().filled().isEmpty())
                 .toList();
     }
 
-    /** Whether a foreign key ties it to another table that is sampled. */
+    /** Whether a foreign key links the table to another table that is sampled. */
     boolean tied(Family family) {
         return keys.stream()
                 .filter(key -> !key.child().whole()
@@ -131,12 +131,12 @@ final class Lineage {
                         key.child().root() == family.root() || key.parent().root() == family.root());
     }
 
-    /** The columns that {@link #drawn} and {@link #all} select, as SQL. */
+    /** Returns as SQL the columns that {@link #drawn} and {@link #all} select. */
     String columns(Family family) {
         return PLACE + keyColumns(family);
     }
 
-    /** A query for the place and the keys of every row. */
+    /** Returns a query for the address and the keys of every row. */
     String all(Family family) {
         return family.filled().stream()
                 .map(table -> "SELECT %s AS \"source table\", %s AS \"source row\"%s FROM %s"
@@ -148,7 +148,7 @@ final class Lineage {
                 .collect(joining(" UNION ALL "));
     }
 
-    /** A query for the place and the keys of the rows to start from. */
+    /** Returns a query for the address and the keys of the rows that the sample starts from. */
     String drawn(Family family) {
         String rows = "SELECT * FROM (" + all(family) + ") c";
         if (family.whole()) {
@@ -164,7 +164,7 @@ final class Lineage {
             return rows + " WHERE " + byOwnKey;
         }
         if (!key.parent().complete()) {
-            // The children of a table that is not copied still agree on which of its rows they belong to.
+            // Hashing the foreign key makes all children of a parent that is not copied pick the same parent rows.
             return "%s WHERE CASE WHEN %s THEN %s ELSE %s END"
                     .formatted(rows, key.applies(), hashed(Quoting.identifiers(key.columns())), byOwnKey);
         }
@@ -201,7 +201,7 @@ final class Lineage {
                 parts.stream().filter(table -> filled.contains(table.id())).toList();
         double rows =
                 parts.stream().mapToDouble(table -> table.size().likelyRows()).sum();
-        // A grant on some columns does not cover a row's place.
+        // A grant on only some columns does not allow reading ctid.
         boolean placeless = held.stream()
                 .anyMatch(table ->
                         table.detour().isEmpty() && !table.fields().stream().allMatch(Field::readable));

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The source's encoding, locale and collations, each made as it is or else as near as the sandbox's server can. */
+/** Recreates the source's encoding, locale and collations, or the nearest ones that the sandbox's server has. */
 record Locales(String encoding, Rules database, List<Collation> collations) {
     /** @param provider c for the C library, i for ICU, b for built-in */
     record Rules(
@@ -38,7 +38,7 @@ record Locales(String encoding, Rules database, List<Collation> collations) {
             return locale == null ? collate : locale;
         }
 
-        /** What is left of {@code de_DE.UTF-8} for ICU. */
+        /** Returns the locale's name in ICU's form, such as {@code de-DE} for {@code de_DE.UTF-8}. */
         String language() {
             String language = CharMatcher.is('_')
                     .replaceFrom(

@@ -7,7 +7,7 @@ import dev.sqlverdict.postgres.copy.structure.Definition;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.sql.Quoting;
 
-/** What the administrator writes straight into the sandbox's catalog, where DDL would need a scan or cannot say it. */
+/** Writes directly to the sandbox's system catalog, where DDL would scan a table or cannot express the change. */
 final class Marks {
     private Marks() {}
 
@@ -32,7 +32,7 @@ final class Marks {
         }
     }
 
-    /** A table that is put under its parent afterwards counts all its columns as its own. */
+    /** Marks inherited columns as such. A table that is attached to its parent later counts them all as local. */
     static void inheritedColumns(Session administrator, SourceTable table) {
         String names = table.fields().stream()
                 .filter(field -> !field.local())
@@ -54,13 +54,13 @@ final class Marks {
         administrator.execute("UPDATE pg_class SET relispopulated = true WHERE oid = " + regclass(view));
     }
 
-    /** Only a table takes COPY, so a materialized view poses as one while its stored rows arrive. */
+    /** Marks a materialized view as a table, or as a view again, since only a table accepts COPY. */
     static void poseAsTable(Session administrator, SourceTable view, boolean posing) {
         administrator.execute(
                 "UPDATE pg_class SET relkind = '%s' WHERE oid = %s".formatted(posing ? "r" : "m", regclass(view)));
     }
 
-    /** Gives the planner the source's row count and all-visible share, until the next index build. Returns the pages. */
+    /** Sets the source's row count and all-visible share, which hold until an index is built. Returns the pages. */
     static long size(Session administrator, SourceTable table) {
         return Long.parseLong(administrator.text(
                 """

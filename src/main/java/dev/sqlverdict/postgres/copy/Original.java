@@ -8,7 +8,7 @@ import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
 import java.util.List;
 
-/** A live source, seen at one moment through one read-only transaction. */
+/** Shows a live source as of one moment, through one read-only transaction. */
 public final class Original implements AutoCloseable {
     private final Login login;
     private final Transaction transaction;
@@ -37,7 +37,7 @@ public final class Original implements AutoCloseable {
         }
     }
 
-    /** Reads the structure that the request reaches, or else the whole, with the settings and what the role may not read. */
+    /** Reads the settings, the role's permissions, and the whole structure or the part that the request reaches. */
     public static Original open(Login login, CopyRequest request, boolean whole, Progress progress) {
         progress.report("Reading the structure", 0, 1, "");
         Transaction transaction = new Transaction(login.open());
@@ -49,7 +49,7 @@ public final class Original implements AutoCloseable {
         }
     }
 
-    /** Its search path holds only pg_catalog. An error outside a savepoint ends the transaction. */
+    /** Returns a session whose search path is only pg_catalog. An error outside a savepoint ends its transaction. */
     public Session session() {
         return transaction.session();
     }

@@ -19,9 +19,9 @@ final class Permissions {
     private Permissions() {}
 
     /**
-     * Enters each unreadable table and column as a gap, and names all remedies in one mismatch.
+     * Records each unreadable table and column as a gap, and lists the GRANTs that would help in one note.
      *
-     * @throws Failure with those remedies, if no statement that reads a table is left
+     * @throws Failure with those GRANTs, if every statement that reads a table is blocked
      */
     static void check(List<Reach> reaches, String user, Gaps gaps) {
         String role = Quoting.identifier(user);
@@ -51,7 +51,7 @@ final class Permissions {
         return remedies(reach.tables(), user, new Gaps()).values().stream().allMatch(List::isEmpty);
     }
 
-    /** Enters each unreadable table and column as a gap, and gives the statements that would close it. */
+    /** Records each unreadable table and column as a gap, and returns the statements that would grant access. */
     static Map<ObjectId, List<String>> remedies(Collection<SourceTable> tables, String user, Gaps gaps) {
         return tables.stream()
                 .filter(table -> table.storesRows() && table.detour().isEmpty())

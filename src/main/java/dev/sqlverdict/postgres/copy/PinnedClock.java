@@ -22,11 +22,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Makes {@code now()} and its relatives mean one moment, so that every run of a statement sees the same rows. Each reading becomes
- * a call of a function in the copy's private schema. So does {@code session_user}, which would name a role of the sandbox.
+ * Makes {@code now()} and its relatives return one fixed moment, so that every run of a statement sees the same rows.
+ * Each becomes a call of a function in the sandbox's private schema. So does {@code session_user}, which would
+ * otherwise name a role of the sandbox.
  */
 public final class PinnedClock {
-    /** The copy's private schema. */
+    /** The sandbox's private schema. */
     public static final String SCHEMA = "sqlverdict";
 
     private static final String SESSION_USER = "session_user";
@@ -40,14 +41,14 @@ public final class PinnedClock {
             "current_time", "timetz",
             "localtime", "time");
 
-    /** Takes the word of a literal such as {@code 'today'}. */
+    /** The function that replaces a literal such as {@code 'today'}. It takes that word as its argument. */
     private static final String NAMED_MOMENT = "named_moment";
 
     private static final Set<String> TIME_TYPES = Set.of("date", "timestamp", "timestamptz", "time", "timetz");
 
     private PinnedClock() {}
 
-    /** The text with each reading of the clock replaced. Result columns keep their types. */
+    /** Replaces each reading of the clock in the text. Result columns keep their types. */
     public static String pin(String sql) {
         Edits edits = new Edits(sql);
         List<Token> tokens = Lexer.code(sql);
@@ -59,7 +60,7 @@ public final class PinnedClock {
         return edits.result();
     }
 
-    /** With the readings that {@link #pin} took out. */
+    /** Reverses {@link #pin}. */
     public static String unpin(String sql) {
         Edits edits = new Edits(sql);
         List<Token> tokens = Lexer.code(sql);
@@ -108,15 +109,15 @@ public final class PinnedClock {
         administrator.execute(String.join(";\n", steps));
     }
 
-    /** Comes after {@link #set}. Without a role to act as, the sandbox's own stays. */
+    /** Makes {@code session_user} return the role, if there is one. Call it after {@link #set}. */
     static void setSessionUser(Session administrator, Optional<String> role) {
         administrator.execute(
                 stable(call(SESSION_USER), "name", role.map(Quoting::literal).orElse(SESSION_USER)));
     }
 
     /**
-     * Comes after one of the user's functions was made. A pinned {@code age(x)} looks only into the private schema, so the user's own
-     * functions of that name are offered there too, and the server picks by the argument's type as it does on the source.
+     * Call this after creating one of the user's functions. A pinned {@code age(x)} looks only in the private schema,
+     * so the user's own functions of that name are offered there too, and the server picks by type as on the source.
      */
     static void offerOwnAge(Session administrator, Session owner, Definition function) {
         if (function.label().contains(AGE + "(")) {
@@ -132,7 +133,7 @@ public final class PinnedClock {
                 .formatted(signature, type, value);
     }
 
-    /** One in SQL would be inlined, and could then bound an index scan, which the server's own function cannot. */
+    /** Uses PL/pgSQL, since an SQL function would be inlined and could bound an index scan, unlike the built-in. */
     private static String volatileFunction(String name, String type, String value) {
         return "CREATE OR REPLACE FUNCTION %s RETURNS %s LANGUAGE plpgsql VOLATILE PARALLEL SAFE AS %s"
                 .formatted(call(name), type, Quoting.literal("BEGIN RETURN " + value + "; END"));

@@ -22,9 +22,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What running one statement uses, as opposed to what merely has to exist. */
+/** Lists the objects that running one statement uses, as opposed to those that merely have to exist. */
 record Reach(List<Definition> objects, List<SourceTable> tables, Set<ObjectId> written, List<String> texts) {
-    /** As in {@code 'SELECT ... FROM ' || name} or {@code format('... JOIN public.%I', name)}. */
+    /** Matches a computed table name, as in {@code 'FROM ' || name} or {@code format('JOIN public.%I', name)}. */
     private static final Pattern OPEN_TABLE_NAME =
             Pattern.compile("(?i)\\b(from|join|update)\\s+([^\\s%]*%|([^\\s]*[._])?$)");
 
@@ -37,7 +37,7 @@ record Reach(List<Definition> objects, List<SourceTable> tables, Set<ObjectId> w
         return of(statement, structure, filtered, false);
     }
 
-    /** @param withOrigins whether to go on to what the materialized views were filled from */
+    /** @param withOrigins whether to include the objects that the materialized views were filled from */
     static Reach of(String statement, Structure structure, boolean filtered, boolean withOrigins) {
         Set<ObjectId> used = new LinkedHashSet<>();
         Set<ObjectId> written = new HashSet<>();
@@ -69,7 +69,7 @@ record Reach(List<Definition> objects, List<SourceTable> tables, Set<ObjectId> w
                         .toList());
     }
 
-    /** Each table once. */
+    /** Returns the distinct tables that any of the statements reach. */
     static List<SourceTable> tables(List<Reach> reaches) {
         Set<ObjectId> seen = new HashSet<>();
         return reaches.stream()
@@ -78,13 +78,13 @@ record Reach(List<Definition> objects, List<SourceTable> tables, Set<ObjectId> w
                 .toList();
     }
 
-    /** The tables of the statements that run into no gap. */
+    /** Returns the tables of the statements that run into no gap. */
     static List<SourceTable> unobstructed(List<Reach> reaches, Gaps gaps) {
         return tables(
                 reaches.stream().filter(reach -> reach.obstacle(gaps).isEmpty()).toList());
     }
 
-    /** The other tables that these refer to by foreign keys, directly or through others. */
+    /** Returns the other tables that these tables refer to by foreign keys, directly or indirectly. */
     static List<SourceTable> parents(List<SourceTable> tables, Structure structure) {
         Traverser<SourceTable> upwards = Traverser.forGraph(table -> structure.links(table.id()).stream()
                 .filter(link -> structure.definition(link.target()).kind() == Kind.CONSTRAINT)
@@ -103,7 +103,7 @@ record Reach(List<Definition> objects, List<SourceTable> tables, Set<ObjectId> w
         };
     }
 
-    /** The first gap that the statement would run into. */
+    /** Describes the first gap that the statement would run into. */
     Optional<String> obstacle(Gaps gaps) {
         return Stream.concat(
                         objects.stream().flatMap(object -> gaps.cause(object.id(), 0).stream()),
@@ -116,7 +116,7 @@ record Reach(List<Definition> objects, List<SourceTable> tables, Set<ObjectId> w
                 .findFirst();
     }
 
-    /** A function that puts a table's name together at run time, so that no reading of its text can tell which it reads. */
+    /** Finds a function that computes a table's name at run time, so that its text does not tell what it reads. */
     Optional<Definition> blindSpot() {
         return objects.stream()
                 .filter(object -> object.kind() == Kind.FUNCTION)

@@ -3,7 +3,7 @@ package dev.sqlverdict.postgres.copy;
 import dev.sqlverdict.postgres.connect.Login;
 import org.jspecify.annotations.Nullable;
 
-/** The source's own rows, or a share of them. The source is closed once they are across. */
+/** Fills a sandbox with the source's own rows, or a sample of them, and then closes the source. */
 final class RealRows implements Contents {
     private final Login login;
     private final Transaction source;

@@ -27,8 +27,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Row security in the sandbox. The roles that policies name exist there under their own names, without a login. With a
- * role to act as, the runner's sessions start as that role; without one, nothing is filtered.
+ * Recreates row security in the sandbox. The roles that policies name exist there under their own names, without a
+ * login. If the user names a role, the runner's sessions start as that role; otherwise no rows are filtered.
  *
  * @param grants who may read each relation. The sandbox does not make these grants
  */
@@ -39,7 +39,7 @@ record Roles(
         List<Member> owners,
         List<Secured> secured,
         Map<Name, ReadGrants> grants) {
-    /** A role of the source, with the roles whose policies apply to it, itself among them. */
+    /** Describes a role of the source. The policies of its groups apply to it, and it is one of its own groups. */
     record Member(String name, boolean bypasses, List<String> groups) {}
 
     /** A view or function that reads with the rights of an owner to whom policies apply. */
@@ -99,7 +99,7 @@ record Roles(
         return actor != null;
     }
 
-    /** Once for each server. The user's own gets no role under a name of the source's. */
+    /** Creates the roles, once for each server. On a server of the user's own, the source's roles are not created. */
     void create(Session administrator, Server server) {
         boolean own = server instanceof PrivateServer;
         if (!own && actor != null) {
@@ -148,7 +148,7 @@ record Roles(
                                 standIn(definer.owner()))));
     }
 
-    /** Owns in place of a source's role, since the runner may be a member of that role and must own nothing. */
+    /** Names the substitute for an owner, since the runner may be a member of the real role and must own nothing. */
     private String standIn(String owner) {
         return "sqlverdict_definer_" + Lists.transform(owners, Member::name).indexOf(owner);
     }

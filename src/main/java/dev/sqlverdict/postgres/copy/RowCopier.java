@@ -28,7 +28,7 @@ import org.postgresql.copy.PGCopyOutputStream;
 final class RowCopier {
     /** Which of a table's rows are copied. */
     interface Selection {
-        /** Gives the reader conditions that select them, in their order. */
+        /** Passes the reader one condition for each batch of the selected rows, in physical order. */
         void read(SourceTable table, Session owner, Consumer<String> reader);
 
         default double share(SourceTable table) {
@@ -85,7 +85,7 @@ final class RowCopier {
         }
     }
 
-    /** The first connection alone can do all the work. More join in if and when the source, or its pooler, admits them. */
+    /** Copies the rows. The first connection can do all the work; more join in when the source admits them. */
     void copy(Transaction first, Login source) {
         first.turnToRows().ifPresent(exported -> {
             for (int connections = 1; connections < Math.min(Crew.SIZE, tables.size()); connections++) {
@@ -109,7 +109,7 @@ final class RowCopier {
                 work(transaction);
             }
         } catch (RuntimeException | Error failure) {
-            // Nobody hears of it unless this connection has joined.
+            // The failure is reported only if this connection had joined the snapshot.
             done.completeExceptionally(failure);
         }
         done.complete(null);
@@ -180,7 +180,7 @@ final class RowCopier {
         }
     }
 
-    /** Gives the error's code if the sandbox refuses the rows. Its message may quote one. */
+    /** Ends the COPY. If the sandbox refuses the rows, returns only the SQLSTATE, since the message may quote one. */
     private static Optional<String> end(PGCopyOutputStream target) {
         try {
             target.endCopy();

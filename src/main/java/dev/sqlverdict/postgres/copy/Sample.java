@@ -19,8 +19,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * A part of the source's rows with their foreign keys whole. The places and keys of the rows that {@link Lineage} draws
- * are listed in the sandbox. Parents that the lists lack are then looked up on the source, in batches, until none is left.
+ * Samples the source's rows without breaking foreign keys. It lists in the sandbox the addresses and keys of the rows
+ * that {@link Lineage} draws, and then looks up missing parent rows on the source, in batches, until none is missing.
  */
 final class Sample implements RowCopier.Selection {
     private static final String SCHEMA = "sqlverdict_sample";
@@ -81,7 +81,7 @@ final class Sample implements RowCopier.Selection {
         }
     }
 
-    /** Drops the lists, and says what was taken. */
+    /** Drops the lists, and notes how much of each table was sampled. */
     void finish() {
         site.administrator().execute("DROP SCHEMA " + SCHEMA + " CASCADE");
         List<Lineage.Family> large = lineage.families().stream()
@@ -132,7 +132,7 @@ final class Sample implements RowCopier.Selection {
         }
     }
 
-    /** Each key passes once over its child's list, which may grow meanwhile. */
+    /** Adds the missing parent rows. Each foreign key passes once over its child's list, which may grow meanwhile. */
     private void complete(Session owner) {
         List<Lineage.Key> keys = lineage.keysToComplete();
         long[] passed = new long[keys.size()];
@@ -192,7 +192,7 @@ final class Sample implements RowCopier.Selection {
                     .endCopy();
             listed.merge(family.root(), rows, Long::sum);
         } catch (SQLException refusal) {
-            // Its message may quote a value.
+            // The server's message is left out, since it may quote a value.
             throw new Failure(
                     "the sandbox refused the keys of " + name(family) + " with SQLSTATE " + refusal.getSQLState(),
                     refusal);

@@ -9,19 +9,19 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * What a copy with fewer rows than its source knows of the whole.
+ * Describes the full-size source of a sandbox that holds only a share of its rows.
  *
- * @param share of the rows, in words such as {@code 10%}
- * @param tables those that were filled, with their sizes on the source
- * @param statistics turns the copy's column statistics into the source's, in an administrator's session
- * @param sourcePlan the steps by which the source runs a call, if it was asked
+ * @param share that share, in words such as {@code 10%}
+ * @param tables the filled tables, with their sizes on the source
+ * @param statistics turns the sandbox's column statistics into the source's, in an administrator's session
+ * @param sourcePlan describes the source's plan for a call, if the source was asked for it
  */
 public record Scaled(
         String share,
         List<SourceTable> tables,
         Consumer<Session> statistics,
         Function<Call, Optional<String>> sourcePlan) {
-    /** Why times taken on it may not hold, as a phrase. */
+    /** Returns a phrase that says why times taken in the sandbox may not hold. */
     public String shortfall() {
         return "the sandbox holds only " + share + " of the source's rows";
     }

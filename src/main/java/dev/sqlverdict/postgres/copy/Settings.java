@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** The source's settings that shape plans and results. */
+/** Holds the source's settings that affect plans and results, and whether the source can compile queries (JIT). */
 record Settings(Map<String, String> values, boolean compiles) {
     private static final String COMPILES = "SELECT pg_jit_available()::text";
 
@@ -38,7 +38,7 @@ record Settings(Map<String, String> values, boolean compiles) {
         return SearchPath.parse(values.getOrDefault("search_path", ""), "");
     }
 
-    /** With the workload's own search path and time zone, if it has them. */
+    /** Returns these settings with the workload's own search path and time zone, if it has them. */
     Settings under(CopyRequest request, String role) {
         Map<String, String> changed = new TreeMap<>(values);
         if (!request.searchPath().isEmpty()) {
@@ -53,7 +53,7 @@ record Settings(Map<String, String> values, boolean compiles) {
         return new Settings(changed, compiles);
     }
 
-    /** Makes them the defaults of the session's database. */
+    /** Makes these settings the defaults of the database. */
     void apply(Session administrator, String database, Consumer<String> mismatches) {
         // A snapshot could name any setting, also one that only a superuser may make.
         Set<String> known = Set.copyOf(administrator.query(
@@ -84,7 +84,7 @@ record Settings(Map<String, String> values, boolean compiles) {
         }
     }
 
-    /** The driver sends its own zone, which hides the server's. Most roles can only see log_timezone, which initdb sets alike. */
+    /** Finds the server's zone, which the driver's hides. Most roles see only log_timezone, which initdb sets alike. */
     private static String configuredZone(Session source) {
         boolean privileged = source.text("""
                 SELECT (has_table_privilege('pg_file_settings', 'SELECT')
@@ -111,7 +111,7 @@ record Settings(Map<String, String> values, boolean compiles) {
         return capped;
     }
 
-    /** In the setting's own unit. Two workers are PostgreSQL's default, and are allowed anywhere so that plans stay alike. */
+    /** Returns the most that fits this machine, in the setting's unit. The default of two workers always fits. */
     private static long limit(String name) {
         long memory =
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();

@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** A copy under construction, as its {@link Contents} see it. */
+/** Gives a {@link Contents} access to the sandbox that is being built. */
 public final class Site {
     private final Builder builder;
     private final List<SourceTable> tables;
@@ -22,7 +22,7 @@ public final class Site {
         this.progress = progress;
     }
 
-    /** The tables to fill. Partitioned ones are among them, with their partitions. */
+    /** Returns the tables to fill, including partitioned tables and their partitions. */
     public List<SourceTable> tables() {
         return tables;
     }
@@ -31,7 +31,7 @@ public final class Site {
         return builder.blueprint().structure();
     }
 
-    /** At which the clock is pinned. */
+    /** Returns the moment to which the clock is pinned. */
     public Instant moment() {
         return builder.blueprint().moment();
     }
@@ -44,7 +44,7 @@ public final class Site {
         return progress;
     }
 
-    /** Stays open. Nothing that the source defines may run in it. */
+    /** Returns a shared superuser session. Do not close it, or run any code of the source in it. */
     public Session administrator() {
         return builder.administrator();
     }
@@ -57,17 +57,17 @@ public final class Site {
         return builder.logins();
     }
 
-    /** A further database with the finished structure, constraints included, and no rows. */
+    /** Creates another database with the finished structure, constraints included, and no rows. */
     public Logins emptyTwin() {
         return builder.emptyTwin();
     }
 
-    /** Does the items in their order on a few threads, each with an owner's session. The first failure ends the work. */
+    /** Processes the items in order on a few threads, each with an owner's session. A failure ends the work. */
     public <T> void share(List<T> items, BiConsumer<Session, T> work) {
         Crew.share(items, builder::openOwner, work);
     }
 
-    /** Runs work during which the table takes COPY, even if it is a materialized view. */
+    /** Runs work during which the table accepts COPY, even if it is a materialized view. */
     public void writable(SourceTable table, Runnable work) {
         boolean view = table.form() == SourceTable.Form.MATERIALIZED;
         if (view) {
@@ -79,12 +79,12 @@ public final class Site {
         }
     }
 
-    /** Lets a failure through that is about the server or the machine, not about one table. */
+    /** Rethrows a failure that concerns the server or the machine rather than one table. */
     public static void rethrowIfFatal(StatementFailure failure) {
         Crew.rethrowIfFatal(failure);
     }
 
-    /** The free space on the copy's disk. */
+    /** Returns the free space on the sandbox's disk. */
     public long freeBytes() {
         return builder.server().freeBytes();
     }

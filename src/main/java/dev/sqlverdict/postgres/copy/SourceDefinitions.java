@@ -10,18 +10,18 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Objects exactly as the source has them, for scripts that must recognize and restore them. The copy's own differ: their
- * clock is pinned, and they have neither comments nor tablespaces.
+ * Holds objects exactly as the source defines them, for scripts that must recognize and restore them. The sandbox's
+ * versions differ: their clock is pinned, and they have neither comments nor tablespaces.
  *
  * @param code the source's views and routines
- * @param copy resolves their names
+ * @param copy a login to the sandbox, in which their names are resolved
  */
 public record SourceDefinitions(List<Definition> code, Map<Name, IndexProperties> indexes, Login copy) {
     public IndexProperties properties(Name index) {
         return indexes.getOrDefault(index, IndexProperties.NONE);
     }
 
-    /** The CREATE OR REPLACE statement that puts back what the change replaces. */
+    /** Returns the CREATE OR REPLACE statement that undoes the change. */
     public String original(Change.Replacement change) {
         boolean view = change instanceof Change.ReplaceView;
         String same =

@@ -20,13 +20,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The source's planner statistics. A fresh sample would give other estimates, and with them other plans. */
+/** Copies the source's planner statistics. A fresh ANALYZE would give other estimates, and so other plans. */
 public final class Statistics {
     private static final int SLACK_PAGES = 100;
     private static final int NAMED = 10;
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    /** Of a table, or of one of its indexes. */
+    /** Holds the statistics of a table, or of one of its indexes. */
     private record Relation(long table, String name, int columns, String json) {}
 
     private final List<SourceTable> tables;
@@ -40,21 +40,21 @@ public final class Statistics {
         extended = ExtendedStatistics.read(source, tables);
     }
 
-    /** Imports them, and samples only the tables for which some are missing. */
+    /** Imports the statistics, and analyzes only the tables for which some are missing. */
     void install(Builder builder, Structure structure, Gaps gaps) {
         Session administrator = builder.administrator();
         List<SourceTable> incomplete = tables.stream()
                 .filter(table -> !importAll(administrator, table, gaps) || hasStatisticsObject(table, structure))
                 .toList();
         Crew.share(incomplete, builder::openOwner, (owner, table) -> owner.execute("ANALYZE " + table.name()));
-        // Sampling a partitioned table samples its partitions too.
+        // Analyzing a partitioned table also overwrites the statistics of its partitions.
         boolean all = incomplete.stream().anyMatch(table -> table.form() == SourceTable.Form.PARTITIONED);
         (all ? tables : incomplete).forEach(table -> importAll(administrator, table, gaps));
         extended.overwriteSampled(administrator);
         installSizes(administrator, tables, gaps);
     }
 
-    /** Lets each of a copy's rows of {@code pg_stats} be changed, as a JSON object. */
+    /** Passes each of the table's rows in the sandbox's {@code pg_stats} to the consumer, to be edited as JSON. */
     public static void amend(Session administrator, SourceTable table, Consumer<ObjectNode> change) {
         long oid = Long.parseLong(
                 administrator.text("SELECT ?::regclass::oid", table.name().sql()));
@@ -75,7 +75,7 @@ public final class Statistics {
         }
     }
 
-    /** Gives the planner the source's row counts and all-visible shares, and notes where the copy's sizes differ. */
+    /** Gives the planner the source's row counts and all-visible shares, and notes where the sizes differ. */
     public static void installSizes(Session administrator, List<SourceTable> tables, Gaps gaps) {
         List<SourceTable> stored =
                 tables.stream().filter(SourceTable::storesRows).toList();
@@ -126,7 +126,7 @@ public final class Statistics {
                 .anyMatch(link -> structure.definition(link.target()).kind() == Definition.Kind.STATISTICS);
     }
 
-    /** Says whether nothing is missing. Autovacuum never analyzes a partitioned table, so there none is usual. */
+    /** Returns whether no statistics are missing. Autovacuum skips partitioned tables, so those need none. */
     private boolean importAll(Session administrator, SourceTable table, Gaps gaps) {
         String[] stubs =
                 gaps.stubs(table.id()).values().stream().map(Gaps.Stub::name).toArray(String[]::new);

@@ -14,11 +14,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The statements that make an object in the sandbox, where they differ from the source's own. */
+/** Adapts the source's definitions into the statements that create each object in the sandbox. */
 final class Steps {
     private Steps() {}
 
-    /** With the clock pinned in what runs along with a query, and without what only a superuser may say. */
+    /** Pins the clock in views, policies and functions, and removes LEAKPROOF, which needs a superuser. */
     static List<String> of(Definition definition) {
         return switch (definition.kind()) {
             case VIEW, POLICY -> Lists.transform(definition.steps(), PinnedClock::pin);
@@ -43,7 +43,7 @@ final class Steps {
         return steps;
     }
 
-    /** The table is whole without these, and the sandbox's server may lack one, such as a compression method. */
+    /** Returns options that are set separately, since the sandbox may lack one, such as a compression method. */
     static List<String> columnOptions(SourceTable table, Map<Integer, Gaps.Stub> stubs) {
         return table.fields().stream()
                 .filter(field -> !stubs.containsKey(field.number()))

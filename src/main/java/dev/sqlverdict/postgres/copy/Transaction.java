@@ -13,11 +13,11 @@ import java.util.function.IntConsumer;
 import org.postgresql.copy.CopyOut;
 import org.postgresql.copy.PGCopyOutputStream;
 
-/** One read-only transaction on the source. All that it sets is local to it, so a transaction pooler may stand between. */
+/** A read-only transaction on the source. All its settings are local, so it works through a transaction pooler. */
 final class Transaction implements AutoCloseable {
     private static final String BEGIN = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;";
 
-    /** Both sides must write and read values as text alike. */
+    /** Makes the source and the sandbox write and read values as text in the same way. */
     static final String TEXT_FORMS = """
             SET LOCAL IntervalStyle = postgres; SET LOCAL extra_float_digits = 3; SET LOCAL standard_conforming_strings = on;
             SET LOCAL array_nulls = on; SET LOCAL xmloption = content; SET LOCAL lc_monetary = 'C';
@@ -34,7 +34,7 @@ final class Transaction implements AutoCloseable {
     private final Session session;
     private boolean replica;
 
-    /** Owns the session from here on. */
+    /** Takes ownership of the session. */
     Transaction(Session session) {
         this.session = session;
         // A named statement would stay behind on a pooler's server connection.
@@ -46,14 +46,14 @@ final class Transaction implements AutoCloseable {
         replica = isReplica();
     }
 
-    /** Begins with the same view of the rows as the transaction that exported the name. */
+    /** Begins with the snapshot that another transaction exported. */
     void join(String exported) {
         session.execute(BEGIN + "SET TRANSACTION SNAPSHOT " + Quoting.literal(exported) + ";" + ReadOnly.CAUTION
                 + TEXT_FORMS + FOR_ROWS);
         replica = isReplica();
     }
 
-    /** Turns from the catalog to the rows. Gives a name by which others can join, if this server exports one. */
+    /** Switches to the settings for reading rows. Exports the snapshot for other connections, if the role may. */
     Optional<String> turnToRows() {
         session.execute(FOR_ROWS);
         return session.text("SELECT has_function_privilege('pg_export_snapshot()', 'EXECUTE')::text")
@@ -62,7 +62,7 @@ final class Transaction implements AutoCloseable {
                 : Optional.empty();
     }
 
-    /** Gives statements the time to read a table. */
+    /** Raises the statement timeout enough to scan a table. */
     void allowScans() {
         session.execute("SET LOCAL statement_timeout = '1h'");
     }

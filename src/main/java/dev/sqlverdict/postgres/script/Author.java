@@ -16,9 +16,9 @@ import org.postgresql.copy.PGCopyOutputStream;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.TransactionState;
 
-/** The owner's session, for the statements of a script that cannot run quite as they are written. */
+/** Wraps the owner's session, to run the statements of a script that need adapting, such as COPY and SET. */
 record Author(Session session) {
-    /** Settings that would break the driver, name a missing tablespace or access method, leave the visibility map empty, or suit only another machine. */
+    /** Changing these could break the driver, name what is missing, skip the visibility map or time out too soon. */
     private static final Set<String> FIXED_SETTINGS = Set.of(
             "client_encoding",
             "default_table_access_method",
@@ -45,7 +45,7 @@ record Author(Session session) {
         }
     }
 
-    /** Says whether a transaction was open. */
+    /** Commits, and returns whether a transaction was open. */
     boolean commit() {
         boolean open = inTransaction();
         if (open) {
@@ -58,7 +58,7 @@ record Author(Session session) {
         return ((BaseConnection) session.jdbc()).getTransactionState() != TransactionState.IDLE;
     }
 
-    /** Passes over a setting that is another version's or a superuser's. */
+    /** Runs a SET, unless the setting is fixed, unknown to this version, or only for superusers. */
     void set(String prefix, ScriptStatement statement) {
         if (statement
                 .assignedSetting()

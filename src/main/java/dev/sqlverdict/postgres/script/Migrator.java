@@ -29,8 +29,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Runs a whole migration in a copy, and then takes back what it did to indexes. The catalog tells what that was, so an index
- * counts however it was made or named, also in a DO block.
+ * Replays a whole migration in a sandbox, and then undoes its changes to indexes so that they can be judged. It finds
+ * those changes in the catalog, so an index counts however it was made or named, also in a DO block.
  */
 public final class Migrator {
     /** A new table with fewer rows holds seed data at most. */
@@ -38,9 +38,9 @@ public final class Migrator {
 
     private final Logins logins;
     private final List<String> notes = new ArrayList<>();
-    /** By oid, the step that made an index. */
+    /** Maps the oid of each new index to the statement that made it. */
     private final Map<Long, Migration.Step> added = new LinkedHashMap<>();
-    /** The source's indexes that are gone, as they last were. */
+    /** Maps each dropped index of the source, in its last state, to the statement that dropped it. */
     private final Map<StandingIndex, Migration.Step> dropped = new LinkedHashMap<>();
 
     private Map<Long, StandingIndex> indexes = Map.of();
@@ -50,10 +50,10 @@ public final class Migrator {
     }
 
     /**
-     * Throws a {@link Failure} that names the step that failed.
+     * Replays the migration. If a statement fails, throws a {@link Failure} that names it.
      *
-     * @param workload its statements' texts
-     * @param reopened gives the copy as it is afterwards
+     * @param workload the texts of the workload's statements
+     * @param reopened returns the sandbox as it is after the migration
      */
     public static Migrated migrate(
             Logins logins, Migration migration, List<String> workload, boolean realRows, Supplier<Copy> reopened) {
@@ -75,7 +75,7 @@ public final class Migrator {
         }
     }
 
-    /** Returns the tables as they were before. */
+    /** Runs the migration, and returns the tables as they were before it. */
     private Map<Long, StandingTable> run(Migration migration, boolean realRows) {
         try (Session administrator = logins.administrator().open()) {
             // The migration's functions and operators could otherwise stand in for built-in ones in the administrator's
@@ -113,7 +113,7 @@ public final class Migrator {
         }
     }
 
-    /** Enters what the step did to indexes. One that is only rebuilt, as for a column's new type, keeps its name and its origin. */
+    /** Records what the statement did to indexes. An index that is only rebuilt, as for a new type, is not new. */
     private void follow(Session owner, Migration.Step step, boolean plainForUnique) {
         ScriptStatement statement = ScriptStatement.of(step.sql());
         if (statement.startsWith("insert", "update", "delete", "copy")) {
@@ -146,14 +146,14 @@ public final class Migrator {
         indexes = now;
     }
 
-    /** The planner, and later steps that need the constraint, then see what they would on the source. */
+    /** Marks a plain index as unique, so that the planner and later statements see what they would on the source. */
     private void markUnique(StandingIndex index) {
         try (Session administrator = logins.administrator().open()) {
             administrator.execute("UPDATE pg_index SET indisunique = true WHERE indexrelid = " + index.oid());
         }
     }
 
-    /** An index that something rests on stays as set-up, as does a constraint of a new table. */
+    /** Drops and returns the new indexes, except those that something depends on and the constraints of new tables. */
     private List<Migrated.IndexChange> removeAdded(
             Session owner, Map<Long, StandingTable> before, List<String> workload) {
         List<Migrated.IndexChange> changes = new ArrayList<>();
@@ -178,7 +178,7 @@ public final class Migrator {
         return changes;
     }
 
-    /** As plain indexes. No statement can miss one whose table is gone. */
+    /** Recreates the dropped indexes as plain indexes, unless their table is gone too. */
     private Map<Name, Migration.Step> restoreDropped(Session owner) {
         Map<Long, StandingTable> tables = StandingTable.all(owner);
         Set<Name> taken = new HashSet<>(Collections2.transform(indexes.values(), StandingIndex::name));
@@ -201,7 +201,7 @@ public final class Migrator {
         return restored;
     }
 
-    /** Samples what is new or was written, leaves the source's statistics of the rest, and returns what is blank. */
+    /** Analyzes only new or rewritten tables and columns. Returns the new columns that hold no realistic data. */
     private static Map<Name, Set<String>> analyze(Session owner, Map<Long, StandingTable> before) {
         for (StandingTable table : StandingTable.all(owner).values()) {
             StandingTable earlier = before.get(table.oid());
@@ -229,7 +229,7 @@ public final class Migrator {
         return words.hasAny("conflict") && words.hasAny(table.name());
     }
 
-    /** False if the statement names what is gone, or would drop what is needed. */
+    /** Runs the statement. Returns false if it names a missing object, or would drop one that is depended on. */
     private static boolean succeeds(Session owner, String sql) {
         try {
             owner.execute(sql);

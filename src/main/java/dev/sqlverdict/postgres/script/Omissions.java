@@ -21,8 +21,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a script defines and a sandbox cannot have, such as a foreign server or an extension that is not installed, and all that
- * depends on it. The load goes on without these, and a statement that needs one is skipped.
+ * Records the objects of a script that a sandbox cannot have, such as a foreign server or an extension that is not
+ * installed, and their dependents. The load goes on without them, and a statement that needs one is skipped.
  */
 public final class Omissions {
     private static final String SYNTAX_ERROR = "42601";
@@ -33,18 +33,18 @@ public final class Omissions {
 
     private static final int MAX_LISTED = 8;
 
-    /** The causes, by the names of what does not exist. */
+    /** Maps the name of each omitted object to the reason. */
     private final Map<String, String> missing = new LinkedHashMap<>();
-    /** The obstacles, by the tables and views that exist, but would not give the source's rows. */
+    /** Maps each table or view that exists, but would not give the source's rows, to the reason. */
     private final Map<ObjectId, String> incomplete = new HashMap<>();
-    /** The obstacles, by the tables that lack a trigger, rule or default. */
+    /** Maps each table that lacks a trigger, rule or default to the reason. */
     private final Map<ObjectId, String> incompleteForWrites = new HashMap<>();
 
     private final List<String> labels = new ArrayList<>();
-    /** Nothing tells which objects it would have made. */
+    /** Says why an extension was omitted. Its objects are unknown, so it is blamed for any undefined name. */
     private @Nullable String missingExtension;
 
-    /** One sentence, if anything was left out. */
+    /** Returns one sentence if anything was left out, and otherwise none. */
     public List<String> notes() {
         if (labels.isEmpty()) {
             return List.of();
@@ -54,7 +54,7 @@ public final class Omissions {
                 + (labels.size() > MAX_LISTED ? " and " + (labels.size() - MAX_LISTED) + " more." : "."));
     }
 
-    /** Why the statement cannot be judged in a copy of the loaded database, if an omission is the reason. */
+    /** Says why the statement cannot be judged in a sandbox of the loaded database, if an omission is the reason. */
     public Optional<String> obstacle(String statement, List<ObjectId> used, Set<ObjectId> written, Login copy) {
         for (ObjectId id : used) {
             String obstacle = incomplete.getOrDefault(id, written.contains(id) ? incompleteForWrites.get(id) : null);
@@ -75,7 +75,7 @@ public final class Omissions {
         return statement.startsWith("create", "alter", "import") || !labels.isEmpty();
     }
 
-    /** Leaves the statement out, unless the failure is the script's own mistake. Says whether it did. */
+    /** Records a failed statement as omitted and returns true, unless the failure is the script's own mistake. */
     boolean record(ScriptStatement statement, int line, StatementFailure failure, Session owner) {
         ScriptObject object = ScriptObject.of(statement.words());
         String label = object.label() + " (line " + line + ")";
@@ -113,7 +113,7 @@ public final class Omissions {
         return true;
     }
 
-    /** Whether it takes a superuser, or a library, language or locale that this server lacks. */
+    /** Whether the statement needs a superuser, or a library, language or locale that this server lacks. */
     private static boolean needsTheSourcesServer(
             ScriptStatement statement, ScriptObject object, StatementFailure failure) {
         if (!statement.startsWith("create", "alter", "import")) {

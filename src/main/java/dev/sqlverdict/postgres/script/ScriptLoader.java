@@ -25,7 +25,7 @@ import java.util.Set;
 
 /**
  * Runs a hand-written script or plain pg_dump output as the owner, who is no superuser, and then vacuums and analyzes.
- * What a sandbox cannot have is left out, as {@link Omissions}. Any other error ends the load with a {@link Failure} that names its line.
+ * What a sandbox cannot have is recorded in {@link Omissions}. Any other error is a {@link Failure} with its line.
  */
 public final class ScriptLoader {
 
@@ -155,7 +155,7 @@ public final class ScriptLoader {
         }
     }
 
-    /** The administrator must see the owner's work, and must not wait for its locks. */
+    /** Runs SQL as the administrator. The owner commits first, so that its work is visible and its locks are free. */
     private void administer(String sql) {
         boolean inTransaction = author.commit();
         administrator.text("SELECT pg_catalog.set_config('search_path', ?, false)", owner.text("SHOW search_path"));
@@ -168,7 +168,7 @@ public final class ScriptLoader {
         }
     }
 
-    /** The rows of a table that was left out must not be read as statements. */
+    /** Runs a COPY and consumes its rows even if it fails, so that they are not read as statements. */
     private void copy(String sql) {
         Iterator<String> rows = script.rows().iterator();
         try {
@@ -178,7 +178,7 @@ public final class ScriptLoader {
         }
     }
 
-    /** Its roles are made, without any right, since a policy decides which indexes a query can use. */
+    /** Creates a policy and its roles, without any rights, since a policy decides which indexes a query can use. */
     private void createPolicy(ScriptStatement statement) {
         for (String role : statement.policyRoles()) {
             if (owner.query("SELECT FROM pg_catalog.pg_roles WHERE rolname = ?", row -> true, role)

@@ -7,11 +7,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * What a statement of a script creates, changes or fills.
+ * Describes the object that a statement of a script creates, changes or fills.
  *
  * @param kind the last word of its kind, such as {@code table} for a foreign table
- * @param name without its schema; empty if it has none, as a cast
- * @param partOf the relations that behave otherwise without this statement, if they exist
+ * @param name its name without the schema; empty for an object without one, such as a cast
+ * @param partOf the relations that would behave differently without this statement
  */
 record ScriptObject(String kind, String name, String label, List<Part> partOf) {
     /** The words that end a kind of object. Its name follows. */
@@ -67,7 +67,7 @@ record ScriptObject(String kind, String name, String label, List<Part> partOf) {
         return new ScriptObject(kind, last(name), (words + " " + name).strip(), partOf(statement, kind, name));
     }
 
-    /** The constraints' indexes and the identity sequences that it makes on the way, which later statements of a dump name. */
+    /** Returns the constraints and identity sequences that the statement also creates, which a dump names later. */
     static Stream<String> namesWithin(Phrase statement) {
         return statement.levels().stream()
                 .flatMap(level -> IntStream.range(0, level.size())

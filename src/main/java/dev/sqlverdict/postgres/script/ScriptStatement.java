@@ -9,15 +9,15 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/** A statement of a schema script or migration. It may be of any kind, most of which have no tree, so it is told by its first words. */
+/** Classifies a statement of a script or migration by its first words, since the parser covers few kinds of DDL. */
 record ScriptStatement(Phrase words) {
-    /** What becomes of it in a database that has none of the source's roles, tablespaces or neighbours. */
+    /** Says how to run a statement in a database without the source's roles, tablespaces or other databases. */
     enum Handling {
         RUN,
         COPY,
-        /** Needs a superuser. */
+        /** The statement needs a superuser. */
         ADMINISTER,
-        /** Has no bearing on results or plans, and may name what does not exist here. */
+        /** The statement is skipped. It does not affect results or plans, and may name what does not exist here. */
         PASS_OVER,
         SET,
         SET_FOR_DATABASE,
@@ -47,7 +47,7 @@ record ScriptStatement(Phrase words) {
         return startsWith("create", "alter", "drop") && words.token(1).isAny(kinds);
     }
 
-    /** What follows so many words. */
+    /** Returns the statement without its first words. */
     ScriptStatement after(int count) {
         return new ScriptStatement(words.from(count));
     }
@@ -72,12 +72,11 @@ record ScriptStatement(Phrase words) {
         return startsWith("set") ? Handling.SET : startsWith("copy") ? Handling.COPY : Handling.RUN;
     }
 
-    /** Of a COPY. */
     boolean readsStandardInput() {
         return words.contains("from", "stdin");
     }
 
-    /** Of a SET. Empty for forms such as SET TIME ZONE. */
+    /** Returns the setting that a SET assigns. It is empty for forms such as SET TIME ZONE. */
     Optional<String> assignedSetting() {
         int at = words.token(1).isAny("session", "local") ? 2 : 1;
         return Optional.of(Ascii.toLowerCase(words.token(at).name()))
@@ -93,7 +92,7 @@ record ScriptStatement(Phrase words) {
                 .toList();
     }
 
-    /** A CREATE SCHEMA that names no owner, and that allows for a schema that exists. */
+    /** Rewrites a CREATE SCHEMA to name no owner and, if it creates nothing else, to allow an existing schema. */
     String schemaWithoutOwner() {
         Phrase named = words.from(words.has(2, "if", "not", "exists") ? 5 : 2);
         Token name = named.token(named.has(0, "authorization") ? 1 : 0);
@@ -104,7 +103,7 @@ record ScriptStatement(Phrase words) {
                         + " " + contents;
     }
 
-    /** All of a sandbox is in the default tablespace. */
+    /** Removes tablespace clauses, since a sandbox has only the default tablespace. */
     ScriptStatement withoutTablespaces() {
         if (!startsWith("create", "alter")) {
             return this;
@@ -130,7 +129,7 @@ record ScriptStatement(Phrase words) {
         return of(edits.result());
     }
 
-    /** Without the CONCURRENTLY of a CREATE INDEX, under which a failed build would leave its index behind. */
+    /** Removes CONCURRENTLY from a CREATE INDEX, since a failed concurrent build would leave its index behind. */
     ScriptStatement withoutConcurrently() {
         int at = words.find("concurrently");
         return startsWith("create index concurrently", "create unique index concurrently")

@@ -13,10 +13,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * A table as the sandbox's catalog has it.
+ * Describes a table as it currently is in the sandbox's catalog.
  *
- * @param storage changes when its rows are written
- * @param columns by their numbers, which a renaming keeps
+ * @param storage a value that changes when its rows are written
+ * @param columns their names by their numbers, which survive a renaming
  * @param unsampled the columns without statistics
  * @param uniform the columns that are not known to hold two different values
  */
@@ -33,7 +33,7 @@ record StandingTable(
                 owner.query(Resource.text(StandingTable.class, "tables.sql"), StandingTable::read), StandingTable::oid);
     }
 
-    /** Those that the table did not have before. */
+    /** Returns the columns that were added since the earlier state. */
     Set<String> columnsBeyond(StandingTable earlier) {
         return Set.copyOf(Maps.filterKeys(columns, number -> !earlier.columns.containsKey(number))
                 .values());

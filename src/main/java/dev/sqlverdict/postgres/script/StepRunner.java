@@ -13,11 +13,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Runs a migration's steps as the owner, in a transaction as migration tools do, and outside it where the server insists.
- * It gives way only where a failure is the sandbox's and would not be the source's.
+ * Runs a migration's statements as the owner, in a transaction as migration tools do, unless the server forbids one. It
+ * tolerates a failure only if the statement may fail, or if the sandbox causes it and the source would not.
  */
 final class StepRunner {
-    /** Not in a transaction, commits within, needs a committed enum label, or has deferred triggers pending. */
+    /** The statement cannot run in a transaction, commits, needs a committed enum label, or meets deferred triggers. */
     private static final Set<String> NEEDS_A_COMMIT = Set.of("25001", "2D000", "55P04", "55006");
 
     private static final String NO_SCHEMA = "3F000";
@@ -33,7 +33,7 @@ final class StepRunner {
         this.realRows = realRows;
     }
 
-    /** Says whether it made a plain index for a unique one, since generated rows repeat its key. */
+    /** Returns true if it built a plain index in place of a unique one, because generated rows repeat the key. */
     boolean run(Migration.Step step) {
         ScriptStatement statement =
                 ScriptStatement.of(step.sql()).withoutTablespaces().withoutConcurrently();
@@ -56,7 +56,7 @@ final class StepRunner {
         return false;
     }
 
-    /** The steps that failed and were passed over, a sentence each. */
+    /** Returns a sentence for each statement that failed and was skipped. */
     List<String> omissions() {
         return omissions;
     }
@@ -115,7 +115,7 @@ final class StepRunner {
         switch (statement.handling()) {
             case RUN, CREATE_POLICY -> owner.session().execute(statement.sql());
             case ADMINISTER -> {
-                // The other kind switches off all triggers, which takes a superuser and leaves the same tables.
+                // Otherwise it switches all triggers, which needs a superuser and changes no structure.
                 if (statement.defines("extension")) {
                     owner.session().execute(statement.sql());
                 }
@@ -127,7 +127,7 @@ final class StepRunner {
         }
     }
 
-    /** A copy has only the schemas in which something was reached. */
+    /** Creates the schemas that the failure names, since a sandbox has only those in which an object was reached. */
     private void createSchemas(ScriptStatement statement, StatementFailure failure) {
         SqlWords.of(statement.sql()).bareNames().stream()
                 .filter(name -> failure.getMessage().contains('"' + name + '"'))

@@ -24,7 +24,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Traces calls. Behind masks only the functions listed here may run: any other could read a table that the trace does not see. */
+/** Traces function calls. Under masking only the listed functions may run, since others could read unseen tables. */
 record Calls(Rules rules, Function<Expr, Trace> tracer) {
     static final int MIN_ROWS = 10;
 
@@ -35,7 +35,7 @@ record Calls(Rules rules, Function<Expr, Trace> tracer) {
             words("min max mode percentile_disc first_value last_value nth_value lag lead");
     private static final Set<String> COLLECTORS = words("group_concat json_group_array");
 
-    /** Each with the place from which its arguments say how it works, and are not set against the others. */
+    /** Maps a function to the index of its first option. An option is not compared with the other arguments. */
     private static final Map<String, Integer> OPTIONS_FROM = Map.of(
             "round",
             1,
@@ -142,8 +142,9 @@ record Calls(Rules rules, Function<Expr, Trace> tracer) {
     }
 
     /**
-     * A figure is shown if each figure in it could be, or if enough rows add to it. Cells must also differ: the average of one
-     * cell that a join repeats is that cell. The steps of a running total would be cells too.
+     * Returns the condition under which an aggregate may be shown: all its inputs could be shown, or enough rows add to
+     * it. The cells must also differ, since the average of one repeated cell is that cell. A running total reveals
+     * cells.
      */
     private static @Nullable Expr enough(Call call, Trace argument, boolean statistic) {
         Expr value = call.arguments().get(0);
@@ -170,7 +171,7 @@ record Calls(Rules rules, Function<Expr, Trace> tracer) {
         return ways.isEmpty() ? null : Expr.or(ways);
     }
 
-    /** The condition repeats the call's parts, which would multiply with each level of subqueries. */
+    /** Whether the call has arguments and no subquery. The added condition would repeat a subquery at each level. */
     private static boolean isFlat(Call call) {
         return !call.arguments().isEmpty() && call.all(Expr.Subquery.class).isEmpty();
     }
@@ -189,7 +190,7 @@ record Calls(Rules rules, Function<Expr, Trace> tracer) {
                 || (index == 1 && call.is("lag", "lead"));
     }
 
-    /** The frame is text that the reader has not looked into. */
+    /** Traces a window. The parser keeps the frame as text, so its tokens are checked here. */
     private void window(Window window) {
         keys(window.partition());
         List<Trace> order = keys(Lists.transform(window.order(), SortKey::expr));

@@ -45,7 +45,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The SELECTs of one task. What runs is printed from the tree that was traced, never the agent's own text. */
+/** Answers an agent's SELECTs in one task. It runs SQL printed from the traced tree, never the agent's own text. */
 public final class FreeSelect {
     public static final int MAX_CALLS = 100;
     public static final int MAX_COLUMNS = 40;
@@ -92,7 +92,7 @@ public final class FreeSelect {
     }
 
     /**
-     * The result as a small table. A call counts whether or not it gives one.
+     * Runs the SELECT and returns a small masked table. Every call counts against the limit, even a refused one.
      *
      * @param sql as the agent wrote it, in tokens and pseudonyms
      * @throws Withheld if the rules refuse it, or the database raises an error
@@ -150,7 +150,7 @@ public final class FreeSelect {
                                         "its columns cannot be traced: it is no SELECT, names a table or column that the copy lacks,  or uses syntax that is not known here")));
     }
 
-    /** Only the kinds of node that the trace is written for. Any other could read or call something unseen. */
+    /** Allows only the kinds of node that the tracer handles. Any other could read or call something unseen. */
     private static boolean isTraceable(Node node) {
         if (node instanceof FromItem.Stored stored) {
             return stored.written().isPlain();
@@ -174,7 +174,7 @@ public final class FreeSelect {
         return TRACEABLE.contains(node.getClass());
     }
 
-    /** Whether every engine cuts the text into the tokens that were traced. They differ on comments, escapes and quoted names. */
+    /** Whether both engines lex the text as the tracer did. They differ on comments, escapes and quoted names. */
     private static boolean readsAlike(String sql) {
         return Lexer.tokens(sql).stream().noneMatch(token -> switch (token.kind()) {
                     case STRING ->

@@ -33,8 +33,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Traces a query's result columns. For each number that may be shown it adds a column that says whether enough rows are
- * behind it, and hands that up through subqueries and CTEs.
+ * Traces a query's result columns to their origins. For each number that may be shown it adds a column that says
+ * whether enough rows contribute to it, and passes that column up through subqueries and CTEs.
  */
 final class Lineage {
     private static final int MAX_STEPS = 200_000;
@@ -52,7 +52,7 @@ final class Lineage {
         tracer = new Tracer(rules, provenance, this);
     }
 
-    /** Traces the query, and adds a column after its own for each trace that keeps a condition. */
+    /** Traces the query, and plans an extra result column for each column that may be shown under a condition. */
     List<Trace> exported(Query query) {
         List<Trace> columns = columns(query);
         boolean extensible = rules.masked() && isExtensible(query);
@@ -70,7 +70,7 @@ final class Lineage {
         return kept;
     }
 
-    /** With the added columns. Stars are spelt out, since they would take those in. */
+    /** Returns the query with the extra columns. Stars are expanded, since they would include those columns. */
     Query extended(Query query) {
         return new Mapper() {
             @Override
@@ -115,7 +115,7 @@ final class Lineage {
         }
     }
 
-    /** A recursive CTE is traced round and round until nothing new goes into its columns. */
+    /** Traces a CTE. A recursive one is traced repeatedly until its columns' traces stop changing. */
     private void define(With.Cte cte) {
         if (!cte.isRecursive()) {
             relations.put(cte.relation(), exported(cte.query()));
@@ -188,7 +188,7 @@ final class Lineage {
         }
     }
 
-    /** Whether another column leaves its rows as they are. */
+    /** Whether a column can be added without changing which rows the query returns. */
     private static boolean isExtensible(Query query) {
         return query instanceof Select select
                 ? !select.distinct()
@@ -206,7 +206,7 @@ final class Lineage {
         return operation.operator() == SetOperation.Kind.UNION && operation.keepsDuplicates();
     }
 
-    /** Whether it reads an added column outside an aggregate, which GROUP BY does not list. */
+    /** Whether the condition reads an extra column outside an aggregate, although GROUP BY does not list it. */
     private static boolean needsGrouping(@Nullable Expr condition) {
         Mapper outside = Mapper.deep(
                 node -> node instanceof Expr.Call call && Functions.isAggregate(call) ? Expr.Constant.NULL : null);

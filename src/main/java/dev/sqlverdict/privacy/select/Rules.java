@@ -5,12 +5,12 @@ import dev.sqlverdict.privacy.select.Trace.Mark;
 import java.util.List;
 
 /**
- * What a SELECT may do with a value.
+ * Decides what an agent's SELECT may do with a value.
  *
- * @param forbidsGuesses whether real rows stand behind the masks
+ * @param forbidsGuesses whether the masked rows are the source's real rows
  */
 record Rules(boolean masked, boolean forbidsGuesses) {
-    /** Of an operation that sets its operands against each other, and hands back something of them. */
+    /** Traces an operation that combines its operands, and whose result holds something of each. */
     Trace mix(List<Trace> operands) {
         return mixed(Trace.of(operands));
     }
@@ -19,7 +19,7 @@ record Rules(boolean masked, boolean forbidsGuesses) {
         return forbidsGuesses && trace.tests() ? trace.with(Mark.PROBE) : trace;
     }
 
-    /** For a value that decides an order, a group, a NULL or an error. */
+    /** Refuses a probe as a value that decides an order, a group, a NULL or an error. */
     Trace observe(Trace trace) {
         if (trace.has(Mark.PROBE)) {
             throw new Withheld(
@@ -29,12 +29,12 @@ record Rules(boolean masked, boolean forbidsGuesses) {
         return trace;
     }
 
-    /** Of the operands together, which are compared. */
+    /** Traces a comparison of the operands, and refuses it if it could confirm a guess. */
     Trace compare(List<Trace> operands) {
         return observe(mix(operands));
     }
 
-    /** For a number whose size shows in the result, such as a LIMIT. */
+    /** Refuses a hidden value as a number whose size shows in the result, such as a LIMIT. */
     void reveal(Trace trace) {
         if (masked && trace.isHidden()) {
             throw new Withheld(Disclosure.of("refused: a LIMIT, an OFFSET, or a window's size must be a plain number"));

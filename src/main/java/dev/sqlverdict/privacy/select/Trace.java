@@ -10,10 +10,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What goes into a value.
+ * Records what a value is computed from.
  *
- * @param stored whether it is a column's value as it stands
- * @param enough for a number that may be shown, the condition that enough rows are behind it; otherwise it is masked
+ * @param stored whether it is a column's unchanged value
+ * @param enough the condition under which the number may be shown, or null if the value is always masked
  */
 record Trace(Set<Mark> marks, boolean stored, @Nullable Expr enough) {
     enum Mark {
@@ -27,7 +27,7 @@ record Trace(Set<Mark> marks, boolean stored, @Nullable Expr enough) {
         COUNT,
         /** It is computed from a constant that the agent chose. */
         GUESS,
-        /** It sets such a constant against something hidden, so that even its order, or being NULL, could confirm a guess. */
+        /** It combines such a constant with hidden data, so even its order, or being NULL, could confirm a guess. */
         PROBE
     }
 
@@ -36,7 +36,7 @@ record Trace(Set<Mark> marks, boolean stored, @Nullable Expr enough) {
     static final Trace NEUTRAL = new Trace(Set.of(), false, Expr.Constant.TRUE);
     static final Trace GUESS = NEUTRAL.with(Mark.GUESS);
 
-    /** Of a value that is computed from all of these. */
+    /** Returns the trace of a value that is computed from all the parts. */
     static Trace of(List<Trace> parts) {
         List<Expr> conditions =
                 parts.stream().map(Trace::enough).filter(Objects::nonNull).toList();
@@ -50,7 +50,7 @@ record Trace(Set<Mark> marks, boolean stored, @Nullable Expr enough) {
                 conditions.size() < parts.size() ? null : open.isEmpty() ? Expr.Constant.TRUE : Expr.and(open));
     }
 
-    /** Of a value that is one of these. */
+    /** Returns the trace of a value that is one of the parts. */
     static Trace oneOf(List<Trace> parts) {
         Trace all = of(parts);
         return new Trace(all.marks, parts.stream().allMatch(Trace::stored), all.enough);
@@ -64,7 +64,7 @@ record Trace(Set<Mark> marks, boolean stored, @Nullable Expr enough) {
         return has(Mark.CELL) || has(Mark.TOKEN);
     }
 
-    /** Whether it brings together something hidden and something that the agent knows. */
+    /** Whether the value combines something hidden with something that the agent knows. */
     boolean tests() {
         return (isHidden() && has(Mark.GUESS)) || (has(Mark.CELL) && has(Mark.COUNT));
     }
@@ -77,7 +77,7 @@ record Trace(Set<Mark> marks, boolean stored, @Nullable Expr enough) {
         return new Trace(marks, stored, condition);
     }
 
-    /** Of something that depends on this value but holds nothing of it, such as the outcome of a comparison. */
+    /** Returns the trace of something that depends on this value but holds none of it, such as a comparison. */
     Trace outcome() {
         return new Trace(has(Mark.SOURCE) ? Set.of(Mark.SOURCE) : Set.of(), false, enough);
     }

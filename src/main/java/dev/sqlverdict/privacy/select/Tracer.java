@@ -19,16 +19,16 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
-/** Follows an expression back to columns, tokens and constants, and refuses what the rules forbid on the way. */
+/** Traces an expression back to columns, tokens and constants, and refuses what the policy forbids on the way. */
 record Tracer(Rules rules, Function<String, Provenance> provenance, Lineage lineage) {
-    /** Any other operator compares. */
+    /** These operators compute a value. Any other counts as a comparison. */
     private static final Set<String> COMPUTING =
             Set.of("+", "-", "*", "/", "%", "^", "||", "->", "->>", "#>", "#>>", "", "FROM", "FOR", "ESCAPE");
 
     private static final Pattern PLAIN_TYPE = Pattern.compile(
             "int[248]|float[48]|numeric|bool|text|varchar|bpchar|date|time|timestamp|timestamptz|interval|uuid|json|jsonb");
 
-    /** As an operand of a computation, where 0, 1 and the empty string aim at nothing. */
+    /** Traces an operand of a computation, where 0, 1 and the empty string do not count as guesses. */
     static Trace operand(Expr expr, Function<Expr, Trace> tracer) {
         return expr instanceof Constant constant && Set.of("0", "1", "''").contains(constant.sql())
                 ? Trace.NEUTRAL
@@ -63,7 +63,7 @@ record Tracer(Rules rules, Function<String, Provenance> provenance, Lineage line
         return expr instanceof Expr.Prefix ? Trace.of(parts) : rules.mix(parts);
     }
 
-    /** SQLite takes any number for a condition. */
+    /** Traces a condition. It counts as a comparison, since SQLite accepts any number as a condition. */
     Trace condition(Expr expr) {
         return rules.compare(List.of(trace(expr))).outcome();
     }
@@ -114,7 +114,7 @@ record Tracer(Rules rules, Function<String, Provenance> provenance, Lineage line
         if (!both.has(Mark.SOURCE) && !both.isHidden() && !infix.is(Operator.FROM, Operator.argument("FOR"))) {
             return Trace.GUESS;
         }
-        // Scaling moves no value past another. Dividing a cell does, since integers are cut to a multiple.
+        // Scaling keeps the order of values and their differences. Dividing a cell may not, since integers truncate.
         boolean scales = infix.is(Operator.TIMES)
                 || (infix.is(Operator.DIVIDE) && (left.enough() != null || !right.has(Mark.GUESS)));
         return scales ? both : rules.mixed(both);

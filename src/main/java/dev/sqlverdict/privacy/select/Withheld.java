@@ -3,7 +3,7 @@ package dev.sqlverdict.privacy.select;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.privacy.Disclosure;
 
-/** Why a SELECT gives no result, in words that may leave. */
+/** Says why a SELECT gives no result, in words that may be shown to the agent. */
 public final class Withheld extends Failure {
     private static final long serialVersionUID = 1;
 

@@ -1,4 +1,4 @@
-/** Answers an agent's own SELECT on a copy, without showing what the copy holds. */
+/** Answers an agent's own SELECT in a sandbox, without showing the sandbox's values. */
 @NullMarked
 package dev.sqlverdict.privacy.select;
 

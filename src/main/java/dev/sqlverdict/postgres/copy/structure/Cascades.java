@@ -7,12 +7,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The tables that writes reach without naming them, as far as they have been looked up. */
+/** Looks up and caches the tables that a write reaches without naming them, as through foreign keys. */
 final class Cascades {
     private record Effect(ObjectId table, Mention write) {}
 
     /**
-     * What writes that were never looked up may reach, at most.
+     * Gives an upper bound on the tables reached by writes that were never looked up.
      *
      * @param keys the names of all columns to which foreign keys refer
      */
@@ -20,7 +20,7 @@ final class Cascades {
         static final Outline NONE = new Outline(List.of(), List.of());
     }
 
-    /** What any write to the table reaches, and what one does that deletes rows or changes keys. */
+    /** Lists what any write to the table reaches, and what a write reaches that deletes rows or changes keys. */
     record Reached(ObjectId table, List<Link> always, List<Link> throughKeys) {}
 
     private final Map<Effect, List<Link>> links = new HashMap<>();

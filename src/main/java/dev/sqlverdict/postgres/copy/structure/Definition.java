@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one object is made.
+ * Describes how one object is created.
  *
  * @param label names it for people, such as {@code view public.sales}
  * @param steps statements to run in order, each in its own transaction
@@ -25,7 +25,7 @@ public record Definition(
         return new Definition(id, otherKind, label, schema, otherSteps, otherBody, validated, leakproof);
     }
 
-    /** In the order in which they are made, unless one needs a later one. */
+    /** Objects are created in this order, except that dependencies always come first. */
     public enum Kind {
         EXTENSION,
         COLLATION,
@@ -47,7 +47,7 @@ public record Definition(
         DOMAIN_CONSTRAINT,
         TRIGGER,
         POLICY,
-        /** Made along with what it needs: an array type, a table's row type, a member of an extension. */
+        /** Is created along with another object: an array type, a table's row type, a member of an extension. */
         IMPLIED,
         FOREIGN_TABLE,
         /** An unlogged table, seen from a replica. */
@@ -55,6 +55,6 @@ public record Definition(
         UNSUPPORTED
     }
 
-    /** A constraint's name, and as SQL that of its table or domain. */
+    /** Holds a constraint's name, and the name of its table or domain as SQL. */
     public record Constraint(String name, String on) {}
 }

@@ -1,10 +1,10 @@
 package dev.sqlverdict.postgres.copy.structure;
 
 /**
- * One object leading to another.
+ * An edge from one object to another in the dependency graph.
  *
- * @param column the column that leads there, or 0 for the whole object
- * @param targetColumn the column that it leads to, or 0
+ * @param column the column that has the dependency, or 0 for the whole object
+ * @param targetColumn the column that it depends on, or 0
  */
 public record Link(Kind kind, int column, ObjectId target, int targetColumn) {
     public enum Kind {
@@ -12,9 +12,9 @@ public record Link(Kind kind, int column, ObjectId target, int targetColumn) {
         NEEDS,
         /** Using the object uses the target: a partition, or what a function's text names. */
         READS,
-        /** As {@link #READS}, and it also changes the target's rows. */
+        /** Like {@link #READS}, but it also changes the target's rows. */
         WRITES,
-        /** The target's structure comes along: an index, a trigger, a type that a text may name. */
+        /** The target's structure is copied too: an index, a trigger, or a type that a text may name. */
         HAS
     }
 }

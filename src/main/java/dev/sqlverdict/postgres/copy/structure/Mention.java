@@ -5,7 +5,7 @@ import dev.sqlverdict.sql.Name;
 import java.util.Set;
 
 /**
- * A name in a text, with what its place there says that it may stand for.
+ * A name in SQL text, with the kind of object that its position allows it to stand for.
  *
  * @param name its schema is empty if the text gives none
  * @param deletes whether a write may delete rows of it
@@ -20,9 +20,9 @@ record Mention(Use use, Name name, boolean deletes, Set<String> assigned) {
         OPERATOR(Link.Kind.READS, "OPERATOR"),
         TYPE(Link.Kind.READS, "TYPE", "ROW_TYPE"),
         COLLATION(Link.Kind.READS, "COLLATION"),
-        /** In a string, as in {@code nextval('s')} or {@code to_tsvector('books', title)}. */
+        /** The name is in a string, as in {@code nextval('s')} or {@code to_tsvector('books', title)}. */
         QUOTED(Link.Kind.HAS, "SEQUENCE", "TEXT_SEARCH"),
-        /** In a declaration, as in {@code r orders%ROWTYPE}. */
+        /** The name is in a declaration, as in {@code r orders%ROWTYPE}. */
         DECLARED(Link.Kind.HAS, "ROW_TYPE", "TYPE", "COLLATION"),
         ANYWHERE(Link.Kind.HAS, "TYPE", "OPERATOR_CLASS");
 

@@ -18,7 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Finds what a statement or a routine's body refers to. Where the parser does not know the syntax, any word may name any object. */
+/** Finds the names that a statement or routine refers to. In unparsed syntax, any word may name any object. */
 final class Mentions {
     private final Set<Mention> found = new LinkedHashSet<>();
 
@@ -52,7 +52,7 @@ final class Mentions {
                 TableName target = write.target().tableName().orElseThrow();
                 addWrite(name(target), write.may(Dml.Verb.DELETE), Set.copyOf(write.assignedColumns()));
             } else if (node instanceof Command.CreateIndex index && index.name() != null) {
-                // The copy must have what holds a new object's name already.
+                // The sandbox needs any object that already has the new object's name.
                 add(new TableName(index.table().tableName().orElseThrow().schema(), index.name()), Use.INDEX);
             } else if (node instanceof Command.CreateAs created) {
                 add(created.name(), Use.READ);
@@ -85,7 +85,7 @@ final class Mentions {
         }
     }
 
-    /** What the tree does not keep as it was written: operators, operator classes, the types of column lists, and names in strings. */
+    /** Adds names that the tree drops or respells: operators, operator classes, column types and names in strings. */
     private void addWords(SqlWords words) {
         add(words.names(), Use.ANYWHERE);
         add(words.operators(), Use.OPERATOR);

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The source's objects by name, as far as they have been looked up. */
+/** Looks up the source's objects by name, and caches them. */
 final class Names {
     record Candidate(ObjectId id, Name name, String sort, boolean fromExtension) {}
 
@@ -28,7 +28,7 @@ final class Names {
         lookedUp.addAll(candidates.keySet());
     }
 
-    /** By name, and then as the source lists them. */
+    /** Returns the cached objects, sorted by name and then in the source's order. */
     List<Candidate> all() {
         return candidates.values().stream()
                 .sorted(Comparator.comparing(candidate -> candidate.name().name()))
@@ -51,7 +51,7 @@ final class Names {
         return cascades.outline();
     }
 
-    /** What was looked up and is neither built in nor a session's own. */
+    /** Returns the cached objects that are neither built in nor temporary. */
     Stream<Candidate> lasting() {
         return all().stream()
                 .filter(candidate ->
@@ -66,7 +66,7 @@ final class Names {
         }
     }
 
-    /** Also looks up what the writes among them reach. */
+    /** Looks up the mentioned names, and the tables that the writes among them cascade to. */
     void lookUp(Session source, List<Mention> mentions) {
         lookUp(source, mentions.stream().map(mention -> mention.name().name()));
         mentions.stream()
@@ -76,7 +76,7 @@ final class Names {
                         .forEach(candidate -> cascades.lookUp(source, candidate.id(), write)));
     }
 
-    /** Links to what the mentions may stand for, apart from built-in objects. */
+    /** Returns links to the objects that the mentions may stand for, apart from built-in objects. */
     List<Link> resolve(Collection<Mention> mentions, SearchPath path) {
         return mentions.stream()
                 .flatMap(mention -> resolve(mention, path)

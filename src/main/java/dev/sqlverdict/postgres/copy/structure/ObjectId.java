@@ -5,7 +5,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 
-/** An object of the source: the system catalog that lists it, and its id there. */
+/** Identifies an object of the source by the system catalog that lists it and its oid there. */
 public record ObjectId(String catalog, long oid) {
     static ObjectId read(ResultSet row, String prefix) throws SQLException {
         return new ObjectId(row.getString(prefix + "catalog"), row.getLong(prefix + "oid"));

@@ -5,9 +5,9 @@ import dev.sqlverdict.sql.SqlWords;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The schemas in which a name without one is looked for. */
+/** Lists the schemas in which an unqualified name is looked up. */
 public record SearchPath(List<String> schemas) {
-    /** From the setting's text, with {@code "$user"} replaced by the role's name. */
+    /** Parses the setting's text, and replaces {@code "$user"} with the role's name. */
     public static SearchPath parse(String setting, String role) {
         return new SearchPath(SqlWords.of(setting).bareNames().stream()
                 .map(schema -> schema.equals("$user") ? role : schema)

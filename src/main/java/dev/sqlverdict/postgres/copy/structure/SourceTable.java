@@ -29,11 +29,11 @@ public record SourceTable(
     }
 
     /**
-     * A column.
+     * Describes a column.
      *
      * @param clauses what follows the type in CREATE TABLE
-     * @param options each follows ALTER COLUMN
-     * @param local false if the table only inherits it
+     * @param options clauses to put after ALTER COLUMN
+     * @param local false if the table only inherits the column
      */
     public record Field(
             int number,
@@ -47,7 +47,7 @@ public record SourceTable(
             boolean portableBinary) {}
 
     /**
-     * How the role that makes the copy can read it.
+     * Describes how the role that reads the source can read the table.
      *
      * @param filtered whether row security hides rows from that role
      * @param readableAncestor a partitioned table, as SQL, through which the role can read this partition
@@ -61,14 +61,14 @@ public record SourceTable(
             String grantOn) {}
 
     /**
-     * How large it is.
+     * Describes the table's size on the source.
      *
-     * @param file changes when the table is truncated or rewritten
-     * @param rows as the planner estimates them; negative if they were never counted
-     * @param visibleShare of the pages, those that an index-only scan need not visit
+     * @param file the number of its file, which changes when the table is truncated or rewritten
+     * @param rows the planner's estimate; negative if they were never counted
+     * @param visibleShare the share of the pages that an index-only scan need not visit
      */
     public record Size(long file, long bytes, long indexBytes, long pages, double rows, double visibleShare) {
-        /** Guessed from the pages where they were never counted. */
+        /** Returns the row count, or a guess from the pages if the rows were never counted. */
         public double likelyRows() {
             return rows > 0 ? rows : pages * 50.0;
         }
@@ -82,14 +82,14 @@ public record SourceTable(
         return form != Form.PARTITIONED && form != Form.NOT_POPULATED;
     }
 
-    /** What follows FROM to select its rows and no heir's. It ends in a condition, to which others can be added. */
+    /** Returns what follows FROM to select its rows without its children's. More conditions can be added with AND. */
     public String ownRows() {
         return detour().map(ancestor ->
                         "%s WHERE tableoid = %s AND %s".formatted(ancestor, id.oid(), access.partitionConstraint()))
                 .orElse("ONLY " + name + " WHERE true");
     }
 
-    /** The partitioned table to read it through, if it cannot be read whole by its own name. */
+    /** Returns the partitioned table to read this one through, if it cannot be read whole by its own name. */
     public Optional<String> detour() {
         boolean direct =
                 access.schemaUsable() && !access.filtered() && fields.stream().allMatch(Field::readable);

@@ -26,7 +26,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The objects that some statements reach, and the links between them. It outlives the source's connection. */
+/** Holds the objects that some statements reach, and their dependencies. It outlives the source's connection. */
 public final class Structure {
     private record Text(ObjectId function, Set<Mention> mentions, SearchPath path) {}
 
@@ -55,10 +55,10 @@ public final class Structure {
     }
 
     /**
-     * Reads outwards from the statements, one step of links at a time, so that the rest of the catalog costs nothing.
-     * The session's own search path must hold only pg_catalog, so that definitions name every schema.
+     * Reads the objects breadth-first from the statements, so that the rest of the catalog costs nothing. The session's
+     * own search path must hold only pg_catalog, so that definitions name every schema.
      *
-     * @param whole whether to read the rest too
+     * @param whole whether to read all other objects too
      */
     public static Structure read(Session source, List<String> statements, boolean whole, SearchPath path, String role) {
         Structure structure = new Structure(
@@ -95,7 +95,7 @@ public final class Structure {
         return structure;
     }
 
-    /** The part that {@link #read} would have read for these statements. */
+    /** Returns the part that {@link #read} would have read for these statements. */
     public Structure reachedBy(List<String> statements, SearchPath otherPath) {
         Structure whole = new Structure(entries(), names, otherPath);
         Set<ObjectId> reached = new HashSet<>();
@@ -126,7 +126,7 @@ public final class Structure {
         return requireNonNull(definitions.get(id));
     }
 
-    /** Those of the given kinds, kind by kind. */
+    /** Returns the definitions of the given kinds, in the order of the kinds. */
     public List<Definition> definitions(Definition.Kind... kinds) {
         return Arrays.stream(kinds)
                 .flatMap(kind -> definitions.values().stream().filter(definition -> definition.kind() == kind))
@@ -137,7 +137,7 @@ public final class Structure {
         return Collections.unmodifiableList(links.get(id));
     }
 
-    /** What a statement names, of the objects that were read. */
+    /** Returns links to the objects in this graph that the statement names. */
     public List<Link> links(String statement) {
         return names.resolve(Mentions.in(statement), path).stream()
                 .filter(link -> definitions.containsKey(link.target()))

@@ -12,7 +12,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 
-/** Reads tables with their columns. */
+/** Reads tables with their columns from the source's catalog. */
 final class TableReader {
     private TableReader() {}
 
