@@ -19,6 +19,7 @@ import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.SqlWords;
 import dev.sqlverdict.sql.ast.Command;
 import dev.sqlverdict.sql.ast.CreateHeader;
 import dev.sqlverdict.sql.ast.TableName;
@@ -122,7 +123,7 @@ public abstract class GuardPolicy implements Guard {
     private Change command(String written, @Nullable String statement) {
         String sql = dialect.withAtOperators(written, List.of());
         text.requireOneStatement(sql);
-        List<String> words = SqlParser.names(sql, dialect);
+        List<String> words = SqlWords.of(sql, dialect).sequence();
         if (startsWith(words, "create", "index") || startsWith(words, "create", "unique", "index")) {
             return addIndex(ParsedIndex.of(sql, dialect));
         } else if (startsWith(words, "drop", "index")) {
@@ -224,7 +225,7 @@ public abstract class GuardPolicy implements Guard {
     }
 
     protected final Refusal notAllowed(String sql) {
-        List<String> words = SqlParser.names(sql, dialect);
+        List<String> words = SqlWords.of(sql, dialect).sequence();
         int count = !words.isEmpty() && Set.of("create", "alter", "drop").contains(words.get(0)) ? 2 : 1;
         String kind = words.isEmpty()
                 ? "this text"

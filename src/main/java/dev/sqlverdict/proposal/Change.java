@@ -2,11 +2,9 @@ package dev.sqlverdict.proposal;
 
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.IndexDefinition;
-import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.SqlWords;
-import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -38,8 +36,8 @@ public sealed interface Change {
     record AddIndex(String name, IndexDefinition definition) implements Ddl {
         /** With a name that depends on the definition alone, so that equal definitions make equal changes. */
         public static AddIndex of(IndexDefinition definition) {
-            Stream<String> words = definition.keys().stream()
-                    .flatMap(key -> SqlParser.names(key.expression(), Dialect.POSTGRESQL).stream());
+            Stream<String> words =
+                    definition.keys().stream().flatMap(key -> SqlWords.of(key.expression()).sequence().stream());
             return new AddIndex(
                     GeneratedName.of(definition.table(), words.toList(), definition.body(), "idx"), definition);
         }

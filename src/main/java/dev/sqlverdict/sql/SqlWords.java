@@ -17,15 +17,22 @@ import java.util.Set;
  */
 public record SqlWords(List<Name> names, List<Name> operators, List<String> strings, List<String> literals) {
     public static SqlWords of(String text) {
+        return of(text, Dialect.POSTGRESQL);
+    }
+
+    /** With names as the dialect's catalog stores them. */
+    public static SqlWords of(String text, Dialect dialect) {
         SqlWords words = new SqlWords(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-        List<Token> tokens = Lexer.code(text);
+        List<Token> tokens = dialect.tokens(text).stream()
+                .filter(token -> token.kind() != Token.Kind.COMMENT)
+                .toList();
         for (int index = 0; index < tokens.size(); index++) {
             Token token = tokens.get(index);
             String schema = index > 1 && tokens.get(index - 1).is(".")
                     ? tokens.get(index - 2).name()
                     : "";
             switch (token.kind()) {
-                case WORD, QUOTED_NAME -> words.names.add(new Name(schema, token.name()));
+                case WORD, QUOTED_NAME -> words.names.add(new Name(schema, dialect.stored(token.name())));
                 case OPERATOR -> words.operators.add(new Name(schema, token.text()));
                 case STRING -> words.strings.add(token.content());
                 default -> {}
@@ -40,6 +47,11 @@ public record SqlWords(List<Name> names, List<Name> operators, List<String> stri
     /** The names without their schemas. */
     public Set<String> bareNames() {
         return names.stream().map(Name::name).collect(toImmutableSet());
+    }
+
+    /** The names without their schemas, each as often as it occurs. */
+    public List<String> sequence() {
+        return names.stream().map(Name::name).toList();
     }
 
     public boolean hasAny(String... wanted) {

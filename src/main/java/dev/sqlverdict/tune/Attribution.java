@@ -3,7 +3,6 @@ package dev.sqlverdict.tune;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.ImmutableSet;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Table;
@@ -158,6 +157,6 @@ record Attribution(Map<Item, Attempt> attempts, Verifier verifier) {
     }
 
     private Set<String> names(String sql) {
-        return ImmutableSet.copyOf(SqlParser.names(sql, verifier.catalog().dialect()));
+        return SqlWords.of(sql, verifier.catalog().dialect()).bareNames();
     }
 }

@@ -12,7 +12,7 @@ import dev.sqlverdict.proposal.Grounds;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.proposal.Steps;
 import dev.sqlverdict.sql.Placeholders;
-import dev.sqlverdict.sql.parse.SqlParser;
+import dev.sqlverdict.sql.SqlWords;
 import dev.sqlverdict.workload.Statement;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -116,9 +116,9 @@ final class Admission {
     private void checkLasting(Table table) {
         if (table.partitionOf() != null
                 && statements.values().stream()
-                        .noneMatch(statement -> SqlParser.names(
+                        .noneMatch(statement -> SqlWords.of(
                                         statement.sql(), copy.catalog().dialect())
-                                .contains(table.name().name()))) {
+                                .hasAny(table.name().name()))) {
             throw new Refusal(
                     "%s is one partition or chunk of %s, and later ones would get no index: put the index on the whole table",
                     table.name(), copy.catalog().root(table).name());

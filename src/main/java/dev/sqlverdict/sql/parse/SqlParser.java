@@ -1,9 +1,8 @@
 package dev.sqlverdict.sql.parse;
 
-import com.google.common.collect.ImmutableSet;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.SqlWords;
 import dev.sqlverdict.sql.ast.CreateHeader;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Opaque;
@@ -49,18 +48,10 @@ public final class SqlParser {
         try {
             return parser.get();
         } catch (Failure unreadable) {
-            Set<String> names = ImmutableSet.copyOf(SqlParser.names(sql, dialect));
+            Set<String> names = SqlWords.of(sql, dialect).bareNames();
             return new SqlTree(
                     sql, dialect, new Opaque(sql, names, List.of()), Map.of(), List.of(unreadable.getMessage()));
         }
-    }
-
-    /** Every keyword and identifier of any text, in order and as the catalog stores names. */
-    public static List<String> names(String sql, Dialect dialect) {
-        return dialect.tokens(sql).stream()
-                .filter(Token::isName)
-                .map(token -> dialect.stored(token.name()))
-                .toList();
     }
 
     /**

@@ -7,6 +7,7 @@ import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.guard.LexicalRules;
 import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.SqlWords;
 import dev.sqlverdict.sql.ast.Expr.Call;
 import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.Collections;
@@ -62,7 +63,7 @@ public final class OlderVersions {
         List<String> held =
                 index.keys().stream().flatMap(key -> key.column().stream()).toList();
         return index.keys().stream()
-                .flatMap(key -> SqlParser.names(key.expression(), Dialect.SQLITE).stream())
+                .flatMap(key -> SqlWords.of(key.expression(), Dialect.SQLITE).sequence().stream())
                 .flatMap(name -> table.column(name).stream())
                 .filter(column -> !held.contains(column.name()))
                 .distinct()

@@ -5,6 +5,7 @@ import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.SqlWords;
 import dev.sqlverdict.sql.ast.CreateHeader;
 import dev.sqlverdict.sql.parse.SqlParser;
 import dev.sqlverdict.sqlite.catalog.Affinity;
@@ -75,7 +76,8 @@ record ViewReader(Database database, Schema schema) {
         for (int known = 0; known < names.size(); ) {
             known = names.size();
             database.forEach("SELECT tbl_name, sql FROM sqlite_schema WHERE type IN ('view', 'trigger')", row -> {
-                if (!Collections.disjoint(SqlParser.names(row.getString(2), Dialect.SQLITE), names)) {
+                if (!Collections.disjoint(
+                        SqlWords.of(row.getString(2), Dialect.SQLITE).sequence(), names)) {
                     Collections.addAll(names, row.getString(1), Dialect.SQLITE.stored(row.getString(1)));
                 }
             });
