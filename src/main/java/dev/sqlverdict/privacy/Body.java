@@ -1,6 +1,6 @@
 package dev.sqlverdict.privacy;
 
-import dev.sqlverdict.proposal.Routine;
+import dev.sqlverdict.sql.routine.Routine;
 import java.util.Optional;
 
 /** The code of a routine, which its definition holds as a string. */

@@ -12,9 +12,10 @@ import dev.sqlverdict.postgres.catalog.Callers;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.PinnedClock;
 import dev.sqlverdict.postgres.run.Routines;
-import dev.sqlverdict.proposal.Routine;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.routine.Conduct;
+import dev.sqlverdict.sql.routine.Routine;
 import java.util.Collections;
 import java.util.Set;
 

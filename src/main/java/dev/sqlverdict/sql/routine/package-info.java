@@ -1,4 +1,4 @@
-/** Cuts the code of functions and procedures into statements for the parser. */
+/** Cuts the code of functions and procedures into statements for the parser, and follows its control flow and side effects. */
 @NullMarked
 package dev.sqlverdict.sql.routine;
 

@@ -2,8 +2,8 @@ package dev.sqlverdict.propose.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sqlverdict.analysis.ParsedIndex;
 import dev.sqlverdict.catalog.Column;
-import dev.sqlverdict.catalog.CreateIndex;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.DataType.Family;
 import dev.sqlverdict.catalog.IndexDefinition;
@@ -118,6 +118,6 @@ class IndexCoverageTest {
     }
 
     private static IndexDefinition index(String body) {
-        return CreateIndex.parse("CREATE INDEX ON t " + body).on(TABLE.name());
+        return ParsedIndex.of("CREATE INDEX ON t " + body, Dialect.POSTGRESQL).on(TABLE.name());
     }
 }

@@ -1,4 +1,4 @@
-package dev.sqlverdict.proposal;
+package dev.sqlverdict.sql.routine;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
@@ -75,7 +75,7 @@ public final class Routine {
     }
 
     /** The name, with any schema, that starts at the index. Throws a {@link Failure} if none does. */
-    public static TableName tableAt(Phrase code, int index) {
+    static TableName tableAt(Phrase code, int index) {
         boolean qualified = code.has(index + 1, ".");
         Token name = code.token(qualified ? index + 2 : index);
         if (!name.isName()) {

@@ -1,4 +1,4 @@
-package dev.sqlverdict.postgres.ddl;
+package dev.sqlverdict.sql.routine;
 
 import static java.util.stream.Collectors.joining;
 

@@ -1,6 +1,5 @@
-package dev.sqlverdict.postgres.ddl;
+package dev.sqlverdict.sql.routine;
 
-import dev.sqlverdict.proposal.Routine;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.ast.Command;

@@ -1,8 +1,7 @@
-package dev.sqlverdict.postgres.ddl;
+package dev.sqlverdict.sql.routine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sqlverdict.proposal.Routine;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

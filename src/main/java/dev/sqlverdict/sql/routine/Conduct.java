@@ -1,10 +1,9 @@
-package dev.sqlverdict.postgres.ddl;
+package dev.sqlverdict.sql.routine;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import dev.sqlverdict.proposal.Routine;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Token;
