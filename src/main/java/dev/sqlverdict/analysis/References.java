@@ -26,11 +26,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** What a statement or any part of it refers to. Views are not looked into unless they are {@linkplain #withViewsExpanded expanded}. */
+/** Finds what a tree refers to. It looks into views only if they are {@linkplain #withViewsExpanded expanded}. */
 public final class References {
     private References() {}
 
-    /** The tables and views that it names, without its CTEs. It needs no binding. */
+    /** Returns the tables and views that it names, other than CTEs. The tree need not be bound. */
     public static Set<TableName> tableNames(Node node) {
         Set<TableName> names = new LinkedHashSet<>();
         collect(node, Set.of(), names);
@@ -59,14 +59,14 @@ public final class References {
         node.children().forEach(child -> collect(child, ctes, names));
     }
 
-    /** The functions that it calls, by the names that it gives them. The schema is empty where it gives none. */
+    /** Returns the functions that it calls. A name's schema is empty if the call gives none. */
     public static Set<Name> functions(Node node) {
         return node.all(Call.class).stream()
                 .map(call -> new Name(Strings.nullToEmpty(call.schema()), call.simpleName()))
                 .collect(toImmutableSet());
     }
 
-    /** The names by which a parsed tree may mean columns. */
+    /** Returns every name in a parsed tree that may refer to a column. */
     public static Set<String> columnNames(Node node) {
         return Streams.concat(
                         node.all(Expr.ColumnName.class).stream().map(Expr.ColumnName::name),
@@ -75,21 +75,21 @@ public final class References {
                 .collect(toImmutableSet());
     }
 
-    /** The words of its unknown syntax, any of which may name a table, column or function. */
+    /** Returns the words of its opaque nodes, any of which may name a table, column or function. */
     public static Set<String> possibleNames(Node node) {
         return node.all(Opaque.class).stream()
                 .flatMap(opaque -> opaque.names().stream())
                 .collect(toImmutableSet());
     }
 
-    /** Each table or view of a bound tree, with those of its columns that are read or written. */
+    /** Maps each table or view of a bound tree to its declared columns that are read or written. */
     public static Map<Name, Set<String>> columns(Node node) {
         Map<Name, Set<String>> columns = new LinkedHashMap<>();
         Map<Relation, Table> tables = tables(node);
         tables.values().forEach(table -> columns.putIfAbsent(table.name(), new LinkedHashSet<>()));
         for (Ref ref : node.all(Ref.class)) {
             Table table = tables.get(ref.relation());
-            if (table != null) {
+            if (table != null && !ref.isRowid()) {
                 requireNonNull(columns.get(table.name()))
                         .add(table.columns()
                                 .get(ref.relation().position(ref.name()))
@@ -115,7 +115,7 @@ public final class References {
         return defaulted;
     }
 
-    /** The table or view behind each relation of a bound tree that has one. */
+    /** Maps each relation of a bound tree that reads a table or view to that table or view. */
     public static Map<Relation, Table> tables(Node node) {
         Map<Relation, Table> tables = new LinkedHashMap<>();
         for (FromItem entry : node.all(FromItem.class)) {
@@ -126,7 +126,7 @@ public final class References {
         return tables;
     }
 
-    /** A bound tree in which each view is a subquery, as far as the definitions could be read. */
+    /** Replaces each view in a bound tree by its query, if the definition could be parsed. */
     public static <T extends Node> T withViewsExpanded(T node) {
         return Mapper.deep(part -> part instanceof FromItem.Stored view && view.definition() != null
                         ? withViewsExpanded(view.definition())

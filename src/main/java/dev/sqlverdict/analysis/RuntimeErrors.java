@@ -50,7 +50,7 @@ public final class RuntimeErrors {
                         && !(infix.right() instanceof Constant divisor && divisor.isNumber());
             } else if (each instanceof Cast cast) {
                 String from = Types.of(cast.operand());
-                String to = Types.named(cast.type());
+                String to = cast.typeName();
                 return !cast.isConstant()
                         && !Types.isText(to)
                         && !(Types.isMoment(from) && Types.isMoment(to))

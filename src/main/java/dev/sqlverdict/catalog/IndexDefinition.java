@@ -44,7 +44,7 @@ public record IndexDefinition(
             return column().flatMap(table::column);
         }
 
-        /** The column's name, unless the key is an expression. */
+        /** Returns the column's name, unless the key is an expression. */
         public Optional<String> column() {
             Phrase phrase = Phrase.of(expression);
             return phrase.size() == 1 && phrase.token(0).isName()
@@ -71,7 +71,7 @@ public record IndexDefinition(
         return new IndexDefinition(table, BTREE, keys, List.of(), null, null);
     }
 
-    /** What follows the table's name in CREATE INDEX. */
+    /** Returns the text that follows the table's name in CREATE INDEX. */
     public String body() {
         return (method.equals(BTREE) ? "" : "USING " + Quoting.identifier(method) + " ")
                 + keys.stream().map(Key::sql).collect(joining(", ", "(", ")"))

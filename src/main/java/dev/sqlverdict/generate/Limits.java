@@ -8,7 +8,7 @@ import com.google.common.collect.Streams;
 import com.google.common.primitives.Ints;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.sql.ast.Node;
-import dev.sqlverdict.sql.ast.Types;
+import dev.sqlverdict.sql.parse.TypeModifiers;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
@@ -95,7 +95,7 @@ public final class Limits {
     }
 
     private static Stream<List<String>> modifiers(List<Node> statements, String... types) {
-        return statements.stream().flatMap(statement -> Types.modifiers(statement, types));
+        return statements.stream().flatMap(statement -> TypeModifiers.in(statement, types));
     }
 
     private static List<Integer> sizes(Stream<String> numbers, int max) {

@@ -23,7 +23,7 @@ final class Spellings {
         Map<Field, String> conversions = new HashMap<>();
         // The innermost cast of a column counts, so it comes first.
         for (Cast cast : Lists.reverse(predicate.tree().all(Cast.class))) {
-            String type = Types.named(cast.type());
+            String type = cast.typeName();
             predicate.cellsIn(cast).stream()
                     .filter(cell -> cell.type().family() == DataType.Family.TEXT && !Types.isText(type))
                     .forEach(cell -> conversions.putIfAbsent(cell.field(), type));

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * A sequence of tokens in which each bracketed part counts as one term. It lets code find keywords at one level of
@@ -144,13 +143,5 @@ public final class Phrase {
     @Override
     public String toString() {
         return text();
-    }
-
-    /** Returns the content of the parentheses after each use of these words, at any depth of the text. */
-    public static Stream<Phrase> arguments(String text, String... words) {
-        return of(text).levels().stream()
-                .flatMap(level -> IntStream.range(0, level.size())
-                        .filter(index -> level.token(index).isAny(words) && level.has(index + 1, "("))
-                        .mapToObj(index -> level.inner(index + 1)));
     }
 }

@@ -117,7 +117,7 @@ public final class AtSigns {
                                     || (other.isPlaceholder() && !other.sql().startsWith("@"))))
                     .forEach(test -> pointless.add(test.operand()));
         }
-        return Collections.frequency(pointless, new Constant(name, Types.UNTYPED))
+        return Collections.frequency(pointless, new Constant(name, Types.UNTYPED, Constant.Form.PLACEHOLDER, name))
                 == Collections.frequency(PlaceholderUse.placeholdersIn(statement), name);
     }
 

@@ -75,7 +75,7 @@ public final class ParsedTexts {
 
     private void read(Expr expr) {
         if (expr instanceof Cast cast) {
-            note(cast.operand(), Types.named(cast.type()));
+            note(cast.operand(), cast.typeName());
         } else if (expr instanceof Infix infix && infix.is(Operator.AT_TIME_ZONE)) {
             note(infix.right(), "zone");
         } else if (expr instanceof Infix infix && infix.is(Operator.of("->"), Operator.of("->>"))) {
@@ -90,7 +90,7 @@ public final class ParsedTexts {
     }
 
     private void note(Expr operand, String reading) {
-        if (operand instanceof Cast cast && Types.isText(Types.named(cast.type()))) {
+        if (operand instanceof Cast cast && Types.isText(cast.typeName())) {
             note(cast.operand(), reading);
         } else if (operand instanceof ColumnName column
                 && (LABELS.containsKey(reading) || FAMILIES.containsKey(reading))) {

@@ -12,7 +12,6 @@ import dev.sqlverdict.sql.ast.Item;
 import dev.sqlverdict.sql.ast.Operator;
 import dev.sqlverdict.sql.ast.Query;
 import dev.sqlverdict.sql.ast.Select;
-import dev.sqlverdict.sql.ast.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -55,7 +54,7 @@ record Tracer(Rules rules, Function<String, Provenance> provenance, Lineage line
         List<Trace> parts =
                 expr.children().stream().map(child -> trace((Expr) child)).toList();
         if (expr instanceof Expr.Cast cast) {
-            return cast(Trace.of(parts), Types.named(cast.type()));
+            return cast(Trace.of(parts), cast.typeName());
         } else if (expr instanceof Expr.Between
                 || (expr instanceof Expr.Prefix prefix && prefix.operator().equals(Operator.NOT))) {
             return rules.compare(parts).outcome();

@@ -92,10 +92,7 @@ public record IndexCoverage(Table table, Dialect dialect) {
 
     private Node withoutRelabelling(Node original) {
         Node node = original.map(this::withoutRelabelling);
-        return node instanceof Cast cast
-                        && cast.postfix()
-                        && Types.named(cast.type()).equals("text")
-                        && isText(cast.operand())
+        return node instanceof Cast cast && cast.postfix() && cast.typeName().equals("text") && isText(cast.operand())
                 ? cast.operand()
                 : node;
     }
@@ -109,7 +106,7 @@ public record IndexCoverage(Table table, Dialect dialect) {
             return call.arguments().stream().allMatch(this::isText);
         }
         return expr instanceof Cast cast
-                ? TEXT_TYPES.contains(Types.named(cast.type()))
+                ? TEXT_TYPES.contains(cast.typeName())
                 : Types.of(expr).equals(Types.UNTYPED);
     }
 

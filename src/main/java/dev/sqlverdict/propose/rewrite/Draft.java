@@ -131,7 +131,7 @@ record Draft(String sql, Query query, List<Step> steps, int maxNodes, Catalog ca
         return Rewritable.query(Binder.bind(text, catalog))
                 .filter(read -> read.names().equals(query.names())
                         && Placeholders.of(text).containsAll(Placeholders.of(sql)))
-                .filter(read -> catalog.grants().isEmpty() || needsNoMoreRights(read))
+                .filter(this::needsNoMoreRights)
                 .map(read -> new Draft(text, read, concat(steps, List.of(step)), maxNodes, catalog, plans));
     }
 

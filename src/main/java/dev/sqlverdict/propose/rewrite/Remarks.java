@@ -16,13 +16,13 @@ import dev.sqlverdict.workload.Statement;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Advice that would change what a query means or how the application calls it, and so is never a proposal. */
+/** Gives advice that would change a query's meaning or how it is called, and so cannot be a proposal. */
 final class Remarks {
     private static final int DEEP_OFFSET = 1000;
 
     private Remarks() {}
 
-    /** Sentences for the report. They name columns, but hold no value from the statement. */
+    /** Returns sentences for the report. They name columns, but hold no value from the statement. */
     static List<String> on(Statement statement, Catalog catalog) {
         return Rewritable.query(statement.bound(catalog)).stream()
                 .flatMap(query -> Stream.concat(

@@ -170,17 +170,6 @@ public sealed interface Expr extends Node {
         public boolean isNumber() {
             return form == Form.NUMBER;
         }
-
-        /** The form and the value follow from the text. */
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Constant constant && sql.equals(constant.sql) && type.equals(constant.type);
-        }
-
-        @Override
-        public int hashCode() {
-            return sql.hashCode();
-        }
     }
 
     /** A result column given by number, counted from 0. In a bound tree, only a set operation's ORDER BY has these. */
@@ -261,8 +250,13 @@ public sealed interface Expr extends Node {
         }
     }
 
-    /** A cast. The type is as written, and {@code postfix} chooses {@code ::} over {@code CAST}. */
-    record Cast(Expr operand, String type, boolean postfix) implements Expr {
+    /** A cast. The type is as written, and its name is that of {@link Types}. A postfix cast is written {@code ::}. */
+    record Cast(Expr operand, String type, String typeName, boolean postfix) implements Expr {
+        /** Makes a cast to a type that has no modifier, quotes or array brackets. */
+        public Cast(Expr operand, String type, boolean postfix) {
+            this(operand, type, Types.named(type), postfix);
+        }
+
         /** Whether the type has a length or precision, so that the cast may cut or round its value. */
         public boolean hasTypeModifier() {
             return type.contains("(");
@@ -270,7 +264,7 @@ public sealed interface Expr extends Node {
 
         @Override
         public Node map(Mapper mapper) {
-            return new Cast(mapper.on(operand), type, postfix);
+            return new Cast(mapper.on(operand), type, typeName, postfix);
         }
     }
 

@@ -48,7 +48,7 @@ public record Item(Expr expr, String name, boolean starred) implements Node {
     public static String nameOf(Expr expr) {
         return ownName(expr).orElseGet(() -> {
             if (expr instanceof Cast cast) {
-                return Types.named(cast.type());
+                return cast.typeName();
             }
             if (expr instanceof Constant constant
                     && constant.form() == Constant.Form.STRING

@@ -1,13 +1,9 @@
 package dev.sqlverdict.sql.ast;
 
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Column;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
 import dev.sqlverdict.sql.ast.Expr.Call;
 import dev.sqlverdict.sql.ast.Expr.Case;
 import dev.sqlverdict.sql.ast.Expr.Cast;
@@ -19,15 +15,13 @@ import dev.sqlverdict.sql.ast.Expr.Subquery;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
-/** The types of expressions, by the server's own short names. A collation other than the default is part of the name. */
+/** Infers the types of expressions, by PostgreSQL's short names. A name includes any non-default collation. */
 public final class Types {
-    /** Could be anything. */
+    /** The type of an expression about which nothing is known. */
     public static final String UNKNOWN = "?";
 
-    /** A string, NULL or placeholder, which takes its type from where it stands. */
+    /** The type of a string, NULL or placeholder, which takes its real type from where it stands. */
     public static final String UNTYPED = "unknown";
 
     private static final List<String> EXACT_NUMBERS = List.of("int2", "int4", "int8", "numeric");
@@ -50,35 +44,15 @@ public final class Types {
 
     private Types() {}
 
-    /** The type that a cast spells in this way. */
-    public static String named(String sql) {
-        Phrase phrase = Phrase.of(sql);
-        String name = IntStream.range(0, phrase.size())
-                .mapToObj(phrase::token)
-                .filter(Token::isName)
-                .map(Token::name)
-                .collect(joining(" "));
-        return phrase.contains("[") ? UNKNOWN : SYNONYMS.getOrDefault(name, name);
+    /** Returns the short name of a type that is spelled in plain words, such as {@code double precision}. */
+    public static String named(String words) {
+        String name = Ascii.toLowerCase(words);
+        return SYNONYMS.getOrDefault(name, name);
     }
 
-    /** The operand within any casts around it. */
+    /** Removes any casts around the expression. */
     public static Expr withoutCasts(Expr expr) {
         return expr instanceof Cast cast ? withoutCasts(cast.operand()) : expr;
-    }
-
-    /**
-     * What stands in parentheses wherever a tree spells out one of these types: 8 and 2 for {@code numeric(8, 2)}. The tree keeps types
-     * as text, in casts, in the columns of a function in FROM, and in syntax that it does not know, such as a table's definition.
-     */
-    public static Stream<List<String>> modifiers(Node tree, String... types) {
-        return tree.all(Node.class).stream()
-                .flatMap(node -> Stream.of(
-                        node instanceof Expr.Cast cast ? cast.type() : "",
-                        node instanceof FromItem.TableFunction function ? function.columns() : "",
-                        node instanceof Expr.Opaque opaque ? opaque.sql() : ""))
-                .flatMap(text -> Phrase.arguments(text, types))
-                .filter(list -> !list.isEmpty())
-                .map(list -> Lists.transform(list.split(","), Phrase::text));
     }
 
     static String of(Column column) {
@@ -98,9 +72,7 @@ public final class Types {
         } else if (expr instanceof Cast cast) {
             // A cast from text to text keeps the collation.
             String from = of(cast.operand());
-            return isText(named(cast.type())) && (from.equals(UNKNOWN) || from.contains(" "))
-                    ? UNKNOWN
-                    : named(cast.type());
+            return isText(cast.typeName()) && (from.equals(UNKNOWN) || from.contains(" ")) ? UNKNOWN : cast.typeName();
         } else if (expr instanceof Prefix prefix && prefix.operator().equals(Operator.MINUS)) {
             return of(prefix.operand());
         } else if (expr instanceof Infix infix
@@ -181,7 +153,7 @@ public final class Types {
         return Set.of("date", "timestamp", "timestamptz").contains(type);
     }
 
-    /** Whether equal values of the type cannot be told apart, as 1.0 and 1.00 can. */
+    /** Whether equal values of the type always look the same, which 1.0 and 1.00 do not. */
     public static boolean hasOneSpelling(String type) {
         return isInteger(type)
                 || isText(type)
@@ -194,7 +166,7 @@ public final class Types {
         return hasOneSpelling(type) || type.equals("numeric") || type.startsWith("float");
     }
 
-    /** Whether comparing the two tells values apart exactly as each one's own type does. */
+    /** Whether comparing the two distinguishes values exactly as grouping by either one would. */
     public static boolean compareAlike(Expr first, Expr second) {
         String left = of(first);
         String right = of(second);
@@ -207,11 +179,15 @@ public final class Types {
                         || (isText(left) && isText(right)));
     }
 
-    /** An untyped value with the type that it had from its old place; any other as it is. */
+    /** Gives an untyped constant this type, so that it can be moved. Any other value stays as it is. */
     public static Expr typed(Expr value, String type) {
         if (value instanceof Constant constant && constant.type().equals(UNTYPED)) {
             return constant.sql().startsWith("'")
-                    ? new Constant(Ascii.toUpperCase(type) + " " + constant.sql(), named(type))
+                    ? new Constant(
+                            Ascii.toUpperCase(type) + " " + constant.sql(),
+                            named(type),
+                            constant.form(),
+                            constant.value())
                     : new Cast(value, type, false);
         }
         return value;

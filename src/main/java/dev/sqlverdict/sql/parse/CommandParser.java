@@ -66,7 +66,7 @@ record CommandParser(TokenStream in, QueryParser queries) {
         return new Command.CreateIndex(name, unique, table, method, keys, include, options, tablespace, predicate);
     }
 
-    /** Unknown syntax makes it opaque, since a catalog must be read whatever its indexes hold. */
+    /** Parses an index's predicate. Unknown syntax makes it opaque, since every catalog must be readable. */
     private Expr predicate() {
         int start = in.position();
         in.require(!in.atEnd());
@@ -80,7 +80,7 @@ record CommandParser(TokenStream in, QueryParser queries) {
         }
     }
 
-    /** PostgreSQL takes a column, a call or an expression in parentheses. SQLite takes any expression, and a string for a column. */
+    /** Parses a key. SQLite takes any expression; PostgreSQL needs parentheses unless it is a column or call. */
     private Command.IndexKey indexKey() {
         int start = in.position();
         Expr expr;
@@ -147,7 +147,7 @@ record CommandParser(TokenStream in, QueryParser queries) {
         return new Command.CreateExtension(name, schema, version, cascade);
     }
 
-    /** Empty for forms such as SET ROLE and SET TRANSACTION. */
+    /** Parses SET, or returns nothing for forms such as SET ROLE and SET TRANSACTION. */
     private Optional<Node> setParameter() {
         boolean local = in.acceptAny("LOCAL", "SESSION").equals("LOCAL");
         String name = String.join(".", in.dottedName());
@@ -163,7 +163,7 @@ record CommandParser(TokenStream in, QueryParser queries) {
         return in.seesName() ? in.name() : sign + in.next().value();
     }
 
-    /** Empty for anything but a view, or a table that is made from a query. */
+    /** Parses CREATE VIEW or CREATE TABLE AS, and returns nothing for any other CREATE. */
     private Optional<Node> createAs() {
         in.accept("OR REPLACE");
         in.acceptAny("LOCAL", "GLOBAL", "UNLOGGED");

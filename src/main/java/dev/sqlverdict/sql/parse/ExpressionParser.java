@@ -6,7 +6,6 @@ import com.google.common.base.Ascii;
 import dev.sqlverdict.sql.Token;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Between;
-import dev.sqlverdict.sql.ast.Expr.Cast;
 import dev.sqlverdict.sql.ast.Expr.Constant;
 import dev.sqlverdict.sql.ast.Expr.Infix;
 import dev.sqlverdict.sql.ast.Expr.Prefix;
@@ -159,7 +158,7 @@ final class ExpressionParser {
         } else if (operator.kind() == Operator.Kind.MEMBERSHIP) {
             return new Infix(left, operator, in.spanned(operands::set));
         } else if (operator.equals(CAST)) {
-            return new Cast(left, operands.type(), true);
+            return operands.castOf(left, true);
         } else if (operator.equals(Operator.COLLATE)) {
             in.dottedName();
             return new Infix(left, operator, new Constant(in.textFrom(start), Types.UNKNOWN));

@@ -101,8 +101,27 @@ record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser q
         return new Row(in.inParentheses(() -> in.atEnd() ? List.of() : expressions.list()));
     }
 
+    /** Parses the type of a cast of the operand. */
+    Cast castOf(Expr operand, boolean postfix) {
+        int start = in.position();
+        return new Cast(operand, type(), typeName(start), postfix);
+    }
+
+    /** Returns the short name of the type that was read since the start. An array's is unknown. */
+    private String typeName(int start) {
+        List<String> words = new ArrayList<>();
+        for (int index = start; index < in.position(); index = in.after(index)) {
+            if (in.at(index).is("[")) {
+                return Types.UNKNOWN;
+            } else if (in.at(index).isName()) {
+                words.add(in.at(index).name());
+            }
+        }
+        return Types.named(String.join(" ", words));
+    }
+
     /** Reads the name of a type, and returns it as written. */
-    String type() {
+    private String type() {
         int start = in.position();
         if (in.isSqlite()) {
             while (in.seesName()) {
@@ -243,18 +262,19 @@ record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser q
             in.moveTo(start);
             return Optional.empty();
         }
+        String typeName = typeName(start);
         int value = in.position();
         Constant constant = in.spanned(() -> constant(in.next(), Types.UNTYPED));
-        if (Types.named(type).equals("interval")) {
+        if (typeName.equals("interval")) {
             skipIntervalFields();
         }
         String fields = Ascii.toUpperCase(in.textFrom(value + 1));
         return Optional.of(
                 constant.isPlaceholder()
-                        ? new Cast(constant, (type + " " + fields).strip(), false)
+                        ? new Cast(constant, (type + " " + fields).strip(), typeName, false)
                         : new Constant(
                                 (type + " " + constant.sql() + " " + fields).strip(),
-                                Types.named(type),
+                                typeName,
                                 constant.form(),
                                 constant.value()));
     }
@@ -286,7 +306,7 @@ record OperandParser(TokenStream in, ExpressionParser expressions, QueryParser q
     private Expr cast() {
         Expr operand = expressions.expression();
         in.expect("AS");
-        return new Cast(operand, type(), false);
+        return castOf(operand, false);
     }
 
     private Expr caseExpression() {

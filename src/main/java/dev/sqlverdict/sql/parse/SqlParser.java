@@ -13,12 +13,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** Parses SQL without a catalog. It accepts more than the server does: the server judges whether a statement is valid. */
+/** Parses SQL without a catalog. It accepts more than the server does, which judges whether a statement is valid. */
 public final class SqlParser {
     private SqlParser() {}
 
     /**
-     * One statement. The root is {@link Opaque} for a kind that the tree does not cover.
+     * Parses one statement. The root is {@link Opaque} for a kind of statement that the tree does not cover.
      *
      * @throws Failure for a syntax error, several statements, or nesting that is too deep
      */
@@ -30,12 +30,12 @@ public final class SqlParser {
                 : new CommandParser(in, queries).command()));
     }
 
-    /** Like {@link #statement}, but a text that cannot be parsed gives an opaque root, and the reason as the tree's problem. */
+    /** Like {@link #statement}, but a syntax error gives an opaque root and becomes the tree's problem. */
     public static SqlTree statementOrOpaque(String sql, Dialect dialect) {
         return orOpaque(sql, dialect, () -> statement(sql, dialect));
     }
 
-    /** An expression with any direction after it, as a plan prints its keys. The root is a {@code SortKey}, or else {@link Opaque}. */
+    /** Parses an expression with any sort direction, as in a plan. The root is a sort key or {@link Opaque}. */
     public static SqlTree sortKeyOrOpaque(String sql, Dialect dialect) {
         return orOpaque(sql, dialect, () -> {
             TokenStream in = new TokenStream(sql, dialect);
@@ -64,7 +64,7 @@ public final class SqlParser {
     }
 
     /**
-     * A lone expression, such as a CHECK, an index's key or predicate, or a condition in a plan. The root is an {@link Expr}.
+     * Parses a lone expression, such as a CHECK or a condition in a plan. The root is an {@link Expr}.
      *
      * @throws Failure for a syntax error outside all parentheses, or nesting that is too deep
      */
@@ -73,7 +73,7 @@ public final class SqlParser {
         return in.finish(new QueryParser(in).expressions().expression());
     }
 
-    /** The root of {@link #expressionTree}. */
+    /** Returns the root of {@link #expressionTree}. */
     public static Expr expression(String sql, Dialect dialect) {
         return (Expr) expressionTree(sql, dialect).root();
     }

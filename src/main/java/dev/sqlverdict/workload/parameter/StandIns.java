@@ -62,7 +62,7 @@ public final class StandIns {
 
     private Expr constant(String placeholder) {
         DataType type = requireNonNull(types.get(placeholder));
-        return new Cast(Constant.text(requireNonNull(values.get(placeholder))), type.sql(), false);
+        return new Cast(Constant.text(requireNonNull(values.get(placeholder))), type.sql(), type.base(), false);
     }
 
     /** Gives an upper bound a value that is high enough for some rows to pass. */
