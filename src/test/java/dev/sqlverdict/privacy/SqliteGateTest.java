@@ -98,6 +98,11 @@ class SqliteGateTest {
                             .run(counting + " IS 42", task.copy().runner(), catalog))
                     .hasMessageStartingWith("refused")
                     .hasMessageContaining("constant");
+            String rowid = gate.sql("SELECT rowid FROM [Secret Order]").text();
+            assertThatThrownBy(() -> new FreeSelect(gate, Rung.REAL)
+                            .run(rowid, task.copy().runner(), catalog))
+                    .hasMessageStartingWith("refused")
+                    .hasMessageContaining("cannot be traced");
         }
     }
 
