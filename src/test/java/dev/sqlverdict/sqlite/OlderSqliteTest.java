@@ -34,7 +34,7 @@ class OlderSqliteTest {
 
         assertThat(run.file("apply.sql"))
                 .contains("(recipient COLLATE NOCASE);", "(lower(town), town);")
-                .doesNotContain("WHERE");
+                .doesNotContainPattern("CREATE INDEX[^;]*WHERE");
     }
 
     @Test
