@@ -54,7 +54,20 @@ class ReplacedCodeTest {
     }
 
     @Test
-    void itOwnsNothingWhileItRuns() {
+void relativeDatesGetTheirTypesInEveryStep() {
+String script = """
+                CREATE TEMP TABLE due AS SELECT 'today' AS word WHERE current_date < 'Tomorrow' WITH DATA;
+                /* 'today' */ INSERT INTO due SELECT 'now' WHERE now() > 'now';
+                SELECT word FROM due WHERE current_date = 'today' AND date 'today' < now()""";
+
+assertThat(new Signatures().withTypedMoments(administrator, script)).isEqualTo(script
+.replace("'Tomorrow'", "CAST('Tomorrow' AS date)")
+.replace("> 'now'", "> CAST('now' AS timestamp with time zone)")
+.replace("= 'today'", "= CAST('today' AS date)"));
+}
+
+@Test
+void itOwnsNothingWhileItRuns() {
         assertThatThrownBy(() -> result(replaced("SELECT f()", "ALTER FUNCTION f() COST 5; RETURN '';")))
                 .hasMessageContaining("must be owner");
         assertThatThrownBy(() -> result(replaced("SELECT f()", "CREATE TABLE public.more (); RETURN '';")))
