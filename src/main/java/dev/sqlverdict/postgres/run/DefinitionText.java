@@ -1,7 +1,9 @@
 package dev.sqlverdict.postgres.run;
 
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.SqlWords;
+import dev.sqlverdict.sql.ast.CreateHeader;
+import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -12,11 +14,8 @@ public final class DefinitionText {
 
     /** Returns a routine's code, which is the string after AS or else its SQL-standard body. */
     public static String body(String sql) {
-        Phrase phrase = Phrase.of(sql);
-        return quotedBody(sql)
-                .map(Token::content)
-                .orElseGet(() -> phrase.from(Math.min(phrase.find("begin", "atomic"), phrase.find("return")))
-                        .text());
+        String body = routine(sql).map(CreateHeader::bodyText).orElse("");
+        return isString(body) ? SqlWords.of(body).strings().get(0) : body;
     }
 
     /** Replaces the string after AS. A statement without such a string is returned unchanged. */
@@ -26,8 +25,10 @@ public final class DefinitionText {
                 .map(word -> "$" + word + "$")
                 .findFirst()
                 .orElseThrow();
-        return quotedBody(sql)
-                .map(token -> sql.substring(0, token.start()) + tag + body + tag + sql.substring(token.end()))
+        return routine(sql)
+                .filter(header -> isString(header.bodyText()))
+                .map(CreateHeader::body)
+                .map(span -> sql.substring(0, span.start()) + tag + body + tag + sql.substring(span.end()))
                 .orElse(sql);
     }
 
@@ -36,8 +37,13 @@ public final class DefinitionText {
         return edit.apply(withBody(sql, edit.apply(body(sql))));
     }
 
-    private static Optional<Token> quotedBody(String sql) {
-        Phrase phrase = Phrase.of(sql);
-        return Optional.of(phrase.token(phrase.find("as") + 1)).filter(token -> token.kind() == Token.Kind.STRING);
+    private static Optional<CreateHeader> routine(String sql) {
+        return SqlParser.createHeader(sql, Dialect.POSTGRESQL)
+                .filter(header -> header.kind() != CreateHeader.Kind.VIEW);
+    }
+
+    private static boolean isString(String text) {
+        SqlWords words = SqlWords.of(text);
+        return words.names().isEmpty() && words.strings().size() == 1;
     }
 }

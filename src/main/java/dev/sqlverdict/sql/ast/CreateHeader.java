@@ -11,7 +11,8 @@ import java.util.Map;
  * @param onCommit what follows ON COMMIT, such as {@code DROP}; or empty
  * @param nameEnd the offset in the text at which the name ends
  * @param optionsEnd the offset at which a table's options end, before any TABLESPACE or AS
- * @param body what follows AS, without WITH DATA or WITH NO DATA; an empty span at the end if there is no AS
+ * @param body what follows AS, without WITH DATA or WITH NO DATA; an empty span at the end if there is no AS. For a
+ *     routine, the string after AS or else its SQL-standard body
  * @param withData false if it says WITH NO DATA
  */
 public record CreateHeader(

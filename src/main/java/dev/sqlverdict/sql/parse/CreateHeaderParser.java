@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Parses a {@link CreateHeader}. */
 record CreateHeaderParser(TokenStream in, String sql) {
@@ -26,7 +27,8 @@ record CreateHeaderParser(TokenStream in, String sql) {
         int nameEnd = offset();
         CreateHeader.Columns columns = columns();
         String onCommit = "";
-        while (!in.atEnd() && !in.peek().isAny("as", "tablespace")) {
+        boolean routine = kind.equals("FUNCTION") || kind.equals("PROCEDURE");
+        while (!routine && !in.atEnd() && !in.peek().isAny("as", "tablespace")) {
             if (in.accept("ON COMMIT")) {
                 onCommit = in.acceptAny("DROP", "DELETE ROWS", "PRESERVE ROWS");
             } else {
@@ -34,11 +36,7 @@ record CreateHeaderParser(TokenStream in, String sql) {
             }
         }
         int optionsEnd = offset();
-        skipTo("AS");
-        int bodyStart = in.accept("AS") && !in.atEnd() ? in.peek().start() : offset();
-        while (!in.atEnd() && !seesLast("WITH DATA") && !seesLast("WITH NO DATA")) {
-            in.next();
-        }
+        SqlTree.Span body = routine ? routineBody() : queryBody();
         return Optional.of(new CreateHeader(
                 sql,
                 CreateHeader.Kind.valueOf(kind),
@@ -50,7 +48,7 @@ record CreateHeaderParser(TokenStream in, String sql) {
                 onCommit,
                 nameEnd,
                 optionsEnd,
-                new SqlTree.Span(bodyStart, Math.max(bodyStart, offset())),
+                body,
                 !in.sees("WITH NO DATA")));
     }
 
@@ -78,8 +76,28 @@ record CreateHeaderParser(TokenStream in, String sql) {
         return new CreateHeader.Columns(in.textFrom(start), List.copyOf(checks), Map.copyOf(collations));
     }
 
-    private void skipTo(String word) {
-        while (!in.atEnd() && !in.sees(word)) {
+    private SqlTree.Span queryBody() {
+        skipToAny("AS");
+        int start = in.accept("AS") && !in.atEnd() ? in.peek().start() : offset();
+        while (!in.atEnd() && !seesLast("WITH DATA") && !seesLast("WITH NO DATA")) {
+            in.next();
+        }
+        return new SqlTree.Span(start, Math.max(start, offset()));
+    }
+
+    private SqlTree.Span routineBody() {
+        skipToAny("AS", "BEGIN ATOMIC", "RETURN");
+        if (in.accept("AS") && !in.atEnd()) {
+            return new SqlTree.Span(in.next().start(), offset());
+        }
+        int start = in.atEnd() ? offset() : in.peek().start();
+        skipToAny();
+        return new SqlTree.Span(start, offset());
+    }
+
+    /** Stops at the end if none of the phrases comes. */
+    private void skipToAny(String... phrases) {
+        while (!in.atEnd() && Stream.of(phrases).noneMatch(in::sees)) {
             in.next();
         }
     }

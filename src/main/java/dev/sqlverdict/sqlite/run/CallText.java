@@ -21,9 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Turns a call into the text that SQLite compiles: it fills in the values, checks the statement, and pins the clock.
- */
+/** Makes the text that SQLite compiles for a call: it fills in the values, checks it, and pins the clock. */
 public final class CallText {
     private static final String[] VERBS = {"select", "with", "values", "insert", "replace", "update", "delete"};
     private static final DateTimeFormatter MOMENT =
@@ -93,6 +91,7 @@ public final class CallText {
         }
     }
 
+    /** Works on tokens, since the clock must also be pinned in triggers and in other text that has no tree. */
     String pinned(String sql) {
         Edits edits = new Edits(sql);
         for (Phrase level : Phrase.of(sql).levels()) {

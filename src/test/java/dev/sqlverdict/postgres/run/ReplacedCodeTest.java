@@ -54,20 +54,33 @@ class ReplacedCodeTest {
     }
 
     @Test
-void relativeDatesGetTheirTypesInEveryStep() {
-String script = """
+    void relativeDatesGetTheirTypesInEveryStep() {
+        String script = """
                 CREATE TEMP TABLE due AS SELECT 'today' AS word WHERE current_date < 'Tomorrow' WITH DATA;
                 /* 'today' */ INSERT INTO due SELECT 'now' WHERE now() > 'now';
                 SELECT word FROM due WHERE current_date = 'today' AND date 'today' < now()""";
 
-assertThat(new Signatures().withTypedMoments(administrator, script)).isEqualTo(script
-.replace("'Tomorrow'", "CAST('Tomorrow' AS date)")
-.replace("> 'now'", "> CAST('now' AS timestamp with time zone)")
-.replace("= 'today'", "= CAST('today' AS date)"));
-}
+        assertThat(new Signatures().withTypedMoments(administrator, script))
+                .isEqualTo(script.replace("'Tomorrow'", "CAST('Tomorrow' AS date)")
+                        .replace("> 'now'", "> CAST('now' AS timestamp with time zone)")
+                        .replace("= 'today'", "= CAST('today' AS date)"));
+    }
 
-@Test
-void itOwnsNothingWhileItRuns() {
+    @Test
+    void theCodeIsFoundInEveryFormOfDefinition() {
+        String head = "CREATE FUNCTION f(a text DEFAULT CAST(1 AS text)) RETURNS text ";
+        String atomic = "BEGIN ATOMIC SELECT 'x' AS y; END";
+
+        assertThat(DefinitionText.body(head + "AS 'SELECT ''x''' LANGUAGE sql")).isEqualTo("SELECT 'x'");
+        assertThat(DefinitionText.body(head + "RETURN 'x'")).isEqualTo("RETURN 'x'");
+        assertThat(DefinitionText.body(head + atomic)).isEqualTo(atomic);
+        assertThat(DefinitionText.withBody(head + "AS $$a$$ STABLE", "b"))
+                .isEqualTo(head + "AS $function$b$function$ STABLE");
+        assertThat(DefinitionText.withBody(head + atomic, "b")).isEqualTo(head + atomic);
+    }
+
+    @Test
+    void itOwnsNothingWhileItRuns() {
         assertThatThrownBy(() -> result(replaced("SELECT f()", "ALTER FUNCTION f() COST 5; RETURN '';")))
                 .hasMessageContaining("must be owner");
         assertThatThrownBy(() -> result(replaced("SELECT f()", "CREATE TABLE public.more (); RETURN '';")))
