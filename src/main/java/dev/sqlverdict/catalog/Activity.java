@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The source's own counters. A partitioned table or index has the sums of its parts.
  *
- * @param since when the counters were last reset, if ever
+ * @param since when the counters were last reset, or cleared by a crash or an upgrade, if ever
  * @param replica whether they are a read replica's, which sees neither the writes nor the primary's reads
  * @param standbys whether the source has standbys, whose reads it does not count
  * @param readAt when they were read; unknown in an early snapshot
@@ -47,7 +47,7 @@ public record Activity(
         } else if (standbys) {
             return Optional.of(Use.STANDBYS_UNSEEN);
         }
-        // A crash or an upgrade clears the counters and leaves no date.
+        // Counters that have seen no use of the table show nothing, whatever their date.
         boolean blank = table.inserted() + table.updated() + table.deleted() + table.indexScans() == 0;
         boolean young = since != null && since.plus(MIN_PERIOD).isAfter(readAt == null ? Instant.now() : readAt);
         return blank || young ? Optional.of(Use.JUST_RESET) : Optional.empty();

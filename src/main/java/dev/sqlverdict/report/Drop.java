@@ -3,14 +3,29 @@ package dev.sqlverdict.report;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
+import dev.sqlverdict.evidence.Figures;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Quoting;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** An existing index that the workload does not need. It may serve other statements, so dropping it is left to a person. */
-public record Drop(Change.DropIndex change, String reason) {
+/**
+ * An existing index that the workload does not need. It may serve other statements, so dropping it is left to a person.
+ *
+ * @param finding how it relates to the index that can serve in its place, such as "duplicates orders_idx"
+ */
+public record Drop(Change.DropIndex change, String finding, boolean exactDuplicate) {
+    public String reason() {
+        return "it " + finding + ", takes " + Figures.bytes(change.index().bytes())
+                + ", and nothing in the workload slows without it";
+    }
+
+    /** The note that takes this advice's place when there is an objection to the drop. */
+    public String note(String objection) {
+        return "the index " + change.index().name() + " " + finding + ", but " + objection;
+    }
+
     /** The end of a script: the drops, or what undoes them, as comments. */
     public static String commentedOut(List<Drop> drops, Function<List<Change.Ddl>, String> script) {
         if (drops.isEmpty()) {

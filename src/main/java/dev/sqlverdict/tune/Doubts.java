@@ -12,12 +12,14 @@ import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.report.Advice;
+import dev.sqlverdict.report.Drop;
 import dev.sqlverdict.report.Findings;
 import dev.sqlverdict.report.Outcome;
 import dev.sqlverdict.report.QueryReport;
 import dev.sqlverdict.report.Report;
 import dev.sqlverdict.verify.VerdictRules;
 import dev.sqlverdict.workload.Statement;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -46,48 +48,50 @@ public final class Doubts {
                                 .flatMap(query -> timed(query, all))
                                 .toList(),
                         all.ddl());
-        Findings findings = new Findings(
-                found.queries(),
-                found.advice(),
-                found.parts(),
-                found.drops(),
-                Stream.concat(check.notes().stream(), found.notes().stream()).toList(),
-                found.course());
+        List<String> notes = new ArrayList<>(check.notes());
+        notes.addAll(found.notes());
         Map<String, String> doubts = new HashMap<>(check.doubts());
         found.advice().stream()
                 .filter(advice -> advice.writes() != null && advice.writes().isUndecided())
                 .flatMap(advice -> advice.statements().stream())
                 .forEach(statement -> doubts.putIfAbsent(statement, UNCOUNTED_WRITES));
-        findings.queries().forEach(query -> doubt(query, copy).ifPresent(reason -> doubts.put(query.name(), reason)));
-        // That nothing slows without an index is not checked at full size, so a scaled copy advises no drop.
-        if (doubts.isEmpty() && copy.fullSize().equals(FullSize.SAME)) {
-            return findings;
+        found.queries().forEach(query -> doubt(query, copy).ifPresent(reason -> doubts.put(query.name(), reason)));
+        // That no query slows without an index is never checked at full size. An exact duplicate needs no such check.
+        boolean timingsHold = doubts.isEmpty() && copy.fullSize().equals(FullSize.SAME);
+        List<Drop> drops = new ArrayList<>();
+        for (Drop drop : found.drops()) {
+            if (timingsHold || drop.exactDuplicate()) {
+                drops.add(drop);
+            } else {
+                notes.add(drop.note("this sandbox cannot show that nothing slows without it"));
+            }
         }
-        Proposal proven = new Proposal(findings.advice().stream()
+        if (timingsHold) {
+            return new Findings(found.queries(), found.advice(), found.parts(), drops, notes, found.course());
+        }
+        Proposal proven = new Proposal(found.advice().stream()
                         .filter(advice -> advice.change() instanceof Change.AddExtension
                                 || !doubts.keySet().containsAll(advice.statements()))
                         .map(Advice::change)
                         .toList())
                 .withoutIdleExtensions();
-        Set<String> timed = findings.queries().stream()
+        Set<String> timed = found.queries().stream()
                 .filter(query -> query.figures() != null)
                 .map(QueryReport::name)
                 .collect(toImmutableSet());
         return new Findings(
-                findings.queries().stream()
+                found.queries().stream()
                         .map(query -> doubts.containsKey(query.name())
                                 ? doubted(query, requireNonNull(doubts.get(query.name())))
                                 : query)
                         .toList(),
-                findings.advice().stream()
+                found.advice().stream()
                         .map(advice -> proven.changes().contains(advice.change()) ? advice : advice.unproven())
                         .toList(),
-                findings.parts().stream()
-                        .map(part -> doubted(part, timed, doubts))
-                        .toList(),
-                List.of(),
-                findings.notes(),
-                findings.course());
+                found.parts().stream().map(part -> doubted(part, timed, doubts)).toList(),
+                drops,
+                notes,
+                found.course());
     }
 
     private static Stream<FullSize.Timed> timed(QueryReport query, Proposal all) {

@@ -79,17 +79,14 @@ final class Housekeeping {
         boolean duplicate = standIn.get().definition().equals(index.definition());
         String finding = (duplicate ? "duplicates " : "is redundant beside ")
                 + Quoting.identifier(standIn.get().name().name());
-        objection(index)
-                .ifPresentOrElse(
-                        objection -> notes.add("the index " + index.name() + " " + finding + ", but " + objection),
-                        () -> {
-                            Change.DropIndex drop = new Change.DropIndex(index);
-                            standing = standing.with(List.of(drop));
-                            drops.add(new Drop(
-                                    drop,
-                                    "it " + finding + ", takes " + Figures.bytes(index.bytes())
-                                            + ", and nothing in the workload slows without it"));
-                        });
+        Drop drop = new Drop(new Change.DropIndex(index), finding, duplicate);
+        Optional<String> objection = objection(index);
+        if (objection.isPresent()) {
+            notes.add(drop.note(objection.get()));
+        } else {
+            standing = standing.with(List.of(drop.change()));
+            drops.add(drop);
+        }
     }
 
     private Optional<String> objection(Index index) {
