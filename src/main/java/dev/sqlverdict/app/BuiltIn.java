@@ -23,7 +23,7 @@ public enum BuiltIn {
             "'user7920@example.com'", "'user2920@example.com'",
             "12345", "1234"));
 
-    /** A tenth, a quarter or all of the rows. */
+    /** The database has a tenth, a quarter or all of the rows. */
     public enum Size {
         SMALL(10),
         MEDIUM(4),
@@ -36,7 +36,7 @@ public enum BuiltIn {
         }
     }
 
-    /** For each constant that finds rows only at full size, one that finds them at every size. */
+    /** Maps each constant that finds rows only at full size to one that finds them at every size. */
     private final ImmutableMap<String, String> smallerConstants;
 
     BuiltIn(Map<String, String> smallerConstants) {
@@ -62,7 +62,7 @@ public enum BuiltIn {
         return this == SHOP ? Optional.of(resource("reference.sql")) : Optional.empty();
     }
 
-    /** Each of its tasks loads the database on a private server, and works on the real rows. */
+    /** Returns a tuner whose tasks each load the database on a private server, and work on its real rows. */
     public SqlVerdict load(Size size, Target given, Progress progress) {
         Target target = given.with(null, Rung.REAL);
         String label = "the " + Ascii.toLowerCase(size + " " + this);

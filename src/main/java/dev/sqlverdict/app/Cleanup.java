@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Removes what crashed tasks have left, on this machine and on sandbox servers. It never touches a live task's copy. */
+/** Removes what crashed tasks have left on this machine and on sandbox servers. It never touches a live task. */
 public final class Cleanup {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
@@ -26,7 +26,7 @@ public final class Cleanup {
 
     private Cleanup() {}
 
-    /** Looks at the servers on which the ledger expects something, and at the given one. */
+    /** Cleans this machine, the servers on which the ledger expects leftovers, and the given server. */
     public static Result run(Map<String, String> environment, @Nullable String sandbox) {
         Home home = Home.locate(environment);
         int folders = home.sweep();
@@ -49,7 +49,7 @@ public final class Cleanup {
         return new Result(folders, copies, problems);
     }
 
-    /** Stops looking for copies on servers, as for one that no longer exists. */
+    /** Stops looking for leftovers on servers, which is needed when a server no longer exists. */
     public static void forgetServers(Map<String, String> environment) {
         Ledger ledger = new Ledger(Home.locate(environment));
         ledger.leftovers().forEach(leftover -> ledger.place(leftover.task(), null));
@@ -61,7 +61,7 @@ public final class Cleanup {
             try {
                 run(environment, sandbox);
             } catch (Failure failure) {
-                // The work reports it if it matters there.
+                // If this failure matters to the work, the work meets and reports it too.
             }
         });
         thread.setDaemon(true);

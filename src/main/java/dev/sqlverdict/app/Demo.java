@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tunes a small shop that needs no database of the user's. */
 public final class Demo {
-    /** Left out, since they would double the wait. */
+    /** These queries are left out, since they would double the wait. */
     private static final Set<String> SLOW_TO_TUNE =
             Set.of("deep_offset_page", "not_in_nullable", "not_in_safe", "sort_spill", "or_across_columns");
 

@@ -52,7 +52,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A task whose sandbox stands. It is for one thread at a time, and closing it destroys the sandbox. */
+/** A task with its sandbox ready for work. One thread at a time may use it. Closing it destroys the sandbox. */
 public final class OpenTask implements AutoCloseable {
     private final SourceTask task;
 
@@ -66,7 +66,7 @@ public final class OpenTask implements AutoCloseable {
     private List<Workload.Skipped> skipped = List.of();
     private boolean closed;
 
-    /** Takes over the task, and closes it if no copy can be made. */
+    /** Takes over the task, and closes it if no sandbox can be made. */
     OpenTask(SourceTask task, CopyRequest request, Workload workload, Duration timeout, Progress progress) {
         this.task = task;
         this.workload = workload;
@@ -80,7 +80,7 @@ public final class OpenTask implements AutoCloseable {
         }
     }
 
-    /** Throws {@link Failure} if the owner no longer allows the rung, as does each operation. */
+    /** Returns the sandbox. Like every operation, it throws {@link Failure} if the owner no longer allows the rung. */
     public Copy copy() {
         task.permit();
         return copy;
@@ -99,12 +99,12 @@ public final class OpenTask implements AutoCloseable {
         return task.isOpenToModels();
     }
 
-    /** Private, and gone with the task. */
+    /** Returns the task's private folder, which is deleted with the task. */
     public Path folder() {
         return task.folder();
     }
 
-    /** Has each statement's baseline, which the first call takes. All work on the task shares its measurements. */
+    /** Returns the verifier that all work on the task shares. The first call takes each statement's baseline. */
     public Verifier verifier() {
         return verifier(Deadline.NONE);
     }
@@ -119,7 +119,7 @@ public final class OpenTask implements AutoCloseable {
         return Proposers.rules(copy(), legalWrites());
     }
 
-    /** Finds and proves the best advice among what these propose. */
+    /** Finds and proves the best advice among the proposers' proposals. */
     public Report tune(Goal goal, List<Proposer> proposers) {
         return judged("tune", new Tuner(copy, verifier(goal.deadline()), proposers, goal, progress).tune());
     }
@@ -129,7 +129,7 @@ public final class OpenTask implements AutoCloseable {
         return judged("verify", new Review(copy, verifier(), progress).review(entries));
     }
 
-    /** Must be the task's first and only work, since the copy keeps what the migration sets up. */
+    /** Judges a migration. This must be the task's only work, since the sandbox keeps what the migration sets up. */
     Report verify(Migration migration) {
         progress.report("Running the migration", 0, 1, "");
         Breakage breakage = new Breakage(workload, copy, rung() == Rung.REAL);
@@ -154,12 +154,12 @@ public final class OpenTask implements AutoCloseable {
         return files;
     }
 
-    /** Does work whose failure ends the task, and so is booked as its cause. */
+    /** Does work whose failure ends the task, and records that failure in the ledger. */
     <T> T vital(Function<OpenTask, T> work) {
         return task.vital(() -> work.apply(this));
     }
 
-    /** Destroys the sandbox and books the task as done, with these files. A task that is only closed counts as failed. */
+    /** Destroys the sandbox and records the task as done, with these files. Only closing it counts as a failure. */
     public void finish(Supplier<Map<String, String>> files) {
         closeCopy();
         task.finish(files);

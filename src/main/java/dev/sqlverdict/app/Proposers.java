@@ -27,12 +27,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** The proposers that a task uses. */
+/** Assembles the proposers that a task uses. */
 public final class Proposers {
     private Proposers() {}
 
     /**
-     * The rules, and then each consultant.
+     * Returns the rules, followed by a proposer for each model or agent.
      *
      * @param rulesFirst if false, the rules come last, and take only the statements that nothing has helped
      */
@@ -45,14 +45,14 @@ public final class Proposers {
                 rulesFirst ? Iterables.concat(task.rules(), asked) : Iterables.concat(asked, task.rules()));
     }
 
-    /** It knows nothing of earlier searches, but shares the consultant's account with them. */
+    /** Makes a fresh proposer for the model. It shares only the spending account with earlier searches. */
     public static ModelProposer asking(Consultant consultant, OpenTask task, Progress progress) {
         Gate open = new Gate(task.rung(), true);
         Gate masking = new Gate(task.rung(), false);
         return new ModelProposer(consultant, () -> task.isOpenToModels() ? open : masking, task.copy(), progress);
     }
 
-    /** The first prompt about each statement, as a search would word it. Nothing is sent. */
+    /** Runs a search only to collect the first prompt about each statement. Nothing is sent. */
     public static List<Prompt> prompts(OpenTask task, Goal goal, boolean rulesFirst, List<Consultant.Manner> manners) {
         List<Prompt> prompts = new ArrayList<>();
         Respondent recorder = prompt -> {

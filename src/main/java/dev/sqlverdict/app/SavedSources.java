@@ -41,7 +41,7 @@ public final class SavedSources {
         return save(new SavedSource(name, storable(name, db, progress), rung, exposure));
     }
 
-    /** What is not given stays as it is. */
+    /** Changes a saved source. A null argument leaves that property as it is. */
     public SavedSource change(
             String name,
             @Nullable String db,
@@ -66,7 +66,7 @@ public final class SavedSources {
     }
 
     /**
-     * The target with a saved source's address, and with its rung if none was given.
+     * Gives the target its saved source's address, and that source's rung if the target names none.
      *
      * @throws Failure if the target asks for more than the source allows
      */

@@ -5,14 +5,17 @@ import java.io.File;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What the name of a source stands for. A saved source's permission is found by the same reading as the source itself. */
+/**
+ * The kind of thing that {@code --db} names. Opening a source and looking up its saved permission both use this, so
+ * they cannot disagree.
+ */
 enum SourceKind {
     SQLITE,
     SCRIPT,
     SNAPSHOT,
     SERVER;
 
-    /** Without a name, the environment names a server. */
+    /** Without a name, the source is the server that the environment names. */
     static SourceKind of(@Nullable String db) {
         if (db == null) {
             return SERVER;

@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A source that is open for one task, which is booked in the ledger. Nothing takes data from a source without one. */
+/** A source that is open for one task, which the ledger records. All data is taken from sources through this. */
 final class SourceTask implements AutoCloseable {
     private final Rung rung;
     private final Supplier<Optional<SavedSource>> saved;
@@ -49,7 +49,7 @@ final class SourceTask implements AutoCloseable {
         });
     }
 
-    /** Reads the owner's permission again. While the ledger cannot be read, the one under which the task began stands. */
+    /** Checks the owner's permission again. If the ledger cannot be read, the permission from the start holds. */
     void permit() {
         Optional<SavedSource> current;
         try {
@@ -76,7 +76,7 @@ final class SourceTask implements AutoCloseable {
         return task.folder();
     }
 
-    /** Does work whose failure ends the task, and so is booked as its cause. */
+    /** Does work whose failure ends the task, and records that failure in the ledger. */
     <T> T vital(Supplier<T> work) {
         try {
             return work.get();
@@ -86,7 +86,7 @@ final class SourceTask implements AutoCloseable {
         }
     }
 
-    /** A ledger that cannot take the files does not cost the user the result. */
+    /** Records the task as done. If the ledger cannot store the files, this only warns, so the result is kept. */
     void finish(Supplier<Map<String, String>> files) {
         closeSource();
         try {

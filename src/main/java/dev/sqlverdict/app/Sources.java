@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class Sources {
     private Sources() {}
 
-    /** @param placed hears of the user's server before the copy is made there, and null once it is gone */
+    /** @param placed is given the user's server before a sandbox is made there, and null once that is gone */
     static Source open(Target target, Consumer<@Nullable String> placed) {
         String db = Strings.nullToEmpty(target.db());
         return switch (SourceKind.of(target.db())) {
@@ -44,7 +44,7 @@ final class Sources {
         };
     }
 
-    /** Names a source that is not saved, the same from every folder. */
+    /** Names a source that is not saved. The name does not depend on the working directory. */
     static String label(Target target) {
         String db = target.db();
         return db != null && SourceKind.of(db).isFile()
@@ -52,7 +52,7 @@ final class Sources {
                 : Address.parse(db, target.environment()).label();
     }
 
-    /** With a snapshot's rung, unless it asks for a lower one. */
+    /** Gives a snapshot's target the rung of that snapshot, unless it asks for a lower one. */
     static Target settled(Target target) {
         String db = target.db();
         return db != null && target.isSnapshot()
@@ -60,7 +60,7 @@ final class Sources {
                 : target;
     }
 
-    /** The workload as the target's engine needs it. A file is read before the engine is known. */
+    /** Adapts the workload to the target's engine, which was not yet known when the workload was read. */
     static Workload adapted(Workload workload, Target target) {
         String db = target.db();
         boolean sqlite = SourceKind.of(db) == SourceKind.SQLITE
@@ -72,7 +72,7 @@ final class Sources {
                 : NormalizationRepair.of(workload);
     }
 
-    /** A saved source's too. SQLite's journals count, whether or not they exist now. */
+    /** Lists the files of the source, saved or not. SQLite's journals count, whether or not they exist now. */
     static List<Path> files(Target target) {
         String db = new SavedSources(target.environment())
                 .named(target.db())
@@ -88,7 +88,7 @@ final class Sources {
                 .toList();
     }
 
-    /** Its real path. */
+    /** Returns the file's real path, or throws {@link Failure} if it does not exist. */
     static Path existing(String file) {
         try {
             return DatabaseFile.named(file).orElseGet(() -> Path.of(file)).toRealPath();

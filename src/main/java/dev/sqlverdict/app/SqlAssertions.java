@@ -22,7 +22,7 @@ public final class SqlAssertions {
         this.sqlVerdict = sqlVerdict;
     }
 
-    /** No difference is found in generated databases, nor at the real rung on the data. */
+    /** Asserts that no difference is found on generated databases nor, at the real rung, on the data. */
     public void assertSameResults(String original, String rewritten) {
         Report report = sqlVerdict.compare(original, rewritten);
         require(
@@ -31,7 +31,7 @@ public final class SqlAssertions {
                 report);
     }
 
-    /** The rules find no index worth having for any of these queries, proven or not. */
+    /** Asserts that the rules find no index worth having for any of these queries, proven or not. */
     public void assertNeedsNoIndex(String queries) {
         Report report = sqlVerdict.tune(Workloads.text(queries), Goal.DEFAULT.withOnlyIndexes());
         require(report.advice().isEmpty() && report.unsafeIndexes().isEmpty(), "an index would help", report);
@@ -41,7 +41,7 @@ public final class SqlAssertions {
                 report);
     }
 
-    /** Every change of the proposal is accepted. */
+    /** Asserts that every change of the proposal is accepted. */
     public void assertAccepted(String queries, String proposal) {
         Report report = sqlVerdict.verify(queries, proposal);
         require(

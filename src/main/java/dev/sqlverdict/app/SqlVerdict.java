@@ -100,12 +100,12 @@ public final class SqlVerdict {
         return finished(open("tune", workload, List.of(), this::filling, false), task -> task.tune(goal, task.rules()));
     }
 
-    /** Finds and proves the best advice among what these propose. */
+    /** Finds and proves the best advice among the proposers' proposals. */
     public Report tune(Workload workload, Goal goal, Function<OpenTask, List<Proposer>> proposers) {
         return finished(open("tune", workload, List.of()), task -> task.tune(goal, proposers.apply(task)));
     }
 
-    /** Judges each change of a proposal file's text, for the statements of a query file's. */
+    /** Judges each change of a proposal file's text, on the statements of a query file's text. */
     public Report verify(String queries, String proposal) {
         return verify(Workloads.text(queries), proposal);
     }
@@ -136,7 +136,9 @@ public final class SqlVerdict {
         return finished(open("compare", originals, texts, filling, false), task -> task.compare(rewrites));
     }
 
-    /** Writes the source's whole schema and its shape to a file, and returns what that lacks. The workload may be empty. */
+    /**
+     * Writes the source's schema and shape to a file, and returns notes on what it lacks. The workload may be empty.
+     */
     public List<String> snapshot(Workload given, Path file) {
         if (rung() == Rung.REAL) {
             throw new Failure("a snapshot never holds real rows; use --data shaped or --data synthetic");
@@ -167,7 +169,10 @@ public final class SqlVerdict {
         return open(command, workload, otherStatements, this::filling, true);
     }
 
-    /** As {@link #open}, for statements that must not reach the source, since a count of what they select would confirm a guessed value. */
+    /**
+     * Works as {@link #open} does, but never plans or counts the statements on the source. A count of the rows that
+     * they select could confirm a guessed value.
+     */
     public OpenTask openUnasked(String command, Workload workload) {
         UnaryOperator<Filling> unasked = filling -> filling instanceof Filling.Shaped shaped
                 ? new Filling.Shaped(shaped.calls(), List.of(), shaped.share())
@@ -234,7 +239,7 @@ public final class SqlVerdict {
                 withParents);
     }
 
-    /** What its sandboxes hold. */
+    /** Returns the kind of data that the sandboxes hold. */
     public Rung rung() {
         return Objects.requireNonNullElse(target.rung(), Rung.SYNTHETIC);
     }

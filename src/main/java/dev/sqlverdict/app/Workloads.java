@@ -8,11 +8,14 @@ import dev.sqlverdict.workload.QueryFile;
 import dev.sqlverdict.workload.Workload;
 import java.nio.file.Path;
 
-/** Reads a workload from where users have it. */
+/** Reads a workload from a file, a log, a text or pg_stat_statements. */
 public final class Workloads {
     private Workloads() {}
 
-    /** A SQL file or a server log, gzip or not; {@code -} is standard input. Of a log, the target's database is kept. */
+    /**
+     * Reads a SQL file or a server log, gzipped or not; {@code -} is standard input. From a log, only the statements of
+     * the target's database are kept.
+     */
     public static Workload file(Path file, Target given) {
         Target target = new SavedSources(given.environment()).apply(given);
         return WorkloadFile.read(
@@ -24,7 +27,7 @@ public final class Workloads {
         return QueryFile.parse(sql);
     }
 
-    /** What the target's pg_stat_statements has counted. */
+    /** Reads the statements that the target's pg_stat_statements has counted. */
     public static Workload counted(Target given) {
         Target target = new SavedSources(given.environment()).apply(given);
         if (SourceKind.of(target.db()).isFile()) {

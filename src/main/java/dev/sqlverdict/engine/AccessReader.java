@@ -7,6 +7,6 @@ import java.util.List;
 
 /** Tells from an engine's plan how each table is read. */
 public interface AccessReader {
-    /** One access for each time that the plan names a table of the catalog. The plan may hold estimates only. */
+    /** Returns one access for each time that the plan names a catalog table. The plan need not have been run. */
     List<Access> read(Plan plan, Catalog catalog);
 }

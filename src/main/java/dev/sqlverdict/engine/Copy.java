@@ -13,9 +13,12 @@ import dev.sqlverdict.sql.Name;
 import java.util.List;
 import java.util.Optional;
 
-/** A disposable database, with all that differs between engines. It lasts as long as its source stays open. */
+/**
+ * The task's disposable database, behind which all differences between engines are hidden. It lasts as long as its
+ * source stays open.
+ */
 public interface Copy extends AutoCloseable {
-    /** As it was when the copy was made. */
+    /** Returns the catalog as it was when the sandbox was made. */
     Catalog catalog();
 
     /** The statements that make the user's own functions and procedures; several for an overloaded name. */
@@ -23,24 +26,26 @@ public interface Copy extends AutoCloseable {
         return ImmutableListMultimap.of();
     }
 
-    /** Each way in which the copy differs from its source, as a sentence. */
+    /** Describes each way in which the sandbox differs from its source, a sentence each. */
     List<String> mismatches();
 
-    /** Why a statement that was asked for cannot be judged here, such as an object that cannot be copied. */
+    /** Says why a statement cannot be judged here, for example because it uses an object that cannot be copied. */
     Optional<String> obstacle(String statement);
 
     /** Whether the plan calls a routine of the user's or sets off triggers or foreign-key lookups, whose work it does not show. */
     boolean callsRoutine(Plan plan);
 
-    /** The source's counters when the copy was made. */
+    /** Returns the source's counters from when the sandbox was made. */
     Activity activity();
 
-    /** Why times taken here do not hold for the source, as a phrase with what would prove them; the plan is the call's baseline. */
+    /**
+     * Says why the call's times here do not hold for the source, and what would prove them. Takes its baseline plan.
+     */
     default Optional<String> doubt(Call call, Plan plan) {
         return Optional.empty();
     }
 
-    /** Whether its profiles count steps, which then decide in place of times. Its runner's limits on a profile are in steps too. */
+    /** Whether profiles count VM steps. These then decide in place of times, and also limit a profile's run. */
     default boolean countsSteps() {
         return false;
     }
@@ -49,7 +54,6 @@ public interface Copy extends AutoCloseable {
 
     Stage stage();
 
-    /** Plans without building. */
     default Twin twin() {
         return Twin.NONE;
     }
@@ -58,7 +62,7 @@ public interface Copy extends AutoCloseable {
         return FullSize.SAME;
     }
 
-    /** As {@link Stage#build}, with the size that the change would have on the source. */
+    /** Works as {@link Stage#build} does, but returns the size that the change would have on the source. */
     default Build build(Change.Ddl change) {
         Build build = stage().build(change);
         return change.target()
@@ -67,7 +71,7 @@ public interface Copy extends AutoCloseable {
                 .orElse(build);
     }
 
-    /** Of a table with its indexes, on the source. */
+    /** Returns the size of a table with its indexes, on the source. */
     default long totalBytes(Name table) {
         return fullSize().bytes(table, catalog().totalBytes(table));
     }
@@ -76,15 +80,18 @@ public interface Copy extends AutoCloseable {
 
     Deployment deployment();
 
-    /** Made on first use. */
+    /** Returns the scratch database, which is made on first use. */
     Scratch scratch();
 
     ParameterReader parameters();
 
-    /** The settings under which a statement gets the one plan that a prepared statement keeps for all values; none if there is no such plan. */
+    /**
+     * Returns the settings that force the generic plan, which a prepared statement keeps for all values. Empty if the
+     * statement has no such plan.
+     */
     List<Change.Setting> genericPlan(String statement);
 
-    /** Whether the source takes that plan whatever it costs. */
+    /** Whether the source uses generic plans whatever they cost. */
     default boolean forcesGenericPlans() {
         return false;
     }
@@ -101,7 +108,7 @@ public interface Copy extends AutoCloseable {
 
     Diagnostics diagnostics();
 
-    /** Runs a migration, without an administrator's rights. The copy in the result takes this one's place. */
+    /** Runs a migration, without an administrator's rights. The sandbox in the result replaces this one. */
     default Migrated migrate(Migration migration, List<String> workload, boolean realRows) {
         throw new Failure(
                 "a migration can be judged only in a copy of a PostgreSQL database, script or snapshot, and not in place");

@@ -29,7 +29,7 @@ public record CopyRequest(
         this(statements, filling, folder, role, searchPath, null, false, false);
     }
 
-    /** For a copy with empty tables, in which no row security applies. */
+    /** Returns the request for a sandbox with empty tables, in which no row security applies. */
     public CopyRequest onlyStructure() {
         return new CopyRequest(
                 statements, new Filling.Empty(), folder, null, searchPath, timeZone, enforcesForeignKeys, false);

@@ -9,9 +9,9 @@ import dev.sqlverdict.sql.Name;
 import java.util.List;
 import java.util.Optional;
 
-/** What a measured plan shows about an engine's settings and statistics. */
+/** Reads from a measured plan what is wrong with the engine's settings and statistics. */
 public interface Diagnostics {
-    /** Each count that was out by at least the factor; none where plans have no counts. */
+    /** Finds the row estimates that were wrong by at least the factor; none if the engine's plans have no counts. */
     default List<Misestimate> misestimates(Plan plan, Catalog catalog, double factor) {
         return List.of();
     }
@@ -21,12 +21,12 @@ public interface Diagnostics {
         return true;
     }
 
-    /** Of an engine that takes settings for one statement. */
+    /** The further diagnostics of an engine that takes settings for a single statement. */
     interface WithSettings extends Diagnostics {
-        /** The memory that one step of a statement may now use. */
+        /** The memory that one plan node may now use. */
         long memoryBytes();
 
-        /** About how much of it would keep every step of this run off the disk. */
+        /** Estimates the memory that would keep every plan node of this run from spilling to disk. */
         long memoryBytesNeeded(Profile profile);
 
         Change.Setting memory(String statement, long megabytes);

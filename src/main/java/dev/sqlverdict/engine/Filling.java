@@ -2,9 +2,9 @@ package dev.sqlverdict.engine;
 
 import java.util.List;
 
-/** What the tables of a copy hold. */
+/** What the tables of a sandbox hold. */
 public sealed interface Filling {
-    /** No rows: the structure alone, either what the statements reach or the whole. */
+    /** The tables stay empty. The structure is copied whole, or only as far as the statements reach it. */
     record Empty(boolean whole) implements Filling {
         public Empty() {
             this(false);

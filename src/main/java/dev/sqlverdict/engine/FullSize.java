@@ -7,9 +7,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
-/** Lets a copy that holds only a share of its source's rows speak for the whole, by the plans that it would have then. */
+/** Checks whether timings in a scaled-down sandbox hold for the source, by planning at the source's size. */
 public interface FullSize {
-    /** For a copy that is as large as its source, or knows nothing of that. */
+    /** Serves a sandbox that is as large as its source, or does not know the source's size. */
     FullSize SAME = new FullSize() {
         @Override
         public long bytes(Name table, long inTheCopy) {
@@ -36,7 +36,7 @@ public interface FullSize {
      */
     record Check(Map<String, String> doubts, List<String> notes) {}
 
-    /** What this much of a table, or of an index on it, would be. */
+    /** Scales the size of a table, or of an index on it, from the sandbox to the source. */
     long bytes(Name table, long inTheCopy);
 
     /** Plans the calls at full size, without and with the changes. */

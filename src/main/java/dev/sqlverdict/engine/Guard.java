@@ -3,7 +3,7 @@ package dev.sqlverdict.engine;
 import dev.sqlverdict.proposal.Change;
 import org.jspecify.annotations.Nullable;
 
-/** Decides what a proposal may hold. Each method throws {@link Refusal} for what it may not. */
+/** Decides what a proposal may hold. Each method throws {@link Refusal} for anything that is not allowed. */
 public interface Guard {
     /**
      * Reads one statement of a proposal file. The change has passed {@link #check}.

@@ -12,7 +12,7 @@ public interface IndexKinds {
     /** The dialect in which keys and predicates are written. */
     Dialect dialect();
 
-    /** One way to index an operand, with the extension that has to be added for it. */
+    /** One way to index an operand, with any extension that has to be added for it. */
     record Kind(
             String method,
             @Nullable String operatorClass,
@@ -38,19 +38,19 @@ public interface IndexKinds {
         return false;
     }
 
-    /** With whatever else the index needs in order to be used by each version of the engine. */
+    /** Adds whatever the index needs in order to be used by every version of the engine. */
     default IndexDefinition portable(Table table, IndexDefinition index) {
         return index;
     }
 
-    /** What serves a condition that an ordinary B-tree cannot, such as a search for a pattern. */
+    /** Finds a kind of index for a condition that an ordinary B-tree cannot serve, such as a pattern search. */
     Optional<Kind> forSearch(Table table, Condition condition);
 
-    /** What serves an equality or a prefix of values that may be too long for a B-tree. */
+    /** Finds a kind of index for an equality or a prefix on values that may be too long for a B-tree. */
     default Optional<Kind> forLongValues(Table table, Condition condition) {
         return Optional.empty();
     }
 
-    /** What finds a range in a column whose values follow the order of the rows, in very little space. */
+    /** Finds a very small kind of index for ranges in a column whose values follow the order of the rows. */
     Optional<Kind> forBlockRanges(Table table, Condition condition);
 }

@@ -19,7 +19,9 @@ public interface IndexProbe {
     /** Marks the place in a value's text where a long run of characters is to go. */
     String FILLER = "~~~";
 
-    /** An empty table that takes the rows which the real one takes, leaving foreign keys and triggers aside. No row is kept. */
+    /**
+     * An empty table that accepts the same rows as the real one, apart from foreign keys and triggers. It keeps no row.
+     */
     interface StandIn extends AutoCloseable {
         /** The error that the table raises for the row as it is today. */
         Optional<StatementFailure> insertWithoutIndex(Map<String, String> row);
@@ -44,7 +46,10 @@ public interface IndexProbe {
      */
     record LongValue(int maxLength, int bytesPerUnit, IntFunction<String> sql) {}
 
-    /** Throws {@link StatementFailure} if the index cannot be made. Nothing else may use the copy until the stand-in is closed. */
+    /**
+     * Creates a stand-in with the index, or throws {@link StatementFailure} if the index cannot be made. Nothing else
+     * may use the sandbox until the stand-in is closed.
+     */
     StandIn standIn(IndexDefinition index);
 
     Calculator calculator();

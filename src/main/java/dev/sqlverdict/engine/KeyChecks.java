@@ -9,6 +9,6 @@ public interface KeyChecks {
     /** A search for the rows that refer to a deleted or changed row, by these columns. */
     record Lookup(Name table, List<String> columns) {}
 
-    /** Those for the rows that the plan deletes or whose keys it sets, and so on through cascades. */
+    /** Finds the lookups for the rows that the plan deletes or whose keys it sets, following cascades. */
     List<Lookup> lookups(Plan plan);
 }

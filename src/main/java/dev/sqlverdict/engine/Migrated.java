@@ -8,15 +8,16 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * A copy in which a migration has run, and what it did to indexes has been taken back, so that this can be judged.
+ * A sandbox in which a migration has run. Its changes to indexes have been taken back, so that they can be judged.
  *
- * @param copy with the catalog and statistics as they are now
- * @param blank by table, the new columns whose rows say nothing of what the application will store; all of a new table that has few rows
+ * @param copy the sandbox, with its catalog and statistics after the migration
+ * @param blank by table, the new columns whose rows say nothing of what the application will store; for a new table
+ *     with few rows, all its columns
  * @param notes what was passed over or is not judged, a sentence each
  */
 public record Migrated(Copy copy, List<IndexChange> changes, Map<Name, Set<String>> blank, List<String> notes) {
     /**
-     * An index that a step adds or drops.
+     * An index that a statement of the migration adds or drops.
      *
      * @param unique whether it is a constraint too; the change is that of a plain index
      */

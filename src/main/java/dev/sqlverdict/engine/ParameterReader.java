@@ -16,12 +16,12 @@ public interface ParameterReader {
     Parameters read(String sql);
 
     /**
-     * All by placeholder.
+     * What is known about a statement's placeholders. The maps are keyed by placeholder.
      *
-     * @param conventional SQL constants for those that do not depend on the data, such as a LIMIT or a unit of time
-     * @param standIns unquoted values for those of the others that the data does not fill, as far as their types have one
-     * @param ambiguous those whose constants need a cast, because their place does not tell their type
-     * @param offsets those that count rows to skip in the result
+     * @param conventional SQL constants for placeholders that do not depend on the data, such as a LIMIT
+     * @param standIns unquoted fallback values for placeholders that the data does not fill, if their types have one
+     * @param ambiguous the placeholders whose constants need a cast, because their place does not tell their type
+     * @param offsets the placeholders that count rows to skip in the result
      */
     record Parameters(
             List<Group> groups,
@@ -33,13 +33,16 @@ public interface ParameterReader {
 
     /** Uses whose values belong together, because their tables are joined. */
     interface Group {
-        /** Those that filter rows first. */
+        /** Returns the uses, with those that filter rows first. */
         List<Use> uses();
 
-        /** Up to a few thousand rows from all over the data, the same each time. A use that found no value has no cell. */
+        /**
+         * Reads up to a few thousand rows from all over the data, the same each time. A use without a value has no
+         * cell.
+         */
         List<Map<Use, Cell>> rows();
 
-        /** Such rows in which the use's operand has this value; none if they are hard to find. */
+        /** Reads such rows in which the use's operand has this value, or none if they are hard to find. */
         List<Map<Use, Cell>> rowsWith(Use use, String value);
     }
 
@@ -55,7 +58,7 @@ public interface ParameterReader {
             String operand,
             Table table,
             @Nullable Column column) {
-        /** Uses key the cells of every row, and a table's own hash would read all its statistics. */
+        /** A use is the key of a cell in every row, and hashing its table would read all the table's statistics. */
         @Override
         public int hashCode() {
             return Objects.hash(placeholder, role, operand);

@@ -13,7 +13,7 @@ public final class Refusal extends Failure {
 
     private final transient Grounds grounds;
 
-    /** A model that may not see the parts is shown the template, so that must hold nothing of a source. */
+    /** The template must hold nothing from a source, since it is shown to models that may not see the parts. */
     public Refusal(@CompileTimeConstant String template, Object... parts) {
         this(new Grounds.Rule(
                 template, Arrays.stream(parts).map(String::valueOf).toList()));
@@ -24,7 +24,7 @@ public final class Refusal extends Failure {
         this.grounds = grounds;
     }
 
-    /** For what an engine or a parser threw when it read a proposal. */
+    /** Turns the error that an engine or a parser raised for a proposal into a refusal. */
     public static Refusal of(Failure failure) {
         return failure instanceof Refusal refusal
                 ? refusal

@@ -14,8 +14,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs statements in a copy, without privileges and without lasting effect. Each method throws {@link StatementFailure} for
- * an error or a time-out, and the runner stays usable.
+ * Runs statements in a sandbox, without privileges and without lasting effect. Each method throws {@link
+ * StatementFailure} for an error or a time-out, and the runner stays usable.
  */
 public interface Runner {
     /** The statement's result columns and each placeholder's type, where the database can tell it. */
@@ -27,15 +27,16 @@ public interface Runner {
         /** Returns whether more rows are wanted. */
         boolean accept(List<@Nullable String> row);
 
-        /** For the rows that a call returns, in which the {@link #WRITES} stay empty. */
+        /** Returns a sink that appends empty {@link #WRITES} columns to each row, and passes it on to this one. */
         default RowSink padded() {
             return row -> accept(Arrays.asList(Arrays.copyOf(row.toArray(String[]::new), row.size() + WRITES.size())));
         }
     }
 
     /**
-     * The last two columns in the result of a call to a routine that writes, or of a write with {@link Call#allChanges}. After the
-     * rows that it returns comes one for each row that it adds to a table or takes from it, with these two alone filled.
+     * The last two columns in the result of a routine that writes, or of a write with {@link Call#allChanges}. After
+     * the returned rows comes one row for each row that was added to a table or removed from it. In those rows, only
+     * these two columns are filled.
      */
     List<ResultColumn> WRITES = List.of(
             new ResultColumn("written table", "text", ResultColumn.Equality.TEXT),
@@ -60,7 +61,7 @@ public interface Runner {
     /** Plans without running. */
     Plan plan(Call call);
 
-    /** Runs with instruments. */
+    /** Runs with instrumentation, which counts rows and blocks. */
     Profile profile(Call call, Duration limit);
 
     /** Runs as an application would, fetching every row, and returns the milliseconds. */

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An empty database with a copy's structure, in which statements are tried on tiny generated data. For one thread at a time. */
+/**
+ * An empty database with the sandbox's structure, in which statements are tried on tiny generated data. Only one thread
+ * at a time may use it.
+ */
 public interface Scratch extends AutoCloseable {
     /** Runs statements on what was loaded last. */
     Runner runner();
@@ -20,7 +23,7 @@ public interface Scratch extends AutoCloseable {
      */
     Dataset load(Dataset dataset);
 
-    /** Serves as a {@code Calculator}. The expressions may come from statements, so they too run without privileges. */
+    /** Evaluates generated expressions. They may come from statements, so they too run without privileges. */
     default Optional<List<List<@Nullable String>>> calculate(String query) {
         return runner().calculate(query, Duration.ofSeconds(3));
     }
@@ -31,13 +34,13 @@ public interface Scratch extends AutoCloseable {
     /** Statements that put rows which {@link #load} accepted into the empty tables, each with its semicolon. */
     List<String> script(Dataset dataset);
 
-    /** The moment and the zone in which the copy's statements run, and those here until {@link #setTime} is called. */
+    /** Returns the sandbox's moment and time zone, which also hold here until {@link #setTime} is called. */
     SessionTime copyTime();
 
     /** Time zones in which an application may also run the statements; none if the workload sets its own. */
     List<String> otherZones();
 
-    /** Holds for rows that are loaded and statements that are run from now on, with their views and routines. */
+    /** Sets the time for all rows that are loaded and statements that are run from now on, with views and routines. */
     void setTime(SessionTime time);
 
     /** The line of a script that sets the zone, or that tells how to. */

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** The user's database. It is only ever read, and no workload statement runs there. */
 public interface Source extends AutoCloseable {
-    /** Names it for people, without a password. */
+    /** Names the source for people, without a password. */
     String label();
 
     /**
@@ -18,12 +18,15 @@ public interface Source extends AutoCloseable {
      */
     Copy copy(CopyRequest request, Progress progress);
 
-    /** Writes its whole structure, and the shape if the request's filling has one, to a file. Returns what that lacks. */
+    /**
+     * Writes the whole structure to a file, with the data's shape if the request asks for it. Returns notes on what the
+     * file lacks.
+     */
     default List<String> snapshot(CopyRequest request, Path file, Progress progress) {
         throw new Failure("a snapshot is taken of a PostgreSQL database or script, and " + label() + " is neither");
     }
 
-    /** Its counters of writes and scans, as they are now. */
+    /** Reads the current counters of writes and scans. */
     Activity activity();
 
     /** Whether its index of that name has the definition that the CREATE INDEX statement gives. */
@@ -31,7 +34,7 @@ public interface Source extends AutoCloseable {
         throw new Failure(label() + " is not a live database; give the database's URL");
     }
 
-    /** Any thread may call it, any number of times. It stops what is running in its copy. */
+    /** Stops what is running in the sandbox and destroys it. Any thread may call this, any number of times. */
     @Override
     void close();
 }

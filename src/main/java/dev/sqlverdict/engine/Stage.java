@@ -6,7 +6,7 @@ import dev.sqlverdict.sql.Name;
 import java.util.Collection;
 import java.util.Set;
 
-/** Builds changes in a copy once, and then puts them in and out of force at almost no cost. */
+/** Builds changes in a sandbox once, and then puts them in and out of force at almost no cost. */
 public interface Stage {
     /**
      * Builds the change unless it is built already, and leaves it out of force.
@@ -18,7 +18,7 @@ public interface Stage {
     /** Puts exactly these built changes in force. */
     void show(Collection<? extends Change.Ddl> changes);
 
-    /** Gives back the disk of a built index that is unlikely to be needed again. If it is, it is built anew. */
+    /** Frees the disk space of an index that is unlikely to be needed again. If it is needed, it is built anew. */
     default void release(Change.AddIndex index) {}
 
     /** The names under which plans mention a built index: its own, and those of its partitions. */

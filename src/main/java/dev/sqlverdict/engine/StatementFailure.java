@@ -27,12 +27,12 @@ public final class StatementFailure extends Failure {
         return sqlState;
     }
 
-    /** All the words of an error that the user's own code raised, with its detail and hint. Empty for one of the engine's. */
+    /** Returns the message, detail and hint of an error that the user's own code raised. Empty for the engine's. */
     public Optional<String> raised() {
         return Optional.ofNullable(raised);
     }
 
-    /** What it says about the proposal that raised it: nothing, if the disk or the memory ran out. */
+    /** Returns the evidence against the proposal that raised this. A lack of disk or memory is not its fault. */
     public Evidence evidence() {
         return sqlState.startsWith("53")
                 ? Evidence.cutShort("the sandbox ran short: " + getMessage())

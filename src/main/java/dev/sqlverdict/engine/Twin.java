@@ -7,22 +7,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Gives the plans of a database that the copy only poses as. It never gives times. */
+/** Makes what-if plans, which show how indexes that are not built would be used. It never gives times. */
 public interface Twin {
     Twin NONE = (call, built, unbuilt) -> Optional.empty();
 
     /**
-     * What the planner makes of indexes that are not built.
+     * A what-if plan, with what it shows about the unbuilt indexes.
      *
-     * @param plan at their likely sizes; it knows them by names of the twin's own
-     * @param unused those that it passes over even at the smallest size that they could have, with the others and alone
-     * @param bytes each one's likely size in the copy; a rough guess for all but B-trees
+     * @param plan the plan with the indexes at their likely sizes, in which they have made-up names
+     * @param unused the indexes that the planner ignores even at their smallest possible size, together and alone
+     * @param bytes each index's likely size in the sandbox; a rough guess for all but B-trees
      */
     record Forecast(Plan plan, Set<Change.AddIndex> unused, Map<Change.AddIndex, Long> bytes) {}
 
     /**
-     * Plans the call as if both sets of changes were in force, and leaves the built ones so. Empty where a plan does not
-     * show all use of an index, where the database raises an error, and where building costs little more.
+     * Plans the call as if both sets of changes were in force, and leaves the built ones in force. Returns empty if a
+     * plan would not show every use of an index, if the database raises an error, or if building costs little more.
      *
      * @param unbuilt the guard must have allowed them, and the extensions that they need must be built
      */

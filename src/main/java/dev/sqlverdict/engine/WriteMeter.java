@@ -5,7 +5,7 @@ import dev.sqlverdict.proposal.Change;
 
 /** Measures what an index costs the writes to its table. */
 public interface WriteMeter {
-    /** For a source that counts no writes, so that there is nothing to weigh a cost by. */
+    /** Serves a source that counts no writes, so that there is nothing to weigh a cost by. */
     WriteMeter NONE = index -> {
         throw new StatementFailure("the source counts no writes", "0A000", null);
     };

@@ -8,7 +8,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a plan reads one table, and what it wants from it, in terms that hold for any engine.
+ * Describes how a plan reads one table and what it needs from it, in terms that hold for any engine.
  *
  * @param table for partitions, their root
  * @param rows in the table, or in those of its partitions that are read
@@ -33,7 +33,7 @@ public record Access(
     public record Order(List<IndexDefinition.Key> keys, double wanted, boolean sorted) {}
 
     /**
-     * Looking rows up once for each row of a join's other side.
+     * A join that would look up the table's rows once for each row of its other side.
      *
      * @param keys none if this table would be read first, and drive the join
      * @param firstMatchOnly whether the join asks only if a row exists
@@ -41,7 +41,7 @@ public record Access(
     public record Join(List<Condition> keys, double lookups, boolean firstMatchOnly) {}
 
     /**
-     * What the plan does now. Rows are counted for one run.
+     * The work that the current plan does on the table. Rows are counted for one run.
      *
      * @param indexes those used, as far as the catalog lists them
      */

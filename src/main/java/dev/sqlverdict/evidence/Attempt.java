@@ -15,7 +15,7 @@ public record Attempt(Proposal base, Proposal proposal, Evidence evidence, Verdi
     public Attempt by(String name) {
         return new Attempt(base, proposal, evidence, verdict, name);
     }
-    /** All that was in force for the second half of each trial. */
+    /** Returns all the changes that were in force for the "after" side of each trial. */
     public Proposal whole() {
         return base.with(proposal.changes());
     }

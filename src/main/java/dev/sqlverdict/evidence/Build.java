@@ -1,4 +1,4 @@
 package dev.sqlverdict.evidence;
 
-/** What a change to the database took to make. */
+/** The space and the time that it took to build a change. */
 public record Build(long bytes, double millis) {}

@@ -3,7 +3,7 @@ package dev.sqlverdict.evidence;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether two statements returned the same.
+ * Whether two statements returned the same result.
  *
  * @param detail what differed, why nothing can be said, or where no difference was found; it quotes no value of the data
  * @param witness the generated database that showed a difference
@@ -16,7 +16,7 @@ public record Comparison(
         INCONCLUSIVE
     }
 
-    /** This comparison of the rows, for results whose columns differ in the given way. */
+    /** Adds a difference in the columns to this comparison of the rows. */
     public Comparison withOtherColumns(String difference) {
         String link =
                 switch (outcome) {

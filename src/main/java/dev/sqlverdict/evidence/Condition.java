@@ -6,14 +6,14 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * One thing that a statement asks of a table's rows. The texts are SQL in which the table's columns stand unqualified.
+ * One condition on a table's rows. Its texts are SQL in which the table's columns are unqualified.
  *
- * @param key the column or expression that is tested, under the comparison's collation; its text is empty where the kind has none
- * @param columns those of the table that it reads
+ * @param key the tested column or expression, under the comparison's collation; empty text if the kind has none
+ * @param columns the columns of the table that it reads
  * @param constants what the operand is compared with, unquoted; none unless all of it is constant
  * @param correlated whether it depends on a row of another table, and so differs from run to run
- * @param share of the table's rows that pass
- * @param arms of an OR, each a list of conditions that hold together
+ * @param share its selectivity: the share of the table's rows that pass
+ * @param arms the arms of an OR, each a list of conditions that hold together
  */
 public record Condition(
         Kind kind,
@@ -72,7 +72,7 @@ public record Condition(
         return Math.min(1, arms.stream().mapToDouble(Condition::share).sum());
     }
 
-    /** The share of rows that pass all of them, if they are independent. */
+    /** Returns the combined selectivity of the conditions, assuming that they are independent. */
     public static double share(Collection<Condition> conditions) {
         return conditions.stream().mapToDouble(Condition::share).reduce(1, (left, right) -> left * right);
     }

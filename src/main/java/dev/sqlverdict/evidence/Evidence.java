@@ -32,7 +32,7 @@ public record Evidence(
         Map<Change.AddIndex, WriteBalance> writes,
         List<WriteHazard> hazards,
         boolean needsGain) {
-    /** What ended the gathering. */
+    /** The reason why no evidence could be gathered. */
     public sealed interface Halt {
         /** The guard did not allow the proposal. */
         record Refused(Grounds grounds) implements Halt {}
@@ -44,12 +44,12 @@ public record Evidence(
         record CutShort(String shortage) implements Halt {}
     }
 
-    /** Of a proposal without DDL or rewrite, which must show a gain. */
+    /** Makes the evidence for a proposal without DDL or rewrite, which must show a gain. */
     public static Evidence of(List<Trial> trials) {
         return built(Map.of(), List.of(), true).withTrials(trials);
     }
 
-    /** Before anything is measured. */
+    /** Makes the evidence for a proposal that is built but not yet measured. */
     public static Evidence built(Map<Change.Ddl, Build> builds, List<Change.AddIndex> unused, boolean needsGain) {
         return new Evidence(null, builds, unused, List.of(), Map.of(), Map.of(), List.of(), needsGain);
     }
@@ -86,7 +86,7 @@ public record Evidence(
         return halt instanceof Halt.CutShort cut ? cut.shortage() : null;
     }
 
-    /** With these after those that it has. */
+    /** Appends these trials. */
     public Evidence withTrials(List<Trial> more) {
         return new Evidence(
                 halt,
@@ -130,7 +130,7 @@ public record Evidence(
                 needsGain);
     }
 
-    /** Those on the data first, then those on generated databases. */
+    /** Returns the comparisons on the sandbox's data, and then those on generated databases. */
     public Stream<Comparison> comparisons() {
         return Stream.concat(
                 trials.stream().map(Trial::comparison).filter(Objects::nonNull), witnesses.values().stream());

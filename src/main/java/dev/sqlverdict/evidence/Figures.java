@@ -2,7 +2,7 @@ package dev.sqlverdict.evidence;
 
 import java.util.Locale;
 
-/** Figures as people read them. */
+/** Formats times, factors, sizes and counts for people. */
 public final class Figures {
     private Figures() {}
 

@@ -17,12 +17,12 @@ public record Measurement(Plan plan, @Nullable Profile profile, List<Double> run
         return Collections.min(runs);
     }
 
-    /** Whether the engine counted its steps. */
+    /** Whether the engine counted its VM steps. */
     public boolean counted() {
         return profile != null && profile.steps() > 0;
     }
 
-    /** What decisions rest on, in milliseconds: the steps at a fixed rate where they were counted, and else the fastest run. */
+    /** Returns the milliseconds on which decisions rest: any VM steps at a fixed rate, or else the fastest run. */
     public double cost() {
         return profile != null && counted() ? (double) profile.steps() / Profile.STEPS_PER_MILLI : millis();
     }

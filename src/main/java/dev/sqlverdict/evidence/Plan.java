@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How the database runs a statement.
  *
- * @param shape equal for two plans that do the same steps, whatever their estimates, aliases and constants
+ * @param shape equal for two plans with the same nodes, whatever their estimates, aliases and constants
  * @param cost the planner's estimate, in its own units
  */
 public record Plan(Step root, String shape, double cost) {
@@ -40,7 +40,7 @@ public record Plan(Step root, String shape, double cost) {
             return details.getOrDefault(name, List.of());
         }
 
-        /** This step and all below it, parents first. */
+        /** Returns this node and all below it, parents first. */
         public Stream<Step> steps() {
             return Stream.concat(Stream.of(this), children.stream().flatMap(Step::steps));
         }

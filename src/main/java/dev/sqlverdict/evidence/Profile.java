@@ -11,10 +11,10 @@ package dev.sqlverdict.evidence;
  */
 public record Profile(
         Plan plan, long sharedBlocks, long temporaryBlocks, int spills, double compileMillis, long steps) {
-    /** Makes steps comparable with the limits and thresholds, which are times. It is about what a current core does. */
+    /** Converts VM steps to time, in which limits and thresholds are given. A current core runs about this many. */
     public static final long STEPS_PER_MILLI = 50_000;
 
-    /** Of an engine that counts no steps. */
+    /** Makes the profile of an engine that counts no VM steps. */
     public Profile(Plan plan, long sharedBlocks, long temporaryBlocks, int spills, double compileMillis) {
         this(plan, sharedBlocks, temporaryBlocks, spills, compileMillis, 0);
     }

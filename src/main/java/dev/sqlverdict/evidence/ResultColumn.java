@@ -2,7 +2,7 @@ package dev.sqlverdict.evidence;
 
 /** A result column, with the engine's name for its type, without modifiers. */
 public record ResultColumn(String name, String type, Equality equality) {
-    /** When two of its values count as the same. */
+    /** The rule by which two of the column's values count as equal. */
     public enum Equality {
         TEXT,
         /** By value, whatever the scale. */

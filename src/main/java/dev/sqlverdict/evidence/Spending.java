@@ -5,7 +5,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What asking a model or an agent has taken.
+ * The requests, tokens, time and money that a model or an agent has used.
  *
  * @param blankAnswers requests that gave nothing usable
  * @param outputTokens the reasoning tokens included

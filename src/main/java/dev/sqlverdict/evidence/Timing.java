@@ -19,12 +19,12 @@ public record Timing(List<Measurement> samples) {
         return samples.stream().anyMatch(Measurement::timedOut);
     }
 
-    /** Whether the engine counted the steps of every sample. */
+    /** Whether the engine counted the VM steps of every sample. */
     public boolean counted() {
         return samples.stream().allMatch(Measurement::counted);
     }
 
-    /** With the steps, where they were counted. */
+    /** Formats the time, and the VM steps if they were counted. */
     public String inFull() {
         return inWords()
                 + (counted() ? String.format(Locale.ROOT, ", %,.0f steps", cost() * Profile.STEPS_PER_MILLI) : "");

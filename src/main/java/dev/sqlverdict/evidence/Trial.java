@@ -20,7 +20,7 @@ public record Trial(
         Measurement before,
         Measurement after,
         @Nullable Comparison comparison) {
-    /** By {@link Measurement#cost}, as is the saving. */
+    /** Compares by {@link Measurement#cost}, as {@link #savedMillis} does. */
     public double speedUp() {
         return before.cost() / after.cost();
     }
@@ -29,7 +29,7 @@ public record Trial(
         return before.cost() - after.cost();
     }
 
-    /** Over all the calls that it stands for. */
+    /** Returns the milliseconds saved over all the calls that this sample stands for. */
     public double savedInAll() {
         return savedMillis() * weight;
     }
@@ -38,7 +38,7 @@ public record Trial(
         return before.millis() / after.millis();
     }
 
-    /** Whether steps decide, and time is only a check. */
+    /** Whether VM steps decide, so that the time is only a check. */
     public boolean counted() {
         return before.counted() || after.counted();
     }
@@ -47,7 +47,7 @@ public record Trial(
         return !before.plan().shape().equals(after.plan().shape());
     }
 
-    /** The statement, with the values where they tell it from other calls. */
+    /** Names the statement, with the sample's values if it has any. */
     public String label() {
         return sample.isEmpty() ? statement : statement + " with " + sample;
     }

@@ -2,9 +2,9 @@ package dev.sqlverdict.evidence;
 
 import java.util.Locale;
 
-/** What the fixed rules make of the evidence, with a reason that a developer can act on. */
+/** The decision of the fixed rules on the evidence, with a reason that a developer can act on. */
 public record Verdict(Kind kind, String reason) {
-    /** In the order in which the rules are tried. */
+    /** The kinds are listed in the order in which the rules are tried. */
     public enum Kind {
         REFUSED,
         FAILED,

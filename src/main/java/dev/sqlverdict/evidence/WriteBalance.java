@@ -28,7 +28,7 @@ public record WriteBalance(WriteCost cost, double costMillis, double gainMillis,
     /** Where calls are not counted either, an index has to pay even if each statement runs only once in so many writes. */
     private static final int ASSUMED_WRITES_PER_CALL = 10_000;
 
-    /** Noise can make the measured cost of a write zero, which must not settle an unknown number of them. */
+    /** Noise can make a write's measured cost zero, which must not make any number of writes look free. */
     private static final double MIN_MICROS_PER_WRITE = 0.5;
 
     /**
@@ -39,7 +39,7 @@ public record WriteBalance(WriteCost cost, double costMillis, double gainMillis,
      * @param assigned the columns of the table that it sets
      */
     public record Use(double weight, double savedMillis, boolean usesIndex, Set<String> assigned) {
-        /** Reads the rest from the statement's text and its plan without the index. */
+        /** Reads the index use and the assigned columns from the statement and its plan without the new index. */
         public static Use of(
                 Node statement, double weight, double savedMillis, Plan baseline, Name table, Catalog catalog) {
             Optional<Table> root = catalog.table(table).map(catalog::root);
@@ -104,7 +104,7 @@ public record WriteBalance(WriteCost cost, double costMillis, double gainMillis,
                 false);
     }
 
-    /** For a replica, which counts its own reads but none of the primary's writes. */
+    /** Weighs the index for a replica, which counts its own reads but none of the primary's writes. */
     public static WriteBalance weighUncounted(WriteCost cost, Activity.OfTable counters, List<Use> uses, double rows) {
         double millisPerWrite = Math.max(
                         MIN_MICROS_PER_WRITE,

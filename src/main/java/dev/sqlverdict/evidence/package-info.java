@@ -1,4 +1,4 @@
-/** What was measured, and the verdicts made of it, as immutable values. */
+/** Immutable values for the measurements, and for the verdicts that rest on them. */
 @NullMarked
 package dev.sqlverdict.evidence;
 

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  * One chosen change.
  *
  * @param build absent for a rewrite or a setting
- * @param writes for an index, where a write could be tried
- * @param statements those that it serves
- * @param earnedMillis its share of their saved time, over all their calls
+ * @param writes the write cost of an index, if a write could be tried
+ * @param statements the statements that use the change
+ * @param earnedMillis its share of the time that they save, over all their calls
  * @param needsRewrite whether only rewritten statements use it
- * @param proven false if it gained only where the copy cannot stand for the source
+ * @param proven false if it gained only on data that does not represent the source
  */
 public record Advice(
         Change change,
@@ -36,7 +36,7 @@ public record Advice(
     public Advice unproven() {
         return new Advice(change, build, writes, statements, earnedMillis, needsRewrite, false);
     }
-    /** What each change of a confirmed proposal does for the statements that it serves. */
+    /** Works out what each change of a confirmed proposal does for the statements that use it. */
     public static List<Advice> of(Attempt confirmed, List<QueryReport> queries) {
         return confirmed.proposal().changes().stream()
                 .map(change -> {

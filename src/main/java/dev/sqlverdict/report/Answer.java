@@ -18,9 +18,9 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** One of the four things that a reader wants to know first. It holds no text of the user's. */
+/** Answers one of the four questions at the top of a report. An answer holds no text of the user's. */
 public record Answer(String question, String headline, List<String> details) {
-    /** What the task was. */
+    /** Describes the task in a few words. */
     public static String title(Report report) {
         String queries = queries(report.queries().size());
         return switch (report.command()) {
@@ -90,7 +90,7 @@ public record Answer(String question, String headline, List<String> details) {
                         ? (failed + undecided == 0
                                 ? "Keep all of it"
                                 : "Keep " + (parts.size() - failed - undecided) + ofAll)
-                        : advice.isEmpty() ? "Change nothing" + when(unproven > 0, " yet") : deeds(advice),
+                        : advice.isEmpty() ? "Change nothing" + when(unproven > 0, " yet") : summary(advice),
                 open,
                 unsafe,
                 when(!advice.ddl().isEmpty(), "Run apply.sql on the database. undo.sql takes it back."),
@@ -102,7 +102,7 @@ public record Answer(String question, String headline, List<String> details) {
                 when(parts.isEmpty() && report.advice().isEmpty(), "Nothing that was tried is worth making."));
     }
 
-    private static String deeds(Proposal advice) {
+    private static String summary(Proposal advice) {
         int indexes = advice.all(Change.AddIndex.class).size();
         int rewrites = advice.all(Change.Rewrite.class).size();
         int replaced = advice.all(Change.Replacement.class).size();

@@ -10,10 +10,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * One thing that a task passed or failed: a statement of a proposal or migration, or a query. A build's status rests on these.
- * Its texts hold no value from the data or a log.
+ * Whether a query, or a statement of a proposal or migration, passed. These results decide a CI build's status. Their
+ * texts hold no value from the data or a log.
  *
- * @param query the one that the finding is about; empty if that is the subject, or none
+ * @param query the query that the finding is about; empty if there is none, or if it is the subject itself
  */
 public record Check(Status status, String subject, Outcome outcome, String query, String finding) {
     /** From the best to the worst. */
@@ -23,7 +23,7 @@ public record Check(Status status, String subject, Outcome outcome, String query
         FAILED
     }
 
-    /** The status of the task: that of its parts and the queries that they break, or of the queries that it compared. */
+    /** Returns the task's status: the worst among its changes and broken queries, or among the compared queries. */
     public static Status worst(Report report) {
         Stream<Check> deciding = report.command().equals("compare")
                 ? report.queries().stream().map(Check::of)
@@ -33,10 +33,13 @@ public record Check(Status status, String subject, Outcome outcome, String query
         return deciding.map(Check::status).max(Comparator.naturalOrder()).orElse(Status.PASSED);
     }
 
-    /** A migration's index that is used and slows nothing need not show a gain, and may limit what is written. */
+    /**
+     * Checks a change. A migration's index that is used and slows nothing passes without a gain, and even if it rejects
+     * some writes.
+     */
     public static Check of(Report.Part part, Report report) {
         Outcome outcome = Outcome.of(part.verdict());
-        Optional<Trial> trial = telling(outcome, part.attempt().evidence().trials().stream());
+        Optional<Trial> trial = decidingTrial(outcome, part.attempt().evidence().trials().stream());
         return new Check(
                 report.isMigration() && (outcome == Outcome.NOT_FASTER || outcome == Outcome.REJECTS_WRITES)
                         ? Status.PASSED
@@ -47,7 +50,7 @@ public record Check(Status status, String subject, Outcome outcome, String query
                 outsideUse(part).orElseGet(() -> finding(outcome, trial)));
     }
 
-    /** What the verdict on a migration's drop says of the index's use outside the workload. These words are the program's own. */
+    /** Finds the fixed phrase in which the verdict on a migration's drop mentions use outside the workload. */
     private static Optional<String> outsideUse(Report.Part part) {
         return Stream.of(Activity.Use.values())
                 .map(Activity.Use::words)
@@ -58,11 +61,11 @@ public record Check(Status status, String subject, Outcome outcome, String query
     static Check of(QueryReport query) {
         Stream<Trial> trials =
                 query.attempts().stream().flatMap(attempt -> attempt.evidence().about(query.name()).trials().stream());
-        Optional<Trial> loss = telling(query.outcome(), trials).filter(trial -> query.outcome() == Outcome.REGRESSES);
+        Optional<Trial> loss = decidingTrial(query.outcome(), trials).filter(trial -> query.outcome() == Outcome.REGRESSES);
         return new Check(status(query.outcome()), query.name(), query.outcome(), "", finding(query.outcome(), loss));
     }
 
-    /** An outcome in words. A verdict's own reason may quote values, parameters and the engine's errors. */
+    /** Explains an outcome in fixed words, since a verdict's own reason may quote values and errors. */
     public static String meaning(Outcome outcome) {
         return switch (outcome) {
             case IMPROVED -> "faster, with the same results";
@@ -91,8 +94,8 @@ public record Check(Status status, String subject, Outcome outcome, String query
         };
     }
 
-    /** The worst loss or the best gain, where the outcome rests on one. */
-    private static Optional<Trial> telling(Outcome outcome, Stream<Trial> trials) {
+    /** Finds the worst loss or the best gain, if the outcome rests on one. */
+    private static Optional<Trial> decidingTrial(Outcome outcome, Stream<Trial> trials) {
         Comparator<Trial> bySpeedUp = Comparator.comparing(Trial::speedUp);
         return switch (outcome) {
             case REGRESSES -> trials.filter(VerdictRules::regresses).min(bySpeedUp);

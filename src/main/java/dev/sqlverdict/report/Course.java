@@ -9,25 +9,28 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the search of a tuning task went.
+ * The history of a tuning task's search.
  *
  * @param start the score without any change: the milliseconds of one pass over the workload, plus a charge for each new index
  * @param end the score with the advice
  */
 public record Course(double start, List<Round> rounds, double end, List<Contribution> proposers) {
-    /** Of a task that does not search. */
+    /** The history of a task that does not search. */
     public static final Course NONE = new Course(0, List.of(), 0, List.of());
 
-    /** A step that made one statement faster than any before it, with the score if every statement ran its fastest way so far. */
+    /**
+     * A proposal that made one statement faster than any before it. The score is the workload's if every statement ran
+     * in its fastest way so far.
+     */
     public record Round(String proposer, String statement, Proposal step, double score) {}
 
     /**
-     * What came of one proposer.
+     * What one proposer contributed.
      *
-     * @param proposed the proposals that were judged
-     * @param accepted those among them that the verdict accepted
-     * @param kept those among them that are in the advice
-     * @param improved the statements that use a kept one
+     * @param proposed how many of its proposals were judged
+     * @param accepted how many of those were accepted
+     * @param kept how many of those are in the advice
+     * @param improved how many statements use a kept proposal
      */
     public record Contribution(
             String proposer,

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** The course of a search for a terminal. */
+/** Formats the history of a search for a terminal. */
 final class CourseText {
     private static final int MAX_ROUNDS = 30;
     private static final int MAX_STEP_WIDTH = 70;
@@ -40,7 +40,7 @@ final class CourseText {
         return TextTable.of(rows, 0, 1);
     }
 
-    /** Only those that are not free. */
+    /** Lists what each model or agent proposed and spent. Rules spend nothing, and are left out. */
     static String proposers(Course course) {
         return course.proposers().stream()
                 .flatMap(share -> Stream.ofNullable(share.spending())

@@ -26,7 +26,7 @@ public record Drop(Change.DropIndex change, String finding, boolean exactDuplica
         return "the index " + change.index().name() + " " + finding + ", but " + objection;
     }
 
-    /** The end of a script: the drops, or what undoes them, as comments. */
+    /** Writes the end of a script: the drops, or the statements that undo them, as comments. */
     public static String commentedOut(List<Drop> drops, Function<List<Change.Ddl>, String> script) {
         if (drops.isEmpty()) {
             return "";

@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What judging a workload gives, before it is known where it ran and how long it took. */
+/** The results of judging a workload. A {@link Report} adds where the task ran and how long it took. */
 public record Findings(
         List<QueryReport> queries,
         List<Advice> advice,
@@ -13,7 +13,7 @@ public record Findings(
         List<Drop> drops,
         List<String> notes,
         Course course) {
-    /** Of a task that does not search. */
+    /** Makes the findings of a task that does not search. */
     public Findings(
             List<QueryReport> queries,
             List<Advice> advice,
@@ -22,7 +22,7 @@ public record Findings(
             List<String> notes) {
         this(queries, advice, parts, drops, notes, Course.NONE);
     }
-    /** With the statements that could not be judged, and all in the order of their file. */
+    /** Adds the skipped statements, and sorts all into the order of their file. */
     public Findings with(List<Workload.Skipped> skipped) {
         return withReports(skipped.stream().map(QueryReport::skipped));
     }

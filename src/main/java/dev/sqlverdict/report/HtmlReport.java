@@ -32,11 +32,14 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What the templates under {@code src/main/jte} ask of a report. They escape every text but this page's own style and script. */
+/**
+ * Supplies the templates under {@code src/main/jte} with a report's data. They escape every text except the page's own
+ * style and script.
+ */
 public final class HtmlReport {
     public static final String STYLE = resource("report.css");
     public static final String SCRIPT = resource("report.js");
-    /** Lets only those two run, and nothing be fetched or sent. */
+    /** The content security policy. It allows only this style and script, and no network request. */
     public static final String POLICY =
             "default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'"
                     .formatted(hash(STYLE), hash(SCRIPT));
@@ -75,7 +78,7 @@ public final class HtmlReport {
         return anchors.getOrDefault(query, "queries");
     }
 
-    /** Against the query or definition that the change replaces, if it replaces one. */
+    /** Compares the change with the query or definition that it replaces, if any. */
     public Optional<SqlDiff> diff(Change change) {
         if (change instanceof Change.Replacement replacement) {
             return Optional.of(SqlDiff.of(replacement.original().sql(), replacement.sql()));
@@ -86,7 +89,7 @@ public final class HtmlReport {
                 : Optional.empty();
     }
 
-    /** The timed queries that matter most: those that got slower, the others that changed, and each by the time of all their calls. */
+    /** Picks the queries to chart: slowed ones first, then changed ones, each group by its total time. */
     public List<QueryReport> charted() {
         return report.queries().stream()
                 .filter(query -> query.figures() != null)
@@ -111,7 +114,7 @@ public final class HtmlReport {
                 .collect(Collectors.groupingBy(QueryReport::outcome, TreeMap::new, Collectors.counting()));
     }
 
-    /** By verdict. A proposal file's are shown as its parts. */
+    /** Groups the rejected attempts by verdict. Empty for a proposal file, whose verdicts are shown as its parts. */
     public Map<Outcome, List<Rejection>> rejections() {
         Set<Attempt> seen = Sets.newIdentityHashSet();
         return report.queries().stream()
@@ -131,7 +134,7 @@ public final class HtmlReport {
         return figures != null && !figures.before().equals(figures.after());
     }
 
-    /** Which sample's plans to show: the one whose time moved most, or else the slowest. */
+    /** Picks the sample whose plans are shown: the one whose time changed most, or else the slowest. */
     public static int telling(QueryReport.BeforeAndAfter figures) {
         List<Measurement> before = figures.before().samples();
         return IntStream.range(0, before.size())
@@ -168,7 +171,7 @@ public final class HtmlReport {
         return CourseText.spent(spending);
     }
 
-    /** The class of the colour of a query's times, which may be good though another change for it was rejected. */
+    /** Returns the CSS class for a query's times, which may be good even if one change for it was rejected. */
     public static String tone(QueryReport query) {
         double speedUp = query.speedUp().orElse(1);
         if (!query.isProven()) {
@@ -179,7 +182,7 @@ public final class HtmlReport {
                 : speedUp < 1 && query.outcome() == Outcome.REGRESSES ? "bad" : "plain";
     }
 
-    /** The class of an outcome's colour. */
+    /** Returns the CSS class for an outcome. */
     public static String tone(Outcome outcome) {
         return switch (outcome) {
             case IMPROVED, ACCEPTED, SAME -> "good";
@@ -189,7 +192,7 @@ public final class HtmlReport {
         };
     }
 
-    /** With line feeds alone, as a browser hashes it. */
+    /** Reads a resource with line feeds as its only line ends, which is how a browser hashes it. */
     private static String resource(String name) {
         return String.join("\n", Resource.text(HtmlReport.class, name).lines().toList());
     }

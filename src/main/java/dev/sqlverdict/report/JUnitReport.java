@@ -19,12 +19,15 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/** A finished task as JUnit XML. It has a failure exactly when the task's status says so, and no value from the data or a log. */
+/**
+ * Writes a finished task as JUnit XML. The file has a failure exactly when the task's status is a failure, and holds no
+ * value from the data or a log.
+ */
 public final class JUnitReport {
-    /** What XML 1.0 cannot hold, even escaped. */
+    /** The characters that XML 1.0 cannot hold, even escaped. */
     private static final Pattern FORBIDDEN = Pattern.compile("[\\p{Cc}\\p{Cs}\\x{FFFE}\\x{FFFF}]");
 
-    /** Stands until the result does, so that a task that fails or is killed is not read as passed. */
+    /** The file holds this until the result is written, so that a failed or killed task is not read as passed. */
     private static final String UNFINISHED = """
             <?xml version="1.0" encoding="UTF-8"?>
             <testsuites><testsuite name="sqlverdict" tests="1" failures="0" errors="1" skipped="0">
@@ -84,7 +87,7 @@ public final class JUnitReport {
                     xml,
                     "sqlverdict.changes",
                     report.parts().stream().map(part -> Check.of(part, report)).toList());
-            // Where there are changes, they answer for what became of the queries.
+            // A query that a change harms is already reported as that change's failure.
             suite(
                     xml,
                     "sqlverdict.queries",

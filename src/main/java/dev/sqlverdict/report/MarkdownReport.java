@@ -14,8 +14,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A finished task as a pull-request comment. It is made of figures, fixed words, names and masked SQL alone: a reason, a note
- * or a witness may quote the data or a log. Every text of the user's stands in code, where it cannot format, link or mention.
+ * Writes a finished task as a pull-request comment. It holds only figures, fixed words, names and masked SQL, since a
+ * reason, a note or a witness may quote the data or a log. Every text of the user's is set as code, where it cannot
+ * format, link or mention anyone.
  */
 final class MarkdownReport {
     /** GitHub takes 65,536 characters. Each of the six lists gets a share. */
@@ -67,7 +68,7 @@ final class MarkdownReport {
                 "");
     }
 
-    /** What needs attention first, and then what saves most. */
+    /** Lists the queries that need attention first, and then those that save most. */
     private void queries() {
         list(
                 "\n### Queries\n| Query | Before | After | Gain | Outcome |\n|---|--:|--:|--:|---|\n",
@@ -168,7 +169,7 @@ final class MarkdownReport {
                                         + " on the limits of this run"));
     }
 
-    /** As many items as fit; nothing if there are none. */
+    /** Appends as many items as fit, or nothing if there are none. */
     private void list(String head, Stream<String> all, String tail) {
         List<String> items = all.toList();
         if (items.isEmpty()) {
@@ -193,7 +194,7 @@ final class MarkdownReport {
         return Arrays.stream(cells).map(String::valueOf).collect(joining(" | ", "| ", " |\n"));
     }
 
-    /** Renderers disagree on how a bar is escaped within a table, so it becomes a broken one. */
+    /** Renderers disagree on how to escape a vertical bar in a table, so a broken bar replaces it. */
     private static String name(String name) {
         return code(Ascii.truncate(name, MAX_NAME, "...").replace('|', '¦'));
     }

@@ -16,9 +16,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Makes SQL fit for a place where no value from the data or a log may stand.
+ * Masks the constants in SQL, for outputs that may hold no value from the data or a log.
  *
- * @param columns the names of the source's columns, by which a name in double quotes is told from SQLite's text in double quotes
+ * @param columns the source's column names, which tell a quoted name from SQLite's double-quoted strings
  */
 public record Masking(Dialect dialect, Set<String> columns) {
     private static final int MAX_LINE = 200;
@@ -37,7 +37,7 @@ public record Masking(Dialect dialect, Set<String> columns) {
                         .collect(toImmutableSet()));
     }
 
-    /** With a question mark for each constant, and without comments. */
+    /** Replaces each constant with a question mark, and removes comments. */
     String sql(String sql) {
         Edits edits = new Edits(sql);
         List<Token> tokens = dialect.tokens(sql);
@@ -74,7 +74,7 @@ public record Masking(Dialect dialect, Set<String> columns) {
         return Ascii.truncate(CharMatcher.whitespace().trimAndCollapseFrom(sql(sql), ' '), MAX_LINE, "...");
     }
 
-    /** The columns, and the aliases that the text gives. */
+    /** Returns the names of the columns, and of the aliases that the statement defines. */
     private Set<String> names(List<Token> code) {
         Set<String> names = new HashSet<>(columns);
         for (int index = 1; index < code.size(); index++) {

@@ -28,9 +28,9 @@ public record QueryReport(
         List<String> remarks,
         @Nullable Witness witness,
         List<Attempt> attempts) {
-    /** Without the advice, and with all of it. */
+    /** A query's timings without the advice, and with all of it. */
     public record BeforeAndAfter(Timing before, Timing after) {
-        /** In the measure on which the verdict rests, since the clock can call a gain in steps a loss. */
+        /** Gives the speed-up in the measure that decided, since the clock can show a gain in VM steps as a loss. */
         public String gain() {
             return before.counted() && after.counted()
                     ? Figures.factor(before.cost() / after.cost()) + " in steps"
@@ -64,7 +64,7 @@ public record QueryReport(
                 : OptionalDouble.of(figures.before().millis() / figures.after().millis());
     }
 
-    /** Over all its calls. */
+    /** Returns the time saved over all the query's calls. */
     public double savedMillis() {
         return figures == null
                 ? 0

@@ -44,7 +44,7 @@ public record Report(
         return command.equals(MIGRATION);
     }
 
-    /** The queries that fail by themselves, and not through one of the parts: a rewrite differs, or a migration breaks them. */
+    /** The queries that fail with no part to blame: their rewrite differs, or a migration breaks them. */
     public List<QueryReport> failing() {
         return queries.stream()
                 .filter(query -> query.outcome() == Outcome.DIFFERENT
@@ -63,7 +63,7 @@ public record Report(
         return Advice.proven(advice);
     }
 
-    /** What gained on a copy that cannot stand for the source, with the accepted advice that it builds on; none if all is proven. */
+    /** Returns the unproven changes with the accepted advice that they build on, or nothing if all is proven. */
     public Proposal unproven() {
         return advice.stream().allMatch(Advice::proven)
                 ? Proposal.NONE

@@ -33,7 +33,7 @@ public final class ReportFolder {
     private static final String MARKDOWN = "report.md";
     private static final List<String> SCRIPTS = List.of(PROPOSAL, UNPROVEN, APPLY, UNDO);
 
-    /** The names of the files, and the subfolder that now holds those of the task before. */
+    /** The names of the written files, and the subfolder to which the previous task's files were copied. */
     public record Written(List<String> names, Optional<Path> earlier) {}
 
     private final Path folder;
@@ -107,7 +107,10 @@ public final class ReportFolder {
         return false;
     }
 
-    /** The reports go with the scripts, since they say what the scripts are for, and {@code check} reads one. */
+    /**
+     * Copies the earlier scripts to a subfolder. The reports go too: they explain the scripts, and {@code check} reads
+     * one.
+     */
     private Path keepEarlierFiles() throws IOException {
         Path earlier = folder.resolve("earlier-1");
         for (int number = 2; Files.exists(earlier, LinkOption.NOFOLLOW_LINKS); number++) {

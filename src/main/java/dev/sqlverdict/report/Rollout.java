@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What has become of a report's indexes on the source. */
+/** The state of a report's advised indexes on the source. */
 public record Rollout(List<Entry> entries) {
     public enum State {
         USED,

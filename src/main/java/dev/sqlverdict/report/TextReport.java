@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** A finished task for a terminal. */
+/** Formats a finished task for a terminal. */
 public final class TextReport {
     private static final int MAX_SQL_WIDTH = 90;
     private static final int MAX_ROWS = 20;

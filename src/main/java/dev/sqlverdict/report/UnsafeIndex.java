@@ -15,12 +15,15 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * An index that is no advice, since it rejects a row that is legal today.
+ * An index that is not advised, because it rejects a row that is legal today.
  *
- * @param statements those that it would make clearly faster than the advice does
+ * @param statements the statements that it would make clearly faster than the advice does
  */
 public record UnsafeIndex(RejectedRow row, List<String> statements) {
-    /** All that a proposal file or a migration holds; of a search, those for which no safe index does as well. */
+    /**
+     * Lists every unsafe index of a proposal file or a migration. From a search, lists only those that would beat the
+     * safe advice.
+     */
     public static List<UnsafeIndex> of(List<QueryReport> queries, List<Report.Part> parts) {
         Map<RejectedRow, List<String>> found = new LinkedHashMap<>();
         parts.forEach(
@@ -38,7 +41,7 @@ public record UnsafeIndex(RejectedRow row, List<String> statements) {
                 .toList();
     }
 
-    /** The end of apply.sql: the indexes that would help, as comments. */
+    /** Writes the end of apply.sql: the unsafe indexes that would help, as comments. */
     public static String commentedOut(List<UnsafeIndex> indexes) {
         List<String> lines = new ArrayList<>();
         for (UnsafeIndex index : indexes) {

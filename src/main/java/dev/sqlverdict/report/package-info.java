@@ -1,4 +1,4 @@
-/** A finished task, and its forms as text, JSON and SQL scripts. */
+/** The results of a task, and their output as text, JSON, HTML, Markdown, JUnit XML and SQL scripts. */
 @NullMarked
 package dev.sqlverdict.report;
 

@@ -16,7 +16,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
-/** Gives each statement values where it has none, runs it, and sets aside those that cannot be judged. */
+/**
+ * Takes each statement's baseline. It draws values for unfilled placeholders, runs the statement, and skips the
+ * statements that cannot be judged.
+ */
 public final class Baseline {
     /** With a deadline, statements that get no baseline in this share of the time are skipped. */
     public static final double SHARE_OF_THE_TIME = 0.5;
@@ -26,7 +29,7 @@ public final class Baseline {
 
     private Baseline() {}
 
-    /** Returns the statements that are skipped; the verifier has the others. */
+    /** Adds each statement that runs to the verifier, and returns the statements that were skipped. */
     public static List<Workload.Skipped> take(
             Workload workload, Copy copy, Verifier verifier, Deadline deadline, Progress progress) {
         List<Workload.Skipped> skipped = new ArrayList<>(workload.skipped());
@@ -44,7 +47,7 @@ public final class Baseline {
                     throw new Failure(obstacle);
                 });
                 verifier.admit(
-                        statement.unfilled().isEmpty() ? statement : bearable(samples.draw(statement), copy, verifier));
+                        statement.unfilled().isEmpty() ? statement : withQuickSamples(samples.draw(statement), copy, verifier));
             } catch (Failure failure) {
                 skipped.add(Workload.Skipped.of(written, failure.getMessage()));
             }
@@ -52,8 +55,8 @@ public final class Baseline {
         return skipped;
     }
 
-    /** With the drawn samples that end in a bearable time, or else with the one that the planner thinks cheapest. */
-    private static Statement bearable(Statement drawn, Copy copy, Verifier verifier) {
+    /** Keeps the drawn samples that finish quickly enough. If none does, keeps the one with the cheapest plan. */
+    private static Statement withQuickSamples(Statement drawn, Copy copy, Verifier verifier) {
         List<Map<String, String>> kept = drawn.samples().stream()
                 .filter(values -> !verifier.measure(drawn.with(List.of(values)), Proposal.NONE, BEARABLE)
                         .timedOut())

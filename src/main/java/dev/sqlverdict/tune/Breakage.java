@@ -21,14 +21,14 @@ public final class Breakage {
     /** A statement that is still running by then has passed the checks of its names and types. */
     private static final Duration LIMIT = Duration.ofSeconds(3);
 
-    /** SQLSTATEs that other rows or values would not avoid: of names, types, a type's labels, and a missing value. */
+    /** SQLSTATEs that no other rows or values would avoid: bad names, types or enum labels, and NOT NULL. */
     private static final Pattern STRUCTURAL = Pattern.compile("(42(?!501)|0A|3F|22P02|23502).*");
 
     private record Run(Statement statement, Call call, boolean real) {}
 
     private final Map<String, Run> working = new HashMap<>();
 
-    /** @param before the copy, in which the migration has not run yet */
+    /** @param before the sandbox, in which the migration has not run yet */
     public Breakage(Workload workload, Copy before, boolean realRows) {
         Samples samples = new Samples(before.parameters(), before.runner());
         for (Statement statement : workload.statements()) {
@@ -47,7 +47,7 @@ public final class Breakage {
         }
     }
 
-    /** A skipped statement's report: {@code failed} if the migration is to blame. */
+    /** Reports a skipped statement, as {@code failed} if the migration is to blame. */
     public QueryReport report(Workload.Skipped skipped, Copy after) {
         return Optional.ofNullable(working.get(skipped.name()))
                 .filter(earlier -> after.obstacle(skipped.sql()).isEmpty())

@@ -15,7 +15,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Keeps the course of a search: each step forward with its score, and what came of each proposer. */
+/** Records the history of a search: each improvement with its score, and each proposer's contribution. */
 final class Chronicle {
     private final Score score;
     private final double start;
@@ -26,7 +26,7 @@ final class Chronicle {
         this.start = score.value();
     }
 
-    /** The attempt gave its statement this fastest way so far. */
+    /** Records that the attempt led to this option, which is the fastest so far for its statement. */
     void advance(Attempt attempt, Option option) {
         score.put(option);
         rounds.add(new Course.Round(attempt.proposer(), option.statement().name(), attempt.proposal(), score.value()));

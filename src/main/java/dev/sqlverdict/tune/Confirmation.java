@@ -58,12 +58,12 @@ record Confirmation(Attempt attempt, Verifier verifier) {
                 .build();
     }
 
-    /** The changes that harm a statement, or else those that improve none. Empty only if the set holds. */
+    /** Finds the changes that harm a statement, or else those that improve none. Empty only if the set holds. */
     Set<Change> culprits() {
         Proposal chosen = attempt.proposal();
         Evidence evidence = attempt.evidence();
         if (evidence.halt() != null) {
-            return halting();
+            return causesOfHalt();
         }
         Set<Change> culprits = new LinkedHashSet<>(evidence.unused());
         evidence.hazards().forEach(hazard -> culprits.add(hazard.index()));
@@ -73,7 +73,7 @@ record Confirmation(Attempt attempt, Verifier verifier) {
         if (culprits.isEmpty()) {
             VerdictRules.greatestLoserOnBalance(evidence)
                     .flatMap(loser -> blamed(verifier.statement(loser.statement())).stream()
-                            .min(Comparator.comparing(this::earnings)))
+                            .min(Comparator.comparing(this::savedMillis)))
                     .ifPresent(culprits::add);
         }
         if (culprits.isEmpty()) {
@@ -86,7 +86,7 @@ record Confirmation(Attempt attempt, Verifier verifier) {
         return culprits;
     }
 
-    /** Why the change is a culprit. */
+    /** Says why the change is one of the {@link #culprits}. */
     String objection(Change change) {
         Verdict whole = attempt.verdict();
         return verifier.statements().stream()
@@ -101,7 +101,7 @@ record Confirmation(Attempt attempt, Verifier verifier) {
                 .orElse(whole.accepted() ? "the gain did not hold" : whole.reason());
     }
 
-    /** Without and with the set. A statement whose plan it leaves alone has its baseline on both sides. */
+    /** Returns the timings without and with the set. An unchanged plan has its baseline on both sides. */
     QueryReport.BeforeAndAfter figures(Statement statement) {
         List<Trial> trials = attempt.evidence().about(statement.name()).trials();
         List<Measurement> before =
@@ -118,8 +118,11 @@ record Confirmation(Attempt attempt, Verifier verifier) {
         return new QueryReport.BeforeAndAfter(new Timing(before), new Timing(after));
     }
 
-    /** Those that halt alone; else the last without which the rest does not; else all. */
-    private Set<Change> halting() {
+    /**
+     * Finds the changes to blame for a refusal, an error or a shortage. It tries each change alone, then looks for the
+     * last one whose removal ends the failure, and otherwise blames them all.
+     */
+    private Set<Change> causesOfHalt() {
         Proposal chosen = attempt.proposal();
         Predicate<Proposal> halts =
                 part -> verifier.judge(Proposal.NONE, part, false).evidence().halt() != null;
@@ -136,8 +139,8 @@ record Confirmation(Attempt attempt, Verifier verifier) {
                                 .orElse(chosen.changes()));
     }
 
-    /** What the statements that use the change save in all. */
-    private double earnings(Change change) {
+    /** Adds up the milliseconds saved by all calls of the statements that use the change. */
+    private double savedMillis(Change change) {
         return attempt.evidence().trials().stream()
                 .filter(trial -> changes(verifier.statement(trial.statement())).contains(change))
                 .mapToDouble(Trial::savedInAll)
@@ -152,7 +155,11 @@ record Confirmation(Attempt attempt, Verifier verifier) {
                         .anyMatch(comparison -> comparison.outcome() != Comparison.Outcome.SAME);
     }
 
-    /** Its own changes go first, since they serve nobody else; then the indexes in its slowed plans; at last all on its tables. */
+    /**
+     * Finds the changes to blame for harming the statement. Its own rewrite and settings come first, since they serve
+     * no other statement. Next come the new indexes in its slowed plans, then all changes that it uses, and last all
+     * DDL on its tables.
+     */
     private List<? extends Change> blamed(Statement statement) {
         Proposal chosen = attempt.proposal();
         List<Change.AddIndex> inSlowedPlans = chosen.all(Change.AddIndex.class).stream()

@@ -3,7 +3,7 @@ package dev.sqlverdict.tune;
 import com.google.common.base.Stopwatch;
 import java.time.Duration;
 
-/** Tells a task to wind up. It is asked between steps, so a step that has begun is finished. */
+/** Tells a task when to finish. It is checked between pieces of work, so none is interrupted. */
 @FunctionalInterface
 public interface Deadline {
     Deadline NONE = share -> false;

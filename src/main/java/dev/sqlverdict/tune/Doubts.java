@@ -31,7 +31,10 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Takes back what timings have shown where the copy cannot stand for the source. Differences in results stand everywhere. */
+/**
+ * Marks timings as unproven where the sandbox does not represent the source, as with synthetic rows. A difference in
+ * results counts on any data.
+ */
 public final class Doubts {
     private static final String UNCOUNTED_WRITES =
             "the source is a replica, which does not count writes, and on a busy table the"
@@ -39,7 +42,7 @@ public final class Doubts {
 
     private Doubts() {}
 
-    /** Changes that serve only statements in doubt move from the advice to what is unproven. */
+    /** Rewrites the findings, so that a change which serves only statements in doubt is no longer advised. */
     public static Findings apply(Findings found, Copy copy) {
         Proposal all = new Proposal(found.advice().stream().map(Advice::change).toList());
         FullSize.Check check = copy.fullSize()
@@ -150,7 +153,10 @@ public final class Doubts {
                 attempts);
     }
 
-    /** A part is in doubt if a statement that it changed is; one that changed none, if any is. */
+    /**
+     * An accepted part is in doubt if all the statements that it changed are, and a rejected part if any is. A part
+     * that changed no statement is taken to concern all that were timed.
+     */
     private static Report.Part doubted(Report.Part part, Set<String> timed, Map<String, String> doubts) {
         List<String> changed = part.attempt().evidence().trials().stream()
                 .map(Trial::statement)

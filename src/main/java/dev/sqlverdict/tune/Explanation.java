@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Says what became of each statement, and why it got no more than it did. */
+/** Writes each statement's report: its outcome, and why it did not gain more. */
 final class Explanation {
     private static final long LARGE_INDEX_BYTES = 10L << 20;
 
@@ -50,7 +50,7 @@ final class Explanation {
         changes.forEach(change -> barredBecause.put(change, confirmation.objection(change)));
     }
 
-    /** No advice at all is given, for this reason. */
+    /** Records that no advice at all is given, and why. */
     void withheld(String reason) {
         withheldBecause = reason;
     }
@@ -126,7 +126,7 @@ final class Explanation {
                         + attempt.verdict().reason();
     }
 
-    /** Why the best of what was accepted is not in the chosen set. */
+    /** Says why the fastest accepted proposal is not in the chosen set. */
     private Optional<String> leftOut(Statement statement, List<Attempt> attempts) {
         return attempts.stream()
                 .filter(attempt -> attempt.verdict().accepted())

@@ -20,7 +20,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
-/** Finds duplicate, redundant and invalid indexes on the workload's tables, and tries dropping those that the source does not use. */
+/**
+ * Finds duplicate, redundant and invalid indexes on the workload's tables. It advises dropping a duplicate or redundant
+ * one if the source does not need it and no statement slows without it.
+ */
 final class Housekeeping {
     private final Verifier verifier;
     private final Catalog catalog;

@@ -19,9 +19,12 @@ import org.ojalgo.optimisation.Optimisation;
 import org.ojalgo.optimisation.Variable;
 import org.ojalgo.optimisation.integer.IntegerStrategy;
 
-/** Picks at most one option for each statement, so that their worth less the price of their DDL is greatest within the budget. */
+/**
+ * Picks at most one option for each statement. It maximizes the options' worth minus the price of their DDL, within the
+ * space budget.
+ */
 final class Knapsack {
-    /** More than any copy holds, yet small enough for the solver's arithmetic. */
+    /** This is more than any sandbox holds, yet small enough for the solver's arithmetic. */
     private static final long NO_LIMIT = 1L << 44;
 
     private static final Duration TIME_LIMIT = Duration.ofSeconds(3);
@@ -45,7 +48,7 @@ final class Knapsack {
         ExpressionsBasedModel model = new ExpressionsBasedModel();
         model.options.time_abort = TIME_LIMIT.toMillis();
         model.options.time_suffice = TIME_LIMIT.toMillis();
-        // The solver's cutting planes can cut off the best solution, so none is fractional enough to be made. One
+        // The solver's cutting planes can cut off the best solution, so the threshold is set to disable them. A single
         // thread breaks ties the same way each time.
         model.options.integer(IntegerStrategy.DEFAULT
                 .withParallelism(() -> 1)
@@ -67,7 +70,7 @@ final class Knapsack {
                 Variable exists = built.computeIfAbsent(
                         change, first -> model.addVariable().binary().weight(-worth.price(change)));
                 size.set(exists, worth.bytes(List.of(change)) / MEGABYTE);
-                // One row for all of a statement's options that use the change gives the solver a much tighter bound.
+                // One constraint for all of a statement's options that use the change gives a much tighter bound.
                 needs.computeIfAbsent(
                                 List.of(option.statement().name(), change),
                                 first -> model.addExpression().upper(0).set(exists, -1))
@@ -79,7 +82,7 @@ final class Knapsack {
                 .filter(index -> result.getState().isFeasible() && result.doubleValue(index) > 0.5)
                 .mapToObj(options::get)
                 .toList();
-        return result.getState().isOptimal() ? solved : filled(solved, options, worth, budgetBytes);
+        return result.getState().isOptimal() ? solved : completeGreedily(solved, options, worth, budgetBytes);
     }
 
     private static boolean isOutdone(Option option, Collection<Option> rivals, Worth worth) {
@@ -87,8 +90,8 @@ final class Knapsack {
                 .anyMatch(rival -> option.ddl().containsAll(rival.ddl()) && worth.of(rival) > worth.of(option));
     }
 
-    /** Where time ran out, adds what still fits, the greatest gain for its bytes first. */
-    private static List<Option> filled(List<Option> solved, List<Option> options, Worth worth, long budgetBytes) {
+    /** Completes a solution that the time limit cut short. Greedily adds the options with most worth per byte. */
+    private static List<Option> completeGreedily(List<Option> solved, List<Option> options, Worth worth, long budgetBytes) {
         Map<String, Option> chosen = new LinkedHashMap<>();
         Set<Change.Ddl> built = new HashSet<>();
         long left = budgetBytes;

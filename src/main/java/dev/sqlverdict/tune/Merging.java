@@ -31,7 +31,7 @@ final class Merging {
         this.worth = worth;
     }
 
-    /** The options again, with merged indexes for their own. */
+    /** Builds the merged indexes, and measures a variant of each option that uses one in place of its own. */
     List<Option> variants(List<Option> options, BooleanSupplier stop) {
         List<Change.AddIndex> left = options.stream()
                 .flatMap(option -> option.changes().all(Change.AddIndex.class).stream())

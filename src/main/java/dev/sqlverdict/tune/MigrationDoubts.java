@@ -34,7 +34,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Tells where the copy cannot decide on a migration's index. That no statement asks for an index's columns holds on any rows. */
+/**
+ * Tells why the sandbox cannot decide on an index of a migration. If no statement tests the index's columns, there is
+ * no doubt, since that holds on any rows.
+ */
 final class MigrationDoubts {
     private final Migrated migrated;
     private final Verifier verifier;
@@ -46,7 +49,10 @@ final class MigrationDoubts {
         this.skipped = skipped;
     }
 
-    /** One sure gain settles an acceptance, and one sure loss a regression. Any other verdict needs all that concerns it to be sure. */
+    /**
+     * Returns the reason to doubt the verdict, if any. One gain beyond doubt settles an acceptance, and one such loss a
+     * regression. Otherwise every statement that may use the index has to be beyond doubt.
+     */
     Optional<String> about(Change.Ddl change, Verdict verdict, List<Trial> trials) {
         List<Statement> deciding = trials.stream()
                 .filter(verdict.accepted() ? VerdictRules::gains : VerdictRules::regresses)
@@ -77,7 +83,7 @@ final class MigrationDoubts {
     private boolean mayUse(Statement statement, IndexDefinition index) {
         return verifier.usage().hidesWork(statement)
                 || (reads(statement, index.table())
-                        && mentions(Sets.union(References.columnNames(parsed(statement)), tested(statement)), index));
+                        && mentions(Sets.union(References.columnNames(parsed(statement)), testedColumns(statement)), index));
     }
 
     private boolean mayUse(Workload.Skipped statement, IndexDefinition index) {
@@ -92,7 +98,7 @@ final class MigrationDoubts {
     Optional<String> about(Statement statement) {
         Stream<String> blank = migrated.blank().entrySet().stream()
                 .filter(table -> reads(statement, table.getKey()))
-                .flatMap(table -> Sets.intersection(table.getValue(), tested(statement)).stream()
+                .flatMap(table -> Sets.intersection(table.getValue(), testedColumns(statement)).stream()
                         .map(column ->
                                 "%s.%s is new, and the sandbox's rows say nothing of what it will hold; a snapshot taken once it is in use would settle it"
                                         .formatted(
@@ -112,8 +118,8 @@ final class MigrationDoubts {
                         catalog.table(table).map(catalog::root).map(Table::name).orElse(table));
     }
 
-    /** The names by which it filters, joins or orders, also within views, and not those that it only returns or sets. */
-    private Set<String> tested(Statement statement) {
+    /** Finds the columns by which the statement filters, joins, groups or orders, also within views. */
+    private Set<String> testedColumns(Statement statement) {
         Stream<Node> planned = verifier.measure(statement, Proposal.NONE).samples().stream()
                 .flatMap(sample -> sample.plan().root().steps())
                 .flatMap(step -> Maps.filterKeys(
@@ -122,13 +128,13 @@ final class MigrationDoubts {
                         .stream())
                 .flatMap(List::stream)
                 .map(text -> SqlParser.sortKeyOrOpaque(text, dialect()).root());
-        return Stream.concat(tests(parsed(statement)), planned)
+        return Stream.concat(conditionsAndKeys(parsed(statement)), planned)
                 .flatMap(node -> References.columnNames(node).stream())
                 .collect(toImmutableSet());
     }
 
-    /** The conditions, groups and orders of a statement. Of one that cannot be parsed, any part may be those. */
-    private static Stream<Node> tests(Node statement) {
+    /** Finds the conditions, groups and sort keys of a statement. An unparsed statement counts as a whole. */
+    private static Stream<Node> conditionsAndKeys(Node statement) {
         return Streams.<Node>concat(
                 Stream.of(statement).filter(Expr.Opaque.class::isInstance),
                 statement.all(Select.class).stream()

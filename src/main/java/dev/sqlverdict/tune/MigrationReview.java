@@ -30,8 +30,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Judges what a migration does to indexes. A migration is applied whole, so it is measured whole, and each change answers for
- * the calls whose plans it enters or leaves.
+ * Judges what a migration does to indexes. A migration is applied whole, so it is measured whole. Each added or dropped
+ * index is then held responsible for the calls whose plans it enters or leaves.
  */
 public final class MigrationReview {
     private final Migrated migrated;
@@ -80,7 +80,7 @@ public final class MigrationReview {
                         parts.isEmpty() ? List.of("The migration changes no index that can be judged.") : List.of())));
     }
 
-    /** A migration's drop is the user's own choice, so its use outside the workload is said, and does not change the verdict. */
+    /** Mentions a dropped index's use outside the workload. The drop is the user's choice, so the verdict stays. */
     private Verdict withOutsideUse(Change change, Verdict verdict) {
         return verdict.accepted() && change instanceof Change.DropIndex drop
                 ? verifier.useOutsideWorkload(drop.index(), whole.attempt().proposal())
@@ -89,8 +89,8 @@ public final class MigrationReview {
                 : verdict;
     }
 
-    /** The step, unless it does more than this. */
-    private String written(Migrated.IndexChange change) {
+    /** Returns the migration's own statement, or the change's SQL if that statement does more than this change. */
+    private String sqlOf(Migrated.IndexChange change) {
         SqlTree step = SqlParser.statementOrOpaque(
                 change.step().sql(), verifier.catalog().dialect());
         if (step.root() instanceof Command.CreateIndex
@@ -106,7 +106,7 @@ public final class MigrationReview {
         Change.Ddl change = index.change();
         Evidence all = whole.attempt().evidence();
         List<Trial> trials =
-                all.trials().stream().filter(trial -> answersFor(change, trial)).toList();
+                all.trials().stream().filter(trial -> isResponsible(change, trial)).toList();
         Evidence harm = new Evidence(
                 all.halt(),
                 Maps.filterKeys(all.builds(), change::equals),
@@ -155,8 +155,11 @@ public final class MigrationReview {
                 passes && !shown.hazards().isEmpty() ? VerdictRules.judge(shown) : withOutsideUse(change, verdict));
     }
 
-    /** A loss that no plan explains falls to every change of the statement's tables. */
-    private boolean answersFor(Change.Ddl change, Trial trial) {
+    /**
+     * Whether the change is responsible for the trial's result. If no plan explains a loss, every change to the
+     * statement's tables is.
+     */
+    private boolean isResponsible(Change.Ddl change, Trial trial) {
         Statement statement = verifier.statement(trial.statement());
         return explains(change, trial)
                 || (migrated.changes().stream().noneMatch(other -> explains(other.change(), trial))
@@ -192,7 +195,10 @@ public final class MigrationReview {
                 concerning);
     }
 
-    /** Its own, if its plans change beyond doubt; else the worst on the changes that concern it. */
+    /**
+     * A statement whose plans change is judged by its own trials. Any other gets the worst verdict on the changes that
+     * concern it.
+     */
     private Verdict verdict(Statement statement, List<Attempt> concerning) {
         List<Trial> trials = whole.attempt().evidence().about(statement.name()).trials();
         Verdict worst = concerning.stream()

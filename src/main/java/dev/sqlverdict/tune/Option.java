@@ -7,7 +7,7 @@ import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.workload.Statement;
 import java.util.List;
 
-/** One measured way to run a statement: its own changes, the DDL that its plans then use, and its cost. */
+/** One measured way to run a statement: its rewrite and settings, the DDL that its plans use, and its cost. */
 record Option(Statement statement, Proposal local, List<Change.Ddl> ddl, double millis) {
     static Option of(Statement statement, Proposal inForce, Timing timing, Verifier verifier) {
         return new Option(

@@ -40,7 +40,7 @@ public final class Pairs {
     private final @Nullable ResultComparer onData;
     private final Duration timeout;
 
-    /** Without {@code onData}, the copy has no rows, and generated databases alone decide. */
+    /** @param onData null if the sandbox has no rows, so that generated databases alone decide */
     public Pairs(Copy copy, Refuter refuter, @Nullable ResultComparer onData, Duration timeout) {
         this.copy = copy;
         this.refuter = new PartwiseRefuter(refuter, copy.catalog());

@@ -19,13 +19,16 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The rules' turn in a search. They propose freely, so only what may beat the best so far is built and judged. */
+/**
+ * Runs the rule-based proposers on one statement. They propose many candidates, so only those that may beat the best so
+ * far are built and judged.
+ */
 final class RuleSearch {
 
     /** How often the rules may build on the best result so far. */
     private static final int FOLLOW_UPS = 2;
 
-    /** A proposal that costs no less than an accepted one must take at most this share of its time to be worth judging. */
+    /** To be worth judging, a proposal must take at most this share of the time of a cheaper accepted one. */
     private static final double CLEARLY_FASTER = 0.85;
 
     private final Search search;
@@ -85,7 +88,7 @@ final class RuleSearch {
                 .toList();
     }
 
-    /** If some of its indexes go unused, the rest is tried without them. Returns false if the proposal proved to be faulty. */
+    /** Judges the proposal, and tries it again without any unused indexes. Returns false if it proved faulty. */
     private boolean attempt(Proposal base, Proposal proposed) {
         Proposal proposal = proposed.without(base.changes());
         Proposal whole = base.with(proposal.changes());
@@ -112,7 +115,10 @@ final class RuleSearch {
                 .contains(attempt.verdict().kind());
     }
 
-    /** Whether an accepted proposal is as cheap and about as fast. Finding out takes one run, stopped as soon as it has lost. */
+    /**
+     * Whether an accepted proposal is as cheap and about as fast. This runs the statement, but stops it as soon as it
+     * is slower than that rival.
+     */
     private boolean isOutdone(Proposal whole) {
         if (search.found().isEmpty()) {
             return false;
@@ -132,12 +138,12 @@ final class RuleSearch {
                                             .cost()
                                     > rival.getAsDouble() * CLEARLY_FASTER);
         } catch (Refusal | StatementFailure faulty) {
-            // Judging it puts the fault on record.
+            // The caller goes on to judge it, which records the error.
             return false;
         }
     }
 
-    /** Proposers give the smallest value of a setting first, so one that has worked ends the matter. */
+    /** Whether the setting has already worked. Proposers give its smallest value first, so that one is kept. */
     private boolean repeatsSetting(Proposal base, Proposal proposal) {
         Set<String> names = Search.settingNames(proposal);
         return !Collections.disjoint(names, Search.settingNames(base))

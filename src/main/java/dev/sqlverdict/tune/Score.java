@@ -14,8 +14,9 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /**
- * One figure for a workload under a set of changes: the cost of a pass in which each statement runs in proportion to its weight, plus
- * a charge for each index, both as they are in the copy. Where the engine counts steps, it depends on the changes and the data alone.
+ * Scores a workload under a set of changes; lower is better. The score is the cost of one pass in which each statement
+ * runs in proportion to its weight, plus a charge for the size of new indexes, both as measured in the sandbox. With
+ * SQLite's VM steps, it depends only on the changes and the data.
  */
 final class Score {
     private static final double MILLIS_PER_MEGABYTE = 0.05;
@@ -34,7 +35,7 @@ final class Score {
                 .forEach(statement -> put(new Option(statement, Proposal.NONE, List.of(), worth.baseline(statement))));
     }
 
-    /** Takes this as its statement's way to run. */
+    /** Replaces the way in which the option's statement runs. */
     void put(Option option) {
         Option former = ways.put(option.statement().name(), option);
         if (former != null) {
@@ -61,7 +62,7 @@ final class Score {
         return of(confirmed, worth, statement -> false, Proposal.NONE) / of(confirmed, worth, changed, part);
     }
 
-    /** By the confirmation's own runs. */
+    /** Computes the score from the confirmation's own runs. */
     private static double of(Confirmation confirmed, Worth worth, Predicate<Statement> changed, Proposal changes) {
         Score score = new Score(confirmed.verifier(), worth);
         for (Statement statement : confirmed.verifier().statements()) {

@@ -12,7 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Spares the building of indexes that plans alone show to be of no use. It only passes over candidates, and gives no verdict. */
+/** Uses what-if plans to avoid building useless indexes. It only skips candidates, and gives no verdict. */
 final class Screen {
     private final Copy copy;
     private final Verifier verifier;
@@ -26,8 +26,8 @@ final class Screen {
     }
 
     /**
-     * The proposal without the indexes that no plan of the statement would read; nothing if one of the rivals has plans as cheap and is
-     * no larger. What it returns is taken to be built next.
+     * Removes the indexes that no what-if plan of the statement reads. Returns an empty proposal if a rival has plans
+     * as cheap and is no larger. The indexes that remain are assumed to be built next.
      */
     Proposal sift(Statement statement, Proposal base, Proposal proposal, List<Option> rivals) {
         Proposal kept = sifted(statement, base, proposal, rivals);
@@ -75,7 +75,7 @@ final class Screen {
                     .flatMap(call -> copy.twin().forecast(call, rest.ddl(), unbuilt).stream())
                     .toList();
         } catch (Refusal | StatementFailure faulty) {
-            // Judging it puts the fault on record.
+            // The proposal goes on to be judged, which records the error.
             return List.of();
         }
     }

@@ -43,7 +43,7 @@ final class Search {
     }
 
     /**
-     * What was tried, and why more was not.
+     * The proposals that were judged, and the limit that kept others from being tried.
      *
      * @param unusable a proposal that was not built, since no plan would read its indexes
      */
@@ -53,7 +53,7 @@ final class Search {
         return new Result(List.copyOf(attempts), Optional.ofNullable(limit), Optional.ofNullable(unusable));
     }
 
-    /** Returns the attempts that the rules led to; none if something has helped already. */
+    /** Runs the rules and returns their attempts. Does nothing if a proposal has helped already. */
     List<Attempt> explore(List<Proposer> rules) {
         int earlier = attempts.size();
         if (matters() && found.isEmpty()) {
@@ -64,7 +64,7 @@ final class Search {
         return List.copyOf(attempts.subList(earlier, attempts.size()));
     }
 
-    /** Asks a proposer that learns from verdicts, within its budget. All that it proposes is judged. Returns those attempts. */
+    /** Asks a model or an agent until its attempts are used up. Judges all its proposals, and returns them. */
     List<Attempt> consult(Proposer proposer, List<Change.AddIndex> chosen) {
         int earlier = attempts.size();
         for (int left = proposer.attempts().orElse(0); left > 0 && matters() && !isFastEnough() && !isOver(); left--) {
@@ -94,7 +94,7 @@ final class Search {
                 .toList();
     }
 
-    /** The ways that have helped so far. */
+    /** The options that have helped so far. */
     List<Option> found() {
         return Collections.unmodifiableList(found);
     }

@@ -32,9 +32,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Chooses the best set among the accepted proposals.
  *
- * <p>The solver sees options one by one, but the planner sees all indexes at once. So each solution is put in force, and indexes
- * are taken out while that pays: where another can serve in their place, or where they slow a statement. What that shows becomes
- * new options for the next solution.
+ * <p>The solver sees options one by one, but the planner sees all indexes at once. So each solution is measured as a
+ * whole, and an index is taken out if another can serve in its place or if it slows a statement. These measurements
+ * become new options for the next solution.
  */
 final class Selection {
     private static final int ROUNDS = 4;
@@ -60,7 +60,7 @@ final class Selection {
         this.budgetBytes = budgetBytes;
     }
 
-    /** Makes an option of it for each statement that it helps. */
+    /** Turns the attempt into an option for each statement that it helps. */
     void add(Attempt attempt) {
         attempt.proposal().all(Change.AddIndex.class).stream()
                 .filter(Change.AddIndex::mayNeedExtension)
@@ -73,7 +73,7 @@ final class Selection {
                         Option.of(statement, attempt.whole(), verifier.measure(statement, attempt.whole()), verifier)));
     }
 
-    /** Adds options in which one index does the work of several: of those that the statements' best options use. */
+    /** Merges indexes of the statements' best options, and adds the options that use the merged indexes. */
     void merge(BooleanSupplier stop) {
         List<Option> best = options.values().stream()
                 .map(rivals -> Collections.max(rivals.values(), Comparator.comparing(worth::of)))
@@ -87,7 +87,7 @@ final class Selection {
         incumbent = null;
     }
 
-    /** Never worse than the last choice, unless changes were barred since. */
+    /** Chooses a set, which is never worse than the last choice unless changes were barred since. */
     Proposal choose() {
         State best = incumbent == null ? state(Set.of()) : incumbent;
         Set<Set<Change.Ddl>> seen = new HashSet<>();
@@ -103,7 +103,7 @@ final class Selection {
             State trimmed = trim(state(solution), harmful);
             best = trimmed.worth() > best.worth() ? trimmed : best;
         }
-        best = filled(best);
+        best = extended(best);
         incumbent = best;
         return withExtensions(best.statements().values().stream()
                 .flatMap(rated -> rated.option().changes().changes().stream())
@@ -138,21 +138,24 @@ final class Selection {
         return new Proposal(needed).with(changes);
     }
 
-    /** An index that did harm in one set may do none in the last. So each option that would still add worth is tried on top of it. */
-    private State filled(State start) {
+    /**
+     * Tries each option that would still add worth on top of the state. An index that did harm in an earlier set may do
+     * none in this one.
+     */
+    private State extended(State start) {
         State state = start;
         for (Option option : offered(Set.of()).stream()
-                .sorted(Comparator.comparing(each -> -promise(start, each)))
-                .takeWhile(each -> promise(start, each) > 0)
+                .sorted(Comparator.comparing(each -> -addedWorth(start, each)))
+                .takeWhile(each -> addedWorth(start, each) > 0)
                 .toList()) {
             Set<Change.Ddl> ddl =
                     Sets.union(state.ddl(), ImmutableSet.copyOf(option.ddl())).immutableCopy();
             Set<Change.Ddl> added = Sets.difference(ddl, state.ddl()).immutableCopy();
-            if (!added.isEmpty() && promise(state, option) > 0 && worth.bytes(ddl) <= budgetBytes) {
+            if (!added.isEmpty() && addedWorth(state, option) > 0 && worth.bytes(ddl) <= budgetBytes) {
                 Map<Statement, Rated> statements = new LinkedHashMap<>(state.statements());
                 statements.replaceAll((statement, rated) ->
                         added.stream().anyMatch(change -> verifier.usage().touches(change, statement))
-                                ? rate(statement, ddl)
+                                ? measureBest(statement, ddl)
                                 : rated);
                 State larger = state(ddl, statements);
                 state = larger.worth() > state.worth() ? larger : state;
@@ -162,7 +165,7 @@ final class Selection {
     }
 
     /** What the option would add to the state's worth, if it changed no other statement. */
-    private double promise(State state, Option option) {
+    private double addedWorth(State state, Option option) {
         return worth.of(option)
                 - requireNonNull(state.statements().get(option.statement())).worth()
                 - option.ddl().stream()
@@ -188,11 +191,11 @@ final class Selection {
     }
 
     private State state(Set<Change.Ddl> ddl) {
-        return state(ddl, Maps.toMap(verifier.statements(), statement -> rate(statement, ddl)));
+        return state(ddl, Maps.toMap(verifier.statements(), statement -> measureBest(statement, ddl)));
     }
 
-    private Rated rate(Statement statement, Set<Change.Ddl> ddl) {
-        Rated rated = rate(statement, ddl, Proposal.NONE, worth.baseline(statement) * 2);
+    private Rated measureBest(Statement statement, Set<Change.Ddl> ddl) {
+        Rated rated = measureBest(statement, ddl, Proposal.NONE, worth.baseline(statement) * 2);
         // One slow run may be noise, and would cost an index its place.
         return rated.slowed() && !harms(ddl, statement)
                 ? new Rated(
@@ -213,11 +216,11 @@ final class Selection {
         Map<Statement, Rated> statements = new LinkedHashMap<>(state.statements());
         boolean mends = statements.values().stream()
                 .anyMatch(rated -> rated.slowed() && rated.option().ddl().contains(change));
-        // Unless it mends a regression, a removal has lost once a statement slows by more than the index costs.
+        // Unless it ends a regression, a removal fails once a statement slows by more than the index costs.
         double tolerable =
                 mends ? Double.POSITIVE_INFINITY : Math.exp(worth.price(change)) * Thresholds.FIXED.slowDown();
         statements.replaceAll((statement, rated) -> rated.option().ddl().contains(change)
-                ? rate(
+                ? measureBest(
                         statement,
                         rest,
                         rated.option().local(),
@@ -234,8 +237,11 @@ final class Selection {
                         - ddl.stream().mapToDouble(worth::price).sum());
     }
 
-    /** The statement's best way under the DDL. The most promising is measured first, and none longer than it takes to lose. */
-    private Rated rate(Statement statement, Set<Change.Ddl> ddl, Proposal current, double patienceMillis) {
+    /**
+     * Measures the ways to run the statement under the DDL, and returns the best. The most promising way goes first,
+     * and each later run is stopped once it has lost.
+     */
+    private Rated measureBest(Statement statement, Set<Change.Ddl> ddl, Proposal current, double patienceMillis) {
         List<Proposal> ways = Stream.concat(
                         options(statement).stream()
                                 .filter(option -> isOpen(option.changes()) && ddl.containsAll(option.ddl()))
@@ -244,9 +250,9 @@ final class Selection {
                         Stream.of(current, Proposal.NONE))
                 .distinct()
                 .toList();
-        Rated best = rate(statement, ways.get(0).with(ddl), patienceMillis);
+        Rated best = measureBest(statement, ways.get(0).with(ddl), patienceMillis);
         for (Proposal local : ways.subList(1, ways.size())) {
-            Rated next = rate(
+            Rated next = measureBest(
                     statement,
                     local.with(ddl),
                     Math.min(patienceMillis, best.option().millis() * 2));
@@ -255,7 +261,7 @@ final class Selection {
         return best;
     }
 
-    private Rated rate(Statement statement, Proposal changes, double patienceMillis) {
+    private Rated measureBest(Statement statement, Proposal changes, double patienceMillis) {
         Timing timing;
         try {
             timing = verifier.measure(statement, changes, Duration.ofMillis((long) patienceMillis + 5));

@@ -9,11 +9,11 @@ import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.workload.Statement;
 import java.util.List;
 
-/** Shows a statement to the proposers. */
+/** Describes a statement for the proposers. */
 final class Subjects {
     private Subjects() {}
 
-    /** As it is with the changes made: in its rewritten text, and with the new indexes in the catalog. */
+    /** Describes the statement with the changes made: its rewritten text, and a catalog with the new indexes. */
     static Subject of(Statement statement, Proposal changes, Verifier verifier) {
         return of(statement, changes, List.of(), List.of(), verifier);
     }

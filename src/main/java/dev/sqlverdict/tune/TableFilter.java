@@ -23,7 +23,7 @@ public record TableFilter(List<String> include, List<String> exclude) implements
                 && exclude.stream().noneMatch(pattern -> matches(pattern, table));
     }
 
-    /** A mistyped pattern would otherwise pass without a sign. */
+    /** Returns a note for each pattern that matches no table, so that a typing error is noticed. */
     List<String> unmatched(Collection<Name> tables) {
         return Stream.concat(include.stream(), exclude.stream())
                 .filter(pattern -> tables.stream().noneMatch(table -> matches(pattern, table)))

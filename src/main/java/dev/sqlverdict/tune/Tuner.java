@@ -66,7 +66,7 @@ public final class Tuner {
         List<Proposal> beforeAsking = new ArrayList<>();
         for (Proposer proposer : proposers) {
             if (proposer.attempts().isPresent()) {
-                // The set chosen here stands until a better one is found, so asking can only add.
+                // The set chosen here stays until a better one is found, so asking cannot worsen the advice.
                 Proposal standing = selection.choose();
                 beforeAsking.add(standing);
                 List<Change.AddIndex> chosen = standing.all(Change.AddIndex.class);
@@ -130,7 +130,7 @@ public final class Tuner {
             Set<Name> tables = verifier.usage().tables(search.getKey());
             tables.forEach(awaited::remove);
             if (!awaited.containsAll(tables)) {
-                // An index that is in no option is of no more use once every statement on its table has had its turn.
+                // An index that no option uses is not needed once all statements on its table have been searched.
                 Set<Change.Ddl> candidates = selection.candidates();
                 verifier.release(index -> !candidates.contains(index)
                         && tables.contains(index.definition().table())
@@ -141,7 +141,7 @@ public final class Tuner {
         selection.merge(goal::searchIsOver);
     }
 
-    /** Why the set fails the quality gate. Only what is proven would be promoted, so only that counts. */
+    /** Says why the set fails {@code --min-gain}. Only proven changes would be advised, so only they count. */
     private Optional<String> shortfall(Confirmation confirmed, List<QueryReport> queries, Worth worth) {
         Findings doubted = Doubts.apply(
                 new Findings(queries, Advice.of(confirmed.attempt(), queries), List.of(), List.of(), List.of()), copy);
@@ -157,7 +157,10 @@ public final class Tuner {
                         + Figures.factor(goal.minGain()));
     }
 
-    /** Mending a set can cost it changes that were sound, so a set from before a proposer was asked may then be the better one. */
+    /**
+     * Confirms the best set. Barring changes can cost it sound ones too, so a set that was chosen before a model was
+     * asked may turn out to be better.
+     */
     private Confirmation confirm(Selection selection, List<Proposal> earlier, Worth worth, Explanation explanation) {
         Confirmation best = confirm(selection, explanation);
         for (Proposal standing : earlier) {
@@ -171,7 +174,7 @@ public final class Tuner {
         return best;
     }
 
-    /** Each round that fails bars a change, so this ends, at worst with no change at all. */
+    /** Chooses and confirms until a set holds. Each failure bars a change, so this ends, at worst with none. */
     private Confirmation confirm(Selection selection, Explanation explanation) {
         while (true) {
             progress.report("choosing", 0, 1, "");

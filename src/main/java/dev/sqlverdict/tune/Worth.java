@@ -13,10 +13,11 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
 /**
- * Puts gains and costs on one scale, on which making a statement of average weight e times faster is worth 1.
+ * The objective of the optimization. It puts gains and costs on one scale, on which making a statement of average
+ * weight e (2.718) times faster is worth 1.
  *
- * <p>A gain has two terms: the logarithm of the speed-up, so that one very slow statement does not take the whole budget, and the
- * share of the workload's time that is saved, so that it gets most of it.
+ * <p>A gain has two terms. The logarithm of the speed-up keeps one very slow statement from taking the whole budget.
+ * The share of the workload's time that is saved makes sure that it still gets most of it.
  */
 final class Worth {
     /** A speed-up counts in full down to this time, and only in part below it. */
@@ -24,10 +25,10 @@ final class Worth {
 
     private static final double SHARE_BELOW_THE_FLOOR = 0.1;
 
-    /** Indexes of no more than this are not worth a search for leaner ones. */
+    /** For indexes up to this size, it does not pay to search for smaller ones. */
     static final long SMALL_BYTES = 1L << 20;
 
-    /** An index as large as its table with all its indexes must bring about 10x, one a third of that about 2x. */
+    /** An index as large as its table with all its indexes must gain about 10x; a third as large, about 2x. */
     private static final double PRICE_OF_A_WHOLE_TABLE = 2.3;
 
     /** A user who names a budget has said what space is worth, so only an index that adds very little is left out. */
@@ -76,7 +77,7 @@ final class Worth {
         return statement.weight() / meanWeight;
     }
 
-    /** Without the price of its DDL, which statements share. */
+    /** Returns the option's worth, without the price of its DDL, which statements may share. */
     double of(Option option) {
         double before = baseline(option.statement());
         double weight = option.statement().weight();

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 
-/** Times one call before and after a proposal, in turn, for no longer than the verdict needs. */
+/** Times one call without and with a proposal, in alternating runs, for no longer than the verdict needs. */
 final class Contest {
     private static final int ROUNDS = 5;
     private static final int MAX_ROUNDS = 15;
@@ -25,10 +25,10 @@ final class Contest {
 
     private static final double LARGE_GAIN = 3;
 
-    /** The search only has to find what the confirmation then measures in turn. */
+    /** The search may accept a gain on fewer runs, since the confirmation measures it again. */
     private static final double LARGE_GAIN_IN_THE_SEARCH = 2;
 
-    /** So far beyond any drift of the machine that another run of the baseline could not change the verdict. */
+    /** This gain is so far beyond any drift of the machine that timing the baseline again could not undo it. */
     private static final double OVERWHELMING_GAIN = 10;
 
     private static final double LARGE_GAIN_BUDGET_MILLIS = 300;
@@ -48,7 +48,7 @@ final class Contest {
         this.timeout = timeout;
     }
 
-    /** Gathers what a gain must show. */
+    /** Takes the profiles and times that are needed to prove a gain. */
     Trial forGain(Trials.Care care) {
         double large = care == Trials.Care.SEARCH ? LARGE_GAIN_IN_THE_SEARCH : LARGE_GAIN;
         before.profile(timeout);
@@ -68,7 +68,7 @@ final class Contest {
             before.time(limit);
         }
         if (!gains(before.measured(timeout), first, large)) {
-            return inTurn(limit);
+            return timeAlternately(limit);
         }
         List<Double> runs = new ArrayList<>();
         for (int round = 0; round < ROUNDS && sum(runs) < LARGE_GAIN_BUDGET_MILLIS; round++) {
@@ -77,7 +77,7 @@ final class Contest {
         return trial.apply(before.measured(timeout), after.measurement(runs));
     }
 
-    /** Gathers only enough to rule out a regression, which one run that is no slower does. */
+    /** Measures only enough to rule out a regression. One run that is no slower does that. */
     Trial againstLoss() {
         Measurement known = before.measured(timeout);
         // A call that times out as it is cannot be shown to lose, so it gets just long enough to show a large gain.
@@ -87,22 +87,22 @@ final class Contest {
                         || known.timedOut()
                         || first.after().timedOut()
                 ? first
-                : inTurn(limit);
+                : timeAlternately(limit);
     }
 
-    /** As {@link #againstLoss}, where the baseline is not known and need only run until it has been outlasted. */
+    /** Works as {@link #againstLoss} does, but stops the baseline once it has run longer than the changed call. */
     Trial againstLossWithin(Duration patience) {
         Measurement first = after.measured(patience);
         Measurement known = before.measured(Duration.ofMillis((long) first.cost() + 5));
         return known.timedOut() ? trial.apply(known, first) : againstLoss();
     }
 
-    /** Whether a slow call gains this much. */
+    /** Whether the call was slow, and gains at least this factor. */
     private static boolean gains(Measurement before, Measurement after, double factor) {
         return before.timedOut() || (before.millis() >= SLOW_MILLIS && after.millis() * factor <= before.millis());
     }
 
-    private Trial inTurn(Duration limit) {
+    private Trial timeAlternately(Duration limit) {
         if (before.plan().shape().equals(after.plan().shape())) {
             // Only the blocks can then tell a real change from noise.
             before.profile(limit);
@@ -131,7 +131,10 @@ final class Contest {
         return !close || round >= MAX_ROUNDS || spentMillis >= EXTRA_ROUNDS_MILLIS;
     }
 
-    /** A run that takes this long has lost. Against a lower bound, only a run well below it shows anything. */
+    /**
+     * Returns the time after which the changed call has lost. If the baseline timed out, only a run that is well below
+     * the time-out shows anything.
+     */
     private Duration limit(Measurement known) {
         return known.timedOut() ? timeout.dividedBy(2) : Duration.ofMillis((long) (known.cost() * 3) + 500);
     }

@@ -37,7 +37,7 @@ final class Equivalence {
         rowSecurity = catalog.tables().values().stream().anyMatch(Table::rowSecurity);
     }
 
-    /** By statement, the worst that was found for its rewrite and for the replacements that it reaches. */
+    /** Checks each statement's rewrite and the replacements that it reaches. Returns the worst result by statement. */
     Map<String, Comparison> of(Proposal proposal, Proposal whole, Collection<Statement> statements) {
         Map<String, Comparison> found = new LinkedHashMap<>();
         for (Statement statement : statements) {
@@ -61,10 +61,13 @@ final class Equivalence {
         return found;
     }
 
-    /** The trials compare only the key and the assigned columns of a write's own rows, so here the data must show all its changes. */
+    /**
+     * Compares a rewrite. A write is also compared on the sandbox's data with all its changes, because its trials
+     * compare only the key and the assigned columns of its own rows.
+     */
     private Comparison compare(Call original, Change.Rewrite rewrite) {
         return StatementKind.of(original.sql(), dialect) == StatementKind.WRITE
-                ? everywhere(
+                ? compareOnAllData(
                         original.withAllChanges(), original.withAllChanges().withSql(rewrite.sql()))
                 : refuter.compare(original, original.withSql(rewrite.sql()));
     }
@@ -82,7 +85,7 @@ final class Equivalence {
                     unknown -> refuter.compare(
                             probe.withReplacements(List.of(routine.unchanged())), probe.withReplacements(together)));
         } else {
-            comparison = known.computeIfAbsent(List.of(replacement), unknown -> view(replacement));
+            comparison = known.computeIfAbsent(List.of(replacement), unknown -> compareView(replacement));
         }
         return comparison.outcome() == Comparison.Outcome.SAME
                 ? comparison
@@ -92,15 +95,18 @@ final class Equivalence {
                         comparison.witness());
     }
 
-    /** Its queries show their order and their ties. Under row security the view itself may see more rows than they do. */
-    private Comparison view(Change.Replacement view) {
-        Comparison queries = everywhere(
+    /**
+     * Compares a view by its two queries, which show their order and ties. Under row security the view itself is
+     * compared too, since it may see more rows than those queries do.
+     */
+    private Comparison compareView(Change.Replacement view) {
+        Comparison queries = compareOnAllData(
                 Call.of(view.original().body()), Call.of(view.proposed().body()));
         Call whole = Call.of("SELECT * FROM " + view.name().sql());
-        return rowSecurity ? worse(queries, everywhere(whole, whole.withReplacements(List.of(view)))) : queries;
+        return rowSecurity ? worse(queries, compareOnAllData(whole, whole.withReplacements(List.of(view)))) : queries;
     }
 
-    private Comparison everywhere(Call original, Call proposed) {
+    private Comparison compareOnAllData(Call original, Call proposed) {
         if (original.equals(proposed)) {
             return Comparison.same("the definition is the same");
         }
@@ -117,7 +123,10 @@ final class Equivalence {
                                 "it runs too long for all its rows to be compared; raise --timeout")));
     }
 
-    /** The constants that the workload passes, which the search starts from, since a unit or a format allows few values. */
+    /**
+     * Collects the constants that the workload passes to the routine. The witness search starts from them, since a
+     * parameter such as a unit or a format allows few values.
+     */
     private Map<String, String> arguments(Change.ReplaceRoutine routine, Collection<Statement> statements) {
         Map<String, String> values = new HashMap<>();
         for (Statement statement : statements) {

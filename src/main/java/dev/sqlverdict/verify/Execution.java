@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One call under one plan, with what has been measured of it so far. Each method first puts its changes in force. */
 final class Execution {
-    /** Up to this size, keeping a result adds nothing that counts to the time of a slow call. */
+    /** Up to this size, capturing a result barely slows a call, so that run can also count as a timed one. */
     private static final int ROWS_KEPT_FOR_FREE = 1_000;
 
     private static final double SLOW_MILLIS = 400;
@@ -33,7 +33,10 @@ final class Execution {
     /** Putting changes in force empties the server's caches, and refilling them shows in a call this short. */
     private static final double BRIEF_MILLIS = 5;
 
-    /** Where steps decide, the clock must not: a run that was within its limit of steps may take this many times as long, and more. */
+    /**
+     * Where VM steps decide, the clock must not. So a run within its limit of VM steps gets this many times the limit,
+     * plus as many seconds.
+     */
     private static final int CLOCK_SLACK = 4;
 
     private final Copy copy;
@@ -66,7 +69,7 @@ final class Execution {
         return copy.runner();
     }
 
-    /** Takes the reads and spills, once. That also warms the cache. Returns whether it ended within the limit. */
+    /** Profiles the call once, which also warms the cache. Returns whether it ended within the limit. */
     boolean profile(Duration limit) {
         if (profile == null) {
             profile = within(limit, () -> {
@@ -84,7 +87,7 @@ final class Execution {
         return profile != null;
     }
 
-    /** For a call that has timed out, the plan with its estimates alone. */
+    /** Returns the profile, or only the plan with its estimates if the call has timed out. */
     Profile knownProfile(Duration limit) {
         if (exceeded.isZero() || !runs.isEmpty()) {
             profile(limit);
@@ -92,7 +95,7 @@ final class Execution {
         return profile == null ? new Profile(plan, 0, 0, 0, 0) : profile;
     }
 
-    /** One more timed run; empty if it did not end within the limit. */
+    /** Makes one more timed run. Returns empty if it did not end within the limit. */
     Optional<Double> time(Duration limit) {
         if (!copy.countsSteps()) {
             return timeWithin(limit);
@@ -142,7 +145,10 @@ final class Execution {
         });
     }
 
-    /** All runs so far, after making one if there is none; a few for a quick call, whose first run says more about cold caches. */
+    /**
+     * Runs the call until it has enough runs, and returns them all. A quick call needs several, since its first run
+     * mostly measures cold caches.
+     */
     Measurement measured(Duration limit) {
         boolean ended = true;
         while (ended && runs.size() < runsWanted()) {
@@ -151,7 +157,7 @@ final class Execution {
         return measurement(runs);
     }
 
-    /** With the given runs alone; with none, as a time-out. */
+    /** Makes a measurement of only the given runs. With none, it is a time-out. */
     Measurement measurement(List<Double> taken) {
         Plan shown = profile == null ? plan : profile.plan();
         return taken.isEmpty()
@@ -159,7 +165,10 @@ final class Execution {
                 : new Measurement(shown, profile, List.copyOf(taken), false);
     }
 
-    /** A stall can make any call look slow once. So one run does if the profile took about as long, or, without one, if it is slow. */
+    /**
+     * A quick call needs three runs. A stall can make any call look slow once, so another call needs two, unless its
+     * profile took about as long or, without a profile, it is very slow.
+     */
     private int runsWanted() {
         boolean borneOut = profile == null ? fastest() >= SLOW_MILLIS : fastest() < profiledMillis * STALL;
         return fastest() < QUICK_MILLIS ? 3 : borneOut ? 1 : 2;

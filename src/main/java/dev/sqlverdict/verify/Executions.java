@@ -21,7 +21,10 @@ final class Executions {
 
     private record Shaped(Call call, String shape) {}
 
-    /** The top-most tables that a call reads; all of them if it calls a routine or has steps, whose work no plan foretells. */
+    /**
+     * The tables that a call reads, with partitions replaced by their roots. If it is hidden, the call has routines or
+     * steps whose work no plan shows, and may read any table.
+     */
     private record Reach(Set<Name> tables, boolean hidden) {}
 
     private final Copy copy;

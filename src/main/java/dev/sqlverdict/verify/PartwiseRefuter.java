@@ -16,8 +16,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Compares a rewrite of a statement that writes or locks rows: first by all the rows that it changes and returns, and then each
- * part that it replaces by itself, which shows the rows that it locks and the conditions that it checks again. Queries pass through.
+ * Compares a rewrite of a statement that writes or locks rows. It first compares all changed and returned rows. Then it
+ * compares each replaced part by itself, which shows the rows that are locked and the conditions that are checked
+ * again. Plain queries go straight to the underlying search.
  */
 public final class PartwiseRefuter implements Refuter {
     private final Refuter search;

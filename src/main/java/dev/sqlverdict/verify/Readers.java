@@ -32,7 +32,10 @@ final class Readers {
                 .forEach(call -> executions.tables(call).forEach(table -> byTable.put(table, number)));
     }
 
-    /** In the order of the workload. A statement with another text, or that reaches replaced code, may read any table. */
+    /**
+     * Returns candidates in the workload's order. A statement that is rewritten or reaches replaced code may read any
+     * table, so it is always included.
+     */
     List<Statement> of(Proposal proposal, Proposal whole) {
         if (!whole.all(Change.Replacement.class).isEmpty()) {
             return statements;

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 
 /** Compares what an execution returns with what the original statement returns. Each original is fetched once. */
 final class ResultChecks {
-    /** How many time-outs an original gets when a rewrite waits for its result. */
+    /** An original may run this many times the time-out when a rewrite has to be compared with its result. */
     private static final int PATIENCE = 4;
 
     private final ResultComparer comparer;
@@ -27,13 +27,13 @@ final class ResultChecks {
         this.timeout = timeout;
     }
 
-    /** Empty if the original times out. */
+    /** Fetches the original's result, or returns empty if it times out. */
     Optional<Result> expected(Execution original) {
         return expected(original, timeout);
     }
 
     /**
-     * Empty if either side times out.
+     * Compares the results, or returns empty if either side times out.
      *
      * @param helped the original under the proposal's indexes, which may let it finish where it otherwise times out
      */

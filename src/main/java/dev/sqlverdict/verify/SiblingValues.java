@@ -64,7 +64,7 @@ final class SiblingValues {
         passed.add(index);
     }
 
-    /** Reading a log turns each constant that varies into a placeholder, so one that is still spelled out never did. */
+    /** Reading a log turns each constant that varies into a placeholder, so a remaining constant never varied. */
     private boolean neverVaries(SoughtValue sought, Statement statement) {
         return FixedValues.isFixedByLog(sought, statement.loggedCalls())
                 && UsedTerms.in(statement.parsed(copy.catalog().dialect()).root())
@@ -72,7 +72,10 @@ final class SiblingValues {
                         .contains(sought.value());
     }
 
-    /** Every sibling's plan has to use the index, and the first is also timed, since a plan may read all of an index. */
+    /**
+     * Whether the statement gains with other values too. The plan for each must use the index, and the first is also
+     * timed, since a plan may read all of an index.
+     */
     private boolean keepsGain(Statement statement, Change.AddIndex index, List<SoughtValue> sought, Proposal whole) {
         Table table = copy.catalog().table(index.definition().table()).orElseThrow();
         Call call = statement.calls(whole).get(0);

@@ -28,9 +28,9 @@ final class Trials {
 
     enum Care {
         SEARCH,
-        /** An original that timed out gets more time, so that its result is known. */
+        /** An original that timed out gets more time, so that its result can be compared. */
         REVIEW,
-        /** As a review, and without the times of the search. */
+        /** The same as a review, but the search's times are not reused. */
         CONFIRMATION
     }
 
@@ -39,7 +39,10 @@ final class Trials {
     private final Executions executions;
     private final ResultChecks results;
     private final Duration timeout;
-    /** The confirmation's are apart from the search's, whose luckiest times are the ones that got chosen. A set that is mended keeps those that still apply. */
+    /**
+     * Each kind of care has its own trials, since the search favours lucky times and the confirmation must not reuse
+     * them. When a set is confirmed again after a change, the trials that still apply are reused.
+     */
     private final Map<Map.Entry<Care, Pairing>, Trial> forGain = new HashMap<>();
 
     private final Map<Pairing, Trial> againstLoss = new HashMap<>();
@@ -50,7 +53,7 @@ final class Trials {
         this.timeout = timeout;
     }
 
-    /** With all that a gain must show, and with the results compared. */
+    /** Measures each sample well enough to prove a gain, and compares its results. */
     List<Trial> forGain(Statement statement, Proposal base, Proposal whole, Care care) {
 
         return ofSamples(statement, base, whole, (pairing, contest) -> {
@@ -62,7 +65,7 @@ final class Trials {
         });
     }
 
-    /** For one call with values of our own choosing, whose results are not compared. */
+    /** Measures one call with values of our own choosing for a gain, without comparing results. */
     Trial forGain(Statement statement, Call call, Proposal base, Proposal whole) {
         return measure(
                 new Pairing(executions.of(call, base), executions.of(call, whole)),
@@ -71,7 +74,7 @@ final class Trials {
                 (pairing, contest) -> contest.forGain(Care.SEARCH));
     }
 
-    /** With just enough runs to see a regression. */
+    /** Measures each sample with just enough runs to see a regression. */
     List<Trial> againstLoss(Statement statement, Proposal base, Proposal whole) {
         return ofSamples(
                 statement,
@@ -80,7 +83,7 @@ final class Trials {
                 (pairing, contest) -> againstLoss.computeIfAbsent(pairing, unknown -> contest.againstLoss()));
     }
 
-    /** As {@link #againstLoss}, with values other than the user's. */
+    /** Works as {@link #againstLoss} does, but with values other than the user's. */
     List<Trial> varied(Statement statement, List<Variation> variations, Proposal base, Proposal whole) {
         Call after = statement.calls(whole).get(0);
         Function<Variation, Execution> without = varying(statement, base);
@@ -124,7 +127,10 @@ final class Trials {
         }
     }
 
-    /** Gives the first sample's execution under each variation in turn; its plain one where the server would never run that. */
+    /**
+     * Returns a function that gives the first sample's execution under each variation in turn. If the server would
+     * never run that plan, it gives the unvaried execution.
+     */
     private Function<Variation, Execution> varying(Statement statement, Proposal proposal) {
         List<Call> calls = statement.calls(proposal);
         List<Plan> plans = new ArrayList<>(

@@ -39,7 +39,7 @@ public final class Usage {
         return executions.hidesWork(statement.calls(Proposal.NONE).get(0));
     }
 
-    /** The top-most tables that the statement reads. */
+    /** The tables that the statement reads, with partitions replaced by their roots. */
     public Set<Name> tables(Statement statement) {
         return executions.tables(statement.calls(Proposal.NONE).get(0));
     }
@@ -52,7 +52,7 @@ public final class Usage {
                 .toList();
     }
 
-    /** Those of the indexes that no statement reads while the whole proposal is in force. */
+    /** Finds the indexes that no statement reads while the whole proposal is in force. */
     List<Change.AddIndex> unused(List<Change.AddIndex> indexes, Collection<Statement> statements, Proposal whole) {
         if (indexes.isEmpty()) {
             return List.of();

@@ -24,17 +24,17 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The verdict, as a pure function of the evidence. It cannot see who proposed. */
+/** Gives the verdict, as a pure function of the evidence. It cannot see who proposed. */
 public final class VerdictRules {
     /** With more than this share of the reads left, they do not explain a gain in time. */
     private static final double READS_THAT_EXPLAIN = 0.9;
 
     private static final double GAIN_OVER_A_TIME_OUT = 2;
 
-    /** A loss must show in the typical run too, or it is one lucky run before. */
+    /** A loss must show in the median run too, or it may only be one lucky run of the baseline. */
     private static final double TYPICAL_LOSS = 1.1;
 
-    /** Steps can hide work, so a loss this large by the clock counts whatever they say. It is far from what noise can do. */
+    /** VM steps can hide work, so a loss this large by the clock always counts. Noise is far smaller. */
     private static final double LOSS_DESPITE_STEPS = 1.5;
 
     private static final double MILLIS_DESPITE_STEPS = 1;
@@ -72,13 +72,13 @@ public final class VerdictRules {
                                 .orElse("no plan changes")));
     }
 
-    /** For evidence from a copy that cannot stand for the source: faults still count, but no plan or time does. */
+    /** Judges evidence from a sandbox that does not represent the source: faults count, but no plan or time does. */
     public static Verdict judge(Evidence evidence, String doubt) {
         Verdict verdict = judge(evidence);
         return verdict.kind().compareTo(Kind.REJECTS_WRITES) <= 0 ? verdict : new Verdict(Kind.INCONCLUSIVE, doubt);
     }
 
-    /** Whether it is accepted, or lacks only the comparison with an original that has yet to be given more time. */
+    /** Whether the proposal is accepted, or only lacks the comparison with an original that timed out. */
     public static boolean isPromising(Evidence evidence) {
         return RULES.subList(0, RULES.size() - 1).stream()
                 .allMatch(rule -> rule.reason().apply(evidence).isEmpty());
@@ -99,7 +99,10 @@ public final class VerdictRules {
                 && (trial.counted() ? gainsSteps(trial) : gainsTime(trial) || savesWork(trial));
     }
 
-    /** Like a gain, a loss must be borne out, since a call into a routine is measured whether or not its work changed. */
+    /**
+     * Whether the call got slower. Like a gain, a loss needs a cause in the plan, text or reads, since a call into a
+     * routine is measured whether or not its work changed.
+     */
     public static boolean regresses(Trial trial) {
         if (trial.counted()) {
             return !trial.before().timedOut()
@@ -114,7 +117,10 @@ public final class VerdictRules {
                         || profiles(trial, (before, after) -> before.blocks() < after.blocks() * READS_THAT_EXPLAIN));
     }
 
-    /** Steps have no noise, so losses too small to count alone are added up by weight. Present if they exceed the gains. */
+    /**
+     * Returns the worst loser if the weighted losses exceed the gains. VM steps have no noise, so even losses that are
+     * too small to count alone are added up.
+     */
     public static Optional<Trial> greatestLoserOnBalance(Evidence evidence) {
         List<Trial> counted = evidence.trials().stream()
                 .filter(trial -> trial.counted() && !trial.before().timedOut())
@@ -153,7 +159,7 @@ public final class VerdictRules {
         return trial.speedUp() >= FIXED.speedUp()
                 && matters(trial.savedMillis(), trial.weight())
                 && beyondNoise(trial)
-                && borneOut(trial);
+                && isExplained(trial);
     }
 
     private static boolean savesWork(Trial trial) {
@@ -166,13 +172,16 @@ public final class VerdictRules {
                 && matters(trial.before().millis() * FIXED.readsKept(), trial.weight());
     }
 
-    /** Not just one lucky run: the typical run after beats the best run before. */
+    /** Rules out one lucky run: the median run with the change must beat the best run without it. */
     private static boolean beyondNoise(Trial trial) {
         return trial.after().medianMillis() < trial.before().millis();
     }
 
-    /** A run that timed out has no reads to show, and no noise halves a time limit. */
-    private static boolean borneOut(Trial trial) {
+    /**
+     * Whether the plan, reads or spills explain the gain. A run that timed out has no reads to show, but noise cannot
+     * halve a time limit.
+     */
+    private static boolean isExplained(Trial trial) {
         return trial.planChanged()
                 || (trial.before().timedOut() && trial.speedUp() >= GAIN_OVER_A_TIME_OUT)
                 || profiles(
@@ -194,7 +203,7 @@ public final class VerdictRules {
                 .findFirst();
     }
 
-    /** A query that disagrees with itself proves no gain, but does not stand in the way of another that does. */
+    /** A query whose results vary from run to run proves no gain, but does not block another query's gain. */
     private static Optional<String> doubtfulResults(Evidence evidence) {
         boolean provenGain = !evidence.needsGain()
                 || evidence.trials().stream().anyMatch(trial -> gains(trial) && !isInconclusive(trial.comparison()));
@@ -261,7 +270,7 @@ public final class VerdictRules {
         if (trial.counted()) {
             return "which is slower by the clock";
         }
-        return borneOut(trial) ? "which is within the noise" : "with the same plan, reads and spills";
+        return isExplained(trial) ? "which is within the noise" : "with the same plan, reads and spills";
     }
 
     private static Optional<String> regression(Evidence evidence) {
@@ -292,7 +301,7 @@ public final class VerdictRules {
                 .findFirst();
     }
 
-    /** The greatest gain among the statements that the proposal was judged for, as against those that it only must not slow. */
+    /** Finds the greatest gain among the statements that were meant to gain, which are those with compared results. */
     private static Optional<Trial> compared(Evidence evidence) {
         return evidence.trials().stream()
                 .filter(trial -> trial.comparison() != null && gains(trial))

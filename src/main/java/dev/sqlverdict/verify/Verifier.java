@@ -42,7 +42,10 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Gathers the evidence on proposals for one workload in one copy. It never trusts a proposal, and never asks who made it. */
+/**
+ * Gathers the evidence on proposals for one workload in one sandbox. It never trusts a proposal, and never asks who
+ * made it.
+ */
 public final class Verifier {
     private final Copy copy;
     private final Equivalence equivalence;
@@ -113,7 +116,7 @@ public final class Verifier {
         return usage;
     }
 
-    /** The top-most tables that the workload reads. */
+    /** The tables that the workload reads, with partitions replaced by their roots. */
     public Set<Name> tables() {
         return statements.values().stream()
                 .flatMap(statement -> usage.tables(statement).stream())
@@ -127,26 +130,26 @@ public final class Verifier {
         return Maps.toMap(proposal.ddl(), copy::build);
     }
 
-    /** The built indexes of the proposal that reject a row which is legal today, or could not be tested for that. */
+    /** Tests the proposal's built indexes, and lists those that reject a legal row or could not be tested. */
     public List<WriteHazard> hazards(Proposal proposal) {
         return proposal.all(Change.AddIndex.class).stream()
                 .flatMap(index -> legalWrites.test(index).stream())
                 .toList();
     }
 
-    /** What built changes take in the copy, which may be less than on the source. */
+    /** Returns the space that built changes take in the sandbox, which may be less than on the source. */
     public long bytesInTheCopy(Collection<Change.Ddl> changes) {
         return changes.stream()
                 .mapToLong(change -> Math.max(0, copy.stage().build(change).bytes()))
                 .sum();
     }
 
-    /** Gives back the disk of the built indexes that pass the test. One that is needed again is built anew. */
+    /** Frees the disk space of the matching built indexes. An index that is needed again is built anew. */
     public void release(Predicate<Change.AddIndex> spent) {
         admission.allowed().all(Change.AddIndex.class).stream().filter(spent).forEach(copy.stage()::release);
     }
 
-    /** How each sample runs under built changes, from earlier runs where there are any. */
+    /** Measures each sample under built changes. Earlier runs are reused, and only missing ones are made. */
     public Timing measure(Statement statement, Proposal proposal) {
         return measure(statement, proposal, timeout);
     }
@@ -175,12 +178,12 @@ public final class Verifier {
         return admission.use(index, whole);
     }
 
-    /** Exempts from the guard a change that the user's own migration has already made in this copy. */
+    /** Exempts from the guard a change that the user's own migration has already made in this sandbox. */
     public void exempt(Change change) {
         admission.exempt(change);
     }
 
-    /** Judges a proposal that was made for one statement. Once it has failed that one, no more is measured. */
+    /** Judges a proposal that was made for one statement. If it fails that one, no other is measured. */
     public Attempt judgeFor(Statement target, Proposal base, Proposal proposal) {
         return attempt(base, proposal, (whole, built) -> {
             if (!proposal.all(Change.Replacement.class).isEmpty()) {
@@ -277,7 +280,7 @@ public final class Verifier {
                 .forEach(statement -> {
                     copy.stage().show(whole.ddl());
                     try {
-                        // One whose work is hidden is measured under each set anyway, and that run can serve.
+                        // A statement with hidden work is measured under each set anyway, so that run can serve.
                         if (usage.hidesWork(statement)) {
                             measure(statement, whole);
                         } else {

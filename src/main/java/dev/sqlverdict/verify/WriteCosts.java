@@ -28,7 +28,7 @@ final class WriteCosts {
         this.usage = usage;
     }
 
-    /** Empty where no write can be tried, as on an empty table. */
+    /** Returns empty where no write can be tried, as on an empty table. */
     Optional<WriteBalance> weigh(
             Change.AddIndex index, Proposal whole, Map<Statement, Timing> baselines, List<Trial> trials) {
         Name table = index.definition().table();

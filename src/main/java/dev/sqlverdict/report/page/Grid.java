@@ -16,7 +16,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A small table of a witness.
+ * A table of a witness's rows or results, cut to a size that a page can show.
  *
  * @param hidden how many further rows there are
  */
@@ -26,7 +26,7 @@ public record Grid(String title, List<String> columns, List<Row> rows, int hidde
     /** A row is odd if the other side's result lacks it. */
     public record Row(List<String> cells, boolean odd) {}
 
-    /** The rows that its INSERT statements list, table by table. */
+    /** Reads the rows from the witness's INSERT statements, table by table. */
     public static List<Grid> tables(Witness witness) {
         Map<List<String>, List<Row>> tables = new LinkedHashMap<>();
         for (String insert : witness.inserts()) {

@@ -14,8 +14,8 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /**
- * A step of a plan with its share of the work. Runs record no time for a step, so its work is the rows that it handled and the
- * blocks that it touched itself; in a plan that was not run, the planner's cost.
+ * A plan node with its share of the work. Runs record no time per node, so its work is the rows that it handled plus
+ * the blocks that it touched itself. In a plan that was not run, it is the planner's cost.
  *
  * @param share from 0 to 1
  */
@@ -25,7 +25,7 @@ public record PlanNode(Plan.Step step, double share, boolean costly, List<PlanNo
             List.of("Index Cond", "Hash Cond", "Merge Cond", "Join Filter", "Filter", "Sort Key", "Group Key");
     private static final int MAX_CONDITION = 240;
 
-    /** On one scale with the plan beside it, so that nothing looks costly in a plan that does little. */
+    /** Scales the plan together with the one beside it, so that no node looks costly in a plan that does little. */
     public static PlanNode of(Measurement measurement, Measurement beside) {
         Plan.Step root = root(measurement);
         Plan.Step other = root(beside);
@@ -34,7 +34,7 @@ public record PlanNode(Plan.Step step, double share, boolean costly, List<PlanNo
 
     private static PlanNode of(Plan.Step step, double total) {
         double share = total == 0 ? 0 : work(step) / total;
-        // An engine that gives no figures for its steps still shows which of them read a whole table.
+        // An engine that gives no figures for its plan nodes still shows which of them read a whole table.
         boolean costly = total == 0 ? step.table() != null && step.operation().startsWith("SCAN") : share >= COSTLY;
         return new PlanNode(
                 step,
@@ -57,7 +57,7 @@ public record PlanNode(Plan.Step step, double share, boolean costly, List<PlanNo
                 .toList();
     }
 
-    /** Over all its loops. */
+    /** Describes the node's row counts, summed over all its loops. */
     public String figures() {
         if (!wasRun(step)) {
             return step.estimatedRows() > 0 ? "about " + count(step.estimatedRows(), "row") : "";

@@ -15,7 +15,7 @@ public record Scale(int from, int to) {
         return new Scale(from, Math.max(from + 1, (int) Math.ceil(log(Collections.max(millis)))));
     }
 
-    /** As an SVG length. */
+    /** Returns the position on the axis, as an SVG length. */
     public String place(double millis) {
         return percent((log(millis) - from) / (to - from));
     }

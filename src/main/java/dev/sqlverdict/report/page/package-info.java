@@ -1,4 +1,4 @@
-/** The drawings of report.html that need working out: differences, plans, scales and witnesses. */
+/** Computes what report.html draws: SQL differences, plans, chart axes and witness tables. */
 @NullMarked
 package dev.sqlverdict.report.page;
 

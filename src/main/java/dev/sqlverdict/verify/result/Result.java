@@ -25,12 +25,12 @@ public final class Result implements AutoCloseable {
         return columns;
     }
 
-    /** Whether it also lists what a routine wrote. */
+    /** Whether the result also lists the rows that the call wrote. */
     boolean showsWrites() {
         return Collections.indexOfSubList(columns, Runner.WRITES) >= 0;
     }
 
-    /** A view of the same rows, in which numbers compare by value with the other result's numbers of another type. */
+    /** Returns a view of the same rows, whose numbers compare by value with the other result's numbers. */
     Result comparableWith(Result other) {
         return new Result(
                 Streams.zip(columns.stream(), other.columns.stream(), Result::looser)

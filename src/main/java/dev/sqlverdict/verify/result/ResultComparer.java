@@ -61,7 +61,7 @@ public final class ResultComparer {
         return labelDifference(expected, actual).map(rows::withOtherColumns).orElse(rows);
     }
 
-    /** Which columns have another name or type, in results with as many columns. */
+    /** Says which columns have another name or type, if both results have the same number of columns. */
     public static Optional<String> labelDifference(Result expected, Result actual) {
         List<ResultColumn> wanted = expected.columns();
         List<ResultColumn> given = actual.columns();

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** When two rows are the same, and an order that brings the same rows together. */
+/** Decides whether two rows are equal, and sorts rows so that equal ones come together. */
 record RowEquality(List<Equality> columns) {
     private static final double DOUBLE_TOLERANCE = 1e-9;
     private static final double SINGLE_TOLERANCE = 1e-4;
@@ -27,7 +27,7 @@ record RowEquality(List<Equality> columns) {
         return new RowEquality(columns.stream().map(ResultColumn::equality).toList());
     }
 
-    /** For rows that have one more value, at their end. */
+    /** Returns the equality for rows that have a tag as one more value at their end. */
     RowEquality tagged() {
         return new RowEquality(
                 Stream.concat(columns.stream(), Stream.of(Equality.TEXT)).toList());
@@ -57,7 +57,10 @@ record RowEquality(List<Equality> columns) {
         };
     }
 
-    /** Exact values first, then rounded floats, so that a rounding error in one float does not part rows that another tells apart. */
+    /**
+     * Sorts by the exact values first, and then by rounded floats. Otherwise a rounding error in one float could
+     * outweigh a real difference in a later column.
+     */
     Comparator<List<@Nullable String>> order() {
         Comparator<List<@Nullable String>> exact = (left, right) -> {
             int order = 0;

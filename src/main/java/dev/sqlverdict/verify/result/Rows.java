@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Rows in the order added: in memory while they are few, then in a file. Add all before reading any. */
+/** Keeps rows in the order added: in memory while they are few, then in a file. Add all before reading any. */
 final class Rows implements Iterable<List<@Nullable String>>, AutoCloseable {
     private static final long MEMORY_BYTES = 24L << 20;
     private static final int BYTES_PER_VALUE = 64;
@@ -51,7 +51,7 @@ final class Rows implements Iterable<List<@Nullable String>>, AutoCloseable {
         return written + held.size();
     }
 
-    /** Frees the memory of rows that are kept for later. */
+    /** Moves the rows that are in memory to the file. */
     void writeHeld() {
         try {
             if (file == null) {
@@ -78,7 +78,7 @@ final class Rows implements Iterable<List<@Nullable String>>, AutoCloseable {
         return file == null ? held.iterator() : Iterators.concat(read(file), held.iterator());
     }
 
-    /** A merge sort over runs that each fit in memory. The runs last until this is closed. */
+    /** Sorts by merging runs that each fit in memory. The runs' files last until this is closed. */
     Iterator<List<@Nullable String>> sorted(Comparator<List<@Nullable String>> order) {
         List<Iterator<List<@Nullable String>>> runs = new ArrayList<>();
         for (Iterator<List<@Nullable String>> rows = iterator(); rows.hasNext(); ) {
@@ -106,7 +106,7 @@ final class Rows implements Iterable<List<@Nullable String>>, AutoCloseable {
         }
     }
 
-    /** Returns whether the memory is full. */
+    /** Keeps the row in memory, and returns whether the memory limit is now exceeded. */
     private boolean hold(List<@Nullable String> row) {
         held.add(row);
         heldBytes += BYTES_PER_VALUE;

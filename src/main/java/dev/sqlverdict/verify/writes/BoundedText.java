@@ -15,7 +15,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The two kinds of column whose values count as short although their type allows long ones.
+ * Recognizes columns whose values count as short although their type allows long ones: those that already fit a B-tree,
+ * and those with a closed vocabulary.
  *
  * @param hasSourceStatistics false if the statistics are those of synthetic rows, which say nothing of the source's values
  */
@@ -61,7 +62,7 @@ record BoundedText(boolean hasSourceStatistics) {
                                         .anyMatch(key -> key.column().equals(Optional.of(column.name()))));
     }
 
-    /** Such as a status or a queue's name: a few short terms, each in many rows, and one of them in most rows. */
+    /** Whether the column is like a status: it has a few short terms, each in many rows, and is mostly not blank. */
     private static boolean isClosedVocabulary(Column column, Table table) {
         ColumnStatistics statistics = column.statistics();
         if (statistics == null) {

@@ -19,7 +19,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The values on which expressions tend to fail, in their text form. Those that a column cannot hold are for the database to refuse. */
+/** Lists values on which expressions tend to fail, as text. The database rejects those that a column cannot hold. */
 final class ExtremeValues {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final int MAX_KEYS = 6;
@@ -28,7 +28,7 @@ final class ExtremeValues {
     /** An expression may pick a later element. */
     private static final int ARRAY_LENGTH = 5;
 
-    /** No number, date, UUID, document or pattern; numbers that overflow; and dates that do not exist. */
+    /** These are texts that do not parse as other types, numbers that overflow, and dates that do not exist. */
     private static final List<String> TEXTS = List.of(
             "x",
             "",
@@ -91,7 +91,7 @@ final class ExtremeValues {
     }
 
     /**
-     * The likeliest to fail come first.
+     * Returns the values for the type, with those that are likeliest to fail first.
      *
      * @param legal a value that the column is known to take
      */
@@ -123,7 +123,9 @@ final class ExtremeValues {
         };
     }
 
-    /** Values with a place for a long run of characters, also where a CHECK asks for a certain start or end. */
+    /**
+     * Returns values with a place for a long run of characters. Some keep the start or end that a CHECK may require.
+     */
     List<String> shapes(DataType type, @Nullable String legal) {
         if (type.family() == DataType.Family.JSON) {
             String text = "\"" + FILLER + "\"";
@@ -144,7 +146,7 @@ final class ExtremeValues {
             for (int part = 1; part <= 3; part++) {
                 shapes.add(("x" + separator).repeat(part) + FILLER);
             }
-            // If it is a pattern, what stands before its first group leads up to the part.
+            // If the constant is a regular expression, the text before its first group has to precede the filler.
             int group = separator.indexOf('(');
             if (group > 0) {
                 shapes.add(CharMatcher.anyOf("^\\").removeFrom(separator.substring(0, group)) + FILLER);
@@ -156,7 +158,7 @@ final class ExtremeValues {
         return shapes;
     }
 
-    /** As an hstore spells them. */
+    /** Writes the value under each key, in the syntax of an hstore. */
     private Stream<String> keyValuePairs(String value) {
         return Stream.concat(keys.stream(), Stream.of("x")).map(key -> "\"%s\"=>\"%s\"".formatted(key, value));
     }
@@ -198,7 +200,7 @@ final class ExtremeValues {
                 .toList();
     }
 
-    /** Each value at each path that consecutive keys spell, and then under all keys at once. */
+    /** Makes JSON documents with each value at each path of consecutive keys, and then under all keys at once. */
     private Stream<String> documents(@Nullable String legal, List<String> values) {
         List<String> documents = new ArrayList<>();
         for (String value : values) {
@@ -216,7 +218,7 @@ final class ExtremeValues {
         return documents.stream();
     }
 
-    /** The document with the value at the path. It keeps its other members, which a CHECK may ask for. */
+    /** Puts the value at the path in the document. Other members stay, since a CHECK may require them. */
     private static String withMember(@Nullable String document, List<String> path, String value) {
         return withMember(parsed(document), path, JSON.getNodeFactory().rawValueNode(new RawValue(value)))
                 .toString();

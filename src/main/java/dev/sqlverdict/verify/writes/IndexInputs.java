@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What an index reads and computes. */
+/** Tells which columns an index reads and which expressions it computes. */
 record IndexInputs(Table table, IndexDefinition index, Dialect dialect) {
     private static final Set<Operator.Kind> COMPARING =
             Set.of(Operator.Kind.COMPARISON, Operator.Kind.IDENTITY, Operator.Kind.MEMBERSHIP);
@@ -62,7 +62,7 @@ record IndexInputs(Table table, IndexDefinition index, Dialect dialect) {
                 : named;
     }
 
-    /** Those of the table's partial indexes, which limit only the rows that they hold. */
+    /** Returns the predicates of the table's partial indexes, each of which limits only the rows that it holds. */
     List<String> existingPredicates() {
         return table.indexes().stream()
                 .flatMap(existing -> Stream.ofNullable(existing.definition().predicate()))
@@ -83,7 +83,7 @@ record IndexInputs(Table table, IndexDefinition index, Dialect dialect) {
         return IndexExpressions.columns(IndexExpressions.parse(sql, dialect), table);
     }
 
-    /** Whether it is a column, or only compares columns and constants, which cannot fail. In doubt it does more. */
+    /** Whether the expression is a column, or only compares columns and constants, and so cannot fail. */
     private static boolean onlyCompares(Expr expr) {
         return expr.all(Expr.class).stream().allMatch(part -> {
             if (part instanceof Infix infix) {

@@ -19,13 +19,13 @@ import java.util.stream.Stream;
 
 /** Puts extreme and long values into ordinary rows, until the table accepts one of them and the index does not. */
 final class RowSearch {
-    /** The ordinary rows that each get all values. More are used where a CHECK or the predicate ties columns together. */
+    /** At most this many rows each get all values. Several are needed where a condition ties columns together. */
     private static final int BASE_ROWS = 6;
 
     private static final int VALUES_PER_PAIRED_COLUMN = 9;
     private static final int MAX_PAIRED_COLUMNS = 5;
 
-    /** A shorter value does not matter to an entry. */
+    /** A shorter value makes no difference to the size of an index entry. */
     private static final int MIN_LENGTH = 16;
 
     record Rejection(Map<String, String> row, StatementFailure failure) {}
@@ -54,7 +54,7 @@ final class RowSearch {
         return failure.sqlState().startsWith("54");
     }
 
-    /** Why finding no rejected row would say nothing. */
+    /** Says why the search was incomplete, so that finding no rejected row proves nothing. */
     Optional<String> gap() {
         boolean ofUnknownType = inputs.columns(inputs.entries()).stream()
                 .filter(column -> column.type().family() == DataType.Family.OTHER)
@@ -126,7 +126,7 @@ final class RowSearch {
         return Optional.empty();
     }
 
-    /** Rows that differ in what decides whether a value is legal and is indexed. */
+    /** Picks rows that differ in the columns which decide whether a value is legal and is indexed. */
     private List<Row> bases() {
         List<String> conditions = new ArrayList<>(inputs.table().checks());
         conditions.addAll(inputs.computed());
@@ -179,8 +179,8 @@ final class RowSearch {
     }
 
     /**
-     * The greatest length at which the row is legal and goes into the index. Zero if even the least does not, or if an index that the
-     * table has sets the limit, which makes the column a bounded one.
+     * Searches for the greatest length at which the row is legal and goes into the index. Returns zero if even the
+     * least fails, or if an existing index sets the limit, which means that the column is already bounded.
      */
     private int greatestLegalLength(Map<String, String> row, Column column, IndexProbe.LongValue value, int least) {
         IntFunction<Map<String, String>> withLength =
@@ -217,7 +217,7 @@ final class RowSearch {
                 .map(failure -> new Rejection(row, failure));
     }
 
-    /** Without the NULLs of the columns that the index does not read. */
+    /** Writes the row's values as SQL, leaving out the NULLs of columns that the index does not read. */
     private Map<String, String> sql(Row row) {
         Map<String, String> sql = new LinkedHashMap<>();
         for (Column column : inputs.table().columns()) {
