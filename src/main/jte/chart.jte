@@ -21,7 +21,7 @@
             @for(var tick : scale.ticks())<line class="grid" x1="${scale.place(tick)}" x2="${scale.place(tick)}" y1="0" y2="100%"></line>@endfor
             <line class="move" x1="${from}" x2="${to}" y1="50%" y2="50%"></line>
             <circle class="before" cx="${from}" cy="50%" r="4"></circle>
-            @if(HtmlReport.isChanged(query))<circle class="after" cx="${to}" cy="50%" r="5"></circle>@endif
+            @if(query.isChanged())<circle class="after" cx="${to}" cy="50%" r="5"></circle>@endif
           </svg>
           @template.times(query)
         </a>

@@ -1,7 +1,7 @@
 @import dev.sqlverdict.evidence.Attempt
-@import dev.sqlverdict.report.HtmlReport
+@import dev.sqlverdict.verify.VerdictRules
 @param Attempt attempt
-!{var witness = attempt.evidence().witness().orElse(null); var loss = HtmlReport.loss(attempt).orElse(null);}
+!{var witness = attempt.evidence().witness().orElse(null); var loss = VerdictRules.worstLoss(attempt.evidence().trials()).orElse(null);}
 @if(witness != null)
   @template.witness(witness)
 @elseif(loss != null)

@@ -32,10 +32,10 @@
     @for(var remark : query.remarks())<p class="remark">${remark}</p>@endfor
     @if(query.witness() != null)@template.witness(query.witness())@endif
     @if(figures != null)
-      !{var sample = HtmlReport.telling(figures); var values = Variation.inWords(query.statement().samples().get(sample));}
+      !{var sample = HtmlReport.shownSample(figures); var values = Variation.inWords(query.statement().samples().get(sample));}
       <h3>Runs</h3>
       @template.runs(query)
-      <h3>${HtmlReport.isChanged(query) ? "Plans" : "Plan"} @if(!values.isEmpty())<span class="quiet">with ${values}</span>@endif</h3>
+      <h3>${query.isChanged() ? "Plans" : "Plan"} @if(!values.isEmpty())<span class="quiet">with ${values}</span>@endif</h3>
       @template.plans(figures.before().samples().get(sample), figures.after().samples().get(sample))
     @endif
     @if(!query.attempts().isEmpty())

@@ -17,6 +17,7 @@ import dev.sqlverdict.report.Advice;
 import dev.sqlverdict.report.Drop;
 import dev.sqlverdict.report.Findings;
 import dev.sqlverdict.report.Masking;
+import dev.sqlverdict.report.QueryReport;
 import dev.sqlverdict.report.Report;
 import dev.sqlverdict.report.ReportFolder;
 import dev.sqlverdict.report.TextReport;
@@ -73,7 +74,7 @@ public final class OpenTask implements AutoCloseable {
         this.timeout = timeout;
         this.progress = progress;
         try {
-            copy = task.vital(() -> task.source().copy(request, progress));
+            copy = task.runOrFailTask(() -> task.source().copy(request, progress));
         } catch (RuntimeException failure) {
             task.close();
             throw failure;
@@ -155,8 +156,8 @@ public final class OpenTask implements AutoCloseable {
     }
 
     /** Does work whose failure ends the task, and records that failure in the ledger. */
-    <T> T vital(Function<OpenTask, T> work) {
-        return task.vital(() -> work.apply(this));
+    <T> T runOrFailTask(Function<OpenTask, T> work) {
+        return task.runOrFailTask(() -> work.apply(this));
     }
 
     /** Destroys the sandbox and records the task as done, with these files. Only closing it counts as a failure. */
@@ -191,7 +192,9 @@ public final class OpenTask implements AutoCloseable {
     }
 
     private Report judged(String command, Findings findings) {
-        return report(command, Doubts.apply(findings, copy).with(skipped));
+        return report(
+                command,
+                Doubts.apply(findings, copy).withReports(skipped.stream().map(QueryReport::skipped)));
     }
 
     private Report report(String command, Findings findings) {

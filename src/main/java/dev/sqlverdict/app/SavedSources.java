@@ -71,13 +71,13 @@ public final class SavedSources {
      * @throws Failure if the target asks for more than the source allows
      */
     public Target apply(Target target) {
-        return find(target.db())
-                .map(source -> {
-                    Rung rung = Objects.requireNonNullElse(target.rung(), source.rung());
-                    source.permit(rung);
-                    return target.with(source.name().equals(target.db()) ? source.address() : target.db(), rung);
-                })
-                .orElse(target);
+        SavedSource source = find(target.db()).orElse(null);
+        if (source == null) {
+            return target;
+        }
+        Rung rung = Objects.requireNonNullElse(target.rung(), source.rung());
+        source.permit(rung);
+        return target.with(source.name().equals(target.db()) ? source.address() : target.db(), rung);
     }
 
     private SavedSource save(SavedSource source) {
@@ -86,9 +86,12 @@ public final class SavedSources {
     }
 
     private String storable(String name, String db, Progress progress) {
-        at(db).filter(other -> !other.name().equals(name)).findFirst().ifPresent(other -> {
-            throw new Failure("that database is saved already, as " + other.name() + ", and can have only one rung");
-        });
+        Optional<SavedSource> other =
+                at(db).filter(saved -> !saved.name().equals(name)).findFirst();
+        if (other.isPresent()) {
+            throw new Failure(
+                    "that database is saved already, as " + other.get().name() + ", and can have only one rung");
+        }
         if (SourceKind.of(db).isFile()) {
             return Sources.existing(db).toString();
         }

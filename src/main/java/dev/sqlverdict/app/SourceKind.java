@@ -5,10 +5,7 @@ import java.io.File;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The kind of thing that {@code --db} names. Opening a source and looking up its saved permission both use this, so
- * they cannot disagree.
- */
+/** The kind of thing that {@code --db} names. Opening a source and finding its permission must agree on this. */
 enum SourceKind {
     SQLITE,
     SCRIPT,

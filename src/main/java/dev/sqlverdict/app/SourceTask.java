@@ -77,7 +77,7 @@ final class SourceTask implements AutoCloseable {
     }
 
     /** Does work whose failure ends the task, and records that failure in the ledger. */
-    <T> T vital(Supplier<T> work) {
+    <T> T runOrFailTask(Supplier<T> work) {
         try {
             return work.get();
         } catch (RuntimeException failure) {

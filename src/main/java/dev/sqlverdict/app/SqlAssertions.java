@@ -41,7 +41,6 @@ public final class SqlAssertions {
                 report);
     }
 
-    /** Asserts that every change of the proposal is accepted. */
     public void assertAccepted(String queries, String proposal) {
         Report report = sqlVerdict.verify(queries, proposal);
         require(

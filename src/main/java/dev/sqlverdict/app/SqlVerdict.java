@@ -122,9 +122,8 @@ public final class SqlVerdict {
 
     /** Sets a migration up in the sandbox, and judges the indexes that it adds and drops. */
     public Report verify(Workload workload, Migration migration) {
-        return finished(
-                open("verify", workload, Lists.transform(migration.steps(), Migration.Step::sql), this::filling, false),
-                task -> task.verify(migration));
+        List<String> texts = Lists.transform(migration.steps(), Migration.Step::sql);
+        return finished(open("verify", workload, texts, this::filling, false), task -> task.verify(migration));
     }
 
     /** Compares the queries of two files on generated databases and, at the real rung, on the data too. */
@@ -136,9 +135,7 @@ public final class SqlVerdict {
         return finished(open("compare", originals, texts, filling, false), task -> task.compare(rewrites));
     }
 
-    /**
-     * Writes the source's schema and shape to a file, and returns notes on what it lacks. The workload may be empty.
-     */
+    /** Writes the source's schema and shape to a file, and returns what it lacks. The workload may be empty. */
     public List<String> snapshot(Workload given, Path file) {
         if (rung() == Rung.REAL) {
             throw new Failure("a snapshot never holds real rows; use --data shaped or --data synthetic");
@@ -146,7 +143,7 @@ public final class SqlVerdict {
         Workload workload = Sources.adapted(given, target);
         Filling filling = filling(workload);
         try (SourceTask task = start("snapshot")) {
-            List<String> notes = task.vital(
+            List<String> notes = task.runOrFailTask(
                     () -> task.source().snapshot(request(workload, List.of(), filling, false, task), file, progress));
             task.finish(Map::of);
             return notes;
@@ -169,10 +166,7 @@ public final class SqlVerdict {
         return open(command, workload, otherStatements, this::filling, true);
     }
 
-    /**
-     * Works as {@link #open} does, but never plans or counts the statements on the source. A count of the rows that
-     * they select could confirm a guessed value.
-     */
+    /** Opens a task whose statements never reach the source, where a row count could confirm a guessed value. */
     public OpenTask openUnasked(String command, Workload workload) {
         UnaryOperator<Filling> unasked = filling -> filling instanceof Filling.Shaped shaped
                 ? new Filling.Shaped(shaped.calls(), List.of(), shaped.share())
@@ -201,17 +195,13 @@ public final class SqlVerdict {
                     .collect(joining(" ")));
         }
         SourceTask task = start(command);
-        return new OpenTask(
-                task,
-                request(workload, otherStatements, filling, withParents, task),
-                workload,
-                target.timeout(),
-                progress);
+        CopyRequest request = request(workload, otherStatements, filling, withParents, task);
+        return new OpenTask(task, request, workload, target.timeout(), progress);
     }
 
     private static Report finished(OpenTask task, Function<OpenTask, Report> work) {
         try (task) {
-            Report report = task.vital(work);
+            Report report = task.runOrFailTask(work);
             task.finish(() -> task.files(report));
             return report;
         }

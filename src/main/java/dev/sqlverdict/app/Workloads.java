@@ -12,10 +12,7 @@ import java.nio.file.Path;
 public final class Workloads {
     private Workloads() {}
 
-    /**
-     * Reads a SQL file or a server log, gzipped or not; {@code -} is standard input. From a log, only the statements of
-     * the target's database are kept.
-     */
+    /** Reads a SQL file, or a log's entries for the target's database. It may be gzipped; {@code -} is stdin. */
     public static Workload file(Path file, Target given) {
         Target target = new SavedSources(given.environment()).apply(given);
         return WorkloadFile.read(

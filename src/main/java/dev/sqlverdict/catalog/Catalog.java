@@ -90,6 +90,11 @@ public record Catalog(
                 .orElse(table);
     }
 
+    /** Returns the name of the table's {@link #root}, or the given name if the catalog has no such table. */
+    public Name rootName(Name table) {
+        return table(table).map(this::root).map(Table::name).orElse(table);
+    }
+
     /** The partitions directly below the table. */
     public List<Table> partitions(Table table) {
         return tables.values().stream()

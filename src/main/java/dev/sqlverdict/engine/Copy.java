@@ -13,10 +13,7 @@ import dev.sqlverdict.sql.Name;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * The task's disposable database, behind which all differences between engines are hidden. It lasts as long as its
- * source stays open.
- */
+/** The task's disposable database, which hides all differences between engines. It lasts while its source is open. */
 public interface Copy extends AutoCloseable {
     /** Returns the catalog as it was when the sandbox was made. */
     Catalog catalog();
@@ -38,9 +35,7 @@ public interface Copy extends AutoCloseable {
     /** Returns the source's counters from when the sandbox was made. */
     Activity activity();
 
-    /**
-     * Says why the call's times here do not hold for the source, and what would prove them. Takes its baseline plan.
-     */
+    /** Says why the call's times do not hold for the source, and what would prove them. Takes its baseline plan. */
     default Optional<String> doubt(Call call, Plan plan) {
         return Optional.empty();
     }
@@ -85,10 +80,7 @@ public interface Copy extends AutoCloseable {
 
     ParameterReader parameters();
 
-    /**
-     * Returns the settings that force the generic plan, which a prepared statement keeps for all values. Empty if the
-     * statement has no such plan.
-     */
+    /** Returns the settings that force a prepared statement's generic plan, or none if it has no such plan. */
     List<Change.Setting> genericPlan(String statement);
 
     /** Whether the source uses generic plans whatever they cost. */

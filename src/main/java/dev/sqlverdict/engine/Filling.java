@@ -20,11 +20,7 @@ public sealed interface Filling {
      * @param asked the calls that may be planned and counted on the source; the others rest on the shape alone
      * @param share of each large table's rows, the most to generate
      */
-    record Shaped(List<Call> calls, List<Call> asked, double share) implements Filling {
-        public Shaped(List<Call> calls) {
-            this(calls, calls, 1);
-        }
-    }
+    record Shaped(List<Call> calls, List<Call> asked, double share) implements Filling {}
 
     /** The source's rows: all of them, or about this share of them, with foreign keys kept whole. */
     record Real(double share) implements Filling {}

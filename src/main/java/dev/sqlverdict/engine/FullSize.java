@@ -12,8 +12,8 @@ public interface FullSize {
     /** Serves a sandbox that is as large as its source, or does not know the source's size. */
     FullSize SAME = new FullSize() {
         @Override
-        public long bytes(Name table, long inTheCopy) {
-            return inTheCopy;
+        public long bytes(Name table, long inSandbox) {
+            return inSandbox;
         }
 
         @Override
@@ -37,7 +37,7 @@ public interface FullSize {
     record Check(Map<String, String> doubts, List<String> notes) {}
 
     /** Scales the size of a table, or of an index on it, from the sandbox to the source. */
-    long bytes(Name table, long inTheCopy);
+    long bytes(Name table, long inSandbox);
 
     /** Plans the calls at full size, without and with the changes. */
     Check check(List<Timed> calls, Collection<? extends Change.Ddl> built);

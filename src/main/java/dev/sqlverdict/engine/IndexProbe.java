@@ -19,9 +19,7 @@ public interface IndexProbe {
     /** Marks the place in a value's text where a long run of characters is to go. */
     String FILLER = "~~~";
 
-    /**
-     * An empty table that accepts the same rows as the real one, apart from foreign keys and triggers. It keeps no row.
-     */
+    /** An empty table that accepts the real one's rows, ignoring foreign keys and triggers. It keeps no row. */
     interface StandIn extends AutoCloseable {
         /** The error that the table raises for the row as it is today. */
         Optional<StatementFailure> insertWithoutIndex(Map<String, String> row);

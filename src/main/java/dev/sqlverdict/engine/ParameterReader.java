@@ -36,10 +36,7 @@ public interface ParameterReader {
         /** Returns the uses, with those that filter rows first. */
         List<Use> uses();
 
-        /**
-         * Reads up to a few thousand rows from all over the data, the same each time. A use without a value has no
-         * cell.
-         */
+        /** Reads the same few thousand rows each time, from all over the data. A use without a value has no cell. */
         List<Map<Use, Cell>> rows();
 
         /** Reads such rows in which the use's operand has this value, or none if they are hard to find. */

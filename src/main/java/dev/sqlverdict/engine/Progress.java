@@ -10,9 +10,6 @@ public interface Progress {
     /** Tells the user something at once, in one line. */
     default void warn(String message) {}
 
-    /**
-     * Receives the action by which any thread can cancel the task. It stops a running statement and destroys the
-     * sandbox, so the work fails.
-     */
+    /** Receives an action that lets any thread cancel the task, by stopping its statement and its sandbox. */
     default void cancellable(Runnable cancel) {}
 }

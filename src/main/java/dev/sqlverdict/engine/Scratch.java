@@ -9,10 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An empty database with the sandbox's structure, in which statements are tried on tiny generated data. Only one thread
- * at a time may use it.
- */
+/** An empty database with the sandbox's structure, for trying statements on tiny data. It is not thread-safe. */
 public interface Scratch extends AutoCloseable {
     /** Runs statements on what was loaded last. */
     Runner runner();

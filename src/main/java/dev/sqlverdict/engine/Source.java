@@ -18,10 +18,7 @@ public interface Source extends AutoCloseable {
      */
     Copy copy(CopyRequest request, Progress progress);
 
-    /**
-     * Writes the whole structure to a file, with the data's shape if the request asks for it. Returns notes on what the
-     * file lacks.
-     */
+    /** Writes the whole structure to a file, with the shape if requested. Returns notes on what the file lacks. */
     default List<String> snapshot(CopyRequest request, Path file, Progress progress) {
         throw new Failure("a snapshot is taken of a PostgreSQL database or script, and " + label() + " is neither");
     }

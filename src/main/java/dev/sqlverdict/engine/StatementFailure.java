@@ -34,9 +34,10 @@ public final class StatementFailure extends Failure {
 
     /** Returns the evidence against the proposal that raised this. A lack of disk or memory is not its fault. */
     public Evidence evidence() {
-        return sqlState.startsWith("53")
-                ? Evidence.cutShort("the sandbox ran short: " + getMessage())
-                : Evidence.halted(new Evidence.Halt.Failed(getMessage(), sqlState));
+        return Evidence.halted(
+                sqlState.startsWith("53")
+                        ? new Evidence.Halt.CutShort("the sandbox ran short: " + getMessage())
+                        : new Evidence.Halt.Failed(getMessage(), sqlState));
     }
 
     public boolean timedOut() {

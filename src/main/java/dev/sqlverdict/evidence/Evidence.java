@@ -58,14 +58,6 @@ public record Evidence(
         return halted(new Halt.Refused(grounds));
     }
 
-    public static Evidence failed(String error) {
-        return halted(new Halt.Failed(error, null));
-    }
-
-    public static Evidence cutShort(String shortage) {
-        return halted(new Halt.CutShort(shortage));
-    }
-
     public static Evidence halted(Halt halt) {
         return new Evidence(halt, Map.of(), List.of(), List.of(), Map.of(), Map.of(), List.of(), true);
     }
@@ -86,17 +78,9 @@ public record Evidence(
         return halt instanceof Halt.CutShort cut ? cut.shortage() : null;
     }
 
-    /** Appends these trials. */
     public Evidence withTrials(List<Trial> more) {
-        return new Evidence(
-                halt,
-                builds,
-                unused,
-                Stream.concat(trials.stream(), more.stream()).toList(),
-                witnesses,
-                writes,
-                hazards,
-                needsGain);
+        List<Trial> all = Stream.concat(trials.stream(), more.stream()).toList();
+        return new Evidence(halt, builds, unused, all, witnesses, writes, hazards, needsGain);
     }
 
     public Evidence withWitnesses(Map<String, Comparison> found) {
@@ -117,17 +101,11 @@ public record Evidence(
 
     /** The part that concerns one statement. */
     public Evidence about(String statement) {
-        return new Evidence(
-                halt,
-                builds,
-                List.of(),
-                trials.stream()
-                        .filter(trial -> trial.statement().equals(statement))
-                        .toList(),
-                Maps.filterKeys(witnesses, statement::equals),
-                Map.of(),
-                List.of(),
-                needsGain);
+        List<Trial> own = trials.stream()
+                .filter(trial -> trial.statement().equals(statement))
+                .toList();
+        Map<String, Comparison> searched = Maps.filterKeys(witnesses, statement::equals);
+        return new Evidence(halt, builds, List.of(), own, searched, Map.of(), List.of(), needsGain);
     }
 
     /** Returns the comparisons on the sandbox's data, and then those on generated databases. */

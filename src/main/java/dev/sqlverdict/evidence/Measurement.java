@@ -27,6 +27,10 @@ public record Measurement(Plan plan, @Nullable Profile profile, List<Double> run
         return profile != null && counted() ? (double) profile.steps() / Profile.STEPS_PER_MILLI : millis();
     }
 
+    public String inWords() {
+        return (timedOut ? "over " : "") + Figures.millis(millis());
+    }
+
     public double medianMillis() {
         return Quantiles.median().compute(runs);
     }

@@ -90,18 +90,9 @@ public record WriteBalance(WriteCost cost, double costMillis, double gainMillis,
                             Figures.count(counters.hotUpdated(), "HOT update", "HOT updates"),
                             Quoting.identifiers(cost.hotColumns()));
         }
-        return new WriteBalance(
-                cost,
-                costMillis,
-                gainMillis,
-                String.format(
-                        Locale.ROOT,
-                        "%s; by the source's counters it would have cost %s and saved %s%s",
-                        perInsert(cost),
-                        Figures.millis(costMillis),
-                        Figures.millis(gainMillis),
-                        hot),
-                false);
+        String sentence = "%s; by the source's counters it would have cost %s and saved %s%s"
+                .formatted(perInsert(cost), Figures.millis(costMillis), Figures.millis(gainMillis), hot);
+        return new WriteBalance(cost, costMillis, gainMillis, sentence, false);
     }
 
     /** Weighs the index for a replica, which counts its own reads but none of the primary's writes. */
@@ -110,11 +101,9 @@ public record WriteBalance(WriteCost cost, double costMillis, double gainMillis,
                         MIN_MICROS_PER_WRITE,
                         Math.max(cost.insert().micros(), cost.update().micros()))
                 / 1000;
-        WriteBalance byRows = assuming(
-                cost,
-                ASSUMED_WRITES_PER_ROW + " for each row",
-                ASSUMED_WRITES_PER_ROW * rows * millisPerWrite,
-                gainMillis(counters, uses));
+        double costMillis = ASSUMED_WRITES_PER_ROW * rows * millisPerWrite;
+        WriteBalance byRows =
+                assuming(cost, ASSUMED_WRITES_PER_ROW + " for each row", costMillis, gainMillis(counters, uses));
         boolean weighted = uses.stream().anyMatch(use -> use.weight() != 1);
         return weighted || !byRows.isUndecided()
                 ? byRows
@@ -137,7 +126,7 @@ public record WriteBalance(WriteCost cost, double costMillis, double gainMillis,
         return !assumed && costMillis > gainMillis;
     }
 
-    /** Whether the writes are not known, and those of a busy table would outweigh the gain. */
+    /** Whether the writes are unknown, and those of a busy table would outweigh the gain. */
     public boolean isUndecided() {
         return assumed && costMillis > gainMillis;
     }

@@ -6,6 +6,7 @@ import dev.sqlverdict.evidence.Figures;
 import dev.sqlverdict.evidence.WriteBalance;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,37 +39,31 @@ public record Advice(
     }
     /** Works out what each change of a confirmed proposal does for the statements that use it. */
     public static List<Advice> of(Attempt confirmed, List<QueryReport> queries) {
-        return confirmed.proposal().changes().stream()
-                .map(change -> {
-                    List<QueryReport> served = queries.stream()
-                            .filter(query -> query.changes().contains(change))
-                            .toList();
-                    return new Advice(
-                            change,
-                            change instanceof Change.Ddl ddl
-                                    ? confirmed.evidence().builds().get(ddl)
-                                    : null,
-                            change instanceof Change.AddIndex index
-                                    ? confirmed.evidence().writes().get(index)
-                                    : null,
-                            served.stream().map(QueryReport::name).toList(),
-                            served.stream()
-                                    .mapToDouble(query -> query.savedMillis()
-                                            / query.changes().size())
-                                    .sum(),
-                            change instanceof Change.AddIndex
-                                    && !served.isEmpty()
-                                    && served.stream()
-                                            .allMatch(query -> confirmed
-                                                    .proposal()
-                                                    .rewrite(query.name())
-                                                    .isPresent()),
-                            true);
-                })
-                .toList();
+        List<Advice> advice = new ArrayList<>();
+        Proposal proposal = confirmed.proposal();
+        for (Change change : proposal.changes()) {
+            List<QueryReport> served = queries.stream()
+                    .filter(query -> query.changes().contains(change))
+                    .toList();
+            List<String> names = served.stream().map(QueryReport::name).toList();
+            Build build = change instanceof Change.Ddl ddl
+                    ? confirmed.evidence().builds().get(ddl)
+                    : null;
+            WriteBalance writes = change instanceof Change.AddIndex index
+                    ? confirmed.evidence().writes().get(index)
+                    : null;
+            double earned = served.stream()
+                    .mapToDouble(query -> query.savedMillis() / query.changes().size())
+                    .sum();
+            boolean needsRewrite = change instanceof Change.AddIndex
+                    && !names.isEmpty()
+                    && names.stream().allMatch(name -> proposal.rewrite(name).isPresent());
+            advice.add(new Advice(change, build, writes, names, earned, needsRewrite, true));
+        }
+        return List.copyOf(advice);
     }
 
-    /** The space that it takes, or frees if negative. */
+    /** Returns the bytes that the change takes, or frees if negative. */
     public long bytes() {
         return build == null ? 0 : build.bytes();
     }

@@ -84,13 +84,14 @@ public record Answer(String question, String headline, List<String> details) {
         }
         Proposal advice = report.proposal();
         int unproven = report.advice().size() - advice.changes().size();
+        String headline = advice.isEmpty() ? "Change nothing" + when(unproven > 0, " yet") : summary(advice);
+        if (!parts.isEmpty()) {
+            headline =
+                    failed + undecided == 0 ? "Keep all of it" : "Keep " + (parts.size() - failed - undecided) + ofAll;
+        }
         return answer(
                 question,
-                !parts.isEmpty()
-                        ? (failed + undecided == 0
-                                ? "Keep all of it"
-                                : "Keep " + (parts.size() - failed - undecided) + ofAll)
-                        : advice.isEmpty() ? "Change nothing" + when(unproven > 0, " yet") : summary(advice),
+                headline,
                 open,
                 unsafe,
                 when(!advice.ddl().isEmpty(), "Run apply.sql on the database. undo.sql takes it back."),

@@ -1,11 +1,9 @@
 package dev.sqlverdict.report;
 
 import dev.sqlverdict.catalog.Activity;
-import dev.sqlverdict.evidence.Timing;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.verify.VerdictRules;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -33,10 +31,7 @@ public record Check(Status status, String subject, Outcome outcome, String query
         return deciding.map(Check::status).max(Comparator.naturalOrder()).orElse(Status.PASSED);
     }
 
-    /**
-     * Checks a change. A migration's index that is used and slows nothing passes without a gain, and even if it rejects
-     * some writes.
-     */
+    /** Checks a change. A migration's index passes even if it gains too little or rejects some writes. */
     public static Check of(Report.Part part, Report report) {
         Outcome outcome = Outcome.of(part.verdict());
         Optional<Trial> trial = decidingTrial(outcome, part.attempt().evidence().trials().stream());
@@ -61,7 +56,8 @@ public record Check(Status status, String subject, Outcome outcome, String query
     static Check of(QueryReport query) {
         Stream<Trial> trials =
                 query.attempts().stream().flatMap(attempt -> attempt.evidence().about(query.name()).trials().stream());
-        Optional<Trial> loss = decidingTrial(query.outcome(), trials).filter(trial -> query.outcome() == Outcome.REGRESSES);
+        Optional<Trial> loss =
+                decidingTrial(query.outcome(), trials).filter(trial -> query.outcome() == Outcome.REGRESSES);
         return new Check(status(query.outcome()), query.name(), query.outcome(), "", finding(query.outcome(), loss));
     }
 
@@ -96,10 +92,10 @@ public record Check(Status status, String subject, Outcome outcome, String query
 
     /** Finds the worst loss or the best gain, if the outcome rests on one. */
     private static Optional<Trial> decidingTrial(Outcome outcome, Stream<Trial> trials) {
-        Comparator<Trial> bySpeedUp = Comparator.comparing(Trial::speedUp);
+
         return switch (outcome) {
-            case REGRESSES -> trials.filter(VerdictRules::regresses).min(bySpeedUp);
-            case ACCEPTED -> trials.filter(VerdictRules::gains).max(bySpeedUp);
+            case REGRESSES -> VerdictRules.worstLoss(trials.toList());
+            case ACCEPTED -> trials.filter(VerdictRules::gains).max(Comparator.comparing(Trial::speedUp));
             default -> Optional.empty();
         };
     }
@@ -107,8 +103,8 @@ public record Check(Status status, String subject, Outcome outcome, String query
     private static String finding(Outcome outcome, Optional<Trial> trial) {
         return trial.map(each -> "goes from %s to %s%s"
                         .formatted(
-                                new Timing(List.of(each.before())).inWords(),
-                                new Timing(List.of(each.after())).inWords(),
+                                each.before().inWords(),
+                                each.after().inWords(),
                                 each.drawn() ? " with other values" : ""))
                 .orElse(meaning(outcome));
     }

@@ -15,13 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param end the score with the advice
  */
 public record Course(double start, List<Round> rounds, double end, List<Contribution> proposers) {
-    /** The history of a task that does not search. */
     public static final Course NONE = new Course(0, List.of(), 0, List.of());
 
-    /**
-     * A proposal that made one statement faster than any before it. The score is the workload's if every statement ran
-     * in its fastest way so far.
-     */
+    /** A proposal that set a new best time for one statement, with the score if all statements ran at their best. */
     public record Round(String proposer, String statement, Proposal step, double score) {}
 
     /**

@@ -9,7 +9,6 @@ import dev.sqlverdict.evidence.Spending;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** Formats the history of a search for a terminal. */
 final class CourseText {
@@ -42,12 +41,15 @@ final class CourseText {
 
     /** Lists what each model or agent proposed and spent. Rules spend nothing, and are left out. */
     static String proposers(Course course) {
-        return course.proposers().stream()
-                .flatMap(share -> Stream.ofNullable(share.spending())
-                        .flatMap(spending ->
-                                Stream.concat(Stream.of(account(share, spending)), spending.problems().stream()))
-                        .map(line -> TextTable.oneLine(share.proposer() + ": " + line) + "\n"))
-                .collect(joining());
+        List<String> lines = new ArrayList<>();
+        for (Course.Contribution share : course.proposers()) {
+            Spending spending = share.spending();
+            if (spending != null) {
+                lines.add(share.proposer() + ": " + account(share, spending));
+                spending.problems().forEach(problem -> lines.add(share.proposer() + ": " + problem));
+            }
+        }
+        return lines.stream().map(line -> TextTable.oneLine(line) + "\n").collect(joining());
     }
 
     private static String account(Course.Contribution share, Spending spending) {

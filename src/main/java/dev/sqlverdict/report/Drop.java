@@ -2,13 +2,13 @@ package dev.sqlverdict.report;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Streams;
+import com.google.common.collect.Lists;
 import dev.sqlverdict.evidence.Figures;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Quoting;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * An existing index that the workload does not need. It may serve other statements, so dropping it is left to a person.
@@ -31,15 +31,15 @@ public record Drop(Change.DropIndex change, String finding, boolean exactDuplica
         if (drops.isEmpty()) {
             return "";
         }
-        return Streams.concat(
-                        Stream.of("These indexes are not needed by the workload, which may not be all that uses them."),
-                        drops.stream().map(drop -> drop.change().index().name() + ": " + drop.reason() + "."),
-                        Stream.of("To act on that, uncomment what follows.", ""),
-                        script.apply(drops.stream()
-                                        .<Change.Ddl>map(Drop::change)
-                                        .toList())
-                                .lines())
-                .map(line -> Quoting.comment(line).stripTrailing())
-                .collect(joining("\n", "\n", "\n"));
+        List<String> lines = new ArrayList<>();
+        lines.add("These indexes are not needed by the workload, which may not be all that uses them.");
+        drops.forEach(drop -> lines.add(drop.change().index().name() + ": " + drop.reason() + "."));
+        lines.addAll(List.of("To act on that, uncomment what follows.", ""));
+        script.apply(Lists.transform(drops, Drop::change)).lines().forEach(lines::add);
+        return asComments(lines);
+    }
+
+    static String asComments(List<String> lines) {
+        return lines.stream().map(line -> Quoting.comment(line).stripTrailing()).collect(joining("\n", "\n", "\n"));
     }
 }

@@ -1,6 +1,5 @@
 package dev.sqlverdict.report;
 
-import dev.sqlverdict.workload.Workload;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,7 +12,6 @@ public record Findings(
         List<Drop> drops,
         List<String> notes,
         Course course) {
-    /** Makes the findings of a task that does not search. */
     public Findings(
             List<QueryReport> queries,
             List<Advice> advice,
@@ -22,11 +20,7 @@ public record Findings(
             List<String> notes) {
         this(queries, advice, parts, drops, notes, Course.NONE);
     }
-    /** Adds the skipped statements, and sorts all into the order of their file. */
-    public Findings with(List<Workload.Skipped> skipped) {
-        return withReports(skipped.stream().map(QueryReport::skipped));
-    }
-
+    /** Adds reports, such as those of skipped statements, and sorts all into the order of their file. */
     public Findings withReports(Stream<QueryReport> more) {
         List<QueryReport> all = Stream.concat(queries.stream(), more)
                 .sorted(Comparator.comparing(query -> query.statement().line()))

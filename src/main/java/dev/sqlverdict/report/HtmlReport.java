@@ -11,12 +11,10 @@ import dev.sqlverdict.evidence.Comparison;
 import dev.sqlverdict.evidence.Measurement;
 import dev.sqlverdict.evidence.Spending;
 import dev.sqlverdict.evidence.Thresholds;
-import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.report.page.Scale;
 import dev.sqlverdict.report.page.SqlDiff;
 import dev.sqlverdict.sql.Resource;
-import dev.sqlverdict.verify.VerdictRules;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
@@ -32,10 +30,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/**
- * Supplies the templates under {@code src/main/jte} with a report's data. They escape every text except the page's own
- * style and script.
- */
+/** Supplies a report's data to the templates in {@code src/main/jte}, which escape all but the style and script. */
 public final class HtmlReport {
     public static final String STYLE = resource("report.css");
     public static final String SCRIPT = resource("report.js");
@@ -129,13 +124,8 @@ public final class HtmlReport {
         return chosen.containsAll(attempt.proposal().withoutIdleExtensions().changes());
     }
 
-    public static boolean isChanged(QueryReport query) {
-        QueryReport.BeforeAndAfter figures = query.figures();
-        return figures != null && !figures.before().equals(figures.after());
-    }
-
     /** Picks the sample whose plans are shown: the one whose time changed most, or else the slowest. */
-    public static int telling(QueryReport.BeforeAndAfter figures) {
+    public static int shownSample(QueryReport.BeforeAndAfter figures) {
         List<Measurement> before = figures.before().samples();
         return IntStream.range(0, before.size())
                 .boxed()
@@ -144,13 +134,6 @@ public final class HtmlReport {
                                         - figures.after().samples().get(sample).millis()))
                         .thenComparing(sample -> before.get(sample).millis()))
                 .orElseThrow();
-    }
-
-    /** The worst of the calls that the attempt slows. */
-    public static Optional<Trial> loss(Attempt attempt) {
-        return attempt.evidence().trials().stream()
-                .filter(VerdictRules::regresses)
-                .min(Comparator.comparing(Trial::speedUp));
     }
 
     /** How the results of the query's rewrite were compared with the original's. */

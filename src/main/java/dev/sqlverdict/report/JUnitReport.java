@@ -19,10 +19,7 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/**
- * Writes a finished task as JUnit XML. The file has a failure exactly when the task's status is a failure, and holds no
- * value from the data or a log.
- */
+/** Writes a task as JUnit XML that fails exactly when the task does. It holds no value from the data or a log. */
 public final class JUnitReport {
     /** The characters that XML 1.0 cannot hold, even escaped. */
     private static final Pattern FORBIDDEN = Pattern.compile("[\\p{Cc}\\p{Cs}\\x{FFFE}\\x{FFFF}]");

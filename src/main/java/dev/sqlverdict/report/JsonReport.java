@@ -1,10 +1,11 @@
 package dev.sqlverdict.report;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CaseFormat;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.sqlverdict.evidence.Attempt;
 import dev.sqlverdict.evidence.Build;
 import dev.sqlverdict.evidence.Comparison;
@@ -23,8 +24,6 @@ import dev.sqlverdict.evidence.WriteHazard;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.workload.Statement;
-import java.io.UncheckedIOException;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -34,12 +33,12 @@ final class JsonReport {
     static final int FORMAT = 1;
 
     private static final int MAX_BASE_LISTED = 20;
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     private JsonReport() {}
 
     static String of(Report report) {
-        ObjectNode root = JSON.createObjectNode()
+        ObjectNode root = JsonNodeFactory.instance
+                .objectNode()
                 .put("format", FORMAT)
                 .put("command", report.command())
                 .put("source", report.source())
@@ -54,48 +53,38 @@ final class JsonReport {
                 .put("slow_down", thresholds.slowDown())
                 .put("ms", thresholds.millis())
                 .put("weighted_ms", thresholds.weightedMillis());
-        root.set("advice", each(report.advice().stream().filter(Advice::proven).toList(), JsonReport::advice));
-        root.set(
-                "unproven",
-                each(report.advice().stream().filter(advice -> !advice.proven()).toList(), JsonReport::advice));
-        root.set(
+        array(root, "advice", Iterables.filter(report.advice(), Advice::proven), JsonReport::advice);
+        array(root, "unproven", Iterables.filter(report.advice(), advice -> !advice.proven()), JsonReport::advice);
+        array(
+                root,
                 "parts",
-                each(
-                        report.parts(),
-                        (part, node) -> verdict(
-                                part.verdict(), node.put("sql", part.sql()).put("line", part.line()))));
-        root.set(
+                report.parts(),
+                (part, node) ->
+                        verdict(part.verdict(), node.put("sql", part.sql()).put("line", part.line())));
+        array(
+                root,
                 "drops",
-                each(
-                        report.drops(),
-                        (drop, node) -> node.put("sql", drop.change().sql()).put("reason", drop.reason())));
-        root.set("unsafe_indexes", each(report.unsafeIndexes(), JsonReport::unsafeIndex));
+                report.drops(),
+                (drop, node) -> node.put("sql", drop.change().sql()).put("reason", drop.reason()));
+        array(root, "unsafe_indexes", report.unsafeIndexes(), JsonReport::unsafeIndex);
         if (!report.course().proposers().isEmpty()) {
             course(report.course(), root);
         }
-        root.set("queries", each(report.queries(), JsonReport::query));
-        try {
-            return JSON.writerWithDefaultPrettyPrinter().writeValueAsString(root);
-        } catch (JsonProcessingException exception) {
-            throw new UncheckedIOException(exception);
-        }
+        array(root, "queries", report.queries(), JsonReport::query);
+        return root.toPrettyString();
     }
 
     private static void course(Course course, ObjectNode root) {
         root.putObject("score").put("before", rounded(course.start())).put("after", rounded(course.end()));
-        root.set(
+        array(
+                root,
                 "rounds",
-                each(
-                        course.rounds(),
-                        (round, node) -> node.put("proposer", round.proposer())
-                                .put("query", round.statement())
-                                .putPOJO(
-                                        "changes",
-                                        round.step().changes().stream()
-                                                .map(Change::sql)
-                                                .toList())
-                                .put("score", rounded(round.score()))));
-        root.set("proposers", each(course.proposers(), JsonReport::contribution));
+                course.rounds(),
+                (round, node) -> node.put("proposer", round.proposer())
+                        .put("query", round.statement())
+                        .putPOJO("changes", Lists.transform(round.step().changes(), Change::sql))
+                        .put("score", rounded(round.score())));
+        array(root, "proposers", course.proposers(), JsonReport::contribution);
     }
 
     private static void contribution(Course.Contribution share, ObjectNode node) {
@@ -183,7 +172,7 @@ final class JsonReport {
                         statement.samples().stream()
                                 .filter(sample -> !sample.isEmpty())
                                 .toList())
-                .putPOJO("changes", query.changes().stream().map(Change::sql).toList())
+                .putPOJO("changes", Lists.transform(query.changes(), Change::sql))
                 .putPOJO("remarks", query.remarks());
         QueryReport.BeforeAndAfter figures = query.figures();
         if (figures != null) {
@@ -192,7 +181,7 @@ final class JsonReport {
             timing(figures.after(), node.putObject("after"));
         }
         witness(query.witness(), node);
-        node.set("attempts", each(query.attempts(), JsonReport::attempt));
+        array(node, "attempts", query.attempts(), JsonReport::attempt);
     }
 
     private static void attempt(Attempt attempt, ObjectNode node) {
@@ -201,29 +190,25 @@ final class JsonReport {
         if (!attempt.proposer().isEmpty()) {
             node.put("proposer", attempt.proposer());
         }
-        node.set(
+        array(
+                node,
                 "changes",
-                each(
-                        attempt.proposal().changes(),
-                        (change, entry) -> change(
-                                change,
-                                change instanceof Change.Ddl ddl
-                                        ? evidence.builds().get(ddl)
-                                        : null,
-                                entry)));
+                attempt.proposal().changes(),
+                (change, entry) -> change(
+                        change,
+                        change instanceof Change.Ddl ddl ? evidence.builds().get(ddl) : null,
+                        entry));
         // A review judges each change on top of all the others, and listing those every time would take quadratic
         // space.
         if (attempt.base().changes().size() <= MAX_BASE_LISTED) {
-            node.set("on_top_of", each(attempt.base().changes(), (change, entry) -> change(change, null, entry)));
+            array(node, "on_top_of", attempt.base().changes(), (change, entry) -> change(change, null, entry));
         }
         ObjectNode found = node.putObject("evidence");
-        found.putPOJO(
-                "unused_indexes",
-                evidence.unused().stream().map(Change.AddIndex::name).toList());
+        found.putPOJO("unused_indexes", Lists.transform(evidence.unused(), Change.AddIndex::name));
         if (!evidence.rejectedRows().isEmpty()) {
-            found.set("rejected_rows", each(evidence.rejectedRows(), JsonReport::rejectedRow));
+            array(found, "rejected_rows", evidence.rejectedRows(), JsonReport::rejectedRow);
         }
-        found.set("trials", each(evidence.trials(), JsonReport::trial));
+        array(found, "trials", evidence.trials(), JsonReport::trial);
         evidence.witnesses()
                 .forEach((name, search) -> comparison(
                         search, found.withObjectProperty("generated_data").putObject(name)));
@@ -243,18 +228,16 @@ final class JsonReport {
 
     private static void timing(Timing timing, ObjectNode node) {
         node.put("ms", rounded(timing.millis())).put("lower_bound", timing.timedOut());
-        node.set("samples", each(timing.samples(), (sample, entry) -> {
+        array(node, "samples", timing.samples(), (sample, entry) -> {
             measurement(sample, entry);
             step(sample.plan().root(), entry.putObject("plan"));
-        }));
+        });
     }
 
     private static void measurement(Measurement measurement, ObjectNode node) {
         node.put("ms", rounded(measurement.millis()))
                 .put("lower_bound", measurement.timedOut())
-                .putPOJO(
-                        "runs_ms",
-                        measurement.runs().stream().map(JsonReport::rounded).toList())
+                .putPOJO("runs_ms", Lists.transform(measurement.runs(), JsonReport::rounded))
                 .putPOJO(
                         "indexes",
                         measurement.plan().indexes().stream().map(Name::sql).toList());
@@ -276,7 +259,7 @@ final class JsonReport {
                 .put("estimated_rows", step.estimatedRows())
                 .put("rows", step.rows())
                 .put("loops", step.loops());
-        node.set("steps", each(step.children(), JsonReport::step));
+        array(node, "steps", step.children(), JsonReport::step);
     }
 
     private static void comparison(Comparison comparison, ObjectNode node) {
@@ -303,10 +286,10 @@ final class JsonReport {
         node.put("verdict", verdict.kind().word()).put("reason", verdict.reason());
     }
 
-    private static <T> ArrayNode each(List<T> values, BiConsumer<T, ObjectNode> writer) {
-        ArrayNode array = JSON.createArrayNode();
+    private static <T> void array(
+            ObjectNode parent, String name, Iterable<T> values, BiConsumer<T, ObjectNode> writer) {
+        ArrayNode array = parent.putArray(name);
         values.forEach(value -> writer.accept(value, array.addObject()));
-        return array;
     }
 
     private static double rounded(double value) {

@@ -70,30 +70,22 @@ final class MarkdownReport {
 
     /** Lists the queries that need attention first, and then those that save most. */
     private void queries() {
+        Set<Outcome> harmful = Set.of(Outcome.FAILED, Outcome.REGRESSES, Outcome.DIFFERENT, Outcome.DIFFERENT_RESULTS);
+        Comparator<QueryReport> order = Comparator.comparing((QueryReport query) -> !harmful.contains(query.outcome()))
+                .thenComparing(query -> -query.savedMillis());
         list(
                 "\n### Queries\n| Query | Before | After | Gain | Outcome |\n|---|--:|--:|--:|---|\n",
-                report.queries().stream()
-                        .sorted(Comparator.comparing((QueryReport query) -> !Set.of(
-                                                Outcome.FAILED,
-                                                Outcome.REGRESSES,
-                                                Outcome.DIFFERENT,
-                                                Outcome.DIFFERENT_RESULTS)
-                                        .contains(query.outcome()))
-                                .thenComparing(query -> -query.savedMillis()))
-                        .map(MarkdownReport::query),
+                report.queries().stream().sorted(order).map(MarkdownReport::query),
                 "");
     }
 
     private static String query(QueryReport query) {
-        QueryReport.BeforeAndAfter figures = query.figures();
-        boolean changed = figures != null && !figures.before().equals(figures.after());
         Check check = Check.of(query);
+        String finding = check.status() == Check.Status.PASSED ? "" : ": " + check.finding();
         return row(
                 name(query.name()),
-                figures == null ? "" : figures.before().inFull(),
-                figures == null || !changed ? "" : figures.after().inFull(),
-                figures == null || !changed ? "" : figures.gain(),
-                check.outcome().word() + (check.status() == Check.Status.PASSED ? "" : ": " + check.finding()));
+                String.join(" | ", query.timeCells()),
+                check.outcome().word() + finding);
     }
 
     private void advice() {
@@ -161,12 +153,11 @@ final class MarkdownReport {
     }
 
     private void footer() {
-        text.append("\n<sub>Constants are shown as `?`. report.html has them, with the reasons and plans%s.</sub>\n"
-                .formatted(
-                        report.notes().isEmpty()
-                                ? ""
-                                : ", and " + Figures.count(report.notes().size(), "note", "notes")
-                                        + " on the limits of this run"));
+        int count = report.notes().size();
+        String notes =
+                count == 0 ? "" : ", and " + Figures.count(count, "note", "notes") + " on the limits of this run";
+        text.append("\n<sub>Constants are shown as `?`. report.html has them, with the reasons and plans" + notes
+                + ".</sub>\n");
     }
 
     /** Appends as many items as fit, or nothing if there are none. */

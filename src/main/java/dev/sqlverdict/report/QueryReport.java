@@ -39,19 +39,29 @@ public record QueryReport(
     }
 
     public static QueryReport skipped(Workload.Skipped skipped) {
-        return untimed(
-                new Statement(skipped.name(), skipped.sql(), skipped.line(), 1, List.of(Map.of())),
-                Outcome.SKIPPED,
-                skipped.reason(),
-                null);
+        Statement statement = new Statement(skipped.name(), skipped.sql(), skipped.line(), 1, List.of(Map.of()));
+        return untimed(statement, Outcome.SKIPPED, skipped.reason());
     }
 
-    public static QueryReport untimed(Statement statement, Outcome outcome, String reason, @Nullable Witness witness) {
-        return new QueryReport(statement, outcome, reason, null, List.of(), List.of(), witness, List.of());
+    public static QueryReport untimed(Statement statement, Outcome outcome, String reason) {
+        return new QueryReport(statement, outcome, reason, null, List.of(), List.of(), null, List.of());
     }
 
     public String name() {
         return statement.name();
+    }
+
+    public boolean isChanged() {
+        return figures != null && !figures.before().equals(figures.after());
+    }
+
+    /** Returns the cells of the query's row in a table: before, after and gain. */
+    List<String> timeCells() {
+        if (figures == null) {
+            return List.of("", "", "");
+        }
+        String before = figures.before().inFull();
+        return isChanged() ? List.of(before, figures.after().inFull(), figures.gain()) : List.of(before, "", "");
     }
 
     boolean isProven() {

@@ -107,10 +107,7 @@ public final class ReportFolder {
         return false;
     }
 
-    /**
-     * Copies the earlier scripts to a subfolder. The reports go too: they explain the scripts, and {@code check} reads
-     * one.
-     */
+    /** Copies the earlier scripts to a subfolder, with the reports that explain them and that {@code check} reads. */
     private Path keepEarlierFiles() throws IOException {
         Path earlier = folder.resolve("earlier-1");
         for (int number = 2; Files.exists(earlier, LinkOption.NOFOLLOW_LINKS); number++) {

@@ -56,34 +56,27 @@ public record Rollout(List<Entry> entries) {
     }
 
     private static Entry entry(Advised advised, Activity.@Nullable OfIndex found, Source source) {
+        Name name = advised.index();
         if (found == null) {
-            return new Entry(advised.index(), State.MISSING, "run apply.sql");
-        }
-        if (!found.table().equals(advised.table()) || !source.hasIndex(advised.index(), advised.sql())) {
+            return new Entry(name, State.MISSING, "run apply.sql");
+        } else if (!found.table().equals(advised.table()) || !source.hasIndex(name, advised.sql())) {
             return new Entry(
-                    advised.index(),
+                    name,
                     State.DIFFERENT,
                     "an index with another definition has this name; rename it, and run apply.sql");
-        }
-        if (!found.valid()) {
+        } else if (!found.valid()) {
             return new Entry(
-                    advised.index(),
+                    name,
                     State.INVALID,
                     "its build failed or is still running; if it failed, drop it and run apply.sql again");
         }
+        String size = Figures.bytes(found.bytes());
         if (found.scans() == Activity.UNCOUNTED) {
-            return new Entry(
-                    advised.index(), State.PRESENT, Figures.bytes(found.bytes()) + "; this engine counts no scans");
+            return new Entry(name, State.PRESENT, size + "; this engine counts no scans");
+        } else if (found.scans() > 0) {
+            return new Entry(name, State.USED, Figures.count(found.scans(), "scan", "scans") + ", " + size);
         }
-        return found.scans() > 0
-                ? new Entry(
-                        advised.index(),
-                        State.USED,
-                        Figures.count(found.scans(), "scan", "scans") + ", " + Figures.bytes(found.bytes()))
-                : new Entry(
-                        advised.index(),
-                        State.UNUSED,
-                        "no scan counted on this server yet"
-                                + (advised.needsRewrite() ? "; it serves only the rewritten statement" : ""));
+        String hint = advised.needsRewrite() ? "; it serves only the rewritten statement" : "";
+        return new Entry(name, State.UNUSED, "no scan counted on this server yet" + hint);
     }
 }

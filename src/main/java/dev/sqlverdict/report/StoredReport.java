@@ -16,7 +16,6 @@ import java.util.List;
 final class StoredReport {
     private StoredReport() {}
 
-    /** Reads the indexes that the report advises. */
     static List<Rollout.Advised> indexes(Path file) {
         JsonNode root;
         try (Reader reader = TextFile.reader(Files.newInputStream(file))) {

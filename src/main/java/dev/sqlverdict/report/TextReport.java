@@ -54,13 +54,12 @@ public final class TextReport {
         }
         List<List<String>> rows = new ArrayList<>(List.of(List.of("query", "before", "after", "gain", "outcome", "")));
         for (QueryReport query : report.queries()) {
-            QueryReport.BeforeAndAfter figures = query.figures();
-            boolean changed = figures != null && !figures.before().equals(figures.after());
+            List<String> times = query.timeCells();
             rows.add(List.of(
                     query.name(),
-                    figures == null ? "" : figures.before().inFull(),
-                    figures == null || !changed ? "" : figures.after().inFull(),
-                    figures == null || !changed ? "" : figures.gain(),
+                    times.get(0),
+                    times.get(1),
+                    times.get(2),
                     query.outcome().word(),
                     detail(query)));
         }
@@ -82,19 +81,14 @@ public final class TextReport {
     }
 
     private String parts() {
-        return TextTable.of(report.parts().stream()
-                .flatMap(part -> Stream.of(
-                        List.of(
-                                action(part),
-                                "line " + part.line(),
-                                Ascii.truncate(
-                                        CharMatcher.whitespace().collapseFrom(part.sql(), ' '), MAX_SQL_WIDTH, "...")),
-                        List.of(
-                                "",
-                                "",
-                                part.verdict().kind().word() + ": "
-                                        + part.verdict().reason())))
-                .toList());
+        List<List<String>> rows = new ArrayList<>();
+        for (Report.Part part : report.parts()) {
+            String sql = CharMatcher.whitespace().collapseFrom(part.sql(), ' ');
+            rows.add(List.of(action(part), "line " + part.line(), Ascii.truncate(sql, MAX_SQL_WIDTH, "...")));
+            rows.add(List.of(
+                    "", "", part.verdict().kind().word() + ": " + part.verdict().reason()));
+        }
+        return TextTable.of(rows);
     }
 
     private String action(Report.Part part) {

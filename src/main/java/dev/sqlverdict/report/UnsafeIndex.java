@@ -1,13 +1,10 @@
 package dev.sqlverdict.report;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sqlverdict.evidence.Attempt;
 import dev.sqlverdict.evidence.Thresholds;
 import dev.sqlverdict.evidence.Timing;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.WriteHazard.RejectedRow;
-import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.verify.VerdictRules;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,14 +17,12 @@ import java.util.Map;
  * @param statements the statements that it would make clearly faster than the advice does
  */
 public record UnsafeIndex(RejectedRow row, List<String> statements) {
-    /**
-     * Lists every unsafe index of a proposal file or a migration. From a search, lists only those that would beat the
-     * safe advice.
-     */
+    /** Lists all unsafe indexes of a proposal or migration, and those of a search that would beat the advice. */
     public static List<UnsafeIndex> of(List<QueryReport> queries, List<Report.Part> parts) {
         Map<RejectedRow, List<String>> found = new LinkedHashMap<>();
-        parts.forEach(
-                part -> part.attempt().evidence().rejectedRows().forEach(row -> found.put(row, new ArrayList<>())));
+        for (Report.Part part : parts) {
+            part.attempt().evidence().rejectedRows().forEach(row -> found.put(row, new ArrayList<>()));
+        }
         for (QueryReport query : queries) {
             query.attempts().stream()
                     .filter(attempt -> wouldBeatAdvice(attempt, query))
@@ -57,7 +52,7 @@ public record UnsafeIndex(RejectedRow row, List<String> statements) {
         lines.add(
                 0,
                 "These indexes are not advised. To get a script that builds one, add its constraint and run sqlverdict again.");
-        return lines.stream().map(line -> Quoting.comment(line).stripTrailing()).collect(joining("\n", "\n", "\n"));
+        return Drop.asComments(lines);
     }
 
     /** Lines for a terminal or a script. */

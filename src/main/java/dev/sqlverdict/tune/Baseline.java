@@ -16,16 +16,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
-/**
- * Takes each statement's baseline. It draws values for unfilled placeholders, runs the statement, and skips the
- * statements that cannot be judged.
- */
+/** Takes each statement's baseline, with drawn values if it has none. Skips statements that cannot be judged. */
 public final class Baseline {
     /** With a deadline, statements that get no baseline in this share of the time are skipped. */
     public static final double SHARE_OF_THE_TIME = 0.5;
 
     /** A drawn value that makes a statement slower than this is unlikely to be one that the application passes. */
-    private static final Duration BEARABLE = Duration.ofSeconds(3);
+    private static final Duration DRAWN_SAMPLE_LIMIT = Duration.ofSeconds(3);
 
     private Baseline() {}
 
@@ -47,7 +44,9 @@ public final class Baseline {
                     throw new Failure(obstacle);
                 });
                 verifier.admit(
-                        statement.unfilled().isEmpty() ? statement : withQuickSamples(samples.draw(statement), copy, verifier));
+                        statement.unfilled().isEmpty()
+                                ? statement
+                                : withQuickSamples(samples.draw(statement), copy, verifier));
             } catch (Failure failure) {
                 skipped.add(Workload.Skipped.of(written, failure.getMessage()));
             }
@@ -57,17 +56,11 @@ public final class Baseline {
 
     /** Keeps the drawn samples that finish quickly enough. If none does, keeps the one with the cheapest plan. */
     private static Statement withQuickSamples(Statement drawn, Copy copy, Verifier verifier) {
-        List<Map<String, String>> kept = drawn.samples().stream()
-                .filter(values -> !verifier.measure(drawn.with(List.of(values)), Proposal.NONE, BEARABLE)
-                        .timedOut())
-                .toList();
-        return drawn.with(
-                kept.isEmpty()
-                        ? List.of(Collections.min(
-                                drawn.samples(),
-                                Comparator.comparing(values -> copy.runner()
-                                        .plan(drawn.call(values, Proposal.NONE))
-                                        .cost())))
-                        : kept);
+        List<Map<String, String>> quick = new ArrayList<>(drawn.samples());
+        quick.removeIf(values -> verifier.measure(drawn.with(List.of(values)), Proposal.NONE, DRAWN_SAMPLE_LIMIT)
+                .timedOut());
+        Comparator<Map<String, String>> byCost = Comparator.comparing(
+                values -> copy.runner().plan(drawn.call(values, Proposal.NONE)).cost());
+        return drawn.with(quick.isEmpty() ? List.of(Collections.min(drawn.samples(), byCost)) : List.copyOf(quick));
     }
 }

@@ -49,16 +49,15 @@ public final class Breakage {
 
     /** Reports a skipped statement, as {@code failed} if the migration is to blame. */
     public QueryReport report(Workload.Skipped skipped, Copy after) {
-        return Optional.ofNullable(working.get(skipped.name()))
-                .filter(earlier -> after.obstacle(skipped.sql()).isEmpty())
-                .flatMap(earlier -> error(earlier.call(), after)
-                        .filter(error -> earlier.real()
-                                || STRUCTURAL.matcher(error.sqlState()).matches())
-                        .map(error -> QueryReport.untimed(
-                                earlier.statement(),
-                                Outcome.FAILED,
-                                "the migration breaks it: " + error.getMessage(),
-                                null)))
+        Run earlier = working.get(skipped.name());
+        if (earlier == null || after.obstacle(skipped.sql()).isPresent()) {
+            return QueryReport.skipped(skipped);
+        }
+        return error(earlier.call(), after)
+                .filter(error ->
+                        earlier.real() || STRUCTURAL.matcher(error.sqlState()).matches())
+                .map(error -> "the migration breaks it: " + error.getMessage())
+                .map(reason -> QueryReport.untimed(earlier.statement(), Outcome.FAILED, reason))
                 .orElseGet(() -> QueryReport.skipped(skipped));
     }
 

@@ -2,6 +2,7 @@ package dev.sqlverdict.tune;
 
 import com.google.common.collect.Multimaps;
 import dev.sqlverdict.evidence.Attempt;
+import dev.sqlverdict.evidence.Spending;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
@@ -11,9 +12,7 @@ import dev.sqlverdict.report.QueryReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Records the history of a search: each improvement with its score, and each proposer's contribution. */
 final class Chronicle {
@@ -36,28 +35,31 @@ final class Chronicle {
         Set<Change> advised = Set.copyOf(advice.changes());
         Predicate<Attempt> kept = attempt -> attempt.verdict().accepted()
                 && advised.containsAll(attempt.proposal().changes());
-        List<Course.Contribution> contributions = Multimaps.index(proposers, Proposer::name).asMap().entrySet().stream()
-                .map(named -> {
-                    Function<QueryReport, Stream<Attempt>> own = query -> query.attempts().stream()
-                            .filter(attempt -> attempt.proposer().equals(named.getKey()));
-                    List<Attempt> attempts = queries.stream().flatMap(own).toList();
-                    return new Course.Contribution(
-                            named.getKey(),
-                            attempts.size(),
-                            (int) attempts.stream()
-                                    .filter(attempt -> attempt.verdict().accepted())
-                                    .count(),
-                            (int) attempts.stream().filter(kept).count(),
-                            (int) queries.stream()
-                                    .filter(query -> query.outcome() == Outcome.IMPROVED
-                                            && own.apply(query).anyMatch(kept))
-                                    .count(),
-                            named.getValue().stream()
-                                    .flatMap(proposer -> proposer.spending().stream())
-                                    .findFirst()
-                                    .orElse(null));
-                })
-                .toList();
-        return new Course(start, List.copyOf(rounds), advice.isEmpty() ? start : end, contributions);
+        List<Course.Contribution> contributions = new ArrayList<>();
+        Multimaps.index(proposers, Proposer::name).asMap().forEach((name, namesakes) -> {
+            Predicate<Attempt> own = attempt -> attempt.proposer().equals(name);
+            List<Attempt> attempts = queries.stream()
+                    .flatMap(query -> query.attempts().stream())
+                    .filter(own)
+                    .toList();
+            Spending spending = namesakes.stream()
+                    .flatMap(proposer -> proposer.spending().stream())
+                    .findFirst()
+                    .orElse(null);
+            contributions.add(new Course.Contribution(
+                    name,
+                    attempts.size(),
+                    count(attempts, attempt -> attempt.verdict().accepted()),
+                    count(attempts, kept),
+                    count(
+                            queries,
+                            query -> query.outcome() == Outcome.IMPROVED && count(query.attempts(), own.and(kept)) > 0),
+                    spending));
+        });
+        return new Course(start, List.copyOf(rounds), advice.isEmpty() ? start : end, List.copyOf(contributions));
+    }
+
+    private static <T> int count(List<T> items, Predicate<T> test) {
+        return (int) items.stream().filter(test).count();
     }
 }

@@ -37,13 +37,17 @@ record Confirmation(Attempt attempt, Verifier verifier) {
         return VerdictRules.judge(attempt.evidence().about(statement.name()));
     }
 
+    List<Trial> trials(Statement statement) {
+        return attempt.evidence().about(statement.name()).trials();
+    }
+
     boolean improves(Statement statement) {
-        return attempt.evidence().about(statement.name()).trials().stream().anyMatch(VerdictRules::gains)
+        return trials(statement).stream().anyMatch(VerdictRules::gains)
                 && verdict(statement).accepted();
     }
 
     /** Whether the statement's own changes gain nothing, but keep the DDL for other statements from slowing it. */
-    boolean shields(Statement statement) {
+    boolean preventsRegression(Statement statement) {
         List<Change.Local> own = attempt.proposal().local(statement.name());
         return !own.isEmpty()
                 && !improves(statement)
@@ -80,7 +84,7 @@ record Confirmation(Attempt attempt, Verifier verifier) {
             culprits.addAll(
                     chosen.without(chosen.all(Change.AddExtension.class)).changes());
             verifier.statements().stream()
-                    .filter(statement -> improves(statement) || shields(statement))
+                    .filter(statement -> improves(statement) || preventsRegression(statement))
                     .forEach(statement -> changes(statement).forEach(culprits::remove));
         }
         return culprits;
@@ -88,28 +92,30 @@ record Confirmation(Attempt attempt, Verifier verifier) {
 
     /** Says why the change is one of the {@link #culprits}. */
     String objection(Change change) {
-        Verdict whole = attempt.verdict();
-        return verifier.statements().stream()
-                .filter(statement -> isHarmed(statement) && blamed(statement).contains(change))
-                .map(statement -> attempt.evidence().about(statement.name()).trials().stream()
+        for (Statement statement : verifier.statements()) {
+            if (isHarmed(statement) && blamed(statement).contains(change)) {
+                return trials(statement).stream()
                         .filter(VerdictRules::regresses)
                         .map(VerdictRules::times)
                         .findFirst()
                         .orElseGet(() -> "for " + statement.name() + " "
-                                + verdict(statement).reason()))
-                .findFirst()
-                .orElse(whole.accepted() ? "the gain did not hold" : whole.reason());
+                                + verdict(statement).reason());
+            }
+        }
+        return attempt.verdict().accepted()
+                ? "the gain did not hold"
+                : attempt.verdict().reason();
     }
 
     /** Returns the timings without and with the set. An unchanged plan has its baseline on both sides. */
     QueryReport.BeforeAndAfter figures(Statement statement) {
-        List<Trial> trials = attempt.evidence().about(statement.name()).trials();
+
         List<Measurement> before =
                 new ArrayList<>(verifier.measure(statement, Proposal.NONE).samples());
         List<Measurement> after = new ArrayList<>(before);
         List<String> samples =
                 statement.samples().stream().map(Variation::inWords).toList();
-        for (Trial trial : trials) {
+        for (Trial trial : trials(statement)) {
             if (!trial.drawn()) {
                 before.set(samples.indexOf(trial.sample()), trial.before());
                 after.set(samples.indexOf(trial.sample()), trial.after());
@@ -129,14 +135,15 @@ record Confirmation(Attempt attempt, Verifier verifier) {
         List<Change> alone = chosen.changes().stream()
                 .filter(change -> halts.test(Proposal.of(change)))
                 .toList();
-        return ImmutableSet.copyOf(
-                !alone.isEmpty()
-                        ? alone
-                        : Lists.reverse(chosen.changes()).stream()
-                                .filter(change -> !halts.test(chosen.without(List.of(change))))
-                                .findFirst()
-                                .map(List::of)
-                                .orElse(chosen.changes()));
+        if (!alone.isEmpty()) {
+            return ImmutableSet.copyOf(alone);
+        }
+        for (Change change : Lists.reverse(chosen.changes())) {
+            if (!halts.test(chosen.without(List.of(change)))) {
+                return Set.of(change);
+            }
+        }
+        return ImmutableSet.copyOf(chosen.changes());
     }
 
     /** Adds up the milliseconds saved by all calls of the statements that use the change. */
@@ -163,7 +170,7 @@ record Confirmation(Attempt attempt, Verifier verifier) {
     private List<? extends Change> blamed(Statement statement) {
         Proposal chosen = attempt.proposal();
         List<Change.AddIndex> inSlowedPlans = chosen.all(Change.AddIndex.class).stream()
-                .filter(index -> attempt.evidence().about(statement.name()).trials().stream()
+                .filter(index -> trials(statement).stream()
                         .anyMatch(trial -> VerdictRules.regresses(trial)
                                 && verifier.usage().uses(trial.after().plan(), index)))
                 .toList();

@@ -1,7 +1,6 @@
 package dev.sqlverdict.tune;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Streams;
 import dev.sqlverdict.engine.Copy;
@@ -9,6 +8,7 @@ import dev.sqlverdict.engine.FullSize;
 import dev.sqlverdict.evidence.Attempt;
 import dev.sqlverdict.evidence.Timing;
 import dev.sqlverdict.evidence.Trial;
+import dev.sqlverdict.evidence.Verdict;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.report.Advice;
@@ -30,11 +30,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Marks timings as unproven where the sandbox does not represent the source, as with synthetic rows. A difference in
- * results counts on any data.
- */
+/** Marks timings as unproven where the sandbox does not represent the source. Wrong results count on any data. */
 public final class Doubts {
     private static final String UNCOUNTED_WRITES =
             "the source is a replica, which does not count writes, and on a busy table the"
@@ -58,7 +56,12 @@ public final class Doubts {
                 .filter(advice -> advice.writes() != null && advice.writes().isUndecided())
                 .flatMap(advice -> advice.statements().stream())
                 .forEach(statement -> doubts.putIfAbsent(statement, UNCOUNTED_WRITES));
-        found.queries().forEach(query -> doubt(query, copy).ifPresent(reason -> doubts.put(query.name(), reason)));
+        for (QueryReport query : found.queries()) {
+            QueryReport.BeforeAndAfter figures = query.figures();
+            if (figures != null) {
+                about(query.statement(), figures.before(), copy).ifPresent(reason -> doubts.put(query.name(), reason));
+            }
+        }
         // That no query slows without an index is never checked at full size. An exact duplicate needs no such check.
         boolean timingsHold = doubts.isEmpty() && copy.fullSize().equals(FullSize.SAME);
         List<Drop> drops = new ArrayList<>();
@@ -84,9 +87,7 @@ public final class Doubts {
                 .collect(toImmutableSet());
         return new Findings(
                 found.queries().stream()
-                        .map(query -> doubts.containsKey(query.name())
-                                ? doubted(query, requireNonNull(doubts.get(query.name())))
-                                : query)
+                        .map(query -> doubted(query, doubts.get(query.name())))
                         .toList(),
                 found.advice().stream()
                         .map(advice -> proven.changes().contains(advice.change()) ? advice : advice.unproven())
@@ -112,11 +113,6 @@ public final class Doubts {
                                 query.outcome() == Outcome.IMPROVED || query.outcome() == Outcome.ACCEPTED));
     }
 
-    private static Optional<String> doubt(QueryReport query, Copy copy) {
-        QueryReport.BeforeAndAfter figures = query.figures();
-        return figures == null ? Optional.empty() : about(query.statement(), figures.before(), copy);
-    }
-
     static Optional<String> about(Statement statement, Timing before, Copy copy) {
         return Streams.zip(
                         statement.calls(Proposal.NONE).stream(),
@@ -126,7 +122,10 @@ public final class Doubts {
                 .findFirst();
     }
 
-    private static QueryReport doubted(QueryReport query, String doubt) {
+    private static QueryReport doubted(QueryReport query, @Nullable String doubt) {
+        if (doubt == null) {
+            return query;
+        }
         List<Attempt> attempts = query.attempts().stream()
                 .map(attempt -> doubted(attempt, doubt))
                 .toList();
@@ -175,11 +174,7 @@ public final class Doubts {
     }
 
     private static Attempt doubted(Attempt attempt, String doubt) {
-        return new Attempt(
-                attempt.base(),
-                attempt.proposal(),
-                attempt.evidence(),
-                VerdictRules.judge(attempt.evidence(), doubt),
-                attempt.proposer());
+        Verdict verdict = VerdictRules.judge(attempt.evidence(), doubt);
+        return new Attempt(attempt.base(), attempt.proposal(), attempt.evidence(), verdict, attempt.proposer());
     }
 }

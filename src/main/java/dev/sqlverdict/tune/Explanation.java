@@ -64,27 +64,15 @@ final class Explanation {
                 .toList());
         if (confirmed.improves(statement)) {
             List<Change> changes = confirmed.changes(statement);
+
             indexSavingRewrite(statement, changes, figures.after().cost()).ifPresent(remarks::add);
-            return new QueryReport(
-                    statement,
-                    Outcome.IMPROVED,
-                    confirmed.verdict(statement).reason(),
-                    figures,
-                    changes,
-                    remarks,
-                    null,
-                    attempts);
+            String reason = confirmed.verdict(statement).reason();
+            return new QueryReport(statement, Outcome.IMPROVED, reason, figures, changes, remarks, null, attempts);
         }
-        if (confirmed.shields(statement)) {
-            return new QueryReport(
-                    statement,
-                    Outcome.NO_CHANGE,
-                    "it gets no faster, but needs its change in proposal.sql, or the new indexes slow it",
-                    figures,
-                    confirmed.changes(statement),
-                    remarks,
-                    null,
-                    attempts);
+        if (confirmed.preventsRegression(statement)) {
+            List<Change> changes = confirmed.changes(statement);
+            String reason = "it gets no faster, but needs its change in proposal.sql, or the new indexes slow it";
+            return new QueryReport(statement, Outcome.NO_CHANGE, reason, figures, changes, remarks, null, attempts);
         }
         Optional<Attempt> nearest = attempts.stream()
                 .max(Comparator.comparing(attempt -> attempt.verdict().kind()));
@@ -97,16 +85,10 @@ final class Explanation {
         Optional<String> tried = leftOut(statement, attempts)
                 .or(() -> nearest.map(Explanation::rejected))
                 .or(() -> search.unusable().map(proposal -> "the planner would not use " + Course.label(proposal)));
-        String reason = Stream.concat(cause.stream(), tried.stream()).collect(joining("; "));
-        return new QueryReport(
-                statement,
-                unproven ? Outcome.UNPROVEN : Outcome.NO_CHANGE,
-                reason.isEmpty() ? "no proposer found anything to try" : reason,
-                figures,
-                List.of(),
-                remarks,
-                null,
-                attempts);
+        String causes = Stream.concat(cause.stream(), tried.stream()).collect(joining("; "));
+        String reason = causes.isEmpty() ? "no proposer found anything to try" : causes;
+        Outcome outcome = unproven ? Outcome.UNPROVEN : Outcome.NO_CHANGE;
+        return new QueryReport(statement, outcome, reason, figures, List.of(), remarks, null, attempts);
     }
 
     private Optional<String> cause(Subject subject, List<Proposer> proposers) {
@@ -153,7 +135,7 @@ final class Explanation {
         }
         long bytes = worth.bytes(changes.ddl());
         Option option = new Option(statement, changes.without(changes.ddl()), changes.ddl(), millis);
-        if (worth.of(option) <= changes.ddl().stream().mapToDouble(worth::price).sum()) {
+        if (worth.of(option) <= worth.price(changes.ddl())) {
             return "that is too little for " + (bytes == 0 ? "a change to the code" : Figures.bytes(bytes));
         }
         return bytes > budgetBytes

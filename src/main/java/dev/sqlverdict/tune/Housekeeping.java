@@ -20,10 +20,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
-/**
- * Finds duplicate, redundant and invalid indexes on the workload's tables. It advises dropping a duplicate or redundant
- * one if the source does not need it and no statement slows without it.
- */
+/** Finds duplicate, redundant and invalid indexes on the workload's tables, and advises the drops that are safe. */
 final class Housekeeping {
     private final Verifier verifier;
     private final Catalog catalog;
@@ -95,10 +92,8 @@ final class Housekeeping {
     private Optional<String> objection(Index index) {
         Optional<Activity.Use> use = verifier.useOutsideWorkload(index, standing);
         if (use.isPresent()) {
-            return Optional.of(
-                    use.get() == Activity.Use.SCANNED
-                            ? "the source has scanned it " + Figures.count(activity.scans(index), "time", "times")
-                            : use.get().words());
+            String scans = Figures.count(activity.scans(index), "time", "times");
+            return use.map(why -> why == Activity.Use.SCANNED ? "the source has scanned it " + scans : why.words());
         }
         Verdict verdict = verifier.judge(standing, Proposal.of(new Change.DropIndex(index)), false)
                 .verdict();

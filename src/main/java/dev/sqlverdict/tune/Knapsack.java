@@ -19,10 +19,7 @@ import org.ojalgo.optimisation.Optimisation;
 import org.ojalgo.optimisation.Variable;
 import org.ojalgo.optimisation.integer.IntegerStrategy;
 
-/**
- * Picks at most one option for each statement. It maximizes the options' worth minus the price of their DDL, within the
- * space budget.
- */
+/** Picks at most one option per statement, to maximize their worth minus their DDL's price within the budget. */
 final class Knapsack {
     /** This is more than any sandbox holds, yet small enough for the solver's arithmetic. */
     private static final long NO_LIMIT = 1L << 44;
@@ -91,7 +88,8 @@ final class Knapsack {
     }
 
     /** Completes a solution that the time limit cut short. Greedily adds the options with most worth per byte. */
-    private static List<Option> completeGreedily(List<Option> solved, List<Option> options, Worth worth, long budgetBytes) {
+    private static List<Option> completeGreedily(
+            List<Option> solved, List<Option> options, Worth worth, long budgetBytes) {
         Map<String, Option> chosen = new LinkedHashMap<>();
         Set<Change.Ddl> built = new HashSet<>();
         long left = budgetBytes;
@@ -104,8 +102,7 @@ final class Knapsack {
                     .toList();
             long bytes = worth.bytes(added);
             if (bytes <= left
-                    && worth.of(option)
-                            > added.stream().mapToDouble(worth::price).sum()
+                    && worth.of(option) > worth.price(added)
                     && chosen.putIfAbsent(option.statement().name(), option) == null) {
                 built.addAll(added);
                 left -= bytes;

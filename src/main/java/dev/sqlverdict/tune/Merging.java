@@ -19,17 +19,9 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
 /** Tries one wider index in the place of several with the same keys, which can save most of their bytes. */
-final class Merging {
+record Merging(Verifier verifier, Worth worth) {
     /** Below this size, an index costs too little to be worth another build. */
     private static final long MIN_BYTES = 2L << 20;
-
-    private final Verifier verifier;
-    private final Worth worth;
-
-    Merging(Verifier verifier, Worth worth) {
-        this.verifier = verifier;
-        this.worth = worth;
-    }
 
     /** Builds the merged indexes, and measures a variant of each option that uses one in place of its own. */
     List<Option> variants(List<Option> options, BooleanSupplier stop) {

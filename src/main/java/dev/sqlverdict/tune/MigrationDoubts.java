@@ -7,7 +7,6 @@ import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import dev.sqlverdict.analysis.IndexExpressions;
 import dev.sqlverdict.analysis.References;
-import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.Migrated;
@@ -38,16 +37,7 @@ import java.util.stream.Stream;
  * Tells why the sandbox cannot decide on an index of a migration. If no statement tests the index's columns, there is
  * no doubt, since that holds on any rows.
  */
-final class MigrationDoubts {
-    private final Migrated migrated;
-    private final Verifier verifier;
-    private final List<Workload.Skipped> skipped;
-
-    MigrationDoubts(Migrated migrated, Verifier verifier, List<Workload.Skipped> skipped) {
-        this.migrated = migrated;
-        this.verifier = verifier;
-        this.skipped = skipped;
-    }
+record MigrationDoubts(Migrated migrated, Verifier verifier, List<Workload.Skipped> skipped) {
 
     /**
      * Returns the reason to doubt the verdict, if any. One gain beyond doubt settles an acceptance, and one such loss a
@@ -83,7 +73,9 @@ final class MigrationDoubts {
     private boolean mayUse(Statement statement, IndexDefinition index) {
         return verifier.usage().hidesWork(statement)
                 || (reads(statement, index.table())
-                        && mentions(Sets.union(References.columnNames(parsed(statement)), testedColumns(statement)), index));
+                        && mentions(
+                                Sets.union(References.columnNames(parsed(statement)), testedColumns(statement)),
+                                index));
     }
 
     private boolean mayUse(Workload.Skipped statement, IndexDefinition index) {
@@ -111,11 +103,7 @@ final class MigrationDoubts {
     }
 
     private boolean reads(Statement statement, Name table) {
-        Catalog catalog = verifier.catalog();
-        return verifier.usage()
-                .tables(statement)
-                .contains(
-                        catalog.table(table).map(catalog::root).map(Table::name).orElse(table));
+        return verifier.usage().tables(statement).contains(verifier.catalog().rootName(table));
     }
 
     /** Finds the columns by which the statement filters, joins, groups or orders, also within views. */

@@ -1,10 +1,11 @@
 package dev.sqlverdict.tune;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.sqlverdict.engine.Migrated;
 import dev.sqlverdict.evidence.Attempt;
+import dev.sqlverdict.evidence.Build;
 import dev.sqlverdict.evidence.Evidence;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict;
@@ -24,6 +25,7 @@ import dev.sqlverdict.verify.VerdictRules;
 import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.workload.Statement;
 import dev.sqlverdict.workload.Workload;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -53,13 +55,11 @@ public final class MigrationReview {
     public static Findings review(
             Migration migration, Migrated migrated, Verifier verifier, List<Workload.Skipped> skipped) {
         MigrationReview review = new MigrationReview(migrated, verifier, skipped);
-        List<Report.Part> parts = migrated.changes().stream()
-                .map(change -> new Report.Part(
-                        (migration.spansFiles() ? "/* " + change.step().file().replace("*", "") + " */ " : "")
-                                + review.written(change),
-                        change.step().line(),
-                        review.attempt(change)))
-                .toList();
+        List<Report.Part> parts = new ArrayList<>();
+        for (Migrated.IndexChange change : migrated.changes()) {
+            String file = migration.spansFiles() ? "/* " + change.step().file().replace("*", "") + " */ " : "";
+            parts.add(new Report.Part(file + review.sqlOf(change), change.step().line(), review.attempt(change)));
+        }
         List<QueryReport> queries = verifier.statements().stream()
                 .map(statement -> review.report(statement, parts))
                 .toList();
@@ -67,17 +67,14 @@ public final class MigrationReview {
                 .filter(part -> part.verdict().accepted())
                 .flatMap(part -> part.attempt().proposal().changes().stream())
                 .toList());
-        return new Findings(
-                queries,
-                Advice.of(review.whole.attempt(), queries).stream()
-                        .filter(advice -> accepted.changes().contains(advice.change()))
-                        .toList(),
-                parts,
-                List.of(),
-                ImmutableList.copyOf(Iterables.concat(
-                        migration.notes(),
-                        migrated.notes(),
-                        parts.isEmpty() ? List.of("The migration changes no index that can be judged.") : List.of())));
+        List<Advice> advice = Advice.of(review.whole.attempt(), queries).stream()
+                .filter(each -> accepted.changes().contains(each.change()))
+                .toList();
+        List<String> notes = Lists.newArrayList(Iterables.concat(migration.notes(), migrated.notes()));
+        if (parts.isEmpty()) {
+            notes.add("The migration changes no index that can be judged.");
+        }
+        return new Findings(queries, advice, List.copyOf(parts), List.of(), notes);
     }
 
     /** Mentions a dropped index's use outside the workload. The drop is the user's choice, so the verdict stays. */
@@ -105,31 +102,20 @@ public final class MigrationReview {
     private Attempt attempt(Migrated.IndexChange index) {
         Change.Ddl change = index.change();
         Evidence all = whole.attempt().evidence();
-        List<Trial> trials =
-                all.trials().stream().filter(trial -> isResponsible(change, trial)).toList();
-        Evidence harm = new Evidence(
-                all.halt(),
-                Maps.filterKeys(all.builds(), change::equals),
-                List.of(),
-                trials,
-                Map.of(),
-                Map.of(),
-                List.of(),
-                false);
-        boolean mustGain = change instanceof Change.AddIndex
+        List<Trial> trials = all.trials().stream()
+                .filter(trial -> isResponsible(change, trial))
+                .toList();
+        Map<Change.Ddl, Build> builds = Maps.filterKeys(all.builds(), change::equals);
+        Evidence evidence = new Evidence(all.halt(), builds, List.of(), trials, Map.of(), Map.of(), List.of(), false);
+        // A plain index that does no harm must also be used, gain, and pay for its writes.
+        if (change instanceof Change.AddIndex
                 && !index.unique()
-                && VerdictRules.judge(harm).accepted();
-        Evidence evidence = !mustGain
-                ? harm
-                : new Evidence(
-                        null,
-                        harm.builds(),
-                        all.unused().stream().filter(change::equals).toList(),
-                        trials,
-                        Map.of(),
-                        Maps.filterKeys(all.writes(), change::equals),
-                        List.of(),
-                        true);
+                && VerdictRules.judge(evidence).accepted()) {
+            evidence = Evidence.built(
+                            builds, all.unused().stream().filter(change::equals).toList(), true)
+                    .withTrials(trials)
+                    .withWrites(Maps.filterKeys(all.writes(), change::equals));
+        }
         Verdict verdict = VerdictRules.judge(evidence);
         if (verdict.accepted() && trials.stream().noneMatch(VerdictRules::gains)) {
             verdict = new Verdict(
@@ -155,10 +141,7 @@ public final class MigrationReview {
                 passes && !shown.hazards().isEmpty() ? VerdictRules.judge(shown) : withOutsideUse(change, verdict));
     }
 
-    /**
-     * Whether the change is responsible for the trial's result. If no plan explains a loss, every change to the
-     * statement's tables is.
-     */
+    /** Whether the change caused the result. If no plan explains a loss, all changes to its tables count. */
     private boolean isResponsible(Change.Ddl change, Trial trial) {
         Statement statement = verifier.statement(trial.statement());
         return explains(change, trial)
@@ -184,23 +167,15 @@ public final class MigrationReview {
                         : !attempt.evidence().about(statement.name()).trials().isEmpty())
                 .toList();
         Verdict verdict = verdict(statement, concerning);
+        QueryReport.BeforeAndAfter figures = whole.figures(statement);
+        List<Change> changes = whole.attempt().evidence().builds().isEmpty() ? List.of() : whole.changes(statement);
         return new QueryReport(
-                statement,
-                Outcome.of(verdict),
-                verdict.reason(),
-                whole.figures(statement),
-                whole.attempt().evidence().builds().isEmpty() ? List.of() : whole.changes(statement),
-                List.of(),
-                null,
-                concerning);
+                statement, Outcome.of(verdict), verdict.reason(), figures, changes, List.of(), null, concerning);
     }
 
-    /**
-     * A statement whose plans change is judged by its own trials. Any other gets the worst verdict on the changes that
-     * concern it.
-     */
+    /** Judges a statement by its own trials, or without any by the worst verdict on the changes that concern it. */
     private Verdict verdict(Statement statement, List<Attempt> concerning) {
-        List<Trial> trials = whole.attempt().evidence().about(statement.name()).trials();
+        List<Trial> trials = whole.trials(statement);
         Verdict worst = concerning.stream()
                 .map(Attempt::verdict)
                 .filter(verdict -> verdict.kind() != Verdict.Kind.REJECTS_WRITES)

@@ -17,6 +17,10 @@ record Option(Statement statement, Proposal local, List<Change.Ddl> ddl, double 
                 timing.cost());
     }
 
+    static Option measure(Statement statement, Proposal inForce, Verifier verifier) {
+        return of(statement, inForce, verifier.measure(statement, inForce), verifier);
+    }
+
     Proposal changes() {
         return local.with(ddl);
     }

@@ -77,7 +77,8 @@ public final class Pairs {
         rewrites.statements().stream()
                 .filter(rewrite -> !single && !names.contains(rewrite.name()))
                 .forEach(rewrite -> queries.add(skipped(rewrite, "the first file has no query of this name")));
-        return new Findings(queries, List.of(), List.of(), List.of(), List.of()).with(originals.skipped());
+        return new Findings(queries, List.of(), List.of(), List.of(), List.of())
+                .withReports(originals.skipped().stream().map(QueryReport::skipped));
     }
 
     private QueryReport compare(Statement written, Statement rewrite, AtSigns atSigns) {
@@ -100,15 +101,10 @@ public final class Pairs {
         Comparison comparison = fault(rewrite)
                 .map(fault -> Comparison.different("the rewrite cannot run: " + fault))
                 .orElseGet(() -> compare(original, rewrite.sql()));
+        List<Change> changes = List.of(new Change.Rewrite(original.name(), rewrite.sql(), "", List.of()));
+        Outcome outcome = Outcome.of(comparison);
         return new QueryReport(
-                original,
-                Outcome.of(comparison),
-                comparison.detail(),
-                null,
-                List.of(new Change.Rewrite(original.name(), rewrite.sql(), "", List.of())),
-                List.of(),
-                comparison.witness(),
-                List.of());
+                original, outcome, comparison.detail(), null, changes, List.of(), comparison.witness(), List.of());
     }
 
     private Comparison compare(Statement original, String rewritten) {

@@ -19,10 +19,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs the rule-based proposers on one statement. They propose many candidates, so only those that may beat the best so
- * far are built and judged.
- */
+/** Runs the rule-based proposers on one statement, and judges only the candidates that may beat the best so far. */
 final class RuleSearch {
 
     /** How often the rules may build on the best result so far. */
@@ -115,10 +112,7 @@ final class RuleSearch {
                 .contains(attempt.verdict().kind());
     }
 
-    /**
-     * Whether an accepted proposal is as cheap and about as fast. This runs the statement, but stops it as soon as it
-     * is slower than that rival.
-     */
+    /** Whether an accepted proposal is as cheap and about as fast. The run that tells is stopped once it loses. */
     private boolean isOutdone(Proposal whole) {
         if (search.found().isEmpty()) {
             return false;

@@ -40,12 +40,12 @@ final class Score {
         Option former = ways.put(option.statement().name(), option);
         if (former != null) {
             cost -= worth.relativeWeight(former.statement()) * former.millis();
-            bytes -= verifier.bytesInTheCopy(former.ddl().stream()
+            bytes -= verifier.bytesInSandbox(former.ddl().stream()
                     .filter(change -> used.remove(change, 1) == 1)
                     .toList());
         }
         cost += worth.relativeWeight(option.statement()) * option.millis();
-        bytes += verifier.bytesInTheCopy(
+        bytes += verifier.bytesInSandbox(
                 option.ddl().stream().filter(change -> used.add(change, 1) == 0).toList());
     }
 
@@ -70,7 +70,7 @@ final class Score {
             Timing timing = changed.test(statement) ? figures.after() : figures.before();
             score.put(new Option(statement, Proposal.NONE, List.of(), timing.cost()));
         }
-        score.bytes = confirmed.verifier().bytesInTheCopy(changes.ddl());
+        score.bytes = confirmed.verifier().bytesInSandbox(changes.ddl());
         return score.value();
     }
 }

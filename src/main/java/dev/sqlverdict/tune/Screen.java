@@ -8,6 +8,7 @@ import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.workload.Statement;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -42,10 +43,8 @@ final class Screen {
         if (forecasts.size() < statement.samples().size()) {
             return proposal;
         }
-        List<Change.AddIndex> unused = unbuilt.stream()
-                .filter(index -> forecasts.stream()
-                        .allMatch(forecast -> forecast.unused().contains(index)))
-                .toList();
+        List<Change.AddIndex> unused = new ArrayList<>(unbuilt);
+        forecasts.forEach(forecast -> unused.retainAll(forecast.unused()));
         double cost = forecasts.stream()
                 .mapToDouble(forecast -> forecast.plan().cost())
                 .sum();

@@ -2,6 +2,7 @@ package dev.sqlverdict.tune;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import com.google.common.collect.Iterables;
 import dev.sqlverdict.evidence.Attempt;
 import dev.sqlverdict.evidence.Verdict.Kind;
 import dev.sqlverdict.proposal.Change;
@@ -73,13 +74,13 @@ final class Search {
             if (answer.isEmpty()) {
                 break;
             }
-            answer.stream().map(this::allowed).forEach(proposal -> {
+            for (Proposal proposal : Iterables.transform(answer, this::allowed)) {
                 Proposal base = applied.without(replaced(applied, proposal));
                 Proposal added = proposal.without(base.changes());
                 if (!added.isEmpty() && !isOver()) {
                     judge(base, added, proposer.name());
                 }
-            });
+            }
         }
         return List.copyOf(attempts.subList(earlier, attempts.size()));
     }
@@ -94,7 +95,6 @@ final class Search {
                 .toList();
     }
 
-    /** The options that have helped so far. */
     List<Option> found() {
         return Collections.unmodifiableList(found);
     }
@@ -132,8 +132,7 @@ final class Search {
         Attempt attempt = verifier.judgeFor(statement, base, proposal).by(proposer);
         attempts.add(attempt);
         if (helps(attempt, statement)) {
-            Option option =
-                    Option.of(statement, attempt.whole(), verifier.measure(statement, attempt.whole()), verifier);
+            Option option = Option.measure(statement, attempt.whole(), verifier);
             if (found.stream().allMatch(rival -> option.millis() < rival.millis())) {
                 chronicle.advance(attempt, option);
             }

@@ -3,6 +3,7 @@ package dev.sqlverdict.tune;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Collections2;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -69,8 +70,7 @@ final class Selection {
                 .map(trial -> verifier.statement(trial.statement()))
                 .distinct()
                 .filter(statement -> Search.helps(attempt, statement))
-                .forEach(statement -> offer(
-                        Option.of(statement, attempt.whole(), verifier.measure(statement, attempt.whole()), verifier)));
+                .forEach(statement -> offer(Option.measure(statement, attempt.whole(), verifier)));
     }
 
     /** Merges indexes of the statements' best options, and adds the options that use the merged indexes. */
@@ -81,7 +81,6 @@ final class Selection {
         new Merging(verifier, worth).variants(best, stop).forEach(this::offer);
     }
 
-    /** Never chooses these again. */
     void bar(Collection<? extends Change> changes) {
         barred.addAll(changes);
         incumbent = null;
@@ -117,15 +116,15 @@ final class Selection {
 
     /** The DDL that any option uses. */
     Set<Change.Ddl> candidates() {
-        return options.values().stream()
-                .flatMap(each -> each.values().stream())
-                .flatMap(option -> option.ddl().stream())
-                .collect(toImmutableSet());
+        return allOptions().flatMap(option -> option.ddl().stream()).collect(toImmutableSet());
+    }
+
+    private Stream<Option> allOptions() {
+        return options.values().stream().flatMap(each -> each.values().stream());
     }
 
     private List<Option> offered(Set<Change> harmful) {
-        return options.values().stream()
-                .flatMap(each -> each.values().stream())
+        return allOptions()
                 .filter(option -> isOpen(option.changes()) && Collections.disjoint(harmful, option.ddl()))
                 .toList();
     }
@@ -138,10 +137,7 @@ final class Selection {
         return new Proposal(needed).with(changes);
     }
 
-    /**
-     * Tries each option that would still add worth on top of the state. An index that did harm in an earlier set may do
-     * none in this one.
-     */
+    /** Tries each promising option on top of the state, since an index that harmed another set may suit this one. */
     private State extended(State start) {
         State state = start;
         for (Option option : offered(Set.of()).stream()
@@ -168,10 +164,8 @@ final class Selection {
     private double addedWorth(State state, Option option) {
         return worth.of(option)
                 - requireNonNull(state.statements().get(option.statement())).worth()
-                - option.ddl().stream()
-                        .filter(change -> !state.ddl().contains(change))
-                        .mapToDouble(worth::price)
-                        .sum();
+                - worth.price(
+                        Collections2.filter(option.ddl(), change -> !state.ddl().contains(change)));
     }
 
     private State trim(State start, Set<Change> harmful) {
@@ -197,10 +191,11 @@ final class Selection {
     private Rated measureBest(Statement statement, Set<Change.Ddl> ddl) {
         Rated rated = measureBest(statement, ddl, Proposal.NONE, worth.baseline(statement) * 2);
         // One slow run may be noise, and would cost an index its place.
-        return rated.slowed() && !harms(ddl, statement)
-                ? new Rated(
-                        new Option(statement, Proposal.NONE, rated.option().ddl(), worth.baseline(statement)), 0, false)
-                : rated;
+        if (!rated.slowed() || harms(ddl, statement)) {
+            return rated;
+        }
+        return new Rated(
+                new Option(statement, Proposal.NONE, rated.option().ddl(), worth.baseline(statement)), 0, false);
     }
 
     private boolean harms(Set<Change.Ddl> ddl, Statement statement) {
@@ -230,17 +225,11 @@ final class Selection {
     }
 
     private State state(Set<Change.Ddl> ddl, Map<Statement, Rated> statements) {
-        return new State(
-                ddl,
-                statements,
-                statements.values().stream().mapToDouble(Rated::worth).sum()
-                        - ddl.stream().mapToDouble(worth::price).sum());
+        double gain = statements.values().stream().mapToDouble(Rated::worth).sum();
+        return new State(ddl, statements, gain - worth.price(ddl));
     }
 
-    /**
-     * Measures the ways to run the statement under the DDL, and returns the best. The most promising way goes first,
-     * and each later run is stopped once it has lost.
-     */
+    /** Measures each way to run the statement, the most promising first, and stops a run once it has lost. */
     private Rated measureBest(Statement statement, Set<Change.Ddl> ddl, Proposal current, double patienceMillis) {
         List<Proposal> ways = Stream.concat(
                         options(statement).stream()
@@ -267,14 +256,8 @@ final class Selection {
             timing = verifier.measure(statement, changes, Duration.ofMillis((long) patienceMillis + 5));
         } catch (StatementFailure failure) {
             // Changes that each work alone can together lead to a plan that raises an error.
-            return new Rated(
-                    new Option(
-                            statement,
-                            Proposal.NONE.with(changes.local(statement.name())),
-                            changes.ddl(),
-                            patienceMillis),
-                    -REGRESSION_PENALTY,
-                    true);
+            Proposal local = Proposal.NONE.with(changes.local(statement.name()));
+            return new Rated(new Option(statement, local, changes.ddl(), patienceMillis), -REGRESSION_PENALTY, true);
         }
         Option option = Option.of(statement, changes, timing, verifier);
         double baseline = worth.baseline(statement);

@@ -24,12 +24,9 @@ final class Subjects {
             List<Change.AddIndex> chosen,
             List<Attempt> tried,
             Verifier verifier) {
-        Statement text = new Statement(
-                statement.name(),
-                statement.calls(changes).get(0).sql(),
-                statement.line(),
-                statement.weight(),
-                statement.samples());
+        String sql = statement.calls(changes).get(0).sql();
+        Statement text =
+                new Statement(statement.name(), sql, statement.line(), statement.weight(), statement.samples());
         List<Index> added = changes.all(Change.AddIndex.class).stream()
                 .map(index -> new Index(index.qualifiedName(), index.definition(), false, false, true, 0, null))
                 .toList();

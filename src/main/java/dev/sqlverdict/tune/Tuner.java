@@ -14,6 +14,7 @@ import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
 import dev.sqlverdict.report.Advice;
+import dev.sqlverdict.report.Course;
 import dev.sqlverdict.report.Findings;
 import dev.sqlverdict.report.Outcome;
 import dev.sqlverdict.report.QueryReport;
@@ -27,6 +28,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
 
 /** The tuning loop: propose, verify, select, confirm. */
 public final class Tuner {
@@ -49,12 +52,10 @@ public final class Tuner {
     }
 
     public Findings tune() {
-        Worth worth = new Worth(
-                verifier.statements(),
-                statement -> verifier.measure(statement, Proposal.NONE).cost(),
-                copy::totalBytes,
-                change -> copy.build(change).bytes(),
-                goal.budgetBytes() != null);
+        ToDoubleFunction<Statement> baseline =
+                statement -> verifier.measure(statement, Proposal.NONE).cost();
+        ToLongFunction<Change.Ddl> size = change -> copy.build(change).bytes();
+        Worth worth = new Worth(verifier.statements(), baseline, copy::totalBytes, size, goal.budgetBytes() != null);
         long budget = goal.budgetBytes() == null ? defaultBudget() : goal.budgetBytes();
         Chronicle chronicle = new Chronicle(new Score(verifier, worth));
         Selection selection = new Selection(verifier, worth, budget);
@@ -100,13 +101,9 @@ public final class Tuner {
         List<QueryReport> queries = explained.apply(confirmed);
         Housekeeping housekeeping = new Housekeeping(verifier, copy.catalog(), copy.activity(), advice, goal.tables());
         notes.addAll(housekeeping.notes());
+        Course course = chronicle.course(proposers, queries, advice, Score.after(confirmed, worth));
         return new Findings(
-                queries,
-                Advice.of(confirmed.attempt(), queries),
-                List.of(),
-                housekeeping.drops(),
-                notes,
-                chronicle.course(proposers, queries, advice, Score.after(confirmed, worth)));
+                queries, Advice.of(confirmed.attempt(), queries), List.of(), housekeeping.drops(), notes, course);
     }
 
     /** The statements that take the most time go first, in case the search is cut short. */
@@ -143,8 +140,8 @@ public final class Tuner {
 
     /** Says why the set fails {@code --min-gain}. Only proven changes would be advised, so only they count. */
     private Optional<String> shortfall(Confirmation confirmed, List<QueryReport> queries, Worth worth) {
-        Findings doubted = Doubts.apply(
-                new Findings(queries, Advice.of(confirmed.attempt(), queries), List.of(), List.of(), List.of()), copy);
+        List<Advice> advice = Advice.of(confirmed.attempt(), queries);
+        Findings doubted = Doubts.apply(new Findings(queries, advice, List.of(), List.of(), List.of()), copy);
         Proposal proven = Advice.proven(doubted.advice());
         Set<String> unproven = doubted.queries().stream()
                 .filter(query -> query.outcome() == Outcome.UNPROVEN)
@@ -157,10 +154,7 @@ public final class Tuner {
                         + Figures.factor(goal.minGain()));
     }
 
-    /**
-     * Confirms the best set. Barring changes can cost it sound ones too, so a set that was chosen before a model was
-     * asked may turn out to be better.
-     */
+    /** Confirms the best set. Barring can remove sound changes too, so the sets chosen earlier compete again. */
     private Confirmation confirm(Selection selection, List<Proposal> earlier, Worth worth, Explanation explanation) {
         Confirmation best = confirm(selection, explanation);
         for (Proposal standing : earlier) {

@@ -96,6 +96,10 @@ final class Worth {
         return PRICE_OF_AN_OBJECT + priceOfAWholeTable * bytes(List.of(change)) / (tableBytes + SMALL_TABLE_BYTES);
     }
 
+    double price(Collection<Change.Ddl> changes) {
+        return changes.stream().mapToDouble(this::price).sum();
+    }
+
     long bytes(Collection<? extends Change.Ddl> changes) {
         return changes.stream()
                 .mapToLong(change -> Math.max(0, size.applyAsLong(change)))

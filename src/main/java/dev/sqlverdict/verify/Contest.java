@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 
 /** Times one call without and with a proposal, in alternating runs, for no longer than the verdict needs. */
-final class Contest {
+record Contest(Execution before, Execution after, BiFunction<Measurement, Measurement, Trial> trial, Duration timeout) {
     private static final int ROUNDS = 5;
     private static final int MAX_ROUNDS = 15;
     private static final double EXTRA_ROUNDS_MILLIS = 1_500;
@@ -34,19 +34,7 @@ final class Contest {
     private static final double LARGE_GAIN_BUDGET_MILLIS = 300;
     private static final double TOO_SLOW_TO_REPEAT_MILLIS = 2_000;
 
-    private static final Duration GLANCE = Duration.ofMillis(500);
-
-    private final Execution before;
-    private final Execution after;
-    private final BiFunction<Measurement, Measurement, Trial> trial;
-    private final Duration timeout;
-
-    Contest(Execution before, Execution after, BiFunction<Measurement, Measurement, Trial> trial, Duration timeout) {
-        this.before = before;
-        this.after = after;
-        this.trial = trial;
-        this.timeout = timeout;
-    }
+    private static final Duration LIMIT_AFTER_A_TIME_OUT = Duration.ofMillis(500);
 
     /** Takes the profiles and times that are needed to prove a gain. */
     Trial forGain(Trials.Care care) {
@@ -81,7 +69,7 @@ final class Contest {
     Trial againstLoss() {
         Measurement known = before.measured(timeout);
         // A call that times out as it is cannot be shown to lose, so it gets just long enough to show a large gain.
-        Duration limit = known.timedOut() ? Comparators.min(timeout, GLANCE) : limit(known);
+        Duration limit = known.timedOut() ? Comparators.min(timeout, LIMIT_AFTER_A_TIME_OUT) : limit(known);
         Trial first = trial.apply(known, after.measured(limit));
         return first.speedUpByTheClock() > 0.9
                         || known.timedOut()
@@ -131,10 +119,7 @@ final class Contest {
         return !close || round >= MAX_ROUNDS || spentMillis >= EXTRA_ROUNDS_MILLIS;
     }
 
-    /**
-     * Returns the time after which the changed call has lost. If the baseline timed out, only a run that is well below
-     * the time-out shows anything.
-     */
+    /** Returns the time after which the changed call has lost. It must beat a timed-out baseline by far. */
     private Duration limit(Measurement known) {
         return known.timedOut() ? timeout.dividedBy(2) : Duration.ofMillis((long) (known.cost() * 3) + 500);
     }

@@ -87,12 +87,10 @@ final class Equivalence {
         } else {
             comparison = known.computeIfAbsent(List.of(replacement), unknown -> compareView(replacement));
         }
+        String detail = "for " + replacement.signature() + " as a whole, " + comparison.detail();
         return comparison.outcome() == Comparison.Outcome.SAME
                 ? comparison
-                : new Comparison(
-                        comparison.outcome(),
-                        "for " + replacement.signature() + " as a whole, " + comparison.detail(),
-                        comparison.witness());
+                : new Comparison(comparison.outcome(), detail, comparison.witness());
     }
 
     /**
@@ -116,11 +114,10 @@ final class Equivalence {
         }
         Execution plain = executions.of(original, Proposal.NONE);
         Execution changed = executions.of(proposed, Proposal.NONE.with(proposed.replacements()));
+        Comparison tooSlow =
+                Comparison.inconclusive("it runs too long for all its rows to be compared; raise --timeout");
         return worse(
-                generated,
-                results.compare(plain, changed, () -> plain, true)
-                        .orElse(Comparison.inconclusive(
-                                "it runs too long for all its rows to be compared; raise --timeout")));
+                generated, results.compare(plain, changed, () -> plain, true).orElse(tooSlow));
     }
 
     /**

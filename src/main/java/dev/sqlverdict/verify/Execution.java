@@ -33,10 +33,7 @@ final class Execution {
     /** Putting changes in force empties the server's caches, and refilling them shows in a call this short. */
     private static final double BRIEF_MILLIS = 5;
 
-    /**
-     * Where VM steps decide, the clock must not. So a run within its limit of VM steps gets this many times the limit,
-     * plus as many seconds.
-     */
+    /** Where VM steps decide, the clock must not, so a run's time limit is widened by this factor and more. */
     private static final int CLOCK_SLACK = 4;
 
     private final Copy copy;
@@ -72,19 +69,19 @@ final class Execution {
     /** Profiles the call once, which also warms the cache. Returns whether it ended within the limit. */
     boolean profile(Duration limit) {
         if (profile == null) {
-            profile = within(limit, () -> {
-                        Stopwatch stopwatch = Stopwatch.createStarted();
-                        Profile first = runner().profile(call, limit);
-                        profiledMillis = stopwatch.elapsed().toMillis();
-                        // A routine's first run also reads the catalog, which would count among a quick call's few
-                        // blocks.
-                        return profiledMillis < SLOW_MILLIS && copy.callsRoutine(plan)
-                                ? copy.runner().profile(call, limit)
-                                : first;
-                    })
-                    .orElse(null);
+            profile = within(limit, () -> takeProfile(limit)).orElse(null);
         }
         return profile != null;
+    }
+
+    private Profile takeProfile(Duration limit) {
+        Stopwatch stopwatch = Stopwatch.createStarted();
+        Profile first = runner().profile(call, limit);
+        profiledMillis = stopwatch.elapsed().toMillis();
+        // A routine's first run also reads the catalog, which would count among a quick call's few blocks.
+        return profiledMillis < SLOW_MILLIS && copy.callsRoutine(plan)
+                ? copy.runner().profile(call, limit)
+                : first;
     }
 
     /** Returns the profile, or only the plan with its estimates if the call has timed out. */
@@ -145,10 +142,7 @@ final class Execution {
         });
     }
 
-    /**
-     * Runs the call until it has enough runs, and returns them all. A quick call needs several, since its first run
-     * mostly measures cold caches.
-     */
+    /** Runs the call as often as still needed. A quick call needs several runs, since its first has cold caches. */
     Measurement measured(Duration limit) {
         boolean ended = true;
         while (ended && runs.size() < runsWanted()) {

@@ -2,7 +2,6 @@ package dev.sqlverdict.verify;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.evidence.Plan;
@@ -91,10 +90,6 @@ final class Executions {
     }
 
     Name root(Name table) {
-        return copy.catalog()
-                .table(table)
-                .map(copy.catalog()::root)
-                .map(Table::name)
-                .orElse(table);
+        return copy.catalog().rootName(table);
     }
 }

@@ -32,10 +32,7 @@ final class Readers {
                 .forEach(call -> executions.tables(call).forEach(table -> byTable.put(table, number)));
     }
 
-    /**
-     * Returns candidates in the workload's order. A statement that is rewritten or reaches replaced code may read any
-     * table, so it is always included.
-     */
+    /** Returns candidates in workload order. Rewritten statements and replaced code may read any table. */
     List<Statement> of(Proposal proposal, Proposal whole) {
         if (!whole.all(Change.Replacement.class).isEmpty()) {
             return statements;

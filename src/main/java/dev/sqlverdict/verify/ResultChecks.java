@@ -53,8 +53,9 @@ final class ResultChecks {
     private Optional<Result> expected(Execution original, Duration limit) {
         return Optional.ofNullable(originals.computeIfAbsent(
                 original,
-                unknown ->
-                        original.capture(comparer, limit).map(Result::shelved).orElse(null)));
+                unknown -> original.capture(comparer, limit)
+                        .map(Result::spillToDisk)
+                        .orElse(null)));
     }
 
     private Comparison compare(Execution original, Result expected, Execution changed, Result actual) {

@@ -72,10 +72,7 @@ final class SiblingValues {
                         .contains(sought.value());
     }
 
-    /**
-     * Whether the statement gains with other values too. The plan for each must use the index, and the first is also
-     * timed, since a plan may read all of an index.
-     */
+    /** Whether the plans for other values use the index. The first is also timed, since it may read all of it. */
     private boolean keepsGain(Statement statement, Change.AddIndex index, List<SoughtValue> sought, Proposal whole) {
         Table table = copy.catalog().table(index.definition().table()).orElseThrow();
         Call call = statement.calls(whole).get(0);

@@ -58,20 +58,18 @@ final class Trials {
 
         return ofSamples(statement, base, whole, (pairing, contest) -> {
             Trial trial = forGain.computeIfAbsent(Map.entry(care, pairing), unknown -> contest.forGain(care));
+            boolean patient = care != Care.SEARCH && VerdictRules.gains(trial);
             return trial.after().timedOut()
                     ? trial
-                    : trial.with(comparison(
-                            statement, pairing.after(), whole, care != Care.SEARCH && VerdictRules.gains(trial)));
+                    : trial.with(comparison(statement, pairing.after(), whole, patient));
         });
     }
 
     /** Measures one call with values of our own choosing for a gain, without comparing results. */
     Trial forGain(Statement statement, Call call, Proposal base, Proposal whole) {
-        return measure(
-                new Pairing(executions.of(call, base), executions.of(call, whole)),
-                (before, after) ->
-                        new Trial(statement.name(), statement.weight(), "", false, false, before, after, null),
-                (pairing, contest) -> contest.forGain(Care.SEARCH));
+        BiFunction<Measurement, Measurement, Trial> trial = (before, after) ->
+                new Trial(statement.name(), statement.weight(), "", false, false, before, after, null);
+        return new Contest(executions.of(call, base), executions.of(call, whole), trial, timeout).forGain(Care.SEARCH);
     }
 
     /** Measures each sample with just enough runs to see a regression. */
@@ -152,21 +150,14 @@ final class Trials {
                     executions.of(statement.call(values, base), base),
                     executions.of(statement.call(values, whole), whole));
             if (pairing.before() != pairing.after()) {
+                Call changed = pairing.after().call();
+                boolean rewritten = !changed.sql().equals(statement.sql())
+                        || !changed.replacements().isEmpty();
+                String sample = Variation.inWords(values);
                 trials.add(measure(
                         pairing,
-                        (before, after) -> new Trial(
-                                statement.name(),
-                                weight,
-                                Variation.inWords(values),
-                                false,
-                                !pairing.after().call().sql().equals(statement.sql())
-                                        || !pairing.after()
-                                                .call()
-                                                .replacements()
-                                                .isEmpty(),
-                                before,
-                                after,
-                                null),
+                        (before, after) ->
+                                new Trial(statement.name(), weight, sample, false, rewritten, before, after, null),
                         method));
             }
         }

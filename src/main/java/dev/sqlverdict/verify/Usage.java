@@ -25,7 +25,6 @@ public final class Usage {
         this.timeout = timeout;
     }
 
-    /** Whether the plan reads the index. */
     public boolean uses(Plan plan, Change.AddIndex index) {
         return !Collections.disjoint(plan.indexes(), stage.names(index));
     }

@@ -49,27 +49,25 @@ public final class VerdictRules {
             new Rule(Kind.REJECTS_WRITES, VerdictRules::rejectedRow),
             new Rule(Kind.INDEX_UNUSED, VerdictRules::unusedIndex),
             new Rule(Kind.NOT_FASTER, VerdictRules::noGain),
-            new Rule(
-                    Kind.REGRESSES,
-                    evidence -> regression(evidence)
-                            .or(() -> costlyWrites(evidence))
-                            .or(() -> netLoss(evidence))),
+            new Rule(Kind.REGRESSES, evidence -> worstLoss(evidence.trials()).map(VerdictRules::times)),
+            new Rule(Kind.REGRESSES, VerdictRules::costlyWrites),
+            new Rule(Kind.REGRESSES, VerdictRules::netLoss),
             new Rule(Kind.INCONCLUSIVE, VerdictRules::untestedIndex),
-            new Rule(Kind.INCONCLUSIVE, evidence -> doubtfulResults(evidence).or(() -> bothTimedOut(evidence))),
+            new Rule(Kind.INCONCLUSIVE, VerdictRules::doubtfulResults),
+            new Rule(Kind.INCONCLUSIVE, VerdictRules::bothTimedOut),
             new Rule(Kind.INCONCLUSIVE, VerdictRules::uncomparedRewrite));
 
     private VerdictRules() {}
 
     public static Verdict judge(Evidence evidence) {
-        return RULES.stream()
-                .flatMap(rule -> rule.reason().apply(evidence).map(reason -> new Verdict(rule.kind(), reason)).stream())
-                .findFirst()
-                .orElseGet(() -> new Verdict(
-                        Kind.ACCEPTED,
-                        compared(evidence)
-                                .or(() -> best(evidence))
-                                .map(VerdictRules::times)
-                                .orElse("no plan changes")));
+        for (Rule rule : RULES) {
+            Optional<String> reason = rule.reason().apply(evidence);
+            if (reason.isPresent()) {
+                return new Verdict(rule.kind(), reason.get());
+            }
+        }
+        Optional<Trial> best = compared(evidence).or(() -> best(evidence));
+        return new Verdict(Kind.ACCEPTED, best.map(VerdictRules::times).orElse("no plan changes"));
     }
 
     /** Judges evidence from a sandbox that does not represent the source: faults count, but no plan or time does. */
@@ -177,10 +175,7 @@ public final class VerdictRules {
         return trial.after().medianMillis() < trial.before().millis();
     }
 
-    /**
-     * Whether the plan, reads or spills explain the gain. A run that timed out has no reads to show, but noise cannot
-     * halve a time limit.
-     */
+    /** Whether the plan, reads or spills explain the gain. After a time-out, halving the limit is enough. */
     private static boolean isExplained(Trial trial) {
         return trial.planChanged()
                 || (trial.before().timedOut() && trial.speedUp() >= GAIN_OVER_A_TIME_OUT)
@@ -273,11 +268,8 @@ public final class VerdictRules {
         return isExplained(trial) ? "which is within the noise" : "with the same plan, reads and spills";
     }
 
-    private static Optional<String> regression(Evidence evidence) {
-        return evidence.trials().stream()
-                .filter(VerdictRules::regresses)
-                .min(Comparator.comparing(Trial::speedUp))
-                .map(VerdictRules::times);
+    public static Optional<Trial> worstLoss(List<Trial> trials) {
+        return trials.stream().filter(VerdictRules::regresses).min(Comparator.comparing(Trial::speedUp));
     }
 
     private static Optional<String> netLoss(Evidence evidence) {
@@ -318,7 +310,7 @@ public final class VerdictRules {
     }
 
     private static String time(Measurement measurement) {
-        String time = (measurement.timedOut() ? "over " : "") + Figures.millis(measurement.millis());
+        String time = measurement.inWords();
         Profile profile = measurement.profile();
         return profile != null && measurement.counted()
                 ? String.format(Locale.ROOT, "%,d steps (%s)", profile.steps(), time)

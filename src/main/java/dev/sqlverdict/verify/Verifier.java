@@ -29,6 +29,7 @@ import dev.sqlverdict.verify.writes.LegalWrites;
 import dev.sqlverdict.workload.Statement;
 import dev.sqlverdict.workload.Variation;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -42,10 +43,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/**
- * Gathers the evidence on proposals for one workload in one sandbox. It never trusts a proposal, and never asks who
- * made it.
- */
+/** Gathers the evidence on proposals for one workload. It never trusts a proposal, and never asks who made it. */
 public final class Verifier {
     private final Copy copy;
     private final Equivalence equivalence;
@@ -138,7 +136,7 @@ public final class Verifier {
     }
 
     /** Returns the space that built changes take in the sandbox, which may be less than on the source. */
-    public long bytesInTheCopy(Collection<Change.Ddl> changes) {
+    public long bytesInSandbox(Collection<Change.Ddl> changes) {
         return changes.stream()
                 .mapToLong(change -> Math.max(0, copy.stage().build(change).bytes()))
                 .sum();
@@ -168,7 +166,6 @@ public final class Verifier {
                 .toList();
     }
 
-    /** Whether built changes slow the statement. */
     public boolean slows(Proposal proposal, Statement statement) {
         return trials.againstLoss(statement, Proposal.NONE, proposal).stream().anyMatch(VerdictRules::regresses);
     }
@@ -216,18 +213,13 @@ public final class Verifier {
             if (proposal.changes().size() == 1 && searched.witness().isPresent()) {
                 return searched;
             }
-            Evidence timed = searched.withTrials(affected(proposal, whole)
-                    .flatMap(statement -> Stream.concat(
-                            trials.forGain(statement, base, whole, care).stream(),
-                            trials
-                                    .varied(
-                                            statement,
-                                            varied.computeIfAbsent(
-                                                    statement.name(), name -> variations.apply(statement)),
-                                            base,
-                                            whole)
-                                    .stream()))
-                    .toList());
+            List<Trial> measured = new ArrayList<>();
+            affected(proposal, whole).forEach(statement -> {
+                measured.addAll(trials.forGain(statement, base, whole, care));
+                List<Variation> others = varied.computeIfAbsent(statement.name(), name -> variations.apply(statement));
+                measured.addAll(trials.varied(statement, others, base, whole));
+            });
+            Evidence timed = searched.withTrials(measured);
             return timed.withWrites(weigh(proposal.without(timed.unused()), whole, timed.trials()));
         });
     }

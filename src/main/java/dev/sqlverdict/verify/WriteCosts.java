@@ -3,6 +3,7 @@ package dev.sqlverdict.verify;
 import dev.sqlverdict.catalog.Activity;
 import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.evidence.Timing;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.WriteBalance;
@@ -10,6 +11,7 @@ import dev.sqlverdict.evidence.WriteCost;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.ast.Node;
 import dev.sqlverdict.workload.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,13 +45,9 @@ final class WriteCosts {
                             .mapToDouble(trial ->
                                     trial.savedMillis() / statement.samples().size())
                             .sum();
-            uses.add(WriteBalance.Use.of(
-                    statement.parsed(copy.catalog().dialect()).root(),
-                    statement.weight(),
-                    saved,
-                    baseline.samples().get(0).plan(),
-                    table,
-                    copy.catalog()));
+            Node parsed = statement.parsed(copy.catalog().dialect()).root();
+            Plan plan = baseline.samples().get(0).plan();
+            uses.add(WriteBalance.Use.of(parsed, statement.weight(), saved, plan, table, copy.catalog()));
         });
         return costs.computeIfAbsent(index, this::measure)
                 .map(cost -> copy.activity().replica()

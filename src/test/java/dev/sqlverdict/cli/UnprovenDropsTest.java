@@ -24,7 +24,7 @@ class UnprovenDropsTest {
     void anUnprovenRunAdvisesDroppingOnlyAnExactDuplicate(@TempDir Path folder) {
         try (TestDatabase database = TestDatabase.createWithTrustedCounters(SETUP)) {
             Run synthetic = Run.of(folder, "tune", "--db", database.url(), "-c", QUERY);
-            Run scaled = Run.of(folder, "tune", "--db", database.url(), "--data=real", "--sample=50%", "-c", QUERY);
+            Run scaled = Run.of(folder, "tune", "--db", database.url(), "--data=shaped", "--sample=50%", "-c", QUERY);
 
             for (Run run : List.of(synthetic, scaled)) {
 

@@ -6,7 +6,6 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
 import dev.sqlverdict.catalog.Catalog;
-import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.KeyChecks;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.postgres.connect.Session;
@@ -120,7 +119,7 @@ public final class PostgresKeyChecks implements KeyChecks {
     }
 
     private Name root(Name table) {
-        return catalog.table(table).map(catalog::root).map(Table::name).orElse(table);
+        return catalog.rootName(table);
     }
 
     private static Name name(ResultSet row, String prefix) throws SQLException {

@@ -36,11 +36,9 @@ public record PlanNode(Plan.Step step, double share, boolean costly, List<PlanNo
         double share = total == 0 ? 0 : work(step) / total;
         // An engine that gives no figures for its plan nodes still shows which of them read a whole table.
         boolean costly = total == 0 ? step.table() != null && step.operation().startsWith("SCAN") : share >= COSTLY;
-        return new PlanNode(
-                step,
-                share,
-                costly || spills(step),
-                step.children().stream().map(child -> of(child, total)).toList());
+        List<PlanNode> children =
+                step.children().stream().map(child -> of(child, total)).toList();
+        return new PlanNode(step, share, costly || spills(step), children);
     }
 
     public String target() {

@@ -57,7 +57,7 @@ public final class Result implements AutoCloseable {
     }
 
     /** Moves the rows out of memory, for a result that is kept while many others are made. */
-    public Result shelved() {
+    public Result spillToDisk() {
         rows.writeHeld();
         return this;
     }

@@ -11,6 +11,7 @@ import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.Figures;
 import dev.sqlverdict.evidence.ResultColumn;
 import dev.sqlverdict.sql.Quoting;
 import java.nio.file.Path;
@@ -31,7 +32,6 @@ public final class ResultComparer {
         this.folder = folder;
     }
 
-    /** Runs the call and keeps its result. */
     public Result capture(Runner runner, Call call, Duration limit) {
         Rows rows = new Rows(folder);
         try {
@@ -128,8 +128,8 @@ public final class ResultComparer {
 
     private static Optional<String> rowDifference(Result expected, Result actual) {
         if (expected.size() != actual.size()) {
-            return Optional.of("it returns " + actual.size() + (actual.size() == 1 ? " row" : " rows") + " instead of "
-                    + expected.size());
+            return Optional.of(
+                    "it returns " + Figures.count(actual.size(), "row", "rows") + " instead of " + expected.size());
         }
         RowEquality equality = RowEquality.of(expected.columns());
         Iterator<List<@Nullable String>> others = actual.rows().iterator();

@@ -123,9 +123,7 @@ final class ExtremeValues {
         };
     }
 
-    /**
-     * Returns values with a place for a long run of characters. Some keep the start or end that a CHECK may require.
-     */
+    /** Returns values with a place for a long run of characters. Some keep a start or end that a CHECK requires. */
     List<String> shapes(DataType type, @Nullable String legal) {
         if (type.family() == DataType.Family.JSON) {
             String text = "\"" + FILLER + "\"";

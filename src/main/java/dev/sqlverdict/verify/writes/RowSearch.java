@@ -85,13 +85,7 @@ final class RowSearch {
             rows.addAll(pairs(sql(base), values));
         }
         legal.forEach(row -> rows.add(sql(row)));
-        for (Map<String, String> row : rows) {
-            Optional<Rejection> rejection = rejection(row);
-            if (rejection.isPresent()) {
-                return rejection;
-            }
-        }
-        return Optional.empty();
+        return rows.stream().flatMap(row -> rejection(row).stream()).findFirst();
     }
 
     /** Makes one column after another as long as the table allows, and keeps it so, since their lengths add up. */

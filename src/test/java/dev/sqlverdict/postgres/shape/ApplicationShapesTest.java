@@ -36,7 +36,7 @@ class ApplicationShapesTest {
                 """);
         copy = new GeneratedCopy(
                 source.login(),
-                Filling.Shaped::new,
+                calls -> new Filling.Shaped(calls, calls, 1),
                 List.of(PARSING, PURGE, ORPHANS, "SELECT * FROM notes WHERE id = $1"));
     }
 

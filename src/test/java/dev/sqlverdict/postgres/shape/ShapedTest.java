@@ -77,7 +77,7 @@ class ShapedTest {
         source = TestDatabase.create(Resource.text(ShapedTest.class, "skewed.sql"));
         copy = new GeneratedCopy(
                 source.login(),
-                Filling.Shaped::new,
+                calls -> new Filling.Shaped(calls, calls, 1),
                 Stream.concat(COUNTED.stream(), Stream.of(THROUGH_FUNCTION, VOLATILE))
                         .toList());
     }
