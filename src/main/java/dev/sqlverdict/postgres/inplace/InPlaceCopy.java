@@ -40,10 +40,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Plans and times statements on the source itself. Work that needs no rows goes to an empty sandbox, where no lock is
- * in the way.
- */
+/** Plans and times on the source itself. Work that needs no rows goes to an empty sandbox, away from its locks. */
 final class InPlaceCopy implements Copy {
     private static final int RUNS_PER_BUILD = 10;
     private static final String INDEXES = """

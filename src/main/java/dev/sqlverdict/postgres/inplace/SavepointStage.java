@@ -60,9 +60,7 @@ final class SavepointStage implements Stage, AutoCloseable {
     private final Namespace namespace;
     private final Map<Change.Ddl, Build> built = new LinkedHashMap<>();
 
-    /**
-     * The changes that exist at the savepoint {@code built}. They are lost with the connection, and rebuilt on demand.
-     */
+    /** The changes made before the savepoint {@code built}. A lost connection loses them, so they are rebuilt. */
     private final Set<Change.Ddl> present = new LinkedHashSet<>();
 
     private Set<Change.Ddl> inForce = Set.of();
@@ -74,10 +72,7 @@ final class SavepointStage implements Stage, AutoCloseable {
         namespace = new Namespace(catalog);
     }
 
-    /**
-     * Returns the session, with the shown changes in force. It reconnects if the runner has closed the session to
-     * abandon a large result.
-     */
+    /** Returns the session with the shown changes in force. It reconnects if the runner has closed the session. */
     Session session() {
         if (session == null || session.isClosed()) {
             session = new SavepointSession(login.open());

@@ -47,10 +47,7 @@ final class Signatures {
     private final Cache<String, List<ResultColumn>> columns =
             CacheBuilder.newBuilder().maximumSize(CACHE_SIZE).build();
 
-    /**
-     * Returns no types if the server cannot prepare the statement, as with {@code interval $1}. Call it outside a
-     * transaction.
-     */
+    /** Is empty if the server cannot prepare the statement, as with {@code interval $1}. Call outside a transaction. */
     Map<String, String> placeholderTypes(Session session, String sql) {
         return placeholderTypes.asMap().computeIfAbsent(sql, unknown -> prepare(session, sql));
     }

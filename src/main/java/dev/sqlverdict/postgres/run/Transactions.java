@@ -16,10 +16,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Owns the runner's connection. Each call gets a transaction that is rolled back, and that is read-only unless the call
- * may write or lock rows.
- */
+/** Owns the runner's connection, and rolls back each call. It is read-only unless the call may write or lock rows. */
 final class Transactions {
     enum Purpose {
         PLAN,
@@ -87,12 +84,10 @@ final class Transactions {
                 routines().begin(session(), call.replacements(), pinClock, mayWrite);
             }
             before = mayWrite && purpose != Purpose.PLAN ? Tally.read(session()) : null;
-            session()
-                    .execute((before == null ? "" : "SAVEPOINT untouched; ")
-                            + "SET LOCAL statement_timeout = " + Math.max(1, limit.toMillis())
-                            + call.settings().stream()
-                                    .map(setting -> "; " + setting.sql())
-                                    .collect(joining()));
+            String settings =
+                    call.settings().stream().map(each -> "; " + each.sql()).collect(joining());
+            String timeout = "SET LOCAL statement_timeout = " + Math.max(1, limit.toMillis());
+            session().execute((before == null ? "" : "SAVEPOINT untouched; ") + timeout + settings);
             Bound bound = new Bound(
                     Steps.of(generic ? binding.prepared(session(), typed) : binding.withConstants(typed)),
                     !generic && kind != StatementKind.WRITE && kind != StatementKind.CALL,

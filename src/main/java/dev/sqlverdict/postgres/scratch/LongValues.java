@@ -11,10 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/**
- * Makes long values that do not compress. Each is a short SQL expression, so that a report can show it and a reader can
- * run it.
- */
+/** Makes long values that do not compress, as short SQL expressions that a report can show and a reader can run. */
 final class LongValues {
     /** More than a page, which no index entry can exceed. */
     private static final int LENGTH = 9000;

@@ -31,6 +31,7 @@ import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Resource;
+import dev.sqlverdict.sql.ast.Expr;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -152,14 +153,11 @@ public final class PostgresScratch implements Scratch {
                 .map(view -> "REFRESH MATERIALIZED VIEW " + view.sql() + ";")
                 .toList();
         List<Row> earlier = dataset.rowsAtRefresh();
-        return ImmutableList.copyOf(
-                earlier == null
-                        ? Iterables.concat(insert(dataset.rows()), refresh)
-                        : Iterables.concat(
-                                insert(earlier),
-                                refresh,
-                                Inserts.delete(earlier.stream().map(Row::table).collect(toImmutableSet())),
-                                insert(dataset.rows())));
+        if (earlier == null) {
+            return Expr.concat(insert(dataset.rows()), refresh);
+        }
+        List<String> delete = Inserts.delete(earlier.stream().map(Row::table).collect(toImmutableSet()));
+        return ImmutableList.copyOf(Iterables.concat(insert(earlier), refresh, delete, insert(dataset.rows())));
     }
 
     @Override

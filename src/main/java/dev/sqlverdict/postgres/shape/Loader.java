@@ -120,12 +120,8 @@ final class Loader {
                     byte[] bytes = text.toString().getBytes(UTF_8);
                     target.writeToCopy(bytes, 0, bytes.length);
                     text.setLength(0);
-                    site.progress()
-                            .report(
-                                    "Generating rows",
-                                    written.addAndGet(row + 1 - reported),
-                                    total,
-                                    table.table().name().sql());
+                    String name = table.table().name().sql();
+                    site.progress().report("Generating rows", written.addAndGet(row + 1 - reported), total, name);
                     reported = row + 1;
                 }
             }

@@ -37,10 +37,7 @@ final class Probe {
     /** 128 MB, at the usual page size. */
     private static final double MAX_PAGES = 16_384;
 
-    /**
-     * A small first sample settles each condition that at least {@link #CONCLUSIVE_SHARE} of its rows pass, and at
-     * least as many fail.
-     */
+    /** A small first sample settles each condition that at least this share of its rows pass, and as many fail. */
     private static final double FIRST_SAMPLE_PAGES = 2_048;
 
     private static final double CONCLUSIVE_SHARE = 0.03;
@@ -177,10 +174,7 @@ final class Probe {
                 .noneMatch(volatileFunctions::contains);
     }
 
-    /**
-     * Runs the work under the application's settings, and then undoes them. An error is dropped, since its message may
-     * quote a row.
-     */
+    /** Runs the work under the application's settings. Errors are dropped, since their messages may quote a row. */
     private <T> Optional<T> attempt(String settings, Supplier<T> work) {
         session.execute("SAVEPOINT probe");
         try {

@@ -31,9 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/**
- * Reads a {@link Shape} from a source. The statistics that it reads hold real values, which must not leave this class.
- */
+/** Reads a {@link Shape} from a source. Its statistics hold real values, which must not leave this class. */
 final class ShapeReader {
     private final Original original;
     private final Session session;
@@ -76,10 +74,9 @@ final class ShapeReader {
         List<Selectivity> selectivities =
                 counts.map(Probe.Counts::selectivities).orElse(conditions);
         if (selectivities.stream().anyMatch(each -> each.share() == Selectivity.UNKNOWN)) {
-            original.gaps()
-                    .note(
-                            "Some conditions on " + table.name()
-                                    + " could not be counted on the source, so they may select another share of the generated rows.");
+            String note = "Some conditions on %s could not be counted on the source,"
+                    + " so they may select another share of the generated rows.";
+            original.gaps().note(note.formatted(table.name()));
         }
         Set<String> spelled = Sets.union(
                 literals,

@@ -27,9 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * The scratch database for witnesses. It is in memory, with the sandbox's tables, indexes and views but no triggers.
- */
+/** The scratch database for witnesses, in memory. It has the sandbox's tables, indexes and views, but no triggers. */
 public final class SqliteScratch implements Scratch {
     /** Zones west and east of Greenwich. Neither has daylight saving, since a fixed offset stands in for each. */
     private static final List<String> ZONES = List.of("Pacific/Honolulu", "Asia/Kolkata");

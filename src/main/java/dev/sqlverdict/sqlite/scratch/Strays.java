@@ -8,16 +8,11 @@ import dev.sqlverdict.sqlite.catalog.Affinity;
 import java.util.List;
 import java.util.Objects;
 
-/**
- * Makes values that SQLite lets a column hold although they are not of its type, and variants of a text that a
- * collation may treat as equal.
- */
+/** Makes values that a SQLite column accepts despite its type, and texts that a collation may treat as equal. */
 final class Strays {
     private Strays() {}
 
-    /**
-     * Stays close to the value, so that the row still meets its other conditions. A STRICT table rejects most of these.
-     */
+    /** Stays close to the value, so that the row still meets its other conditions. A STRICT table rejects most. */
     static List<String> of(Column column, String value) {
         String quoted = Quoting.literal(value);
         return switch (column.type().family()) {
