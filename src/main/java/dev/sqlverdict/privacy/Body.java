@@ -1,8 +1,6 @@
 package dev.sqlverdict.privacy;
 
-import dev.sqlverdict.sql.routine.Routine;
 import java.util.Optional;
-
 /** The code of a routine, which its definition holds as a string. */
 record Body(String code) {
     private static final int MAX_DEPTH = 3;
@@ -18,7 +16,7 @@ record Body(String code) {
             return Optional.empty();
         }
 
-        return Optional.of(new Body(Routine.text(place.token())));
+        return Optional.of(new Body(place.token().content()));
     }
 
     /** Wraps the code in dollar quotes with a tag that is not the user's and does not occur in the code. */

@@ -14,6 +14,7 @@ import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Resource;
+import dev.sqlverdict.sql.Script;
 import dev.sqlverdict.sql.ast.Item;
 import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.List;
@@ -33,7 +34,7 @@ public final class IndexComparison {
     private IndexComparison() {}
 
     public static boolean matches(Login source, Name index, String createSql) {
-        if (Lexer.code(createSql).stream().anyMatch(token -> token.is(";"))) {
+        if (Script.hasSemicolon(createSql)) {
             throw new Failure("the definition of " + index + " is more than one statement");
         }
         ParsedIndex wanted = ParsedIndex.of(createSql, Dialect.POSTGRESQL);

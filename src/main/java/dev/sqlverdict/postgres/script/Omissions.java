@@ -7,8 +7,8 @@ import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.ObjectId;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.Script;
 import dev.sqlverdict.sql.SqlWords;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -140,7 +140,7 @@ public final class Omissions {
     }
 
     private static Optional<StatementFailure> failureToPrepare(String statement, Login copy) {
-        if (Lexer.code(statement).stream().anyMatch(token -> token.is(";"))) {
+        if (Script.hasSemicolon(statement)) {
             return Optional.empty();
         }
         Map<String, String> nulls = Maps.toMap(Placeholders.of(statement), placeholder -> "NULL");

@@ -16,6 +16,7 @@ import dev.sqlverdict.privacy.select.Trace.Mark;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.Statements;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Infix;
 import dev.sqlverdict.sql.ast.FromItem;
@@ -123,15 +124,15 @@ public final class FreeSelect {
     }
 
     private static Query read(String sql, Catalog catalog) {
-        List<Phrase> statements;
+        long statements;
         try {
-            statements = Phrase.of(sql).split(";").stream()
-                    .filter(each -> !each.isEmpty())
-                    .toList();
+            statements = Statements.split(sql).stream()
+                    .filter(each -> !Phrase.of(each).isEmpty())
+                    .count();
         } catch (Failure unreadable) {
             throw Refusal.of(unreadable);
         }
-        require(statements.size() == 1, Disclosure.of("a call takes exactly one statement"));
+        require(statements == 1, Disclosure.of("a call takes exactly one statement"));
         SqlTree tree = Binder.bind(sql, catalog);
         require(
                 !StatementKind.of(tree).writesOrLocks(),

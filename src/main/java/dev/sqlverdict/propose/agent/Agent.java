@@ -13,6 +13,7 @@ import dev.sqlverdict.propose.model.Respondent;
 import dev.sqlverdict.propose.model.Tokens;
 import dev.sqlverdict.propose.model.Unanswered;
 import dev.sqlverdict.propose.model.Unanswered.Reach;
+import dev.sqlverdict.sandbox.AtExit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,14 +63,14 @@ public final class Agent implements Respondent {
         /** Processes are collected as they appear, since an orphan is no longer listed as a descendant. */
         private final Set<ProcessHandle> processes = ConcurrentHashMap.newKeySet();
 
-        private final Thread onExit = new Thread(this::killAndDelete);
+        private final AtExit atExit;
 
         Invocation(Path folder) {
             this.folder = folder;
             output = folder.resolve("output");
             errors = folder.resolve("errors");
             answer = command.writesAnswer() ? folder.resolve("answer") : output;
-            Runtime.getRuntime().addShutdownHook(onExit);
+            atExit = new AtExit(this::killAndDelete);
         }
 
         Reply run(Prompt prompt) throws IOException, ExecutionException {
@@ -126,7 +127,7 @@ public final class Agent implements Respondent {
         @Override
         public void close() {
             killAndDelete();
-            Runtime.getRuntime().removeShutdownHook(onExit);
+            atExit.cancel();
         }
 
         private String lastErrorLine(List<JsonNode> events) throws IOException {

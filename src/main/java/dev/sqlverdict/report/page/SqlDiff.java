@@ -6,7 +6,6 @@ import com.github.difflib.patch.Chunk;
 import com.google.common.collect.Lists;
 import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Token;
-import dev.sqlverdict.sql.routine.Routine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -37,7 +36,7 @@ public record SqlDiff(List<Piece> before, List<Piece> after) {
                         return Stream.of(token);
                     }
                     int start = token.start() + token.text().indexOf('$', 1) + 1;
-                    return Lexer.code(Routine.text(token)).stream()
+                    return Lexer.code(token.content()).stream()
                             .map(inner -> new Token(inner.kind(), inner.text(), start + inner.start()));
                 })
                 .toList();

@@ -17,12 +17,9 @@ final class Branches {
 
     private final List<String> exits = new ArrayList<>();
 
-    /** Takes the code up to the next semicolon, and returns its headers, such as {@code IF a THEN}, and then its statement. */
-    List<Phrase> enter(Phrase part) {
-        List<Phrase> pieces = new ArrayList<>();
-        Phrase rest = part;
-        for (int length = header(rest); length > 0; length = header(rest)) {
-            Phrase header = rest.slice(0, length);
+    /** Advances to the next statement. */
+    void enter(RoutineStatement statement) {
+        for (Phrase header : statement.headers()) {
             if (header.has(0, "begin")) {
                 open.addLast("");
             } else if (header.token(0).isAny("if", "case", "for", "foreach", "while", "loop")) {
@@ -30,9 +27,8 @@ final class Branches {
             } else if (!header.token(0).isAny("declare", "<<") && !open.isEmpty()) {
                 open.addLast(open.removeLast() + plain(header));
             }
-            pieces.add(header);
-            rest = rest.from(length);
         }
+        Phrase rest = statement.command();
         if (rest.has(0, "end")) {
             open.pollLast();
         } else if (rest.token(0).isAny("exit", "continue")) {
@@ -42,8 +38,6 @@ final class Branches {
                 && !conditions().isEmpty()) {
             exits.add(conditions());
         }
-        pieces.add(rest);
-        return pieces;
     }
 
     /** Equal for two statements that stand under the same conditions and loops, after the same ways out. */
@@ -60,21 +54,5 @@ final class Branches {
 
     private String conditions() {
         return String.join("", open);
-    }
-
-    /** How many terms the header at the start has; 0 if there is none. */
-    private static int header(Phrase code) {
-        Token first = code.token(0);
-        int last;
-        if (first.isAny("begin", "declare", "else")) {
-            last = code.has(1, "atomic") ? 1 : 0;
-        } else if (first.isAny("if", "elsif", "elseif", "case", "when", "exception")) {
-            last = code.find("then");
-        } else if (first.isAny("for", "foreach", "while", "loop")) {
-            last = code.find("loop");
-        } else {
-            last = first.is("<<") ? code.find(">>") : code.size();
-        }
-        return last < code.size() ? last + 1 : 0;
     }
 }

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What some code does besides returning rows, going by its text. */
 public final class Conduct {
@@ -54,10 +55,13 @@ public final class Conduct {
                 .filter(token -> token.kind() == Token.Kind.WORD)
                 .forEach(token -> words.add(token.name()));
         words.addAll(Routine.called(code));
-        for (Phrase part : Phrase.of(code).split(";")) {
-            List<Phrase> pieces = branches.enter(part);
+        for (RoutineStatement statement : RoutineStatement.split(Phrase.of(code))) {
+            branches.enter(statement);
+            Phrase part = statement.whole();
             String path = " " + branches.path() + writtenSoFar;
-            pieces.stream().filter(Conduct::locksRows).forEach(piece -> locks.add(Branches.plain(piece) + path));
+            Stream.concat(statement.headers().stream(), Stream.of(statement.command()))
+                    .filter(Conduct::locksRows)
+                    .forEach(piece -> locks.add(Branches.plain(piece) + path));
             Phrase command = command(part);
             if (!temporary.take(command, branches.path()) && !command.isEmpty()) {
                 effects.add(Branches.plain(command) + path);

@@ -16,21 +16,15 @@ import java.util.stream.Stream;
 public final class Routine {
     private Routine() {}
 
-    /** What a plain or dollar-quoted string holds. */
-    public static String text(Token string) {
-        String value = string.value();
-        int tag = string.text().startsWith("$") ? value.indexOf('$', 1) + 1 : 0;
-        return value.substring(tag, value.length() - tag);
-    }
-
     /** Its tokens, and if it executes strings, theirs too. */
-    public static List<Token> tokens(String body) {
+    private static List<Token> tokens(String body) {
         List<Token> own = Lexer.code(body);
         return !isDynamic(body)
                 ? own
                 : own.stream()
-                        .flatMap(token ->
-                                token.kind() == Token.Kind.STRING ? Lexer.code(text(token)).stream() : Stream.of(token))
+                        .flatMap(token -> token.kind() == Token.Kind.STRING
+                                ? Lexer.code(token.content()).stream()
+                                : Stream.of(token))
                         .toList();
     }
 

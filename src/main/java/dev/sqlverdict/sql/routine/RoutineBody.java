@@ -57,11 +57,8 @@ public final class RoutineBody {
     private void readCode(String code) {
         try {
             Phrase whole = Phrase.of(code);
-            for (Phrase rest : whole.split(";")) {
-                while (!rest.isEmpty()) {
-                    rest = readNext(rest);
-                    declaring &= whole.contains("begin");
-                }
+            for (RoutineStatement statement : RoutineStatement.split(whole)) {
+                read(statement, whole.contains("begin"));
             }
         } catch (Failure unbalanced) {
             parse(code, 0, List.of(), false);
@@ -76,46 +73,53 @@ public final class RoutineBody {
         inString = before;
     }
 
-    /** Reads one step of control flow or one statement, and returns what follows it. */
-    private Phrase readNext(Phrase code) {
-        Token first = code.token(0);
-        if (first.isAny("<<", "#")) {
-            // A label, or an option such as #variable_conflict use_column.
-            return code.from(3);
-        } else if (first.isAny("declare", "begin", "else", "loop", "exception", "end")) {
-            declaring = first.is("declare");
-            return code.from(
-                    code.has(0, "end", "if") || code.has(0, "end", "case") || code.has(0, "begin", "atomic") ? 2 : 1);
-        } else if (first.isAny("if", "elsif", "elseif", "when") && code.contains("then")) {
-            return readTest(code, 1, code.find("then")).from(1);
-        } else if (first.is("case") && code.contains("when")) {
-            return readExpression(code, 1, code.find("when"), List.of());
-        } else if (first.is("while") && code.contains("loop")) {
-            return readTest(code, 1, code.find("loop"));
-        } else if (first.isAny("exit", "continue") && code.contains("when")) {
-            return readTest(code, code.find("when") + 1, code.size());
-        } else if (first.isAny("for", "foreach") && code.find("in") < code.find("loop") && code.contains("loop")) {
-            return first.is("for")
-                    ? readExpression(
-                            code, code.find("in") + 1, code.find("loop"), names(code.slice(1, code.find("in"))))
-                    : readExpression(code, code.find("in") + 2, code.find("loop"), List.of());
-        } else if (code.contains("begin", "atomic")) {
-            readStatement(code.slice(0, code.find("begin", "atomic")), List.of());
-            return code.from(code.find("begin", "atomic") + 2);
+    private void read(RoutineStatement statement, boolean hasBlock) {
+        statement.headers().forEach(this::readHeader);
+        // Without a block, DECLARE is SQL's command for a cursor.
+        declaring &= hasBlock;
+        Phrase code = statement.command();
+        int atomic = code.find("begin", "atomic");
+        if (code.has(0, "end")) {
+            declaring = false;
+            read(RoutineStatement.of(code.from(code.token(1).isAny("if", "case") ? 2 : 1)), hasBlock);
+        } else if (code.token(0).isAny("exit", "continue") && code.contains("when")) {
+            parseExpression(code.from(code.find("when") + 1), List.of(), true);
+        } else if (atomic < code.size()) {
+            readStatement(code.slice(0, atomic), List.of());
+            read(RoutineStatement.of(code.from(atomic)), hasBlock);
+        } else if (!code.isEmpty()) {
+            readCommand(code);
         }
+    }
+
+    /** Reads the expressions in a header such as {@code IF a THEN}. */
+    private void readHeader(Phrase header) {
+        Token first = header.token(0);
+        Phrase inside = header.slice(1, header.size() - 1);
+        declaring = first.is("declare");
+        if (first.isAny("case", "exception")) {
+            readExpression(inside.slice(0, inside.find("when")), List.of());
+            parseExpression(inside.from(inside.find("when") + 1), List.of(), true);
+        } else if (first.isAny("if", "elsif", "elseif", "when", "while")) {
+            parseExpression(inside, List.of(), true);
+        } else if (first.is("for")) {
+            readExpression(inside.from(inside.find("in") + 1), names(inside.slice(0, inside.find("in"))));
+        } else if (first.is("foreach")) {
+            readExpression(inside.from(inside.find("in") + 2), List.of());
+        }
+    }
+
+    private void readCommand(Phrase code) {
         int expression = startOfExpression(code);
         if (expression == 0) {
             readStatement(code, List.of());
+            return;
         } else if (declaring) {
             declarations.add(code.slice(0, expression).text());
         }
         boolean assigns =
                 declaring || (code.has(expression - 1, "=") && !code.token(1).isAny(".", "["));
-        return readExpression(
-                code,
-                expression == 0 ? code.size() : expression,
-                code.size(),
-                assigns ? List.of(first.name()) : List.of());
+        readExpression(code.from(expression), assigns ? List.of(code.token(0).name()) : List.of());
     }
 
     /** Where the expression or query begins in a declaration or a statement of PL/pgSQL's own. Zero for any other statement. */
@@ -139,21 +143,13 @@ public final class RoutineBody {
         return code.token(0).isAny("return", "perform", "assert") ? 1 : 0;
     }
 
-    /** Reads the condition between the two positions, and returns the terms after them. */
-    private Phrase readTest(Phrase code, int start, int end) {
-        parseExpression(code.slice(start, end), List.of(), true);
-        return code.from(end);
-    }
-
-    /** Reads the terms between the two positions, which may also be a query, and returns those after them. */
-    private Phrase readExpression(Phrase code, int start, int end, List<String> variables) {
-        Phrase part = code.slice(start, end);
+    /** Reads an expression, which may also be a query. */
+    private void readExpression(Phrase part, List<String> variables) {
         if (part.unwrapped().token(0).isAny(QUERY_STARTS) || part.token(0).isAny("table", "execute")) {
             readStatement(part.unwrapped(), variables);
         } else {
             parseExpression(part, variables, false);
         }
-        return code.from(end);
     }
 
     private void readStatement(Phrase statement, List<String> variables) {
