@@ -1,6 +1,7 @@
 package dev.sqlverdict.privacy;
 
 import java.util.Optional;
+
 /** The code of a routine, which its definition holds as a string. */
 record Body(String code) {
     private static final int MAX_DEPTH = 3;

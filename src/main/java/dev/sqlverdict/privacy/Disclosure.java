@@ -8,6 +8,7 @@ import com.google.errorprone.annotations.CompileTimeConstant;
 import dev.sqlverdict.evidence.Figures;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,10 @@ public final class Disclosure {
                 .filter(part -> !part.isEmpty())
                 .map(Disclosure::text)
                 .collect(joining(separator)));
+    }
+
+    public static Disclosure join(@CompileTimeConstant String separator, Disclosure... parts) {
+        return join(separator, List.of(parts));
     }
 
     public static Disclosure lines(Iterable<Disclosure> parts) {

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Masks the user's names and values in SQL text. A word or literal stays visible only if a rule allows it. */
-final class Masker {
+record Masker(boolean isOpen, Names names, Values values, Labels placeholders) {
     /** Says who may have chosen a text's constants. */
     enum Origin {
         SOURCE,
@@ -29,25 +29,9 @@ final class Masker {
 
     private static final Disclosure WITHHELD = Disclosure.of("(withheld: the text cannot be read as SQL)");
 
-    private final boolean open;
-    private final Names names;
-    private final Values values;
-    private final Labels placeholders;
-
-    Masker(boolean open, Names names, Values values, Labels placeholders) {
-        this.open = open;
-        this.names = names;
-        this.values = values;
-        this.placeholders = placeholders;
-    }
-
-    boolean isOpen() {
-        return open;
-    }
-
     Disclosure sql(String sql, Origin origin) {
         try {
-            return new Disclosure(open ? sql : masked(sql, origin, 0));
+            return new Disclosure(isOpen ? sql : masked(sql, origin, 0));
         } catch (Failure unreadable) {
             return WITHHELD;
         }
@@ -56,13 +40,13 @@ final class Masker {
     /** Masks a parameter's value as it would be masked at the placeholder's position. */
     Disclosure sample(String constant, Place place) {
         List<Token> tokens = Lexer.code(constant);
-        return !open && tokens.size() == 1 && tokens.get(0).isLiteral()
+        return !isOpen && tokens.size() == 1 && tokens.get(0).isLiteral()
                 ? new Disclosure(hidden(tokens.get(0), place, Origin.SOURCE))
                 : sql(constant, Origin.SOURCE);
     }
 
     Disclosure name(String name) {
-        return new Disclosure(open ? Quoting.identifier(name) : names.show(name));
+        return new Disclosure(isOpen ? Quoting.identifier(name) : names.show(name));
     }
 
     Disclosure name(Name name) {
@@ -87,7 +71,7 @@ final class Masker {
 
     /** Masks a value that is given in the engine's text form. */
     Disclosure value(@Nullable String text, Function<Value, String> token) {
-        return new Disclosure(open || text == null ? Quoting.literal(text) : token.apply(Value.plain(text)));
+        return new Disclosure(isOpen || text == null ? Quoting.literal(text) : token.apply(Value.plain(text)));
     }
 
     Disclosure value(@Nullable String text, Origin origin) {

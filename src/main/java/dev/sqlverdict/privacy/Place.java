@@ -1,5 +1,7 @@
 package dev.sqlverdict.privacy;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Dialect;
@@ -52,28 +54,11 @@ record Place(
             Set.of("fillfactor", "pages_per_range", "deduplicate_items", "fastupdate", "autosummarize");
     private static final Set<String> DATE_FUNCTIONS =
             Set.of("date", "time", "datetime", "julianday", "unixepoch", "strftime");
-    private static final Set<String> KEYWORD_PAIRS = Set.of(
-            "nulls first",
-            "nulls last",
-            "fetch first",
-            "fetch next",
-            "time zone",
-            "current row",
-            "rows between",
-            "range between",
-            "rows only",
-            "partition by",
-            "primary key",
-            "system value",
-            "create index",
-            "unique index",
-            "drop index",
-            "set local",
-            "language sql",
-            "language plpgsql",
-            "return query",
-            "double precision",
-            "character varying");
+    private static final Set<String> KEYWORD_PAIRS =
+            ImmutableSet.copyOf(Splitter.on(',').trimResults().split("""
+            nulls first, nulls last, fetch first, fetch next, time zone, current row, rows between, range between,
+            rows only, partition by, primary key, system value, create index, unique index, drop index, set local,
+            language sql, language plpgsql, return query, double precision, character varying"""));
 
     /**
      * Returns the position of every token of the text except brackets and comments, in order.

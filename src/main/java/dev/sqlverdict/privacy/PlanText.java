@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 
 /** Describes plans and measurements for a model. Only the details of a plan node that are listed here are shown. */
 record PlanText(Masker masker) {
-    private static final int MAX_STEPS = 150;
+    private static final int MAX_NODES = 150;
     private static final Pattern NAMED =
             Pattern.compile("(CTE|MATERIALIZE|CO-ROUTINE|BLOOM FILTER ON) (?!Scan$)(.+?)(?: \\(.*)?");
     private static final Pattern LOOKUP = Pattern.compile(
@@ -63,22 +63,19 @@ record PlanText(Masker masker) {
         Disclosure time =
                 new Disclosure((measurement.timedOut() ? "over " : "") + Figures.millis(measurement.millis()));
         return Disclosure.join(
-                ", ", List.of(time, measurement.profile() == null ? Disclosure.EMPTY : work(measurement.profile())));
+                ", ", time, measurement.profile() == null ? Disclosure.EMPTY : work(measurement.profile()));
     }
 
     private static Disclosure work(Profile profile) {
         return Disclosure.join(
                 ", ",
-                List.of(
-                        profile.blocks() > 0 ? Disclosure.of("%d blocks read", profile.blocks()) : Disclosure.EMPTY,
-                        profile.steps() > 0 ? Disclosure.of("%d steps", profile.steps()) : Disclosure.EMPTY,
-                        profile.spills() > 0
-                                ? Disclosure.of("%d spills to disk", profile.spills())
-                                : Disclosure.EMPTY));
+                profile.blocks() > 0 ? Disclosure.of("%d blocks read", profile.blocks()) : Disclosure.EMPTY,
+                profile.steps() > 0 ? Disclosure.of("%d steps", profile.steps()) : Disclosure.EMPTY,
+                profile.spills() > 0 ? Disclosure.of("%d spills to disk", profile.spills()) : Disclosure.EMPTY);
     }
 
     private void add(Plan.Step step, String indent, List<Disclosure> lines) {
-        if (lines.size() < MAX_STEPS) {
+        if (lines.size() < MAX_NODES) {
             lines.add(Disclosure.of("%s-> %s", new Disclosure(indent), step(step)));
             step.children().forEach(child -> add(child, indent + "  ", lines));
         }
@@ -89,14 +86,11 @@ record PlanText(Masker masker) {
         String alias = step.alias();
         List<Disclosure> parts = new ArrayList<>(List.of(Disclosure.join(
                 " ",
-                List.of(
-                        words(step.operation()),
-                        table == null ? Disclosure.EMPTY : Disclosure.of("on %s", masker.name(table)),
-                        alias == null || (table != null && alias.equals(table.name()))
-                                ? Disclosure.EMPTY
-                                : masker.name(alias),
-                        step.index() == null ? Disclosure.EMPTY : Disclosure.of("using %s", masker.index(step.index())),
-                        rows(step)))));
+                words(step.operation()),
+                table == null ? Disclosure.EMPTY : Disclosure.of("on %s", masker.name(table)),
+                alias == null || (table != null && alias.equals(table.name())) ? Disclosure.EMPTY : masker.name(alias),
+                step.index() == null ? Disclosure.EMPTY : Disclosure.of("using %s", masker.index(step.index())),
+                rows(step))));
         details(step, List.of("Detail"), this::lookup, parts);
         details(step, MANNERS, this::words, parts);
         details(step, EXPRESSIONS, text -> masker.sql(text, Masker.Origin.ANSWER), parts);
@@ -134,13 +128,11 @@ record PlanText(Masker masker) {
     /** Masks what SQLite prints after a table's name: the kind of index, and the columns that are looked up. */
     private Disclosure lookup(String line) {
         Matcher lookup = LOOKUP.matcher(line);
-        return lookup.find()
-                ? Disclosure.join(
-                        " ",
-                        List.of(
-                                new Disclosure(lookup.group(1)),
-                                masker.sql(Strings.nullToEmpty(lookup.group(2)), Masker.Origin.ANSWER)))
-                : Disclosure.EMPTY;
+        if (!lookup.find()) {
+            return Disclosure.EMPTY;
+        }
+        Disclosure columns = masker.sql(Strings.nullToEmpty(lookup.group(2)), Masker.Origin.ANSWER);
+        return Disclosure.join(" ", new Disclosure(lookup.group(1)), columns);
     }
 
     /** Masks the engine's label for a plan node, which may end in a name, as in {@code CTE totals}. */

@@ -92,29 +92,26 @@ record SchemaText(Masker masker, boolean withSizes) {
                 .toList();
         return Disclosure.join(
                 " ",
-                List.of(
-                        masker.name(column.name()),
-                        masker.type(column.type().sql()),
-                        labels.isEmpty()
-                                ? Disclosure.EMPTY
-                                : Disclosure.of(
-                                        "(enum of %d: %s)",
-                                        column.type().labels().size(), Disclosure.join(", ", labels)),
-                        column.collation() == null
-                                ? Disclosure.EMPTY
-                                : Disclosure.of("COLLATE %s", masker.name(column.collation())),
-                        column.nullable() ? Disclosure.EMPTY : Disclosure.of("NOT NULL"),
-                        column.generated() ? Disclosure.of("GENERATED") : Disclosure.EMPTY));
+                masker.name(column.name()),
+                masker.type(column.type().sql()),
+                labels.isEmpty()
+                        ? Disclosure.EMPTY
+                        : Disclosure.of(
+                                "(enum of %d: %s)", column.type().labels().size(), Disclosure.join(", ", labels)),
+                column.collation() == null
+                        ? Disclosure.EMPTY
+                        : Disclosure.of("COLLATE %s", masker.name(column.collation())),
+                column.nullable() ? Disclosure.EMPTY : Disclosure.of("NOT NULL"),
+                column.generated() ? Disclosure.of("GENERATED") : Disclosure.EMPTY);
     }
 
     private Disclosure index(Index index) {
         return Disclosure.join(
                 " ",
-                List.of(
-                        index.unique() ? Disclosure.of("UNIQUE INDEX") : Disclosure.of("INDEX"),
-                        masker.index(index.name()),
-                        masker.sql(index.definition().body(), SOURCE),
-                        withSizes ? Disclosure.of("(%s)", bytes(index.bytes())) : Disclosure.EMPTY,
-                        index.valid() ? Disclosure.EMPTY : Disclosure.of("INVALID")));
+                index.unique() ? Disclosure.of("UNIQUE INDEX") : Disclosure.of("INDEX"),
+                masker.index(index.name()),
+                masker.sql(index.definition().body(), SOURCE),
+                withSizes ? Disclosure.of("(%s)", bytes(index.bytes())) : Disclosure.EMPTY,
+                index.valid() ? Disclosure.EMPTY : Disclosure.of("INVALID"));
     }
 }

@@ -4,6 +4,7 @@ import static dev.sqlverdict.privacy.Masker.Origin.SOURCE;
 
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Doubles;
+import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.ColumnStatistics;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.Table;
@@ -76,14 +77,16 @@ record StatementText(Masker masker, Values values, Dialect dialect, Collection<T
         boolean equality = compared.equality();
         List<Disclosure> shares = new ArrayList<>();
         for (Table table : tables) {
-            table.column(dialect.stored(compared.operand().name()))
-                    .ifPresent(column -> Optional.ofNullable(column.statistics())
-                            .flatMap(statistics -> equality
-                                    ? Optional.of(equalShare(statistics, value))
-                                    : lowerShare(statistics, value, column.type()))
-                            .ifPresent(share -> shares.add(Disclosure.of(
-                                    "%s of %s.%s",
-                                    SchemaText.share(share), masker.name(table.name()), masker.name(column.name())))));
+            Column column =
+                    table.column(dialect.stored(compared.operand().name())).orElse(null);
+            if (column != null && column.statistics() != null) {
+                Optional<Double> share = equality
+                        ? Optional.of(equalShare(column.statistics(), value))
+                        : lowerShare(column.statistics(), value, column.type());
+                share.ifPresent(known -> shares.add(Disclosure.of(
+                        "%s of %s.%s",
+                        SchemaText.share(known), masker.name(table.name()), masker.name(column.name()))));
+            }
         }
         return shares.isEmpty()
                 ? Disclosure.EMPTY
@@ -95,13 +98,12 @@ record StatementText(Masker masker, Values values, Dialect dialect, Collection<T
     }
 
     private static double equalShare(ColumnStatistics statistics, Value value) {
+        double uncommonValues = statistics.distinct() - statistics.common().size();
         return statistics.common().stream()
                 .filter(common -> common.value().equals(value.text()))
                 .mapToDouble(ColumnStatistics.CommonValue::share)
                 .findFirst()
-                .orElseGet(() -> uncommonShare(statistics)
-                        / Math.max(
-                                1, statistics.distinct() - statistics.common().size()));
+                .orElse(uncommonShare(statistics) / Math.max(1, uncommonValues));
     }
 
     /** Estimates the share of rows below the value, but only for numbers and ISO dates, whose order is known. */
@@ -122,23 +124,21 @@ record StatementText(Masker masker, Values values, Dialect dialect, Collection<T
                 || (statistics.bounds().isEmpty() && statistics.common().isEmpty())) {
             return Optional.empty();
         }
-        double common = statistics.common().stream()
-                .filter(each -> lower.test(each.value()))
-                .mapToDouble(ColumnStatistics.CommonValue::share)
-                .sum();
-        return Optional.of(common
-                + uncommonShare(statistics)
-                        * statistics.bounds().stream().filter(lower).count()
-                        / Math.max(1, statistics.bounds().size()));
+        long lowerBounds = statistics.bounds().stream().filter(lower).count();
+        double uncommon = uncommonShare(statistics)
+                * lowerBounds
+                / Math.max(1, statistics.bounds().size());
+        return Optional.of(commonShare(statistics, lower) + uncommon);
     }
 
     private static double uncommonShare(ColumnStatistics statistics) {
-        return Math.max(
-                0,
-                1
-                        - statistics.nullShare()
-                        - statistics.common().stream()
-                                .mapToDouble(ColumnStatistics.CommonValue::share)
-                                .sum());
+        return Math.max(0, 1 - statistics.nullShare() - commonShare(statistics, any -> true));
+    }
+
+    private static double commonShare(ColumnStatistics statistics, Predicate<String> wanted) {
+        return statistics.common().stream()
+                .filter(each -> wanted.test(each.value()))
+                .mapToDouble(ColumnStatistics.CommonValue::share)
+                .sum();
     }
 }

@@ -40,20 +40,19 @@ record VerdictText(Masker masker, Function<String, Disclosure> statementName) {
                 List.of(Disclosure.of("verdict: %s (%s)", verdict.kind(), meaning(verdict.kind(), evidence))));
         evidence.unused().forEach(index -> lines.add(Disclosure.of("unused: %s", change(index))));
         evidence.hazards().forEach(hazard -> lines.add(hazard(hazard)));
-        evidence.builds()
-                .forEach((change, build) -> lines.add(
-                        change instanceof Change.AddIndex index
-                                ? Disclosure.of(
-                                        "%s takes %s",
-                                        masker.index(index.qualifiedName()), SchemaText.bytes(build.bytes()))
-                                : Disclosure.EMPTY));
-        evidence.writes()
-                .forEach((index, balance) -> lines.add(
-                        balance.outweighsGain()
-                                ? Disclosure.of(
-                                        "%s would cost writes %.0f ms and save reads %.0f ms",
-                                        masker.index(index.qualifiedName()), balance.costMillis(), balance.gainMillis())
-                                : Disclosure.EMPTY));
+        evidence.builds().forEach((change, build) -> {
+            if (change instanceof Change.AddIndex index) {
+                Disclosure name = masker.index(index.qualifiedName());
+                lines.add(Disclosure.of("%s takes %s", name, SchemaText.bytes(build.bytes())));
+            }
+        });
+        evidence.writes().forEach((index, balance) -> {
+            if (balance.outweighsGain()) {
+                lines.add(Disclosure.of(
+                        "%s would cost writes %.0f ms and save reads %.0f ms",
+                        masker.index(index.qualifiedName()), balance.costMillis(), balance.gainMillis()));
+            }
+        });
         evidence.trials().stream()
                 .sorted(Comparator.comparing(trial -> -Math.abs(Math.log(trial.speedUp()))))
                 .limit(MAX_TRIALS)

@@ -121,6 +121,11 @@ public class Session implements AutoCloseable {
         return query(sql, row -> row.getString(1), parameters).get(0);
     }
 
+    /** Runs a query that returns one boolean. NULL counts as false. */
+    public boolean isTrue(String sql, Object... parameters) {
+        return query(sql, row -> row.getBoolean(1), parameters).get(0);
+    }
+
     /** Returns the driver's own connection, for COPY and its other extensions. */
     public PGConnection driver() {
         try {

@@ -114,6 +114,6 @@ public record Blueprint(
     }
 
     Reach reach(String statement) {
-        return Reach.of(statement, structure, roles.filtered());
+        return Reach.of(statement, structure, roles.filtered(), false);
     }
 }

@@ -15,6 +15,7 @@ import dev.sqlverdict.postgres.server.Server;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Resource;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +31,7 @@ final class Builder implements AutoCloseable {
     private final Structure structure;
     private final Server server;
     private final Gaps gaps;
-    private final AtomicInteger twins = new AtomicInteger();
+    private final AtomicInteger emptyDatabases = new AtomicInteger();
     private final Logins logins;
     private final Session administrator;
     private final Session owner;
@@ -87,10 +88,10 @@ final class Builder implements AutoCloseable {
 
     /** Creates another database with the same structure and no rows. This also works after {@link #close}. */
     Logins emptyTwin() {
-        try (Builder twin = new Builder(blueprint, server, "twin_" + twins.incrementAndGet(), new Gaps())) {
-            twin.buildTables();
-            twin.finish();
-            return twin.logins;
+        try (Builder empty = new Builder(blueprint, server, "twin_" + emptyDatabases.incrementAndGet(), new Gaps())) {
+            empty.buildTables();
+            empty.finish();
+            return empty.logins;
         }
     }
 
@@ -110,21 +111,8 @@ final class Builder implements AutoCloseable {
                 .map(Definition::schema)
                 .distinct()
                 .forEach(schema -> createSchema(administrator, schema));
-        build(
-                Kind.FOREIGN_TABLE,
-                Kind.UNREPLICATED_TABLE,
-                Kind.UNSUPPORTED,
-                Kind.COLLATION,
-                Kind.TEXT_SEARCH,
-                Kind.TYPE,
-                Kind.CAST,
-                Kind.OPERATOR_CLASS,
-                Kind.FUNCTION,
-                Kind.OPERATOR,
-                Kind.TABLE,
-                Kind.MATERIALIZED_VIEW,
-                Kind.VIEW,
-                Kind.SEQUENCE);
+        build(Kind.FOREIGN_TABLE, Kind.UNREPLICATED_TABLE, Kind.UNSUPPORTED);
+        build(EnumSet.range(Kind.COLLATION, Kind.SEQUENCE).toArray(Kind[]::new));
     }
 
     /**

@@ -34,6 +34,9 @@ public final class Copied {
         Optional<String> find(String statement, List<ObjectId> used, Set<ObjectId> written, Login copy);
     }
 
+    private static final String COMPUTED_TABLE =
+            " computes a table's name, and might read one whose rows were not copied; add a query on each table that it may read";
+
     private final Blueprint blueprint;
     private final Builder builder;
     private final Contents contents;
@@ -90,6 +93,7 @@ public final class Copied {
     /** Says why the statement cannot be judged in this sandbox. A merely invalid statement has no obstacle. */
     public Optional<String> obstacle(String statement) {
         Reach reach = blueprint.reach(statement);
+        boolean someEmpty = complete.size() < blueprint.structure().tables().size();
         return reach.obstacle(gaps)
                 .or(() -> sourcesObstacle.find(
                         statement,
@@ -101,24 +105,16 @@ public final class Copied {
                         .findFirst()
                         .map(table -> "the rows of " + table.name()
                                 + " were not copied, since the workload does not read them"))
-                .or(
-                        () -> reach.blindSpot()
-                                .filter(function -> complete.size()
-                                        < blueprint.structure().tables().size())
-                                .map(
-                                        function -> function.label()
-                                                + " computes a table's name, and might read one whose rows were not copied; add a query on each table that it may read"));
+                .or(() -> reach.blindSpot()
+                        .filter(function -> someEmpty)
+                        .map(function -> function.label() + COMPUTED_TABLE));
     }
 
     /** See {@link Copy#doubt}. */
     public Optional<String> doubt(Call call, Plan plan) {
+        String remedy = ", and only a private sandbox can plan at full size; leaving out --sandbox would settle it";
         return contents.doubt(call, plan)
-                .or(
-                        () -> contents.scaled()
-                                .filter(scaled -> !isPrivate())
-                                .map(
-                                        scaled -> scaled.shortfall()
-                                                + ", and only a private sandbox can plan at full size; leaving out --sandbox would settle it"));
+                .or(() -> contents.scaled().filter(scaled -> !isPrivate()).map(scaled -> scaled.shortfall() + remedy));
     }
 
     /** Is present if the sandbox holds a share of the rows and can plan as if it held them all. */

@@ -47,14 +47,9 @@ public final class Copier {
                 // Also after a failure, so that the caller finds the server that it is to close.
                 Crew.await(List.of(server));
             }
+            Blueprint blueprint = original.blueprint();
             return build(
-                    original.blueprint(),
-                    original.gaps(),
-                    contents,
-                    server.join(),
-                    request,
-                    progress,
-                    copy -> indexProperties);
+                    blueprint, original.gaps(), contents, server.join(), request, progress, any -> indexProperties);
         } catch (StatementFailure failure) {
             throw new Failure("cannot read the source: " + ReadOnly.explain(failure), failure);
         }

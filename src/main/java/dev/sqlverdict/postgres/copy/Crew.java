@@ -40,13 +40,12 @@ final class Crew {
     /** Processes the items in order, each thread in a session of its own. The first failure ends the work. */
     static <T> void share(List<T> items, Supplier<Session> sessions, BiConsumer<Session, T> work) {
         Queue<T> queue = new ConcurrentLinkedQueue<>(items);
-        await(Stream.generate(() -> CompletableFuture.runAsync(
-                        () -> {
-                            try (Session session = sessions.get()) {
-                                drain(queue, item -> work.accept(session, item));
-                            }
-                        },
-                        OWN_THREAD))
+        Runnable worker = () -> {
+            try (Session session = sessions.get()) {
+                drain(queue, item -> work.accept(session, item));
+            }
+        };
+        await(Stream.generate(() -> CompletableFuture.runAsync(worker, OWN_THREAD))
                 .limit(Math.min(SIZE, items.size()))
                 .toList());
     }

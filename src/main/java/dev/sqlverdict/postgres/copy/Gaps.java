@@ -1,6 +1,8 @@
 package dev.sqlverdict.postgres.copy;
 
+import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import dev.sqlverdict.postgres.copy.structure.Definition;
 import dev.sqlverdict.postgres.copy.structure.ObjectId;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
@@ -21,6 +23,12 @@ public final class Gaps {
     private final Map<ObjectId, String> lost = new HashMap<>();
     private final Map<ObjectId, Map<Integer, Stub>> stubs = new HashMap<>();
     private final Set<String> mismatches = new LinkedHashSet<>();
+
+    /** Lists the first items for a note, and counts the rest. */
+    public static String firstFew(List<?> items, int limit) {
+        String first = Joiner.on(", ").join(Iterables.limit(items, limit));
+        return items.size() > limit ? first + " and " + (items.size() - limit) + " more" : first;
+    }
 
     public synchronized void note(String sentence) {
         mismatches.add(sentence);

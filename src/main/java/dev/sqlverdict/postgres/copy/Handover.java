@@ -35,18 +35,16 @@ public final class Handover {
             notes.accept("The snapshot leaves out settings that may hold secrets: "
                     + String.join(", ", withheld.keySet()) + ".");
         }
-        return blueprint.with(
-                new Settings(
-                        Maps.filterKeys(values, name -> !withheld.containsKey(name)),
-                        blueprint.settings().compiles()),
-                blueprint
-                        .structure()
-                        .edited(entry -> new Structure.Entry(
-                                told(entry.definition(), blueprint),
-                                sizes || entry.table() == null
-                                        ? entry.table()
-                                        : entry.table().withoutSize(),
-                                entry.links())));
+        Map<String, String> kept = Maps.filterKeys(values, name -> !withheld.containsKey(name));
+        Structure structure = blueprint
+                .structure()
+                .edited(entry -> new Structure.Entry(
+                        told(entry.definition(), blueprint),
+                        sizes || entry.table() == null
+                                ? entry.table()
+                                : entry.table().withoutSize(),
+                        entry.links()));
+        return blueprint.with(new Settings(kept, blueprint.settings().compiles()), structure);
     }
 
     /** Keeps the part that the request reaches, but no operator classes, which a superuser would have to create. */

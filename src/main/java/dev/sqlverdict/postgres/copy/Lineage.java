@@ -3,7 +3,7 @@ package dev.sqlverdict.postgres.copy;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.ObjectId;
@@ -78,16 +78,17 @@ final class Lineage {
     Lineage(Session source, Site site, double share) {
         this.share = share;
         Set<ObjectId> filled = site.tables().stream().map(SourceTable::id).collect(toImmutableSet());
-        ListMultimap<Long, SourceTable> parts = ArrayListMultimap.create();
-        source.query(
-                        "SELECT coalesce(pg_partition_root(id), id)::oid, id FROM unnest(?::bigint[]::oid[]) id",
-                        row -> Map.entry(row.getLong(1), ObjectId.relation(row.getLong(2))),
-                        Structure.oids(site.structure().tables().stream()
-                                .filter(SourceTable::storesRows)
-                                .map(SourceTable::id)
-                                .toList()))
-                .forEach(part -> parts.put(
-                        part.getKey(), site.structure().table(part.getValue()).orElseThrow()));
+        Structure structure = site.structure();
+        List<ObjectId> stored = structure.tables().stream()
+                .filter(SourceTable::storesRows)
+                .map(SourceTable::id)
+                .toList();
+        ListMultimap<Long, SourceTable> parts = ImmutableListMultimap.copyOf(source.query(
+                "SELECT coalesce(pg_partition_root(id), id)::oid, id FROM unnest(?::bigint[]::oid[]) id",
+                row -> Map.entry(
+                        row.getLong(1),
+                        structure.table(ObjectId.relation(row.getLong(2))).orElseThrow()),
+                Structure.oids(stored)));
         parts.keySet().forEach(root -> families.put(root, family(root, parts.get(root), filled)));
         keys =
                 source
@@ -106,6 +107,10 @@ final class Lineage {
                         followed.putIfAbsent(key.child().root(), key);
                     }
                 });
+    }
+
+    static double likelyRows(List<SourceTable> tables) {
+        return tables.stream().mapToDouble(table -> table.size().likelyRows()).sum();
     }
 
     List<Family> families() {
@@ -199,8 +204,7 @@ final class Lineage {
     private Family family(long root, List<SourceTable> parts, Set<ObjectId> filled) {
         List<SourceTable> held =
                 parts.stream().filter(table -> filled.contains(table.id())).toList();
-        double rows =
-                parts.stream().mapToDouble(table -> table.size().likelyRows()).sum();
+        double rows = likelyRows(parts);
         // A grant on only some columns does not allow reading ctid.
         boolean placeless = held.stream()
                 .anyMatch(table ->

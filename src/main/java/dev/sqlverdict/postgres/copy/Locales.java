@@ -2,6 +2,7 @@ package dev.sqlverdict.postgres.copy;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.Definition;
@@ -40,12 +41,9 @@ record Locales(String encoding, Rules database, List<Collation> collations) {
 
         /** Returns the locale's name in ICU's form, such as {@code de-DE} for {@code de_DE.UTF-8}. */
         String language() {
-            String language = CharMatcher.is('_')
-                    .replaceFrom(
-                            Splitter.on(CharMatcher.anyOf(".@"))
-                                    .splitToList(name())
-                                    .get(0),
-                            '-');
+            String base =
+                    Splitter.on(CharMatcher.anyOf(".@")).splitToList(name()).get(0);
+            String language = base.replace('_', '-');
             return language.equals("C") || language.equals("POSIX") ? "en-US-u-va-posix" : language;
         }
 
@@ -63,9 +61,7 @@ record Locales(String encoding, Rules database, List<Collation> collations) {
                        coalesce(j ->> 'datlocale', j ->> 'daticulocale') AS locale, j ->> 'daticurules' AS rules
                 FROM pg_database d, to_jsonb(d) j WHERE datname = current_database()
                 """, Rules::read).get(0);
-        List<ObjectId> ids = structure.definitions(Definition.Kind.COLLATION).stream()
-                .map(Definition::id)
-                .toList();
+        List<ObjectId> ids = Lists.transform(structure.definitions(Definition.Kind.COLLATION), Definition::id);
         List<Collation> collations = source.query(
                 """
                 SELECT c.oid, nspname, collname, collisdeterministic, collprovider AS provider, j ->> 'collicurules' AS rules,
@@ -115,9 +111,7 @@ record Locales(String encoding, Rules database, List<Collation> collations) {
                 .findFirst()
                 .orElseThrow();
         String name = collation.name().sql();
-        if (administrator
-                .text("SELECT (to_regcollation(?) IS NOT NULL)::text", name)
-                .equals("true")) {
+        if (administrator.isTrue("SELECT to_regcollation(?) IS NOT NULL", name)) {
             return;
         }
         Rules rules = collation.rules();

@@ -32,12 +32,10 @@ record Reach(List<Definition> objects, List<SourceTable> tables, Set<ObjectId> w
     private static final Set<Kind> ONLY_STRUCTURE =
             Set.of(Kind.TABLE, Kind.MATERIALIZED_VIEW, Kind.TYPE, Kind.SEQUENCE);
 
-    /** @param filtered whether policies apply */
-    static Reach of(String statement, Structure structure, boolean filtered) {
-        return of(statement, structure, filtered, false);
-    }
-
-    /** @param withOrigins whether to include the objects that the materialized views were filled from */
+    /**
+     * @param filtered whether policies apply
+     * @param withOrigins whether to include the objects that the materialized views were filled from
+     */
     static Reach of(String statement, Structure structure, boolean filtered, boolean withOrigins) {
         Set<ObjectId> used = new LinkedHashSet<>();
         Set<ObjectId> written = new HashSet<>();
@@ -49,15 +47,12 @@ record Reach(List<Definition> objects, List<SourceTable> tables, Set<ObjectId> w
             if (used.add(link.target()) || writes) {
                 Definition from = structure.definition(link.target());
                 boolean refilled = withOrigins && from.kind() == Kind.MATERIALIZED_VIEW;
-                structure.links(from.id()).stream()
-                        .filter(next -> (refilled && next.kind() == Link.Kind.NEEDS)
-                                || runs(
-                                        from,
-                                        next,
-                                        structure.definition(next.target()).kind(),
-                                        writes,
-                                        filtered))
-                        .forEach(pending::add);
+                for (Link next : structure.links(from.id())) {
+                    Kind target = structure.definition(next.target()).kind();
+                    if ((refilled && next.kind() == Link.Kind.NEEDS) || runs(from, next, target, writes, filtered)) {
+                        pending.add(next);
+                    }
+                }
             }
         }
         List<Definition> objects = used.stream().map(structure::definition).toList();
@@ -105,15 +100,13 @@ record Reach(List<Definition> objects, List<SourceTable> tables, Set<ObjectId> w
 
     /** Describes the first gap that the statement would run into. */
     Optional<String> obstacle(Gaps gaps) {
-        return Stream.concat(
-                        objects.stream().flatMap(object -> gaps.cause(object.id(), 0).stream()),
-                        tables.stream()
-                                .flatMap(table -> gaps.stubs(table.id()).values().stream()
-                                        .filter(stub -> texts.stream().anyMatch(text -> mayUse(text, stub.name())))
-                                        .map(stub -> "it uses column %s.%s, and %s"
-                                                .formatted(
-                                                        table.name(), Quoting.identifier(stub.name()), stub.cause()))))
-                .findFirst();
+        Stream<String> lostObjects = objects.stream().flatMap(object -> gaps.cause(object.id(), 0).stream());
+        Stream<String> stubbedColumns = tables.stream()
+                .flatMap(table -> gaps.stubs(table.id()).values().stream()
+                        .filter(stub -> texts.stream().anyMatch(text -> mayUse(text, stub.name())))
+                        .map(stub -> "it uses column %s.%s, and %s"
+                                .formatted(table.name(), Quoting.identifier(stub.name()), stub.cause())));
+        return Stream.concat(lostObjects, stubbedColumns).findFirst();
     }
 
     /** Finds a function that computes a table's name at run time, so that its text does not tell what it reads. */

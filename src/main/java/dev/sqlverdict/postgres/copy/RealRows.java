@@ -36,7 +36,7 @@ final class RealRows implements Contents {
         if (statistics == null) {
             site.share(site.tables(), (owner, table) -> owner.execute("ANALYZE " + table.name()));
         } else {
-            statistics.install(site.builder(), site.structure(), site.gaps());
+            statistics.install(site);
         }
     }
 }

@@ -17,6 +17,8 @@ import dev.sqlverdict.postgres.server.Server;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Resource;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -83,15 +85,12 @@ record Roles(
                 Resource.text(Roles.class, "read-grants.sql"),
                 row -> Map.entry(
                         new Name(row.getString("nspname"), row.getString("relname")),
-                        new ReadGrants(
-                                Session.strings(row, "any_column").stream()
-                                        .map(Long::valueOf)
-                                        .toList(),
-                                Session.strings(row, "all_columns").stream()
-                                        .map(Long::valueOf)
-                                        .toList(),
-                                row.getBoolean("barrier"))),
+                        new ReadGrants(oids(row, "any_column"), oids(row, "all_columns"), row.getBoolean("barrier"))),
                 Structure.oids(relations)));
+    }
+
+    private static List<Long> oids(ResultSet row, String column) throws SQLException {
+        return Session.strings(row, column).stream().map(Long::valueOf).toList();
     }
 
     /** Whether policies apply to statements. */

@@ -1,7 +1,6 @@
 package dev.sqlverdict.postgres.copy;
 
 import com.google.common.collect.Lists;
-import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Login;
@@ -21,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 import org.apache.commons.io.FileUtils;
 import org.postgresql.copy.PGCopyOutputStream;
 
@@ -42,8 +42,7 @@ final class RowCopier {
 
     private final Site site;
     private final Selection selection;
-    private final Gaps gaps;
-    private final Progress progress;
+
     private final List<SourceTable> tables;
     private final Queue<SourceTable> queue;
     private final Queue<CompletableFuture<Void>> joined = new ConcurrentLinkedQueue<>();
@@ -53,29 +52,26 @@ final class RowCopier {
     RowCopier(Site site, Selection selection) {
         this.selection = selection;
         this.site = site;
-        gaps = site.gaps();
-        progress = site.progress();
+
         tables = site.tables().stream()
                 .filter(SourceTable::storesRows)
                 .sorted(Comparator.comparing(table -> -table.size().bytes()))
                 .toList();
         queue = new ConcurrentLinkedQueue<>(this.tables);
-        totalBytes = this.tables.stream()
-                .mapToLong(table ->
-                        Math.round(selection.share(table) * table.size().bytes()))
+        totalBytes = selectedBytes(SourceTable.Size::bytes);
+    }
+
+    private long selectedBytes(ToLongFunction<SourceTable.Size> bytes) {
+        return tables.stream()
+                .mapToLong(table -> Math.round(selection.share(table) * bytes.applyAsLong(table.size())))
                 .sum();
     }
 
     /** Throws a {@link Failure} unless the tables, their indexes and a quarter more for sorts and trials fit. */
     void checkRoom() {
         long freeBytes = site.freeBytes();
-        long needed = (totalBytes
-                        + tables.stream()
-                                .mapToLong(table -> Math.round(
-                                        selection.share(table) * table.size().indexBytes()))
-                                .sum())
-                * 5
-                / 4;
+        long indexBytes = selectedBytes(SourceTable.Size::indexBytes);
+        long needed = (totalBytes + indexBytes) * 5 / 4;
         if (needed > freeBytes) {
             throw new Failure(
                     "the copy needs about %s, and its disk has %s free; copy a part with --sample, or set SQLVERDICT_HOME (as root, TMPDIR) to a folder on a larger disk"
@@ -128,7 +124,7 @@ final class RowCopier {
     }
 
     private void copyTable(Transaction transaction, Session owner, SourceTable table) {
-        Map<Integer, Gaps.Stub> stubs = gaps.stubs(table.id());
+        Map<Integer, Gaps.Stub> stubs = site.gaps().stubs(table.id());
         List<Field> fields = table.fields().stream()
                 .filter(field -> stubs.containsKey(field.number())
                         ? stubs.get(field.number()).asText()
@@ -152,19 +148,16 @@ final class RowCopier {
             }
         });
         owner.execute(refusal.isEmpty() ? "COMMIT" : "ROLLBACK");
-        refusal.stream()
-                .map(state -> "the sandbox refused the rows of " + table.name() + " with SQLSTATE " + state)
-                .forEach(cause -> {
-                    gaps.lose(table.id(), cause);
-                    gaps.note("A table is empty: " + cause + ".");
-                });
+        for (String state : refusal) {
+            String cause = "the sandbox refused the rows of " + table.name() + " with SQLSTATE " + state;
+            site.gaps().lose(table.id(), cause);
+            site.gaps().note("A table is empty: " + cause + ".");
+        }
         // To an older snapshot, a table that was since truncated or rewritten looks empty.
-        if (Long.parseLong(transaction
-                        .session()
-                        .text(
-                                "SELECT coalesce(pg_relation_filenode(?::oid), 0)",
-                                table.id().oid()))
-                != table.size().file()) {
+        String sameFile = "SELECT coalesce(pg_relation_filenode(?::oid), 0) = ?::oid";
+        if (!transaction
+                .session()
+                .isTrue(sameFile, table.id().oid(), table.size().file())) {
             throw new Failure(table.name() + " was truncated or rewritten on the source during the copy; try again");
         }
     }
@@ -172,11 +165,8 @@ final class RowCopier {
     private void report(SourceTable table, int bytes) {
         long copied = copiedBytes.addAndGet(bytes);
         if (copied % REPORT_BYTES < bytes) {
-            progress.report(
-                    "Copying rows",
-                    Math.min(totalBytes, copied),
-                    totalBytes,
-                    table.name().sql());
+            String name = table.name().sql();
+            site.progress().report("Copying rows", Math.min(totalBytes, copied), totalBytes, name);
         }
     }
 

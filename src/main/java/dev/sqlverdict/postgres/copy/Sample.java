@@ -89,11 +89,11 @@ final class Sample implements RowCopier.Selection {
                 .sorted(Comparator.comparing(family -> -family.rows()))
                 .toList();
         if (partial()) {
+            List<String> shares = Lists.transform(large, family -> percent(share(family)) + "% of " + name(family));
             site.gaps()
                     .note(
-                            "The sandbox holds a sample of the rows (%s), with statistics of its own. Times and index sizes are the sample's, and plans may differ from the source's."
-                                    .formatted(few(Lists.transform(
-                                            large, family -> percent(share(family)) + "% of " + name(family)))));
+                            "The sandbox holds a sample of the rows (" + Gaps.firstFew(shares, NAMED)
+                                    + "), with statistics of its own. Times and index sizes are the sample's, and plans may differ from the source's.");
         }
         List<String> apart = large.stream()
                 .filter(family -> !lineage.tied(family))
@@ -101,7 +101,7 @@ final class Sample implements RowCopier.Selection {
                 .toList();
         if (large.size() > 1 && !apart.isEmpty()) {
             site.gaps()
-                    .note("No foreign key ties the sample of " + few(apart)
+                    .note("No foreign key ties the sample of " + Gaps.firstFew(apart, NAMED)
                             + " to that of another table, so joins with it find too few rows.");
         }
     }
@@ -153,16 +153,11 @@ final class Sample implements RowCopier.Selection {
 
     private void addParents(Session owner, Lineage.Key key, long after, long end) {
         String columns = Quoting.identifiers(key.columns());
+        String children = list(key.child());
+        String parents = list(key.parent());
         List<String> missing = owner.query(
                 "SELECT DISTINCT %s FROM %s c WHERE \"listed as\" > %s AND \"listed as\" <= %s AND %s AND NOT EXISTS (SELECT FROM %s p WHERE %s)"
-                        .formatted(
-                                columns,
-                                list(key.child()),
-                                after,
-                                end,
-                                key.applies(),
-                                list(key.parent()),
-                                key.condition()),
+                        .formatted(columns, children, after, end, key.applies(), parents, key.condition()),
                 row -> {
                     StringJoiner values = new StringJoiner(", ", "(", ")");
                     for (int index = 0; index < key.columns().size(); index++) {
@@ -204,27 +199,13 @@ final class Sample implements RowCopier.Selection {
     }
 
     private double share(Lineage.Family family) {
-        return Math.min(
-                1,
-                listed(family)
-                        / Math.max(
-                                1,
-                                family.filled().stream()
-                                        .mapToDouble(table -> table.size().likelyRows())
-                                        .sum()));
+        double rows = Lineage.likelyRows(family.filled());
+        return Math.min(1, listed(family) / Math.max(1, rows));
     }
 
     private String name(Lineage.Family family) {
-        return site.structure()
-                .table(ObjectId.relation(family.root()))
-                .orElseThrow()
-                .name()
-                .sql();
-    }
-
-    private static String few(List<String> items) {
-        return String.join(", ", Iterables.limit(items, NAMED))
-                + (items.size() > NAMED ? " and " + (items.size() - NAMED) + " more" : "");
+        ObjectId root = ObjectId.relation(family.root());
+        return site.structure().table(root).orElseThrow().name().sql();
     }
 
     private static String percent(double share) {

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 
 /** Holds the source's settings that affect plans and results, and whether the source can compile queries (JIT). */
 record Settings(Map<String, String> values, boolean compiles) {
-    private static final String COMPILES = "SELECT pg_jit_available()::text";
+    private static final String COMPILES = "SELECT pg_jit_available()";
 
     static Settings read(Session source, String role) {
         Map<String, String> values = new TreeMap<>();
@@ -29,7 +29,7 @@ record Settings(Map<String, String> values, boolean compiles) {
                 "search_path",
                 SearchPath.parse(values.getOrDefault("search_path", ""), role).setting());
         source.execute("SET LOCAL jit TO DEFAULT");
-        boolean compiles = source.text(COMPILES).equals("true");
+        boolean compiles = source.isTrue(COMPILES);
         source.execute("SET LOCAL jit = off");
         return new Settings(values, compiles);
     }
@@ -79,17 +79,17 @@ record Settings(Map<String, String> values, boolean compiles) {
                         "The setting " + name + " keeps the sandbox's default: " + failure.getMessage() + ".");
             }
         });
-        if (compiles && !administrator.text(COMPILES).equals("true")) {
+        if (compiles && !administrator.isTrue(COMPILES)) {
             mismatches.accept("The source compiles costly queries (JIT), and the sandbox's PostgreSQL cannot.");
         }
     }
 
     /** Finds the server's zone, which the driver's hides. Most roles see only log_timezone, which initdb sets alike. */
     private static String configuredZone(Session source) {
-        boolean privileged = source.text("""
+        boolean privileged = source.isTrue("""
                 SELECT (has_table_privilege('pg_file_settings', 'SELECT')
-                        AND has_function_privilege('pg_show_all_file_settings()', 'EXECUTE'))::text
-                """).equals("true");
+                        AND has_function_privilege('pg_show_all_file_settings()', 'EXECUTE'))
+                """);
         return source.text(
                 privileged
                         ? "SELECT coalesce((SELECT setting FROM pg_file_settings WHERE lower(name) = 'timezone' ORDER BY seqno DESC LIMIT 1), 'GMT')"

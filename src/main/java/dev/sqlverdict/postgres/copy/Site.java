@@ -10,22 +10,12 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** Gives a {@link Contents} access to the sandbox that is being built. */
-public final class Site {
-    private final Builder builder;
-    private final List<SourceTable> tables;
-    private final Progress progress;
-
-    Site(Builder builder, List<SourceTable> tables, Progress progress) {
-        this.builder = builder;
-        this.tables = tables;
-        this.progress = progress;
-    }
-
-    /** Returns the tables to fill, including partitioned tables and their partitions. */
-    public List<SourceTable> tables() {
-        return tables;
-    }
+/**
+ * Gives a {@link Contents} access to the sandbox that is being built.
+ *
+ * @param tables the tables to fill, including partitioned tables and their partitions
+ */
+public record Site(Builder builder, List<SourceTable> tables, Progress progress) {
 
     public Structure structure() {
         return builder.blueprint().structure();
@@ -38,10 +28,6 @@ public final class Site {
 
     public Gaps gaps() {
         return builder.gaps();
-    }
-
-    public Progress progress() {
-        return progress;
     }
 
     /** Returns a shared superuser session. Do not close it, or run any code of the source in it. */
@@ -87,9 +73,5 @@ public final class Site {
     /** Returns the free space on the sandbox's disk. */
     public long freeBytes() {
         return builder.server().freeBytes();
-    }
-
-    Builder builder() {
-        return builder;
     }
 }

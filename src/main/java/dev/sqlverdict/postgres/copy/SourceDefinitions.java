@@ -24,15 +24,14 @@ public record SourceDefinitions(List<Definition> code, Map<Name, IndexProperties
     /** Returns the CREATE OR REPLACE statement that undoes the change. */
     public String original(Change.Replacement change) {
         boolean view = change instanceof Change.ReplaceView;
-        String same =
-                "SELECT coalesce(%1$s(?) = %1$s(?), false)::text".formatted(view ? "to_regclass" : "to_regprocedure");
+        String same = "SELECT %1$s(?) = %1$s(?)".formatted(view ? "to_regclass" : "to_regprocedure");
         try (Session session = copy.open()) {
             for (Definition definition : code) {
                 // A label is the kind of object, a space, and its qualified name.
                 String name = definition.label().substring(definition.label().indexOf(' ') + 1);
                 if (view == (definition.kind() == Definition.Kind.VIEW)
                         && name.contains(change.name().name().replace("\"", "\"\""))
-                        && session.text(same, name, change.signature()).equals("true")) {
+                        && session.isTrue(same, name, change.signature())) {
                     String sql = definition.steps().get(0).strip();
                     return view ? "CREATE OR REPLACE" + sql.substring("CREATE".length(), sql.length() - 1) : sql;
                 }

@@ -1,14 +1,12 @@
 package dev.sqlverdict.postgres.copy;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.Definition;
@@ -31,22 +29,23 @@ public final class Statistics {
 
     private final List<SourceTable> tables;
     private final ExtendedStatistics extended;
-    private final ListMultimap<Long, Relation> relations = ArrayListMultimap.create();
+    private final ListMultimap<Long, Relation> relations;
 
     Statistics(Session source, List<SourceTable> tables) {
         this.tables = tables;
-        read(source, Structure.oids(Lists.transform(tables, SourceTable::id)))
-                .forEach(relation -> relations.put(relation.table(), relation));
+        long[] oids = Structure.oids(Lists.transform(tables, SourceTable::id));
+        relations = Multimaps.index(read(source, oids), Relation::table);
         extended = ExtendedStatistics.read(source, tables);
     }
 
     /** Imports the statistics, and analyzes only the tables for which some are missing. */
-    void install(Builder builder, Structure structure, Gaps gaps) {
-        Session administrator = builder.administrator();
+    void install(Site site) {
+        Session administrator = site.administrator();
+        Gaps gaps = site.gaps();
         List<SourceTable> incomplete = tables.stream()
-                .filter(table -> !importAll(administrator, table, gaps) || hasStatisticsObject(table, structure))
+                .filter(table -> !importAll(administrator, table, gaps) || hasStatisticsObject(table, site.structure()))
                 .toList();
-        Crew.share(incomplete, builder::openOwner, (owner, table) -> owner.execute("ANALYZE " + table.name()));
+        site.share(incomplete, (owner, table) -> owner.execute("ANALYZE " + table.name()));
         // Analyzing a partitioned table also overwrites the statistics of its partitions.
         boolean all = incomplete.stream().anyMatch(table -> table.form() == SourceTable.Form.PARTITIONED);
         (all ? tables : incomplete).forEach(table -> importAll(administrator, table, gaps));
@@ -112,12 +111,7 @@ public final class Statistics {
 
     private static void note(Gaps gaps, String sentence, List<SourceTable> tables) {
         if (!tables.isEmpty()) {
-            String first = tables.stream()
-                    .limit(NAMED)
-                    .map(table -> table.name().sql())
-                    .collect(joining(", "));
-            gaps.note(sentence.formatted(
-                    tables.size() > NAMED ? first + " and " + (tables.size() - NAMED) + " more" : first));
+            gaps.note(sentence.formatted(Gaps.firstFew(Lists.transform(tables, SourceTable::name), NAMED)));
         }
     }
 

@@ -56,8 +56,7 @@ final class Transaction implements AutoCloseable {
     /** Switches to the settings for reading rows. Exports the snapshot for other connections, if the role may. */
     Optional<String> turnToRows() {
         session.execute(FOR_ROWS);
-        return session.text("SELECT has_function_privilege('pg_export_snapshot()', 'EXECUTE')::text")
-                        .equals("true")
+        return session.isTrue("SELECT has_function_privilege('pg_export_snapshot()', 'EXECUTE')")
                 ? Optional.of(session.text("SELECT pg_export_snapshot()"))
                 : Optional.empty();
     }
@@ -108,7 +107,7 @@ final class Transaction implements AutoCloseable {
     }
 
     private boolean isReplica() {
-        return session.text("SELECT pg_is_in_recovery()::text").equals("true");
+        return session.isTrue("SELECT pg_is_in_recovery()");
     }
 
     /** Cuts the connection, even in the middle of a COPY. */

@@ -60,19 +60,11 @@ record Author(Session session) {
 
     /** Runs a SET, unless the setting is fixed, unknown to this version, or only for superusers. */
     void set(String prefix, ScriptStatement statement) {
-        if (statement
-                .assignedSetting()
-                .map(name -> !FIXED_SETTINGS.contains(name) && isSettable(name))
-                .orElse(true)) {
+        String settable =
+                "SELECT EXISTS (SELECT FROM pg_catalog.pg_settings WHERE lower(name) = ? AND context = 'user')";
+        String name = statement.assignedSetting().orElse(null);
+        if (name == null || (!FIXED_SETTINGS.contains(name) && session.isTrue(settable, name))) {
             session.execute(prefix + statement.sql());
         }
-    }
-
-    private boolean isSettable(String name) {
-        return !session.query(
-                        "SELECT FROM pg_catalog.pg_settings WHERE lower(name) = ? AND context = 'user'",
-                        row -> true,
-                        name)
-                .isEmpty();
     }
 }

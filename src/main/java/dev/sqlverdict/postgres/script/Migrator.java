@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * Replays a whole migration in a sandbox, and then undoes its changes to indexes so that they can be judged. It finds
@@ -99,13 +98,9 @@ public final class Migrator {
                     }
                     follow(owner, step, plainForUnique);
                 } catch (Failure failure) {
-                    throw new Failure(
-                            Stream.concat(
-                                            Stream.of(step.place() + ": " + failure.getMessage() + "."),
-                                            runner.omissions().stream())
-                                    .flatMap(String::lines)
-                                    .collect(joining(" ")),
-                            failure);
+                    String message =
+                            step.place() + ": " + failure.getMessage() + ". " + String.join(" ", runner.omissions());
+                    throw new Failure(message.strip().lines().collect(joining(" ")), failure);
                 }
             }
             notes.addAll(runner.omissions());

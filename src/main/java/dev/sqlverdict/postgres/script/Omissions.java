@@ -1,11 +1,10 @@
 package dev.sqlverdict.postgres.script;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.Maps;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.Gaps;
 import dev.sqlverdict.postgres.copy.structure.ObjectId;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Script;
@@ -50,8 +49,7 @@ public final class Omissions {
             return List.of();
         }
         return List.of("The script was loaded without what a sandbox cannot have, and what depends on that: "
-                + labels.stream().limit(MAX_LISTED).collect(joining(", "))
-                + (labels.size() > MAX_LISTED ? " and " + (labels.size() - MAX_LISTED) + " more." : "."));
+                + Gaps.firstFew(labels, MAX_LISTED) + ".");
     }
 
     /** Says why the statement cannot be judged in a sandbox of the loaded database, if an omission is the reason. */

@@ -181,8 +181,7 @@ public final class ScriptLoader {
     /** Creates a policy and its roles, without any rights, since a policy decides which indexes a query can use. */
     private void createPolicy(ScriptStatement statement) {
         for (String role : statement.policyRoles()) {
-            if (owner.query("SELECT FROM pg_catalog.pg_roles WHERE rolname = ?", row -> true, role)
-                    .isEmpty()) {
+            if (!owner.isTrue("SELECT EXISTS (SELECT FROM pg_catalog.pg_roles WHERE rolname = ?)", role)) {
                 administrator.execute("CREATE ROLE " + Quoting.identifier(role));
             }
         }

@@ -1,8 +1,10 @@
 package dev.sqlverdict.postgres.script;
 
 import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.SqlWords;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -15,48 +17,17 @@ import java.util.stream.Stream;
  */
 record ScriptObject(String kind, String name, String label, List<Part> partOf) {
     /** The words that end a kind of object. Its name follows. */
-    private static final String[] KINDS = {
-        "table",
-        "view",
-        "index",
-        "function",
-        "procedure",
-        "aggregate",
-        "type",
-        "domain",
-        "sequence",
-        "trigger",
-        "rule",
-        "policy",
-        "extension",
-        "server",
-        "wrapper",
-        "language",
-        "collation",
-        "cast",
-        "transform",
-        "method",
-        "class",
-        "family",
-        "operator",
-        "statistics",
-        "schema",
-        "configuration",
-        "dictionary",
-        "parser",
-        "template",
-        "into",
-        "copy",
-        "update",
-        "from"
-    };
+    private static final Set<String> KINDS = SqlWords.of("""
+            table view index function procedure aggregate type domain sequence trigger rule policy extension server
+            wrapper language collation cast transform method class family operator statistics schema configuration
+            dictionary parser template into copy update from""").bareNames();
 
     /** @param relation as SQL, with its schema if the script gives one */
     record Part(String relation, String name, boolean onlyForWrites) {}
 
     static ScriptObject of(Phrase statement) {
         int at = IntStream.range(0, statement.size())
-                .filter(index -> statement.token(index).isAny(KINDS)
+                .filter(index -> KINDS.stream().anyMatch(statement.token(index)::is)
                         && !(statement.has(index, "operator")
                                 && statement.token(index + 1).isAny("class", "family")))
                 .findFirst()

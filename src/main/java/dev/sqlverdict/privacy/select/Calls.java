@@ -1,12 +1,11 @@
 package dev.sqlverdict.privacy.select;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
-import dev.sqlverdict.privacy.Disclosure;
+import com.google.common.collect.Maps;
 import dev.sqlverdict.privacy.select.Trace.Mark;
 import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.SqlWords;
 import dev.sqlverdict.sql.Token;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Call;
@@ -36,27 +35,10 @@ record Calls(Rules rules, Function<Expr, Trace> tracer) {
     private static final Set<String> COLLECTORS = words("group_concat json_group_array");
 
     /** Maps a function to the index of its first option. An option is not compared with the other arguments. */
-    private static final Map<String, Integer> OPTIONS_FROM = Map.of(
-            "round",
-            1,
-            "trunc",
-            1,
-            "to_char",
-            1,
-            "string_agg",
-            1,
-            "group_concat",
-            1,
-            "ntile",
-            0,
-            "nth_value",
-            1,
-            "percentile_cont",
-            0,
-            "percentile_disc",
-            0,
-            "array_length",
-            1);
+    private static final Map<String, Integer> OPTIONS_FROM = ImmutableMap.<String, Integer>builder()
+            .putAll(Maps.toMap(words("ntile percentile_cont percentile_disc"), name -> 0))
+            .putAll(Maps.toMap(words("round trunc to_char string_agg group_concat nth_value array_length"), name -> 1))
+            .buildOrThrow();
 
     /** These copy an option, such as a format, into their result. */
     private static final Set<String> WRITERS = words("to_char strftime string_agg group_concat");
@@ -75,9 +57,8 @@ record Calls(Rules rules, Function<Expr, Trace> tracer) {
                 || Stream.of(STATISTICS, RANKS, PICKS, COLLECTORS).anyMatch(names -> names.contains(call.name()));
         boolean listed = Stream.of(SCALARS, JOINERS, COMPARERS).anyMatch(names -> names.contains(call.name()));
         if (!overRows && !listed && (rules.masked() || !call.scalar())) {
-            throw new Withheld(
-                    Disclosure.of(
-                            "refused: it calls a function whose result cannot be traced to its arguments; common built-in ones are allowed"));
+            throw Withheld.refused(
+                    "it calls a function whose result cannot be traced to its arguments; common built-in ones are allowed");
         }
         call.filter().forEach(condition -> rules.compare(List.of(tracer.apply(condition))));
         List<Trace> order = keys(Lists.transform(call.order(), SortKey::expr));
@@ -118,14 +99,10 @@ record Calls(Rules rules, Function<Expr, Trace> tracer) {
         if (RANKS.contains(call.name())) {
             return Trace.NEUTRAL.with(Mark.SOURCE).with(Mark.COUNT);
         } else if (call.is("count")) {
-            return Trace.NEUTRAL
-                    .with(Mark.SOURCE)
-                    .with(Mark.COUNT)
-                    .shownIf(
-                            isFlat(call)
-                                    ? atLeast(sibling(
-                                            call, "count", call.arguments().get(0)))
-                                    : null);
+            Expr enough = isFlat(call)
+                    ? atLeast(sibling(call, "count", call.arguments().get(0)))
+                    : null;
+            return Trace.NEUTRAL.with(Mark.SOURCE).with(Mark.COUNT).shownIf(enough);
         }
         Trace result = operands.size() > 1 ? rules.compare(operands) : argument;
         if (PICKS.contains(call.name())) {
@@ -160,13 +137,8 @@ record Calls(Rules rules, Function<Expr, Trace> tracer) {
             Expr adding = statistic ? Call.of("nullif", value, new Infix(value, Operator.MINUS, value)) : value;
             Expr many = atLeast(new Call(
                     "count", false, call.distinct(), List.of(adding), List.of(), call.filter(), call.window()));
-            ways.add(
-                    argument.has(Mark.CELL)
-                            ? Expr.and(List.of(
-                                    many,
-                                    new Infix(
-                                            sibling(call, "min", adding), Operator.LESS, sibling(call, "max", adding))))
-                            : many);
+            Expr differ = new Infix(sibling(call, "min", adding), Operator.LESS, sibling(call, "max", adding));
+            ways.add(argument.has(Mark.CELL) ? Expr.and(List.of(many, differ)) : many);
         }
         return ways.isEmpty() ? null : Expr.or(ways);
     }
@@ -203,7 +175,7 @@ record Calls(Rules rules, Function<Expr, Trace> tracer) {
             } else if (token.isLiteral() && frame.get(0).is("range")) {
                 rules.compare(Expr.concat(order, List.of(Trace.GUESS)));
             } else if (!token.isLiteral() && token.kind() != Token.Kind.WORD) {
-                throw new Withheld(Disclosure.of("refused: a window's frame may hold only constants"));
+                throw Withheld.refused("a window's frame may hold only constants");
             }
         }
     }
@@ -213,7 +185,6 @@ record Calls(Rules rules, Function<Expr, Trace> tracer) {
     }
 
     private static Set<String> words(String text) {
-        return ImmutableSet.copyOf(
-                Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().split(text));
+        return SqlWords.of(text).bareNames();
     }
 }

@@ -146,9 +146,8 @@ public final class FreeSelect {
                 .filter(query -> tree.problems().isEmpty()
                         && query.all(Node.class).stream().allMatch(FreeSelect::isTraceable))
                 .orElseThrow(
-                        () -> refused(
-                                Disclosure.of(
-                                        "its columns cannot be traced: it is no SELECT, names a table or column that the copy lacks,  or uses syntax that is not known here")));
+                        () -> Withheld.refused(
+                                "its columns cannot be traced: it is no SELECT, names a table or column that the copy lacks, or uses syntax that is not known here"));
     }
 
     /** Allows only the kinds of node that the tracer handles. Any other could read or call something unseen. */
@@ -212,11 +211,10 @@ public final class FreeSelect {
                 rows.size() > MAX_ROWS
                         ? Disclosure.of("(the first %d rows; there are more)", MAX_ROWS)
                         : Disclosure.of("(rows: %d)", rows.size()));
-        lines.add(
-                withheld
-                        ? Disclosure.of(
-                                "withheld: fewer than %d rows add to it, or they all hold one value", Calls.MIN_ROWS)
-                        : Disclosure.EMPTY);
+        if (withheld) {
+            lines.add(Disclosure.of(
+                    "withheld: fewer than %d rows add to it, or they all hold one value", Calls.MIN_ROWS));
+        }
         return Disclosure.lines(lines);
     }
 
@@ -243,11 +241,7 @@ public final class FreeSelect {
 
     private static void require(boolean allowed, Disclosure reason) {
         if (!allowed) {
-            throw refused(reason);
+            throw new Withheld(Disclosure.of("refused: %s", reason));
         }
-    }
-
-    private static Withheld refused(Disclosure reason) {
-        return new Withheld(Disclosure.of("refused: %s", reason));
     }
 }

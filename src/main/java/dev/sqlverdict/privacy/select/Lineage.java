@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
-import dev.sqlverdict.privacy.Disclosure;
 import dev.sqlverdict.privacy.Provenance;
 import dev.sqlverdict.privacy.select.Trace.Mark;
 import dev.sqlverdict.sql.ast.Expr;
@@ -111,7 +110,7 @@ final class Lineage {
 
     void step() {
         if (++steps > MAX_STEPS) {
-            throw new Withheld(Disclosure.of("refused: the query is too involved to trace"));
+            throw Withheld.refused("the query is too involved to trace");
         }
     }
 
@@ -152,7 +151,7 @@ final class Lineage {
                         < entry.relation().fields().size()
                 || entry.relation().fields().stream()
                         .anyMatch(field -> Ascii.toLowerCase(field.name()).startsWith(ADDED))) {
-            throw new Withheld(Disclosure.of("refused: give each column of a subquery a name of its own"));
+            throw Withheld.refused("give each column of a subquery a name of its own");
         } else if (entry.body() instanceof FromItem.Stored) {
             return Collections.nCopies(entry.relation().fields().size(), Trace.COLUMN);
         } else if (entry.body() instanceof FromItem.CteName name) {

@@ -1,6 +1,5 @@
 package dev.sqlverdict.privacy.select;
 
-import dev.sqlverdict.privacy.Disclosure;
 import dev.sqlverdict.privacy.select.Trace.Mark;
 import java.util.List;
 
@@ -22,9 +21,8 @@ record Rules(boolean masked, boolean forbidsGuesses) {
     /** Refuses a probe as a value that decides an order, a group, a NULL or an error. */
     Trace observe(Trace trace) {
         if (trace.has(Mark.PROBE)) {
-            throw new Withheld(
-                    Disclosure.of(
-                            "refused: this copy holds real rows, so a column or a token may be compared, sorted or grouped only with tokens that were shown to you, not with a constant of your own or a count"));
+            throw Withheld.refused(
+                    "this copy holds real rows, so a column or a token may be compared, sorted or grouped only with tokens that were shown to you, not with a constant of your own or a count");
         }
         return trace;
     }
@@ -37,7 +35,7 @@ record Rules(boolean masked, boolean forbidsGuesses) {
     /** Refuses a hidden value as a number whose size shows in the result, such as a LIMIT. */
     void reveal(Trace trace) {
         if (masked && trace.isHidden()) {
-            throw new Withheld(Disclosure.of("refused: a LIMIT, an OFFSET, or a window's size must be a plain number"));
+            throw Withheld.refused("a LIMIT, an OFFSET, or a window's size must be a plain number");
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.sqlverdict.privacy.select;
 
-import dev.sqlverdict.privacy.Disclosure;
 import dev.sqlverdict.privacy.Provenance;
 import dev.sqlverdict.privacy.select.Trace.Mark;
 import dev.sqlverdict.sql.Lexer;
@@ -86,8 +85,7 @@ record Tracer(Rules rules, Function<String, Provenance> provenance, Lineage line
         if (rules.forbidsGuesses()
                 && operand.has(Mark.GUESS)
                 && !PLAIN_TYPE.matcher(type).matches()) {
-            throw new Withheld(
-                    Disclosure.of("refused: a constant of your own may be cast only to a common built-in type"));
+            throw Withheld.refused("a constant of your own may be cast only to a common built-in type");
         }
         return rules.observe(operand);
     }

@@ -1,5 +1,6 @@
 package dev.sqlverdict.privacy.select;
 
+import com.google.errorprone.annotations.CompileTimeConstant;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.privacy.Disclosure;
 
@@ -12,6 +13,10 @@ public final class Withheld extends Failure {
     Withheld(Disclosure reason) {
         super(reason.text());
         this.reason = reason;
+    }
+
+    static Withheld refused(@CompileTimeConstant String reason) {
+        return new Withheld(Disclosure.of("refused: %s", Disclosure.of(reason)));
     }
 
     public Disclosure reason() {

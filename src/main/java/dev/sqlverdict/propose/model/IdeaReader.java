@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * Turns a model's idea into a proposal: back through the gate, then past the guard.
+ * Turns a model's idea into a proposal. The gate restores its names and values, and the guard then checks it.
  *
  * @param resolveAtSigns tells an absolute value such as {@code @delta} from a placeholder of the statement
  */
@@ -19,7 +19,7 @@ record IdeaReader(Gate gate, Guard guard, String statement, UnaryOperator<String
     private static final int MAX_STATEMENTS = 8;
     private static final int MAX_CHARACTERS = 200_000;
 
-    /** What cannot be a change stays in as {@link Change.Refused}, so that it gets a verdict like any other. */
+    /** SQL that is not allowed stays in as {@link Change.Refused}, so that it gets a verdict like any change. */
     Proposal read(Answer.Idea idea) {
         String text = String.join("\n;\n", idea.sql());
         try {
@@ -47,7 +47,7 @@ record IdeaReader(Gate gate, Guard guard, String statement, UnaryOperator<String
         }
     }
 
-    /** A model's own names for new objects go: they may hold pseudonyms, and would make equal changes differ. */
+    /** Drops a model's names for new objects, which may hold pseudonyms and would make equal changes differ. */
     private Change canonical(Change change, String why) {
         if (change instanceof Change.AddIndex index) {
             return Change.AddIndex.of(index.definition());

@@ -9,6 +9,7 @@ import dev.sqlverdict.privacy.Gate;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
 import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Placeholders;
 import java.util.HashMap;
@@ -17,10 +18,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
-/** Puts a model or an agent behind the proposers' interface. Whatever it answers, or fails to, the search goes on. */
+/** Adapts a model or an agent to {@link Proposer}. The search goes on whatever it answers, or if it fails. */
 public final class ModelProposer implements Proposer {
-    /** Its last word on a statement. */
+    /** The outcome of the model's latest turn on a statement. */
     public enum Stance {
         UNASKED,
         NOTHING_USABLE,
@@ -28,7 +30,7 @@ public final class ModelProposer implements Proposer {
         PROPOSED
     }
 
-    /** The attempts after those that there were when it was asked are its own. */
+    /** @param verdictsBefore how many proposals had been judged before this turn; later ones are the model's */
     private record Turn(Stance stance, int verdictsBefore) {}
 
     private final Consultant consultant;
@@ -52,7 +54,7 @@ public final class ModelProposer implements Proposer {
 
     @Override
     public List<Proposal> propose(Subject subject) {
-        if (hasHadItsSay(subject)) {
+        if (isFinishedWith(subject)) {
             return List.of();
         }
         String statement = subject.statement().name();
@@ -62,17 +64,13 @@ public final class ModelProposer implements Proposer {
         Stance stance = ideas.map(all -> all.isEmpty() ? Stance.NO_CHANGE : Stance.PROPOSED)
                 .orElse(Stance.NOTHING_USABLE);
         lastTurns.put(statement, new Turn(stance, subject.tried().size()));
+        Dialect dialect = subject.catalog().dialect();
+        UnaryOperator<String> resolveAtSigns = sql ->
+                dialect.withAtOperators(sql, Placeholders.of(subject.statement().sql()));
         return ideas.stream()
                 .flatMap(List::stream)
                 .limit(oneShot ? 1 : AnswerFormat.MAX_PROPOSALS)
-                .map(new IdeaReader(
-                        current,
-                        guard,
-                        statement,
-                        sql -> subject.catalog()
-                                .dialect()
-                                .withAtOperators(
-                                        sql, Placeholders.of(subject.statement().sql())))::read)
+                .map(new IdeaReader(current, guard, statement, resolveAtSigns)::read)
                 .toList();
     }
 
@@ -112,7 +110,7 @@ public final class ModelProposer implements Proposer {
         return last == null ? Stance.UNASKED : last.stance();
     }
 
-    private boolean hasHadItsSay(Subject subject) {
+    private boolean isFinishedWith(Subject subject) {
         Turn last = lastTurns.get(subject.statement().name());
         return last != null
                 && (last.stance() != Stance.PROPOSED

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.graph.Traverser;
@@ -16,7 +17,6 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,34 +83,28 @@ public final class Structure {
                 .toList();
         TableReader.read(source, tables).forEach(table -> structure.tables.put(table.id(), table));
         // A later statement may name what these reach only indirectly.
-        structure.names.lookUp(
-                source,
-                source
-                        .query(
-                                "SELECT relname FROM pg_class WHERE oid = ANY (?::bigint[]::oid[]) AND (? OR relkind NOT IN ('i', 'I'))",
-                                row -> row.getString(1),
-                                oids(structure.definitions.keySet()),
-                                whole)
-                        .stream());
+        List<String> relations = source.query(
+                "SELECT relname FROM pg_class WHERE oid = ANY (?::bigint[]::oid[]) AND (? OR relkind NOT IN ('i', 'I'))",
+                row -> row.getString(1),
+                oids(structure.definitions.keySet()),
+                whole);
+        structure.names.lookUp(source, relations.stream());
         return structure;
     }
 
     /** Returns the part that {@link #read} would have read for these statements. */
     public Structure reachedBy(List<String> statements, SearchPath otherPath) {
         Structure whole = new Structure(entries(), names, otherPath);
-        Set<ObjectId> reached = new HashSet<>();
-        Traverser.<ObjectId>forGraph(id -> Lists.transform(links(id), Link::target))
-                .breadthFirst(statements.stream()
-                        .flatMap(statement -> whole.links(statement).stream())
-                        .map(Link::target)
-                        .toList())
-                .forEach(reached::add);
-        return new Structure(
-                entries().stream()
-                        .filter(entry -> reached.contains(entry.definition().id()))
-                        .toList(),
-                names,
-                otherPath);
+        List<ObjectId> named = statements.stream()
+                .flatMap(statement -> whole.links(statement).stream())
+                .map(Link::target)
+                .toList();
+        Traverser<ObjectId> graph = Traverser.forGraph(id -> Lists.transform(links(id), Link::target));
+        Set<ObjectId> reached = ImmutableSet.copyOf(graph.breadthFirst(named));
+        List<Entry> kept = entries().stream()
+                .filter(entry -> reached.contains(entry.definition().id()))
+                .toList();
+        return new Structure(kept, names, otherPath);
     }
 
     public Structure edited(UnaryOperator<Entry> edit) {

@@ -1,6 +1,6 @@
 package dev.sqlverdict.postgres.copy.structure;
 
-import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.SourceTable.Field;
@@ -18,12 +18,10 @@ final class TableReader {
 
     static List<SourceTable> read(Session source, List<ObjectId> ids) {
         long[] oids = Structure.oids(ids);
-        ListMultimap<Long, Field> fields = ArrayListMultimap.create();
-        source.query(
-                        Resource.text(TableReader.class, "columns.sql"),
-                        row -> Map.entry(row.getLong("attrelid"), field(row)),
-                        oids)
-                .forEach(field -> fields.put(field.getKey(), field.getValue()));
+        ListMultimap<Long, Field> fields = ImmutableListMultimap.copyOf(source.query(
+                Resource.text(TableReader.class, "columns.sql"),
+                row -> Map.entry(row.getLong("attrelid"), field(row)),
+                oids));
         return source.query(
                 Resource.text(TableReader.class, "tables.sql"),
                 row -> table(row, fields.get(row.getLong("oid"))),
