@@ -202,7 +202,7 @@ public final class Gate {
     }
 
     public synchronized Optional<String> restoreStatementName(String shown) {
-        return open ? Optional.of(shown) : statements.behind(shown);
+        return open ? Optional.of(shown) : statements.original(shown);
     }
 
     private synchronized Disclosure cell(Cells kind, Object column, @Nullable String text) {

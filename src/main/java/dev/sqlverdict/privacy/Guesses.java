@@ -36,10 +36,11 @@ record Guesses(Names names, Values values) {
                         .orElseGet(() -> !(values.isIssued(token.value())
                                 || place.isStructural()
                                 || place.isTrivial(names::showsColumn)));
-            case WORD -> values.behind(token.text()).isPresent() && !values.isIssued(token.text());
+            case WORD -> values.original(token.text()).isPresent() && !values.isIssued(token.text());
             // SQLite takes an unknown name in double quotes for a string.
             case QUOTED_NAME ->
-                names.dialect() == Dialect.SQLITE && names.behind(token.name()).isEmpty();
+                names.dialect() == Dialect.SQLITE
+                        && names.original(token.name()).isEmpty();
             case META_COMMAND -> true;
             default -> false;
         };

@@ -17,7 +17,7 @@ final class Labels {
         return shown.computeIfAbsent(text, unused -> prefix + (shown.size() + 1));
     }
 
-    Optional<String> behind(String label) {
+    Optional<String> original(String label) {
         return Optional.ofNullable(shown.inverse().get(label));
     }
 }

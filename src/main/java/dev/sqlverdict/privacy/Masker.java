@@ -142,14 +142,14 @@ record Masker(boolean isOpen, Names names, Values values, Labels placeholders) {
 
     private String hidden(Token literal, Place place, Origin origin) {
         Value value = Value.of(literal);
-        boolean fromSource = origin == Origin.SOURCE && values.isSources(value);
+        boolean fromSource = origin == Origin.SOURCE && values.isFromSource(value);
         Function<Value, String> token = fromSource ? values::constant : values::echo;
         String shown = place.syntaxWithin(value.text())
                 .filter(syntax -> !value.verbatim() && literal.kind() == Token.Kind.STRING)
                 .map(syntax -> inPieces(value.text(), syntax, token))
                 .orElseGet(() -> token.apply(value));
         if (fromSource) {
-            values.written(shown);
+            values.recordLiteral(shown);
         }
         // After a slice's colon, a bare token would read as a placeholder.
         return literal.kind() != Token.Kind.NUMBER

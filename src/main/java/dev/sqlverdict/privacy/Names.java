@@ -188,11 +188,11 @@ final class Names {
                 shown.put(unused(() -> "alias_" + count.incrementAndGet()), word);
             }
         }
-        return behind(word).orElse(token.text());
+        return original(word).orElse(token.text());
     }
 
     /** Returns as SQL the name that a pseudonym stands for. */
-    Optional<String> behind(String word) {
+    Optional<String> original(String word) {
         return Optional.ofNullable(shown.inverse().get(word))
                 .filter(name -> !name.equals(word))
                 .map(name -> spellings.getOrDefault(name, Quoting.identifier(name)));

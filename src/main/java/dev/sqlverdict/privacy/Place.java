@@ -38,7 +38,7 @@ record Place(
             Pattern.compile("on|off|true|false|[\\d.]{1,8} ?([kMG]B)?|auto|force_(custom|generic)_plan");
     private static final Pattern COUNT = Pattern.compile("\\d{1,6}");
     private static final Pattern SMALL = Pattern.compile("\\d{1,2}");
-    private static final Pattern EMPTY_OF_MEANING = Pattern.compile("|[01]|[%, ]|, |\\{}|\\[]");
+    private static final Pattern TRIVIAL = Pattern.compile("|[01]|[%, ]|, |\\{}|\\[]");
     private static final Pattern SPAN = Pattern.compile("(?i)[-+]?(?: ?[\\d.]+ ?" + UNIT + "){1,6}");
     private static final Pattern FLAT_ARRAY = Pattern.compile("\\{[^{}\":]*}");
 
@@ -165,7 +165,7 @@ record Place(
         boolean partOfConstant = near(-1).is("interval")
                 || (near(-2).isLiteral() && near(-1).isAny("+", "-"))
                 || (near(2).isLiteral() && near(1).isAny("+", "-"));
-        return is(EMPTY_OF_MEANING)
+        return is(TRIVIAL)
                 && !partOfConstant
                 && comparison().map(Compared::operand).filter(isColumn).isEmpty();
     }

@@ -23,7 +23,7 @@ record PlanText(Masker masker) {
             Pattern.compile("(CTE|MATERIALIZE|CO-ROUTINE|BLOOM FILTER ON) (?!Scan$)(.+?)(?: \\(.*)?");
     private static final Pattern LOOKUP = Pattern.compile(
             " USING ((?:AUTOMATIC |PARTIAL |COVERING |INTEGER )*(?:INDEX|PRIMARY KEY))[^(]*(\\(.*\\))?");
-    private static final List<String> MANNERS =
+    private static final List<String> LABELS =
             List.of("Join Type", "Strategy", "Sort Method", "Sort Space Type", "Subplan Name");
     private static final List<String> EXPRESSIONS = List.of(
             "Index Cond",
@@ -92,7 +92,7 @@ record PlanText(Masker masker) {
                 step.index() == null ? Disclosure.EMPTY : Disclosure.of("using %s", masker.index(step.index())),
                 rows(step))));
         details(step, List.of("Detail"), this::lookup, parts);
-        details(step, MANNERS, this::words, parts);
+        details(step, LABELS, this::words, parts);
         details(step, EXPRESSIONS, text -> masker.sql(text, Masker.Origin.ANSWER), parts);
         details(
                 step,

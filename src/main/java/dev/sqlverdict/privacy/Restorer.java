@@ -25,7 +25,7 @@ record Restorer(Names names, Values values, Labels placeholders) {
                 answer,
                 0,
                 place -> place.token().isName()
-                        ? values.behind(place.token().text())
+                        ? values.original(place.token().text())
                                 .map(Value::sql)
                                 .orElseGet(() -> names.restore(place.token()))
                         : value(place));
@@ -41,7 +41,7 @@ record Restorer(Names names, Values values, Labels placeholders) {
             if (!token.isName()) {
                 return token.text();
             }
-            return values.behind(token.text()).isPresent() ? ":" + token.text() : names.restore(token);
+            return values.original(token.text()).isPresent() ? ":" + token.text() : names.restore(token);
         });
     }
 
@@ -52,7 +52,7 @@ record Restorer(Names names, Values values, Labels placeholders) {
     String prose(String answer) {
         return WORD.matcher(answer)
                 .replaceAll(word ->
-                        Matcher.quoteReplacement(names.behind(word.group()).orElseGet(() -> filled(word.group()))));
+                        Matcher.quoteReplacement(names.original(word.group()).orElseGet(() -> filled(word.group()))));
     }
 
     private String edit(String commented, int depth, Function<Place, String> restoring) {
@@ -92,8 +92,8 @@ record Restorer(Names names, Values values, Labels placeholders) {
             case STRING -> string(token);
             case PLACEHOLDER ->
                 placeholders
-                        .behind(token.text())
-                        .or(() -> values.behind(token.text().substring(1)).map(Value::sql))
+                        .original(token.text())
+                        .or(() -> values.original(token.text().substring(1)).map(Value::sql))
                         .orElse(token.text());
             default -> token.text();
         };
@@ -103,7 +103,7 @@ record Restorer(Names names, Values values, Labels placeholders) {
         if (Value.of(token).verbatim()) {
             return token.text();
         }
-        return values.behind(token.value())
+        return values.original(token.value())
                 .filter(Value::verbatim)
                 .map(Value::text)
                 .orElseGet(() -> Quoting.literal(filled(token.value())));
@@ -113,7 +113,7 @@ record Restorer(Names names, Values values, Labels placeholders) {
         return Values.TOKEN
                 .matcher(text)
                 .replaceAll(token -> Matcher.quoteReplacement(
-                        values.behind(token.group()).map(Value::text).orElse(token.group())));
+                        values.original(token.group()).map(Value::text).orElse(token.group())));
     }
 
     /** Collects literals, also in bodies and params lines. It skips 0 and 1, which any answer has. */

@@ -71,7 +71,7 @@ record StatementText(Masker masker, Values values, Dialect dialect, Collection<T
         if (compared == null
                 || value.verbatim()
                 || place.near(1).isAny("+", "-", "*", "/", "||")
-                || !values.isSources(value)) {
+                || !values.isFromSource(value)) {
             return Disclosure.EMPTY;
         }
         boolean equality = compared.equality();

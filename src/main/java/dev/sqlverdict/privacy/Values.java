@@ -88,7 +88,7 @@ final class Values {
     }
 
     /** Notes that a token, or a pattern made of tokens, stands for a literal in the source's SQL. */
-    void written(String shown) {
+    void recordLiteral(String shown) {
         issued.put(shown, Provenance.LITERAL);
     }
 
@@ -114,7 +114,7 @@ final class Values {
         return tokens.computeIfAbsent(new Key(space, value), key -> value.type() + (tokens.size() + 1));
     }
 
-    Optional<Value> behind(String token) {
+    Optional<Value> original(String token) {
         return Optional.ofNullable(tokens.inverse().get(token)).map(Key::value);
     }
 
@@ -130,7 +130,7 @@ final class Values {
     }
 
     /** Whether the value is the source's. It is not if an answer used it first, as in an accepted rewrite. */
-    boolean isSources(Value value) {
+    boolean isFromSource(Value value) {
         return constants.contains(value) || !answered.contains(value);
     }
 

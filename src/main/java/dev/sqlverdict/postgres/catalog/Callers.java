@@ -31,7 +31,7 @@ public final class Callers {
     }
 
     /** @param opaque whether it may use what its text does not name */
-    private record User(
+    private record Caller(
             String name,
             long id,
             String text,
@@ -40,9 +40,9 @@ public final class Callers {
             Set<String> names,
             boolean opaque) {}
 
-    private final List<User> users;
+    private final List<Caller> users;
 
-    private Callers(List<User> users) {
+    private Callers(List<Caller> users) {
         this.users = users;
     }
 
@@ -52,7 +52,7 @@ public final class Callers {
             String barrier = row.getString("barrier");
             Set<String> names = names(text);
             boolean takesTemporaryTable = barrier != null && (names.contains("temp") || names.contains("temporary"));
-            return new User(
+            return new Caller(
                     row.getString("name"),
                     row.getLong("id"),
                     text,
@@ -72,8 +72,8 @@ public final class Callers {
     public Optional<String> barrier(String name) {
         Set<String> entrances = entrances(name);
         return users.stream()
-                .filter(user -> mayUse(user, entrances))
-                .map(User::barrier)
+                .filter(caller -> mayUse(caller, entrances))
+                .map(Caller::barrier)
                 .filter(Objects::nonNull)
                 .findFirst();
     }
@@ -81,12 +81,13 @@ public final class Callers {
     /** Returns the names of the routines that may write, directly or through other routines. */
     public Set<String> writers() {
         Set<String> direct = users.stream()
-                .filter(user -> user.kind() == Kind.VOLATILE_ROUTINE && Routine.writes(user.text()))
-                .map(User::name)
+                .filter(caller -> caller.kind() == Kind.VOLATILE_ROUTINE && Routine.writes(caller.text()))
+                .map(Caller::name)
                 .collect(toImmutableSet());
         return withUsers(
                 direct,
-                (user, names) -> user.kind() == Kind.VOLATILE_ROUTINE && !Collections.disjoint(user.names(), names));
+                (caller, names) ->
+                        caller.kind() == Kind.VOLATILE_ROUTINE && !Collections.disjoint(caller.names(), names));
     }
 
     /** Returns an object's text, followed by the texts of the other views and routines that it uses. */
@@ -97,8 +98,9 @@ public final class Callers {
             Set<String> fresh = Sets.difference(names(texts.get(next)), seen).immutableCopy();
             seen.addAll(fresh);
             users.stream()
-                    .filter(user -> user.kind() != Kind.ATTACHMENT && fresh.contains(user.name()) && user.id() != id)
-                    .forEach(user -> texts.add(user.text()));
+                    .filter(caller ->
+                            caller.kind() != Kind.ATTACHMENT && fresh.contains(caller.name()) && caller.id() != id)
+                    .forEach(caller -> texts.add(caller.text()));
         }
         return texts;
     }
@@ -110,15 +112,15 @@ public final class Callers {
                 .collect(toImmutableSet());
     }
 
-    private static boolean mayUse(User user, Set<String> names) {
-        return user.opaque() || !Collections.disjoint(user.names(), names);
+    private static boolean mayUse(Caller caller, Set<String> names) {
+        return caller.opaque() || !Collections.disjoint(caller.names(), names);
     }
 
-    private Set<String> withUsers(Set<String> start, BiPredicate<User, Set<String>> uses) {
+    private Set<String> withUsers(Set<String> start, BiPredicate<Caller, Set<String>> uses) {
         Set<String> names = new TreeSet<>(start);
         for (int known = -1; names.size() > known; ) {
             known = names.size();
-            users.stream().filter(user -> uses.test(user, names)).forEach(user -> names.add(user.name()));
+            users.stream().filter(caller -> uses.test(caller, names)).forEach(caller -> names.add(caller.name()));
         }
         return ImmutableSet.copyOf(names);
     }

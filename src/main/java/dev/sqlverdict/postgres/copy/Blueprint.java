@@ -34,7 +34,7 @@ public record Blueprint(
         Session source = transaction.session();
         String reader = source.text("SELECT current_user");
         String role = request.role() == null ? reader : request.role();
-        Settings settings = Settings.read(source, role).under(request, role);
+        Settings settings = Settings.read(source, role).forRequest(request, role);
         Structure structure = Structure.read(source, request.statements(), whole, settings.path(), role);
         return new Blueprint(
                 transaction.major(),

@@ -124,12 +124,13 @@ final class Builder implements AutoCloseable {
                 .sorted(Comparator.comparing(table -> -table.size().bytes()))
                 .map(table -> structure.links(table.id()).stream()
                         .map(link -> structure.definition(link.target()))
-                        .filter(index -> index.kind() == Kind.INDEX && started.add(index.id()) && prepare(index))
+                        .filter(index ->
+                                index.kind() == Kind.INDEX && started.add(index.id()) && buildDependencies(index))
                         .toList())
                 .toList();
         int total = byTable.stream().mapToInt(List::size).sum();
         AtomicInteger done = new AtomicInteger();
-        Crew.share(
+        Crew.runInParallel(
                 byTable,
                 this::openOwner,
                 (session, indexes) -> indexes.forEach(index -> {
@@ -144,7 +145,7 @@ final class Builder implements AutoCloseable {
         build(Kind.values());
         structure.tables().stream()
                 .filter(table -> made.contains(table.id()))
-                .forEach(table -> Marks.inheritedColumns(administrator, table));
+                .forEach(table -> Marks.markInheritedColumns(administrator, table));
         blueprint.roles().enableRowSecurity(administrator, made::contains);
     }
 
@@ -167,7 +168,7 @@ final class Builder implements AutoCloseable {
     }
 
     private void build(Definition definition) {
-        if (!started.add(definition.id()) || !prepare(definition)) {
+        if (!started.add(definition.id()) || !buildDependencies(definition)) {
             return;
         }
         switch (definition.kind()) {
@@ -191,13 +192,13 @@ final class Builder implements AutoCloseable {
     }
 
     /** Builds an object's dependencies and returns whether it can be built. A column without its type becomes text. */
-    private boolean prepare(Definition definition) {
+    private boolean buildDependencies(Definition definition) {
         for (Link link : structure.links(definition.id())) {
             if (link.kind() != Link.Kind.NEEDS) {
                 continue;
             }
             build(structure.definition(link.target()));
-            Optional<String> cause = missing(link);
+            Optional<String> cause = whyMissing(link);
             if (cause.isPresent() && definition.kind() == Kind.TABLE && link.column() > 0) {
                 SourceTable table = structure.table(definition.id()).orElseThrow();
                 table.fields().stream()
@@ -218,7 +219,7 @@ final class Builder implements AutoCloseable {
     }
 
     /** Says why a dependency is missing. An unreadable table is not missing, since its structure was built. */
-    private Optional<String> missing(Link link) {
+    private Optional<String> whyMissing(Link link) {
         return made.contains(link.target())
                 ? Optional.ofNullable(gaps.stubs(link.target()).get(link.targetColumn()))
                         .map(stub -> "it needs column " + Quoting.identifier(stub.name()) + ", and " + stub.cause())
@@ -239,14 +240,14 @@ final class Builder implements AutoCloseable {
         }
 
         if (table.form() == SourceTable.Form.MATERIALIZED) {
-            Marks.populated(administrator, table);
+            Marks.markPopulated(administrator, table);
         }
     }
 
     private void run(Session session, Definition definition, List<String> steps) {
         attempt(definition, () -> {
             steps.forEach(session::execute);
-            Marks.asOnSource(administrator, definition);
+            Marks.copyFlags(administrator, definition);
             if (definition.kind() == Kind.FUNCTION) {
                 PinnedClock.offerOwnAge(administrator, owner, definition);
             }

@@ -105,7 +105,7 @@ public final class Copied {
                         .findFirst()
                         .map(table -> "the rows of " + table.name()
                                 + " were not copied, since the workload does not read them"))
-                .or(() -> reach.blindSpot()
+                .or(() -> reach.functionWithComputedTable()
                         .filter(function -> someEmpty)
                         .map(function -> function.label() + COMPUTED_TABLE));
     }

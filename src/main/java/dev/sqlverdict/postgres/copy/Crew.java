@@ -38,7 +38,7 @@ final class Crew {
     private Crew() {}
 
     /** Processes the items in order, each thread in a session of its own. The first failure ends the work. */
-    static <T> void share(List<T> items, Supplier<Session> sessions, BiConsumer<Session, T> work) {
+    static <T> void runInParallel(List<T> items, Supplier<Session> sessions, BiConsumer<Session, T> work) {
         Queue<T> queue = new ConcurrentLinkedQueue<>(items);
         Runnable worker = () -> {
             try (Session session = sessions.get()) {

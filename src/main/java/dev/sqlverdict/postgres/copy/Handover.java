@@ -39,7 +39,7 @@ public final class Handover {
         Structure structure = blueprint
                 .structure()
                 .edited(entry -> new Structure.Entry(
-                        told(entry.definition(), blueprint),
+                        withoutConnections(entry.definition(), blueprint),
                         sizes || entry.table() == null
                                 ? entry.table()
                                 : entry.table().withoutSize(),
@@ -52,7 +52,8 @@ public final class Handover {
         if (request.role() != null && !blueprint.role().equals(Optional.of(request.role()))) {
             throw new Failure("the snapshot was not taken with --role " + request.role() + "; take one that is");
         }
-        Settings settings = blueprint.settings().under(request, blueprint.role().orElse(blueprint.reader()));
+        Settings settings =
+                blueprint.settings().forRequest(request, blueprint.role().orElse(blueprint.reader()));
         return blueprint.with(
                 settings,
                 (request.filling().equals(new Filling.Empty(true))
@@ -63,7 +64,7 @@ public final class Handover {
                                 : entry));
     }
 
-    private static Definition told(Definition definition, Blueprint blueprint) {
+    private static Definition withoutConnections(Definition definition, Blueprint blueprint) {
         Structure structure = blueprint.structure();
         boolean connects = structure.links(definition.id()).stream()
                 .filter(link -> link.kind() != Link.Kind.HAS)

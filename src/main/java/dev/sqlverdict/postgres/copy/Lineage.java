@@ -30,7 +30,7 @@ import java.util.stream.Stream;
  */
 final class Lineage {
     /** The columns that hold a row's physical address on the source: its table's oid and its ctid. */
-    static final String PLACE = "\"source table\", \"source row\"";
+    static final String ROW_ADDRESS = "\"source table\", \"source row\"";
 
     private static final int SMALL_ROWS = 1000;
     private static final int FEWEST_DRAWN = 100;
@@ -65,7 +65,7 @@ final class Lineage {
         }
 
         /** Returns the condition that a row's key has no NULL. Only then does the row have a parent. */
-        String applies() {
+        String notNullCondition() {
             return "num_nulls(" + Quoting.identifiers(columns) + ") = 0";
         }
     }
@@ -95,8 +95,8 @@ final class Lineage {
                         .query(Resource.text(Lineage.class, "foreign-keys.sql"), this::key, Structure.oids(filled))
                         .stream()
                         .flatMap(Optional::stream)
-                        .filter(key -> intact(key.child(), key.columns(), site.gaps())
-                                && intact(key.parent(), key.targets(), site.gaps()))
+                        .filter(key -> hasNoStubs(key.child(), key.columns(), site.gaps())
+                                && hasNoStubs(key.parent(), key.targets(), site.gaps()))
                         .toList();
         keys.stream()
                 .filter(key -> !key.parent().whole() && !key.child().whole())
@@ -127,7 +127,7 @@ final class Lineage {
     }
 
     /** Whether a foreign key links the table to another table that is sampled. */
-    boolean tied(Family family) {
+    boolean isLinkedToOtherSample(Family family) {
         return keys.stream()
                 .filter(key -> !key.child().whole()
                         && !key.parent().whole()
@@ -136,13 +136,13 @@ final class Lineage {
                         key.child().root() == family.root() || key.parent().root() == family.root());
     }
 
-    /** Returns as SQL the columns that {@link #drawn} and {@link #all} select. */
+    /** Returns as SQL the columns that {@link #firstDrawQuery} and {@link #allRowsQuery} select. */
     String columns(Family family) {
-        return PLACE + keyColumns(family);
+        return ROW_ADDRESS + keyColumns(family);
     }
 
     /** Returns a query for the address and the keys of every row. */
-    String all(Family family) {
+    String allRowsQuery(Family family) {
         return family.filled().stream()
                 .map(table -> "SELECT %s AS \"source table\", %s AS \"source row\"%s FROM %s"
                         .formatted(
@@ -154,8 +154,8 @@ final class Lineage {
     }
 
     /** Returns a query for the address and the keys of the rows that the sample starts from. */
-    String drawn(Family family) {
-        String rows = "SELECT * FROM (" + all(family) + ") c";
+    String firstDrawQuery(Family family) {
+        String rows = "SELECT * FROM (" + allRowsQuery(family) + ") c";
         if (family.whole()) {
             return rows;
         }
@@ -163,7 +163,7 @@ final class Lineage {
                 .filter(key -> key.parent().root() == family.root())
                 .findFirst()
                 .map(key -> Quoting.identifiers(key.targets()))
-                .orElse(PLACE));
+                .orElse(ROW_ADDRESS));
         Key key = followed.get(family.root());
         if (key == null) {
             return rows + " WHERE " + byOwnKey;
@@ -171,14 +171,14 @@ final class Lineage {
         if (!key.parent().complete()) {
             // Hashing the foreign key makes all children of a parent that is not copied pick the same parent rows.
             return "%s WHERE CASE WHEN %s THEN %s ELSE %s END"
-                    .formatted(rows, key.applies(), hashed(Quoting.identifiers(key.columns())), byOwnKey);
+                    .formatted(rows, key.notNullCondition(), hashed(Quoting.identifiers(key.columns())), byOwnKey);
         }
-        String children =
-                "%s WHERE EXISTS (SELECT FROM (%s) p WHERE %s)".formatted(rows, drawn(key.parent()), key.condition());
+        String children = "%s WHERE EXISTS (SELECT FROM (%s) p WHERE %s)"
+                .formatted(rows, firstDrawQuery(key.parent()), key.condition());
         return key.columns().stream()
                         .allMatch(column -> family.field(column).clauses().endsWith(" NOT NULL"))
                 ? children
-                : "%s UNION ALL %s WHERE NOT %s AND %s".formatted(children, rows, key.applies(), byOwnKey);
+                : "%s UNION ALL %s WHERE NOT %s AND %s".formatted(children, rows, key.notNullCondition(), byOwnKey);
     }
 
     private String keyColumns(Family family) {
@@ -207,8 +207,8 @@ final class Lineage {
         double rows = likelyRows(parts);
         // A grant on only some columns does not allow reading ctid.
         boolean placeless = held.stream()
-                .anyMatch(table ->
-                        table.detour().isEmpty() && !table.fields().stream().allMatch(Field::readable));
+                .anyMatch(table -> table.ancestorToReadThrough().isEmpty()
+                        && !table.fields().stream().allMatch(Field::readable));
         return new Family(
                 root,
                 held,
@@ -230,7 +230,7 @@ final class Lineage {
                         Session.strings(row, "operators")));
     }
 
-    private static boolean intact(Family family, List<String> columns, Gaps gaps) {
+    private static boolean hasNoStubs(Family family, List<String> columns, Gaps gaps) {
         return family.filled().stream()
                 .flatMap(table -> gaps.stubs(table.id()).values().stream())
                 .noneMatch(stub -> columns.contains(stub.name()));

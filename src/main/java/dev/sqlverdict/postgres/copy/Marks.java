@@ -11,7 +11,7 @@ import dev.sqlverdict.sql.Quoting;
 final class Marks {
     private Marks() {}
 
-    static void asOnSource(Session administrator, Definition definition) {
+    static void copyFlags(Session administrator, Definition definition) {
         Definition.Constraint validated = definition.validated();
         if (validated != null) {
             String on = definition.kind() == Definition.Kind.DOMAIN_CONSTRAINT
@@ -33,7 +33,7 @@ final class Marks {
     }
 
     /** Marks inherited columns as such. A table that is attached to its parent later counts them all as local. */
-    static void inheritedColumns(Session administrator, SourceTable table) {
+    static void markInheritedColumns(Session administrator, SourceTable table) {
         String names = table.fields().stream()
                 .filter(field -> !field.local())
                 .map(field -> Quoting.literal(field.name()))
@@ -50,18 +50,18 @@ final class Marks {
     }
 
     /** Lets a materialized view be read, although it was never refreshed. */
-    static void populated(Session administrator, SourceTable view) {
+    static void markPopulated(Session administrator, SourceTable view) {
         administrator.execute("UPDATE pg_class SET relispopulated = true WHERE oid = " + regclass(view));
     }
 
     /** Marks a materialized view as a table, or as a view again, since only a table accepts COPY. */
-    static void poseAsTable(Session administrator, SourceTable view, boolean posing) {
+    static void markAsTable(Session administrator, SourceTable view, boolean posing) {
         administrator.execute(
                 "UPDATE pg_class SET relkind = '%s' WHERE oid = %s".formatted(posing ? "r" : "m", regclass(view)));
     }
 
     /** Sets the source's row count and all-visible share, which hold until an index is built. Returns the pages. */
-    static long size(Session administrator, SourceTable table) {
+    static long setSize(Session administrator, SourceTable table) {
         return Long.parseLong(administrator.text(
                 """
                 UPDATE pg_class SET reltuples = ?, relpages = pages, relallvisible = round(pages * ?)

@@ -54,7 +54,8 @@ final class Permissions {
     /** Records each unreadable table and column as a gap, and returns the statements that would grant access. */
     static Map<ObjectId, List<String>> remedies(Collection<SourceTable> tables, String user, Gaps gaps) {
         return tables.stream()
-                .filter(table -> table.storesRows() && table.detour().isEmpty())
+                .filter(table ->
+                        table.storesRows() && table.ancestorToReadThrough().isEmpty())
                 .collect(toImmutableMap(SourceTable::id, table -> check(table, Quoting.identifier(user), gaps)));
     }
 

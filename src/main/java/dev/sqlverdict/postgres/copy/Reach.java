@@ -49,7 +49,8 @@ record Reach(List<Definition> objects, List<SourceTable> tables, Set<ObjectId> w
                 boolean refilled = withOrigins && from.kind() == Kind.MATERIALIZED_VIEW;
                 for (Link next : structure.links(from.id())) {
                     Kind target = structure.definition(next.target()).kind();
-                    if ((refilled && next.kind() == Link.Kind.NEEDS) || runs(from, next, target, writes, filtered)) {
+                    if ((refilled && next.kind() == Link.Kind.NEEDS)
+                            || isFollowed(from, next, target, writes, filtered)) {
                         pending.add(next);
                     }
                 }
@@ -89,7 +90,7 @@ record Reach(List<Definition> objects, List<SourceTable> tables, Set<ObjectId> w
         return Streams.stream(upwards.breadthFirst(tables)).skip(tables.size()).toList();
     }
 
-    private static boolean runs(Definition from, Link link, Kind target, boolean writes, boolean filtered) {
+    private static boolean isFollowed(Definition from, Link link, Kind target, boolean writes, boolean filtered) {
         return switch (link.kind()) {
             case READS, WRITES -> true;
             case NEEDS ->
@@ -110,7 +111,7 @@ record Reach(List<Definition> objects, List<SourceTable> tables, Set<ObjectId> w
     }
 
     /** Finds a function that computes a table's name at run time, so that its text does not tell what it reads. */
-    Optional<Definition> blindSpot() {
+    Optional<Definition> functionWithComputedTable() {
         return objects.stream()
                 .filter(object -> object.kind() == Kind.FUNCTION)
                 .filter(function ->

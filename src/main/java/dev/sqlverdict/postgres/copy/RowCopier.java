@@ -83,9 +83,9 @@ final class RowCopier {
 
     /** Copies the rows. The first connection can do all the work; more join in when the source admits them. */
     void copy(Transaction first, Login source) {
-        first.turnToRows().ifPresent(exported -> {
+        first.startReadingRows().ifPresent(exported -> {
             for (int connections = 1; connections < Math.min(Crew.SIZE, tables.size()); connections++) {
-                Crew.OWN_THREAD.execute(() -> help(source, exported));
+                Crew.OWN_THREAD.execute(() -> joinAndWork(source, exported));
             }
         });
         try {
@@ -96,7 +96,7 @@ final class RowCopier {
         }
     }
 
-    private void help(Login source, String exported) {
+    private void joinAndWork(Login source, String exported) {
         CompletableFuture<Void> done = new CompletableFuture<>();
         try (Transaction transaction = new Transaction(source.open())) {
             transaction.join(exported);

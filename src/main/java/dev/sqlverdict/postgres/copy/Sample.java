@@ -42,7 +42,7 @@ final class Sample implements RowCopier.Selection {
         try (Session owner = site.openOwner()) {
             owner.execute("BEGIN;" + Transaction.TEXT_FORMS + "SET LOCAL jit = off; CREATE SCHEMA " + SCHEMA);
             lineage.families().forEach(family -> draw(owner, family));
-            complete(owner);
+            addMissingParents(owner);
             owner.execute("COMMIT");
         }
     }
@@ -69,7 +69,7 @@ final class Sample implements RowCopier.Selection {
         while (true) {
             List<String> places = owner.query(
                     "SELECT \"source row\" FROM %s WHERE \"source table\" = %s AND \"source row\" > '%s' ORDER BY 1 LIMIT %s"
-                            .formatted(list(family), table.id().oid(), after, ROWS_PER_READ),
+                            .formatted(listTable(family), table.id().oid(), after, ROWS_PER_READ),
                     row -> row.getString(1));
             if (places.isEmpty()) {
                 return;
@@ -96,7 +96,7 @@ final class Sample implements RowCopier.Selection {
                                     + "), with statistics of its own. Times and index sizes are the sample's, and plans may differ from the source's.");
         }
         List<String> apart = large.stream()
-                .filter(family -> !lineage.tied(family))
+                .filter(family -> !lineage.isLinkedToOtherSample(family))
                 .map(this::name)
                 .toList();
         if (large.size() > 1 && !apart.isEmpty()) {
@@ -117,23 +117,25 @@ final class Sample implements RowCopier.Selection {
                 CREATE UNLOGGED TABLE %s AS SELECT %s FROM (SELECT tableoid AS "source table", ctid AS "source row", * FROM %s) t WITH NO DATA;
                 ALTER TABLE %1$s ADD "listed as" bigint GENERATED ALWAYS AS IDENTITY
                 """.formatted(
-                list(family), lineage.columns(family), family.filled().get(0).name()));
-        add(owner, family, lineage.drawn(family));
+                        listTable(family),
+                        lineage.columns(family),
+                        family.filled().get(0).name()));
+        add(owner, family, lineage.firstDrawQuery(family));
         Stream.concat(
-                        Stream.of(Lineage.PLACE, "\"listed as\""),
+                        Stream.of(Lineage.ROW_ADDRESS, "\"listed as\""),
                         keys.stream()
                                 .filter(key -> key.parent().root() == family.root())
                                 .map(key -> Quoting.identifiers(key.targets())))
                 .distinct()
-                .forEach(columns -> owner.execute("CREATE INDEX ON " + list(family) + " (" + columns + ")"));
-        owner.execute("ANALYZE " + list(family));
+                .forEach(columns -> owner.execute("CREATE INDEX ON " + listTable(family) + " (" + columns + ")"));
+        owner.execute("ANALYZE " + listTable(family));
         if (!family.whole()) {
             family.filled().forEach(table -> sampled.put(table.id(), family));
         }
     }
 
     /** Adds the missing parent rows. Each foreign key passes once over its child's list, which may grow meanwhile. */
-    private void complete(Session owner) {
+    private void addMissingParents(Session owner) {
         List<Lineage.Key> keys = lineage.keysToComplete();
         long[] passed = new long[keys.size()];
         for (boolean moved = true; moved; ) {
@@ -153,11 +155,11 @@ final class Sample implements RowCopier.Selection {
 
     private void addParents(Session owner, Lineage.Key key, long after, long end) {
         String columns = Quoting.identifiers(key.columns());
-        String children = list(key.child());
-        String parents = list(key.parent());
+        String children = listTable(key.child());
+        String parents = listTable(key.parent());
         List<String> missing = owner.query(
                 "SELECT DISTINCT %s FROM %s c WHERE \"listed as\" > %s AND \"listed as\" <= %s AND %s AND NOT EXISTS (SELECT FROM %s p WHERE %s)"
-                        .formatted(columns, children, after, end, key.applies(), parents, key.condition()),
+                        .formatted(columns, children, after, end, key.notNullCondition(), parents, key.condition()),
                 row -> {
                     StringJoiner values = new StringJoiner(", ", "(", ")");
                     for (int index = 0; index < key.columns().size(); index++) {
@@ -173,7 +175,10 @@ final class Sample implements RowCopier.Selection {
                     key.parent(),
                     "SELECT found.* FROM (VALUES %s) c(%s), LATERAL (SELECT * FROM (%s) p WHERE %s OFFSET 0) found"
                             .formatted(
-                                    String.join(", ", missing), columns, lineage.all(key.parent()), key.condition()));
+                                    String.join(", ", missing),
+                                    columns,
+                                    lineage.allRowsQuery(key.parent()),
+                                    key.condition()));
         }
     }
 
@@ -182,7 +187,7 @@ final class Sample implements RowCopier.Selection {
             long rows = source.pipe(
                             "COPY (" + query + ") TO STDOUT",
                             owner,
-                            "COPY %s (%s) FROM STDIN".formatted(list(family), lineage.columns(family)),
+                            "COPY %s (%s) FROM STDIN".formatted(listTable(family), lineage.columns(family)),
                             bytes -> {})
                     .endCopy();
             listed.merge(family.root(), rows, Long::sum);
@@ -215,7 +220,7 @@ final class Sample implements RowCopier.Selection {
                 .toPlainString();
     }
 
-    private static String list(Lineage.Family family) {
+    private static String listTable(Lineage.Family family) {
         return SCHEMA + ".rows_" + family.root();
     }
 }

@@ -39,7 +39,7 @@ record Settings(Map<String, String> values, boolean compiles) {
     }
 
     /** Returns these settings with the workload's own search path and time zone, if it has them. */
-    Settings under(CopyRequest request, String role) {
+    Settings forRequest(CopyRequest request, String role) {
         Map<String, String> changed = new TreeMap<>(values);
         if (!request.searchPath().isEmpty()) {
             changed.put(
@@ -65,7 +65,7 @@ record Settings(Map<String, String> values, boolean compiles) {
             }
             try {
                 administrator.execute("BEGIN");
-                String fitted = fitted(administrator, name, value, mismatches);
+                String fitted = capToMachine(administrator, name, value, mismatches);
                 // The driver ends a session whose dates are not written the ISO way. The order of day and month stays.
                 administrator.text(
                         "SELECT pg_catalog.set_config(?, ?, true), pg_catalog.set_config('DateStyle', 'ISO', true)",
@@ -96,7 +96,7 @@ record Settings(Map<String, String> values, boolean compiles) {
                         : "SHOW log_timezone");
     }
 
-    private static String fitted(Session administrator, String name, String value, Consumer<String> mismatches) {
+    private static String capToMachine(Session administrator, String name, String value, Consumer<String> mismatches) {
         long limit = limit(name);
         if (limit == Long.MAX_VALUE) {
             return value;

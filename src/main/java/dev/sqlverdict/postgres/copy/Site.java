@@ -50,18 +50,18 @@ public record Site(Builder builder, List<SourceTable> tables, Progress progress)
 
     /** Processes the items in order on a few threads, each with an owner's session. A failure ends the work. */
     public <T> void share(List<T> items, BiConsumer<Session, T> work) {
-        Crew.share(items, builder::openOwner, work);
+        Crew.runInParallel(items, builder::openOwner, work);
     }
 
     /** Runs work during which the table accepts COPY, even if it is a materialized view. */
     public void writable(SourceTable table, Runnable work) {
         boolean view = table.form() == SourceTable.Form.MATERIALIZED;
         if (view) {
-            Marks.poseAsTable(administrator(), table, true);
+            Marks.markAsTable(administrator(), table, true);
         }
         work.run();
         if (view) {
-            Marks.poseAsTable(administrator(), table, false);
+            Marks.markAsTable(administrator(), table, false);
         }
     }
 

@@ -87,7 +87,7 @@ public final class Statistics {
         List<SourceTable> bloated = new ArrayList<>();
         for (SourceTable table : stored) {
             if (table.size().rows() >= 0
-                    && (Marks.size(administrator, table) + SLACK_PAGES) * 3 / 2
+                    && (Marks.setSize(administrator, table) + SLACK_PAGES) * 3 / 2
                             < table.size().pages()) {
                 bloated.add(table);
             }

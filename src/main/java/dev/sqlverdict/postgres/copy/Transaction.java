@@ -54,7 +54,7 @@ final class Transaction implements AutoCloseable {
     }
 
     /** Switches to the settings for reading rows. Exports the snapshot for other connections, if the role may. */
-    Optional<String> turnToRows() {
+    Optional<String> startReadingRows() {
         session.execute(FOR_ROWS);
         return session.isTrue("SELECT has_function_privilege('pg_export_snapshot()', 'EXECUTE')")
                 ? Optional.of(session.text("SELECT pg_export_snapshot()"))

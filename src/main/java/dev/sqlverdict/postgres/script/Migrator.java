@@ -33,7 +33,7 @@ import java.util.function.Supplier;
  */
 public final class Migrator {
     /** A new table with fewer rows holds seed data at most. */
-    private static final int TELLING_ROWS = 1000;
+    private static final int MIN_REALISTIC_ROWS = 1000;
 
     private final Logins logins;
     private final List<String> notes = new ArrayList<>();
@@ -96,7 +96,7 @@ public final class Migrator {
                             || !migration.steps().get(index + 1).file().equals(step.file())) {
                         runner.commit();
                     }
-                    follow(owner, step, plainForUnique);
+                    recordIndexChanges(owner, step, plainForUnique);
                 } catch (Failure failure) {
                     String message =
                             step.place() + ": " + failure.getMessage() + ". " + String.join(" ", runner.omissions());
@@ -109,7 +109,7 @@ public final class Migrator {
     }
 
     /** Records what the statement did to indexes. An index that is only rebuilt, as for a new type, is not new. */
-    private void follow(Session owner, Migration.Step step, boolean plainForUnique) {
+    private void recordIndexChanges(Session owner, Migration.Step step, boolean plainForUnique) {
         ScriptStatement statement = ScriptStatement.of(step.sql());
         if (statement.startsWith("insert", "update", "delete", "copy")) {
             return;
@@ -209,10 +209,11 @@ public final class Migrator {
         Map<Name, Set<String>> blank = new HashMap<>();
         for (StandingTable table : StandingTable.all(owner).values()) {
             StandingTable earlier = before.get(table.oid());
-            Set<String> columns = earlier == null ? Set.copyOf(table.columns().values()) : table.columnsBeyond(earlier);
+            Set<String> columns =
+                    earlier == null ? Set.copyOf(table.columns().values()) : table.columnsAddedSince(earlier);
             blank.put(
                     table.name(),
-                    earlier == null && table.rows() < TELLING_ROWS
+                    earlier == null && table.rows() < MIN_REALISTIC_ROWS
                             ? columns
                             : Sets.intersection(columns, Set.copyOf(table.uniform())));
         }

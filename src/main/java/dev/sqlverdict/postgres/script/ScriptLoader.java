@@ -84,7 +84,7 @@ public final class ScriptLoader {
                 Script.Entry entry = next.get();
                 line = entry.line();
                 if (entry.isCommand()) {
-                    follow(entry.sql());
+                    runPsqlCommand(entry.sql());
                 } else {
                     runOrOmit(variables.expand(entry.sql()), line);
                 }
@@ -98,7 +98,7 @@ public final class ScriptLoader {
         }
     }
 
-    private void follow(String command) {
+    private void runPsqlCommand(String command) {
         String text = command.substring(1);
         String name = SqlWords.of(text).bareNames().stream().findFirst().orElse("");
         if (name.equals("copy")) {

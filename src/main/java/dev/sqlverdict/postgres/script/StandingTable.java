@@ -34,7 +34,7 @@ record StandingTable(
     }
 
     /** Returns the columns that were added since the earlier state. */
-    Set<String> columnsBeyond(StandingTable earlier) {
+    Set<String> columnsAddedSince(StandingTable earlier) {
         return Set.copyOf(Maps.filterKeys(columns, number -> !earlier.columns.containsKey(number))
                 .values());
     }

@@ -50,7 +50,7 @@ final class StepRunner {
             omissions.add("The sandbox does without %s, %s: %s."
                     .formatted(
                             step.place(),
-                            excuse(statement, step, failure).orElseThrow(() -> failure),
+                            reasonToSkip(statement, step, failure).orElseThrow(() -> failure),
                             failure.getMessage()));
         }
         return false;
@@ -65,7 +65,7 @@ final class StepRunner {
         owner.commit();
     }
 
-    private Optional<String> excuse(ScriptStatement statement, Migration.Step step, StatementFailure failure) {
+    private Optional<String> reasonToSkip(ScriptStatement statement, Migration.Step step, StatementFailure failure) {
         String state = failure.sqlState();
         if (step.mayFail()) {
             return Optional.of("which may fail");

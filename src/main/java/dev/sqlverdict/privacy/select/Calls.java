@@ -41,7 +41,7 @@ record Calls(Rules rules, Function<Expr, Trace> tracer) {
             .buildOrThrow();
 
     /** These copy an option, such as a format, into their result. */
-    private static final Set<String> WRITERS = words("to_char strftime string_agg group_concat");
+    private static final Set<String> FORMATTERS = words("to_char strftime string_agg group_concat");
 
     private static final Set<String> UNIT_FIRST = words("date_trunc date_part strftime");
     private static final Set<String> JOINERS = words("coalesce ifnull concat concat_ws row");
@@ -80,7 +80,7 @@ record Calls(Rules rules, Function<Expr, Trace> tracer) {
             }
         }
         Trace result = overRows ? overRows(call, operands) : scalar(call, operands);
-        return WRITERS.contains(call.name())
+        return FORMATTERS.contains(call.name())
                         && operands.size() < call.arguments().size()
                 ? result.with(Mark.GUESS)
                 : result;

@@ -15,7 +15,7 @@ record Rules(boolean masked, boolean forbidsGuesses) {
     }
 
     Trace mixed(Trace trace) {
-        return forbidsGuesses && trace.tests() ? trace.with(Mark.PROBE) : trace;
+        return forbidsGuesses && trace.mixesHiddenWithKnown() ? trace.with(Mark.PROBE) : trace;
     }
 
     /** Refuses a probe as a value that decides an order, a group, a NULL or an error. */

@@ -65,7 +65,7 @@ record Trace(Set<Mark> marks, boolean stored, @Nullable Expr enough) {
     }
 
     /** Whether the value combines something hidden with something that the agent knows. */
-    boolean tests() {
+    boolean mixesHiddenWithKnown() {
         return (isHidden() && has(Mark.GUESS)) || (has(Mark.CELL) && has(Mark.COUNT));
     }
 

@@ -40,7 +40,7 @@ final class Names {
         Names names = new Names(List.of(), Cascades.Outline.NONE);
         names.lookUp(
                 source, source.query(Resource.text(Names.class, "all-names.sql"), row -> row.getString(1)).stream());
-        List<ObjectId> relations = names.lasting()
+        List<ObjectId> relations = names.userObjects()
                 .filter(candidate -> Mention.Use.WRITTEN.fits(candidate.sort()))
                 .map(Candidate::id)
                 .toList();
@@ -52,7 +52,7 @@ final class Names {
     }
 
     /** Returns the cached objects that are neither built in nor temporary. */
-    Stream<Candidate> lasting() {
+    Stream<Candidate> userObjects() {
         return all().stream()
                 .filter(candidate ->
                         !candidate.id().builtIn() && !candidate.name().schema().startsWith("pg_temp"));

@@ -84,13 +84,14 @@ public record SourceTable(
 
     /** Returns what follows FROM to select its rows without its children's. More conditions can be added with AND. */
     public String ownRows() {
-        return detour().map(ancestor ->
+        return ancestorToReadThrough()
+                .map(ancestor ->
                         "%s WHERE tableoid = %s AND %s".formatted(ancestor, id.oid(), access.partitionConstraint()))
                 .orElse("ONLY " + name + " WHERE true");
     }
 
     /** Returns the partitioned table to read this one through, if it cannot be read whole by its own name. */
-    public Optional<String> detour() {
+    public Optional<String> ancestorToReadThrough() {
         boolean direct =
                 access.schemaUsable() && !access.filtered() && fields.stream().allMatch(Field::readable);
         return direct ? Optional.empty() : Optional.ofNullable(access.readableAncestor());

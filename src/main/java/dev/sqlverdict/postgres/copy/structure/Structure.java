@@ -65,7 +65,7 @@ public final class Structure {
                 List.of(), whole ? Names.whole(source) : new Names(List.of(), Cascades.Outline.NONE), path);
         List<Link> roots = structure
                 .names
-                .lasting()
+                .userObjects()
                 .map(candidate -> new Link(Link.Kind.HAS, 0, candidate.id(), 0))
                 .toList();
         List<Mention> mentions = statements.stream()
