@@ -19,7 +19,6 @@ import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.SqlWords;
 import dev.sqlverdict.sql.ast.Command;
 import dev.sqlverdict.sql.ast.CreateHeader;
 import dev.sqlverdict.sql.ast.TableName;
@@ -55,7 +54,7 @@ public abstract class GuardPolicy implements Guard {
     /**
      * Reads a command that only this engine allows. Empty if it is none.
      *
-     * @param words the names and keywords in the text, which tell its kind even if it has a syntax error
+     * @param words the statement's {@linkplain SqlParser#leadingWords leading words}
      */
     protected abstract Optional<Change> readCommand(String sql, List<String> words, @Nullable String statement);
 
@@ -103,6 +102,9 @@ public abstract class GuardPolicy implements Guard {
         RewritePolicy.objection(original, rewrite.sql(), catalog).ifPresent(objection -> {
             throw new Refusal(objection.reason());
         });
+        if (text.countLockingClauses(original) != text.countLockingClauses(rewrite.sql())) {
+            throw new Refusal("a rewrite must keep the original's locking clauses, and may not add any");
+        }
     }
 
     private Change change(String sql, @Nullable String statement) {
@@ -123,7 +125,7 @@ public abstract class GuardPolicy implements Guard {
     private Change command(String written, @Nullable String statement) {
         String sql = dialect.withAtOperators(written, List.of());
         text.requireOneStatement(sql);
-        List<String> words = SqlWords.of(sql, dialect).sequence();
+        List<String> words = SqlParser.leadingWords(sql, dialect);
         if (startsWith(words, "create", "index") || startsWith(words, "create", "unique", "index")) {
             return addIndex(ParsedIndex.of(sql, dialect));
         } else if (startsWith(words, "drop", "index")) {
@@ -225,7 +227,7 @@ public abstract class GuardPolicy implements Guard {
     }
 
     protected final Refusal notAllowed(String sql) {
-        List<String> words = SqlWords.of(sql, dialect).sequence();
+        List<String> words = SqlParser.leadingWords(sql, dialect);
         int count = !words.isEmpty() && Set.of("create", "alter", "drop").contains(words.get(0)) ? 2 : 1;
         String kind = words.isEmpty()
                 ? "this text"

@@ -10,6 +10,7 @@ import dev.sqlverdict.sql.Script;
 import dev.sqlverdict.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /**
  * The checks that have to hold for every character of a text: where a statement ends, and which functions and syntax it uses. They go by
@@ -38,6 +39,14 @@ public record LexicalRules(Dialect dialect) {
             }
         }
         return uses;
+    }
+
+    /** Counts the clauses such as FOR UPDATE and FOR KEY SHARE. */
+    long countLockingClauses(String sql) {
+        return nameUses(sql).stream()
+                .filter(use -> use.previous().equals("for") && !use.isString())
+                .filter(use -> Set.of("update", "share", "no", "key").contains(use.name()))
+                .count();
     }
 
     /** The text's words, symbols and constants in order, whatever its layout and the quoting and case of its names. */

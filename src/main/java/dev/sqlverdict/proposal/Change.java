@@ -1,5 +1,6 @@
 package dev.sqlverdict.proposal;
 
+import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.sql.Name;
@@ -9,7 +10,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** One part of a proposal. */
 public sealed interface Change {
@@ -36,10 +36,9 @@ public sealed interface Change {
     record AddIndex(String name, IndexDefinition definition) implements Ddl {
         /** With a name that depends on the definition alone, so that equal definitions make equal changes. */
         public static AddIndex of(IndexDefinition definition) {
-            Stream<String> words =
-                    definition.keys().stream().flatMap(key -> SqlWords.of(key.expression()).sequence().stream());
-            return new AddIndex(
-                    GeneratedName.of(definition.table(), words.toList(), definition.body(), "idx"), definition);
+            List<String> words =
+                    GeneratedName.words(Lists.transform(definition.keys(), IndexDefinition.Key::expression));
+            return new AddIndex(GeneratedName.of(definition.table(), words, definition.body(), "idx"), definition);
         }
 
         @Override
@@ -87,12 +86,16 @@ public sealed interface Change {
      */
     record AddStatistics(Name name, Name table, List<String> kinds, List<String> expressions) implements Ddl {
         /** In its table's schema, with a name that depends on the definition alone. */
-        public static AddStatistics of(Name table, List<String> kinds, List<String> expressions) {
-            List<String> columns = expressions.stream()
-                    .flatMap(each -> IndexDefinition.Key.ascending(each).column().stream())
+        public static AddStatistics of(Name table, List<String> kinds, List<String> keys) {
+            List<String> expressions = keys.stream()
+                    .map(key -> IndexDefinition.Key.ascending(key).column().isPresent() ? key : "(" + key + ")")
                     .toList();
-            String name = GeneratedName.of(table, columns, kinds + " " + expressions, "stat");
+            String name = GeneratedName.of(table, GeneratedName.words(keys), kinds + " " + expressions, "stat");
             return new AddStatistics(new Name(table.schema(), name), table, kinds, expressions);
+        }
+
+        public AddStatistics withName(Name other) {
+            return new AddStatistics(other, table, kinds, expressions);
         }
 
         @Override

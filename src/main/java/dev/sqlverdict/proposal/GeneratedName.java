@@ -4,7 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
 import com.google.common.hash.Hashing;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.ast.Expr;
+import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.List;
 
 /** Names a new object after its table and columns, within the 63 bytes that a name may take. */
@@ -12,6 +16,16 @@ public final class GeneratedName {
     private static final int MAX_BYTES = 63;
 
     private GeneratedName() {}
+
+    /** Returns the columns and functions in the expressions, each once. Syntax that cannot be parsed adds none. */
+    static List<String> words(List<String> expressions) {
+        return expressions.stream()
+                .flatMap(sql -> SqlParser.sortKeyOrOpaque(sql, Dialect.POSTGRESQL).root().all(Expr.class).stream())
+                .filter(part -> part instanceof Expr.ColumnName || part instanceof Expr.Call)
+                .map(Item::nameOf)
+                .distinct()
+                .toList();
+    }
 
     /** A digest of the definition keeps names apart that would otherwise meet, the source's own included. */
     public static String of(Name table, List<String> words, String definition, String suffix) {

@@ -8,7 +8,6 @@ import static java.util.stream.Collectors.toList;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.SqlWords;
 import dev.sqlverdict.sql.Statements;
 import dev.sqlverdict.sql.ast.Command;
 import dev.sqlverdict.sql.ast.CreateHeader;
@@ -136,7 +135,9 @@ public record Steps(List<Step> before, String last) {
 
     /** Whether it starts as a query does. It may still hold a write, or a syntax error. */
     public static boolean isQuery(String sql) {
-        return SqlWords.of(sql).startsWithAny("select", "with", "values", "table");
+        return SqlParser.leadingWords(sql, DIALECT).stream()
+                .limit(1)
+                .anyMatch(Set.of("select", "with", "values", "table")::contains);
     }
 
     private static Optional<Step> step(String sql, Set<String> temporary) {

@@ -2,6 +2,7 @@ package dev.sqlverdict.verify;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import dev.sqlverdict.analysis.References;
 import dev.sqlverdict.catalog.Activity;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.Table;
@@ -12,7 +13,7 @@ import dev.sqlverdict.proposal.Grounds;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.proposal.Steps;
 import dev.sqlverdict.sql.Placeholders;
-import dev.sqlverdict.sql.SqlWords;
+import dev.sqlverdict.sql.ast.Node;
 import dev.sqlverdict.workload.Statement;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -116,13 +117,17 @@ final class Admission {
     private void checkLasting(Table table) {
         if (table.partitionOf() != null
                 && statements.values().stream()
-                        .noneMatch(statement -> SqlWords.of(
-                                        statement.sql(), copy.catalog().dialect())
-                                .hasAny(table.name().name()))) {
+                        .noneMatch(statement -> names(statement, table.name().name()))) {
             throw new Refusal(
                     "%s is one partition or chunk of %s, and later ones would get no index: put the index on the whole table",
                     table.name(), copy.catalog().root(table).name());
         }
+    }
+
+    private boolean names(Statement statement, String table) {
+        Node root = statement.parsed(copy.catalog().dialect()).root();
+        return References.tableNames(root).stream().anyMatch(name -> name.name().equals(table))
+                || References.possibleNames(root).contains(table);
     }
 
     private void checkScript(Change change) {

@@ -102,6 +102,8 @@ class GuardPolicyTest {
             SELECT a INTO u FROM t WHERE syntax that nobody knows                | SELECT INTO
             SELECT a FROM t FOR UPDATE                                           | may not lock rows
             SELECT a FROM t WHERE syntax that nobody knows FOR UPDATE            | may not lock rows
+            "select" 1                                                           | is not allowed
+            CREATE OR REPLACE VIEW other.v AS SELECT a FROM t                    | does not exist
             SELECT EFFECT('0')                                                   | is not allowed
             SELECT "EFFECT" /* apart */ ('0') FROM t WHERE syntax nobody knows   | is not allowed
             SELECT (nobody knows EFFECT('0'))                                    | is not allowed
@@ -128,6 +130,26 @@ class GuardPolicyTest {
                 .allSatisfy(engine -> assertThatThrownBy(() -> engine.admit(sql))
                         .isInstanceOf(Refusal.class)
                         .hasMessageContaining(reason));
+    }
+
+    @Test
+    void sqliteRewritesNoCommand() {
+        Change.Rewrite rewrite = new Change.Rewrite("q", "SELECT 1", "", List.of());
+
+        assertThatThrownBy(() -> engines.get(1).guard().checkReplacement("PRAGMA user_version", rewrite))
+                .hasMessageContaining("can be rewritten");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            a DESC, lower(b), b                                      | t_a_lower_b
+            (CASE WHEN b IS NOT NULL THEN a + 1    END), id         | t_b_a_id
+            (CAST(a AS text))                                        | t_a
+            """)
+    void namesAnIndexAfterItsTableColumnsAndFunctions(String keys, String start) {
+        Change.AddIndex index = (Change.AddIndex) engines.get(1).admit("CREATE INDEX ON t (" + keys + ")");
+
+        assertThat(index.name()).matches(start + "_[0-9a-f]{6}_idx");
     }
 
     @Test

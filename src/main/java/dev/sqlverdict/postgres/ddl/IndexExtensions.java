@@ -2,7 +2,6 @@ package dev.sqlverdict.postgres.ddl;
 
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.IndexDefinition;
-import dev.sqlverdict.sql.SqlWords;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -23,9 +22,7 @@ final class IndexExtensions {
     private static Optional<String> neededBy(IndexDefinition.Key key, IndexDefinition index, Catalog catalog) {
         String operatorClass = key.operatorClass();
         if (operatorClass != null) {
-            return SqlWords.of(operatorClass).hasAny("gin_trgm_ops", "gist_trgm_ops")
-                    ? Optional.of("pg_trgm")
-                    : Optional.empty();
+            return operatorClass.contains("_trgm_ops") ? Optional.of("pg_trgm") : Optional.empty();
         }
         return catalog.table(index.table())
                 .flatMap(table -> key.column().flatMap(table::column))

@@ -38,7 +38,7 @@ public final class Namespace {
 
     /** The same statistics object under a name that is free. */
     public Change.AddStatistics claim(Change.AddStatistics wanted) {
-        return new Change.AddStatistics(claim(wanted.name()), wanted.table(), wanted.kinds(), wanted.expressions());
+        return wanted.withName(claim(wanted.name()));
     }
 
     /** A new index's parts, parents first. It keeps them when it is built anew, since remembered plans name them. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CompileTimeConstant;
 import dev.sqlverdict.analysis.ParsedIndex;
 import dev.sqlverdict.analysis.StatementKind;
@@ -90,8 +91,8 @@ public final class PostgresGuard extends GuardPolicy {
             return Optional.of(statistics(sql));
         } else if (startsWith(words, "create", "extension")) {
             return Optional.of(extension(parse(sql, Command.CreateExtension.class)));
-        } else if (startsWith(words, "set", "local") && words.size() > 2) {
-            return Optional.of(setting(sql, words.get(2), named(statement, "SET LOCAL")));
+        } else if (startsWith(words, "set", "local")) {
+            return Optional.of(setting(sql, words.size() > 2 ? words.get(2) : "this", named(statement, "SET LOCAL")));
         } else if (startsWith(words, "set")) {
             throw new Refusal("SET outlasts the statement: write SET LOCAL");
         }
@@ -104,18 +105,13 @@ public final class PostgresGuard extends GuardPolicy {
             throw notAllowed(sql);
         }
         Name table = table(command.table().tableName().orElseThrow()).name();
-        List<String> expressions = command.keys().stream()
-                .map(key -> IndexDefinition.Key.ascending(ParsedIndex.keyText(tree, key)))
-                .map(key -> key.column().isPresent() ? key.expression() : "(" + key.expression() + ")")
-                .toList();
+        List<String> keys = Lists.transform(command.keys(), key -> ParsedIndex.keyText(tree, key));
+        Change.AddStatistics statistics = Change.AddStatistics.of(table, command.kinds(), keys);
         TableName given = command.name();
         return given == null
-                ? Change.AddStatistics.of(table, command.kinds(), expressions)
-                : new Change.AddStatistics(
-                        new Name(Objects.requireNonNullElse(given.schema(), table.schema()), given.name()),
-                        table,
-                        command.kinds(),
-                        expressions);
+                ? statistics
+                : statistics.withName(
+                        new Name(Objects.requireNonNullElse(given.schema(), table.schema()), given.name()));
     }
 
     private static Change extension(Command.CreateExtension command) {

@@ -7,8 +7,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import dev.sqlverdict.guard.LexicalRules;
 import dev.sqlverdict.privacy.Disclosure;
-import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Resource;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -83,7 +84,8 @@ public final class AnswerFormat {
         return (sql.isArray() ? sql.valueStream() : Stream.of(sql))
                 .filter(JsonNode::isTextual)
                 .map(JsonNode::asText)
-                .filter(text -> !Lexer.code(text).stream().allMatch(token -> token.is(";")))
+                .filter(text ->
+                        !new LexicalRules(Dialect.POSTGRESQL).trimmed(text).isEmpty())
                 .toList();
     }
 

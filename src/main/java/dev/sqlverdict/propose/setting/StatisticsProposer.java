@@ -1,19 +1,15 @@
 package dev.sqlverdict.propose.setting;
 
-import dev.sqlverdict.analysis.IndexExpressions;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.engine.Diagnostics;
 import dev.sqlverdict.engine.IndexKinds;
 import dev.sqlverdict.evidence.Misestimate;
 import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.proposal.GeneratedName;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
 import dev.sqlverdict.propose.Subject;
 import dev.sqlverdict.propose.index.Constants;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.ast.Expr;
-import dev.sqlverdict.sql.ast.Item;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -89,21 +85,10 @@ public record StatisticsProposer(Diagnostics diagnostics, IndexKinds kinds) impl
     }
 
     private Change.AddStatistics statistics(Misestimate found) {
-        Name table = found.table().name();
-        List<String> expressions = found.operands().stream()
-                .map(operand ->
-                        IndexDefinition.Key.ascending(operand).column().isPresent() ? operand : "(" + operand + ")")
-                .toList();
         // A lone expression gets a column's ordinary statistics, and takes no kinds.
-        List<String> statisticsKinds = expressions.size() == 1
+        List<String> statisticsKinds = found.operands().size() == 1
                 ? List.of()
                 : found.grouping() ? List.of("ndistinct") : List.of("dependencies", "mcv");
-        List<String> words = expressions.stream()
-                .flatMap(expression -> IndexExpressions.parse(expression, kinds.dialect()).all(Expr.class).stream())
-                .filter(part -> part instanceof Expr.ColumnName || part instanceof Expr.Call)
-                .map(Item::nameOf)
-                .toList();
-        String name = GeneratedName.of(table, words, statisticsKinds + " " + expressions, "stat");
-        return new Change.AddStatistics(new Name(table.schema(), name), table, statisticsKinds, expressions);
+        return Change.AddStatistics.of(found.table().name(), statisticsKinds, found.operands());
     }
 }

@@ -3,6 +3,7 @@ package dev.sqlverdict.sql.parse;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.SqlWords;
+import dev.sqlverdict.sql.Token;
 import dev.sqlverdict.sql.ast.CreateHeader;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Opaque;
@@ -52,6 +53,19 @@ public final class SqlParser {
             return new SqlTree(
                     sql, dialect, new Opaque(sql, names, List.of()), Map.of(), List.of(unreadable.getMessage()));
         }
+    }
+
+    /**
+     * Returns the unquoted words with which a statement starts, after any opening parentheses, in lower case. They
+     * tell its kind even if it has a syntax error.
+     */
+    public static List<String> leadingWords(String sql, Dialect dialect) {
+        return dialect.tokens(sql).stream()
+                .filter(token -> token.kind() != Token.Kind.COMMENT)
+                .dropWhile(token -> token.is("("))
+                .takeWhile(token -> token.kind() == Token.Kind.WORD)
+                .map(Token::name)
+                .toList();
     }
 
     /**

@@ -2,12 +2,12 @@ package dev.sqlverdict.sqlite.catalog;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
+import dev.sqlverdict.analysis.References;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.guard.LexicalRules;
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.SqlWords;
 import dev.sqlverdict.sql.ast.Expr.Call;
 import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.Collections;
@@ -63,7 +63,10 @@ public final class OlderVersions {
         List<String> held =
                 index.keys().stream().flatMap(key -> key.column().stream()).toList();
         return index.keys().stream()
-                .flatMap(key -> SqlWords.of(key.expression(), Dialect.SQLITE).sequence().stream())
+                .flatMap(key ->
+                        References.columnNames(SqlParser.sortKeyOrOpaque(key.expression(), Dialect.SQLITE)
+                                        .root())
+                                .stream())
                 .flatMap(name -> table.column(name).stream())
                 .filter(column -> !held.contains(column.name()))
                 .distinct()

@@ -6,7 +6,7 @@ import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.guard.LexicalRules;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.SqlWords;
+import dev.sqlverdict.sql.parse.SqlParser;
 import dev.sqlverdict.sqlite.connect.Database;
 import java.util.List;
 import java.util.Optional;
@@ -60,7 +60,7 @@ public record Schema(List<Entry> entries) {
         for (Entry entry : Iterables.filter(entries, each -> types.contains(each.type()))) {
             try {
                 // A snapshot's entries come from a file that anyone may have edited.
-                if (!SqlWords.of(entry.sql(), Dialect.SQLITE).startsWithAny("create")) {
+                if (SqlParser.leadingWords(entry.sql(), Dialect.SQLITE).indexOf("create") != 0) {
                     throw new Failure("its definition is no CREATE statement");
                 }
                 database.execute(entry.sql());

@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.engine.Deployment;
+import dev.sqlverdict.guard.LexicalRules;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Token;
 import dev.sqlverdict.sqlite.catalog.Schema;
 import dev.sqlverdict.sqlite.run.SqliteRunner;
 import java.util.ArrayList;
@@ -149,11 +149,10 @@ public record SqliteDeployment(Set<Name> analyzed, Schema schema) implements Dep
             work.add("UPDATE OR ROLLBACK temp.sqlverdict_conflict SET raised = 1");
             work.add("DROP TABLE IF EXISTS temp.sqlverdict_conflict");
         }
+        // A stored statement may end in a comment, which would swallow a semicolon on the same line.
+        LexicalRules text = new LexicalRules(Dialect.SQLITE);
         return work.stream()
-                .map(sql -> sql
-                        + (Lists.reverse(Dialect.SQLITE.tokens(sql)).get(0).kind() == Token.Kind.COMMENT
-                                ? "\n;\n"
-                                : ";\n"))
+                .map(sql -> sql + (text.trimmed(sql).equals(sql.strip()) ? ";\n" : "\n;\n"))
                 .collect(joining("", HEADER + "BEGIN IMMEDIATE;\n", "COMMIT;\n"));
     }
 

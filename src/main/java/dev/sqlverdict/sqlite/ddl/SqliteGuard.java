@@ -1,6 +1,7 @@
 package dev.sqlverdict.sqlite.ddl;
 
 import com.google.common.collect.Lists;
+import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.IndexDefinition;
@@ -106,6 +107,9 @@ public final class SqliteGuard extends GuardPolicy {
 
     @Override
     public void checkReplacement(String original, Change.Rewrite rewrite) {
+        if (StatementKind.of(original, Dialect.SQLITE) == StatementKind.OTHER) {
+            throw new Refusal("only a query, INSERT, UPDATE or DELETE can be rewritten");
+        }
         super.checkReplacement(original, rewrite);
         Refusal.onFailure(() -> {
             checkVersion(rewrite.sql(), original);

@@ -22,11 +22,16 @@ import java.util.Set;
 record ViewReader(Database database, Schema schema) {
     Change.ReplaceView read(CreateHeader header) {
         Name name = ObjectNames.of(header.name().name());
+        boolean inMain =
+                header.name().schema() == null || "main".equals(header.name().schema());
         Schema.Entry view = schema.entries().stream()
-                .filter(entry -> entry.type().equals("view")
+                .filter(entry -> inMain
+                        && entry.type().equals("view")
                         && ObjectNames.of(entry.name()).equals(name))
                 .findFirst()
-                .orElseThrow(() -> new Refusal("view %s does not exist, and only one that does can be replaced", name));
+                .orElseThrow(() -> new Refusal(
+                        "view %s does not exist, and only one that does can be replaced",
+                        header.name().sql()));
         String body = header.bodyText();
         if (body.isEmpty()) {
             throw new Refusal("syntax error: a view needs AS and a query");
@@ -82,7 +87,6 @@ record ViewReader(Database database, Schema schema) {
                 }
             });
         }
-
         return names;
     }
 }

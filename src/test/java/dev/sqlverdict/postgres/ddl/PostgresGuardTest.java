@@ -100,6 +100,14 @@ class PostgresGuardTest {
             WITH gone AS MATERIALIZED (DELETE FROM orders RETURNING id) TABLE gone | holds DELETE
             WITH x AS (SELECT 1) UPDATE orders SET paid = true | holds UPDATE
             WITH x AS (WITH y AS (SELECT 1) INSERT INTO p TABLE y) SELECT 1 | holds INSERT
+            WITH gone AS (DELETE FROM orders WHERE CURRENT OF c RETURNING id) TABLE gone | may not change data
+            WITH gone AS (DELETE FROM orders WHERE id OPERATOR(pg_catalog.=) ANY (ARRAY[1]) AND doc IS JSON SCALAR unknown syntax) SELECT 1 | may not change data
+            SELECT sum(id) OVER (ROWS (SELECT id FROM orders LIMIT 1 FOR UPDATE) PRECEDING) FROM orders | lock
+            SELECT 1 FROM orders WINDOW unused AS (ORDER BY (SELECT k FROM p FOR KEY SHARE)) | lock
+            SELECT 1 WHERE EXISTS (SELECT (SELECT id FROM orders FOR SHARE)) | lock
+            SELECT 1 WHERE EXISTS (SELECT FROM orders FOR NO KEY UPDATE) | lock
+            "select" 1 | not allowed
+            'text' SELECT 1 | not allowed
             SELECT * FROM missing | "missing" does not exist
             SELECT missing FROM orders WHERE id = :id | "missing" does not exist
             SELECT missing(id) FROM orders WHERE id = $1 | missing(integer) does not exist
