@@ -2,9 +2,16 @@ package dev.sqlverdict.sql;
 
 import com.google.common.base.Ascii;
 import java.util.Arrays;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A piece of SQL text, with its offset in the text that it was cut from. */
 public record Token(Kind kind, String text, int start) {
+    /** A doubled quote, or a backslash before an octal code, a hexadecimal code or any other character. */
+    private static final Pattern ESCAPE = Pattern.compile(
+            "''|\\\\(?:([0-7]{1,3})|(x\\p{XDigit}{1,2}|u\\p{XDigit}{4}|U000\\p{XDigit}{5})|.)", Pattern.DOTALL);
+
     public enum Kind {
         WORD,
         QUOTED_NAME,
@@ -61,7 +68,7 @@ public record Token(Kind kind, String text, int start) {
         return kind == Kind.STRING && text.startsWith("'") ? unquoted("'") : text;
     }
 
-    /** Returns a string's content, in any kind of quotes. In {@code E'...'} it decodes only quotes and whitespace. */
+    /** Returns a string's content, in any kind of quotes, with the escapes of {@code E'...'} decoded. */
     public String content() {
         if (text.startsWith("$")) {
             int tag = text.indexOf('$', 1) + 1;
@@ -69,8 +76,19 @@ public record Token(Kind kind, String text, int start) {
         }
         String content = text.substring(text.indexOf('\'') + 1, text.length() - 1);
         return Ascii.toLowerCase(text.charAt(0)) == 'e'
-                ? content.replaceAll("\\\\[nr]", "\n").replace("\\t", "\t").replaceAll("['\\\\]'", "'")
+                ? ESCAPE.matcher(content).replaceAll(escape -> Matcher.quoteReplacement(decoded(escape)))
                 : content.replace("''", "'");
+    }
+
+    private static String decoded(MatchResult escape) {
+        if (escape.group(1) != null) {
+            return Character.toString(Integer.parseInt(escape.group(1), 8));
+        } else if (escape.group(2) != null) {
+            return Character.toString(Integer.parseInt(escape.group(2).substring(1), 16));
+        }
+        String character = escape.group().substring(1);
+        int control = "bfnrt".indexOf(character);
+        return control < 0 ? character : "\b\f\n\r\t".substring(control, control + 1);
     }
 
     private String unquoted(String quote) {
