@@ -1,7 +1,7 @@
 package dev.sqlverdict.guard;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Streams;
+import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CompileTimeConstant;
 import dev.sqlverdict.analysis.ParsedIndex;
 import dev.sqlverdict.analysis.RewritePolicy;
@@ -26,13 +26,12 @@ import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Allows the changes that can alter a statement's speed and nothing else. Rewrites, new indexes and dropped indexes are judged here for
- * every engine. A subclass adds the kinds of change that only its engine has, and the questions that only its server can answer.
+ * Allows only the changes that affect a statement's speed and nothing else. This class checks rewrites, new indexes and
+ * dropped indexes for every engine. A subclass adds its engine's own changes and server checks.
  */
 public abstract class GuardPolicy implements Guard {
     protected final Catalog catalog;
@@ -45,34 +44,34 @@ public abstract class GuardPolicy implements Guard {
         text = new LexicalRules(dialect);
     }
 
-    /** What a proposal may hold, as a list in words. */
+    /** Lists the allowed kinds of statement, for an error message. */
     protected abstract String allowedStatements();
 
-    /** Reads a CREATE of a table, view or routine. Empty if the engine allows none of that form. */
+    /** Reads the CREATE of a table, view or routine, or returns nothing if the engine does not allow that form. */
     protected abstract Optional<Change> readDefinition(CreateHeader header);
 
     /**
-     * Reads a command that only this engine allows. Empty if it is none.
+     * Reads a command that only this engine allows, or returns nothing for any other text.
      *
      * @param words the statement's {@linkplain SqlParser#leadingWords leading words}
      */
     protected abstract Optional<Change> readCommand(String sql, List<String> words, @Nullable String statement);
 
-    /** Checks a change that is no rewrite, new index or dropped index. */
-    protected abstract void checkOwn(Change change);
+    /** Checks any change other than a rewrite, a new index or a dropped index. */
+    protected abstract void checkEngineSpecific(Change change);
 
-    /** Checks what depends on the engine in a new index, whose table and plain columns exist. */
+    /** Runs the engine's own checks on a new index, whose table and plain columns are known to exist. */
     protected abstract void checkIndex(Change.AddIndex index, Table table);
 
-    /** Checks what depends on the engine in a rewrite: that what it names exists, and has no effects beyond its result. */
+    /** Checks that the objects that a rewrite names exist, and that its functions have no side effects. */
     protected abstract void checkRewrite(Steps steps);
 
-    /** Whether a new index could not have this name. */
+    /** Whether an existing object has this name, so that a new index cannot take it. */
     protected abstract boolean isTaken(Name name);
 
     @Override
     public final Change read(String sql, @Nullable String statement) {
-        Change change = Refusal.onFailure(() -> change(text.trimmed(sql), statement));
+        Change change = Refusal.onFailure(() -> readChange(text.trimmed(sql), statement));
         check(change);
         return change;
     }
@@ -91,7 +90,7 @@ public abstract class GuardPolicy implements Guard {
             } else if (change instanceof Change.DropIndex drop) {
                 checkDrop(drop.index());
             } else {
-                checkOwn(change);
+                checkEngineSpecific(change);
             }
             return change;
         });
@@ -107,22 +106,19 @@ public abstract class GuardPolicy implements Guard {
         }
     }
 
-    private Change change(String sql, @Nullable String statement) {
+    private Change readChange(String sql, @Nullable String statement) {
         if (Steps.isQuery(sql)
                 || Steps.isScript(sql)
                 || (statement != null && StatementKind.of(sql, dialect) == StatementKind.WRITE)) {
-            return new Change.Rewrite(
-                    named(statement, "a query"),
-                    Placeholders.numbered(Steps.of(sql).droppedOnCommit()),
-                    "",
-                    List.of());
+            String name = requireStatementName(statement, "a query");
+            return new Change.Rewrite(name, Placeholders.numbered(Steps.of(sql).droppedOnCommit()), "", List.of());
         }
         return SqlParser.createHeader(sql, dialect)
                 .flatMap(this::readDefinition)
-                .orElseGet(() -> command(dialect.standard(text.withoutComments(sql)), statement));
+                .orElseGet(() -> readAnyCommand(dialect.standard(text.withoutComments(sql)), statement));
     }
 
-    private Change command(String written, @Nullable String statement) {
+    private Change readAnyCommand(String written, @Nullable String statement) {
         String sql = dialect.withAtOperators(written, List.of());
         text.requireOneStatement(sql);
         List<String> words = SqlParser.leadingWords(sql, dialect);
@@ -141,7 +137,7 @@ public abstract class GuardPolicy implements Guard {
             throw new Refusal(
                     "ON ONLY leaves the partitions without an index: leave it out, as apply.sql goes partition by partition");
         } else if (index.command().tablespace() != null) {
-            throw new Refusal("the copy has no tablespaces: leave out TABLESPACE, and add it to apply.sql");
+            throw new Refusal("the sandbox has no tablespaces: leave out TABLESPACE, and add it to apply.sql");
         }
         IndexDefinition definition =
                 withoutBuildOptions(index.on(table(index.table()).name()));
@@ -163,13 +159,12 @@ public abstract class GuardPolicy implements Guard {
         return new Change.DropIndex(index(drop.indexes().get(0)));
     }
 
-    /** A rule may have put anything into a text field. What counts is the statement that the fields make together. */
+    /** Checks each text field, which may hold anything, and then the statement that the fields make together. */
     private void checkNewIndex(Change.AddIndex given) {
         IndexDefinition fields = given.definition();
-        Stream.concat(
-                        fields.keys().stream()
-                                .flatMap(key -> Stream.of(key.expression(), key.collation(), key.operatorClass())),
-                        Stream.of(fields.options(), fields.predicate()))
+        Stream<String> ofKeys = fields.keys().stream()
+                .flatMap(key -> Stream.of(key.expression(), key.collation(), key.operatorClass()));
+        Stream.concat(ofKeys, Stream.of(fields.options(), fields.predicate()))
                 .filter(Objects::nonNull)
                 .forEach(text::requireFragment);
         IndexDefinition index = addIndex(ParsedIndex.of(given.sql(), dialect)).definition();
@@ -177,9 +172,8 @@ public abstract class GuardPolicy implements Guard {
         if (isTaken(given.qualifiedName())) {
             throw nameTaken(given.qualifiedName());
         }
-        requireColumns(
-                Streams.concat(index.keys().stream().flatMap(key -> key.column().stream()), index.include().stream()),
-                table);
+        Stream<String> keyColumns = index.keys().stream().flatMap(key -> key.column().stream());
+        requireColumns(Stream.concat(keyColumns, index.include().stream()), table);
         checkIndex(new Change.AddIndex(given.name(), index), table);
     }
 
@@ -197,7 +191,14 @@ public abstract class GuardPolicy implements Guard {
         }
     }
 
-    /** A relation that stores rows. */
+    /** Whether reading the change's own text gives the same change, so that its other fields can be trusted. */
+    protected final boolean matchesItsText(Change.Replacement change) {
+        return SqlParser.createHeader(change.sql(), dialect)
+                .flatMap(this::readDefinition)
+                .equals(Optional.of(change));
+    }
+
+    /** Looks up a table, and refuses a view or an unknown name. */
     protected final Table table(TableName name) {
         Table table = catalog.resolve(name.schema(), name.name())
                 .orElseThrow(
@@ -218,7 +219,7 @@ public abstract class GuardPolicy implements Guard {
                         new Refusal("index %s does not exist, or the workload does not reach its table", name.sql()));
     }
 
-    /** The command, which the text must be. */
+    /** Parses the text, and refuses it unless it is a command of this kind. */
     protected final <T extends Command> T parse(String sql, Class<T> kind) {
         return Optional.of(SqlParser.statement(sql, dialect).root())
                 .filter(kind::isInstance)
@@ -228,10 +229,9 @@ public abstract class GuardPolicy implements Guard {
 
     protected final Refusal notAllowed(String sql) {
         List<String> words = SqlParser.leadingWords(sql, dialect);
-        int count = !words.isEmpty() && Set.of("create", "alter", "drop").contains(words.get(0)) ? 2 : 1;
-        String kind = words.isEmpty()
-                ? "this text"
-                : Ascii.toUpperCase(String.join(" ", words.subList(0, Math.min(count, words.size()))));
+        int count = Stream.of("create", "alter", "drop").anyMatch(verb -> startsWith(words, verb)) ? 2 : 1;
+        String kind =
+                words.isEmpty() ? "this text" : Ascii.toUpperCase(String.join(" ", Iterables.limit(words, count)));
         return new Refusal(
                 new Grounds.Rule("%s is not allowed: a proposal may hold " + allowedStatements(), List.of(kind)));
     }
@@ -250,8 +250,8 @@ public abstract class GuardPolicy implements Guard {
         return words.size() >= first.length && words.subList(0, first.length).equals(List.of(first));
     }
 
-    /** The name of the workload's statement that a change is for, which it must have. */
-    protected static String named(@Nullable String statement, @CompileTimeConstant final String what) {
+    /** Returns the name of the workload statement that a change is for, and refuses a change without one. */
+    protected static String requireStatementName(@Nullable String statement, @CompileTimeConstant final String what) {
         if (statement == null) {
             throw new Refusal(what + " needs a \"-- name:\" line above it, to say which statement it is for");
         }

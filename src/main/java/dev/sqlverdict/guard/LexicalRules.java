@@ -13,12 +13,12 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * The checks that have to hold for every character of a text: where a statement ends, and which functions and syntax it uses. They go by
- * tokens, because a tree leaves out some of what the server runs, such as opaque syntax, a window's frame or a window that no call uses.
+ * Checks what must hold for the whole of a text: where a statement ends, and which functions and locks it uses. These
+ * checks read tokens, because the tree omits opaque syntax, window frames and unused windows.
  */
 public record LexicalRules(Dialect dialect) {
     /**
-     * One place at which a text has a name, or a string, which SQLite may take for a name.
+     * An occurrence of a name, or of a string, which SQLite may take for a name.
      *
      * @param previous the keyword, in lower case, or the symbol before it
      * @param called whether parentheses follow
@@ -49,14 +49,14 @@ public record LexicalRules(Dialect dialect) {
                 .count();
     }
 
-    /** The text's words, symbols and constants in order, whatever its layout and the quoting and case of its names. */
+    /** Returns the text's tokens in a form that ignores layout, and the quoting and case of names. */
     public List<String> words(String sql) {
         return Lexer.code(dialect.standard(sql)).stream()
                 .map(token -> token.isName() ? dialect.stored(token.name()) : token.text())
                 .toList();
     }
 
-    /** Without the comments around it and the semicolons after it. */
+    /** Strips leading and trailing comments, and trailing semicolons. */
     public String trimmed(String sql) {
         List<Token> code = dialect.tokens(sql).stream()
                 .filter(token -> token.kind() != Token.Kind.COMMENT)
@@ -78,7 +78,7 @@ public record LexicalRules(Dialect dialect) {
         return edits.result();
     }
 
-    /** Requires balanced text that cannot end the statement, for the server or for a client that runs it from a script. */
+    /** Requires balanced brackets, and nothing that could end the statement for the server or for psql. */
     public void requireOneStatement(String text) {
         String sql = dialect.standard(text);
         Phrase.of(sql);
@@ -95,7 +95,7 @@ public record LexicalRules(Dialect dialect) {
                 throw new Refusal(
                         "a string directly after a number or an E'' string is not allowed: join the two with ||");
             }
-            // What follows these is read by rules that differ between PostgreSQL's versions, its driver and psql.
+            // PostgreSQL's versions, its driver and psql disagree on how to read a string after these tokens.
             openEnded = dialect == Dialect.POSTGRESQL
                     && (token.kind() == Token.Kind.NUMBER
                             || Ascii.toLowerCase(token.text()).startsWith("e'"));
@@ -124,7 +124,7 @@ public record LexicalRules(Dialect dialect) {
         }
     }
 
-    /** Requires text that keeps to its place inside a DDL statement. */
+    /** Requires text that cannot affect the rest of a DDL statement into which it is inserted. */
     void requireFragment(String sql) {
         requireOneStatement(sql);
         if (sql.isBlank()) {

@@ -11,7 +11,7 @@ import dev.sqlverdict.sql.ast.Dml;
 import dev.sqlverdict.sql.ast.SqlTree;
 import dev.sqlverdict.sql.parse.SqlParser;
 
-/** What a rewrite and its steps may hold, whatever statement they stand for. */
+/** Checks a rewrite and its temporary-table steps by themselves, without regard to the original statement. */
 public record RewriteRules(Catalog catalog, LexicalRules text) {
     private static final int MAX_STEPS = 20;
 
@@ -20,7 +20,7 @@ public record RewriteRules(Catalog catalog, LexicalRules text) {
             throw new Refusal("a query may have at most " + MAX_STEPS + " steps");
         }
         steps.before().forEach(this::check);
-        // Only a comparison with the original can tell whether a write may stand for it.
+        // Only a comparison with the original can tell whether a write may replace it.
         if (!steps.any() && StatementKind.of(steps.last(), catalog.dialect()) == StatementKind.WRITE) {
             text.requireOneStatement(steps.last());
         } else {
@@ -28,7 +28,7 @@ public record RewriteRules(Catalog catalog, LexicalRules text) {
         }
     }
 
-    /** Requires one query that writes nothing. What the parser cannot read passes only if it lacks the words that a write needs. */
+    /** Requires one query that writes nothing. A text that cannot be parsed is judged by its keywords. */
     public void requireQuery(String sql) {
         text.requireOneStatement(sql);
         if (!Steps.isQuery(sql)) {
@@ -57,7 +57,7 @@ public record RewriteRules(Catalog catalog, LexicalRules text) {
         if (catalog.resolve(null, step.table()).isPresent()) {
             throw new Refusal("a temporary table may not hide %s: give it another name", table);
         }
-        // Each run here is rolled back, and would never show what a second one on the same connection finds.
+        // Runs in the sandbox are rolled back, so they would never reveal a table left over from an earlier call.
         if (step.header() != null
                 && (step.header().ifNotExists() || !step.header().onCommit().equals("DROP"))) {
             throw new Refusal(

@@ -1,4 +1,4 @@
-/** The one policy for what a proposal may hold. Each engine adds only what its server must be asked. */
+/** Decides what a proposal may hold, for all engines. Each engine adds only its own checks. */
 @NullMarked
 package dev.sqlverdict.guard;
 

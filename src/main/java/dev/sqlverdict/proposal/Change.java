@@ -13,10 +13,10 @@ import java.util.Set;
 
 /** One part of a proposal. */
 public sealed interface Change {
-    /** As it stands in a proposal file, without a semicolon. */
+    /** Returns the text as it appears in a proposal file, without a semicolon. */
     String sql();
 
-    /** A few words for a table or a sentence. */
+    /** Returns a short description for reports. */
     default String label() {
         return sql();
     }
@@ -27,14 +27,14 @@ public sealed interface Change {
         Optional<Name> target();
     }
 
-    /** A change to the one statement of that name. */
+    /** A change to a single statement of the workload, which it names. */
     sealed interface Local extends Change {
         String statement();
     }
 
-    /** The index goes into its table's schema. */
+    /** A new index, which goes into its table's schema. */
     record AddIndex(String name, IndexDefinition definition) implements Ddl {
-        /** With a name that depends on the definition alone, so that equal definitions make equal changes. */
+        /** Derives the name from the definition alone, so that equal definitions make equal changes. */
         public static AddIndex of(IndexDefinition definition) {
             List<String> words =
                     GeneratedName.words(Lists.transform(definition.keys(), IndexDefinition.Key::expression));
@@ -85,7 +85,7 @@ public sealed interface Change {
      * @param expressions quoted column names, or expressions in parentheses
      */
     record AddStatistics(Name name, Name table, List<String> kinds, List<String> expressions) implements Ddl {
-        /** In its table's schema, with a name that depends on the definition alone. */
+        /** Derives the name from the definition alone. A key is a quoted column, or a bare expression. */
         public static AddStatistics of(Name table, List<String> kinds, List<String> keys) {
             List<String> expressions = keys.stream()
                     .map(key -> IndexDefinition.Key.ascending(key).column().isPresent() ? key : "(" + key + ")")
@@ -141,25 +141,25 @@ public sealed interface Change {
     }
 
     /**
-     * One text of a view or routine.
+     * One definition of a view or routine.
      *
-     * @param sql the statement that puts it in force
+     * @param sql the statement that installs the definition
      * @param body a view's query, or a routine's code
      */
     record Definition(String sql, String body) {}
 
-    /** Another definition for a view or routine. No stage builds it: it is in force only within a call that carries it. */
+    /** A new definition for a view or routine. It is never built, but is installed only for the calls that try it. */
     sealed interface Replacement extends Ddl {
         Name name();
 
-        /** Tells it from every other object, as in {@code public.total(integer)}. */
+        /** Identifies the object among its overloads, as in {@code public.total(integer)}. */
         String signature();
 
         Definition original();
 
         Definition proposed();
 
-        /** The bare names through which a statement may reach it: its own, and those of the views, routines and tables that use it. */
+        /** The unqualified names of the object and of the views, routines and tables that use it. */
         Set<String> entrances();
 
         default boolean isReachedBy(String text) {
@@ -198,8 +198,8 @@ public sealed interface Change {
     /**
      * A function or procedure.
      *
-     * @param parameters the names of those that take a value; empty for one without a name
-     * @param probe a statement that calls it with {@code $1}, {@code $2} and so on, and returns all that it returns
+     * @param parameters the names of the input parameters; an empty string for an unnamed parameter
+     * @param probe a statement that calls the routine with {@code $1}, {@code $2} and so on, and returns its result
      */
     record ReplaceRoutine(
             Name name,
@@ -220,10 +220,10 @@ public sealed interface Change {
         }
     }
 
-    /** A proposer's statement that the guard could not read as a change. It stays in the proposal, whose verdict is then {@code refused}. */
+    /** A statement that the guard refused to read. It stays in the proposal, whose verdict is {@code refused}. */
     record Refused(String sql, Grounds grounds) implements Change {}
 
-    /** The value is plain text, without quotes. */
+    /** A setting for one statement. The value is plain text, without quotes. */
     record Setting(String statement, String name, String value) implements Local {
         @Override
         public String sql() {
@@ -232,7 +232,7 @@ public sealed interface Change {
     }
 
     /**
-     * Another text for a statement: a query, which may have {@link Steps} before it.
+     * A new text for a statement. A query may have {@link Steps} before it.
      *
      * @param why one sentence on why it is faster; empty if the proposer gave none
      * @param restsOn the constraints without which it would return other rows

@@ -13,9 +13,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A stretch of a migration file that a tool treats as one. Liquibase's comments are read line by line, as Liquibase does.
+ * A part of a migration file that runs as a unit. Its directives are read line by line, as Liquibase does.
  *
- * @param id {@code author:id}; empty for what stands before the first changeset, which is all of a Flyway file
+ * @param id {@code author:id}; empty for the text before the first changeset, such as a whole Flyway file
  * @param line where its text starts
  * @param attributes by their names in lower case
  */
@@ -27,7 +27,7 @@ record Changeset(String id, int line, Map<String, String> attributes, List<Strin
     private static final Pattern ATTRIBUTE =
             Pattern.compile("\\b(\\w++)[:=]\\s*+(?:\"([^\"]*+)\"|(\\S++))", Pattern.UNICODE_CHARACTER_CLASS);
 
-    /** @param properties receives those that the file defines, unless it has them */
+    /** @param properties receives the properties that the file defines; existing entries are kept */
     static List<Changeset> split(String text, Map<String, String> properties, String dbms) {
         List<Changeset> changesets = new ArrayList<>(List.of(new Changeset("", 1, Map.of(), new ArrayList<>())));
         List<String> lines = UpSection.lines(text);
@@ -76,7 +76,7 @@ record Changeset(String id, int line, Map<String, String> attributes, List<Strin
         return Ascii.equalsIgnoreCase(attributes.getOrDefault(attribute, ""), value);
     }
 
-    /** A delimiter of the changeset's own becomes a semicolon. Liquibase takes it for a pattern, which is seldom more than its text. */
+    /** Adds a line, turning a custom delimiter into a semicolon. Liquibase's pattern is matched as plain text. */
     private void add(String line) {
         String delimiter =
                 attributes.getOrDefault("enddelimiter", "").replace("\\n", "").replace("\\", "");
@@ -100,11 +100,10 @@ record Changeset(String id, int line, Map<String, String> attributes, List<Strin
 
     private static Map<String, String> attributes(String text) {
         Map<String, String> attributes = new HashMap<>();
-        ATTRIBUTE
-                .matcher(text)
-                .results()
-                .forEach(found -> attributes.put(
-                        Ascii.toLowerCase(found.group(1)), Objects.requireNonNullElse(found.group(2), found.group(3))));
+        for (Matcher found = ATTRIBUTE.matcher(text); found.find(); ) {
+            attributes.put(
+                    Ascii.toLowerCase(found.group(1)), Objects.requireNonNullElse(found.group(2), found.group(3)));
+        }
         return attributes;
     }
 

@@ -27,7 +27,7 @@ public final class GeneratedName {
                 .toList();
     }
 
-    /** A digest of the definition keeps names apart that would otherwise meet, the source's own included. */
+    /** Joins the table and the words. A digest of the definition keeps similar objects from sharing a name. */
     public static String of(Name table, List<String> words, String definition, String suffix) {
         String digest = Hashing.sha256()
                 .hashString(table.sql() + " " + definition, UTF_8)

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Strings;
 import java.util.List;
 
-/** Why a proposal is refused, with the program's own words kept apart from what may hold a name or a value. */
+/** The reason for a refusal. It keeps the program's own words apart from parts that may hold a name or value. */
 public sealed interface Grounds {
-    /** In full, on one line. */
+    /** Returns the whole reason on one line. */
     String text();
 
     /**
@@ -23,7 +23,7 @@ public sealed interface Grounds {
         }
     }
 
-    /** The message of an engine or a parser, any word of which may be the user's. */
+    /** An engine's or parser's message, any word of which may come from the user's data. */
     record Quoted(String message, String sqlState) implements Grounds {
         @Override
         public String text() {

@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * Statements that a migration tool would run, in order.
  *
- * @param notes what the user should know of how the files were read, a sentence each
+ * @param notes sentences for the user on how the files were read
  */
 public record Migration(List<Step> steps, List<String> notes) {
     /**
@@ -20,7 +20,7 @@ public record Migration(List<Step> steps, List<String> notes) {
         }
     }
 
-    /** One after the other. */
+    /** Concatenates the migrations. */
     public static Migration of(List<Migration> migrations) {
         return new Migration(
                 migrations.stream().flatMap(each -> each.steps().stream()).toList(),

@@ -19,11 +19,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads migrations as Flyway or Liquibase holds them.
+ * Reads SQL migration files, as Flyway, Liquibase and similar tools write them.
  *
  * @param dbms Liquibase's name for the engine
  * @param placeholders the values of {@code ${name}}
- * @param firstChangeset as {@code author:id} or {@code id}; those before it in its file are in the source already
+ * @param firstChangeset as {@code author:id} or {@code id}; the source already has the earlier ones of its file
  */
 public record MigrationFile(
         String dbms,
@@ -95,7 +95,7 @@ public record MigrationFile(
         return steps;
     }
 
-    /** One in a string is text as it stands, which the server can judge. */
+    /** Refuses a placeholder without a value, except in a string or comment, where it may be ordinary text. */
     private static void requireFilled(Migration.Step step) {
         Matcher open = PLACEHOLDER.matcher(Lexer.replace(
                 step.sql(),

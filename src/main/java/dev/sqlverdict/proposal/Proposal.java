@@ -26,7 +26,7 @@ public record Proposal(List<Change> changes) {
         return changes.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
-    /** Extensions first, since an index may need one. */
+    /** Returns the changes to the database, extensions first, since an index may need one. */
     public List<Change.Ddl> ddl() {
         return all(Change.Ddl.class).stream()
                 .sorted(Comparator.comparing(change -> !(change instanceof Change.AddExtension)))
@@ -81,7 +81,7 @@ public record Proposal(List<Change> changes) {
         return changes.isEmpty();
     }
 
-    /** Without its extensions, unless it has an index that may need one. */
+    /** Removes the extensions, unless the proposal has an index that may need one. */
     public Proposal withoutIdleExtensions() {
         return all(Change.AddIndex.class).stream().anyMatch(Change.AddIndex::mayNeedExtension)
                 ? this

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The text form of a proposal. */
+/** Reads and writes the text form of a proposal. */
 public final class ProposalFile {
     /**
      * A statement of a proposal file, not yet checked. A query and its {@link Steps} count as one.
@@ -64,7 +64,7 @@ public final class ProposalFile {
         }
     }
 
-    /** The DDL first, then a section for each statement that changes. */
+    /** Writes the DDL first, then a section for each statement that changes. */
     public static String write(Proposal proposal, Function<Change, List<String>> comments) {
         StringBuilder text = new StringBuilder();
         Consumer<Change> append = change -> {

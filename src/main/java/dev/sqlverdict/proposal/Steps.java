@@ -36,23 +36,23 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public record Steps(List<Step> before, String last) {
-    /** No other engine runs steps. */
+    /** Only PostgreSQL runs steps. */
     private static final Dialect DIALECT = Dialect.POSTGRESQL;
 
     /**
      * One statement before the last.
      *
      * @param table the temporary table that it works on
-     * @param header null unless it makes the table
-     * @param columns those that it names for its query's, in parentheses; or empty
-     * @param query what it fills the table with; empty if it adds no rows
+     * @param header null unless the step creates the table
+     * @param columns the list of columns that the query fills, in parentheses; or empty
+     * @param query the query that fills the table; empty if the step adds no rows
      */
     public record Step(String sql, String table, @Nullable CreateHeader header, String columns, String query) {
         public boolean creates() {
             return header != null;
         }
 
-        /** Whether it makes a table and says nothing of its end. */
+        /** Whether the step creates a table without an ON COMMIT clause. */
         public boolean outlastsCommit() {
             return header != null && header.onCommit().isEmpty();
         }
@@ -83,7 +83,7 @@ public record Steps(List<Step> before, String last) {
         return Statements.split(sql).size() > 1;
     }
 
-    /** Whether it is a query with steps before it. */
+    /** Whether the text is a query with steps before it. */
     public static boolean isScript(String sql) {
         try {
             Steps steps = of(sql);
@@ -97,18 +97,18 @@ public record Steps(List<Step> before, String last) {
         return !before.isEmpty();
     }
 
-    /** The text with another statement after the same steps. */
+    /** Returns the text with another statement after the same steps. */
     public String withLast(String other) {
         return Stream.concat(before.stream().map(Step::sql), Stream.of(other)).collect(joining(";\n"));
     }
 
-    /** The text, in which a table that says nothing of its end goes with its transaction. */
+    /** Returns the text with ON COMMIT DROP added to each table that has no ON COMMIT clause. */
     public String droppedOnCommit() {
         return Stream.concat(before.stream().map(Step::droppedOnCommit), Stream.of(last))
                 .collect(joining(";\n"));
     }
 
-    /** With a WITH query for each table. It tells what the whole reads and takes, and need not return the same. */
+    /** Returns one query with a CTE for each table. It has the same inputs, but may return other rows. */
     public String asOneQuery() {
         Map<String, List<Step>> fillings = before.stream()
                 .filter(step -> !step.query().isEmpty())
@@ -124,7 +124,7 @@ public record Steps(List<Step> before, String last) {
                         .collect(joining(", ", "WITH ", " SELECT * FROM (" + last + ") AS last"));
     }
 
-    /** Adds a table that it makes to the temporary ones. */
+    /** Whether the statement is a step. A table that it creates is added to {@code temporary}. */
     public static boolean isStep(String sql, Set<String> temporary) {
         try {
             return step(sql, temporary).isPresent();
@@ -133,7 +133,7 @@ public record Steps(List<Step> before, String last) {
         }
     }
 
-    /** Whether it starts as a query does. It may still hold a write, or a syntax error. */
+    /** Whether the text starts like a query. It may still hold a write or a syntax error. */
     public static boolean isQuery(String sql) {
         return SqlParser.leadingWords(sql, DIALECT).stream()
                 .limit(1)
@@ -143,7 +143,9 @@ public record Steps(List<Step> before, String last) {
     private static Optional<Step> step(String sql, Set<String> temporary) {
         Optional<CreateHeader> header = SqlParser.createHeader(sql, DIALECT);
         if (header.isEmpty()) {
-            return temporary.isEmpty() ? Optional.empty() : work(SqlParser.statement(sql, DIALECT), temporary);
+            return temporary.isEmpty()
+                    ? Optional.empty()
+                    : stepOnExistingTable(SqlParser.statement(sql, DIALECT), temporary);
         }
         CreateHeader table = header.get();
         if (!table.temporary()
@@ -151,21 +153,18 @@ public record Steps(List<Step> before, String last) {
                 || table.name().schema() != null) {
             return Optional.empty();
         }
-        temporary.add(table.name().name());
-        // WITH DATA is the default, and would stand in the way of the WITH NO DATA with which a plan is made.
+        String name = table.name().name();
+        temporary.add(name);
+        // WITH DATA is the default, and is dropped so that WITH NO DATA can be appended for planning.
+        String filling = sql.substring(0, table.body().end());
         return Optional.of(
                 table.withData()
-                        ? new Step(
-                                sql.substring(0, table.body().end()),
-                                table.name().name(),
-                                table,
-                                table.columns().sql(),
-                                table.bodyText())
-                        : new Step(sql, table.name().name(), table, "", ""));
+                        ? new Step(filling, name, table, table.columns().sql(), table.bodyText())
+                        : new Step(sql, name, table, "", ""));
     }
 
-    /** A step that fills, indexes or analyzes one of the temporary tables. */
-    private static Optional<Step> work(SqlTree tree, Set<String> temporary) {
+    /** Reads a step that fills, indexes or analyzes one of the temporary tables. */
+    private static Optional<Step> stepOnExistingTable(SqlTree tree, Set<String> temporary) {
         Optional<TableName> target = Command.maintainedTable(tree.root());
         String columns = "";
         String query = "";
@@ -175,11 +174,11 @@ public record Steps(List<Step> before, String last) {
             columns = write.listedColumns().isEmpty() ? "" : "(" + Quoting.identifiers(write.listedColumns()) + ")";
             query = rows == null ? "" : tree.text(rows).orElseThrow();
         }
-        if (target.isEmpty()
-                || target.get().schema() != null
-                || !temporary.contains(target.get().name())) {
-            return Optional.empty();
-        }
-        return Optional.of(new Step(tree.sql(), target.get().name(), null, columns, query));
+        Optional<String> table = target.filter(name -> name.schema() == null)
+                .map(TableName::name)
+                .filter(temporary::contains);
+        return table.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Step(tree.sql(), table.get(), null, columns, query));
     }
 }

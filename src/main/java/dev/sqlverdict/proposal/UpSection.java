@@ -7,17 +7,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Separates what a migration tool runs to go forward from what it runs to undo that. */
+/** Finds the part of a migration file that applies the migration, as opposed to the part that undoes it. */
 final class UpSection {
-    /** The files of golang-migrate, SQLx, Diesel, yoyo, Postgrator, Flyway and db-migrate. */
+    /** The names of undo files in golang-migrate, SQLx, Diesel, yoyo, Postgrator, Flyway and db-migrate. */
     private static final Pattern UNDO_FILE = Pattern.compile(
             "(?i:(.*\\.)?down\\.sql|.*\\.rollback\\.sql|\\d+\\.undo(\\..*)?\\.sql)|U\\d[\\d._]*__.*|\\d{14}-.*-down\\.sql");
 
     /**
      * The lines with which a tool starts each section. They may come in either order, and more than once.
      *
-     * @param needsUp whether the down marker could be an ordinary comment, so that it counts only in a file with the up marker.
-     *     These tools also run nothing that stands before the first marker.
+     * @param needsUp whether the down marker counts only in a file with the up marker, since it could be an ordinary
+     *     comment. These tools also run nothing before the first marker.
      */
     private record Markers(Pattern up, Pattern down, boolean needsUp) {
         boolean areIn(List<String> lines) {
@@ -49,7 +49,7 @@ final class UpSection {
                 || (folder != null && folder.endsWith("revert"));
     }
 
-    /** The text's lines, with an empty one for each that does not go forward, so that the others keep their numbers. */
+    /** Returns the text's lines with those outside the up section emptied, so that line numbers stay the same. */
     static List<String> lines(String text) {
         List<String> lines = text.lines().toList();
         return TOOLS.stream()

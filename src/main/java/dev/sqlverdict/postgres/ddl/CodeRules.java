@@ -19,10 +19,10 @@ import dev.sqlverdict.sql.routine.Routine;
 import java.util.Collections;
 import java.util.Set;
 
-/** Refuses new code that differs from the original in ways that no comparison of results and writes would show. */
+/** Refuses a view's or routine's new code if it differs in ways that comparing results and writes cannot show. */
 record CodeRules(Routines routines, References references, Catalog catalog, long id) {
-    /** With these, code can act otherwise on the source than in the sandbox. */
-    private static final Set<String> SURROUNDINGS = Set.of(
+    /** Functions whose values may differ between the source and the sandbox. */
+    private static final Set<String> ENVIRONMENT_FUNCTIONS = Set.of(
             "current_user",
             "session_user",
             "current_role",
@@ -38,8 +38,8 @@ record CodeRules(Routines routines, References references, Catalog catalog, long
             "pg_is_in_recovery");
 
     void check(String original, String proposed) {
-        Conduct before = new Conduct(routines.callers().withUsed(id, original), this::acts);
-        Conduct after = new Conduct(routines.callers().withUsed(id, proposed), this::acts);
+        Conduct before = new Conduct(routines.callers().withUsed(id, original), this::hasSideEffects);
+        Conduct after = new Conduct(routines.callers().withUsed(id, proposed), this::hasSideEffects);
         if (!before.locks.equals(after.locks)) {
             throw new Refusal(
                     "results cannot show which rows are locked, so a statement with FOR UPDATE or FOR SHARE must stay as and where it is");
@@ -59,10 +59,10 @@ record CodeRules(Routines routines, References references, Catalog catalog, long
                         table -> catalog.resolve(null, table).isPresent()),
                 "a temporary table may not hide %s: give it another name");
         refuseAny(
-                Sets.difference(Sets.intersection(after.words, SURROUNDINGS), before.words),
+                Sets.difference(Sets.intersection(after.words, ENVIRONMENT_FUNCTIONS), before.words),
                 "the original does not use %s, which differs between the sandbox and the source");
         refuseAny(
-                Sets.symmetricDifference(secured(original), secured(proposed)),
+                Sets.symmetricDifference(tablesWithRowSecurity(original), tablesWithRowSecurity(proposed)),
                 "%s has row security, which depends on who reads it: a replacement must name it if and only if the original does");
         refuseAny(
                 Sets.difference(after.temporary.leftOver(), before.temporary.leftOver()),
@@ -74,7 +74,7 @@ record CodeRules(Routines routines, References references, Catalog catalog, long
         }
     }
 
-    /** A label may be false only as far as the original's is. */
+    /** Refuses a false volatility or PARALLEL SAFE label, unless the original is mislabelled in the same way. */
     void checkLabels(Session session, RoutineFacts original, RoutineFacts proposed) {
         String label = proposed.labels().volatility();
         String needed = volatility(session, proposed.definition().body());
@@ -97,17 +97,17 @@ record CodeRules(Routines routines, References references, Catalog catalog, long
         }
     }
 
-    /** Whether calling it has an effect that no table shows, be it built in or the user's. */
-    private boolean acts(String routine) {
+    /** Whether calling the built-in or user-defined routine has an effect that no table shows. */
+    private boolean hasSideEffects(String routine) {
         Conduct called = new Conduct(
                 routines.callers().withUsed(id, Quoting.identifier(routine)).stream()
                         .skip(1)
                         .toList(),
-                references::acts);
-        return references.acts(routine) || !called.effects.isEmpty() || !called.locks.isEmpty();
+                references::hasSideEffects);
+        return references.hasSideEffects(routine) || !called.effects.isEmpty() || !called.locks.isEmpty();
     }
 
-    private Set<String> secured(String body) {
+    private Set<String> tablesWithRowSecurity(String body) {
         return catalog.tables().values().stream()
                 .filter(Table::rowSecurity)
                 .map(table -> table.name().name())
@@ -129,7 +129,7 @@ record CodeRules(Routines routines, References references, Catalog catalog, long
         return !Routine.writes(body) && !calls(session, body, "proparallel <> 's'");
     }
 
-    /** Whether it calls a name under which every function meets the condition. */
+    /** Whether the body calls a function whose overloads all meet the condition on {@code pg_proc}. */
     private boolean calls(Session session, String body, String condition) {
         return !session.query(
                         "SELECT FROM pg_proc WHERE proname = ANY (?::text[]) AND oid <> ?::bigint::oid GROUP BY proname HAVING bool_and("

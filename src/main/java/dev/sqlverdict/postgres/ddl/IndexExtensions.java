@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The contrib extensions that add ways to index. */
+/** Knows the contrib extensions that add index methods and operator classes. */
 final class IndexExtensions {
     static final List<String> ALL = List.of("pg_trgm", "btree_gin", "btree_gist", "bloom");
 
     private IndexExtensions() {}
 
-    /** Those that the index plainly needs. One that another proposal left in the copy may be missing from its own. */
+    /** Returns the extensions that the index needs. Its proposal may omit one that the sandbox already had. */
     static Stream<String> neededBy(IndexDefinition index, Catalog catalog) {
         return index.method().equals("bloom")
                 ? Stream.of("bloom")

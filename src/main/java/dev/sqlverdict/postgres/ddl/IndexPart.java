@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
  * <p>Making each part by itself lets a leaf be built concurrently. It also keeps the server from adopting an equal index
  * that a partition already has, which would later be hidden or dropped with the new one.
  *
- * <p>TimescaleDB gives each chunk of a hypertable its part, also a chunk that is made later. A copy lacks the extension, so there
- * the parts are made one by one.
+ * <p>TimescaleDB indexes every chunk of a hypertable by itself, including later chunks. The sandbox lacks that
+ * extension, so there the parts are created one by one.
  */
 public record IndexPart(
         Name name,
         IndexDefinition definition,
         Kind kind,
         @Nullable Name parent) {
-    /** What it is on. */
+    /** The kind of table that the part is on. */
     public enum Kind {
         TABLE,
         PARTITIONED_TABLE,
@@ -36,7 +36,7 @@ public record IndexPart(
         CHUNK
     }
 
-    /** TimescaleDB refuses CONCURRENTLY. With this option it keeps writers from one chunk at a time instead. */
+    /** TimescaleDB refuses CONCURRENTLY. With this option it blocks writers on only one chunk at a time. */
     static final String PER_CHUNK = "timescaledb.transaction_per_chunk";
 
     /** The parts of a new index, parents first. */
@@ -69,17 +69,17 @@ public record IndexPart(
         return definition.table();
     }
 
-    /** Whether it only holds other parts together. */
+    /** Whether the part is on a partitioned table, and so stores nothing itself. */
     public boolean partitioned() {
         return kind == Kind.PARTITIONED_TABLE;
     }
 
-    /** Makes it inside a transaction, or fails if its name is taken. */
+    /** Returns a CREATE INDEX that can run inside a transaction, and fails if the name is taken. */
     public String create() {
         return create("", definition.body());
     }
 
-    /** Makes it unless it exists, concurrently where that is possible. */
+    /** Returns a CREATE INDEX IF NOT EXISTS that builds concurrently where that is possible. */
     String createOnline(@Nullable String tablespace) {
         String options = definition.options() == null ? PER_CHUNK : definition.options() + ", " + PER_CHUNK;
         String body = (kind == Kind.HYPERTABLE ? definition.withOptions(options) : definition).body();
@@ -101,7 +101,7 @@ public record IndexPart(
         return "DROP INDEX " + concurrently() + "IF EXISTS " + name.sql();
     }
 
-    /** Joins it to its parent, which becomes valid with its last part. */
+    /** Returns the statement that attaches the part to its parent, which is valid once all are attached. */
     public Optional<String> attach() {
         return Optional.ofNullable(parent)
                 .filter(each -> kind != Kind.CHUNK)

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Hands out names for new objects, each once. Two changes may well ask for the same. */
+/** Gives each new object a name that is not taken, since two changes may ask for the same name. */
 public final class Namespace {
     private final Set<Name> taken = new HashSet<>();
     private final Map<Change.AddIndex, List<IndexPart>> parts = new HashMap<>();
@@ -27,7 +27,7 @@ public final class Namespace {
         }
     }
 
-    /** The wanted name if it is free, or else one made from it. */
+    /** Reserves the wanted name if it is free, or else a name derived from it. */
     public Name claim(Name wanted) {
         Name name = wanted;
         for (int attempt = 2; !taken.add(name); attempt++) {
@@ -36,12 +36,11 @@ public final class Namespace {
         return name;
     }
 
-    /** The same statistics object under a name that is free. */
     public Change.AddStatistics claim(Change.AddStatistics wanted) {
         return wanted.withName(claim(wanted.name()));
     }
 
-    /** A new index's parts, parents first. It keeps them when it is built anew, since remembered plans name them. */
+    /** Returns a new index's parts, parents first. A rebuild keeps their names, which cached plans refer to. */
     public List<IndexPart> parts(Change.AddIndex index) {
         return parts.computeIfAbsent(index, unknown -> IndexPart.of(index, catalog, this));
     }

@@ -7,7 +7,7 @@ import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.proposal.Change;
 import java.util.regex.Pattern;
 
-/** The settings that change how a statement runs, and never what it returns. */
+/** Allows only the settings that change how a statement runs, and never what it returns. */
 final class PlannerSettings {
     private static final Pattern ALLOWED = Pattern.compile(
             "(enable|jit|geqo|effective|min_parallel)_\\w+|\\w+_(cost|collapse_limit)|jit|geqo|work_mem|hash_mem_multiplier"

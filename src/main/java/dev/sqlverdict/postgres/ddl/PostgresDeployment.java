@@ -1,5 +1,7 @@
 package dev.sqlverdict.postgres.ddl;
 
+import static java.util.function.Predicate.not;
+
 import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Deployment;
@@ -15,19 +17,19 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Writes changes as psql scripts. Each first checks that every object it names is absent or is the one that was judged.
- * What is new comes next, and must be valid before anything is dropped.
+ * Writes changes as psql scripts. A script first checks that every object it names is absent or has the definition that
+ * was judged. It then creates the new objects, which must be valid before it drops anything.
  */
 public final class PostgresDeployment implements Deployment {
     /** The changes under their final names, which are the same for both scripts. */
-    private record Work(
+    private record Changes(
             List<Change.AddExtension> extensions,
             List<IndexPart> added,
             List<Change.AddStatistics> statistics,
             List<IndexPart> dropped,
             List<Replaced> replaced) {}
 
-    /** @param original the statement that makes the object as the source has it */
+    /** @param original the statement that restores the source's definition */
     private record Replaced(Change.Replacement change, String original) {
         String proposed() {
             return change.sql();
@@ -55,104 +57,101 @@ public final class PostgresDeployment implements Deployment {
 
     @Override
     public String apply(List<Change.Ddl> changes) {
-        Work work = work(changes);
-        PsqlScript script = start(work);
-        script.addTransaction(work.extensions().stream().map(Change::sql));
-        create(script, work.added());
-        script.addTransaction(work.statistics().stream()
+        Changes resolved = resolve(changes);
+        PsqlScript script = start(resolved);
+        script.addTransaction(resolved.extensions().stream().map(Change::sql));
+        create(script, resolved.added());
+        script.addTransaction(resolved.statistics().stream()
                 .map(statistics ->
                         "CREATE STATISTICS IF NOT EXISTS " + statistics.name().sql() + " " + statistics.body()));
-        analyze(script, work.added(), work.statistics());
-        replace(script, work, Replaced::proposed);
+        analyze(script, resolved.added(), resolved.statistics());
+        replace(script, resolved, Replaced::proposed);
         script.addTransaction(Stream.concat(
-                work.added().isEmpty() ? Stream.empty() : checkIndexes(work.dropped()),
-                warnOfUnknownProperties(work.dropped())));
+                resolved.added().isEmpty() ? Stream.empty() : checkIndexes(resolved.dropped()),
+                warnOfUnknownProperties(resolved.dropped())));
         drop(
                 script,
-                work.dropped().stream().filter(part -> part.parent() == null).toList());
+                resolved.dropped().stream()
+                        .filter(part -> part.parent() == null)
+                        .toList());
         return script.text();
     }
 
     @Override
     public String undo(List<Change.Ddl> changes) {
-        Work work = work(changes);
-        PsqlScript script = start(work);
-        create(script, work.dropped());
-        script.add(work.dropped().stream().flatMap(part -> source.properties(part.name()).statements().stream()));
-        analyze(script, work.dropped(), List.of());
-        replace(script, work, Replaced::original);
-        script.addTransaction(work.statistics().stream()
+        Changes resolved = resolve(changes);
+        PsqlScript script = start(resolved);
+        create(script, resolved.dropped());
+        script.add(resolved.dropped().stream().flatMap(part -> source.properties(part.name()).statements().stream()));
+        analyze(script, resolved.dropped(), List.of());
+        replace(script, resolved, Replaced::original);
+        script.addTransaction(resolved.statistics().stream()
                 .map(statistics ->
                         "DROP STATISTICS IF EXISTS " + statistics.name().sql()));
-        // A part goes with its parent, unless the script that made it stopped before attaching it.
-        drop(script, work.added());
-        script.addTransaction(work.extensions().stream()
+        // Dropping a parent drops its parts, except those that an interrupted script left unattached.
+        drop(script, resolved.added());
+        script.addTransaction(resolved.extensions().stream()
                 .map(extension -> "DROP EXTENSION IF EXISTS " + Quoting.identifier(extension.name())));
         return script.text();
     }
 
-    private Work work(List<Change.Ddl> changes) {
+    private Changes resolve(List<Change.Ddl> changes) {
         Proposal proposal = Proposal.NONE.with(changes);
         Namespace names = new Namespace(catalog);
         List<Change.AddIndex> indexes = proposal.all(Change.AddIndex.class);
         Stream<String> extensions = Stream.concat(
                 proposal.all(Change.AddExtension.class).stream().map(Change.AddExtension::name),
                 indexes.stream().flatMap(index -> IndexExtensions.neededBy(index.definition(), catalog)));
-        return new Work(
+        return new Changes(
                 extensions
                         .distinct()
-                        .filter(name -> !installed.contains(name))
+                        .filter(not(installed::contains))
                         .map(Change.AddExtension::new)
                         .toList(),
-                indexes.stream()
-                        .flatMap(index -> IndexPart.of(index, catalog, names).stream())
-                        .filter(part -> part.kind() != IndexPart.Kind.CHUNK)
-                        .toList(),
+                withoutChunks(indexes.stream().map(index -> IndexPart.of(index, catalog, names))),
                 proposal.all(Change.AddStatistics.class).stream()
                         .map(names::claim)
                         .toList(),
-                proposal.all(Change.DropIndex.class).stream()
-                        .flatMap(drop -> IndexPart.of(drop.index(), catalog).stream())
-                        .filter(part -> part.kind() != IndexPart.Kind.CHUNK)
-                        .toList(),
+                withoutChunks(
+                        proposal.all(Change.DropIndex.class).stream().map(drop -> IndexPart.of(drop.index(), catalog))),
                 proposal.all(Change.Replacement.class).stream()
                         .map(change -> new Replaced(change, source.original(change)))
                         .toList());
     }
 
-    private PsqlScript start(Work work) {
+    /** On the source, TimescaleDB creates and drops the chunks' indexes by itself. */
+    private static List<IndexPart> withoutChunks(Stream<List<IndexPart>> indexes) {
+        return indexes.flatMap(List::stream)
+                .filter(part -> part.kind() != IndexPart.Kind.CHUNK)
+                .toList();
+    }
+
+    private PsqlScript start(Changes resolved) {
         PsqlScript script = new PsqlScript(catalog.searchPath());
-        script.addTransaction(checkIndexes(
-                Stream.concat(work.added().stream(), work.dropped().stream()).toList()));
-        script.addTransaction(PsqlScript.check(
-                "check-statistics.sql",
-                Lists.transform(
-                        work.statistics(),
-                        statistics -> List.of(
-                                Quoting.identifier(statistics.name().schema()),
-                                statistics.name().name(),
-                                statistics.body()))));
-        if (!work.added().isEmpty()
-                || !work.dropped().isEmpty()
-                || !work.statistics().isEmpty()) {
-            script.addTransaction(checkReplacements(work));
+        List<IndexPart> parts = Stream.concat(resolved.added().stream(), resolved.dropped().stream())
+                .toList();
+        script.addTransaction(checkIndexes(parts));
+        List<List<String>> statistics = Lists.transform(
+                resolved.statistics(),
+                each -> List.of(
+                        Quoting.identifier(each.name().schema()), each.name().name(), each.body()));
+        script.addTransaction(PsqlScript.check("check-statistics.sql", statistics));
+        if (!parts.isEmpty() || !statistics.isEmpty()) {
+            script.addTransaction(checkReplacements(resolved));
         }
         return script;
     }
 
     private static Stream<String> checkIndexes(List<IndexPart> parts) {
-        return PsqlScript.check(
-                "check-indexes.sql",
-                Lists.transform(
-                        parts,
-                        part -> List.of(
-                                part.name().sql(),
-                                part.table().sql(),
-                                part.definition().body())));
+        List<List<String>> rows = Lists.transform(
+                parts,
+                part -> List.of(
+                        part.name().sql(), part.table().sql(), part.definition().body()));
+        return PsqlScript.check("check-indexes.sql", rows);
     }
 
-    private static Stream<String> checkReplacements(Work work) {
-        return PsqlScript.check("check-replacements.sql", Lists.transform(work.replaced(), Replaced::row));
+    private static Stream<String> checkReplacements(Changes resolved) {
+        return PsqlScript.check("check-replacements.sql", Lists.transform(resolved.replaced(), Replaced::row));
     }
 
     private static Stream<String> checkValidity(List<IndexPart> parts, String message) {
@@ -162,7 +161,7 @@ public final class PostgresDeployment implements Deployment {
                 Quoting.literal(message));
     }
 
-    /** A snapshot holds no comment or tablespace, and the source may have gained a property since it was read. */
+    /** Warns of properties that the undo script cannot restore: a snapshot lacks some, and others may be new. */
     private Stream<String> warnOfUnknownProperties(List<IndexPart> parts) {
         List<List<String>> rows = Lists.transform(parts, part -> {
             IndexProperties known = source.properties(part.name());
@@ -199,10 +198,10 @@ public final class PostgresDeployment implements Deployment {
         return part.createOnline(source.properties(part.name()).tablespace());
     }
 
-    /** In one transaction, since a new definition and an old one may call each other. */
-    private static void replace(PsqlScript script, Work work, Function<Replaced, String> side) {
-        script.addTransaction(
-                Stream.concat(checkReplacements(work), work.replaced().stream().map(side)));
+    /** Replaces all definitions in one transaction, since they may call each other. */
+    private static void replace(PsqlScript script, Changes resolved, Function<Replaced, String> side) {
+        script.addTransaction(Stream.concat(
+                checkReplacements(resolved), resolved.replaced().stream().map(side)));
     }
 
     private static void analyze(PsqlScript script, List<IndexPart> parts, List<Change.AddStatistics> statistics) {

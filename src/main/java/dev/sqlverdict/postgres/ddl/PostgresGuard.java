@@ -35,7 +35,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Adds PostgreSQL's statistics objects, extensions, settings and replacements to the policy. Make it before anything is built in the copy. */
+/**
+ * The guard for PostgreSQL, which also allows statistics objects, extensions, settings, and replacements of views and
+ * routines. It records which names are taken, so create it before anything is built in the sandbox.
+ */
 public final class PostgresGuard extends GuardPolicy {
     private static final int MAX_NAME_BYTES = 63;
 
@@ -92,7 +95,8 @@ public final class PostgresGuard extends GuardPolicy {
         } else if (startsWith(words, "create", "extension")) {
             return Optional.of(extension(parse(sql, Command.CreateExtension.class)));
         } else if (startsWith(words, "set", "local")) {
-            return Optional.of(setting(sql, words.size() > 2 ? words.get(2) : "this", named(statement, "SET LOCAL")));
+            return Optional.of(setting(
+                    sql, words.size() > 2 ? words.get(2) : "this", requireStatementName(statement, "SET LOCAL")));
         } else if (startsWith(words, "set")) {
             throw new Refusal("SET outlasts the statement: write SET LOCAL");
         }
@@ -135,7 +139,7 @@ public final class PostgresGuard extends GuardPolicy {
         return new Change.Setting(statement, name, command.values().get(0));
     }
 
-    /** Like CONCURRENTLY, TimescaleDB's option says how to build the index. No option's value holds a comma. */
+    /** Drops TimescaleDB's build option. Splitting at commas is safe, since no option's value holds one. */
     @Override
     protected IndexDefinition withoutBuildOptions(IndexDefinition index) {
         if (index.options() == null || !index.options().contains(IndexPart.PER_CHUNK)) {
@@ -149,18 +153,16 @@ public final class PostgresGuard extends GuardPolicy {
     }
 
     @Override
-    protected void checkOwn(Change change) {
+    protected void checkEngineSpecific(Change change) {
         if (change instanceof Change.AddStatistics statistics) {
             checkStatistics(statistics);
         } else if (change instanceof Change.AddExtension extension) {
             requireOneOf(IndexExtensions.ALL, extension.name(), "extension");
         } else if (change instanceof Change.Setting setting) {
             PlannerSettings.check(setting, runner);
-        } else if (!(change instanceof Change.Replacement)) {
+        } else if (!(change instanceof Change.Replacement replacement)) {
             throw notAllowed(change.sql());
-        } else if (!SqlParser.createHeader(change.sql(), catalog.dialect())
-                .flatMap(this::readDefinition)
-                .equals(Optional.of(change))) {
+        } else if (!matchesItsText(replacement)) {
             throw new Refusal("a replacement must be read by the guard");
         }
     }
@@ -169,7 +171,7 @@ public final class PostgresGuard extends GuardPolicy {
     @Override
     protected void checkRewrite(Steps steps) {
         if (steps.any()) {
-            references.refuseActingFunctions(steps.droppedOnCommit());
+            references.refuseSideEffects(steps.droppedOnCommit());
         } else {
             references.check(steps.last());
         }
@@ -197,12 +199,9 @@ public final class PostgresGuard extends GuardPolicy {
         IndexDefinition index = given.definition();
         requireShort(given.name());
         requireOneOf(methods, index.method(), "index method");
+        Stream<String> keys = index.keys().stream().map(IndexDefinition.Key::expression);
         checkExpressions(
-                Stream.concat(
-                                index.keys().stream().map(IndexDefinition.Key::expression),
-                                Stream.ofNullable(index.predicate()))
-                        .toList(),
-                table);
+                Stream.concat(keys, Stream.ofNullable(index.predicate())).toList(), table);
     }
 
     private void checkStatistics(Change.AddStatistics statistics) {
@@ -211,18 +210,17 @@ public final class PostgresGuard extends GuardPolicy {
             throw nameTaken(statistics.name());
         }
         requireShort(statistics.name().name());
-        if (relations.stream()
-                .noneMatch(name -> name.schema().equals(statistics.name().schema()))) {
+        String schema = statistics.name().schema();
+        if (relations.stream().map(Name::schema).noneMatch(schema::equals)) {
             throw new Refusal(
-                    "schema %s does not exist, or the workload does not reach it",
-                    Quoting.identifier(statistics.name().schema()));
+                    "schema %s does not exist, or the workload does not reach it", Quoting.identifier(schema));
         }
         statistics.kinds().forEach(kind -> requireOneOf(STATISTICS_KINDS, kind, "statistics kind"));
         statistics.expressions().forEach(text::requireTerm);
         checkExpressions(statistics.expressions(), table);
     }
 
-    /** Plain columns need no word with the server. */
+    /** Checks plain columns against the catalog, and has the server compile any other expression. */
     private void checkExpressions(List<String> expressions, Table table) {
         List<IndexDefinition.Key> keys =
                 expressions.stream().map(IndexDefinition.Key::ascending).toList();

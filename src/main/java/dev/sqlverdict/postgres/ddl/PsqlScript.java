@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 /**
  * A script that psql runs statement by statement on a live database, and that stops at the first error.
  *
- * <p>A transaction pooler gives the script's server connection to other clients, so settings are local to a transaction.
- * The exceptions are the encoding and the string syntax, which poolers keep for each client.
+ * <p>A transaction pooler lends the script's server connection to other clients, so settings are local to a
+ * transaction. The exceptions are the encoding and the string syntax, which poolers keep for each client.
  */
 final class PsqlScript {
     private static final String HEADER = """
@@ -27,26 +27,26 @@ final class PsqlScript {
 
     private final StringBuilder text = new StringBuilder();
     private final List<String> searchPath;
-    private boolean needsTime;
+    private boolean needsNoTimeouts;
     private boolean needsSearchPath;
 
     PsqlScript(List<String> searchPath) {
         this.searchPath = searchPath;
     }
 
-    /** Says that a statement outside a transaction has names to resolve. */
+    /** Notes that a statement outside a transaction depends on the search path. */
     void requireSearchPath() {
         needsSearchPath = true;
     }
 
-    /** Statements that block neither readers nor writers, and may take any time. */
+    /** Adds statements that block neither readers nor writers, and may take any time. */
     void add(Stream<String> statements) {
-        needsTime |= paragraph(statements);
+        needsNoTimeouts |= paragraph(statements);
     }
 
     /**
-     * Statements that need a lock for a moment, and make others queue while they wait for it. They run in one
-     * transaction, which has the search path and gives up waiting after five seconds.
+     * Adds statements that need a lock briefly, and make other sessions queue while they wait for it. They run in one
+     * transaction, which sets the search path and gives up waiting after five seconds.
      */
     void addTransaction(Stream<String> statements) {
         String body = statements.collect(joining(";\n"));
@@ -60,9 +60,9 @@ final class PsqlScript {
     }
 
     /**
-     * A DO statement that checks some objects; none if there are no rows.
+     * Returns a DO statement that checks the objects in the rows, or nothing if there are no rows.
      *
-     * @param resource a format of PL/pgSQL code, which takes a VALUES list of the rows and then the arguments
+     * @param resource a PL/pgSQL template, which takes a VALUES list of the rows and then the arguments
      */
     static Stream<String> check(String resource, List<List<String>> rows, String... arguments) {
         if (rows.isEmpty()) {
@@ -79,10 +79,10 @@ final class PsqlScript {
     String text() {
         return text.isEmpty()
                 ? "-- There is nothing to change in the database.\n"
-                : HEADER + (needsTime ? sessionSetup() : TEXT_FORMS) + text;
+                : HEADER + (needsNoTimeouts ? sessionSetup() : TEXT_FORMS) + text;
     }
 
-    /** Connects again with fitting settings if need be, and stops if a pooler refuses or ignores them. */
+    /** Returns code that reconnects with suitable settings if needed, and stops if a pooler does not apply them. */
     private String sessionSetup() {
         String path = Quoting.identifiers(searchPath);
         String fits = NO_TIMEOUTS;

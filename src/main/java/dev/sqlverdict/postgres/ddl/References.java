@@ -16,18 +16,18 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
-/** Checks what a query names, without running or planning it. */
+/** Checks, without running a query, that the objects it names exist and its functions have no side effects. */
 final class References {
-    /** No such table, column, function or operator, type or collation, schema. */
+    /** The SQLSTATEs for an unknown table, column, function or operator, type or collation, and schema. */
     private static final Set<String> MISSING = Set.of("42P01", "42703", "42883", "42704", "3F000");
 
     private final Login runner;
-    private final Set<String> actingFunctions;
+    private final Set<String> sideEffectFunctions;
     private final Set<String> columnNames;
 
     References(Session administrator, Login runner, Catalog catalog) {
         this.runner = runner;
-        actingFunctions = Set.copyOf(
+        sideEffectFunctions = Set.copyOf(
                 administrator.query(Resource.text(References.class, "acting-functions.sql"), row -> row.getString(1)));
         columnNames = catalog.tables().values().stream()
                 .flatMap(table -> table.columns().stream())
@@ -35,9 +35,9 @@ final class References {
                 .collect(toImmutableSet());
     }
 
-    /** The text must be a single query. An error of any other kind is left for the trial to report. */
+    /** Has the server compile a single query. Errors other than unknown names are left for the trial to report. */
     void check(String query) {
-        refuseActingFunctions(query);
+        refuseSideEffects(query);
         Map<String, String> numbers = new HashMap<>();
         Placeholders.of(query).forEach(placeholder -> numbers.put(placeholder, "$" + (numbers.size() + 1)));
         try (Session session = runner.open()) {
@@ -53,16 +53,15 @@ final class References {
         }
     }
 
-    /** Whether a function of this name has effects beyond its result. */
-    boolean acts(String function) {
-        return actingFunctions.contains(function);
+    boolean hasSideEffects(String function) {
+        return sideEffectFunctions.contains(function);
     }
 
-    void refuseActingFunctions(String sql) {
+    void refuseSideEffects(String sql) {
         for (LexicalRules.NameUse use : new LexicalRules(Dialect.POSTGRESQL).nameUses(sql)) {
             // (1).f means f(1).
             boolean called = use.called() || (use.previous().equals(".") && !columnNames.contains(use.name()));
-            if (called && !use.isString() && acts(use.name())) {
+            if (called && !use.isString() && hasSideEffects(use.name())) {
                 throw new Refusal("%s() has effects beyond its result, and is not allowed", use.name());
             }
         }

@@ -24,7 +24,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Reads a CREATE OR REPLACE by having the runner try it, and refuses it if more changes than how the object gets its result. */
+/**
+ * Reads a CREATE OR REPLACE of a view or routine by running it in a transaction that is rolled back. It refuses the
+ * statement if more changes than how the object computes its result.
+ */
 final class ReplacementReader {
     private static final String MISSING = " does not exist, or the workload does not reach it";
     private static final LexicalRules TEXT = new LexicalRules(Dialect.POSTGRESQL);
@@ -46,12 +49,12 @@ final class ReplacementReader {
     }
 
     Change.Replacement read(CreateHeader header) {
-        Change.Replacement replacement = known.computeIfAbsent(header.sql(), sql -> tried(header));
+        Change.Replacement replacement = known.computeIfAbsent(header.sql(), sql -> tryInSandbox(header));
         known.put(replacement.sql(), replacement);
         return replacement;
     }
 
-    private Change.Replacement tried(CreateHeader header) {
+    private Change.Replacement tryInSandbox(CreateHeader header) {
         boolean view = header.kind() == CreateHeader.Kind.VIEW;
         if (view) {
             TEXT.requireOneStatement(header.sql());
@@ -66,23 +69,23 @@ final class ReplacementReader {
         try (Session session = runner.open()) {
             session.execute("SET statement_timeout = '30s'");
             return view
-                    ? view(session, name, rest)
-                    : routine(session, name, header.kind().name(), rest);
+                    ? tryView(session, name, rest)
+                    : tryRoutine(session, name, header.kind().name(), rest);
         } catch (StatementFailure failure) {
             throw Refusal.of(failure);
         }
     }
 
-    private Change.Replacement view(Session session, TableName reference, String rest) {
+    private Change.Replacement tryView(Session session, TableName reference, String rest) {
         Name name = catalog.resolve(reference.schema(), reference.name())
                 .filter(table -> table.kind() == Table.Kind.VIEW)
                 .orElseThrow(() -> new Refusal("view %s" + MISSING, reference.sql()))
                 .name();
         String head = "CREATE OR REPLACE VIEW " + name.sql() + " ";
-        View before = view(session, name);
+        View before = readView(session, name);
         routines.begin(session);
         routines.replace(session, true, name.sql(), PinnedClock.pin(head + rest));
-        View after = view(session, name);
+        View after = readView(session, name);
         session.rollBack();
         if (!after.columns().equals(before.columns())) {
             throw new Refusal("a replacement may not add a column to %s", name);
@@ -103,7 +106,7 @@ final class ReplacementReader {
                 after.writable().equals(before.writable()));
     }
 
-    private static View view(Session session, Name name) {
+    private static View readView(Session session, Name name) {
         return session.query(
                         Resource.text(ReplacementReader.class, "view.sql"),
                         row -> new View(
@@ -116,8 +119,8 @@ final class ReplacementReader {
                 .get(0);
     }
 
-    /** Of several with the name, the statement replaces the one whose loan lets it succeed. */
-    private Change.Replacement routine(Session session, TableName reference, String kind, String rest) {
+    /** Finds the overload that the statement replaces: it succeeds only while the runner owns that overload. */
+    private Change.Replacement tryRoutine(Session session, TableName reference, String kind, String rest) {
         Refusal missing = new Refusal("%s %s with these arguments" + MISSING, Ascii.toLowerCase(kind), reference.sql());
         Name name = (reference.schema() == null ? catalog.searchPath().stream() : Stream.of(reference.schema()))
                 .map(schema -> new Name(schema, reference.name()))
@@ -144,13 +147,13 @@ final class ReplacementReader {
                 session.rollBack();
             }
             if (after.size() == overloads.size()) {
-                return routine(session, name, before, after.get(index));
+                return checkRoutine(session, name, before, after.get(index));
             }
         }
         throw missing;
     }
 
-    private Change.Replacement routine(Session session, Name name, RoutineFacts before, RoutineFacts after) {
+    private Change.Replacement checkRoutine(Session session, Name name, RoutineFacts before, RoutineFacts after) {
         after.checkAgainst(before);
         CodeRules rules = new CodeRules(routines, references, catalog, before.id());
         rules.check(before.definition().body(), after.definition().body());

@@ -20,10 +20,10 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the catalog says of a function or procedure.
+ * A function or procedure, as the catalog describes it.
  *
  * @param shape its parameters with their defaults, and its result
- * @param opaqueType one of its types whose values cannot be generated or compared
+ * @param opaqueType a parameter or result type whose values cannot be generated or compared, if any
  */
 record RoutineFacts(
         long id,
@@ -81,7 +81,7 @@ record RoutineFacts(
                 row.getString("opaque_type"));
     }
 
-    /** Throws {@link Refusal} if it is declared in a way that may not replace the original. */
+    /** Throws {@link Refusal} if this declaration may not replace the original. */
     void checkAgainst(RoutineFacts original) {
         if (labels.definer() || original.labels.definer()) {
             throw new Refusal(
@@ -104,7 +104,7 @@ record RoutineFacts(
                 .toList();
     }
 
-    /** Callers may rely on the order of a set, if the code gives it one. */
+    /** Returns a statement that calls the routine. It numbers ordered rows, since callers may rely on the order. */
     String probe(Name name) {
         AtomicInteger count = new AtomicInteger();
         String call = declared.stream()

@@ -1,4 +1,4 @@
-/** What a proposal may hold, and the DDL that makes its changes. */
+/** Checks proposed changes to a PostgreSQL database, and writes the DDL that makes them. */
 @NullMarked
 package dev.sqlverdict.postgres.ddl;
 

@@ -1,6 +1,5 @@
 package dev.sqlverdict.sqlite.catalog;
 
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
@@ -16,24 +15,32 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes types of what columns declare and hold. A type's base names its affinity, which decides how it compares; its family says
- * what its values usually look like, which SQLite does not enforce.
+ * Derives a column's type from its declaration and its values. The type's base names the affinity, which decides how
+ * values compare. Its family says what the values usually look like, which SQLite does not enforce.
  */
 public final class Affinity {
-    /** Before a value, makes it a number whatever its column's family. */
+    /** A prefix that marks a generated value as a number, whatever its column's family. */
     public static final String NUMBER_MARK = "\0";
 
     /** The base of a column that converts no value. */
     private static final String NO_AFFINITY = "any";
 
-    private static final Map<Family, Pattern> LOOKS = ImmutableMap.of(
+    private static final Map<Family, Pattern> TEXT_FORMATS = ImmutableMap.of(
             Family.DATE, Pattern.compile("\\d{4}-\\d\\d-\\d\\d"),
             Family.TIMESTAMP, Pattern.compile("\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d(\\.\\d+)?"),
             Family.JSON, Pattern.compile("\\{\\s*\".*}", Pattern.DOTALL));
 
+    /** The words in a declaration with NUMERIC affinity that tell its family. The first match counts. */
+    private static final Map<String, Family> NUMERIC_FAMILIES = ImmutableMap.of(
+            "BOOL", Family.BOOLEAN,
+            "TIMESTAMP DATETIME", Family.TIMESTAMP,
+            "DATE", Family.DATE,
+            "JSON", Family.JSON,
+            "NUM DEC MONEY", Family.DECIMAL);
+
     private Affinity() {}
 
-    /** By SQLite's rules of affinity, in their order. */
+    /** Returns the type for a declaration, by SQLite's rules of affinity in their order. */
     public static DataType declared(String declaration) {
         String name = Ascii.toUpperCase(declaration);
         Predicate<String> has = words -> Splitter.on(' ').splitToStream(words).anyMatch(name::contains);
@@ -48,19 +55,15 @@ public final class Affinity {
         }
         return type(
                 "numeric",
-                has.test("BOOL")
-                        ? Family.BOOLEAN
-                        : has.test("TIMESTAMP DATETIME")
-                                ? Family.TIMESTAMP
-                                : has.test("DATE")
-                                        ? Family.DATE
-                                        : has.test("JSON")
-                                                ? Family.JSON
-                                                : has.test("NUM DEC MONEY") ? Family.DECIMAL : Family.TEXT);
+                NUMERIC_FAMILIES.entrySet().stream()
+                        .filter(entry -> has.test(entry.getKey()))
+                        .map(Map.Entry::getValue)
+                        .findFirst()
+                        .orElse(Family.TEXT));
     }
 
-    /** With the family that these values, none of them NULL, have in fact. */
-    static DataType holding(DataType declared, List<Object> values) {
+    /** Returns the declared type with the family that these non-null values really have. */
+    static DataType refinedBy(DataType declared, List<Object> values) {
         if (values.isEmpty()
                 || (declared.family() == Family.BOOLEAN && Set.of(0, 1).containsAll(values))) {
             return declared;
@@ -71,16 +74,16 @@ public final class Affinity {
         }
         return as(
                 declared,
-                LOOKS.keySet().stream()
-                        .filter(family -> values.stream()
-                                .allMatch(value -> requireNonNull(LOOKS.get(family))
-                                        .matcher(value.toString())
-                                        .matches()))
+                TEXT_FORMATS.entrySet().stream()
+                        .filter(format -> values.stream()
+                                .map(Object::toString)
+                                .allMatch(format.getValue().asMatchPredicate()))
+                        .map(Map.Entry::getKey)
                         .findFirst()
                         .orElse(Family.TEXT));
     }
 
-    /** Of a placeholder, which has a family and no affinity. */
+    /** Returns a placeholder's type, which has a family and no affinity. */
     public static DataType named(String family) {
         return type(NO_AFFINITY, Family.valueOf(family));
     }
@@ -89,7 +92,7 @@ public final class Affinity {
         return type(type.base(), family);
     }
 
-    /** A value in the text form of generated rows, as a constant. One that is in quotes already stays as it is. */
+    /** Writes a generated value as a SQL constant. A value that is already quoted stays as it is. */
     public static String constant(DataType type, @Nullable String value) {
         if (value == null) {
             return "NULL";

@@ -8,10 +8,12 @@ import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.ColumnStatistics;
+import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sqlite.connect.Database;
 import dev.sqlverdict.sqlite.connect.RowSample;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -28,33 +30,31 @@ final class ColumnSampler {
     private static final int MAX_VALUE_LENGTH = 1000;
     private static final int NUMBER_BYTES = 4;
 
-    /** Among many values, one counts as common from this many times the average on. */
-    private static final double COMMON = 3;
+    /** In a column with many values, a value is common if it is this many times as frequent as the average. */
+    private static final double COMMON_FACTOR = 3;
 
     private ColumnSampler() {}
 
-    static List<Column> described(Database database, Name table, List<Column> columns, long rows, long bytes) {
+    static List<Column> withStatistics(Database database, Name table, List<Column> columns, long rows, long bytes) {
         String query = "SELECT " + Quoting.identifiers(Lists.transform(columns, Column::name)) + " FROM " + table.sql()
                 + " NOT INDEXED";
         List<List<@Nullable Object>> sample =
                 RowSample.of(database, query, Math.min(ROWS / rows, MAX_SAMPLE_BYTES / bytes));
-        return sample.isEmpty()
-                ? columns
-                : IntStream.range(0, columns.size())
-                        .mapToObj(index -> {
-                            Column column = columns.get(index);
-                            List<Object> values = sample.stream()
-                                    .flatMap(row -> Stream.ofNullable(row.get(index)))
-                                    .toList();
-                            return new Column(
-                                    column.name(),
-                                    Affinity.holding(column.type(), values),
-                                    column.nullable(),
-                                    column.generated(),
-                                    column.collation(),
-                                    statistics(values, sample.size(), rows));
-                        })
-                        .toList();
+        if (sample.isEmpty()) {
+            return columns;
+        }
+        List<Column> described = new ArrayList<>();
+        for (Column column : columns) {
+            int index = described.size();
+            List<Object> values = sample.stream()
+                    .flatMap(row -> Stream.ofNullable(row.get(index)))
+                    .toList();
+            DataType type = Affinity.refinedBy(column.type(), values);
+            ColumnStatistics statistics = statistics(values, sample.size(), rows);
+            described.add(new Column(
+                    column.name(), type, column.nullable(), column.generated(), column.collation(), statistics));
+        }
+        return List.copyOf(described);
     }
 
     private static ColumnStatistics statistics(List<Object> values, int sampled, long rows) {
@@ -70,7 +70,7 @@ final class ColumnSampler {
                 counts.entrySet().stream().filter(each -> each.getCount() == 1).count() + values.size() - plain.size();
         // The estimator of Haas and Stokes.
         double distinct = values.isEmpty() ? 0 : values.size() * seen / (values.size() - once + once * sampled / rows);
-        double least = seen <= MAX_COMMON ? 2 : Math.max(COMMON, COMMON * values.size() / seen);
+        double least = seen <= MAX_COMMON ? 2 : Math.max(COMMON_FACTOR, COMMON_FACTOR * values.size() / seen);
         Set<Object> common = Multisets.copyHighestCountFirst(counts).elementSet().stream()
                 .filter(value -> counts.count(value) >= least)
                 .limit(MAX_COMMON)
@@ -96,7 +96,7 @@ final class ColumnSampler {
                                 .toList());
     }
 
-    /** Spearman's, between a value's place and its rank. */
+    /** Returns Spearman's correlation between the values' physical order and their sort order. */
     private static double correlation(List<Object> values) {
         List<Integer> places = IntStream.range(0, values.size())
                 .boxed()

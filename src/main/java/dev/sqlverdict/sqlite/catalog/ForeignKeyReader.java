@@ -15,13 +15,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** SQLite enforces a foreign key only for connections that ask for it, so one counts as valid if the rows obey it. */
+/** Reads a table's foreign keys. SQLite enforces them only on request, so a key is valid if the rows obey it. */
 record ForeignKeyReader(Database database, Name table) {
     /** One column of a key. Without {@code to}, the key refers to its target's primary key. */
     private record Part(
             long id, Name target, String from, @Nullable String to) {}
 
-    /** In the order of their declaration, and without those that refer to columns which do not exist. */
+    /** Returns the keys in the order of declaration, without those that refer to missing columns. */
     List<ForeignKey> read(boolean checkRows) {
         Map<Long, List<Part>> keys = database
                 .query(

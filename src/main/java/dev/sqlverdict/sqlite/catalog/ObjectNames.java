@@ -5,7 +5,7 @@ import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import java.util.List;
 
-/** How SQLite's objects are named in a catalog: in lower case and without a schema, since a file has only one. */
+/** Names SQLite's objects for the catalog: in lower case and without a schema, since a file has only one. */
 public final class ObjectNames {
     private ObjectNames() {}
 
@@ -13,12 +13,12 @@ public final class ObjectNames {
         return new Name("", Dialect.SQLITE.stored(name));
     }
 
-    /** Stands for the key by which the table itself is ordered: the rowid's alias, or that of a WITHOUT ROWID table. */
+    /** Names the index that stands for the table's own order: the rowid's alias, or a WITHOUT ROWID key. */
     public static Name primaryKey(Name table) {
         return of(table.name() + "_primary_key");
     }
 
-    /** The columns of that key, which every index holds. */
+    /** Returns the columns of the {@linkplain #primaryKey primary key}, which every index holds. */
     public static List<String> primaryColumns(Table table) {
         return table.indexes().stream()
                 .filter(index -> index.name().equals(primaryKey(table.name())))

@@ -17,9 +17,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What the copy's SQLite can do and an application's may not. A file does not say which version its application runs. */
+/** Knows what the sandbox's SQLite can do and an application's may not. A file does not reveal that version. */
 public final class OlderVersions {
-    /** What came after 3.35, the oldest version that advice is for: the first words of each, by the minor version that brought it. */
+    /** The first tokens of each feature added after 3.35, the oldest supported version, by minor version. */
     private static final Map<Integer, String> ADDITIONS = ImmutableMap.of(
             38, "->,->>,unixepoch (,format (",
             39, "right join,right outer,full join,full outer,is distinct from,is not distinct from",
@@ -34,12 +34,12 @@ public final class OlderVersions {
 
     private static final int ORDERED_AGGREGATES_MINOR = 44;
 
-    /** Something that SQLite 3 has had since this minor version. */
+    /** A feature, and the minor version of SQLite 3 that added it. */
     public record Feature(String name, int minor) {}
 
     private OlderVersions() {}
 
-    /** The latest addition to SQLite that the text uses, if it came after the oldest version. */
+    /** Returns the newest feature that the text uses, if the oldest supported version lacks it. */
     public static Optional<Feature> newestIn(String sql) {
         List<String> words = new LexicalRules(Dialect.SQLITE).words(sql);
         Stream<Feature> listed = ADDITIONS.entrySet().stream()
@@ -56,8 +56,8 @@ public final class OlderVersions {
     }
 
     /**
-     * The columns that the index's expressions read and that are no keys. Before 3.41 SQLite fetches them from the table, even for a
-     * statement that needs only the expression.
+     * Returns the columns that the index's expressions read and that are not keys. Before 3.41, SQLite fetches them
+     * from the table even for a statement that needs only the expression.
      */
     public static List<Column> columnsFetched(IndexDefinition index, Table table) {
         List<String> held =

@@ -44,7 +44,7 @@ final class RelationReader {
         return new Table(
                 name,
                 view ? Table.Kind.VIEW : Table.Kind.TABLE,
-                rows == 0 ? declared : ColumnSampler.described(database, name, declared, rows, bytes),
+                rows == 0 ? declared : ColumnSampler.withStatistics(database, name, declared, rows, bytes),
                 indexes.stream()
                         .flatMap(index -> key(index, declared).stream())
                         .distinct()
@@ -100,15 +100,10 @@ final class RelationReader {
 
     private List<Index> indexes(List<Column> columns, Map<Name, Long> sizes) {
         List<Index> indexes = new ArrayList<>();
-        rowidAlias()
-                .forEach(column -> indexes.add(new Index(
-                        ObjectNames.primaryKey(name),
-                        definition(List.of(IndexDefinition.Key.ascending(Quoting.identifier(column)))),
-                        true,
-                        true,
-                        true,
-                        0,
-                        null)));
+        for (String column : rowidAlias()) {
+            IndexDefinition rowid = definition(List.of(IndexDefinition.Key.ascending(Quoting.identifier(column))));
+            indexes.add(new Index(ObjectNames.primaryKey(name), rowid, true, true, true, 0, null));
+        }
         indexes.addAll(database.query(
                 """
                 SELECT list.name, list."unique", entry.sql, entry.name IS NULL AS is_table
@@ -139,12 +134,9 @@ final class RelationReader {
                     String column = stored(row.getString("name"));
                     String collation = stored(row.getString("coll"));
                     boolean own = collation.equals(collationOf(column, columns));
+                    boolean desc = row.getBoolean("desc");
                     return new IndexDefinition.Key(
-                            Quoting.identifier(column),
-                            own ? null : collation,
-                            null,
-                            row.getBoolean("desc"),
-                            row.getBoolean("desc"));
+                            Quoting.identifier(column), own ? null : collation, null, desc, desc);
                 },
                 index.name());
     }
@@ -153,7 +145,7 @@ final class RelationReader {
         return new IndexDefinition(name, IndexDefinition.BTREE, keys, List.of(), null, null);
     }
 
-    /** Values that an index keeps apart under another collation may be equal under the column's own. */
+    /** Returns the unique key that an index enforces. Values that differ under another collation may be equal. */
     private static Optional<List<String>> key(Index index, List<Column> columns) {
         List<String> names = index.definition().keys().stream()
                 .flatMap(key -> key
@@ -162,10 +154,10 @@ final class RelationReader {
                                 || Arrays.asList("binary", key.collation()).contains(collationOf(column, columns)))
                         .stream())
                 .toList();
-        return Optional.of(names)
-                .filter(all -> index.unique()
-                        && index.definition().predicate() == null
-                        && all.size() == index.definition().keys().size());
+        boolean coversAllRows = index.unique() && index.definition().predicate() == null;
+        return coversAllRows && names.size() == index.definition().keys().size()
+                ? Optional.of(names)
+                : Optional.empty();
     }
 
     private static String collationOf(String name, List<Column> columns) {

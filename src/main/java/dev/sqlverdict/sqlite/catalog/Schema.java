@@ -13,12 +13,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** The statements that make a database's own objects, in the order in which they were run. */
+/** The CREATE statements of a database's own objects, in an order in which they can be run. */
 public record Schema(List<Entry> entries) {
     /** The type is {@code table}, {@code view}, {@code index} or {@code trigger}. */
     public record Entry(String type, String name, String sql) {}
 
-    /** Without SQLite's tables, and those in which virtual tables keep their contents. */
+    /** Reads all but SQLite's own tables, and the shadow tables that hold the contents of virtual tables. */
     public static Schema read(Database database) {
         return new Schema(database.query("""
                 SELECT type, name, sql FROM sqlite_schema
@@ -27,19 +27,17 @@ public record Schema(List<Entry> entries) {
                 ORDER BY type IN ('index', 'trigger'), rowid""", row -> new Entry(row.getString(1), row.getString(2), row.getString(3))));
     }
 
-    /** The statement that made an index, to the letter. */
-    public Optional<String> index(Name name) {
+    public Optional<Entry> find(String type, Name name) {
         return entries.stream()
-                .filter(entry -> entry.type().equals("index")
+                .filter(entry -> entry.type().equals(type)
                         && ObjectNames.of(entry.name()).equals(name))
-                .map(Entry::sql)
                 .findFirst();
     }
 
     /** Whether the index is what the statement would make, whatever the layout, quoting and case of the two. */
     public boolean hasIndex(Name name, String createSql) {
-        return index(name)
-                .filter(stored -> structure(stored).equals(structure(createSql)))
+        return find("index", name)
+                .filter(stored -> structure(stored.sql()).equals(structure(createSql)))
                 .isPresent();
     }
 
@@ -55,7 +53,7 @@ public record Schema(List<Entry> entries) {
                 .toList();
     }
 
-    /** Makes the objects of these types, and tells of each that needs a module, function or collation of the application's. */
+    /** Creates the objects of these types, with a note for each that needs the application's own extensions. */
     public void create(Database database, Set<String> types, Consumer<String> notes) {
         for (Entry entry : Iterables.filter(entries, each -> types.contains(each.type()))) {
             try {

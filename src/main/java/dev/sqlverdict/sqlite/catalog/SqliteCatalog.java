@@ -20,12 +20,12 @@ public final class SqliteCatalog {
 
     private SqliteCatalog() {}
 
-    /** Reads no row. */
+    /** Reads the catalog without reading any row of a table. */
     public static Catalog structure(Database database, Consumer<String> notes) {
         return read(database, Map.of(), notes);
     }
 
-    /** With sizes and column statistics, for which it reads every table once. */
+    /** Reads the catalog with sizes and column statistics, for which it scans every table once. */
     public static Catalog withStatistics(Database database, Consumer<String> notes) {
         return read(
                 database,
@@ -62,7 +62,7 @@ public final class SqliteCatalog {
                 notes.accept("No advice is given for " + name + ": " + failure.getMessage() + ".");
             }
         }
-        // A name that has an aggregate among its forms, as max has, counts as no scalar.
+        // A function that is also an aggregate, as max is, does not count as a deterministic scalar.
         Map<Name, Boolean> functions = ImmutableMap.copyOf(database.query(
                 "SELECT name, min(type = 's' AND flags & ? > 0) FROM pragma_function_list GROUP BY name",
                 row -> Map.entry(ObjectNames.of(row.getString(1)), row.getBoolean(2)),

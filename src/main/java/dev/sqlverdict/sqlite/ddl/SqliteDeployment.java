@@ -20,11 +20,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Writes scripts that make all changes in one transaction, and can be run twice. They change nothing if an object that they
- * name is not the one that was judged.
+ * Writes scripts that make all changes in one transaction, and can be run twice. They change nothing if an object that
+ * they name has another definition than the one that was judged.
  *
  * @param analyzed the tables of which the source has statistics
- * @param schema the source's
+ * @param schema the source's schema
  */
 public record SqliteDeployment(Set<Name> analyzed, Schema schema) implements Deployment {
     private static final String HEADER = """
@@ -32,7 +32,7 @@ public record SqliteDeployment(Set<Name> analyzed, Schema schema) implements Dep
             PRAGMA busy_timeout = 60000;
             """;
 
-    /** @param condition over {@code sqlite_master}: true if the object of that name is not as it was judged */
+    /** @param condition a SQL condition that is true if the named object has changed since it was judged */
     private record Conflict(Name name, String condition) {}
 
     @Override
@@ -40,13 +40,13 @@ public record SqliteDeployment(Set<Name> analyzed, Schema schema) implements Dep
         return script(changes, ordered(changes).stream().flatMap(change -> applying(change).stream()));
     }
 
-    /** Statistics that were only refreshed stay. */
+    /** Removes statistics only from tables that had none. Refreshed statistics stay. */
     @Override
     public String undo(List<Change.Ddl> changes) {
         return script(changes, Lists.reverse(ordered(changes)).stream().flatMap(change -> undoing(change).stream()));
     }
 
-    /** Statistics of the tables as they are, then new indexes, then the rest. */
+    /** Sorts changes into the order of apply.sql: ANALYZE, then new indexes, then the rest. */
     static List<Change.Ddl> ordered(Collection<Change.Ddl> changes) {
         return changes.stream()
                 .sorted(Comparator.comparing((Change.Ddl change) ->
@@ -89,34 +89,30 @@ public record SqliteDeployment(Set<Name> analyzed, Schema schema) implements Dep
     }
 
     private String stored(Index index) {
-        return schema.index(index.name()).orElseThrow();
+        return schema.find("index", index.name()).orElseThrow().sql();
     }
 
     private Stream<Conflict> conflict(Change.Ddl change) {
         if (change instanceof Change.AddIndex index) {
-            return Stream.of(
-                    new Conflict(index.qualifiedName(), "EXISTS " + other(index.qualifiedName(), index.sql())));
+            Name name = index.qualifiedName();
+            return Stream.of(new Conflict(name, differs(name, index.sql())));
         } else if (change instanceof Change.DropIndex drop) {
-            return Stream.of(new Conflict(
-                    drop.index().name(), "EXISTS " + other(drop.index().name(), stored(drop.index()))));
+            Name name = drop.index().name();
+            return Stream.of(new Conflict(name, differs(name, stored(drop.index()))));
         } else if (change instanceof Change.Replacement view) {
             // Replacing a view would drop a trigger that it has gained, and bring back a view that is gone.
-            return Stream.of(new Conflict(
-                    view.name(),
-                    "EXISTS %s\n    OR (SELECT count(*) FROM sqlite_master WHERE lower(tbl_name) = %s) <> 1"
-                            .formatted(
-                                    other(
-                                            view.name(),
-                                            view.original().sql(),
-                                            view.proposed().sql()),
-                                    Quoting.literal(view.name().name()))));
+            Name name = view.name();
+            String condition = differs(name, view.original().sql(), view.sql())
+                    + "\n    OR (SELECT count(*) FROM sqlite_master WHERE lower(tbl_name) = %s) <> 1"
+                            .formatted(Quoting.literal(name.name()));
+            return Stream.of(new Conflict(name, condition));
         }
         return Stream.empty();
     }
 
-    /** A query for an object of that name that none of the statements has made. SQLite stores each as it was written. */
-    private static String other(Name name, String... statements) {
-        return "(SELECT 1 FROM sqlite_master WHERE type <> 'trigger' AND lower(name) = %s\n    AND rtrim(sql, char(9, 10, 13, 32)) NOT IN (%s))"
+    /** Returns the condition that an object has this name, and a stored SQL other than the statements. */
+    private static String differs(Name name, String... statements) {
+        return "EXISTS (SELECT 1 FROM sqlite_master WHERE type <> 'trigger' AND lower(name) = %s\n    AND rtrim(sql, char(9, 10, 13, 32)) NOT IN (%s))"
                 .formatted(
                         Quoting.literal(name.name()),
                         Stream.of(statements)
@@ -145,7 +141,7 @@ public record SqliteDeployment(Set<Name> analyzed, Schema schema) implements Dep
         List<Conflict> conflicts =
                 ordered(changes).stream().flatMap(this::conflict).toList();
         if (!conflicts.isEmpty()) {
-            work.addAll(0, noting(conflicts));
+            work.addAll(0, recordConflicts(conflicts));
             work.add("UPDATE OR ROLLBACK temp.sqlverdict_conflict SET raised = 1");
             work.add("DROP TABLE IF EXISTS temp.sqlverdict_conflict");
         }
@@ -156,21 +152,18 @@ public record SqliteDeployment(Set<Name> analyzed, Schema schema) implements Dep
                 .collect(joining("", HEADER + "BEGIN IMMEDIATE;\n", "COMMIT;\n"));
     }
 
-    /** The name of a constraint is the error's message. */
-    private static List<String> noting(List<Conflict> conflicts) {
-        String constraints = conflicts.stream()
-                .map(conflict -> ",\n    CONSTRAINT %s CHECK (NOT raised OR name <> %s)"
-                        .formatted(
-                                Quoting.identifier(
-                                        conflict.name().name() + " is not as it was judged, so nothing was changed"),
-                                Quoting.literal(conflict.name().name())))
-                .collect(joining());
-        return Stream.concat(
-                        Stream.of("CREATE TEMP TABLE sqlverdict_conflict (name, raised" + constraints + ")"),
-                        conflicts.stream()
-                                .map(conflict -> "INSERT INTO temp.sqlverdict_conflict SELECT %s, 0 WHERE %s"
-                                        .formatted(
-                                                Quoting.literal(conflict.name().name()), conflict.condition())))
-                .toList();
+    /** Returns statements that record the conflicts. Each has a constraint, whose name becomes the error message. */
+    private static List<String> recordConflicts(List<Conflict> conflicts) {
+        StringBuilder table = new StringBuilder("CREATE TEMP TABLE sqlverdict_conflict (name, raised");
+        List<String> statements = new ArrayList<>();
+        for (Conflict conflict : conflicts) {
+            String name = Quoting.literal(conflict.name().name());
+            String message = conflict.name().name() + " is not as it was judged, so nothing was changed";
+            table.append(",\n    CONSTRAINT %s CHECK (NOT raised OR name <> %s)"
+                    .formatted(Quoting.identifier(message), name));
+            statements.add("INSERT INTO temp.sqlverdict_conflict SELECT " + name + ", 0 WHERE " + conflict.condition());
+        }
+        statements.add(0, table + ")");
+        return statements;
     }
 }

@@ -32,12 +32,15 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Adds ANALYZE and other queries for views to the policy, and keeps advice to what an older SQLite can run. Make it before anything is built. */
+/**
+ * The guard for SQLite, which also allows ANALYZE and replacements of views, and refuses what an older SQLite cannot
+ * run. It records which names are taken, so create it before anything is built in the sandbox.
+ */
 public final class SqliteGuard extends GuardPolicy {
     /** Functions that reach outside the database, or change how it is searched. */
     private static final Set<String> FORBIDDEN = Set.of("load_extension", "fts3_tokenizer", "optimize", "sqlite_log");
 
-    /** What may stand before a table's name. */
+    /** The tokens that may precede a table's name. */
     private static final Set<String> BEFORE_A_TABLE = Set.of("from", "join", "in", ",", ".", "(");
 
     private final Database database;
@@ -79,13 +82,10 @@ public final class SqliteGuard extends GuardPolicy {
     }
 
     @Override
-    protected void checkOwn(Change change) {
+    protected void checkEngineSpecific(Change change) {
         if (change instanceof Change.Analyze analyze) {
             table(analyze.table());
-        } else if (change instanceof Change.ReplaceView view
-                && SqlParser.createHeader(view.sql(), Dialect.SQLITE)
-                        .flatMap(this::readDefinition)
-                        .equals(Optional.of(view))) {
+        } else if (change instanceof Change.ReplaceView view && matchesItsText(view)) {
             new RewriteRules(catalog, text).requireQuery(view.proposed().body());
             checkNames(view.proposed().body());
             checkVersion(view.proposed().body(), view.original().body());
@@ -120,7 +120,7 @@ public final class SqliteGuard extends GuardPolicy {
         }
     }
 
-    /** Whether it has let this text stand for another. */
+    /** Whether the guard has allowed this text as the rewrite of a different statement. */
     public boolean isRewrite(String sql) {
         return rewrites.contains(sql);
     }
@@ -140,7 +140,7 @@ public final class SqliteGuard extends GuardPolicy {
         checkOlderPlanners(index, table);
     }
 
-    /** An index whose first key has one value in all rows is taken only if it covers the statement. */
+    /** Before 3.41, SQLite uses an index whose first key is the same in all rows only if it is covering. */
     private void checkOlderPlanners(IndexDefinition index, Table table) {
         IndexDefinition.Key first = index.keys().get(0);
         List<Column> fetched = OlderVersions.columnsFetched(index, table);
@@ -152,9 +152,9 @@ public final class SqliteGuard extends GuardPolicy {
     }
 
     private boolean hasOneValue(IndexDefinition.Key key, Table table) {
+        String query = "SELECT DISTINCT quote((%s)) FROM %s LIMIT 2";
         try {
-            return database.texts("SELECT DISTINCT quote((" + key.expression() + ")) FROM "
-                                    + table.name().sql() + " LIMIT 2")
+            return database.texts(query.formatted(key.expression(), table.name().sql()))
                             .size()
                     == 1;
         } catch (StatementFailure leftForTheBuild) {
@@ -162,7 +162,7 @@ public final class SqliteGuard extends GuardPolicy {
         }
     }
 
-    /** The text may use what the oldest supported version has, and what the schema or the user's own SQL shows the application to have. */
+    /** Refuses a feature that the oldest supported version lacks, unless the user's SQL needs that version too. */
     private void checkVersion(String sql, String usersOwn) {
         OlderVersions.newestIn(sql)
                 .filter(feature -> Stream.concat(
@@ -177,7 +177,7 @@ public final class SqliteGuard extends GuardPolicy {
                 });
     }
 
-    /** Compiles the text without running it. Any other error is left for its run to show. */
+    /** Refuses forbidden functions and unknown names. Any other error is left for the trial to report. */
     private void checkNames(String sql) {
         for (LexicalRules.NameUse use : text.nameUses(sql)) {
             boolean read = use.called() || BEFORE_A_TABLE.contains(use.previous());

@@ -23,14 +23,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Hides an index by taking its rows out of {@code sqlite_schema} and the statistics tables, while its pages stay. It does not go
- * stale meanwhile, since every write is rolled back.
+ * Switches built changes on and off. It hides an index by removing its rows from {@code sqlite_schema} and the
+ * statistics tables while its pages stay. A hidden index stays current, since every write is rolled back.
  */
 public final class SqliteStage implements Stage {
-    /** For each table that describes indexes: its rows as owner, index and SQL values, and which rows those are. */
-    private enum Shelf {
+    /** A system table that describes indexes, with SQL that reads and deletes those rows. */
+    private enum SystemTable {
         SCHEMA(
                 "sqlite_schema",
                 "tbl_name, name",
@@ -43,7 +44,7 @@ public final class SqliteStage implements Stage {
         private final String select;
         private final String delete;
 
-        Shelf(String table, String owners, String columns, String filter) {
+        SystemTable(String table, String owners, String columns, String filter) {
             this.table = table;
             String values = Splitter.on(' ')
                     .splitToStream(columns)
@@ -54,9 +55,9 @@ public final class SqliteStage implements Stage {
         }
     }
 
-    private record Entry(Shelf shelf, Name table, Name index, String values) {}
+    private record Entry(SystemTable systemTable, Name table, Name index, String values) {}
 
-    /** What a change adds, and which of the original entries it takes away. */
+    /** The entries that a change adds, and the original entries that it removes. */
     private record Effect(Build build, List<Entry> added, Predicate<Entry> removes) {}
 
     private final Database database;
@@ -68,8 +69,8 @@ public final class SqliteStage implements Stage {
 
     public SqliteStage(Database database) {
         this.database = database;
-        // Most builds of SQLite gather no samples, and a file that has none shows that its own does not.
-        samples = SqliteCatalog.has(database, Shelf.SAMPLES.table);
+        // Most builds of SQLite gather no samples. If the file has none, assume the application's build is such.
+        samples = SqliteCatalog.has(database, SystemTable.SAMPLES.table);
         database.execute("ANALYZE sqlite_schema");
         original = entries(entry -> true);
         install(Set.of());
@@ -80,7 +81,7 @@ public final class SqliteStage implements Stage {
         return built.computeIfAbsent(change, unknown -> {
                     show(Set.of());
                     try {
-                        return effect(change);
+                        return applyAndRecord(change);
                     } finally {
                         install(Set.of());
                     }
@@ -100,20 +101,20 @@ public final class SqliteStage implements Stage {
         return Set.of(names.getOrDefault(index, index.qualifiedName()));
     }
 
-    /** Those that have been built, under the names that plans give them. */
+    /** Returns the indexes that have been built, under the names that plans give them. */
     public List<Index> indexes() {
         return names.entrySet().stream()
                 .map(each -> new Index(each.getValue(), each.getKey().definition(), false, false, true, 0, null))
                 .toList();
     }
 
-    /** None beyond the plan's, which lists all that the bytecode reads. */
+    /** Returns nothing, since SQLite's plan already lists every index that a statement reads. */
     @Override
     public Set<Change.AddIndex> scannedBy(Runnable work) {
         return Set.of();
     }
 
-    private Effect effect(Change.Ddl change) {
+    private Effect applyAndRecord(Change.Ddl change) {
         Stopwatch stopwatch = Stopwatch.createStarted();
         if (change instanceof Change.AddIndex index) {
             // Two proposals may give one name to different indexes.
@@ -134,8 +135,8 @@ public final class SqliteStage implements Stage {
                     entry -> entry.index().equals(drop.index().name()));
         } else if (change instanceof Change.Analyze analyze) {
             database.execute(change.sql());
-            Predicate<Entry> replaced =
-                    entry -> entry.shelf() != Shelf.SCHEMA && entry.table().equals(analyze.table());
+            Predicate<Entry> replaced = entry ->
+                    entry.systemTable() != SystemTable.SCHEMA && entry.table().equals(analyze.table());
             return new Effect(new Build(0, stopwatch.elapsed().toNanos() / 1e6), entries(replaced), replaced);
         }
         // A replacement is in force only within the calls that carry it.
@@ -143,22 +144,23 @@ public final class SqliteStage implements Stage {
     }
 
     private List<Entry> entries(Predicate<Entry> wanted) {
-        return Arrays.stream(Shelf.values())
-                .filter(shelf -> samples || shelf != Shelf.SAMPLES)
-                .flatMap(shelf -> database
-                        .query(
-                                shelf.select,
-                                row -> new Entry(
-                                        shelf,
-                                        ObjectNames.of(Strings.nullToEmpty(row.getString(1))),
-                                        ObjectNames.of(Strings.nullToEmpty(row.getString(2))),
-                                        row.getString(3)))
-                        .stream())
-                .filter(wanted)
-                .toList();
+        List<Entry> entries = new ArrayList<>();
+        for (SystemTable table : SystemTable.values()) {
+            if (samples || table != SystemTable.SAMPLES) {
+                database.forEach(
+                        table.select,
+                        row -> entries.add(
+                                new Entry(table, name(row.getString(1)), name(row.getString(2)), row.getString(3))));
+            }
+        }
+        return entries.stream().filter(wanted).toList();
     }
 
-    /** Writes all entries anew and in one order, since the planner breaks ties by it. That is the order of apply.sql. */
+    private static Name name(@Nullable String stored) {
+        return ObjectNames.of(Strings.nullToEmpty(stored));
+    }
+
+    /** Rewrites all entries in the order of apply.sql, since the planner breaks ties by their order. */
     private void install(Set<Change.Ddl> changes) {
         List<Entry> entries = new ArrayList<>(original);
         for (Change.Ddl change : SqliteDeployment.ordered(changes)) {
@@ -168,9 +170,9 @@ public final class SqliteStage implements Stage {
         }
         database.execute("PRAGMA writable_schema = ON");
         database.execute("BEGIN");
-        Arrays.stream(Shelf.values()).forEach(shelf -> database.execute(shelf.delete));
-        entries.forEach(
-                entry -> database.execute("INSERT INTO " + entry.shelf().table + " VALUES (" + entry.values() + ")"));
+        Arrays.stream(SystemTable.values()).forEach(systemTable -> database.execute(systemTable.delete));
+        entries.forEach(entry ->
+                database.execute("INSERT INTO " + entry.systemTable().table + " VALUES (" + entry.values() + ")"));
         database.execute("COMMIT");
         database.reload();
         shown = changes;

@@ -18,17 +18,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Reads another query for a view that exists. It keeps the view's own head, with any list of columns. */
+/** Reads a new query for an existing view. The view keeps its CREATE header, with any list of columns. */
 record ViewReader(Database database, Schema schema) {
     Change.ReplaceView read(CreateHeader header) {
         Name name = ObjectNames.of(header.name().name());
         boolean inMain =
                 header.name().schema() == null || "main".equals(header.name().schema());
-        Schema.Entry view = schema.entries().stream()
-                .filter(entry -> inMain
-                        && entry.type().equals("view")
-                        && ObjectNames.of(entry.name()).equals(name))
-                .findFirst()
+        Schema.Entry view = schema.find("view", name)
+                .filter(found -> inMain)
                 .orElseThrow(() -> new Refusal(
                         "view %s does not exist, and only one that does can be replaced",
                         header.name().sql()));
@@ -46,7 +43,7 @@ record ViewReader(Database database, Schema schema) {
                 true);
     }
 
-    /** Equal rows are not enough: a condition on a view's column goes by its affinity and its collation. */
+    /** Refuses a change in a column's affinity or collation, which would change how conditions on it compare. */
     void check(Change.ReplaceView view) {
         if (database.number(
                         "SELECT count(*) FROM sqlite_schema WHERE type = 'trigger' AND lower(tbl_name) = ?",
@@ -64,7 +61,7 @@ record ViewReader(Database database, Schema schema) {
         }
     }
 
-    /** No pragma tells a view's collations, but a compound query takes them from its first part. */
+    /** Describes how each column compares. No pragma gives a view's collations, so a UNION probes them. */
     private List<String> comparisons(Name view) {
         return database.query(
                 "SELECT name, type FROM pragma_table_info(?)",
@@ -75,7 +72,7 @@ record ViewReader(Database database, Schema schema) {
                 view.name());
     }
 
-    /** The view, and each view or table whose definition or trigger leads to it. */
+    /** Returns the names of the view and of every view or table whose definition or trigger leads to it. */
     private Set<String> entrances(Schema.Entry view) {
         Set<String> names = new HashSet<>(List.of(view.name(), Dialect.SQLITE.stored(view.name())));
         for (int known = 0; known < names.size(); ) {

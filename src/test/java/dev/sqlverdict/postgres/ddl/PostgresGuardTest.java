@@ -15,6 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -180,6 +181,15 @@ class PostgresGuardTest {
         assertThat(changes)
                 .allSatisfy(
                         change -> assertThatThrownBy(() -> guard.check(change)).isInstanceOf(Refusal.class));
+    }
+
+    @Test
+    void leavesKeywordsAndTypesOutOfAnIndexName() {
+        String key = "(CASE WHEN (doc ->> 'ref'::text) ~ '^[0-9]+$'::text THEN (doc ->> 'ref'::text)::int END)";
+
+        assertThat(guard.read("CREATE INDEX ON orders (status, " + key + ")", null)
+                        .sql())
+                .containsPattern("INDEX orders_status_doc_[0-9a-f]{6}_idx ON");
     }
 
     private static Change index(List<IndexDefinition.Key> keys, @Nullable String options, @Nullable String predicate) {
