@@ -167,6 +167,19 @@ class WriteRewritesTest {
         }
     }
 
+    @Test
+    void theFirstRowOfAnEmptyTableCountsAsWritten() {
+        try (TestDatabase recent =
+                TestDatabase.create(18, "CREATE TABLE log (job int); CREATE TABLE jobs AS SELECT 1 AS id")) {
+            String insert = "-- name: first\nINSERT INTO log SELECT id FROM jobs WHERE ";
+
+            Run run = Run.of(
+                    folder, "compare", "--db", recent.url(), "--data", "real", insert + "id < 9", insert + "9 > id");
+
+            assertThat(run.outcomes().values()).as(run.output()).containsExactly("same");
+        }
+    }
+
     private static String file(List<Pair> pairs, Function<Pair, String> side) {
         return pairs.stream()
                 .map(pair -> "-- name: pair" + pairs.indexOf(pair) + "\n" + side.apply(pair) + ";\n")
