@@ -44,6 +44,11 @@ final class MakeOperandIndexable implements ConditionRule {
     /** Reads the input only where it is well formed, and gives the catch-all value for any other input but NULL. */
     private record GuardedParse(Expr input, Expr isWellFormed, Expr parsed, Constant catchAll) {
         Expr operand() {
+            // SQLite folds a NULL test of a NOT NULL column in a filter, and the operand would no longer match its
+            // index.
+            if (input instanceof Ref column && !column.field().nullable()) {
+                return new Case(null, List.of(isWellFormed), List.of(parsed), catchAll);
+            }
             return new Case(null, List.of(isWellFormed, input.isNotNull()), List.of(parsed, catchAll), Constant.NULL);
         }
     }
