@@ -6,9 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import dev.sqlverdict.analysis.UsedTerms;
+import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Constant;
 import dev.sqlverdict.sql.ast.Expr.Infix;
 import dev.sqlverdict.sql.ast.Expr.Opaque;
@@ -16,19 +18,41 @@ import dev.sqlverdict.sql.ast.Node;
 import dev.sqlverdict.sql.ast.Operator;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** JSON documents with the keys and values that an expression looks for, and with others that only resemble them. */
-final class JsonDocuments {
+public final class JsonDocuments {
     static final List<String> EDGES = List.of("{}", "[]", "null");
 
     private static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
     private static final int MAX_VALUES = 4;
+    private static final int MAX_INDEX = 100;
+    private static final Set<String> OTHER_READERS =
+            Set.of("json", "jsonb", "json_insert", "json_patch", "json_remove", "json_replace", "json_set");
+    private static final Set<String> PATH_READERS =
+            Set.of("json_extract", "jsonb_extract", "json_type", "json_array_length", "json_each", "json_tree");
+    private static final Set<String> ELEMENT_READERS = Set.of("json_array_length", "json_each", "json_tree");
+    /** One step of a JSON path: a quoted key, a bare key or an array index. */
+    private static final Pattern PATH_STEP = Pattern.compile("\\.\"([^\"]*)\"|\\.([^.\\[]+)|\\[#?(-?\\d+)]");
 
     private JsonDocuments() {}
+
+    /** Returns the operand that the expression's outermost operator or function reads as a JSON document, if any. */
+    public static Optional<Expr> documentOperand(Expr expr) {
+        if (expr instanceof Expr.Call call
+                && (PATH_READERS.contains(call.simpleName()) || OTHER_READERS.contains(call.simpleName()))) {
+            return call.arguments().stream().findFirst();
+        }
+        return expr instanceof Infix infix && infix.is(Operator.of("->"), Operator.of("->>"))
+                ? Optional.of(infix.left())
+                : Optional.empty();
+    }
 
     static Stream<String> exact(Hint hint) {
         return documents(hint).stream().map(JsonNode::toString);
@@ -62,6 +86,11 @@ final class JsonDocuments {
             values.addAll(List.of(parsed("1"), parsed("a"), parsed("true")));
         }
         values.stream().limit(MAX_VALUES).forEach(value -> documents.add(nested(path, value)));
+        if (hint.uses("json_each", "json_tree") && !path.isEmpty()) {
+            // These also walk objects, so a literal may be a key.
+            literals.forEach(key ->
+                    documents.add(nested(Expr.concat(path.subList(0, path.size() - 1), List.of(key)), values.get(0))));
+        }
         if (path.size() > 1) {
             documents.add(path.stream()
                     .map(key -> nested(List.of(key), values.get(0)))
@@ -76,6 +105,16 @@ final class JsonDocuments {
         if (node instanceof Infix step && !keys(step).isEmpty()) {
             read(step.left(), path, values);
             path.addAll(keys(step));
+        } else if (node instanceof Expr.Call call && PATH_READERS.contains(call.simpleName())) {
+            call.arguments().stream().limit(1).forEach(document -> read(document, path, values));
+            call.arguments().stream()
+                    .skip(1)
+                    .limit(1)
+                    .forEach(text ->
+                            UsedTerms.literal(text).map(JsonDocuments::steps).ifPresent(path::addAll));
+            if (ELEMENT_READERS.contains(call.simpleName())) {
+                path.add("0");
+            }
         } else if (node instanceof Constant || node instanceof Opaque) {
             values.addAll(UsedTerms.in(node).literals());
         } else {
@@ -90,18 +129,35 @@ final class JsonDocuments {
         }
         Optional<String> key = UsedTerms.literal(step.right());
         return switch (step.operator().symbol()) {
-            case "->", "->>", "?" -> key.stream().toList();
+            case "->", "->>" -> key.map(JsonDocuments::steps).orElse(List.of());
+            case "?" -> key.stream().toList();
             case "#>", "#>>" -> key.map(Hint::elements).orElse(List.of());
             default -> List.of();
         };
     }
 
+    /** Returns the keys and indexes of a JSON path such as {@code $.a.b[0]}. Any other text is a single key. */
+    private static List<String> steps(String text) {
+        return !text.matches("(?s)\\$([.\\[].*)?")
+                ? List.of(text)
+                : PATH_STEP
+                        .matcher(text)
+                        .results()
+                        .map(step -> Strings.nullToEmpty(step.group(1))
+                                + Strings.nullToEmpty(step.group(2))
+                                + Strings.nullToEmpty(step.group(3)))
+                        .toList();
+    }
+
     private static JsonNode nested(List<String> path, JsonNode value) {
         JsonNode document = value;
         for (String key : Lists.reverse(path)) {
-            document = Ints.tryParse(key) == null
+            Integer index = Ints.tryParse(key);
+            document = index == null
                     ? JSON.createObjectNode().set(key, document)
-                    : JSON.createArrayNode().add(document);
+                    : JSON.createArrayNode()
+                            .addAll(Collections.nCopies(Ints.constrainToRange(index, 0, MAX_INDEX), JSON.nullNode()))
+                            .add(document);
         }
         return document;
     }

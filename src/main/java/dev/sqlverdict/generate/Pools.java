@@ -36,6 +36,7 @@ public final class Pools {
     static final String NULL = "\0";
 
     private static final int MAX_HINTS = 30;
+    private static final int TEXTS_AMONG_DOCUMENTS = 6;
 
     private final Constraints constraints;
     private final Set<String> preferred;
@@ -168,9 +169,7 @@ public final class Pools {
                 .map(tree -> hints.computeIfAbsent(tree, unused -> Hint.of(tree, preferred, this::compute)))
                 .toList();
         List<String> candidates = Streams.concat(
-                        spellings(field, relevant),
-                        aroundFocus(column.type(), relevant),
-                        Candidates.of(column.type(), relevant).stream())
+                        spellings(field, relevant), aroundFocus(column.type(), relevant), candidates(field, relevant))
                 .distinct()
                 .toList();
         List<String> pool = new ArrayList<>(candidates);
@@ -181,6 +180,20 @@ public final class Pools {
             pool.add(NULL);
         }
         return pool;
+    }
+
+    /** A text that is read as JSON gets documents and only a few other texts, since those raise an error. */
+    private Stream<String> candidates(Field field, List<Hint> relevant) {
+        DataType type = column(field).type();
+        Stream<String> plain = Candidates.of(type, relevant).stream();
+        if (!Set.of("json", "jsonb").contains(conversions.getOrDefault(field, ""))) {
+            return plain;
+        }
+        DataType json =
+                new DataType(type.sql(), type.base(), DataType.Family.JSON, null, null, List.of(), List.of(), null);
+        return Stream.concat(
+                Candidates.of(json, relevant).stream().filter(value -> Values.fits(type, value)),
+                plain.limit(TEXTS_AMONG_DOCUMENTS));
     }
 
     /** For a text that is converted, or that meets one that is. */

@@ -3,6 +3,7 @@ package dev.sqlverdict.generate;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.DataType;
+import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Cast;
 import dev.sqlverdict.sql.ast.Types;
 import java.util.HashMap;
@@ -21,6 +22,11 @@ final class Spellings {
     /** For each text column that the predicate casts, the name of the type. */
     static Map<Field, String> conversions(Condition.Predicate predicate) {
         Map<Field, String> conversions = new HashMap<>();
+        predicate.tree().all(Expr.class).stream()
+                .flatMap(expr -> JsonDocuments.documentOperand(expr).stream())
+                .flatMap(document -> predicate.cellsIn(document).stream())
+                .filter(cell -> cell.type().family() == DataType.Family.TEXT)
+                .forEach(cell -> conversions.put(cell.field(), "json"));
         // The innermost cast of a column counts, so it comes first.
         for (Cast cast : Lists.reverse(predicate.tree().all(Cast.class))) {
             String type = cast.typeName();

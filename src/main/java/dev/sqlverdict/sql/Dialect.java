@@ -55,6 +55,18 @@ public enum Dialect {
         return this == SQLITE ? Ascii.toLowerCase(name) : name;
     }
 
+    /**
+     * The texts to put before and after a table function's call to select from its last row. SQLite's functions have
+     * fixed columns, of which the named one is read. In PostgreSQL a query may rename them, so the first is read.
+     */
+    public List<String> aroundLastRow(String column) {
+        return this == SQLITE
+                ? List.of("(SELECT " + Quoting.identifier(column) + " FROM ", " ORDER BY rowid DESC LIMIT 1)")
+                : List.of(
+                        "(SELECT element FROM ",
+                        " WITH ORDINALITY AS t (element, place) ORDER BY place DESC FETCH FIRST ROW ONLY)");
+    }
+
     /** Whether a column holds only values of its type, and a comparison does not depend on where its operands stand. */
     public boolean hasFixedTypes() {
         return this == POSTGRESQL;

@@ -19,9 +19,10 @@ class SqliteSafeIndexTest {
         Run run = Run.of(folder, "tune", "--db", file.toString(), "--data", "real", """
                 SELECT id FROM notes WHERE doc ->> 'tag' = 't7';
                 SELECT id FROM notes WHERE date(written) = '2020-02-02';
+                SELECT id FROM notes WHERE json_extract(doc,'$.ref') = 300;
                 """);
 
-        assertThat(run.outcomes().values()).as(run.output()).containsExactly("improved", "improved");
+        assertThat(run.outcomes().values()).as(run.output()).containsExactly("improved", "improved", "improved");
         assertThat(run.file("proposal.sql")).contains("json_valid(doc)", "written GLOB");
         App.run(file, run.file("proposal.sql") + "INSERT INTO notes VALUES (0, 'not JSON', 'now');");
     }

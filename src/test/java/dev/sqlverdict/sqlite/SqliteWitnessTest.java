@@ -53,6 +53,10 @@ class SqliteWitnessTest {
             different | a write to more rows | UPDATE orders SET cents = 0 WHERE cents > 29 | UPDATE orders SET cents = 0 WHERE cents >= 29
             different | an update that changes nothing | UPDATE orders SET cents = 5 WHERE id > 3 | UPDATE orders SET cents = 5 WHERE id > 3 AND cents <> 5
             different | another value | UPDATE orders SET cents = 5 WHERE id > 3 | UPDATE orders SET cents = 6 WHERE id > 3
+            same      | a JSON path | SELECT id FROM users WHERE json_extract(email, '$.a.b[2]') = 300 | SELECT id FROM users WHERE email ->> '$.a.b[2]' = 300
+            different | a JSON bound | SELECT id FROM users WHERE json_extract(email, '$."a b"') > 300 | SELECT id FROM users WHERE json_extract(email, '$."a b"') >= 300
+            different | repeated elements | SELECT u.id FROM users u, json_each(u.email, '$.tags') e WHERE e.value = 7 | SELECT id FROM users WHERE EXISTS (SELECT 1 FROM json_each(email, '$.tags') WHERE value = 7)
+            same      | a key of an element | SELECT u.id FROM users u, json_each(u.email) e WHERE json_extract(e.value, '$.sku') = 'k9' | SELECT u.id FROM users u JOIN json_each(u.email) e ON e.value ->> 'sku' = 'k9'
             same      | constants | SELECT 1 + 1 AS n | SELECT 2 AS n
             """;
 

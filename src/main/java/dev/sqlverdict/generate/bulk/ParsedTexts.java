@@ -1,11 +1,11 @@
 package dev.sqlverdict.generate.bulk;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableSet;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.DataType.Family;
+import dev.sqlverdict.generate.JsonDocuments;
 import dev.sqlverdict.generate.TableExpressions;
 import dev.sqlverdict.generate.Values;
 import dev.sqlverdict.sql.Dialect;
@@ -20,7 +20,6 @@ import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -44,10 +43,6 @@ public final class ParsedTexts {
                     IntStream.range(0, 4096)
                             .mapToObj(host -> "10.0." + host / 256 + "." + host % 256)
                             .toList());
-    private static final Set<String> JSON_READERS = ImmutableSet.copyOf(
-            Splitter.on(' ')
-                    .split(
-                            "json jsonb json_array_length json_each json_extract json_insert json_patch json_remove json_replace json_set json_tree json_type jsonb_extract"));
     private static final Map<String, Family> FAMILIES = families();
 
     /** By a column's name, what it is read as. */
@@ -78,15 +73,12 @@ public final class ParsedTexts {
             note(cast.operand(), cast.typeName());
         } else if (expr instanceof Infix infix && infix.is(Operator.AT_TIME_ZONE)) {
             note(infix.right(), "zone");
-        } else if (expr instanceof Infix infix && infix.is(Operator.of("->"), Operator.of("->>"))) {
-            note(infix.left(), "json");
-        } else if (expr instanceof Expr.Call call && !call.arguments().isEmpty()) {
-            if (call.simpleName().equals("timezone")) {
-                note(call.arguments().get(0), "zone");
-            } else if (JSON_READERS.contains(call.simpleName())) {
-                note(call.arguments().get(0), "json");
-            }
+        } else if (expr instanceof Expr.Call call
+                && call.simpleName().equals("timezone")
+                && !call.arguments().isEmpty()) {
+            note(call.arguments().get(0), "zone");
         }
+        JsonDocuments.documentOperand(expr).ifPresent(document -> note(document, "json"));
     }
 
     private void note(Expr operand, String reading) {

@@ -6,6 +6,7 @@ import com.google.common.collect.Multimap;
 import com.google.common.collect.Streams;
 import dev.sqlverdict.generate.Condition;
 import dev.sqlverdict.generate.TableExpressions;
+import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Bracketed;
 import dev.sqlverdict.sql.ast.Expr.Case;
@@ -55,11 +56,13 @@ final class ExpressionFlattener {
     private record Variable(List<Expr> variants, Condition condition) {}
 
     private final Aims aims;
+    private final Dialect dialect;
     private final QueryFlattener queries;
     private final Map<Expr, List<Expr>> columns = new HashMap<>();
     private final Map<ColumnName, Variable> variables = new HashMap<>();
 
-    ExpressionFlattener(Aims aims, QueryFlattener queries) {
+    ExpressionFlattener(Aims aims, QueryFlattener queries, Dialect dialect) {
+        this.dialect = dialect;
         this.aims = aims;
         this.queries = queries;
     }
@@ -71,15 +74,16 @@ final class ExpressionFlattener {
 
     /** For a function in FROM. One element stands for all: the last, since the first is what a wrong rewrite would look at. */
     void defineElement(Relation relation, Expr call, List<Condition> conditions) {
-        List<Expr> last = variants(call, conditions).stream()
-                .<Expr>map(variant -> new Bracketed(
-                        "(SELECT element FROM ",
-                        List.of(variant),
-                        " WITH ORDINALITY AS t (element, place) ORDER BY place DESC FETCH FIRST ROW ONLY)"))
-                .toList();
-        aims.add(last, "");
-        for (String name : List.of(relation.columnNames().get(0), relation.name(), "value")) {
+        List<Expr> calls = variants(call, conditions);
+        for (String name : List.of(relation.name(), relation.columnNames().get(0), "value")) {
+            List<String> around = dialect.aroundLastRow(name.equals(relation.name()) ? "value" : name);
+            List<Expr> last = calls.stream()
+                    .<Expr>map(each -> new Bracketed(around.get(0), List.of(each), around.get(1)))
+                    .toList();
             columns.put(new Ref(relation, Field.unknown(name), true), last);
+            if (name.equals("value")) {
+                aims.add(last, "");
+            }
         }
     }
 

@@ -38,6 +38,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -77,7 +78,7 @@ final class QueryFlattener {
         this.catalog = catalog;
         this.constraints = new Constraints(catalog);
         this.aims = aims;
-        this.expressions = new ExpressionFlattener(aims, this);
+        this.expressions = new ExpressionFlattener(aims, this, catalog.dialect());
     }
 
     /** Whether anything read so far has a query, or clauses of one, within syntax that the parser does not know. */
@@ -97,6 +98,11 @@ final class QueryFlattener {
         for (CodePart part : body.parts()) {
             boolean missedBefore = missedClauses;
             SqlTree tree = Binder.bind(part.tree(), catalog);
+            if (DynamicStatement.isExecute(part)) {
+                Optional<String> sql = DynamicStatement.asStatic(part, body);
+                tree = sql.map(text -> Binder.bind(text, catalog)).orElse(tree);
+                missedClauses |= sql.isEmpty() || tree.root() instanceof Opaque;
+            }
             FlatRow row = part.isTest() ? test(tree) : result(tree);
             expressions.assign(part.variables(), tree.query().map(Query::names).orElse(List.of()), row);
             conditions.add(new Condition.Either(row.condition()));

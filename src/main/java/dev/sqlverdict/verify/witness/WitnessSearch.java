@@ -136,9 +136,9 @@ public final class WitnessSearch {
             return Comparison.inconclusive("no generated database made the original return a row"
                     + obstacle.map(reason -> " that counts: " + reason).orElse(""));
         } else if (hunts.stream().anyMatch(Hunt::missedClauses)) {
-            return Comparison.inconclusive(
-                    "no difference in " + databases
-                            + " generated databases, but their rows could not be aimed at a query in syntax that sqlverdict does not know");
+            return Comparison.inconclusive("no difference in " + databases
+                    + " generated databases, but their rows could not be aimed at a query in syntax that sqlverdict does not know,"
+                    + " or at one that a routine builds from strings");
         }
         int arbitrary = hunts.stream().mapToInt(Hunt::arbitrary).sum();
         return Comparison.same("no difference in " + databases + " generated databases" + remark

@@ -129,6 +129,41 @@ class QueryFlattenerTest {
         assertThat(flattener.missedClauses()).isFalse();
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "EXECUTE 'SELECT a FROM t ' || 'WHERE a * 2 > ' || 70 INTO n",
+                "EXECUTE 'SELECT a FROM t WHERE a * 2 ' || '> $1' INTO n USING 70",
+                "RETURN QUERY EXECUTE format('SELECT a FROM t WHERE a * 2 > %L', 70)",
+                "q := 'SELECT a FROM t WHERE a * ' || '2 > ' || quote_literal(70); FOR r IN EXECUTE q LOOP NULL; END LOOP"
+            })
+    void aimsAtAStatementThatIsBuiltFromStringsAndValues(String code) {
+        QueryFlattener flattener = new QueryFlattener(CATALOG, new Aims(new Slot(TABLE), CATALOG.dialect()));
+
+        List<Condition> conditions = flattener.routine(RoutineBody.of("BEGIN " + code + "; END"), List.of());
+
+        assertThat(new Condition.All(conditions).leaves())
+                .anyMatch(leaf ->
+                        leaf instanceof Condition.Predicate test && test.sql().equals("\"#0\" * 2 > 70"));
+        assertThat(flattener.missedClauses()).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "EXECUTE 'SELECT a FROM t WHERE ' || filter",
+                "EXECUTE format('SELECT a FROM %I WHERE a = 1', name)",
+                "EXECUTE 'SELECT a FROM t WHERE a::text = ''' || v || ''''",
+                "q := 'SELECT a FROM t'; IF x THEN q := q || ' WHERE a = 7'; END IF; EXECUTE q"
+            })
+    void reportsABuiltStatementThatItCannotRead(String code) {
+        QueryFlattener flattener = new QueryFlattener(CATALOG, new Aims(new Slot(TABLE), CATALOG.dialect()));
+
+        flattener.routine(RoutineBody.of("BEGIN " + code + "; END"), List.of());
+
+        assertThat(flattener.missedClauses()).isTrue();
+    }
+
     @Provide
     Arbitrary<String> nonsense() {
         Arbitrary<String> words = Arbitraries.of(
