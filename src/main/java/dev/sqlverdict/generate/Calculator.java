@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A database, as far as it computes expressions. */
+/** Evaluates SQL expressions in a database. */
 @FunctionalInterface
 public interface Calculator {
     /** The rows of a query that reads no table, as text; empty if it raises an error. */

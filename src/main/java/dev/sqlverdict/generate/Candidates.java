@@ -15,7 +15,7 @@ final class Candidates {
     private static final int PLAIN = 3;
     private static final int MAX_ELEMENTS = 6;
 
-    /** Spellings that between them suit most types of no known family. */
+    /** Literals of which at least one is valid for most types of unknown family. */
     private static final List<String> GUESSES = List.of(
             "a",
             "b",
@@ -51,7 +51,7 @@ final class Candidates {
                 .toList();
     }
 
-    /** Whether some candidates may be no values of the type at all. */
+    /** Whether some candidates may be invalid for the type, so that the database has to check them. */
     static boolean areGuesses(DataType type) {
         return switch (type.family()) {
             case UUID, BYTES, INTERVAL, ARRAY, RANGE, OTHER -> true;

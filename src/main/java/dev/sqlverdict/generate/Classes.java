@@ -3,11 +3,10 @@ package dev.sqlverdict.generate;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Sorts things into classes that can only grow together. */
+/** A union-find structure, whose sets can be merged but never split. */
 final class Classes<T> {
     private final Map<T, T> parents = new HashMap<>();
 
-    /** The same member for all of one class. */
     T representative(T member) {
         T parent = parents.get(member);
         if (parent == null) {
@@ -22,7 +21,7 @@ final class Classes<T> {
         return representative(first).equals(representative(second));
     }
 
-    /** Returns whether they were apart. */
+    /** Merges the two members' sets, and returns whether they were separate. */
     boolean join(T first, T second) {
         boolean apart = !together(first, second);
         if (apart) {

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What rows are meant to satisfy. It only aims them, so it may approximate the SQL that it was read from. */
+/** A condition that generated rows should satisfy. It only aims them, so it may approximate the SQL. */
 public sealed interface Condition {
     static Condition always() {
         return new All(List.of());
@@ -27,7 +27,7 @@ public sealed interface Condition {
 
     record Not(Condition part) implements Condition {}
 
-    /** Matters to the result whether it holds or not, as that of a CASE or an outer join does. */
+    /** A condition that matters whether it holds or not, such as that of a CASE or an outer join. */
     record Either(Condition part) implements Condition {}
 
     sealed interface Leaf extends Condition {
@@ -56,7 +56,7 @@ public sealed interface Condition {
             return "#" + position;
         }
 
-        /** From an expression, and the cells that its columns' names stand for. */
+        /** Builds a predicate from an expression and the cells that its column names stand for. */
         public static Predicate of(Expr expr, Function<String, Optional<Cell>> cellOf, Dialect dialect) {
             List<Cell> cells = new ArrayList<>();
             Map<String, String> variables = new HashMap<>();
@@ -69,7 +69,6 @@ public sealed interface Condition {
             return new Predicate(tree, TableExpressions.print(tree, dialect), List.copyOf(cells));
         }
 
-        /** The cells that a part of its tree reads. */
         List<Cell> cellsIn(Expr part) {
             Set<String> names = References.columnNames(part);
             return IntStream.range(0, cells.size())

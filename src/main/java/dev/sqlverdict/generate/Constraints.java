@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** What the rows of a catalog's tables must satisfy, as far as the catalog tells. The database knows the rest. */
+/** Reads the constraints that generated rows must satisfy from the catalog. The database enforces the rest. */
 public final class Constraints {
     private static final int MAX_PARTITIONS = 400;
 
@@ -36,7 +36,7 @@ public final class Constraints {
         return catalog.dialect();
     }
 
-    /** An expression of the catalog, in which the table's columns stand unqualified, for the row in a slot. */
+    /** Applies an expression with unqualified columns, such as a CHECK, to the row in a slot. */
     public Condition.Predicate predicate(String expression, Slot slot) {
         return predicate(TableExpressions.parse(expression, dialect()), slot);
     }
@@ -50,17 +50,17 @@ public final class Constraints {
         return catalog.table(name).orElseThrow();
     }
 
-    /** One slot for all rows of the table that belong to no statement's slots. */
+    /** Returns the table's shared slot, for rows that belong to no statement. */
     Slot slot(Name table) {
         return slots.computeIfAbsent(table, name -> new Slot(table(name)));
     }
 
-    /** The CHECKs of the table and of its columns' domains, and that some partition must take the row. */
+    /** Returns the CHECKs of the table and its domains, and the condition that some partition takes the row. */
     List<Condition.Predicate> checks(Slot slot) {
         return checks.computeIfAbsent(slot, this::readChecks);
     }
 
-    /** Those to tables in the catalog, each with the top-most table as its target. */
+    /** Returns the foreign keys whose targets are in the catalog. A key to a partition points to its root table. */
     public List<ForeignKey> foreignKeys(Table table) {
         return foreignKeys.computeIfAbsent(table.name(), name -> readForeignKeys(table));
     }
@@ -75,7 +75,7 @@ public final class Constraints {
                 .toList();
     }
 
-    /** Without the rows that refer, by a key that is enforced, to a row that is not among them. */
+    /** Removes, in cascade, the rows that lack their parent under an enforced foreign key. */
     public List<Row> withoutOrphans(List<Row> rows, Predicate<ForeignKey> enforced) {
         Map<ForeignKey, Set<List<String>>> targets = new HashMap<>();
         List<Row> kept = rows.stream()
@@ -89,7 +89,6 @@ public final class Constraints {
         return kept.size() == rows.size() ? kept : withoutOrphans(kept, enforced);
     }
 
-    /** Whether a row refers to one that is not among them. */
     public boolean hasOrphans(List<Row> rows) {
         return withoutOrphans(rows, key -> true).size() < rows.size();
     }
@@ -101,7 +100,7 @@ public final class Constraints {
                 .collect(toImmutableSet());
     }
 
-    /** The tables that may inherit from this one, which the catalog shows only by their columns. */
+    /** Returns the tables that may inherit from this one. They are guessed from their columns. */
     public List<Table> heirs(Table table) {
         return !table.inherited()
                 ? List.of()

@@ -5,11 +5,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a small database holds.
+ * The contents of a small database.
  *
- * @param rows each table's in their physical order
- * @param materializedViews to refresh after loading, each after those that it reads
- * @param rowsAtRefresh what the tables held when those views were last refreshed; null if the views are up to date
+ * @param rows the rows of all tables, in physical order
+ * @param materializedViews the views to refresh after loading, in that order
+ * @param rowsAtRefresh what the tables held at the last refresh; null if the views are up to date
  */
 public record Dataset(
         List<Row> rows,

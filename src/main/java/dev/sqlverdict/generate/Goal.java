@@ -17,7 +17,7 @@ public record Goal(Condition.Leaf leaf, Set<Truth> wanted) {
         return new Goal(leaf, EnumSet.of(holds ? Truth.TRUE : Truth.FALSE));
     }
 
-    /** As a CHECK constraint asks. */
+    /** Returns the goal of a CHECK constraint, which accepts TRUE and UNKNOWN. */
     static Goal notFalse(Condition.Leaf leaf) {
         return of(leaf, false).missed();
     }
@@ -26,7 +26,7 @@ public record Goal(Condition.Leaf leaf, Set<Truth> wanted) {
         return new Goal(leaf, Sets.complementOf(wanted, Truth.class));
     }
 
-    /** Goals that together give the condition that truth, along a random way through its alternatives. */
+    /** Returns goals that together make the condition true or false, choosing among alternatives at random. */
     public static List<Goal> towards(Condition condition, boolean holds, Random random) {
         if (condition instanceof Condition.Leaf leaf) {
             return List.of(of(leaf, holds));

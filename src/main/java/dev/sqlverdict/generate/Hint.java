@@ -22,7 +22,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * What one expression tells of the values that matter to it.
+ * The terms and constants of one expression, from which values to try are derived.
  *
  * @param constants as text: first the value of each computed operand, then each literal
  */
@@ -31,7 +31,7 @@ record Hint(Expr tree, UsedTerms terms, List<String> constants) {
     private static final int MAX_SURROUNDED = 6;
     private static final Expr PRESENT = new Constant("LOCALTIMESTAMP", "timestamp");
 
-    /** Of a long list, the preferred constants come first. */
+    /** Reads the expression. If it has many constants, the preferred ones are put first. */
     static Hint of(Expr tree, Set<String> preferred, Function<Expr, Optional<String>> compute) {
         Set<String> constants = new LinkedHashSet<>();
         computedOperands(tree, false).forEach(operand -> compute.apply(operand).ifPresent(constants::add));
@@ -62,7 +62,7 @@ record Hint(Expr tree, UsedTerms terms, List<String> constants) {
         return tree.all(Expr.Call.class).stream().anyMatch(call -> functions.contains(call.simpleName()));
     }
 
-    /** The constants whose neighbours are worth trying: of a long list, only the first. */
+    /** Returns the first few constants, whose neighbours are worth trying. */
     List<String> leading() {
         return constants.subList(0, Math.min(MAX_SURROUNDED, constants.size()));
     }
@@ -90,9 +90,9 @@ record Hint(Expr tree, UsedTerms terms, List<String> constants) {
     }
 
     /**
-     * The parts that read no column, and whose value is not written out: {@code 2 * 3}, or {@code now()}.
+     * Finds the constant subexpressions that must be computed, such as {@code 2 * 3} or {@code now()}.
      *
-     * @param intermediate whether it is only a step towards such a value, as {@code 2 * 3} is in {@code 2 * 3 + 1}
+     * @param intermediate whether the node is only part of such a value, as {@code 2 * 3} is in {@code 2 * 3 + 1}
      */
     private static Stream<Expr> computedOperands(Node node, boolean intermediate) {
         boolean computed = node instanceof Expr expr
@@ -106,7 +106,7 @@ record Hint(Expr tree, UsedTerms terms, List<String> constants) {
                 node.children().stream().flatMap(child -> computedOperands(child, hasSteps)));
     }
 
-    /** Whether it is a value, other than a plain literal, a list or the outcome of a test. */
+    /** Whether the expression computes a value, and so is no plain literal, list or test. */
     private static boolean isComputation(Expr expr) {
         if (expr instanceof Constant constant) {
             return !constant.isNumber() && !constant.sql().startsWith("'");

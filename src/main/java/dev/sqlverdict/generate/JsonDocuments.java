@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** JSON documents with the keys and values that an expression looks for, and with others that only resemble them. */
+/** Generates JSON documents with the keys and values that an expression looks for, and near misses. */
 public final class JsonDocuments {
     static final List<String> EDGES = List.of("{}", "[]", "null");
 
@@ -100,7 +100,10 @@ public final class JsonDocuments {
         return documents;
     }
 
-    /** Sorts the literals of an expression into the keys that it follows and the other values, each in the order of the text. */
+    /**
+     * Sorts the literals of an expression into the keys that it follows and the other values, each in the order of the
+     * text.
+     */
     private static void read(Node node, List<String> path, List<String> values) {
         if (node instanceof Infix step && !keys(step).isEmpty()) {
             read(step.left(), path, values);
@@ -162,7 +165,7 @@ public final class JsonDocuments {
         return document;
     }
 
-    /** The document with one change, at any depth. */
+    /** Returns copies of the document that each have one change, at any depth. */
     private static Stream<JsonNode> variants(JsonNode node) {
         List<JsonNode> variants = new ArrayList<>(List.of(JSON.createArrayNode().add(node), JSON.nullNode()));
         if (node instanceof ObjectNode object) {

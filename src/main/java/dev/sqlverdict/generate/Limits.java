@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** The values at which a type, or a narrower one that a statement converts it to, overflows or loses something. */
+/** Lists the values at which a type, or a narrower one that a statement casts to, overflows or loses detail. */
 public final class Limits {
     private static final int MAX_LENGTH = 100_000;
     private static final int MAX_DIGITS = 30;
@@ -36,7 +36,7 @@ public final class Limits {
     private final List<Integer> lengths;
     private final List<Integer> scales;
 
-    /** With the lengths and scales that these statements spell out, as in {@code varchar(40)} and {@code numeric(8, 2)}. */
+    /** Reads the lengths and scales that the statements name, as in {@code varchar(40)}. */
     public Limits(List<Node> statements) {
         lengths = sizes(
                 modifiers(statements, "varchar", "varying", "char", "character", "bpchar")
@@ -47,7 +47,7 @@ public final class Limits {
                 MAX_DIGITS);
     }
 
-    /** To stand in this value's place. Where it can, one stays like the value, so that it passes the same filters. */
+    /** Returns limits to replace the value with. Where possible they resemble it, so as to pass the same filters. */
     public List<String> of(DataType type, String value) {
         Stream<String> limits =
                 switch (type.family()) {
@@ -68,7 +68,7 @@ public final class Limits {
         return limits.filter(limit -> Values.fits(type, limit)).distinct().toList();
     }
 
-    /** The type's values that no arithmetic moves. */
+    /** Returns the type's NaN and infinities. */
     public static List<String> nonFinite(DataType type) {
         return switch (type.family()) {
             case DECIMAL -> List.of("NaN");
@@ -78,7 +78,6 @@ public final class Limits {
         };
     }
 
-    /** Whether a number is none of {@link #nonFinite}. */
     public static boolean isFinite(String number) {
         return !number.equals("NaN") && !number.endsWith("Infinity");
     }

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Dates and times at and around an expression's constants, above all at the ends of days, months and years. */
+/** Generates dates and times around an expression's constants, above all at the ends of days, months and years. */
 final class Moments {
     static final LocalDateTime ORIGIN = LocalDateTime.of(2024, 1, 1, 0, 0);
 
@@ -36,7 +36,7 @@ final class Moments {
 
     private Moments() {}
 
-    /** Without its zone. A time alone falls on the day of {@link #ORIGIN}. */
+    /** Parses a date or time and ignores its zone. A time alone falls on the day of {@link #ORIGIN}. */
     static Optional<LocalDateTime> parse(String text) {
         Matcher parts = MOMENT.matcher(text);
         if (text.isBlank() || !parts.matches()) {
@@ -69,7 +69,7 @@ final class Moments {
         return around(type, constants, Stream::of);
     }
 
-    /** The ends of the moment's day, and then other moments that a period which holds it may or may not include. */
+    /** Returns the ends of the moment's day, and then the ends of longer periods around it. */
     static Stream<String> surrounding(DataType type, LocalDateTime moment) {
         LocalDateTime day = moment.truncatedTo(ChronoUnit.DAYS);
         return Stream.of(

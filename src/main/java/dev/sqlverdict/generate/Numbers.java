@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Numbers at and around an expression's constants. */
+/** Generates numbers at and around an expression's constants. */
 public final class Numbers {
     private static final int MAX_DIGITS = 40;
     private static final BigDecimal TWO = BigDecimal.valueOf(2);
@@ -29,7 +29,7 @@ public final class Numbers {
         }
     }
 
-    /** One spelling for each number, so that equal numbers are equal texts. */
+    /** Formats a number canonically, so that equal numbers give equal texts. */
     static String text(BigDecimal number) {
         return number.stripTrailingZeros().toPlainString();
     }
@@ -71,7 +71,7 @@ public final class Numbers {
         return BigDecimal.ONE.movePointLeft(scale(type));
     }
 
-    /** So many values of the type, as equal as they can be, that add up to the total as nearly as the type allows. */
+    /** Splits the total into {@code count} nearly equal values, as exactly as the type's scale allows. */
     public static List<String> shares(DataType type, BigDecimal total, int count) {
         BigDecimal parts = BigDecimal.valueOf(count);
         BigDecimal share = total.divide(parts, scale(type), RoundingMode.FLOOR);
@@ -83,7 +83,7 @@ public final class Numbers {
                 .toList();
     }
 
-    /** Each x for which x, joined with one constant by an arithmetic operator, gives another. */
+    /** Solves {@code x op a = b} for each arithmetic operator and each pair of the constants. */
     private static List<BigDecimal> solutions(List<BigDecimal> numbers) {
         List<BigDecimal> solutions = new ArrayList<>();
         for (BigDecimal result : numbers) {

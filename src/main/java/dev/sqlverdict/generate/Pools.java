@@ -28,8 +28,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The few values that each column draws from. Columns that meet in a condition or a foreign key learn of each other's constants,
- * so that they can be equal, or just apart.
+ * Holds the few values from which each column draws. Columns that meet in a condition or foreign key share their
+ * constants, so that their values can be equal or just apart.
  */
 public final class Pools {
     /** Stands for NULL among values. No database text holds this character. */
@@ -52,7 +52,7 @@ public final class Pools {
     private @Nullable LocalDateTime focus;
 
     /**
-     * @param slots whose tables, and those that they refer to, get rows
+     * @param slots the slots whose tables, and the parents of those, get rows
      * @param aims the expressions whose constants matter, the most important first
      * @param read the columns whose values matter
      * @param preferred the literals to keep where there are too many
@@ -77,7 +77,7 @@ public final class Pools {
         focus = moment;
     }
 
-    /** Whether the column's values matter beyond being allowed. */
+    /** Whether the column's values can affect a result. */
     public boolean isRead(Field field) {
         return read.contains(field);
     }
@@ -91,7 +91,7 @@ public final class Pools {
         return requireNonNull(tables.get(field.table())).column(field.column()).orElseThrow();
     }
 
-    /** The most promising first, and {@link #NULL} last where it is allowed. */
+    /** Returns the column's values, the most promising first, and {@link #NULL} last if it is allowed. */
     List<String> of(Field field) {
         return pools.computeIfAbsent(field, this::fill);
     }
@@ -144,7 +144,7 @@ public final class Pools {
         }
     }
 
-    /** Any other column may go into a generated one. */
+    /** Passes a generated column's expressions on to all columns of its table, since any may go into it. */
     private void learnGenerated(Table table, Column generated) {
         Field field = new Field(table.name(), generated.name());
         if (isRead(field)) {
@@ -196,7 +196,7 @@ public final class Pools {
                 plain.limit(TEXTS_AMONG_DOCUMENTS));
     }
 
-    /** For a text that is converted, or that meets one that is. */
+    /** Returns other spellings of one value, for a text column that is cast or is related to one that is. */
     private Stream<String> spellings(Field field, List<Hint> relevant) {
         DataType type = column(field).type();
         List<String> constants =
@@ -208,7 +208,7 @@ public final class Pools {
                 .filter(value -> Values.fits(type, value));
     }
 
-    /** SQLite keeps moments in texts, which only the functions that read them give away. */
+    /** Returns dates around the focus. A text gets them if a date function reads it, as is usual in SQLite. */
     private Stream<String> aroundFocus(DataType type, List<Hint> relevant) {
         boolean holdsMoments =
                 switch (type.family()) {

@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/** Writes a text that a regular expression is likely to match. It never fails, since the database has the last word. */
+/** Writes a text that a regular expression probably matches. It never fails, as the database checks the text. */
 final class RegexSample {
     private static final Pattern ONE_CHARACTER =
             Pattern.compile("\\[\\^?]?(?:\\[:\\w+:]|\\\\.|[^]])*+]|\\\\.|.", Pattern.DOTALL);

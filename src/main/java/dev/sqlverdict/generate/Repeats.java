@@ -11,7 +11,7 @@ import dev.sqlverdict.sql.ast.Node;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Lists that hold an element twice: arrays, JSON arrays, and texts with a separator. */
+/** Generates lists that hold an element twice: arrays, JSON arrays, and texts with a separator. */
 public final class Repeats {
     private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -32,15 +32,13 @@ public final class Repeats {
                 .toList();
     }
 
-    /** The value with all its elements twice, and lists of the other value alone. None if the type holds no lists. */
+    /** Returns the value with its elements doubled, and lists of the other value, if the type can hold a list. */
     public List<String> of(DataType type, String value, DataType otherType, String other) {
         Stream<String> lists =
                 switch (type.family()) {
                     case ARRAY ->
                         Stream.concat(
-                                Stream.of(value)
-                                        .filter(array -> array.matches("(?s)\\{.+}"))
-                                        .map(Repeats::array),
+                                doubled(value),
                                 Stream.of(Values.array(List.of(other, other)))
                                         .filter(array -> Values.element(type).family() == otherType.family()));
                     case JSON ->
@@ -57,8 +55,10 @@ public final class Repeats {
                 .toList();
     }
 
-    private static String array(String array) {
-        return array.substring(0, array.length() - 1) + "," + array.substring(1);
+    private static Stream<String> doubled(String array) {
+        return array.matches("(?s)\\{.+}")
+                ? Stream.of(array.substring(0, array.length() - 1) + "," + array.substring(1))
+                : Stream.empty();
     }
 
     private static Stream<String> document(String text) {

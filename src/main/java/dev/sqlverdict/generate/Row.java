@@ -8,7 +8,9 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A row of a table, or of any partition below it. Values are in the engine's text form; a column without one is NULL. */
+/**
+ * A row of a table, or of any partition below it. Values are in the engine's text form; a column without one is NULL.
+ */
 public record Row(Name table, Map<String, String> values) {
     /** The values in these columns, unless one is NULL. */
     public Optional<List<String>> key(List<String> columns) {

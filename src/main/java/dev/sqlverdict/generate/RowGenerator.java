@@ -4,6 +4,8 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.ForeignKey;
@@ -23,15 +25,15 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Builds the rows of one small database. They keep the keys, foreign keys and checks that can be foreseen; the few that break
- * something else are for the database to reject. The same calls with the same random numbers give the same rows.
+ * Builds the rows of one small database, deterministically for a seed. The rows satisfy the known keys, foreign keys
+ * and checks. The database rejects the few that violate something else.
  */
 public final class RowGenerator {
     private static final int FAVOURITES = 4;
     private static final int MAX_NEW_ANCESTORS = 3;
     private static final int MAX_ANCESTRY = 30;
 
-    private record Key(Name table, List<String> columns, List<String> values) {}
+    private record Key(Name table, Map<String, String> values) {}
 
     private final Constraints constraints;
     private final Pools pools;
@@ -79,7 +81,7 @@ public final class RowGenerator {
         }
     }
 
-    /** The row with other values in these columns, and in others where a check asks for that. */
+    /** Returns the row with newly chosen values in these columns. */
     public Row vary(Row row, Set<String> columns) {
         Slot slot = constraints.slot(row.table());
         Solver solver = new Solver(pools, truths, random);
@@ -89,7 +91,7 @@ public final class RowGenerator {
         return requireNonNull(solve(solver, List.of(slot), List.of()).get(slot));
     }
 
-    /** A row of the heir with the same values, and others in the columns that it adds. */
+    /** Copies the row into an inheriting table, and generates values for the columns that it adds. */
     public Row inherited(Row row, Table heir) {
         Table parent = constraints.table(row.table());
         return vary(
@@ -100,7 +102,7 @@ public final class RowGenerator {
                         .collect(toImmutableSet()));
     }
 
-    /** The row with each of these columns so many steps on, unless that breaks a check. */
+    /** Returns the row with each of these columns advanced by {@code steps}, unless that violates a check. */
     public Row step(Row row, Set<String> columns, int steps) {
         Slot slot = constraints.slot(row.table());
         Row result = row;
@@ -121,7 +123,7 @@ public final class RowGenerator {
         return allows(new Cell(constraints.slot(row.table()), column), row.with(column, value));
     }
 
-    /** The row with the largest number that is allowed in the column, among the given ones and those of its pool. */
+    /** Sets the column to the largest allowed number among the limits and its pool. */
     public Row withLargest(Row row, String column, List<String> limits) {
         return Stream.concat(limits.stream(), pools.of(new Field(row.table(), column)).stream())
                 .flatMap(value -> Numbers.parse(value).stream())
@@ -133,7 +135,7 @@ public final class RowGenerator {
                 .orElse(row);
     }
 
-    /** The rows added, with the rows that their foreign keys need. */
+    /** Returns the added rows, together with new parent rows that their foreign keys need. */
     public List<Row> finish() {
         int start = 0;
         for (int generation = 0; start < rows.size() && generation < MAX_ANCESTRY; generation++) {
@@ -173,12 +175,9 @@ public final class RowGenerator {
     }
 
     private Map<Slot, Row> solve(Solver solver, List<Slot> slots, List<Goal> goals) {
-        solver.solve(
-                slots,
-                slots.stream()
-                        .flatMap(slot -> constraints.checks(slot).stream())
-                        .toList(),
-                goals);
+        List<Condition.Predicate> checks = new ArrayList<>();
+        slots.forEach(slot -> checks.addAll(constraints.checks(slot)));
+        solver.solve(slots, checks, goals);
         Map<Slot, Row> made = new LinkedHashMap<>();
         slots.forEach(slot -> made.put(slot, new Row(slot.table().name(), new HashMap<>())));
         for (List<Cell> cells :
@@ -244,21 +243,12 @@ public final class RowGenerator {
                 && constraints.checks(cell.slot()).stream()
                         .filter(check -> check.cells().contains(cell))
                         .noneMatch(check -> truths.isFalse(
-                                check,
-                                check.cells().stream()
-                                        .map(each -> value(row, each))
-                                        .toList()));
+                                check, List.copyOf(Lists.transform(check.cells(), each -> value(row, each)))));
     }
 
     /** A foreign key may name the columns of a key in another order. */
     private static Key key(Name table, List<String> columns, List<String> values) {
-        List<String> sorted = columns.stream().sorted().toList();
-        return new Key(
-                table,
-                sorted,
-                sorted.stream()
-                        .map(column -> values.get(columns.indexOf(column)))
-                        .toList());
+        return new Key(table, Maps.toMap(columns, column -> values.get(columns.indexOf(column))));
     }
 
     private static Stream<Cell> cells(Slot slot) {

@@ -6,7 +6,7 @@ import dev.sqlverdict.catalog.Table;
 public final class Slot {
     private final Table table;
 
-    /** For a partition, the table is the top-most one above it. */
+    /** A partition's slot takes its root table. */
     public Slot(Table table) {
         this.table = table;
     }

@@ -14,8 +14,8 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * Narrows down the values of some rows so that they meet goals. It never goes back: a goal that contradicts earlier ones is left
- * out, and the next attempt takes another way.
+ * Narrows the possible values of some rows so that they meet goals. It does not backtrack: a goal that contradicts
+ * earlier ones is skipped.
  */
 final class Solver {
     private final Pools pools;
@@ -36,7 +36,7 @@ final class Solver {
         allowed.put(equal.representative(cell), List.of(value));
     }
 
-    /** The constraints win over the goals, as far as they concern one cell each or as many as the goal. */
+    /** Applies single-column checks, then equalities and single-column goals, then wider checks and goals. */
     void solve(List<Slot> slots, List<Condition.Predicate> checks, List<Goal> goals) {
         checks.stream().filter(check -> check.cells().size() == 1).forEach(check -> meet(Goal.notFalse(check)));
         goals.stream().filter(goal -> goal.leaf() instanceof Condition.Equal).forEach(this::meet);
@@ -61,7 +61,7 @@ final class Solver {
         goals.forEach(goal -> goal.leaf().cells().forEach(cell -> aimed.add(equal.representative(cell))));
     }
 
-    /** The cells that must hold one value, in the order given. */
+    /** Groups the cells that must hold the same value, in the given order. */
     Collection<List<Cell>> classes(List<Cell> cells) {
         return cells.stream()
                 .collect(Collectors.groupingBy(equal::representative, LinkedHashMap::new, Collectors.toList()))
@@ -185,7 +185,7 @@ final class Solver {
         return true;
     }
 
-    /** Leaves the cell as it is if no value would remain. */
+    /** Keeps only the cell's values that pass the test, unless none does. */
     private void keep(Cell cell, Predicate<String> test) {
         List<String> kept = allowed(cell).stream().filter(test).toList();
         if (!kept.isEmpty()) {

@@ -13,13 +13,13 @@ import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Texts that differ, and yet become one value when an expression converts them: '7', '007' and ' 7'. */
+/** Generates texts that differ but are cast to the same value, such as '7', '007' and ' 7'. */
 final class Spellings {
     private static final String FIRST_UUID = new UUID(0, 1).toString();
 
     private Spellings() {}
 
-    /** For each text column that the predicate casts, the name of the type. */
+    /** Returns the target type of each text column that the predicate casts or reads as JSON. */
     static Map<Field, String> conversions(Condition.Predicate predicate) {
         Map<Field, String> conversions = new HashMap<>();
         predicate.tree().all(Expr.class).stream()
@@ -37,7 +37,7 @@ final class Spellings {
         return conversions;
     }
 
-    /** Of the first constants that suit the type, and of a plain value. The usual spelling of each comes first. */
+    /** Spells the first suitable constants and a plain value in several ways, the usual way first. */
     static Stream<String> of(String type, List<String> constants) {
         Predicate<String> isNumber = constant -> Numbers.parse(constant).isPresent();
         return switch (type) {

@@ -6,11 +6,10 @@ import dev.sqlverdict.sql.ast.Expr;
 import java.util.List;
 import java.util.Set;
 
-/** The values of a type that may satisfy an expression, or just fail it. The database has the last word. */
+/** Suggests values of a type that may satisfy an expression or narrowly fail it, the most promising first. */
 public final class Suggestions {
     private Suggestions() {}
 
-    /** The most promising first. */
     public static List<String> of(DataType type, List<Expr> expressions, Dialect dialect, Calculator calculator) {
         return Candidates.of(
                 type,

@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Expressions over one row of a table, such as CHECKs and the keys of indexes. Their columns stand as unqualified names. */
+/** Parses and prints expressions with unqualified columns of one table, such as CHECKs and index keys. */
 public final class TableExpressions {
     private TableExpressions() {}
 
@@ -57,7 +57,6 @@ public final class TableExpressions {
                 .flatMap(check -> check.conjuncts().stream());
     }
 
-    /** With other names for some columns. */
     static Expr renamed(Expr expr, Map<String, String> names) {
         return Mapper.deep(node -> {
                     if (node instanceof Opaque opaque) {
@@ -74,8 +73,8 @@ public final class TableExpressions {
     }
 
     /**
-     * Gives values to the columns that unknown syntax reads. Its text cannot be edited, so it goes into a subquery that has those
-     * columns: {@code (SELECT text FROM (SELECT value AS name) t)}.
+     * Gives values to the columns that unknown syntax reads. Its text cannot be edited, so it goes into a subquery that
+     * has those columns: {@code (SELECT text FROM (SELECT value AS name) t)}.
      *
      * @param values by the alias of their relation
      */

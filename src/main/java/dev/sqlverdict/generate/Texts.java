@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Random;
 import java.util.stream.Stream;
 
-/** Texts at and around an expression's constants: in another case, with blanks, longer, shorter, and matching them as patterns. */
+/** Generates texts near an expression's constants: in another case, padded, cut, or matching them as patterns. */
 final class Texts {
     static final List<String> EDGES = List.of("A", "", "a ", "ab", "a%", "_", "1");
 
@@ -18,7 +18,7 @@ final class Texts {
 
     private Texts() {}
 
-    /** What the constants are as LIKE patterns, or as they stand. */
+    /** Returns the constants, or texts that match them if the expression uses them as patterns. */
     static Stream<String> exact(Hint hint) {
         if (hint.uses("~", "~*", "!~", "!~*", "similar", "regexp_like", "regexp_match", "regexp_replace")) {
             Random random = new Random(1);

@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Has the database work out each predicate for combinations of its columns' values, so that no SQL is interpreted here. */
+/** Has the database evaluate each predicate on combinations of values, so that no SQL is interpreted here. */
 public final class TruthTables {
     private static final int MAX_COMBINATIONS = 1500;
     private static final int MAX_CELLS = 10;
@@ -70,7 +70,7 @@ public final class TruthTables {
                         .toList());
     }
 
-    /** For any values, also those outside the pools. An error counts as false. */
+    /** Evaluates the predicate, also on values outside the pools. An error counts as false. */
     boolean isFalse(Condition.Predicate predicate, List<String> values) {
         Key key = new Key(predicate);
         Map<List<String>, Truth> known = table(predicate);
@@ -133,7 +133,7 @@ public final class TruthTables {
                 .isPresent();
     }
 
-    /** The first and the last of the pool, and others evenly spread between. */
+    /** Samples the pool: half from its start, and the rest evenly spread up to its last value. */
     private List<String> sample(Field field, int size) {
         List<String> pool = pools.of(field);
         if (pool.size() <= size) {

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 
-/** Plain values of each type, in the text form that the engine reads. */
+/** Generates plain values of each type, in the text form that the engine reads. */
 public final class Values {
     /** Stands for NULL among the elements of an {@link #array}. */
     public static final String NULL = Pools.NULL;
@@ -21,8 +21,8 @@ public final class Values {
     private Values() {}
 
     /**
-     * The type's value with this number, counted from 1. Values differ for as long as the type has enough of them. A type of no
-     * known family gets a guess.
+     * Returns the type's nth value, counted from 1. The values differ while the type has enough of them. For a type of
+     * unknown family, the value is a guess.
      */
     public static String nth(DataType type, long number) {
         return switch (type.family()) {
@@ -44,7 +44,7 @@ public final class Values {
         };
     }
 
-    /** Another value, so many steps on from the given one, that most conditions treat as they treat that one. */
+    /** Returns the value advanced by {@code steps}, which most conditions treat like the value itself. */
     public static String after(DataType type, String value, int steps) {
         return switch (type.family()) {
             case INTEGER, DECIMAL, FLOAT -> Numbers.text(new BigDecimal(value).add(BigDecimal.valueOf(steps)));

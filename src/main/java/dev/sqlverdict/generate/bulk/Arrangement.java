@@ -19,7 +19,6 @@ record Arrangement(Table table, TableShape shape, Layout layout, long seed) {
     private static final double DEFAULT_NULL_SHARE = 0.1;
     private static final int KEY_WIDTH = 9;
 
-    /** Spreads the values over the rows. */
     Cells arranged(Draw draw, ColumnShape wanted, Vocabulary vocabulary, Peaks peaks) {
         List<String> present = peaks.all().stream()
                 .filter(peak -> peak.share() > 0 && peaks.constants().contains(peak.value()))
@@ -33,7 +32,7 @@ record Arrangement(Table table, TableShape shape, Layout layout, long seed) {
                     : Distribution.skewed(shape.rows(), wanted, peaks.all(), peaks.constants(), vocabulary, seed(draw));
             return row -> sorted.at(order.applyAsLong(row));
         }
-        // Rows that agree in a key's first column have places in a row, so the others can count through.
+        // Rows that share a key's first column are adjacent in its order, so the other columns can count up.
         LongUnaryOperator order = order(leaders.get(0));
         long period = leaders.stream().skip(1).mapToLong(this::cycle).reduce(1, LongMath::saturatedMultiply);
         long cycle = Math.min(cycle(draw), vocabulary.size());
@@ -49,7 +48,7 @@ record Arrangement(Table table, TableShape shape, Layout layout, long seed) {
         return Math.max(1, shape(draw).distinct());
     }
 
-    /** Equal values stand in the order of their rows, which alone gives a column of few values some correlation. */
+    /** Maps rows to sorted positions with the wanted correlation, less the part that ties give by themselves. */
     private LongUnaryOperator order(Draw draw) {
         ColumnShape column = shape(draw);
         double ties = column.common().stream()
@@ -59,34 +58,29 @@ record Arrangement(Table table, TableShape shape, Layout layout, long seed) {
         return Shuffle.correlated(seed(draw), shape.rows(), Doubles.constrainToRange(correlation, -1, 1));
     }
 
-    /** That of its column with the most values, or a default. */
+    /** Returns the shape of the draw's column with the most distinct values, or a default. */
     ColumnShape shape(Draw draw) {
         boolean nullable = draw.columns().stream()
                 .allMatch(name -> table.column(name).orElseThrow().nullable());
-        boolean indexed = draw.columns().stream().anyMatch(layout::isIndexed);
-        boolean all = layout.isUnique(draw)
-                || (indexed
-                        && draw.reference() == null
-                        && layout.isLoose(draw.columns().get(0)));
         ColumnShape found = draw.columns().stream()
                 .flatMap(name -> Stream.ofNullable(shape.columns().get(name)))
                 .max(Comparator.comparing(ColumnShape::distinct))
-                .orElseGet(() -> new ColumnShape(
-                        indexed ? 0 : DEFAULT_NULL_SHARE,
-                        all
-                                ? shape.rows()
-                                : Math.max(
-                                        Math.min(shape.rows(), DEFAULT_ROWS_PER_VALUE),
-                                        shape.rows()
-                                                / (draw.reference() == null
-                                                        ? DEFAULT_ROWS_PER_VALUE
-                                                        : DEFAULT_FAN_OUT)),
-                        indexed ? KEY_WIDTH : DEFAULT_WIDTH,
-                        layout.isUnique(draw) ? 1 : 0,
-                        List.of(),
-                        List.of()));
+                .orElseGet(() -> defaultShape(draw));
         ColumnShape enough = layout.isUnique(draw) ? found.with(shape.rows(), List.of()) : found;
         return nullable ? enough : enough.withNullShare(0);
+    }
+
+    private ColumnShape defaultShape(Draw draw) {
+        boolean indexed = draw.columns().stream().anyMatch(layout::isIndexed);
+        boolean plain = draw.reference() == null;
+        long distinct = indexed && plain && layout.isLoose(draw.columns().get(0))
+                ? shape.rows()
+                : Math.max(
+                        Math.min(shape.rows(), DEFAULT_ROWS_PER_VALUE),
+                        shape.rows() / (plain ? DEFAULT_ROWS_PER_VALUE : DEFAULT_FAN_OUT));
+        double nullShare = indexed ? 0 : DEFAULT_NULL_SHARE;
+        int width = indexed ? KEY_WIDTH : DEFAULT_WIDTH;
+        return new ColumnShape(nullShare, distinct, width, layout.isUnique(draw) ? 1 : 0, List.of(), List.of());
     }
 
     long seed(Draw draw) {

@@ -21,9 +21,9 @@ import java.util.Optional;
 import java.util.function.ToLongFunction;
 
 /**
- * Numbers and moments as points on a line. A date counts in days, and other moments in seconds.
+ * Maps numbers and moments to integer positions. Dates count in days, and other moments in seconds.
  *
- * @param scale the digits after the point that a whole-numbered position stands for
+ * @param scale the number of decimal places that a position keeps
  */
 record Axis(DataType type, int scale) {
     static final long DAY = 86_400;
@@ -47,7 +47,7 @@ record Axis(DataType type, int scale) {
         };
     }
 
-    /** As fine as the type prescribes, or as so many values between the ends need. */
+    /** Returns an axis with the type's own scale, or with one fine enough for the distinct values. */
     static Axis of(DataType type, BigDecimal from, BigDecimal to, long distinct) {
         double needed = Math.ceil(
                 Math.log10(distinct / Math.max(1e-12, to.subtract(from).doubleValue())));
@@ -62,7 +62,7 @@ record Axis(DataType type, int scale) {
                 });
     }
 
-    /** Empty for what is no finite value of the type. A moment without a zone is taken as UTC. */
+    /** Parses a finite value of the type, or returns empty. A moment without a zone is taken as UTC. */
     static Optional<BigDecimal> number(DataType type, String text) {
         try {
             return switch (type.family()) {
@@ -81,7 +81,7 @@ record Axis(DataType type, int scale) {
         return texts.stream().flatMap(text -> number(type, text).stream()).toList();
     }
 
-    /** Rounded down to what the type can spell. */
+    /** Formats the number as a value of the type, rounding down. */
     static String text(DataType type, BigDecimal number) {
         return switch (type.family()) {
             case DECIMAL, FLOAT -> number.toPlainString();
@@ -97,7 +97,7 @@ record Axis(DataType type, int scale) {
         };
     }
 
-    /** The nearest below it that the type can hold. */
+    /** Returns the number's position, rounded down and clamped to the type's range. */
     long position(BigDecimal number) {
         return number.movePointRight(scale)
                 .setScale(0, RoundingMode.FLOOR)

@@ -3,7 +3,7 @@ package dev.sqlverdict.generate.bulk;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A column's value for each number, in the engine's text form. The same number always gives the same value. */
+/** Computes a column's value from a row number, deterministically and in the engine's text form. */
 @FunctionalInterface
 public interface Cells {
     @Nullable

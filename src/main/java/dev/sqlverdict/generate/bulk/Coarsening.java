@@ -22,8 +22,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Replaces a column's numbers or moments by ones that follow from their {@link Grid} cells alone. The workload's constants cut
- * the cells, so no value changes sides of one, and the planner's estimates stay close however wide a cell is.
+ * Hides a column's real numbers or moments by replacing each with one that depends only on its {@link Grid} cell. The
+ * workload's constants split the cells, so no value crosses a constant and the planner's estimates stay close.
  */
 final class Coarsening {
     private static final int MIN_ROWS_BETWEEN_BOUNDS = 10;
@@ -74,7 +74,7 @@ final class Coarsening {
                 .isPresent();
     }
 
-    /** The ends of the range for a common value's stand-in: the half of its cell in which it is not. None for other types. */
+    /** Returns the range for a common value's stand-in: the other half of its cell. Other types get none. */
     List<String> beside(String value) {
         return Axis.number(type, value).stream()
                 .flatMap(number -> {
@@ -115,14 +115,14 @@ final class Coarsening {
                 && Math.abs(bounds.get(bounds.size() - 1).doubleValue() - column.distinct()) <= slack;
     }
 
-    /** Ids that count the rows tell no more than that count. */
+    /** Returns evenly spaced bounds for serial ids, which reveal nothing but the row count. */
     private Stream<BigDecimal> serial(int last) {
         long span = Math.round(column.distinct()) - 1;
         return IntStream.rangeClosed(0, last)
                 .mapToObj(index -> BigDecimal.valueOf(bounds.get(0).signum() + Vocabulary.part(span, index, last)));
     }
 
-    /** A moment's cell is a fifth of the way to the next bound at most, since the distance from 1970 means nothing. */
+    /** Finds each bound's cell. A moment's cell is sized by the gap to the next bound, as its epoch is arbitrary. */
     private List<Interval> cells(List<BigDecimal> kept) {
         NavigableSet<BigDecimal> sorted = new TreeSet<>(kept);
         NavigableSet<BigDecimal> finer = new TreeSet<>(cuts);
@@ -144,7 +144,7 @@ final class Coarsening {
                 .toList();
     }
 
-    /** The bounds of a cell share it evenly. An extreme that has its cell to itself moves inwards out of it, and so cannot recur. */
+    /** Spreads the bounds evenly in their cells. An extreme alone in its cell moves inwards, so it cannot leak. */
     private Stream<BigDecimal> spread(List<Interval> cells) {
         int last = cells.size() - 1;
         Multiset<Interval> counts = HashMultiset.create(cells);
@@ -179,7 +179,7 @@ final class Coarsening {
                 && cell.to().compareTo(today.subtract(day)) > 0;
     }
 
-    /** Up to a fiftieth of the middle half of the values, which is one group of a usual histogram. */
+    /** Returns the cell width for common values: at most a fiftieth of the interquartile range, or a minimum. */
     private BigDecimal commonWidth() {
         int count = bounds.size();
         BigDecimal spread = count < MIN_BOUNDS_FOR_SPREAD
@@ -189,7 +189,7 @@ final class Coarsening {
                 type.family() == Family.DATE || type.family() == Family.TIME ? spread : spread.max(OVER_A_DAY));
     }
 
-    /** For numbers the last digit in use, and a day for a date, also one that is stored as a timestamp. */
+    /** Returns the grid's unit: the last digit in use for numbers, a day for dates, and 100 seconds otherwise. */
     private BigDecimal unit() {
         List<String> values = Stream.concat(column.common().stream().map(CommonValue::value), column.bounds().stream())
                 .filter(value -> Axis.number(type, value).isPresent())

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param distinct the number of distinct values that are not NULL
  * @param width the stored bytes of an average value
  * @param correlation from -1 to 1, between the order of the values and of the rows on disk
- * @param bounds coarsened numbers or moments that cut the uncommon values into groups of equal size; none for other types
+ * @param bounds coarsened numbers or moments that cut the uncommon values into groups of equal size; none for other
+ *     types
  */
 public record ColumnShape(
         double nullShare, long distinct, int width, double correlation, List<Common> common, List<String> bounds) {
@@ -62,7 +63,7 @@ public record ColumnShape(
                 coarsening.bounds(rows));
     }
 
-    /** A decimal is printed with all the zeros of its scale. */
+    /** Drops the trailing zeros with which the database prints a decimal. */
     private static String plain(DataType type, String value) {
         return Axis.number(type, value)
                 .map(number -> Axis.text(type, number.stripTrailingZeros()))

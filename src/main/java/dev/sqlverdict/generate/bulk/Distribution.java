@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** A column's values in ascending order, one for each place from 0 up to the number of rows. */
+/** Lists a column's values in ascending order, with one place for each row. */
 final class Distribution implements Cells {
     private static final long SHORTCUTS_PER_PIECE = 8;
     private static final long MAX_REMEMBERED = 4_096;
@@ -25,7 +25,7 @@ final class Distribution implements Cells {
     /** A value with its share of the rows, and the position by which it is sorted. */
     record Peak(@Nullable String value, double share, long position) {}
 
-    /** So many rows that share {@code count} values evenly, spread over {@code width} positions; or that all hold one value. */
+    /** A run of rows that all hold the peak, or share {@code count} values spread over {@code width} positions. */
     private record Piece(
             long rows,
             long from,
@@ -37,12 +37,12 @@ final class Distribution implements Cells {
     private final Piece[] pieces;
     private final long[] starts;
 
-    /** For each run of {@code 1 << shift} places, the piece in which it starts. A search for each value would be slow. */
+    /** The piece in which each run of {@code 1 << shift} places starts, which spares a search for each value. */
     private final int[] shortcuts;
 
     private final int shift;
 
-    /** For each piece its values by rank, once spelled; none unless a few values fill many rows. Threads may race to fill it. */
+    /** Caches each piece's values by rank, if a few values fill many rows. Threads may harmlessly race to fill it. */
     private final @Nullable String[][] spelled;
 
     private final long seed;
@@ -93,7 +93,7 @@ final class Distribution implements Cells {
             left -= taken;
         }
         double nullChance = Math.min(1, shape.nullShare() * rows / Math.max(1, left));
-        // NULLs take values away where each has a row or so.
+        // A nearly unique column gets a value for each row, since NULLs will replace some of them.
         long count = others > 0.9 * left * (1 - nullChance) ? left : Math.max(1, others);
         List<Long> bounds = vocabulary.bounds();
         int groups = bounds.size() - 1;
@@ -105,7 +105,7 @@ final class Distribution implements Cells {
         return new Distribution(pieces, vocabulary, seed, nullChance, avoided);
     }
 
-    /** Where the peaks are a good part of the values, as of the keys of a small table, the other rows must not draw them again. */
+    /** Removes the peaks from a small domain, such as a small table's keys, so that other rows do not draw them. */
     private static Vocabulary without(List<Peak> peaks, Vocabulary vocabulary) {
         if (vocabulary.axis() != null || vocabulary.size() > CROWDED * peaks.size()) {
             return vocabulary;
@@ -120,7 +120,7 @@ final class Distribution implements Cells {
         return free.isEmpty() ? vocabulary : Vocabulary.of(free);
     }
 
-    /** Each value once, as far as the vocabulary has enough. The constants trade places with others. */
+    /** Returns distinct values as far as the domain has enough, with the constants swapped in among them. */
     static Cells unique(long rows, double nullShare, List<String> constants, Vocabulary vocabulary, long seed) {
         long size = Math.min(rows, vocabulary.size());
         List<Long> bounds = vocabulary.bounds();
@@ -196,7 +196,7 @@ final class Distribution implements Cells {
             return pinned.get(place);
         }
         String value = plain.at(place);
-        // Counted, since a vocabulary may repeat itself.
+        // The loop is bounded, since a domain may repeat a value.
         for (int trades = 0; trades < pinned.size() && pinned.containsValue(value); trades++) {
             value = plain.at(requireNonNull(pinned.inverse().get(value)));
         }

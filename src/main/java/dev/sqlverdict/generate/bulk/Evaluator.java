@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A database, as far as it tests conditions, so that no SQL is interpreted here. */
+/** Evaluates conditions in a database, so that no SQL is interpreted here. */
 public interface Evaluator extends Calculator {
     /** The rows, made of these columns' values, for which the condition is true; empty if any raises an error. */
     Optional<Set<List<@Nullable String>>> passing(

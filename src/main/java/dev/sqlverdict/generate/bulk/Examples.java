@@ -39,13 +39,13 @@ final class Examples {
         return evaluator.passing(sql(rule), rule.columns(), new LinkedHashSet<>(rows));
     }
 
-    /** For a rule on one column. */
+    /** Whether all the values pass a single-column condition. */
     boolean allPass(Rule rule, Collection<? extends @Nullable String> values) {
         List<List<@Nullable String>> rows = rows(values);
         return passing(rule, rows).filter(passed -> passed.containsAll(rows)).isPresent();
     }
 
-    /** For a rule on one column. A value that raises an error does not pass. */
+    /** Returns the values that pass a single-column condition. A value that raises an error does not pass. */
     List<String> thosePassing(Rule rule, List<String> values) {
         return passing(rule, rows(values))
                 .map(passed -> values.stream()
@@ -66,7 +66,7 @@ final class Examples {
                 .toList();
     }
 
-    /** For a rule on one column: many values made after one that passes, or else the few that pass as they are. */
+    /** Returns a domain for a single-column condition: variants of a passing value, or else the few that pass. */
     Vocabulary vocabulary(Rule rule, long distinct, int width) {
         DataType type = rule.columns().get(0).type();
         List<String> passing =
@@ -81,17 +81,17 @@ final class Examples {
                 .orElseGet(() -> Vocabulary.of(passing));
     }
 
-    /** Rows that pass a rule on several columns, from each column's given values. */
+    /** Returns the combinations of the columns' options that pass the condition. */
     List<List<@Nullable String>> combinations(Rule rule, List<List<@Nullable String>> options) {
         int each = (int) Math.pow(MAX_COMBINATIONS, 1.0 / options.size());
-        List<List<@Nullable String>> rows = Lists.cartesianProduct(options.stream()
-                        .map(values -> values.stream()
-                                .distinct()
-                                .limit(each)
-                                .map(Optional::ofNullable)
-                                .toList())
-                        .toList())
-                .stream()
+        List<List<Optional<String>>> axes = Lists.transform(
+                options,
+                values -> values.stream()
+                        .distinct()
+                        .limit(each)
+                        .map(Optional::ofNullable)
+                        .toList());
+        List<List<@Nullable String>> rows = Lists.cartesianProduct(axes).stream()
                 .map(row -> row.stream()
                         .<@Nullable String>map(value -> value.orElse(null))
                         .toList())
@@ -124,7 +124,7 @@ final class Examples {
         };
     }
 
-    /** Counts on from the example, as a meter does: digits stay digits and letters stay letters. */
+    /** Counts up from the example like an odometer, in which digits stay digits and letters stay letters. */
     private static Vocabulary counting(String example, long distinct) {
         List<String> wheels = example.chars()
                 .mapToObj(character -> ALPHABETS.stream()

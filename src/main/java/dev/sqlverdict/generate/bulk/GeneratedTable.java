@@ -32,7 +32,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One table's rows. Nearly all of them honour its constraints; whoever loads them drops the others. */
+/** Generates one table's rows. Nearly all of them satisfy its constraints, and the loader drops the others. */
 public final class GeneratedTable {
     private static final double NEARLY_ALL = 0.95;
     private static final int MAX_PARENTS = 200_000;
@@ -87,7 +87,7 @@ public final class GeneratedTable {
         return checks;
     }
 
-    /** By row number, from 0. */
+    /** Returns the column's values by row number, counted from 0. */
     public Cells cells(String column) {
         if (!cells.containsKey(column)) {
             cells.put(column, build(table.column(column).orElseThrow()));
@@ -95,7 +95,7 @@ public final class GeneratedTable {
         return requireNonNull(cells.get(column));
     }
 
-    /** What stands for each of the shape's common values; empty if planted values have changed which are common. */
+    /** Returns the stand-ins for the column's common values, or empty if fitting a selectivity changed them. */
     public Optional<List<String>> common(String column) {
         return Optional.ofNullable(common.get(column));
     }
@@ -124,13 +124,13 @@ public final class GeneratedTable {
         return constants;
     }
 
-    /** Makes rows hold these constants too, and says whether that is new. */
+    /** Asks that some rows hold these constants, and returns whether the request is new. */
     boolean seek(Selectivity equality) {
         return equalities.stream().noneMatch(each -> Objects.equals(each.equality(), equality.equality()))
                 && equalities.add(equality);
     }
 
-    /** Works out all columns, and then what concerns several. Those are in no key, so no other table has read them. */
+    /** Builds all columns, then fits multi-column conditions. Those change no key, so other tables are unaffected. */
     void finish() {
         table.columns().stream().filter(column -> !column.generated()).forEach(column -> cells(column.name()));
         Predicate<Column> open = column ->
@@ -150,7 +150,7 @@ public final class GeneratedTable {
                 .forEach(check -> replace(check, columns -> planter.obey(check, columns, open)));
     }
 
-    /** Values that are made for a rule must pass their own columns' checks too. */
+    /** Adds the single-column checks of the condition's columns, which new values must pass too. */
     private Rule withChecks(Rule rule) {
         return Rule.all(Stream.concat(
                         Stream.of(rule), rule.columns().stream().flatMap(column -> own(checks, column).stream()))
@@ -186,18 +186,14 @@ public final class GeneratedTable {
         Vocabulary vocabulary = reference == null
                 ? generator.vocabularies().allowed(natural, column, wanted, own, asked)
                 : parent(reference, column.name());
-        Peaks peaks = new Peaks(
-                column.type(),
-                wanted,
-                vocabulary,
-                vocabulary.equals(natural),
-                allowed(column, own),
-                arrangement.seed(draw));
+        boolean isNatural = vocabulary.equals(natural);
+        Peaks peaks =
+                new Peaks(column.type(), wanted, vocabulary, isNatural, allowed(column, own), arrangement.seed(draw));
         common.put(column.name(), peaks.common());
         boolean unique = layout.isUnique(draw);
         if (unique
                 && reference == null
-                && vocabulary.equals(natural)
+                && isNatural
                 && vocabulary.size() >= rows()
                 && column.type().element() == null) {
             distinct.add(column.name());
@@ -278,11 +274,8 @@ public final class GeneratedTable {
                                         && Values.fits(type, constant))
                         .toList();
                 Rule rule = Rule.all(Lists.asList(Rule.valid(column), own.toArray(Rule[]::new)));
-                allowed.add(new Selectivity(
-                        each.condition(),
-                        each.share(),
-                        new Selectivity.Equality(
-                                column.name(), generator.examples().thosePassing(rule, constants))));
+                allowed.add(
+                        each.withEquality(column.name(), generator.examples().thosePassing(rule, constants)));
             }
         }
         return allowed;

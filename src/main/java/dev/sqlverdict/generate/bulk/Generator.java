@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Generates the rows of tables that refer to each other. Columns are worked out as they are needed, so tables may form cycles. */
+/** Generates the rows of related tables. Columns are built on demand, so foreign keys may form cycles. */
 public final class Generator {
     private final Catalog catalog;
     private final Constraints constraints;
@@ -41,8 +41,8 @@ public final class Generator {
     private final Map<Field, Field> referred = new HashMap<>();
 
     /**
-     * @param shapes of the tables to fill and of those that they refer to, each as one of its {@link #parts}
-     * @param now around which moments lie where nothing else is known
+     * @param shapes the shapes of the tables to fill and of their parents, one for each of their {@link #parts}
+     * @param now the moment around which dates lie when nothing else is known
      */
     public Generator(
             Catalog catalog, List<TableShape> shapes, List<Join> joins, Evaluator evaluator, Instant now, long seed) {
@@ -55,7 +55,7 @@ public final class Generator {
         this.seed = seed;
     }
 
-    /** The tables that get rows of their own: the partitions or chunks, except that a hash cannot be aimed at. */
+    /** Returns the tables that get rows: the partitions or chunks, or the table itself if it is split by hash. */
     public static List<Table> parts(Catalog catalog, Table table) {
         List<Table> partitions = catalog.partitions(table);
         boolean hashed = partitions.stream()
@@ -68,14 +68,12 @@ public final class Generator {
                         .toList();
     }
 
-    /** Asks the evaluator all that it needs. The tables can then be read from any thread. */
+    /** Runs all database queries that generation needs. The returned tables can be read from any thread. */
     public List<GeneratedTable> generate() {
         shapes.forEach((name, shape) -> {
             Table table = constraints.table(name);
-            tables.put(
-                    name,
-                    new GeneratedTable(
-                            this, table, shape, references(catalog.root(table)), Shuffle.seed(seed, name.sql())));
+            List<ForeignKey> keys = references(catalog.root(table));
+            tables.put(name, new GeneratedTable(this, table, shape, keys, Shuffle.seed(seed, name.sql())));
         });
         tables.values().forEach(table -> table.constants().forEach(constant -> passOn(table, constant)));
         List<GeneratedTable> filled =
@@ -120,15 +118,12 @@ public final class Generator {
                 .toList();
     }
 
-    /** A constant that the workload seeks in a reference must be in the row referred to. */
+    /** Passes a constant that the workload seeks in a foreign key on to the parent table, which must hold it. */
     private void passOn(GeneratedTable table, Selectivity constant) {
         Selectivity.Equality equality = requireNonNull(constant.equality());
         Field target = referred.get(new Field(catalog.root(table.table()).name(), equality.column()));
         if (target != null && constant.share() != 0) {
-            Selectivity passed = new Selectivity(
-                    constant.condition(),
-                    constant.share(),
-                    new Selectivity.Equality(target.column(), equality.constants()));
+            Selectivity passed = constant.withEquality(target.column(), equality.constants());
             for (GeneratedTable parent : generated(target.table())) {
                 if (parent.seek(passed)) {
                     passOn(parent, passed);
@@ -137,7 +132,7 @@ public final class Generator {
         }
     }
 
-    /** Foreign keys, and joins to a key. Of those that share a column, the first gives it its values. */
+    /** Returns the foreign keys, declared or implied by joins. A shared column takes its values from the first. */
     private List<ForeignKey> references(Table table) {
         return references.computeIfAbsent(
                 table.name(),
@@ -152,7 +147,7 @@ public final class Generator {
                         .toList());
     }
 
-    /** A join to a key is taken for a reference. Where both sides are keys, the smaller table refers to the larger. */
+    /** Treats a join to a key as a foreign key. If both sides are keys, the smaller table refers to the larger. */
     private Optional<ForeignKey> implied(Table table, Join join) {
         Table from = catalog.table(join.table()).map(catalog::root).orElse(null);
         Table target = catalog.table(join.target()).map(catalog::root).orElse(null);
@@ -191,7 +186,7 @@ public final class Generator {
         return table.column(column).map(each -> each.type().family());
     }
 
-    /** Says whether the key has columns to give values to, none of which would end up referring to itself. */
+    /** Assigns the key's free columns to it. Returns false if it cannot have any, or if they would form a cycle. */
     private boolean claim(Table table, ForeignKey key) {
         Map<Field, Field> claimed = new HashMap<>();
         for (int index = 0; index < key.columns().size(); index++) {

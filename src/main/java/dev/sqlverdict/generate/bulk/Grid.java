@@ -14,19 +14,19 @@ import java.util.NavigableSet;
  * @param unit the step between two values that a reader would tell apart
  */
 record Grid(BigDecimal unit) {
-    /** No cell has fewer units, unless a constant cuts it. */
+    /** The smallest width of a cell in units, unless a constant splits it. */
     private static final int LEAST = 10;
 
-    /** Up to here all cells have the least width. */
+    /** Up to this many units from the origin, all cells have the smallest width. */
     private static final int LINEAR = 100;
 
-    /** About a tenth, and such that no end is a round number, as real values often are. */
+    /** Cells grow by about a tenth. The odd factor keeps their ends off round numbers, which real values often are. */
     private static final double GROWTH = 1.1037;
 
     private static final MathContext DIGITS = new MathContext(7);
     private static final double LARGEST = 1e300;
 
-    /** From a number up to, and without, another. */
+    /** A half-open interval, which excludes {@code to}. */
     record Interval(BigDecimal from, BigDecimal to) {
         BigDecimal width() {
             return to.subtract(from);
@@ -40,7 +40,7 @@ record Grid(BigDecimal unit) {
         }
     }
 
-    /** Among cells of one width: the greatest power of ten of units within the wanted one. */
+    /** Returns a width for even cells: the unit times the largest power of ten that stays within the wanted width. */
     BigDecimal width(BigDecimal wanted) {
         BigDecimal units = wanted.divide(unit, DIGITS).max(BigDecimal.valueOf(LEAST));
         return unit.movePointRight(units.precision() - units.scale() - 1);
@@ -51,7 +51,7 @@ record Grid(BigDecimal unit) {
         return new Interval(from, from.add(width));
     }
 
-    /** Among cells that grow with their distance from the origin. */
+    /** Returns the number's cell in a grid whose cells grow with their distance from the origin. */
     Interval growing(BigDecimal number, BigDecimal origin) {
         BigDecimal units = number.subtract(origin).divide(unit, 0, RoundingMode.FLOOR);
         Interval cell = growing(units.abs().min(BigDecimal.valueOf(LARGEST)));

@@ -16,15 +16,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Which columns of a table are drawn together, and what keeps its keys unique. */
+/** Decides which columns of a table are generated together, and how its keys are kept unique. */
 final class Layout {
     /**
-     * Columns that are drawn as one: a single one, or those that a reference gives values to.
+     * Columns that are generated together: a single column, or those that one foreign key fills.
      *
-     * @param reference may have further columns, which other draws give values to
+     * @param reference the foreign key, which may have further columns that other draws fill
      */
     record Draw(List<String> columns, @Nullable ForeignKey reference) {}
 
@@ -37,16 +36,12 @@ final class Layout {
     /** @param nearlyUnique whether a column has about as many values as there are rows */
     Layout(Table table, Dialect dialect, List<ForeignKey> references, Predicate<String> nearlyUnique) {
         for (ForeignKey key : references) {
-            Draw draw = new Draw(
-                    IntStream.range(0, key.columns().size())
-                            .filter(index -> !key.target().equals(table.name())
-                                    || !key.columns()
-                                            .get(index)
-                                            .equals(key.targetColumns().get(index)))
-                            .mapToObj(key.columns()::get)
-                            .filter(column -> !draws.containsKey(column))
-                            .toList(),
-                    key);
+            List<String> columns = new ArrayList<>(key.columns());
+            columns.removeIf(column -> draws.containsKey(column)
+                    || (key.target().equals(table.name())
+                            && key.columns().indexOf(column)
+                                    == key.targetColumns().indexOf(column)));
+            Draw draw = new Draw(columns, key);
             draw.columns().forEach(column -> draws.put(column, draw));
         }
         table.columns().forEach(column -> draws.putIfAbsent(column.name(), new Draw(List.of(column.name()), null)));
@@ -76,24 +71,22 @@ final class Layout {
         return unique.contains(draw);
     }
 
-    /** The draws before it in a key, if it counts through its values among the rows that agree in those. */
+    /** Returns the earlier draws of a composite key, if this draw counts up among the rows that agree in them. */
     List<Draw> leaders(Draw draw) {
         return leaders.getOrDefault(draw, List.of());
     }
 
     /** Whether rows can swap the column's values alone, without harm to a key or a reference. */
     boolean isLoose(String column) {
-        ForeignKey reference = draw(column).reference();
         return !keyed.contains(draw(column))
                 && draws.values().stream()
                         .map(Draw::reference)
                         .noneMatch(key -> key != null
                                 && key.columns().size() > 1
-                                && key.columns().contains(column))
-                && (reference == null || reference.columns().size() == 1);
+                                && key.columns().contains(column));
     }
 
-    /** Whether it is in any unique index, also a partial one. */
+    /** Whether the column is in any unique index, including a partial one. */
     boolean isIndexed(String column) {
         return indexed.contains(column);
     }

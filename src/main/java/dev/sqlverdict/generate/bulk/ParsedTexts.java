@@ -23,7 +23,9 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Finds the text columns that statements read as something else, such as a number or a time zone, which random letters are not. */
+/**
+ * Finds the text columns that statements parse, as numbers or time zones for example, so that they get valid values.
+ */
 public final class ParsedTexts {
     private static final List<String> ZONES = List.of(
             "UTC",
@@ -45,12 +47,12 @@ public final class ParsedTexts {
                             .toList());
     private static final Map<String, Family> FAMILIES = families();
 
-    /** By a column's name, what it is read as. */
+    /** The type as which each column is parsed, by the column's name. */
     private final Map<String, String> readings = new HashMap<>();
 
     private ParsedTexts() {}
 
-    /** The catalog with those columns given the family of values that they have to spell. A column is known by its name alone. */
+    /** Gives each parsed text column the type family that it is parsed as. Columns are matched by name alone. */
     public static Catalog retype(Catalog catalog, List<String> statements) {
         ParsedTexts texts = new ParsedTexts();
         Dialect dialect = catalog.dialect();
@@ -99,15 +101,8 @@ public final class ParsedTexts {
         List<String> labels = LABELS.getOrDefault(reading, List.of()).stream()
                 .filter(label -> Values.fits(type, label))
                 .toList();
-        return column.withType(new DataType(
-                type.sql(),
-                type.base(),
-                FAMILIES.getOrDefault(reading, Family.ENUM),
-                null,
-                null,
-                labels,
-                type.checks(),
-                null));
+        Family family = FAMILIES.getOrDefault(reading, Family.ENUM);
+        return column.withType(new DataType(type.sql(), type.base(), family, null, null, labels, type.checks(), null));
     }
 
     private static Map<String, Family> families() {

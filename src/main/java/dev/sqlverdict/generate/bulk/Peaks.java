@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The values of a column that have a share of their own: its most common ones, and those that the workload asks for. */
+/** Chooses the values that get a fixed share of a column: its most common values and the workload's constants. */
 final class Peaks {
     private final DataType type;
     private final ColumnShape shape;
@@ -55,13 +55,11 @@ final class Peaks {
         for (Common common : shape.common()) {
             String known = common.value();
             int before = filled.add(common.between(), 1);
+            long position = position(common, before, cells.count(common.between()));
             peaks.add(
-                    known != null
-                            ? peak(spelled(known), common.share())
-                            : invented(
-                                    common, natural, position(common, before, cells.count(common.between())), taken));
+                    known != null ? peak(spelled(known), common.share()) : invented(common, natural, position, taken));
         }
-        // A list of constants leaves to its other members what is known of some.
+        // Short lists come first, so that a longer list divides only its remaining share among its other members.
         equalities.stream()
                 .sorted(Comparator.comparing(
                         each -> requireNonNull(each.equality()).constants().size()))
@@ -72,12 +70,12 @@ final class Peaks {
         return peaks;
     }
 
-    /** Those that the workload names, whether or not any row holds them. */
+    /** Returns the workload's constants, whether or not any row holds them. */
     Set<String> constants() {
         return constants;
     }
 
-    /** What stands for each of the shape's common values. */
+    /** Returns the stand-in for each of the shape's common values. */
     List<String> common() {
         return peaks.stream()
                 .limit(shape.common().size())
@@ -112,7 +110,7 @@ final class Peaks {
         }
     }
 
-    /** Where all values are common, an uncounted constant is likely one of them: the middle one is the best guess. */
+    /** Gives a constant of unknown share the place of the median invented common value, if there is one. */
     private boolean rename(String constant) {
         int[] invented = IntStream.range(0, shape.common().size())
                 .filter(index -> shape.common().get(index).value() == null
@@ -127,15 +125,13 @@ final class Peaks {
 
     private Peak peak(String value, double share) {
         Axis axis = vocabulary.axis();
-        return new Peak(
-                value,
-                share,
-                axis == null
-                        ? anywhere()
-                        : Axis.number(type, value).map(axis::position).orElse(0L));
+        long position = axis == null
+                ? anywhere()
+                : Axis.number(type, value).map(axis::position).orElse(0L);
+        return new Peak(value, share, position);
     }
 
-    /** Values with the same range are spread over it, off its ends and its middle, which may be round numbers. */
+    /** Spreads values that share a range over it, avoiding its ends and middle, which may be round numbers. */
     private long position(Common common, int before, int together) {
         Axis axis = vocabulary.axis();
         if (axis == null) {
@@ -169,7 +165,7 @@ final class Peaks {
         return new Peak(value, common.share(), wanted);
     }
 
-    /** As the vocabulary would spell it, so that equal values are equal texts. */
+    /** Formats the constant as the domain would, so that equal values are equal texts. */
     private String spelled(String constant) {
         Axis axis = vocabulary.axis();
         return axis == null

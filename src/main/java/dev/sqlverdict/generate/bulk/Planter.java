@@ -16,8 +16,8 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Changes some of a table's rows until a condition selects its share. The database tests a sample of the rows. Rows then borrow
- * the condition's columns from sampled rows that pass or that fail, or take values made from its constants where none do.
+ * Changes some of a table's rows until a condition has the wanted selectivity. The database tests a sample. Rows then
+ * copy the condition's columns from sampled rows that pass or fail (donors), or get values made from its constants.
  */
 final class Planter {
     static final int SAMPLE = 10_000;
@@ -25,9 +25,9 @@ final class Planter {
     private static final double TOLERANCE = 0.15;
     private static final double DEVIATIONS = 3;
     private static final int ENOUGH_DONORS = 20;
-    /** What a condition selects that was not counted, and would select nothing. */
+    /** The selectivity given to a condition that was not measured and would otherwise select nothing. */
     private static final double PRESENT = 0.002;
-    /** Rows that fail a check are dropped, unless they are more than this. */
+    /** The share of rows that may fail a check and be dropped, before they are repaired instead. */
     private static final double DROPPED = 0.01;
 
     private final Examples examples;
@@ -43,48 +43,36 @@ final class Planter {
     }
 
     /**
-     * For a condition on one column. Gives the same cells if they are close enough.
+     * Fits a single-column condition. Returns the same values if their selectivity is close enough.
      *
      * @param checks what new values must pass
      * @param kind whether values may repeat, and may be new
      */
     Cells fit(Rule rule, double share, Cells cells, ColumnShape shape, List<Rule> checks, Role kind) {
-        List<List<@Nullable String>> sample = sample(List.of(cells));
-        return correction(rule, share, sample)
-                .map(correction -> {
-                    if (correction.donors().size() < ENOUGH_DONORS || kind == Role.UNIQUE) {
-                        long count = count(correction.share());
-                        long distinct = kind == Role.UNIQUE
-                                ? count
-                                : Math.max(1, Math.round(correction.share() * shape.distinct()));
-                        Vocabulary made = kind == Role.REFERENCE
-                                        || (kind == Role.UNIQUE
-                                                && Axis.fits(
-                                                        rule.columns().get(0).type()))
-                                ? Vocabulary.of(List.of())
-                                : examples.vocabulary(
-                                        Rule.all(Lists.asList(correction.aim(), checks.toArray(Rule[]::new))),
-                                        distinct,
-                                        Vocabularies.textWidth(shape));
-                        long values = Math.min(distinct, made.size());
-                        if (made.spelling().at(0) != null) {
-                            return overlaid(
-                                    rule,
-                                    cells,
-                                    kind == Role.UNIQUE ? values : count,
-                                    (row, place) ->
-                                            made.spelling().at(Vocabulary.part(made.size(), place % values, values)));
-                        }
-                    }
-                    return kind == Role.UNIQUE
-                            ? cells
-                            : borrowing(rule, List.of(cells), correction).get(0);
-                })
-                .orElse(cells);
+        Correction correction = correction(rule, share, sample(List.of(cells))).orElse(null);
+        if (correction == null) {
+            return cells;
+        }
+        boolean unique = kind == Role.UNIQUE;
+        boolean needsNewValues = unique
+                ? !Axis.fits(rule.columns().get(0).type())
+                : kind == Role.FREE && correction.donors().size() < ENOUGH_DONORS;
+        if (needsNewValues) {
+            long count = count(correction.share());
+            long distinct = unique ? count : Math.max(1, Math.round(correction.share() * shape.distinct()));
+            Rule aim = Rule.all(Lists.asList(correction.aim(), checks.toArray(Rule[]::new)));
+            Vocabulary made = examples.vocabulary(aim, distinct, Vocabularies.textWidth(shape));
+            long values = Math.min(distinct, made.size());
+            Planted planted = (row, place) -> made.spelling().at(Vocabulary.part(made.size(), place % values, values));
+            if (made.spelling().at(0) != null) {
+                return overlaid(rule, cells, unique ? values : count, planted);
+            }
+        }
+        return unique ? cells : borrowing(rule, List.of(cells), correction).get(0);
     }
 
     /**
-     * For a condition on several columns.
+     * Fits a multi-column condition.
      *
      * @param open the columns that may take values from the condition's constants
      */
@@ -102,7 +90,7 @@ final class Planter {
                 .orElse(columns);
     }
 
-    /** Has each row take these columns from the nearest sampled row that passes. */
+    /** Makes all rows pass a check, by copying its columns from the nearest sampled row that passes. */
     List<Cells> obey(Rule rule, List<Cells> columns, Predicate<Column> open) {
         List<List<@Nullable String>> sample = sample(columns);
         Set<List<@Nullable String>> passed = examples.passing(rule, sample).orElse(Set.of());
@@ -122,7 +110,7 @@ final class Planter {
                 .toList();
     }
 
-    /** What a column's values must keep. */
+    /** The constraint that a column's values must keep. */
     enum Role {
         FREE,
         UNIQUE,
@@ -193,7 +181,7 @@ final class Planter {
         String at(long row, long place);
     }
 
-    /** One rule picks the same rows in each of its columns. */
+    /** Overwrites {@code count} rows. The condition seeds the choice, so its columns all change in the same rows. */
     private Cells overlaid(Rule rule, Cells cells, long count, Planted planted) {
         Shuffle shuffle = new Shuffle(Shuffle.seed(seed, examples.sql(rule)), rows);
         return row -> {

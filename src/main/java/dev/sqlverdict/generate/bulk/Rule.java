@@ -24,7 +24,7 @@ public record Rule(Expr tree, List<Column> columns) {
         return new Rule(tree, IndexExpressions.columns(tree, table));
     }
 
-    /** What each row must pass: the CHECKs of the table and of its columns' domains, and the bounds of a partition. */
+    /** Returns the CHECKs of the table and of its columns' domains, and the bounds of a partition. */
     static List<Rule> checks(Table table, Dialect dialect) {
         Stream<Expr> bounds = Stream.ofNullable(table.partitionCondition())
                 .flatMap(sql -> TableExpressions.parse(sql, dialect).conjuncts().stream());
@@ -33,7 +33,7 @@ public record Rule(Expr tree, List<Column> columns) {
                 .toList();
     }
 
-    /** Raises an error for a text that is no value of the column's type. */
+    /** Returns a condition that raises an error for a text that is invalid for the column's type. */
     static Rule valid(Column column) {
         return new Rule(new Cast(TableExpressions.column(column.name()), "text", false).isNotNull(), List.of(column));
     }
@@ -51,7 +51,7 @@ public record Rule(Expr tree, List<Column> columns) {
         return TableExpressions.print(tree, dialect);
     }
 
-    /** Holds for any row on which this rule raises no error. The cast keeps the planner from skipping the evaluation. */
+    /** Returns a condition that holds wherever this one raises no error. The cast forces its evaluation. */
     Rule raisesNoError() {
         Expr outcome = new Cast(new Infix(tree, Operator.IS, Constant.TRUE), "integer", false);
         return new Rule(new Infix(outcome, Operator.AT_LEAST, Constant.ZERO), columns);

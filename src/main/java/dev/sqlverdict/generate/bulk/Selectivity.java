@@ -23,11 +23,15 @@ public record Selectivity(
 
     public record Equality(String column, List<String> constants) {}
 
+    Selectivity withEquality(String column, List<String> constants) {
+        return new Selectivity(condition, share, new Equality(column, constants));
+    }
+
     public Selectivity withShare(double other) {
         return new Selectivity(condition, other, equality);
     }
 
-    /** By the name of each column in them, the literals of the single conditions that are no plain equality. */
+    /** Returns, by column name, the literals of the simple conditions other than equalities. */
     public static ListMultimap<String, String> limits(List<Selectivity> conditions, Dialect dialect) {
         ListMultimap<String, String> limits = ArrayListMultimap.create();
         for (Selectivity each : conditions) {

@@ -6,7 +6,7 @@ import java.util.function.LongUnaryOperator;
 record Shuffle(long seed, long size) {
     private static final int CYCLE = 64;
 
-    /** Any long, evenly spread. */
+    /** Returns a uniformly distributed hash. */
     static long hash(long seed, long number) {
         long mixed = seed + (number + 1) * 0x9e3779b97f4a7c15L;
         mixed = (mixed ^ (mixed >>> 30)) * 0xbf58476d1ce4e5b9L;
@@ -14,7 +14,7 @@ record Shuffle(long seed, long size) {
         return mixed ^ (mixed >>> 31);
     }
 
-    /** Evenly spread from 0 up to 1. */
+    /** Returns a uniformly distributed fraction in [0, 1). */
     static double fraction(long seed, long number) {
         return (hash(seed, number) >>> 11) * 0x1p-53;
     }
@@ -23,7 +23,7 @@ record Shuffle(long seed, long size) {
         return hash(seed, name.hashCode());
     }
 
-    /** A permutation that leaves so many numbers in their place that it has about this correlation. */
+    /** Returns a permutation that leaves enough numbers in place to have about this correlation. */
     static LongUnaryOperator correlated(long seed, long size, double correlation) {
         long moved = Math.round(CYCLE * (1 - Math.abs(correlation)));
         Shuffle shuffle = new Shuffle(seed, size / CYCLE * moved + Math.min(moved, size % CYCLE));
@@ -37,7 +37,7 @@ record Shuffle(long seed, long size) {
         };
     }
 
-    /** Each step is a bijection on the next power of two, and is repeated until it falls within the size. */
+    /** Permutes within the next power of two, and repeats that until the result is below the size (cycle walking). */
     long at(long number) {
         int bits = Math.max(2, Long.SIZE - Long.numberOfLeadingZeros(size - 1));
         long mask = -1L >>> -bits;

@@ -1,6 +1,5 @@
 package dev.sqlverdict.generate.bulk;
 
-import com.google.common.collect.ImmutableList;
 import dev.sqlverdict.analysis.UsedTerms;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
@@ -12,7 +11,7 @@ import java.util.LongSummaryStatistics;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** Chooses the values for a column that refers to no other: invented ones, narrowed to those that its checks allow. */
+/** Chooses the domain of a column that is no foreign key: invented values, narrowed to what its checks allow. */
 final class Vocabularies {
     private static final int PROBES = 200;
     private static final int YEAR_DAYS = 365;
@@ -25,12 +24,12 @@ final class Vocabularies {
         this.now = now;
     }
 
-    /** The characters of a text that is stored in so many bytes, with its header. */
+    /** Returns the length of the column's average text, which is its stored width less the header. */
     static int textWidth(ColumnShape shape) {
         return shape.width() - (shape.width() > Byte.MAX_VALUE ? Integer.BYTES : 1);
     }
 
-    /** @param conditions those of the workload on this column alone */
+    /** @param conditions the workload's conditions that read only this column */
     Vocabulary natural(Column column, ColumnShape shape, List<Rule> conditions) {
         DataType type = column.type();
         if (!Axis.fits(type)) {
@@ -46,14 +45,11 @@ final class Vocabularies {
             bounds = ends(type, shape, conditions);
         }
         Axis axis = Axis.of(type, bounds.get(0), bounds.get(bounds.size() - 1), shape.distinct());
-        return Vocabulary.along(
-                axis,
-                axis.lowest(),
-                axis.highest(),
-                bounds.stream().map(axis::position).toList());
+        List<Long> positions = bounds.stream().map(axis::position).toList();
+        return Vocabulary.along(axis, axis.lowest(), axis.highest(), positions);
     }
 
-    /** The natural vocabulary itself if it will do. A condition that would raise an error on its values counts as a check. */
+    /** Narrows the domain to values that pass the checks and raise no error in the workload's conditions. */
     Vocabulary allowed(Vocabulary natural, Column column, ColumnShape shape, List<Rule> checks, List<Rule> conditions) {
         List<String> probes = natural.probes(PROBES);
         List<Rule> rules = new ArrayList<>(checks);
@@ -76,16 +72,9 @@ final class Vocabularies {
     }
 
     private Vocabulary narrowed(Vocabulary natural, Axis axis, Rule rule, List<String> probes) {
-        List<String> tried = Axis.numbers(
-                        axis.type(),
-                        Stream.concat(
-                                        probes.stream(),
-                                        examples
-                                                .suggestions(
-                                                        rule, rule.columns().get(0))
-                                                .stream())
-                                .toList())
-                .stream()
+        List<String> values = new ArrayList<>(probes);
+        values.addAll(examples.suggestions(rule, rule.columns().get(0)));
+        List<String> tried = Axis.numbers(axis.type(), values).stream()
                 .map(axis::position)
                 .distinct()
                 .sorted()
@@ -98,22 +87,16 @@ final class Vocabularies {
         List<BigDecimal> numbers = Axis.numbers(axis.type(), passing);
         long lowest = axis.position(numbers.get(0));
         long highest = axis.position(numbers.get(numbers.size() - 1));
-        List<Long> inner = natural.bounds().subList(1, natural.bounds().size() - 1).stream()
-                .filter(bound -> bound > lowest && bound < highest)
-                .toList();
-        Vocabulary narrowed = Vocabulary.along(
-                axis,
-                lowest,
-                highest,
-                ImmutableList.<Long>builder()
-                        .add(lowest)
-                        .addAll(inner)
-                        .add(highest)
-                        .build());
+        List<Long> bounds =
+                new ArrayList<>(natural.bounds().subList(1, natural.bounds().size() - 1));
+        bounds.removeIf(bound -> bound <= lowest || bound >= highest);
+        bounds.add(0, lowest);
+        bounds.add(highest);
+        Vocabulary narrowed = Vocabulary.along(axis, lowest, highest, bounds);
         return examples.allPass(rule, narrowed.probes(PROBES)) ? narrowed : Vocabulary.of(passing);
     }
 
-    /** Without statistics, moments lie around the workload's constants, or else in the last year. */
+    /** Guesses a range without statistics. Moments lie around the workload's constants, or else in the last year. */
     private List<BigDecimal> ends(DataType type, ColumnShape shape, List<Rule> conditions) {
         LongSummaryStatistics constants = conditions.stream()
                 .flatMap(condition -> UsedTerms.in(condition.tree()).literals().stream())

@@ -29,7 +29,7 @@ record Vocabulary(
         Cells spelling,
         @Nullable Axis axis) {
     private static final int LETTERS = 26;
-    /** There are so many more invented values than are used, so that common ones seldom meet the others. */
+    /** The factor by which a domain exceeds the values in use, so that common values seldom collide with others. */
     private static final int SPARE = 32;
 
     private static final int JSON_OVERHEAD = 13;
@@ -50,7 +50,7 @@ record Vocabulary(
         return new Vocabulary(lowest, highest, bounds, axis::text, axis);
     }
 
-    /** Invented values in ascending order, of so many bytes as text. */
+    /** Returns invented values in ascending order, of about {@code width} bytes as text. */
     static Vocabulary invented(DataType type, long distinct, int width) {
         long size = Math.max(1, distinct) * SPARE;
         return switch (type.family()) {
@@ -71,7 +71,7 @@ record Vocabulary(
         };
     }
 
-    /** Lower-case letters, which every collation puts in the same order. The first few tell them apart. */
+    /** Returns words of lower-case letters, which every collation sorts alike. Their first letters are distinct. */
     static Vocabulary words(long distinct, int width, int maxLength) {
         int length = Math.min(maxLength, Math.max(width, letters(distinct)));
         int head = Math.min(length, letters(distinct * SPARE));
@@ -95,7 +95,7 @@ record Vocabulary(
         return highest - lowest + 1;
     }
 
-    /** So many values, evenly spread over those in use, both ends included. */
+    /** Returns {@code count} values, evenly spread over the range in use and including both its ends. */
     List<String> probes(int count) {
         long from = bounds.get(0);
         long span = bounds.get(bounds.size() - 1) - from;
@@ -106,7 +106,7 @@ record Vocabulary(
                 .toList();
     }
 
-    /** Rounded down, without overflow. */
+    /** Returns {@code whole * numerator / denominator}, rounded down and without overflow. */
     static long part(long whole, long numerator, long denominator) {
         return whole / denominator * numerator + whole % denominator * numerator / denominator;
     }

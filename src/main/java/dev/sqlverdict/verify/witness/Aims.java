@@ -23,17 +23,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/**
- * All that the search aims at in one call. In its expressions, each cell of a generated row stands as a column with a name of its own.
- */
+/** Collects the rows and expressions of one call at which generated rows are aimed. */
 final class Aims {
     /** Stands for a count or a rank, which no single row decides. */
     static final Expr COUNTER = TableExpressions.column("#count");
 
     /**
-     * An expression that matters to the result.
+     * An expression that matters to the result. Each column of a generated row has a unique name in it.
      *
-     * @param role what is done with it, such as "ORDER BY DESC" or "max", so that two statements can be seen to differ in that; or empty
+     * @param role how the statement uses it, such as "ORDER BY DESC" or "max"; empty if that does not matter
      */
     record Use(Condition.Leaf leaf, String role) {}
 
@@ -51,7 +49,7 @@ final class Aims {
         this.dialect = dialect;
     }
 
-    /** One for each mention of a table. */
+    /** Returns a slot for each mention of a table. */
     List<Slot> slots() {
         return slots;
     }
@@ -70,7 +68,7 @@ final class Aims {
         return counts;
     }
 
-    /** Each after those that it reads. */
+    /** Returns the materialized views in an order in which they can be refreshed. */
     Set<Name> materializedViews() {
         return materializedViews;
     }
@@ -79,7 +77,7 @@ final class Aims {
         return TableExpressions.column(cells.inverse().computeIfAbsent(cell, unnamed -> "#cell" + cells.size()));
     }
 
-    /** NULL if the database cannot tell the placeholder's type. */
+    /** Returns the placeholder's column, or NULL if the database cannot tell its type. */
     Expr parameter(String placeholder) {
         return parameters.table().column(placeholder).isPresent()
                 ? column(new Cell(parameters, placeholder))
@@ -120,7 +118,7 @@ final class Aims {
         return add(Condition.Predicate.of(expr, name -> Optional.ofNullable(cells.get(name)), dialect), role);
     }
 
-    /** Whether it only tests if two cells of one family of types are equal, which needs no database to evaluate. */
+    /** Whether the test only compares two columns of one type family, which needs no database to evaluate. */
     private static boolean isEquality(Infix test, List<Cell> cells) {
         return test.is(Operator.EQUAL, Operator.NOT_EQUAL)
                 && test.left() instanceof ColumnName

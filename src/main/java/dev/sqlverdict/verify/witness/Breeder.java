@@ -10,6 +10,7 @@ import com.google.common.collect.Sets;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.Scratch;
+import dev.sqlverdict.generate.Constraints;
 import dev.sqlverdict.generate.Field;
 import dev.sqlverdict.generate.Goal;
 import dev.sqlverdict.generate.Row;
@@ -29,8 +30,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Makes the databases to try. A new one is made of scenes, each a set of rows that together pass one statement's joins and
- * filters, or just fail to. Databases on which the original returned rows are kept, and changed in small ways.
+ * Generates the candidate databases. A new one consists of scenes: sets of rows that together pass one statement's
+ * joins and filters, or narrowly fail them. Databases on which the original returned rows are kept and mutated.
  */
 final class Breeder {
     private static final List<Integer> SCENES = List.of(1, 1, 2, 2, 3, 4, 6);
@@ -42,6 +43,7 @@ final class Breeder {
     private static final int MAX_ROWS_KEPT = 80;
 
     private final Target target;
+    private final Constraints constraints;
     private final Random random;
     private final List<Specimen> fertile = new ArrayList<>();
     private final List<Field> suspects;
@@ -49,6 +51,7 @@ final class Breeder {
     Breeder(Target target, Random random) {
         this.target = target;
         this.random = random;
+        constraints = target.constraints();
         suspects = target.distinctive().stream()
                 .flatMap(leaf -> leaf.fields().stream())
                 .toList();
@@ -75,31 +78,29 @@ final class Breeder {
         return random.nextInt(4) == 0 ? changed(specimen) : specimen;
     }
 
-    /** The kept databases, the smallest first, each with one value that is read replaced by one of another type. */
+    /** Returns the kept databases, smallest first, each with one relevant value replaced by one of another type. */
     Stream<Specimen> strays(Scratch scratch) {
         Multiset<Field> tried = HashMultiset.create();
         return kept().stream()
-                .sorted(Comparator.comparing(specimen -> specimen.rows().size()))
+                .sorted(Specimen.BY_SIZE)
                 .flatMap(specimen -> specimen.rows().stream()
-                        .flatMap(row -> target.constraints().table(row.table()).columns().stream()
-                                .filter(column -> row.values().containsKey(column.name())
-                                        && target.reads(new Field(row.table(), column.name())))
-                                .filter(column ->
-                                        tried.add(new Field(row.table(), column.name()), 1) < STRAY_ROWS_PER_COLUMN)
-                                .flatMap(column ->
-                                        scratch
-                                                .strays(
-                                                        column,
-                                                        requireNonNull(
-                                                                row.values().get(column.name())))
-                                                .stream()
-                                                .map(stray -> row.with(column.name(), stray)))
-                                .map(changed -> specimen.with(specimen.rows().stream()
-                                        .map(each -> each.equals(row) ? changed : each)
-                                        .toList()))));
+                        .flatMap(
+                                row -> mistyped(row, scratch, tried).map(changed -> specimen.replacing(row, changed))));
     }
 
-    /** A database in which about so many rows are alike, or pass. */
+    private Stream<Row> mistyped(Row row, Scratch scratch, Multiset<Field> tried) {
+        List<Row> changed = new ArrayList<>();
+        for (Column column : table(row).columns()) {
+            Field field = new Field(row.table(), column.name());
+            String value = row.values().get(column.name());
+            if (value != null && target.reads(field) && tried.add(field, 1) < STRAY_ROWS_PER_COLUMN) {
+                scratch.strays(column, value).forEach(stray -> changed.add(row.with(column.name(), stray)));
+            }
+        }
+        return changed.stream();
+    }
+
+    /** Returns a database in which about {@code size} rows are alike or pass the filters. */
     private Specimen crowded(int size) {
         int count = size + random.nextInt(5) - 1;
         if (random.nextInt(3) == 0 && count * target.demands().get(0).slots().size() <= MAX_ROWS_IN_SCENES) {
@@ -108,7 +109,7 @@ final class Breeder {
         return grown(fertile.isEmpty() || random.nextBoolean() ? fresh(1 + random.nextInt(3)) : parent(), count - 1);
     }
 
-    /** With so many more rows like one that it has. */
+    /** Returns the database with {@code more} near copies of one of its rows. */
     Specimen grown(Specimen specimen, int more) {
         RowGenerator generator = generator();
         List<Row> rows = new ArrayList<>(specimen.rows());
@@ -116,21 +117,16 @@ final class Breeder {
             Row row = Collections.max(List.of(pick(rows), pick(rows)), Comparator.comparing(this::references));
             Set<String> varied = random.nextInt(3) == 0
                     ? Set.of()
-                    : Sets.difference(
-                            someRead(row, 1 + random.nextInt(3)),
-                            target.constraints()
-                                    .uniqueColumns(target.constraints().table(row.table())));
+                    : Sets.difference(someRead(row, 1 + random.nextInt(3)), constraints.uniqueColumns(table(row)));
             copies(row, more, generator)
                     .forEach(copy -> rows.add(varied.isEmpty() ? copy : generator.vary(copy, varied)));
         }
         return finished(rows, specimen.parameters(), generator);
     }
 
-    /** The smaller of two, since a change shows more surely among few rows. */
+    /** Picks the smaller of two kept databases, since a mutation shows more surely among few rows. */
     private Specimen parent() {
-        return Collections.min(
-                List.of(pick(fertile), pick(fertile)),
-                Comparator.comparing(specimen -> specimen.rows().size()));
+        return Collections.min(List.of(pick(fertile), pick(fertile)), Specimen.BY_SIZE);
     }
 
     Specimen fresh(int scenes) {
@@ -166,7 +162,7 @@ final class Breeder {
         goals.add(0, goal.missed());
     }
 
-    /** Now and then, two mentions of a table find the same row. */
+    /** Picks, at random, pairs of slots that are to hold the same row. */
     private List<List<Slot>> twins(Target.Demand demand) {
         List<Slot> slots = demand.slots();
         if (slots.isEmpty() || random.nextInt(5) > 0) {
@@ -189,7 +185,7 @@ final class Breeder {
                     .filter(row -> suspect != null && row.table().equals(suspect.table()))
                     .toList();
             Row row = pick(choice.isEmpty() ? rows : choice);
-            List<Table> heirs = target.constraints().heirs(target.constraints().table(row.table()));
+            List<Table> heirs = constraints.heirs(table(row));
             if (!heirs.isEmpty() && random.nextBoolean()) {
                 rows.add(generator.inherited(row, pick(heirs)));
             }
@@ -213,7 +209,7 @@ final class Breeder {
         return finished(rows, specimen.parameters(), generator);
     }
 
-    /** Rows like this one as far as its keys allow, or rising in one more column. */
+    /** Returns copies of the row that differ in its keys, and sometimes in one more column. */
     private List<Row> copies(Row row, int count, RowGenerator generator) {
         Set<String> columns = withKeyColumns(row, random.nextBoolean() ? someRead(row, 1) : Set.of());
         int skipped = random.nextInt(3) == 0 ? 0 : random.nextInt(20);
@@ -222,29 +218,31 @@ final class Breeder {
                 .toList();
     }
 
-    /** The given columns, and those others in which a copy of the row must differ to keep the table's keys. */
+    /** Adds to the given columns those in which a copy of the row must differ to keep the keys unique. */
     Set<String> withKeyColumns(Row row, Set<String> given) {
-        Table table = target.constraints().table(row.table());
+        Table table = table(row);
         Set<String> columns = new HashSet<>(given);
-        Set<String> referring = target.constraints().foreignKeys(table).stream()
+        Set<String> referring = constraints.foreignKeys(table).stream()
                 .flatMap(key -> key.columns().stream())
                 .collect(toImmutableSet());
-        target.constraints().uniqueColumns(table).stream()
+        constraints.uniqueColumns(table).stream()
                 .filter(column -> !target.reads(new Field(row.table(), column)) && !referring.contains(column))
                 .forEach(columns::add);
         table.keys().stream().filter(key -> Collections.disjoint(key, columns)).forEach(key -> columns.add(pick(key)));
         return columns;
     }
 
-    /** Rows that refer to others are the ones of which there can be many. */
+    /** Counts the table's foreign keys. Child rows are the better ones to multiply. */
     private int references(Row row) {
-        return target.constraints()
-                .foreignKeys(target.constraints().table(row.table()))
-                .size();
+        return constraints.foreignKeys(table(row)).size();
+    }
+
+    private Table table(Row row) {
+        return constraints.table(row.table());
     }
 
     Set<String> someRead(Row row, int count) {
-        List<String> read = target.constraints().table(row.table()).columns().stream()
+        List<String> read = table(row).columns().stream()
                 .map(Column::name)
                 .filter(column -> target.reads(new Field(row.table(), column)))
                 .toList();

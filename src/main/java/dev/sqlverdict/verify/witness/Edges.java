@@ -27,8 +27,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Takes databases on which the original returned rows, and gives each column and placeholder that is read the values that chance
- * seldom brings to a row that matters: those at a type's limit, NaN and infinity, and lists that repeat an element.
+ * Mutates databases on which the original returned rows, by giving each relevant column and placeholder the values that
+ * chance seldom brings: a type's limits, NaN, infinity, and lists that repeat an element.
  */
 final class Edges {
     private static final int MIN_LIMIT_ROUNDS = 2;
@@ -44,14 +44,14 @@ final class Edges {
         }
     }
 
-    /** @param specimen the place's database, with the other value there */
+    /** A mutated database, with the place at which it was changed. */
     record Edge(Place place, Specimen specimen) {}
 
     private final Target target;
     private final Limits limits;
     private final Repeats repeats;
     private final Random random;
-    /** Of each field. Those in which the statements differ come first. */
+    /** The places of each column. The columns that the statements use differently come first. */
     private final List<List<Place>> places;
 
     Edges(Target target, List<Specimen> specimens, Random random) {
@@ -68,7 +68,7 @@ final class Edges {
         places = byField.values().stream().filter(each -> !each.isEmpty()).toList();
     }
 
-    /** Every other time, the keys and placeholders that match the value change with it, so that its row still joins. */
+    /** Tries each type's limits. In every other round, matching keys change too, so that the row still joins. */
     Stream<Edge> limits(int budget) {
         int perRound =
                 places.stream().mapToInt(choice -> limits(choice.get(0)).size()).sum();
@@ -79,7 +79,7 @@ final class Edges {
                 .limit(MAX_LIMITS);
     }
 
-    /** Each limit of one field, in a place of its own. */
+    /** Tries each limit of one column, each at a randomly chosen place. */
     private Stream<Edge> limits(List<Place> choice, boolean withMatches) {
         return IntStream.range(0, limits(choice.get(0)).size()).boxed().flatMap(index -> {
             Place place = small(choice);
@@ -91,15 +91,15 @@ final class Edges {
         return limits.of(place.type(), place.value());
     }
 
-    /** Only in stored rows, and only in the columns that the statements use differently. */
+    /** Tries NaN and infinity in the table columns that the statements use differently. */
     Stream<Edge> nonFinite() {
         return placesIn(target.distinctive().stream())
                 .flatMap(place -> Limits.nonFinite(place.type()).stream().map(value -> edge(place, value, false)));
     }
 
     /**
-     * For an overflow that no single value causes: all numbers that meet in an expression as large as their types and checks allow,
-     * in one row and in a second like it.
+     * Looks for an overflow that no single value causes. All numbers that meet in an expression become as large as
+     * their types and checks allow, in one row and in a copy of it.
      */
     Stream<Edge> largestTogether(Breeder breeder) {
         return target.predicates()
@@ -111,7 +111,7 @@ final class Edges {
                         .map(place -> largest(place, predicate.fields(), breeder)));
     }
 
-    /** Of another table, a row is changed only if it is the only one, so that it is the one that the place's row meets. */
+    /** Any other row is changed only if it is alone in its table, since it then surely joins the place's row. */
     private Edge largest(Place place, List<Field> fields, Breeder breeder) {
         RowGenerator generator = breeder.generator();
         Specimen specimen = place.specimen();
@@ -127,10 +127,8 @@ final class Edges {
             }
             rows.add(changed);
             if (row.equals(place.row())) {
-                rows.add(generator.step(
-                        changed,
-                        breeder.withKeyColumns(row, Set.of()),
-                        specimen.rows().size() + 20));
+                Set<String> keys = breeder.withKeyColumns(row, Set.of());
+                rows.add(generator.step(changed, keys, specimen.rows().size() + 20));
             }
         }
         return new Edge(place, breeder.finished(rows, specimen.parameters(), generator));
@@ -140,7 +138,7 @@ final class Edges {
         return place.type().family() == DataType.Family.INTEGER || place.type().family() == DataType.Family.DECIMAL;
     }
 
-    /** A few places in stored rows for each of the conditions' columns. */
+    /** Picks a few places in table rows for each column of the conditions. */
     private Stream<Place> placesIn(Stream<? extends Condition.Leaf> conditions) {
         Set<Field> fields = conditions.flatMap(leaf -> leaf.fields().stream()).collect(toImmutableSet());
         return places.stream()
@@ -160,7 +158,7 @@ final class Edges {
                 });
     }
 
-    /** A value of the same database that an element may be compared with. */
+    /** Picks a value of the same database with which an element of the list may be compared. */
     private Place partner(Place place) {
         DataType element = place.type().element();
         List<Place> others = places(place.specimen())
@@ -209,7 +207,7 @@ final class Edges {
                 .filter(place -> !target.parameters().isPaging(place.field()));
     }
 
-    /** In the smallest of a few databases, since a row matters more surely among few. */
+    /** Picks a place in the smallest of a few databases, since a row matters more surely among few. */
     private Place small(List<Place> choice) {
         return Stream.generate(() -> pick(choice))
                 .limit(1 + random.nextInt(8))

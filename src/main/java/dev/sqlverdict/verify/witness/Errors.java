@@ -4,13 +4,13 @@ import dev.sqlverdict.engine.StatementFailure;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What an error on a generated database means. */
+/** Classifies the errors that statements raise on generated databases. */
 final class Errors {
     private static final Set<String> DATE_OVERFLOWS = Set.of("22008", "22015");
 
     private Errors() {}
 
-    /** The engine's own words may differ for one code. Those of a RAISE are what the caller was promised. */
+    /** Compares SQLSTATEs and the messages of a RAISE. The engine's own wording may vary, and is ignored. */
     static boolean areAlike(StatementFailure one, StatementFailure other) {
         return one.sqlState().equals(other.sqlState()) && one.raised().equals(other.raised());
     }

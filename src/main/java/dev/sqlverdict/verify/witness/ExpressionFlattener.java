@@ -37,9 +37,9 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * Turns bound expressions into expressions over cells, as if each group and each subquery had a single row: {@code sum(x) > (SELECT y
- * ...)} becomes {@code x > y}. An expression over a set operation has one variant for each branch. Where a method takes a list of
- * conditions, it adds those of the subqueries, CASEs and FILTERs that it meets.
+ * Turns bound expressions into expressions over generated rows, as if each group and subquery had a single row: {@code
+ * sum(x) > (SELECT y ...)} becomes {@code x > y}. An expression over a set operation has one variant for each branch. A
+ * method that takes a list of conditions adds to it those of the subqueries, CASEs and FILTERs it meets.
  */
 final class ExpressionFlattener {
     /** A value that is computed from an earlier one may double in size each time, so larger ones are not passed on. */
@@ -72,7 +72,7 @@ final class ExpressionFlattener {
         Streams.forEachPair(names.stream(), values.stream(), (name, value) -> columns.put(name, bounded(value)));
     }
 
-    /** For a function in FROM. One element stands for all: the last, since the first is what a wrong rewrite would look at. */
+    /** Defines the columns of a function in FROM by its last row, since a wrong rewrite tends to read the first. */
     void defineElement(Relation relation, Expr call, List<Condition> conditions) {
         List<Expr> calls = variants(call, conditions);
         for (String name : List.of(relation.name(), relation.columnNames().get(0), "value")) {
@@ -87,7 +87,7 @@ final class ExpressionFlattener {
         }
     }
 
-    /** Afterwards the columns stand for what they did before. A recursive CTE defines the same ones again, within itself. */
+    /** Runs the work and then restores the columns' definitions, which a recursive CTE overwrites. */
     FlatRow keepingColumns(Supplier<FlatRow> work) {
         Map<Expr, List<Expr>> before = new HashMap<>(columns);
         FlatRow row = work.get();
@@ -127,7 +127,6 @@ final class ExpressionFlattener {
         return List.of(Constant.NULL);
     }
 
-    /** The condition that all of these hold. */
     Condition condition(List<Expr> conjuncts) {
         return new Condition.All(conjuncts.stream().map(this::condition).toList());
     }
@@ -149,7 +148,7 @@ final class ExpressionFlattener {
         return new Condition.All(parts);
     }
 
-    /** {@code x IN (query)}, {@code x > ALL (query)} and the like. */
+    /** Flattens {@code x IN (query)}, {@code x > ALL (query)} and the like. */
     private Condition quantified(Infix test, FlatRow row) {
         List<Condition> parts = new ArrayList<>(List.of(row.condition()));
         List<Expr> left = test.left() instanceof Expr.Row values ? values.values() : List.of(test.left());
@@ -161,7 +160,7 @@ final class ExpressionFlattener {
         return operator.kind() == Operator.Kind.MEMBERSHIP ? Operator.EQUAL : operator.over(Operator.Quantifier.NONE);
     }
 
-    /** The condition that each column of one flattened row compares in this way with the same column of another. */
+    /** Returns the condition that the operator holds between each pair of columns of two flattened rows. */
     Condition compared(List<List<Expr>> left, Operator operator, List<List<Expr>> right) {
         Expr shape = new Infix(Constant.NULL, operator, Constant.NULL);
         return new Condition.All(Streams.zip(
@@ -204,7 +203,7 @@ final class ExpressionFlattener {
         return withChildren(expr, each(Lists.transform(expr.children(), Expr.class::cast), conditions));
     }
 
-    /** A name that is no variable either stays as it is, and keeps the database from evaluating the expression. */
+    /** Returns the variable's value. An unknown name stays, so the database will fail to evaluate the expression. */
     private List<Expr> variable(ColumnName name, List<Condition> conditions) {
         Variable variable = variables.get(name);
         if (variable == null) {
@@ -275,7 +274,10 @@ final class ExpressionFlattener {
         return TableExpressions.withValues(new Opaque(opaque.sql(), Set.of(), List.of()), values);
     }
 
-    /** The nth variant of the whole takes the nth variant of each child, so that nested queries do not multiply their number. */
+    /**
+     * The nth variant of the whole takes the nth variant of each child, so that nested queries do not multiply their
+     * number.
+     */
     private static List<Expr> withChildren(Expr expr, List<List<Expr>> children) {
         return IntStream.range(0, children.stream().mapToInt(List::size).max().orElse(1))
                 .mapToObj(variant -> {

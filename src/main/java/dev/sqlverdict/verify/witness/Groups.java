@@ -11,7 +11,6 @@ import dev.sqlverdict.generate.RowGenerator;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -19,7 +18,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Makes databases for conditions on whole groups: rows whose sum is just at a bound, and several groups of duplicates. */
+/** Generates databases that test conditions on groups: sums just at a bound, and groups of duplicates. */
 final class Groups {
     private static final List<Integer> ROW_COUNTS = List.of(2, 3, 4, 5, 10, 20, 50, 100, 300);
 
@@ -36,7 +35,7 @@ final class Groups {
         this.random = random;
     }
 
-    /** Each has one row replaced by several whose values add up to a bound, or to one step beside it. */
+    /** Returns databases in which one row is split into several that add up to a bound, or miss it by a step. */
     Stream<Specimen> sums(int attempts) {
         Set<String> summed = target.code().summedNames();
         List<Bound> bounds = target.predicates()
@@ -55,14 +54,14 @@ final class Groups {
         });
     }
 
-    /** Each is a kept database in which all rows of one table stand once more, with another value in one column. */
+    /** Returns kept databases in which one table's rows are repeated with another value in one column. */
     Stream<Specimen> repeatedGroups(int attempts) {
         if (!target.code().hasHavingOrWindow() && !target.thresholds().anyCount()) {
             return Stream.empty();
         }
         List<Specimen> kept = breeder.kept().stream()
                 .filter(specimen -> !specimen.rows().isEmpty())
-                .sorted(Comparator.comparing(specimen -> specimen.rows().size()))
+                .sorted(Specimen.BY_SIZE)
                 .limit(attempts)
                 .toList();
         return IntStream.range(0, kept.isEmpty() ? 0 : attempts).mapToObj(attempt -> {
@@ -74,10 +73,8 @@ final class Groups {
             int steps = 1 + random.nextInt(2);
             List<Row> rows = new ArrayList<>(specimen.rows());
             for (Row row : specimen.rowsOf(sample.table())) {
-                rows.add(generator.step(
-                        generator.step(row, varied, steps),
-                        keys,
-                        2 * specimen.rows().size() + 20));
+                Row other = generator.step(row, varied, steps);
+                rows.add(generator.step(other, keys, 2 * specimen.rows().size() + 20));
             }
             return breeder.finished(rows, specimen.parameters(), generator);
         });
@@ -113,7 +110,7 @@ final class Groups {
                 });
     }
 
-    /** The comparison's constants and other values. Where the column is multiplied, also each of those divided by another. */
+    /** Returns the sums to aim at: the comparison's other values, or their quotients if it has a product. */
     private static List<BigDecimal> totals(Specimen scene, Bound bound) {
         UsedTerms terms = UsedTerms.in(bound.comparison().tree());
         Stream<String> others = bound.comparison().cells().stream()

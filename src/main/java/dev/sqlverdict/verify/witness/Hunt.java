@@ -11,6 +11,7 @@ import dev.sqlverdict.evidence.Comparison;
 import dev.sqlverdict.evidence.Witness;
 import dev.sqlverdict.generate.Field;
 import dev.sqlverdict.generate.Row;
+import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,13 +25,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tries databases on one pair of statements, at one moment and in one time zone, and keeps count of what they showed. */
+/** Searches for a counterexample to one pair of statements, at one moment and in one time zone. */
 final class Hunt {
     private static final int MIN_DATABASES = 100;
     private static final int DATABASES_PER_CONDITION = 10;
     private static final long CONDITIONS_PER_THRESHOLD = 6;
     private static final int MAX_DATABASES = 500;
-    /** A database counts once more for each so many rows. */
+    /** A database costs one more unit of the budget for each multiple of this number of rows. */
     private static final int ROWS_PER_DATABASE = 40;
 
     private static final int STRAYS_PER_DATABASE = 3;
@@ -49,11 +50,11 @@ final class Hunt {
     private final Breeder breeder;
     private final Random random;
     private final Map<Row, Witness.Result> onEmptyTables = new HashMap<>();
-    /** Whether the statements read no table, so that any result tells. */
+    /** Whether the statements read no table, so that any result is evidence. */
     private final boolean pure;
 
     private final boolean fixedTypes;
-    /** The fields in which a large number makes a statement run long, as the end of a series does. */
+    /** The columns in which a large number makes a statement run long, as the end of a series does. */
     private final Set<Field> slow = new HashSet<>();
 
     private int agreeing;
@@ -68,12 +69,8 @@ final class Hunt {
         this.time = time;
         scratch.setTime(time);
         random = new Random(seed);
-        target = new Target(
-                scratch,
-                catalog,
-                original,
-                rewritten,
-                isAtCopyTime() ? null : time.local().toLocalDateTime());
+        LocalDateTime focus = isAtCopyTime() ? null : time.local().toLocalDateTime();
+        target = new Target(scratch, catalog, original, rewritten, focus);
         trial = new Trial(scratch, target.parameters(), original, rewritten);
         breeder = new Breeder(target, random);
         fixedTypes = catalog.dialect().hasFixedTypes();
@@ -84,7 +81,7 @@ final class Hunt {
                                 .noneMatch(tree -> UsedTerms.in(tree).hasAny("execute")));
     }
 
-    /** Tries databases with ordinary values. More conditions get more of them, and so do statements that have hardly returned a row. */
+    /** Tries ordinary databases. The budget grows with the conditions, and doubles while few return a row. */
     void breed(double effort) {
         int budget = budget(effort);
         scratch.reset();
@@ -129,7 +126,7 @@ final class Hunt {
         return (int) (effort * Math.min(MAX_DATABASES, MIN_DATABASES + DATABASES_PER_CONDITION * conditions));
     }
 
-    /** Tries to grow a difference that the other hunt found with smaller thresholds to the size that these statements need. */
+    /** Tries to grow a counterexample that was found with scaled-down thresholds to the real thresholds. */
     void enlarge(Hunt scaled) {
         Specimen small = scaled.difference.orElseThrow().specimen();
         for (int more : thresholds().shortfalls(MAX_CROWD)) {
@@ -154,7 +151,7 @@ final class Hunt {
                 trial.witness(run, preamble())));
     }
 
-    /** Adds to a comparison of the rows that a column has another name or type, if one has. */
+    /** Adds any difference in the names or types of the result columns to a comparison of the rows. */
     Comparison withColumns(Comparison rows) {
         return trial.withOtherColumns()
                 .map(run -> new Comparison(
@@ -200,7 +197,7 @@ final class Hunt {
         return lines;
     }
 
-    /** A query may read what is no table of the catalog, such as the system's own. */
+    /** Asks for the plan, since a query may read tables that are not in the catalog, such as system tables. */
     private boolean scansNoTable(Call call) {
         try {
             Call filled = call.withValues(target.parameters()
@@ -211,22 +208,22 @@ final class Hunt {
         }
     }
 
-    /** The databases on which both returned the same. */
+    /** Counts the databases on which both statements returned the same. */
     int agreeing() {
         return agreeing;
     }
 
-    /** The databases on which they differed, but the original also differed from itself. */
+    /** Counts the databases on which the statements differed, but the original was not deterministic. */
     int arbitrary() {
         return arbitrary;
     }
 
-    /** Whether the original returned rows on one of those, other than it does on empty tables. */
+    /** Whether the statements agreed on a database where the original's result was not that of empty tables. */
     boolean isTelling() {
         return telling > 0;
     }
 
-    /** Why the first database that did not count did not. */
+    /** Returns the reason why the first discarded database was discarded. */
     Optional<String> obstacle() {
         return Optional.ofNullable(obstacle);
     }
@@ -273,8 +270,9 @@ final class Hunt {
     }
 
     /**
-     * A rewrite may get through where the original overflows, may leave the calendar, and may compute on rows that the result
-     * does not depend on. Otherwise hardly any statement with arithmetic could be rewritten.
+     * Whether a difference at a type's limit refutes the rewrite. It does not if the original overflows, a date goes
+     * out of range, or the rewrite fails on a row that does not affect the result. Otherwise hardly any statement with
+     * arithmetic could be rewritten.
      */
     private boolean countsAtLimit(Trial.Run run, Edges.Place place) {
         if (run.failures().anyMatch(Errors::leavesTheCalendar) || Errors.isOutOfRange(run.originalFailure())) {
@@ -298,7 +296,7 @@ final class Hunt {
         if (run.original().rows().isEmpty()) {
             return pure && target.parameters().fields().isEmpty();
         }
-        // The result on empty tables may hold the parameters. That is worth a run until one database is known to tell.
+        // The result on empty tables may depend on the parameters. It is worth a run until there is evidence.
         if (telling == 0 && !onEmptyTables.containsKey(run.specimen().parameters())) {
             onEmptyTables.put(
                     run.specimen().parameters(),

@@ -6,28 +6,26 @@ import dev.sqlverdict.catalog.ForeignKey;
 import dev.sqlverdict.generate.Constraints;
 import dev.sqlverdict.generate.Row;
 import dev.sqlverdict.sql.Name;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Makes states that a schema allows although they look wrong: a materialized view that lags, and a row without its parent. */
+/** Generates inconsistent states that a schema allows: stale materialized views, and rows without a parent. */
 final class Inconsistencies {
     private final Constraints constraints;
-    /** The smallest first. */
     private final List<Specimen> kept;
 
     Inconsistencies(Constraints constraints, List<Specimen> kept) {
         this.constraints = constraints;
         this.kept = kept.stream()
                 .filter(specimen -> !specimen.rows().isEmpty())
-                .sorted(Comparator.comparing(specimen -> specimen.rows().size()))
+                .sorted(Specimen.BY_SIZE)
                 .toList();
     }
 
-    /** The views were refreshed before the rows came, before they were deleted, or when the tables held other rows. */
+    /** Returns databases whose views were refreshed before the rows came, before they went, or on other rows. */
     Stream<Specimen> laggingViews() {
         return IntStream.range(0, kept.size())
                 .filter(index -> !kept.get(index).dataset().materializedViews().isEmpty())
@@ -42,7 +40,7 @@ final class Inconsistencies {
                 });
     }
 
-    /** Each lacks the parents that one foreign key refers to, which the database does not vouch for. */
+    /** Returns databases that each lack the parent rows of one foreign key that is not validated. */
     Stream<Specimen> orphans() {
         return kept.stream()
                 .flatMap(specimen -> specimen.rows().stream()

@@ -17,8 +17,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Chooses the moments and time zones in which a rewrite must hold too. All moments lie after the copy's, since a rewrite may
- * rightly rest on time not running backwards.
+ * Chooses other moments and time zones in which a rewrite must hold. All moments lie after the sandbox's own, since a
+ * rewrite may rightly assume that time does not run backwards.
  */
 final class OtherTimes {
     private static final LocalTime EARLY = LocalTime.of(0, 30);
@@ -26,7 +26,7 @@ final class OtherTimes {
 
     private OtherTimes() {}
 
-    /** Days of each kind in the copy's own zone: the ends of months and years, a leap day, and every day of the week. */
+    /** Returns month ends, year ends, a leap day and every day of the week, in the sandbox's time zone. */
     static Stream<SessionTime> days(SessionTime start) {
         LocalDate today = start.local().toLocalDate();
         List<LocalDateTime> moments = new ArrayList<>(List.of(
@@ -54,8 +54,8 @@ final class OtherTimes {
     }
 
     /**
-     * In the copy's zone and in each of the others, the next two days on which the clocks change. Another zone without such days
-     * gets a moment on either side of midnight, so that its date differs from UTC's at one of them.
+     * Returns, for the sandbox's zone and each other one, the next two days on which the clocks change. Another zone
+     * without such days gets a moment on each side of midnight, so that its date differs from UTC's at one of them.
      */
     static Stream<SessionTime> zones(SessionTime start, List<String> others) {
         return Stream.concat(Stream.of(start.zone()), others.stream())

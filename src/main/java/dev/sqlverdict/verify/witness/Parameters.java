@@ -32,7 +32,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The placeholders of two statements, as the columns of one more row, so that they are aimed and varied like any other. */
+/** Treats the placeholders of two statements as the columns of one more row, which is generated like any other. */
 final class Parameters {
     private final Map<String, String> samples;
     private final Set<String> placeholders = new LinkedHashSet<>();
@@ -72,7 +72,7 @@ final class Parameters {
         }
     }
 
-    /** One without constraints. */
+    /** Returns a table without constraints. */
     static Table table(Name name, List<Column> columns) {
         return new Table(
                 name,
@@ -109,7 +109,7 @@ final class Parameters {
         return Stream.concat(sampled.stream(), paging.stream()).toList();
     }
 
-    /** Page sizes stay small. The others are often as in the sample, since a unit or a format allows few values. */
+    /** Keeps page sizes small, and often keeps other placeholders at their samples, as a unit or format needs. */
     List<Goal> goals(Random random) {
         int variation = random.nextInt(3);
         return Stream.concat(paging.stream(), sampled.stream().filter(each -> random.nextInt(2) >= variation))
@@ -117,15 +117,14 @@ final class Parameters {
                 .toList();
     }
 
-    /** Each placeholder's value as SQL. One whose type the database cannot tell keeps its sample. */
+    /** Returns each placeholder's value as SQL. A placeholder of unknown type keeps its sample value. */
     Map<String, String> values(Row row) {
         Map<String, String> values = new LinkedHashMap<>();
-        placeholders.forEach(name -> values.put(
-                name,
-                slot.table()
-                        .column(name)
-                        .map(column -> constant(column, row.values().get(name)))
-                        .orElseGet(() -> samples.getOrDefault(name, dialect.hasFixedTypes() ? "'1'" : "1"))));
+        placeholders.forEach(
+                name -> values.put(name, samples.getOrDefault(name, dialect.hasFixedTypes() ? "'1'" : "1")));
+        for (Column column : slot.table().columns()) {
+            values.put(column.name(), constant(column, row.values().get(column.name())));
+        }
         return values;
     }
 

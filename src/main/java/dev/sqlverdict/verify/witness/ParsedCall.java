@@ -21,7 +21,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /**
- * The trees of a call. They are not bound.
+ * Holds the unbound syntax trees of a call.
  *
  * @param statements its statement, after the steps that fill temporary tables, if there are any
  * @param bodies the code of each view or routine that it replaces, in the order of {@link Call#replacements}
@@ -44,12 +44,11 @@ record ParsedCall(Call call, List<CodePart> statements, List<RoutineBody> bodies
                         .toList());
     }
 
-    /** The nodes of one kind in its statements. */
     <T> Stream<T> all(Class<T> kind) {
         return statements.stream().flatMap(statement -> statement.tree().root().all(kind).stream());
     }
 
-    /** Those of its statements and of the code that it replaces. */
+    /** Returns the trees of the statements and of the views and routines that the call replaces. */
     List<Node> trees() {
         return Stream.concat(
                         statements.stream().map(statement -> statement.tree().root()),
@@ -57,19 +56,18 @@ record ParsedCall(Call call, List<CodePart> statements, List<RoutineBody> bodies
                 .toList();
     }
 
-    /** A declaration counts as unknown syntax, for the sake of the type that it names. */
+    /** Returns a routine's trees. A declaration becomes an opaque node, so that the type it names is seen. */
     static Stream<Node> trees(RoutineBody body) {
         return Stream.concat(
                 body.statements().stream().map(SqlTree::root),
                 body.declarations().stream().map(text -> new Opaque(text, Set.of(), List.of())));
     }
 
-    /** The call with edits to its statements. */
     Call withStatementsEdited(BiConsumer<CodePart, Edits> editor) {
         return call.withSql(edited(call.sql(), statements, editor));
     }
 
-    /** The call with edits to its statements and to the routines that it replaces. */
+    /** Edits both the statements and the routines that the call replaces. */
     Call withAllEdited(BiConsumer<CodePart, Edits> editor) {
         return withStatementsEdited(editor)
                 .withReplacements(Streams.zip(

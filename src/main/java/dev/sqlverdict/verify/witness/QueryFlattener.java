@@ -45,8 +45,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out from a bound tree which rows a statement needs in order to return or change one: a slot for each mention of a table, also
- * within views and CTEs, and a condition on the cells of those slots. This only aims the generated rows, so it may approximate.
+ * Works out which rows a statement needs in order to return or change a row. It gives a slot for each mention of a
+ * table, also within views and CTEs, and a condition on those slots. It may approximate, since it only aims rows.
  */
 final class QueryFlattener {
     private static final int MAX_RELATIONS = 300;
@@ -81,17 +81,17 @@ final class QueryFlattener {
         this.expressions = new ExpressionFlattener(aims, this, catalog.dialect());
     }
 
-    /** Whether anything read so far has a query, or clauses of one, within syntax that the parser does not know. */
+    /** Whether any query read so far could not be analyzed, being in unknown syntax or built from strings. */
     boolean missedClauses() {
         return missedClauses;
     }
 
-    /** The condition under which the statement has a row. */
+    /** Returns the condition under which the statement has a row. */
     Condition statement(String sql) {
         return result(Binder.bind(sql, catalog)).condition();
     }
 
-    /** A condition for each part of a routine's code. A parameter stands for the placeholder with its number. */
+    /** Returns a condition for each part of a routine. Its nth parameter stands for the nth placeholder. */
     List<Condition> routine(RoutineBody body, List<String> parameters) {
         expressions.startRoutine(parameters);
         List<Condition> conditions = new ArrayList<>();
@@ -136,15 +136,11 @@ final class QueryFlattener {
         // The binder gives up on a statement that is too large, and leaves its tables unresolved.
         boolean resolved = root.all(FromItem.class).stream()
                 .allMatch(entry -> entry.relation().isBound());
-        return root instanceof Query query && resolved
-                ? query(query)
-                : new FlatRow(
-                        List.of(),
-                        unaimed(new Opaque(
-                                tree.sql(),
-                                SqlWords.of(catalog.dialect().standard(tree.sql()))
-                                        .bareNames(),
-                                List.of())));
+        if (root instanceof Query query && resolved) {
+            return query(query);
+        }
+        Set<String> names = SqlWords.of(catalog.dialect().standard(tree.sql())).bareNames();
+        return new FlatRow(List.of(), unaimed(new Opaque(tree.sql(), names, List.of())));
     }
 
     FlatRow query(Query query) {
@@ -193,7 +189,7 @@ final class QueryFlattener {
         return stacked(left, right);
     }
 
-    /** Each column with the variants of both rows. */
+    /** Gives each column the variants of both rows. */
     private static List<List<Expr>> stacked(List<List<Expr>> first, List<List<Expr>> second) {
         return Streams.zip(
                         first.stream(),
@@ -223,7 +219,7 @@ final class QueryFlattener {
         return columns;
     }
 
-    /** The target gets a slot also in an INSERT: a row like the new one brings the rows that it refers to, and may clash with it. */
+    /** Even an INSERT's target gets a slot: a row like the new one brings its parents, and may conflict with it. */
     private List<List<Expr>> write(Dml write, List<Condition> conditions) {
         List<Ref> target = write.target().relation().columns();
         Condition matched = query(write.selection().withItems(List.of())).condition();
@@ -238,11 +234,8 @@ final class QueryFlattener {
                 conditions.add(new Condition.Either(
                         expressions.compared(expressions.each(filled, conditions), Operator.EQUAL, values)));
                 for (Relation excluded : write.implicit()) {
-                    expressions.define(
-                            Lists.transform(
-                                    filled,
-                                    Mapper.redirecting(Map.of(write.target().relation(), excluded))::on),
-                            values);
+                    Mapper toExcluded = Mapper.redirecting(Map.of(write.target().relation(), excluded));
+                    expressions.define(Lists.transform(filled, toExcluded::on), values);
                 }
             }
             conditions.add(new Condition.Either(expressions.condition(action.condition())));
@@ -316,8 +309,8 @@ final class QueryFlattener {
     }
 
     /**
-     * For unknown syntax: gives a row to each table that it may name, and offers its constants to all columns that it may read. Returns
-     * the conditions of those tables that are views or partitions.
+     * Handles unknown syntax. It gives a row to each table that the text may name, offers its constants to each column
+     * that it may read, and returns the conditions of those tables that are views or partitions.
      */
     Condition unaimed(Opaque opaque) {
         missedClauses |= opaque.names().containsAll(List.of("select", "from"))

@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The trees of a call, with those of every view and routine that it may reach. */
+/** Collects the syntax trees of a call and of every view and routine that it may reach. */
 final class ReachedCode {
     private final List<Node> trees;
     private final List<RoutineBody> functions = new ArrayList<>();
@@ -35,15 +35,14 @@ final class ReachedCode {
         // The list grows while it is read.
         for (int index = 0; index < trees.size(); index++) {
             Node tree = trees.get(index);
-            Stream<Table> named = References.tableNames(tree).stream()
-                    .flatMap(name ->
-                            catalog
-                                    .resolve(name.schema(), name.name())
-                                    .or(() -> catalog.resolve(null, name.name()))
-                                    .stream());
-            Stream.concat(
-                            named,
-                            tree.all(Opaque.class).stream().flatMap(opaque -> possibleTables(opaque, catalog).stream()))
+            List<Table> tables = new ArrayList<>();
+            for (var name : References.tableNames(tree)) {
+                catalog.resolve(name.schema(), name.name())
+                        .or(() -> catalog.resolve(null, name.name()))
+                        .ifPresent(tables::add);
+            }
+            tree.all(Opaque.class).forEach(opaque -> tables.addAll(possibleTables(opaque, catalog)));
+            tables.stream()
                     .flatMap(table -> Stream.ofNullable(table.definition()))
                     .filter(seen::add)
                     .forEach(view -> trees.add(
@@ -80,7 +79,7 @@ final class ReachedCode {
         return trees.stream().anyMatch(TimeDependence::namesZone);
     }
 
-    /** Whether it writes, or runs statements that it has put together. */
+    /** Whether the code writes or runs dynamic SQL. */
     boolean mayWrite() {
         return all(Dml.class).findAny().isPresent() || hides("execute", "insert", "update", "delete", "merge");
     }

@@ -7,7 +7,7 @@ import dev.sqlverdict.generate.Row;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Takes rows out of a database for as long as the statements still differ on it: first many at a time, then one by one. */
+/** Minimizes a counterexample by removing rows while the statements still differ, first in bulk, then singly. */
 final class Shrinker {
     /** Bounds the work where a difference needs many rows. */
     private static final int MAX_ROWS_LOADED = 40_000;
@@ -38,7 +38,10 @@ final class Shrinker {
                     start += size;
                 }
             }
-            size = size > 1 ? (size + 1) / 2 : best.equals(before) ? 0 : 1;
+            if (size == 1 && best.equals(before)) {
+                break;
+            }
+            size = (size + 1) / 2;
         }
         return best;
     }

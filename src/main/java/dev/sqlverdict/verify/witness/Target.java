@@ -49,7 +49,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What two statements ask of the data, and where they ask differently. */
+/** Describes what two statements require of the data, and where their requirements differ. */
 final class Target {
     /** The rows that one statement needs, and what they must satisfy. */
     record Demand(List<Slot> slots, Condition condition) {
@@ -99,20 +99,11 @@ final class Target {
         distinctive.addAll(first);
         distinctive.addAll(second);
         Calculator calculator = scratch::calculate;
-        pools = new Pools(
-                constraints,
-                calculator,
-                ImmutableList.<Slot>builder()
-                        .add(parameters.slot())
-                        .addAll(union(both, Aims::slots))
-                        .build(),
-                ImmutableList.<Condition.Leaf>builder()
-                        .addAll(parameters.aims())
-                        .addAll(distinctive)
-                        .addAll(aims)
-                        .build(),
-                Sets.union(union(both, Aims::read), parameters.fields()),
-                Sets.symmetricDifference(literals(original), literals(rewritten)));
+        List<Slot> slots = Expr.concat(List.of(parameters.slot()), List.copyOf(union(both, Aims::slots)));
+        List<Condition.Leaf> leaves = ImmutableList.copyOf(Iterables.concat(parameters.aims(), distinctive, aims));
+        Set<Field> read = Sets.union(union(both, Aims::read), parameters.fields());
+        Set<String> changedLiterals = Sets.symmetricDifference(literals(original), literals(rewritten));
+        pools = new Pools(constraints, calculator, slots, leaves, read, changedLiterals);
         if (focus != null) {
             pools.focusOn(focus);
         }
@@ -125,7 +116,7 @@ final class Target {
         return parameters;
     }
 
-    /** The original's, then the rewrite's. */
+    /** Returns the original's demand and then the rewrite's. */
     List<Demand> demands() {
         return demands;
     }
@@ -176,7 +167,7 @@ final class Target {
                 || (expr instanceof Infix test && (test.isComparison() || test.is(Operator.IS, Operator.IS_NOT)));
     }
 
-    /** Whether a statement picks rows within syntax that the parser does not know, so that no rows were aimed at that part. */
+    /** Whether a statement has a query at which no rows could be aimed. */
     boolean missedClauses() {
         return missedClauses;
     }

@@ -19,12 +19,9 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/**
- * The numbers of rows at which statements change their behaviour: in LIMIT, OFFSET and FETCH, and where a count or a rank is
- * compared.
- */
+/** Finds the row counts at which statements change behaviour: in paging, and in tests of a count or rank. */
 final class Thresholds {
-    /** What tiny databases reach often enough. */
+    /** The largest row count that tiny databases reach often enough. */
     static final int SMALL = 10;
 
     private final Set<Long> counts;
@@ -76,12 +73,11 @@ final class Thresholds {
         return Long.parseLong(wholeNumber.sql());
     }
 
-    /** Those from 2 to the maximum. */
     List<Integer> upTo(int maximum) {
         return all.subSet(2L, maximum + 1L).stream().map(Long::intValue).toList();
     }
 
-    /** By how many rows scaling falls short of each threshold, and of all together, as far as that is at most the maximum. */
+    /** Returns how many rows scaling took off each threshold, if at most the maximum, and then their sum. */
     List<Integer> shortfalls(int maximum) {
         List<Long> each = scaled.entrySet().stream()
                 .map(entry -> entry.getKey() - entry.getValue())
@@ -101,7 +97,7 @@ final class Thresholds {
         return !scaled.isEmpty();
     }
 
-    /** The call with each large threshold made small, in the same way for all calls. */
+    /** Returns the call with its large thresholds scaled down. A number maps to the same one in all calls. */
     Call scaled(ParsedCall call) {
         return call.withAllEdited((part, edits) -> {
             Node tree = part.tree().root();
@@ -113,14 +109,14 @@ final class Thresholds {
         });
     }
 
-    /** As in "50 as 3 and 300000 as 5". */
+    /** Describes the scaling, as in "50 as 3 and 300000 as 5". */
     String scaling() {
         return scaled.entrySet().stream()
                 .map(entry -> entry.getKey() + " as " + entry.getValue())
                 .collect(joining(" and "));
     }
 
-    /** Keeps what a rewrite may rest on: that one number is the next after another, the sum of two, or a larger count. */
+    /** Keeps the relations that a rewrite may rely on: a number follows another, sums two, or is a larger count. */
     private long scaleDown(long number) {
         Long previous = scaled.get(number - 1);
         if (previous != null) {

@@ -3,6 +3,7 @@ package dev.sqlverdict.verify.witness;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.sql.Edits;
 import dev.sqlverdict.sql.ast.Dml;
 import dev.sqlverdict.sql.ast.Expr;
@@ -21,17 +22,17 @@ final class Ties {
 
     private Ties() {}
 
-    /** The query with those ties broken at random. Whatever it returns, the query itself could have. */
+    /** Returns the query with its ties broken at random. Any of its results is valid for the original query. */
     static String brokenAtRandom(ParsedCall call) {
-        return call.withStatementsEdited((statement, edits) -> statement
-                        .tree()
-                        .root()
-                        .all(Node.class)
-                        .forEach(node -> addKeys(statement, decidingOrder(node, statement), ", random()", edits)))
-                .sql();
+        Call edited = call.withStatementsEdited((statement, edits) -> {
+            for (Node node : statement.tree().root().all(Node.class)) {
+                addKeys(statement, decidingOrder(node, statement), ", random()", edits);
+            }
+        });
+        return edited.sql();
     }
 
-    /** The query with the ties of its outermost ORDER BY broken by its result columns, downwards. */
+    /** Returns the query with the ties of its outermost ORDER BY broken by its result columns, descending. */
     static String brokenByResults(ParsedCall call, int columns) {
         CodePart last = call.statements().get(call.statements().size() - 1);
         String keys = IntStream.rangeClosed(1, columns)
@@ -42,12 +43,11 @@ final class Ties {
         return edits.result();
     }
 
-    /** How many keys all its ORDER BY clauses have. */
     static long sortKeys(ParsedCall call) {
         return call.all(SortKey.class).count();
     }
 
-    /** The keys by which the node itself picks, numbers or gathers rows, if it does. */
+    /** Returns the sort keys by which the node itself picks, numbers or aggregates rows, if any. */
     private static List<SortKey> decidingOrder(Node node, CodePart statement) {
         if (node instanceof Select select) {
             boolean picks = !select.distinctOn().isEmpty()
@@ -65,7 +65,7 @@ final class Ties {
                 : List.of();
     }
 
-    /** The keys of a named window stand elsewhere, and may also serve a function such as rank, to which ties matter. */
+    /** Whether the keys stand within the call. A named window may also serve rank, to which ties matter. */
     private static boolean holdsItsKeys(Expr.Call call, CodePart statement) {
         return call.all(SortKey.class).stream()
                 .flatMap(key -> statement.span(key).stream())

@@ -1,7 +1,6 @@
 package dev.sqlverdict.verify.witness;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.sqlverdict.engine.Call;
@@ -23,7 +22,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
-import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,8 +41,10 @@ final class Trial {
     private static final int TIE_BREAKS = 4;
 
     /**
-     * @param specimen without the rows that the database rejected
-     * @param comparison inconclusive if the database does not count
+     * The outcome on one database.
+     *
+     * @param specimen the database without the rows that the engine rejected
+     * @param comparison inconclusive if the database is no evidence either way
      */
     record Run(
             Specimen specimen,
@@ -93,12 +94,12 @@ final class Trial {
         return lost.compareTo(PATIENCE) >= 0;
     }
 
-    /** The first run in which a column had another name or type. A run's own comparison is that of the rows alone. */
+    /** Returns the first run in which a result column had another name or type. Runs compare only rows. */
     Optional<Run> withOtherColumns() {
         return Optional.ofNullable(withOtherColumns);
     }
 
-    /** From now on also runs a rewrite that has fewer sort keys than the original in other orders. Returns whether it is one. */
+    /** If the rewrite has fewer sort keys than the original, varies its ties from now on and returns true. */
     boolean startBreakingTies() {
         breaksTies = Ties.sortKeys(rewritten) < Ties.sortKeys(original);
         return breaksTies;
@@ -112,7 +113,7 @@ final class Trial {
         return run;
     }
 
-    /** For values on which a right statement may run for ever, so that a timeout is held against neither. */
+    /** Runs with a short timeout that counts against neither statement, for values that may make any run endless. */
     Run runBriefly(Specimen specimen) {
         return run(specimen, Comparators.min(originalLimit, BRIEF_LIMIT), BRIEF_LIMIT);
     }
@@ -147,16 +148,11 @@ final class Trial {
     }
 
     private static Run uncounted(Specimen loaded, StatementFailure failure) {
-        return new Run(
-                loaded,
-                Comparison.inconclusive("the original fails: " + failure.getMessage()),
-                shown(failure),
-                shown(failure),
-                failure,
-                null);
+        Comparison comparison = Comparison.inconclusive("the original fails: " + failure.getMessage());
+        return new Run(loaded, comparison, shown(failure), shown(failure), failure, null);
     }
 
-    /** A rewrite may agree only because rows happen to lie in the order that it no longer asks for, as they do by a rowid. */
+    /** Reruns the rewrite in other orders, since it may agree only because of the rows' physical order. */
     private Run withOtherTies(Run same, Call first, Result expected) {
         Call call = bound(rewritten, same.specimen());
         List<Call> variants = variants(rewritten, call);
@@ -167,11 +163,8 @@ final class Trial {
             try (Result actual = capture(variant)) {
                 Comparison comparison = comparer.compareRows(scratch.runner(), first, expected, actual, LIMIT);
                 if (comparison.outcome() == Comparison.Outcome.DIFFERENT) {
-                    return new Run(
-                            same.specimen(),
-                            Comparison.different("in another order that the rewrite allows, " + comparison.detail()),
-                            same.original(),
-                            shown(actual));
+                    String detail = "in another order that the rewrite allows, " + comparison.detail();
+                    return new Run(same.specimen(), Comparison.different(detail), same.original(), shown(actual));
                 }
             } catch (StatementFailure cannotRun) { // Then it shows nothing about the rewrite.
             }
@@ -179,7 +172,7 @@ final class Trial {
         return same;
     }
 
-    /** Calls that return only what this one could under another plan. */
+    /** Returns calls with other tie-breaks or plans, whose results are all valid for this call. */
     private List<Call> variants(ParsedCall parsed, Call call) {
         String broken = Ties.brokenAtRandom(parsed);
         List<Call> variants =
@@ -189,36 +182,27 @@ final class Trial {
     }
 
     /**
-     * An error is a part of what a routine does, as when it turns an order down. A query does not promise which rows it computes
-     * on, so there only another RAISE counts.
+     * Runs the rewrite after the original failed. A routine must fail alike, since its errors are part of its contract.
+     * A query does not promise which rows it evaluates, so there only a different RAISE is a difference.
      */
     private Run afterError(Specimen loaded, StatementFailure expected, Duration limit) {
         boolean routine = !original.call().replacements().isEmpty();
         try (Result actual = comparer.capture(scratch.runner(), bound(rewritten, loaded), limit)) {
+            Comparison comparison = Comparison.different("only the original fails: " + expected.getMessage());
             return routine
-                    ? new Run(
-                            loaded,
-                            Comparison.different("only the original fails: " + expected.getMessage()),
-                            shown(expected),
-                            shown(actual),
-                            expected,
-                            null)
+                    ? new Run(loaded, comparison, shown(expected), shown(actual), expected, null)
                     : uncounted(loaded, expected);
         } catch (StatementFailure actual) {
-            return Errors.areAlike(expected, actual)
-                            || !(routine || actual.raised().isPresent())
-                    ? uncounted(loaded, expected)
-                    : new Run(
-                            loaded,
-                            Comparison.different("it fails in another way: " + Errors.text(actual)),
-                            shown(expected),
-                            shown(actual),
-                            expected,
-                            actual);
+            if (Errors.areAlike(expected, actual)
+                    || !(routine || actual.raised().isPresent())) {
+                return uncounted(loaded, expected);
+            }
+            Comparison comparison = Comparison.different("it fails in another way: " + Errors.text(actual));
+            return new Run(loaded, comparison, shown(expected), shown(actual), expected, actual);
         }
     }
 
-    /** Whether the original's result here rests on chance: on how ties are broken, on the plan, or on the order of rows on disk. */
+    /** Reruns the original to see whether its result depends on ties, the plan or the rows' physical order. */
     boolean isArbitrary(Run run, int orders, Random random) {
         Specimen specimen = run.specimen();
         scratch.load(specimen.dataset());
@@ -226,11 +210,7 @@ final class Trial {
         List<Call> variants = variants(original, call);
         variants.add(0, call);
         try (Result expected = capture(call)) {
-            return inSomeOrder(
-                    specimen,
-                    orders,
-                    random,
-                    () -> variants.stream().anyMatch(variant -> differs(call, expected, variant)));
+            return inSomeOrder(specimen, orders, random, variants, variant -> differs(call, expected, variant));
         } catch (StatementFailure failure) {
             StatementFailure other = run.rewrittenFailure();
             if (failure.timedOut() || run.originalFailure() == null) {
@@ -241,22 +221,18 @@ final class Trial {
                     && (original.call().replacements().isEmpty()
                             || other.sqlState().equals(failure.sqlState()));
             return onlyWords
-                    && inSomeOrder(
-                            specimen,
-                            orders,
-                            random,
-                            () -> variants.stream().anyMatch(variant -> !failsAlike(variant, failure)));
+                    && inSomeOrder(specimen, orders, random, variants, variant -> !failsAlike(variant, failure));
         }
     }
 
-    private boolean inSomeOrder(Specimen specimen, int orders, Random random, BooleanSupplier test) {
+    private boolean inSomeOrder(Specimen specimen, int orders, Random random, List<Call> calls, Predicate<Call> test) {
         List<Row> rows = new ArrayList<>(Lists.reverse(specimen.rows()));
         for (int order = 0; order < orders; order++) {
             if (order > 0) {
                 scratch.load(specimen.dataset().with(rows));
                 Collections.shuffle(rows, random);
             }
-            if (test.getAsBoolean()) {
+            if (calls.stream().anyMatch(test)) {
                 return true;
             }
         }
@@ -274,15 +250,12 @@ final class Trial {
 
     /** @param preamble the lines that go before the rows */
     Witness witness(Run run, List<String> preamble) {
-        return new Witness(
-                ImmutableList.copyOf(
-                        Iterables.concat(preamble, scratch.script(run.specimen().dataset()))),
-                parameters.values(run.specimen().parameters()),
-                run.original(),
-                run.rewritten());
+        List<String> script = new ArrayList<>(preamble);
+        script.addAll(scratch.script(run.specimen().dataset()));
+        return new Witness(script, parameters.values(run.specimen().parameters()), run.original(), run.rewritten());
     }
 
-    /** A variant that cannot run says nothing, unless the data is what makes it fail. */
+    /** Whether the variant gives another result. A failure counts only if it is a data exception. */
     private boolean differs(Call call, Result expected, Call variant) {
         try (Result actual = capture(variant)) {
             return comparer.compareRows(scratch.runner(), call, expected, actual, LIMIT)

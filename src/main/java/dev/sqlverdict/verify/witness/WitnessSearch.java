@@ -12,12 +12,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Compares two statements on many tiny generated databases. It reads the catalog's structure, and none of its statistics. */
+/** Compares two statements on many tiny generated databases. It reads the schema, but no statistics. */
 public final class WitnessSearch {
     /** The share of a full search that each other moment or time zone gets. */
     private static final double EFFORT_AT_OTHER_TIMES = 0.15;
 
-    /** Finding all that a write changes is slow. The parts that its rewrite replaces each get a full search, as queries. */
+    /** Writes get less effort, as their changes are slow to find. Their rewritten parts are searched as queries. */
     private static final double EFFORT_FOR_WRITES = 0.3;
 
     private final Scratch scratch;
@@ -35,7 +35,7 @@ public final class WitnessSearch {
         this.seed = seed;
     }
 
-    /** A difference comes with its witness. The calls' values are one sample of the placeholders, and may be missing. */
+    /** Compares the calls, with a witness if they differ. Their values are optional samples of the placeholders. */
     public Comparison compare(Call original, Call rewritten) {
         try {
             ParsedCall first = parsed(original);
@@ -72,13 +72,9 @@ public final class WitnessSearch {
             } else if (!thresholds.anyLarge() || (index > 0 && hunt.isTelling())) {
                 continue;
             }
-            Hunt small = new Hunt(
-                    scratch,
-                    catalog,
-                    parsed(thresholds.scaled(original)),
-                    parsed(thresholds.scaled(rewritten)),
-                    ownSeed + 1,
-                    time);
+            ParsedCall smallOriginal = parsed(thresholds.scaled(original));
+            ParsedCall smallRewrite = parsed(thresholds.scaled(rewritten));
+            Hunt small = new Hunt(scratch, catalog, smallOriginal, smallRewrite, ownSeed + 1, time);
             search(small, index == 0, 0.7);
             scaled.add(small);
             if (small.refutation().isPresent()) {
@@ -90,15 +86,10 @@ public final class WitnessSearch {
                                 + ", but no database was found that shows it for them as written"));
             }
         }
+        int scaledDatabases = scaled.stream().mapToInt(Hunt::agreeing).sum();
+        String remark = scaled.isEmpty() ? "" : ", " + scaledDatabases + " of them " + scaling;
         return agreement(
-                ImmutableList.copyOf(Iterables.concat(asWritten, scaled)),
-                (scaled.isEmpty()
-                                ? ""
-                                : ", "
-                                        + scaled.stream()
-                                                .mapToInt(Hunt::agreeing)
-                                                .sum() + " of them " + scaling)
-                        + variety(first, otherTimes));
+                ImmutableList.copyOf(Iterables.concat(asWritten, scaled)), remark + variety(first, otherTimes));
     }
 
     private static void search(Hunt hunt, boolean atCopyTime, double effort) {
@@ -109,7 +100,7 @@ public final class WitnessSearch {
         }
     }
 
-    /** None for statements that depend on neither the clock nor the time zone. */
+    /** Returns other moments and zones to try, if the statements depend on the clock or the time zone. */
     private List<SessionTime> otherTimes(Hunt hunt) {
         return Stream.concat(
                         hunt.readsClock() ? OtherTimes.days(scratch.copyTime()) : Stream.empty(),
