@@ -1,4 +1,4 @@
-@import dev.sqlverdict.evidence.Figures
+@import dev.sqlverdict.evidence.FigureFormat
 @import dev.sqlverdict.proposal.Change
 @import dev.sqlverdict.report.HtmlReport
 @import dev.sqlverdict.report.Outcome
@@ -13,8 +13,8 @@
           <summary>
             <bdi class="name">${advice.change() instanceof Change.Local local ? local.statement() + ": " : ""}${advice.change().label()}</bdi>
             @if(!advice.proven())@template.badge(Outcome.UNPROVEN)@endif
-            <span class="times quiet">${advice.earnedMillis() > 0 ? "saves " + Figures.millis(advice.earnedMillis()) : ""}</span>
-            <span class="size">${advice.bytes() > 0 ? Figures.bytes(advice.bytes()) : ""}</span>
+            <span class="times quiet">${advice.earnedMillis() > 0 ? "saves " + FigureFormat.millis(advice.earnedMillis()) : ""}</span>
+            <span class="size">${advice.bytes() > 0 ? FigureFormat.bytes(advice.bytes()) : ""}</span>
           </summary>
           <div class="body">
             @template.change(page, advice.change())

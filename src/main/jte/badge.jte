@@ -1,5 +1,5 @@
-@import dev.sqlverdict.report.Check
+@import dev.sqlverdict.report.CheckResult
 @import dev.sqlverdict.report.HtmlReport
 @import dev.sqlverdict.report.Outcome
 @param Outcome outcome
-<span class="badge ${HtmlReport.tone(outcome)}" title="${Check.meaning(outcome)}">${outcome.word()}</span>
+<span class="badge ${HtmlReport.tone(outcome)}" title="${CheckResult.meaning(outcome)}">${outcome.word()}</span>

@@ -1,5 +1,5 @@
 @import dev.sqlverdict.report.HtmlReport
-@import dev.sqlverdict.report.page.Scale
+@import dev.sqlverdict.report.page.LogScale
 @param HtmlReport page
 !{var charted = page.charted();}
 @if(!charted.isEmpty())
@@ -10,7 +10,7 @@
       <div class="line axis">
         <span class="legend"><i class="before"></i>before <i class="after"></i>after</span>
         <svg aria-hidden="true">
-          @for(var tick : scale.ticks())<text x="${scale.place(tick)}" y="14">${Scale.tick(tick)}</text>@endfor
+          @for(var tick : scale.ticks())<text x="${scale.place(tick)}" y="14">${LogScale.tick(tick)}</text>@endfor
         </svg>
       </div>
       @for(var query : charted)

@@ -1,5 +1,5 @@
-@import dev.sqlverdict.report.page.Grid
-@param Grid grid
+@import dev.sqlverdict.report.page.WitnessTable
+@param WitnessTable grid
 @param String error
 <div>
   <h4><bdi>${grid.title()}</bdi></h4>

@@ -1,6 +1,6 @@
-@import dev.sqlverdict.evidence.Attempt
+@import dev.sqlverdict.evidence.JudgedProposal
 @import dev.sqlverdict.verify.VerdictRules
-@param Attempt attempt
+@param JudgedProposal attempt
 !{var witness = attempt.evidence().witness().orElse(null); var loss = VerdictRules.worstLoss(attempt.evidence().trials()).orElse(null);}
 @if(witness != null)
   @template.witness(witness)

@@ -1,9 +1,9 @@
 @import dev.sqlverdict.proposal.Proposal
-@import dev.sqlverdict.report.Course
+@import dev.sqlverdict.report.SearchHistory
 @import dev.sqlverdict.report.HtmlReport
 @import dev.sqlverdict.report.Outcome
 @import dev.sqlverdict.report.QueryReport
-@import dev.sqlverdict.workload.Variation
+@import dev.sqlverdict.workload.ValueVariation
 @param HtmlReport page
 @param QueryReport query
 !{var figures = query.figures(); var rewrite = new Proposal(query.changes()).rewrite(query.name()).orElse(null);}
@@ -32,7 +32,7 @@
     @for(var remark : query.remarks())<p class="remark">${remark}</p>@endfor
     @if(query.witness() != null)@template.witness(query.witness())@endif
     @if(figures != null)
-      !{var sample = HtmlReport.shownSample(figures); var values = Variation.inWords(query.statement().samples().get(sample));}
+      !{var sample = HtmlReport.shownSample(figures); var values = ValueVariation.inWords(query.statement().samples().get(sample));}
       <h3>Runs</h3>
       @template.runs(query)
       <h3>${query.isChanged() ? "Plans" : "Plan"} @if(!values.isEmpty())<span class="quiet">with ${values}</span>@endif</h3>
@@ -44,7 +44,7 @@
         @for(var attempt : query.attempts())
           <tr>
             <td>@template.badge(Outcome.of(attempt.verdict()))</td>
-            <td><code>${Course.label(attempt.proposal())}</code><p class="quiet">${attempt.verdict().reason()}</p></td>
+            <td><code>${SearchHistory.label(attempt.proposal())}</code><p class="quiet">${attempt.verdict().reason()}</p></td>
             <td class="quiet number">
               ${attempt.proposer()}
               @if(attempt.verdict().accepted() && !page.isChosen(attempt))<p>not chosen</p>@endif

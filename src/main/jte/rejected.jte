@@ -1,4 +1,4 @@
-@import dev.sqlverdict.report.Check
+@import dev.sqlverdict.report.CheckResult
 @import dev.sqlverdict.report.HtmlReport
 @import java.util.List
 @param HtmlReport page
@@ -11,7 +11,7 @@
         <details>
           <summary>
             <span class="outcome">@template.badge(group.getKey())</span>
-            <span class="grow">${Check.meaning(group.getKey())}</span><b>${group.getValue().size()}</b>
+            <span class="grow">${CheckResult.meaning(group.getKey())}</span><b>${group.getValue().size()}</b>
           </summary>
           @for(var rejection : group.getValue())
             !{var attempt = rejection.attempt();}

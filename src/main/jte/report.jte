@@ -1,6 +1,6 @@
-@import dev.sqlverdict.evidence.Figures
-@import dev.sqlverdict.evidence.Thresholds
-@import dev.sqlverdict.report.Answer
+@import dev.sqlverdict.evidence.FigureFormat
+@import dev.sqlverdict.evidence.VerdictThresholds
+@import dev.sqlverdict.report.HeadlineAnswer
 @import dev.sqlverdict.report.HtmlReport
 @param HtmlReport page
 !{var report = page.report();}
@@ -10,18 +10,18 @@
   <meta charset="utf-8">
   <meta http-equiv="Content-Security-Policy" content="${HtmlReport.POLICY}">
   <meta name="viewport" content="width=device-width, initial-scale=1">
-  <title>sqlverdict: ${Answer.title(report)}</title>
+  <title>sqlverdict: ${HeadlineAnswer.title(report)}</title>
   <style>$unsafe{HtmlReport.STYLE}</style>
 </head>
 <body>
 <header>
   <p class="brand">sqlverdict</p>
-  <h1>${Answer.title(report)}</h1>
-  <p class="quiet"><bdi>${report.source()}</bdi> · ${report.rung().toString()} data · ${Figures.millis(report.took().toMillis())}</p>
+  <h1>${HeadlineAnswer.title(report)}</h1>
+  <p class="quiet"><bdi>${report.source()}</bdi> · ${report.rung().toString()} data · ${FigureFormat.millis(report.took().toMillis())}</p>
 </header>
 <main>
   <section class="answers" aria-label="In short">
-    @for(var answer : Answer.of(report))
+    @for(var answer : HeadlineAnswer.of(report))
       <div class="card">
         <h2>${answer.question()}</h2>
         <p class="headline">@for(var phrase : answer.headline().split("(?<=,) "))<span>${phrase}</span> @endfor</p>
@@ -64,7 +64,7 @@
     <ul class="notes">
       @for(var note : report.notes())<li>${note}</li>@endfor
       @if(!report.command().equals("compare"))
-        !{var rules = Thresholds.FIXED;}
+        !{var rules = VerdictThresholds.FIXED;}
         <li>A gain is ${rules.speedUp()}x in time, beyond the noise and borne out by the plan, or at most ${Math.round(100 * rules.readsKept())}% of the reads, or an ended spill.
           It must save ${rules.millis()} ms a call, or ${Math.round(rules.weightedMillis())} ms over all calls.</li>
         <li>A regression is a changed plan that loses both ${rules.slowDown()}x and ${rules.millis()} ms.</li>

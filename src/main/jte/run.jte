@@ -1,7 +1,7 @@
-@import dev.sqlverdict.evidence.Figures
+@import dev.sqlverdict.evidence.FigureFormat
 @import dev.sqlverdict.evidence.Measurement
-@import dev.sqlverdict.evidence.Timing
-@import dev.sqlverdict.report.page.Scale
+@import dev.sqlverdict.evidence.StatementTiming
+@import dev.sqlverdict.report.page.LogScale
 @import java.util.List
 @param String side
 @param Measurement run
@@ -9,12 +9,12 @@
 !{var profile = run.profile();}
 <tr>
   <th>${side}</th>
-  <td class="number">${new Timing(List.of(run)).inWords()}</td>
+  <td class="number">${new StatementTiming(List.of(run)).inWords()}</td>
   @if(counted)
-    <td class="number">${run.counted() ? Scale.whole(profile.steps()) : ""}</td>
+    <td class="number">${run.counted() ? LogScale.whole(profile.vmSteps()) : ""}</td>
   @else
-    <td class="number">${profile == null ? "" : Scale.whole(profile.sharedBlocks())}</td>
-    <td class="number">${profile == null ? "" : profile.spills() == 0 ? "none" : profile.spills() + ", of " + Scale.whole(profile.temporaryBlocks()) + " blocks"}</td>
+    <td class="number">${profile == null ? "" : LogScale.whole(profile.sharedBlocks())}</td>
+    <td class="number">${profile == null ? "" : profile.spills() == 0 ? "none" : profile.spills() + ", of " + LogScale.whole(profile.temporaryBlocks()) + " blocks"}</td>
   @endif
-  <td class="quiet runs">${String.join(" · ", run.runs().stream().map(Figures::millis).toList())}</td>
+  <td class="quiet runs">${String.join(" · ", run.runs().stream().map(FigureFormat::millis).toList())}</td>
 </tr>

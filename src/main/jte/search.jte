@@ -1,7 +1,7 @@
-@import dev.sqlverdict.evidence.Figures
-@import dev.sqlverdict.report.Course
+@import dev.sqlverdict.evidence.FigureFormat
+@import dev.sqlverdict.report.SearchHistory
 @import dev.sqlverdict.report.HtmlReport
-@import dev.sqlverdict.report.page.Scale
+@import dev.sqlverdict.report.page.LogScale
 @import java.util.List
 @param HtmlReport page
 !{var course = page.report().course();}
@@ -30,8 +30,8 @@
       @if(!course.rounds().isEmpty())
         <details>
           <summary>
-            <span class="grow">${Figures.count(course.rounds().size(), "round", "rounds")}</span>
-            <span class="quiet">score ${Figures.score(course.start())} → ${Figures.score(course.end())}</span>
+            <span class="grow">${FigureFormat.count(course.rounds().size(), "round", "rounds")}</span>
+            <span class="quiet">score ${FigureFormat.score(course.start())} → ${FigureFormat.score(course.end())}</span>
           </summary>
           <div class="body scroll">
             <p class="quiet">The score is the milliseconds of one pass over the workload, plus a charge for each new index.</p>
@@ -40,11 +40,11 @@
               @for(int number = 1; number <= course.rounds().size(); number++)
                 !{var round = course.rounds().get(number - 1);}
                 <tr>
-                  <td class="number">${number}</td><td class="number">${Figures.score(round.score())}</td>
-                  <td><svg class="bar" aria-hidden="true"><rect width="${Scale.percent(round.score() / course.start())}" height="100%" rx="2"></rect></svg></td>
+                  <td class="number">${number}</td><td class="number">${FigureFormat.score(round.score())}</td>
+                  <td><svg class="bar" aria-hidden="true"><rect width="${LogScale.percent(round.score() / course.start())}" height="100%" rx="2"></rect></svg></td>
                   <td>${round.proposer()}</td>
                   <td>@template.links(page, List.of(round.statement()))</td>
-                  <td><code>${Course.label(round.step())}</code></td>
+                  <td><code>${SearchHistory.label(round.step())}</code></td>
                 </tr>
               @endfor
             </table>

@@ -4,8 +4,8 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlverdict.catalog.IndexDefinition;
-import dev.sqlverdict.evidence.Condition;
-import dev.sqlverdict.evidence.Condition.Kind;
+import dev.sqlverdict.evidence.AccessCondition;
+import dev.sqlverdict.evidence.AccessCondition.Kind;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Infix;
@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Turns the conjuncts that test one table, in a statement or a plan, into the {@link Condition}s and keys that the index rules work
+ * Turns the conjuncts that test one table, in a statement or a plan, into the {@link AccessCondition}s and keys that the index rules work
  * with. An engine says how an expression is written and how many rows pass a condition.
  */
 public abstract class ConditionClassifier {
@@ -46,7 +46,7 @@ public abstract class ConditionClassifier {
     protected abstract String sql(Expr expr);
 
     /** Returns the selectivity of the condition, which was made of these conjuncts. */
-    protected abstract double share(Condition condition, List<Expr> conjuncts);
+    protected abstract double share(AccessCondition condition, List<Expr> conjuncts);
 
     /** Whether the expression is computed from the table's row and nothing else, so that an index could hold it. */
     public boolean canBeKey(Expr expr) {
@@ -67,7 +67,7 @@ public abstract class ConditionClassifier {
     }
 
     /** Classifies the conjuncts. The bounds on one operand become one condition, since they are not independent. */
-    public final List<Condition> conditions(List<Expr> conjuncts) {
+    public final List<AccessCondition> conditions(List<Expr> conjuncts) {
         Map<Object, List<Expr>> groups = new LinkedHashMap<>();
         for (Expr conjunct : new LinkedHashSet<>(conjuncts)) {
             Object subject = restriction(conjunct)
@@ -78,7 +78,7 @@ public abstract class ConditionClassifier {
         }
         return groups.values().stream()
                 .map(group -> {
-                    Condition condition = classify(group);
+                    AccessCondition condition = classify(group);
                     return condition.withShare(share(condition, group));
                 })
                 .toList();
@@ -114,7 +114,7 @@ public abstract class ConditionClassifier {
                 : IndexDefinition.Key.ascending(sql(operand));
     }
 
-    private Condition classify(List<Expr> group) {
+    private AccessCondition classify(List<Expr> group) {
         Expr first = group.get(0);
         Optional<Restriction> test = restriction(first);
         if (test.isPresent()) {
@@ -138,10 +138,10 @@ public abstract class ConditionClassifier {
     }
 
     /** Classifies an OR. If each operand compares the same key with a constant, it counts as a list of values. */
-    private Condition classifyOr(Expr or) {
-        List<List<Condition>> arms =
+    private AccessCondition classifyOr(Expr or) {
+        List<List<AccessCondition>> arms =
                 or.disjuncts().stream().map(arm -> conditions(arm.conjuncts())).toList();
-        List<Condition> all = arms.stream().flatMap(List::stream).toList();
+        List<AccessCondition> all = arms.stream().flatMap(List::stream).toList();
         IndexDefinition.Key key = all.get(0).key();
         boolean isList = all.size() == arms.size()
                 && all.stream()
@@ -155,13 +155,17 @@ public abstract class ConditionClassifier {
                 : condition(List.of(or), Kind.EITHER, NO_KEY, List.of(), arms);
     }
 
-    private Condition condition(
-            List<Expr> group, Kind kind, IndexDefinition.Key key, List<String> constants, List<List<Condition>> arms) {
+    private AccessCondition condition(
+            List<Expr> group,
+            Kind kind,
+            IndexDefinition.Key key,
+            List<String> constants,
+            List<List<AccessCondition>> arms) {
         String sql = group.stream()
                 .map(each -> each.disjuncts().size() > 1 ? "(" + sql(each) + ")" : sql(each))
                 .collect(joining(" AND "));
         Expr whole = Expr.and(group);
-        return new Condition(kind, key, sql, columns(whole), constants, isCorrelated(whole), 1, arms);
+        return new AccessCondition(kind, key, sql, columns(whole), constants, isCorrelated(whole), 1, arms);
     }
 
     /** The table's columns that the expression reads. */

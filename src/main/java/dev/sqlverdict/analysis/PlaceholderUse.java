@@ -109,7 +109,7 @@ public record PlaceholderUse(
         }
         for (Prefix not : root.all(Prefix.class)) {
             if (not.isNegation()) {
-                not.here(Constant.class)
+                not.allOutsideSubqueries(Constant.class)
                         .forEach(each -> uses.computeIfPresent(
                                 each,
                                 (key, use) -> new PlaceholderUse(
@@ -230,7 +230,7 @@ public record PlaceholderUse(
                         Role.ASSIGNED,
                         index < columns.size()
                                         && !(columns.get(index) instanceof Ref ref
-                                                && ref.field().equals(Field.REST))
+                                                && ref.field().equals(Field.UNKNOWN_COLUMNS))
                                 ? columns.get(index)
                                 : null,
                         null));
@@ -240,7 +240,7 @@ public record PlaceholderUse(
             @Nullable Expr value, Role role, @Nullable Expr operand, @Nullable Operator operator) {
         return value == null
                 ? Stream.empty()
-                : value.here(Constant.class).stream()
+                : value.allOutsideSubqueries(Constant.class).stream()
                         .filter(Constant::isPlaceholder)
                         .map(each -> new PlaceholderUse(each, role, value, operand, operator));
     }

@@ -3,7 +3,7 @@ package dev.sqlverdict.analysis;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.AccessCondition;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Between;
 import dev.sqlverdict.sql.ast.Expr.Call;
@@ -78,44 +78,47 @@ public record Restriction(Expr operand, Operator operator, List<Expr> values) {
                 : expr instanceof Call call && call.is("row") ? call.arguments() : List.of(expr);
     }
 
-    public Condition.Kind kind() {
+    public AccessCondition.Kind kind() {
         if (operator.kind() == Operator.Kind.IDENTITY
                 && values.size() == 1
                 && values.get(0) instanceof Constant word
                 && word.type().equals(Types.UNKNOWN)) {
             // IS JSON, IS NORMALIZED and the like test a property, and compare with no value.
-            return Condition.Kind.OTHER;
+            return AccessCondition.Kind.OTHER;
         }
         boolean isNull = values.equals(List.of(Constant.NULL));
         boolean searchesForAny =
                 operator.quantifier() == Operator.Quantifier.ANY && operator.kind() != Operator.Kind.COMPARISON;
         return switch (searchesForAny ? operator.symbol() : operator.toString()) {
-            case "=" -> Condition.Kind.EQUAL;
-            case "IS", "IS NOT DISTINCT FROM" -> isNull ? Condition.Kind.IS_NULL : Condition.Kind.EQUAL;
-            case "IS NOT", "IS DISTINCT FROM" -> isNull ? Condition.Kind.NOT_NULL : Condition.Kind.NOT_EQUAL;
+            case "=" -> AccessCondition.Kind.EQUAL;
+            case "IS", "IS NOT DISTINCT FROM" -> isNull ? AccessCondition.Kind.IS_NULL : AccessCondition.Kind.EQUAL;
+            case "IS NOT", "IS DISTINCT FROM" ->
+                isNull ? AccessCondition.Kind.NOT_NULL : AccessCondition.Kind.NOT_EQUAL;
             case "IN" ->
-                values.size() == 1 && values.get(0).isConstant() ? Condition.Kind.EQUAL : Condition.Kind.ANY_OF;
-            case "= ANY" -> Condition.Kind.ANY_OF;
-            case "<>", "NOT IN", "<> ALL" -> Condition.Kind.NOT_EQUAL;
-            case "<", "<=", ">", ">=" -> Condition.Kind.RANGE;
+                values.size() == 1 && values.get(0).isConstant()
+                        ? AccessCondition.Kind.EQUAL
+                        : AccessCondition.Kind.ANY_OF;
+            case "= ANY" -> AccessCondition.Kind.ANY_OF;
+            case "<>", "NOT IN", "<> ALL" -> AccessCondition.Kind.NOT_EQUAL;
+            case "<", "<=", ">", ">=" -> AccessCondition.Kind.RANGE;
             case "LIKE" -> patternKind("%_");
             case "GLOB" -> patternKind("*?[");
-            case "^@" -> Condition.Kind.PREFIX;
-            case "ILIKE", "SIMILAR TO", "~", "~*" -> Condition.Kind.PATTERN;
-            case "@>" -> Condition.Kind.CONTAINS;
-            case "&&", "<@" -> Condition.Kind.OVERLAPS;
-            case "?", "?|", "?&" -> Condition.Kind.HAS_KEY;
-            case "@@", "@?" -> Condition.Kind.MATCHES;
-            default -> Condition.Kind.OTHER;
+            case "^@" -> AccessCondition.Kind.PREFIX;
+            case "ILIKE", "SIMILAR TO", "~", "~*" -> AccessCondition.Kind.PATTERN;
+            case "@>" -> AccessCondition.Kind.CONTAINS;
+            case "&&", "<@" -> AccessCondition.Kind.OVERLAPS;
+            case "?", "?|", "?&" -> AccessCondition.Kind.HAS_KEY;
+            case "@@", "@?" -> AccessCondition.Kind.MATCHES;
+            default -> AccessCondition.Kind.OTHER;
         };
     }
 
-    private Condition.Kind patternKind(String wildcards) {
+    private AccessCondition.Kind patternKind(String wildcards) {
         return operator.quantifier() == Operator.Quantifier.NONE
                         && constants().stream()
                                 .anyMatch(pattern -> !pattern.isEmpty() && wildcards.indexOf(pattern.charAt(0)) < 0)
-                ? Condition.Kind.PREFIX
-                : Condition.Kind.PATTERN;
+                ? AccessCondition.Kind.PREFIX
+                : AccessCondition.Kind.PATTERN;
     }
 
     /**

@@ -59,7 +59,7 @@ public final class ResultOrder {
     /** Whether some part may pick among ties, so that another plan can correctly return other values. */
     public static boolean leavesChoicesToThePlan(Query query) {
         return query.withPage(Page.ALL).all(Node.class).stream()
-                .anyMatch(part -> (part instanceof Page page && page.cuts())
+                .anyMatch(part -> (part instanceof Page page && page.hasLimitOrOffset())
                         || (part instanceof Select select
                                 && !select.distinctOn().isEmpty())
                         || (part instanceof Subquery subquery

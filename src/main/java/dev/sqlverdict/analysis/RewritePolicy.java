@@ -2,7 +2,7 @@ package dev.sqlverdict.analysis;
 
 import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Catalog;
-import dev.sqlverdict.proposal.Grounds;
+import dev.sqlverdict.proposal.RefusalReason;
 import dev.sqlverdict.sql.ast.Dml;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Page;
@@ -20,7 +20,7 @@ public final class RewritePolicy {
      *
      * @param differs whether the two are known to act differently; otherwise it just cannot be shown that they act alike
      */
-    public record Objection(Grounds reason, boolean differs) {}
+    public record Objection(RefusalReason reason, boolean differs) {}
 
     private RewritePolicy() {}
 
@@ -76,10 +76,10 @@ public final class RewritePolicy {
     }
 
     private static Optional<Objection> differs(String template, String... parts) {
-        return Optional.of(new Objection(new Grounds.Rule(template, List.of(parts)), true));
+        return Optional.of(new Objection(new RefusalReason.Rule(template, List.of(parts)), true));
     }
 
     private static Optional<Objection> unproven(String template, String... parts) {
-        return Optional.of(new Objection(new Grounds.Rule(template, List.of(parts)), false));
+        return Optional.of(new Objection(new RefusalReason.Rule(template, List.of(parts)), false));
     }
 }

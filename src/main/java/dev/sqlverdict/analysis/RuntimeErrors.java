@@ -11,12 +11,12 @@ import dev.sqlverdict.sql.ast.Expr.Infix;
 import dev.sqlverdict.sql.ast.Expr.Opaque;
 import dev.sqlverdict.sql.ast.Expr.Subquery;
 import dev.sqlverdict.sql.ast.Functions;
-import dev.sqlverdict.sql.ast.Keys;
 import dev.sqlverdict.sql.ast.Node;
 import dev.sqlverdict.sql.ast.Operator;
 import dev.sqlverdict.sql.ast.Query;
 import dev.sqlverdict.sql.ast.Select;
 import dev.sqlverdict.sql.ast.Types;
+import dev.sqlverdict.sql.ast.UniqueKeys;
 import java.util.List;
 import java.util.Set;
 
@@ -53,7 +53,7 @@ public final class RuntimeErrors {
                 String to = cast.typeName();
                 return !cast.isConstant()
                         && !Types.isText(to)
-                        && !(Types.isMoment(from) && Types.isMoment(to))
+                        && !(Types.isDateOrTimestamp(from) && Types.isDateOrTimestamp(to))
                         && !(Types.isExactNumber(from) && Ascii.equalsIgnoreCase(cast.type(), "numeric"));
             }
             return each instanceof Opaque
@@ -71,8 +71,8 @@ public final class RuntimeErrors {
         return Constant.ONE.equals(query.page().limit())
                 || (query instanceof Select select
                         && select.hasOnlyInnerAndLeftJoins()
-                        && (select.isTotal()
+                        && (select.isScalarAggregate()
                                 || (select.isRowByRow()
-                                        && Keys.given(select, List.of()).pins(select.relations()))));
+                                        && UniqueKeys.given(select, List.of()).pins(select.relations()))));
     }
 }

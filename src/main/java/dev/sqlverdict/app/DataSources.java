@@ -4,10 +4,10 @@ import com.google.common.base.Splitter;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.PostgresSource;
-import dev.sqlverdict.postgres.connect.Borrowed;
-import dev.sqlverdict.postgres.server.Host;
-import dev.sqlverdict.sandbox.Home;
+import dev.sqlverdict.postgres.connect.BorrowedConnection;
+import dev.sqlverdict.postgres.server.ServerProvider;
 import dev.sqlverdict.sandbox.Rung;
+import dev.sqlverdict.sandbox.StateDirectory;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -27,12 +27,13 @@ final class DataSources {
         // The parameters may hold a password, and only the driver has to understand them.
         String db = Splitter.on('?').splitToList(url).get(0);
         Target target = Target.of(db, environment).with(db, rung);
-        Host host = Host.local(null, Home.locate(environment).cache());
+        ServerProvider serverProvider =
+                ServerProvider.local(null, StateDirectory.locate(environment).cache());
         return new SqlVerdict(
                 target,
                 db,
                 () -> new SavedSources(environment).find(db),
-                placed -> PostgresSource.at(db, Borrowed.from(dataSource), host),
+                placed -> PostgresSource.at(db, BorrowedConnection.from(dataSource), serverProvider),
                 Progress.SILENT);
     }
 
@@ -45,7 +46,7 @@ final class DataSources {
             }
             return database.getURL();
         } catch (SQLException exception) {
-            throw Borrowed.noConnection(exception);
+            throw BorrowedConnection.noConnection(exception);
         }
     }
 }

@@ -3,7 +3,7 @@ package dev.sqlverdict.app;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.report.Report;
 import dev.sqlverdict.sandbox.Rung;
-import dev.sqlverdict.tune.Goal;
+import dev.sqlverdict.tune.TuningGoal;
 import dev.sqlverdict.workload.Statement;
 import dev.sqlverdict.workload.Workload;
 import java.nio.file.Path;
@@ -21,12 +21,15 @@ public final class Demo {
     private Demo() {}
 
     public static Report run(@Nullable Path pgBin, Map<String, String> environment, Progress progress) {
-        Target target = new Target(null, Rung.REAL, 1, Place.local(pgBin), null, Target.DEFAULT_TIMEOUT, environment);
-        return BuiltIn.SHOP.load(BuiltIn.Size.SMALL, target, progress).tune(workload(), Goal.DEFAULT);
+        Target target =
+                new Target(null, Rung.REAL, 1, SandboxLocation.local(pgBin), null, Target.DEFAULT_TIMEOUT, environment);
+        return BuiltInWorkload.SHOP
+                .load(BuiltInWorkload.Size.SMALL, target, progress)
+                .tune(workload(), TuningGoal.DEFAULT);
     }
 
     public static Workload workload() {
-        List<Statement> statements = BuiltIn.SHOP.workload(BuiltIn.Size.SMALL).statements().stream()
+        List<Statement> statements = BuiltInWorkload.SHOP.workload(BuiltInWorkload.Size.SMALL).statements().stream()
                 .filter(statement -> !SLOW_TO_TUNE.contains(statement.name()))
                 .toList();
         return new Workload(statements, List.of(), 0);

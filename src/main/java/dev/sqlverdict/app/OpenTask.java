@@ -4,45 +4,45 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import dev.sqlverdict.engine.Copy;
-import dev.sqlverdict.engine.CopyRequest;
-import dev.sqlverdict.engine.Deployment;
-import dev.sqlverdict.engine.Migrated;
+import dev.sqlverdict.engine.DeploymentScripts;
+import dev.sqlverdict.engine.MigratedSandbox;
 import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.Sandbox;
+import dev.sqlverdict.engine.SandboxRequest;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Migration;
 import dev.sqlverdict.proposal.ProposalFile;
 import dev.sqlverdict.propose.Proposer;
-import dev.sqlverdict.report.Advice;
-import dev.sqlverdict.report.Drop;
+import dev.sqlverdict.report.AdvisedChange;
 import dev.sqlverdict.report.Findings;
-import dev.sqlverdict.report.Masking;
+import dev.sqlverdict.report.NeedlessIndex;
 import dev.sqlverdict.report.QueryReport;
 import dev.sqlverdict.report.Report;
 import dev.sqlverdict.report.ReportFolder;
 import dev.sqlverdict.report.TextReport;
 import dev.sqlverdict.report.UnsafeIndex;
+import dev.sqlverdict.report.ValueMasking;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.sql.Placeholders;
-import dev.sqlverdict.tune.Baseline;
-import dev.sqlverdict.tune.Breakage;
+import dev.sqlverdict.tune.BaselineRunner;
+import dev.sqlverdict.tune.BrokenStatementFinder;
 import dev.sqlverdict.tune.Deadline;
-import dev.sqlverdict.tune.Doubts;
-import dev.sqlverdict.tune.Goal;
 import dev.sqlverdict.tune.MigrationReview;
-import dev.sqlverdict.tune.Pairs;
-import dev.sqlverdict.tune.Review;
+import dev.sqlverdict.tune.ProposalReview;
+import dev.sqlverdict.tune.QueryPairComparer;
 import dev.sqlverdict.tune.Tuner;
-import dev.sqlverdict.verify.Refuter;
+import dev.sqlverdict.tune.TuningGoal;
+import dev.sqlverdict.tune.UnprovenTimings;
 import dev.sqlverdict.verify.Verifier;
+import dev.sqlverdict.verify.WitnessFinder;
 import dev.sqlverdict.verify.result.ResultComparer;
 import dev.sqlverdict.verify.witness.WitnessSearch;
 import dev.sqlverdict.verify.writes.LegalWrites;
 import dev.sqlverdict.workload.Statement;
-import dev.sqlverdict.workload.Variation;
+import dev.sqlverdict.workload.ValueVariation;
 import dev.sqlverdict.workload.Workload;
 import dev.sqlverdict.workload.parameter.GenericPlan;
-import dev.sqlverdict.workload.parameter.Variations;
+import dev.sqlverdict.workload.parameter.VariationFinder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -61,20 +61,20 @@ public final class OpenTask implements AutoCloseable {
     private final Duration timeout;
     private final Progress progress;
     private final Stopwatch stopwatch = Stopwatch.createStarted();
-    private Copy copy;
+    private Sandbox sandbox;
     private @Nullable Verifier verifier;
     private @Nullable LegalWrites legalWrites;
     private List<Workload.Skipped> skipped = List.of();
     private boolean closed;
 
     /** Takes over the task, and closes it if no sandbox can be made. */
-    OpenTask(SourceTask task, CopyRequest request, Workload workload, Duration timeout, Progress progress) {
+    OpenTask(SourceTask task, SandboxRequest request, Workload workload, Duration timeout, Progress progress) {
         this.task = task;
         this.workload = workload;
         this.timeout = timeout;
         this.progress = progress;
         try {
-            copy = task.runOrFailTask(() -> task.source().copy(request, progress));
+            sandbox = task.runOrFailTask(() -> task.source().copy(request, progress));
         } catch (RuntimeException failure) {
             task.close();
             throw failure;
@@ -82,9 +82,9 @@ public final class OpenTask implements AutoCloseable {
     }
 
     /** Returns the sandbox. Like every operation, it throws {@link Failure} if the owner no longer allows the rung. */
-    public Copy copy() {
+    public Sandbox copy() {
         task.permit();
-        return copy;
+        return sandbox;
     }
 
     public Workload workload() {
@@ -117,35 +117,37 @@ public final class OpenTask implements AutoCloseable {
     }
 
     public List<Proposer> rules() {
-        return Proposers.rules(copy(), legalWrites());
+        return ProposerSet.rules(copy(), legalWrites());
     }
 
     /** Finds and proves the best advice among the proposers' proposals. */
-    public Report tune(Goal goal, List<Proposer> proposers) {
-        return judged("tune", new Tuner(copy, verifier(goal.deadline()), proposers, goal, progress).tune());
+    public Report tune(TuningGoal goal, List<Proposer> proposers) {
+        return judged("tune", new Tuner(sandbox, verifier(goal.deadline()), proposers, goal, progress).tune());
     }
 
     /** Judges each change of a proposal file. */
     public Report verify(List<ProposalFile.Entry> entries) {
-        return judged("verify", new Review(copy, verifier(), progress).review(entries));
+        return judged("verify", new ProposalReview(sandbox, verifier(), progress).review(entries));
     }
 
     /** Judges a migration. This must be the task's only work, since the sandbox keeps what the migration sets up. */
     Report verify(Migration migration) {
         progress.report("Running the migration", 0, 1, "");
-        Breakage breakage = new Breakage(workload, copy, rung() == Rung.REAL);
-        Migrated migrated =
-                copy.migrate(migration, Lists.transform(workload.statements(), Statement::sql), rung() == Rung.REAL);
-        copy = migrated.copy();
+        BrokenStatementFinder statementFinder = new BrokenStatementFinder(workload, sandbox, rung() == Rung.REAL);
+        MigratedSandbox migrated =
+                sandbox.migrate(migration, Lists.transform(workload.statements(), Statement::sql), rung() == Rung.REAL);
+        sandbox = migrated.copy();
         return report(
                 Report.MIGRATION,
                 MigrationReview.review(migration, migrated, verifier(), skipped())
-                        .withReports(skipped.stream().map(each -> breakage.report(each, copy))));
+                        .withReports(skipped.stream().map(each -> statementFinder.report(each, sandbox))));
     }
 
     Report compare(Workload rewrites) {
         ResultComparer onData = rung() == Rung.REAL ? new ResultComparer(folder()) : null;
-        return report("compare", new Pairs(copy, refuter(), onData, timeout).compare(workload, rewrites, progress));
+        return report(
+                "compare",
+                new QueryPairComparer(sandbox, refuter(), onData, timeout).compare(workload, rewrites, progress));
     }
 
     /** The files that the ledger keeps of a report, by name. */
@@ -176,7 +178,7 @@ public final class OpenTask implements AutoCloseable {
     private void closeCopy() {
         if (!closed) {
             closed = true;
-            copy.close();
+            sandbox.close();
         }
     }
 
@@ -184,8 +186,8 @@ public final class OpenTask implements AutoCloseable {
         task.permit();
         if (verifier == null) {
             Verifier fresh = new Verifier(
-                    copy, new ResultComparer(folder()), refuter(), legalWrites(), this::variations, timeout);
-            skipped = Baseline.take(workload, copy, fresh, deadline, progress);
+                    sandbox, new ResultComparer(folder()), refuter(), legalWrites(), this::variations, timeout);
+            skipped = BaselineRunner.take(workload, sandbox, fresh, deadline, progress);
             verifier = fresh;
         }
         return verifier;
@@ -194,47 +196,50 @@ public final class OpenTask implements AutoCloseable {
     private Report judged(String command, Findings findings) {
         return report(
                 command,
-                Doubts.apply(findings, copy).withReports(skipped.stream().map(QueryReport::skipped)));
+                UnprovenTimings.apply(findings, sandbox)
+                        .withReports(skipped.stream().map(QueryReport::skipped)));
     }
 
     private Report report(String command, Findings findings) {
-        List<Change.Ddl> ddl = Advice.proven(findings.advice()).ddl();
-        Deployment deployment = copy.deployment();
+        List<Change.Ddl> ddl = AdvisedChange.proven(findings.advice()).ddl();
+        DeploymentScripts deployment = sandbox.deployment();
         return new Report(
                 command,
                 task.source().label(),
                 rung(),
                 stopwatch.elapsed(),
-                ImmutableList.copyOf(Iterables.concat(workload.remarks(), copy.mismatches(), findings.notes())),
+                ImmutableList.copyOf(
+                        Iterables.concat(workload.remarks(), sandbox.differencesFromSource(), findings.notes())),
                 findings.queries(),
                 findings.advice(),
                 findings.parts(),
                 findings.drops(),
                 findings.course(),
-                Masking.of(copy.catalog()),
+                ValueMasking.of(sandbox.catalog()),
                 deployment.apply(ddl)
                         + UnsafeIndex.commentedOut(UnsafeIndex.of(findings.queries(), findings.parts()))
-                        + Drop.commentedOut(findings.drops(), deployment::apply),
-                deployment.undo(ddl) + Drop.commentedOut(findings.drops(), deployment::undo));
+                        + NeedlessIndex.commentedOut(findings.drops(), deployment::apply),
+                deployment.undo(ddl) + NeedlessIndex.commentedOut(findings.drops(), deployment::undo));
     }
 
     /** Shared by the rules and the verifier, so that no index is tried twice. */
     private LegalWrites legalWrites() {
         if (legalWrites == null) {
-            legalWrites = new LegalWrites(copy.catalog(), copy.indexProbe(), rung() != Rung.SYNTHETIC);
+            legalWrites = new LegalWrites(sandbox.catalog(), sandbox.indexProbe(), rung() != Rung.SYNTHETIC);
         }
         return legalWrites;
     }
 
-    private Refuter refuter() {
-        return (original, rewritten) -> new WitnessSearch(copy.scratch(), copy.catalog()).compare(original, rewritten);
+    private WitnessFinder refuter() {
+        return (original, rewritten) ->
+                new WitnessSearch(sandbox.scratch(), sandbox.catalog()).compare(original, rewritten);
     }
 
-    private List<Variation> variations(Statement statement) {
-        List<Variation> variations =
-                new ArrayList<>(new Variations(copy.runner(), copy.accesses(), copy.catalog()).of(statement));
+    private List<ValueVariation> variations(Statement statement) {
+        List<ValueVariation> variations = new ArrayList<>(
+                new VariationFinder(sandbox.runner(), sandbox.accesses(), sandbox.catalog()).of(statement));
         if (!Placeholders.of(statement.sql()).isEmpty()) {
-            variations.add(new GenericPlan(copy.genericPlan(statement.name()), copy.forcesGenericPlans()));
+            variations.add(new GenericPlan(sandbox.genericPlan(statement.name()), sandbox.forcesGenericPlans()));
         }
         return variations;
     }

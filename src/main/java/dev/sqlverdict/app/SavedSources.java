@@ -2,11 +2,11 @@ package dev.sqlverdict.app;
 
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.postgres.connect.Address;
-import dev.sqlverdict.sandbox.Home;
+import dev.sqlverdict.postgres.connect.DatabaseAddress;
 import dev.sqlverdict.sandbox.Ledger;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.sandbox.SavedSource;
+import dev.sqlverdict.sandbox.StateDirectory;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +25,7 @@ public final class SavedSources {
 
     public SavedSources(Map<String, String> environment) {
         this.environment = environment;
-        ledger = new Ledger(Home.locate(environment));
+        ledger = new Ledger(StateDirectory.locate(environment));
     }
 
     public List<SavedSource> list() {
@@ -93,9 +93,9 @@ public final class SavedSources {
                     "that database is saved already, as " + other.get().name() + ", and can have only one rung");
         }
         if (SourceKind.of(db).isFile()) {
-            return Sources.existing(db).toString();
+            return SourceOpener.existing(db).toString();
         }
-        Address address = Address.parse(db, environment);
+        DatabaseAddress address = DatabaseAddress.parse(db, environment);
         if (address.holdsPassword()) {
             progress.warn("the password is not saved; put it in ~/.pgpass or PGPASSWORD");
         }
@@ -113,10 +113,10 @@ public final class SavedSources {
 
     private Stream<SavedSource> at(@Nullable String db) {
         if (db != null && SourceKind.of(db).isFile()) {
-            String path = Sources.existing(db).toString();
+            String path = SourceOpener.existing(db).toString();
             return list().stream().filter(source -> source.address().equals(path));
         }
-        Address address = Address.parse(db, environment);
+        DatabaseAddress address = DatabaseAddress.parse(db, environment);
         return list().stream()
                 .filter(source -> source.address().contains("://") && address.isSameDatabase(source.address()));
     }

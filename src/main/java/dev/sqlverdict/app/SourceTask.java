@@ -3,10 +3,10 @@ package dev.sqlverdict.app;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.engine.Source;
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.sandbox.Home;
 import dev.sqlverdict.sandbox.Ledger;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.sandbox.SavedSource;
+import dev.sqlverdict.sandbox.StateDirectory;
 import dev.sqlverdict.sandbox.Task;
 import java.nio.file.Path;
 import java.util.Map;
@@ -26,7 +26,7 @@ final class SourceTask implements AutoCloseable {
     private boolean closed;
 
     SourceTask(
-            Home home,
+            StateDirectory home,
             Ledger.Booking booking,
             Supplier<Optional<SavedSource>> saved,
             Function<Consumer<@Nullable String>, Source> opener,

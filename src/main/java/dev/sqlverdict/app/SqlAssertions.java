@@ -3,7 +3,7 @@ package dev.sqlverdict.app;
 import dev.sqlverdict.report.Outcome;
 import dev.sqlverdict.report.Report;
 import dev.sqlverdict.report.TextReport;
-import dev.sqlverdict.tune.Goal;
+import dev.sqlverdict.tune.TuningGoal;
 
 /**
  * Assertions for tests, in any framework. Each throws {@link AssertionError} with the report, also where nothing could be shown, as
@@ -33,7 +33,7 @@ public final class SqlAssertions {
 
     /** Asserts that the rules find no index worth having for any of these queries, proven or not. */
     public void assertNeedsNoIndex(String queries) {
-        Report report = sqlVerdict.tune(Workloads.text(queries), Goal.DEFAULT.withOnlyIndexes());
+        Report report = sqlVerdict.tune(WorkloadLoader.text(queries), TuningGoal.DEFAULT.withOnlyIndexes());
         require(report.advice().isEmpty() && report.unsafeIndexes().isEmpty(), "an index would help", report);
         require(
                 report.queries().stream().noneMatch(query -> query.outcome() == Outcome.SKIPPED),

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.engine.CopyRequest;
-import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.SandboxContents;
+import dev.sqlverdict.engine.SandboxRequest;
 import dev.sqlverdict.engine.Source;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.proposal.Migration;
@@ -14,12 +14,12 @@ import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.proposal.ProposalFile;
 import dev.sqlverdict.propose.Proposer;
 import dev.sqlverdict.report.Report;
-import dev.sqlverdict.report.Rollout;
-import dev.sqlverdict.sandbox.Home;
+import dev.sqlverdict.report.RolloutStatus;
 import dev.sqlverdict.sandbox.Ledger;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.sandbox.SavedSource;
-import dev.sqlverdict.tune.Goal;
+import dev.sqlverdict.sandbox.StateDirectory;
+import dev.sqlverdict.tune.TuningGoal;
 import dev.sqlverdict.workload.QueryFile;
 import dev.sqlverdict.workload.Statement;
 import dev.sqlverdict.workload.Workload;
@@ -54,7 +54,7 @@ public final class SqlVerdict {
     /** Refuses a target that asks for more than its saved source allows. */
     public SqlVerdict(Target target, Progress progress) {
         this(
-                Sources.settled(new SavedSources(target.environment()).apply(target)),
+                SourceOpener.settled(new SavedSources(target.environment()).apply(target)),
                 progress,
                 new SavedSources(target.environment()));
     }
@@ -62,9 +62,9 @@ public final class SqlVerdict {
     private SqlVerdict(Target target, Progress progress, SavedSources sources) {
         this(
                 target,
-                Sources.label(target),
+                SourceOpener.label(target),
                 () -> sources.find(target.db()),
-                placed -> Sources.open(target, placed),
+                placed -> SourceOpener.open(target, placed),
                 progress);
     }
 
@@ -92,22 +92,22 @@ public final class SqlVerdict {
 
     /** Tunes the statements of a query file's text, with the defaults of the command line. */
     public Report tune(String queries) {
-        return tune(Workloads.text(queries), Goal.DEFAULT);
+        return tune(WorkloadLoader.text(queries), TuningGoal.DEFAULT);
     }
 
     /** Finds and proves the best advice that the rules have for the workload. */
-    public Report tune(Workload workload, Goal goal) {
+    public Report tune(Workload workload, TuningGoal goal) {
         return finished(open("tune", workload, List.of(), this::filling, false), task -> task.tune(goal, task.rules()));
     }
 
     /** Finds and proves the best advice among the proposers' proposals. */
-    public Report tune(Workload workload, Goal goal, Function<OpenTask, List<Proposer>> proposers) {
+    public Report tune(Workload workload, TuningGoal goal, Function<OpenTask, List<Proposer>> proposers) {
         return finished(open("tune", workload, List.of()), task -> task.tune(goal, proposers.apply(task)));
     }
 
     /** Judges each change of a proposal file's text, on the statements of a query file's text. */
     public Report verify(String queries, String proposal) {
-        return verify(Workloads.text(queries), proposal);
+        return verify(WorkloadLoader.text(queries), proposal);
     }
 
     /** Judges each change of a proposal file. */
@@ -129,9 +129,10 @@ public final class SqlVerdict {
     /** Compares the queries of two files on generated databases and, at the real rung, on the data too. */
     public Report compare(String originalQueries, String rewrittenQueries) {
         Workload originals = QueryFile.parseApart(originalQueries);
-        Workload rewrites = Sources.adapted(QueryFile.parseApart(rewrittenQueries), target);
+        Workload rewrites = SourceOpener.adapted(QueryFile.parseApart(rewrittenQueries), target);
         List<String> texts = rewrites.statements().stream().map(Statement::sql).toList();
-        Function<Workload, Filling> filling = rung() == Rung.REAL ? this::filling : any -> new Filling.Empty();
+        Function<Workload, SandboxContents> filling =
+                rung() == Rung.REAL ? this::filling : any -> new SandboxContents.Empty();
         return finished(open("compare", originals, texts, filling, false), task -> task.compare(rewrites));
     }
 
@@ -140,19 +141,19 @@ public final class SqlVerdict {
         if (rung() == Rung.REAL) {
             throw new Failure("a snapshot never holds real rows; use --data shaped or --data synthetic");
         }
-        Workload workload = Sources.adapted(given, target);
-        Filling filling = filling(workload);
+        Workload workload = SourceOpener.adapted(given, target);
+        SandboxContents contents = filling(workload);
         try (SourceTask task = start("snapshot")) {
             List<String> notes = task.runOrFailTask(
-                    () -> task.source().snapshot(request(workload, List.of(), filling, false, task), file, progress));
+                    () -> task.source().snapshot(request(workload, List.of(), contents, false, task), file, progress));
             task.finish(Map::of);
             return notes;
         }
     }
 
     /** Reads from the source whether each index of a stored report exists, is valid and is being used. */
-    public Rollout check(Path report) {
-        return Rollout.check(report, () -> source.apply(server -> {}));
+    public RolloutStatus check(Path report) {
+        return RolloutStatus.check(report, () -> source.apply(server -> {}));
     }
 
     /**
@@ -168,9 +169,9 @@ public final class SqlVerdict {
 
     /** Opens a task whose statements never reach the source, where a row count could confirm a guessed value. */
     public OpenTask openUnasked(String command, Workload workload) {
-        UnaryOperator<Filling> unasked = filling -> filling instanceof Filling.Shaped shaped
-                ? new Filling.Shaped(shaped.calls(), List.of(), shaped.share())
-                : filling;
+        UnaryOperator<SandboxContents> unasked = contents -> contents instanceof SandboxContents.Shaped shaped
+                ? new SandboxContents.Shaped(shaped.calls(), List.of(), shaped.share())
+                : contents;
         return open(command, workload, List.of(), unasked.compose(this::filling), true);
     }
 
@@ -179,23 +180,27 @@ public final class SqlVerdict {
         Workload none = new Workload(List.of(), List.of(), 0);
         SourceTask task = start("describe");
         return new OpenTask(
-                task, request(none, List.of(), new Filling.Empty(true), false, task), none, target.timeout(), progress);
+                task,
+                request(none, List.of(), new SandboxContents.Empty(true), false, task),
+                none,
+                target.timeout(),
+                progress);
     }
 
     private OpenTask open(
             String command,
             Workload given,
             List<String> otherStatements,
-            Function<Workload, Filling> fillingFor,
+            Function<Workload, SandboxContents> fillingFor,
             boolean withParents) {
-        Workload workload = Sources.adapted(given, target);
-        Filling filling = fillingFor.apply(workload);
+        Workload workload = SourceOpener.adapted(given, target);
+        SandboxContents contents = fillingFor.apply(workload);
         if (workload.statements().isEmpty() && workload.skipped().isEmpty()) {
             throw new Failure(Stream.concat(Stream.of("the workload holds no query."), workload.remarks().stream())
                     .collect(joining(" ")));
         }
         SourceTask task = start(command);
-        CopyRequest request = request(workload, otherStatements, filling, withParents, task);
+        SandboxRequest request = request(workload, otherStatements, contents, withParents, task);
         return new OpenTask(task, request, workload, target.timeout(), progress);
     }
 
@@ -210,17 +215,21 @@ public final class SqlVerdict {
     private SourceTask start(String command) {
         Ledger.Booking booking =
                 new Ledger.Booking(command, saved.get().map(SavedSource::name).orElse(label), rung());
-        return new SourceTask(Home.locate(target.environment()), booking, saved, source, progress);
+        return new SourceTask(StateDirectory.locate(target.environment()), booking, saved, source, progress);
     }
 
-    private CopyRequest request(
-            Workload workload, List<String> otherStatements, Filling filling, boolean withParents, SourceTask task) {
+    private SandboxRequest request(
+            Workload workload,
+            List<String> otherStatements,
+            SandboxContents contents,
+            boolean withParents,
+            SourceTask task) {
         List<String> statements = Stream.concat(
                         workload.statements().stream().map(Statement::sql), otherStatements.stream())
                 .toList();
-        return new CopyRequest(
+        return new SandboxRequest(
                 statements,
-                filling,
+                contents,
                 task.folder(),
                 target.role(),
                 workload.searchPath(),
@@ -234,7 +243,7 @@ public final class SqlVerdict {
         return Objects.requireNonNullElse(target.rung(), Rung.SYNTHETIC);
     }
 
-    private Filling filling(Workload workload) {
+    private SandboxContents filling(Workload workload) {
         if (target.sample() < 1 && rung() == Rung.SYNTHETIC) {
             throw new Failure(
                     "--sample takes a share of the source's volume, so it needs --data shaped or --data real");
@@ -243,9 +252,9 @@ public final class SqlVerdict {
                 .flatMap(statement -> statement.calls(Proposal.NONE).stream())
                 .toList();
         return switch (rung()) {
-            case SYNTHETIC -> new Filling.Synthetic(calls);
-            case SHAPED -> new Filling.Shaped(calls, calls, target.sample());
-            case REAL -> new Filling.Real(target.sample());
+            case SYNTHETIC -> new SandboxContents.Synthetic(calls);
+            case SHAPED -> new SandboxContents.Shaped(calls, calls, target.sample());
+            case REAL -> new SandboxContents.Real(target.sample());
         };
     }
 }

@@ -20,7 +20,7 @@ public record Target(
         @Nullable String db,
         @Nullable Rung rung,
         double sample,
-        Place place,
+        SandboxLocation place,
         @Nullable String role,
         Duration timeout,
         Map<String, String> environment) {
@@ -28,7 +28,7 @@ public record Target(
 
     /** With the defaults, which allow no real row to be copied. */
     public static Target of(@Nullable String db, Map<String, String> environment) {
-        return new Target(db, null, 1, Place.local(null), null, DEFAULT_TIMEOUT, environment);
+        return new Target(db, null, 1, SandboxLocation.local(null), null, DEFAULT_TIMEOUT, environment);
     }
 
     public Target with(@Nullable String otherDb, Rung otherRung) {
@@ -41,7 +41,7 @@ public record Target(
 
     /** The files that make up the source, which no output may replace; none for a server. */
     public List<Path> files() {
-        return Sources.files(this);
+        return SourceOpener.files(this);
     }
 
     /** Leaves out the address and the environment, which may hold passwords. */

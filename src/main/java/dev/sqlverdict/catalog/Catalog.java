@@ -173,6 +173,6 @@ public record Catalog(
 
     private Stream<Name> candidates(@Nullable String schema, String name) {
         return (schema == null ? searchPath.stream() : Stream.of(schema))
-                .map(each -> new Name(each, dialect.stored(name)));
+                .map(each -> new Name(each, dialect.storedName(name)));
     }
 }

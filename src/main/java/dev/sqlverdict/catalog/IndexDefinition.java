@@ -3,8 +3,8 @@ package dev.sqlverdict.catalog;
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.lex.Phrase;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

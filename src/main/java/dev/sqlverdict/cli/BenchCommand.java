@@ -1,19 +1,19 @@
 package dev.sqlverdict.cli;
 
-import dev.sqlverdict.app.BuiltIn;
+import dev.sqlverdict.app.BuiltInWorkload;
 import dev.sqlverdict.app.OpenTask;
-import dev.sqlverdict.app.Place;
+import dev.sqlverdict.app.SandboxLocation;
 import dev.sqlverdict.app.SqlVerdict;
 import dev.sqlverdict.app.Target;
-import dev.sqlverdict.app.bench.Bench;
-import dev.sqlverdict.app.bench.Reference;
-import dev.sqlverdict.app.bench.Results;
+import dev.sqlverdict.app.bench.BenchResults;
+import dev.sqlverdict.app.bench.KnownFixes;
+import dev.sqlverdict.app.bench.ProposerBench;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.propose.model.Consultant;
+import dev.sqlverdict.propose.model.ModelAdvisor;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.sql.TextFile;
-import dev.sqlverdict.tune.Goal;
+import dev.sqlverdict.tune.TuningGoal;
 import dev.sqlverdict.workload.Workload;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,14 +42,14 @@ final class BenchCommand extends Subcommand {
             paramLabel = "shop|events",
             order = 1,
             description = "A workload that needs no database (default: shop).")
-    private @Nullable BuiltIn builtIn;
+    private @Nullable BuiltInWorkload builtIn;
 
     @Option(
             names = "--size",
             paramLabel = "SIZE",
             order = 2,
             description = "Its size: small (default), medium or full.")
-    private BuiltIn.@Nullable Size size;
+    private BuiltInWorkload.@Nullable Size size;
 
     @Option(
             names = "--db",
@@ -101,14 +101,15 @@ final class BenchCommand extends Subcommand {
             throw new Failure("--built-in and --size take no --db, --data or queries");
         }
         proposers.chooseNamedModels();
-        Target target = new Target(db, rung, 1, Place.local(pgBin), null, Target.DEFAULT_TIMEOUT, environment());
+        Target target =
+                new Target(db, rung, 1, SandboxLocation.local(pgBin), null, Target.DEFAULT_TIMEOUT, environment());
         Optional<String> known = Optional.ofNullable(reference).map(TextFile::read);
         String printed;
         try (ProgressDisplay progress = new ProgressDisplay(errors())) {
-            List<Consultant> consultants =
+            List<ModelAdvisor> consultants =
                     proposers.showsPrompt() ? List.of() : proposers.consultants(environment(), () -> false, progress);
-            BuiltIn chosen = Objects.requireNonNullElse(builtIn, BuiltIn.SHOP);
-            BuiltIn.Size scale = Objects.requireNonNullElse(size, BuiltIn.Size.SMALL);
+            BuiltInWorkload chosen = Objects.requireNonNullElse(builtIn, BuiltInWorkload.SHOP);
+            BuiltInWorkload.Size scale = Objects.requireNonNullElse(size, BuiltInWorkload.Size.SMALL);
             printed = own
                     ? bench(new SqlVerdict(target, progress), workload.read(target), known, consultants, progress)
                     : bench(
@@ -126,17 +127,17 @@ final class BenchCommand extends Subcommand {
             SqlVerdict sqlVerdict,
             Workload queries,
             Optional<String> known,
-            List<Consultant> consultants,
+            List<ModelAdvisor> consultants,
             Progress progress) {
         if (sqlVerdict.rung() == Rung.SYNTHETIC) {
             throw new Failure("times on synthetic rows prove nothing, so bench needs --data shaped or --data real");
         }
-        Reference fixes = known.map(text -> Reference.of(text, queries)).orElse(null);
+        KnownFixes fixes = known.map(text -> KnownFixes.of(text, queries)).orElse(null);
         try (OpenTask task = sqlVerdict.open("bench", queries, List.of())) {
             if (proposers.showsPrompt()) {
-                return proposers.prompts(task, Goal.DEFAULT, false);
+                return proposers.prompts(task, TuningGoal.DEFAULT, false);
             }
-            Results results = new Bench(task, fixes, progress).run(consultants, repeats);
+            BenchResults results = new ProposerBench(task, fixes, progress).run(consultants, repeats);
             task.finish(() -> Map.of(SqlVerdict.TEXT_REPORT, results.text(), "bench.json", results.json()));
             return json ? results.json() : results.text();
         }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sqlverdict.app.SqlVerdict;
 import dev.sqlverdict.app.Target;
 import dev.sqlverdict.engine.Progress;
-import dev.sqlverdict.report.Rollout;
+import dev.sqlverdict.report.RolloutStatus;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -28,7 +28,8 @@ final class CheckCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Rollout rollout = new SqlVerdict(Target.of(db, environment()), Progress.SILENT).check(requireNonNull(report));
+        RolloutStatus rollout =
+                new SqlVerdict(Target.of(db, environment()), Progress.SILENT).check(requireNonNull(report));
         output().append(rollout.text()).flush();
         return ExitStatus.of(rollout);
     }

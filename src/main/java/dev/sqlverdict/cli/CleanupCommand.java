@@ -1,6 +1,6 @@
 package dev.sqlverdict.cli;
 
-import dev.sqlverdict.app.Cleanup;
+import dev.sqlverdict.app.AbandonedTaskCleaner;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,12 +21,12 @@ final class CleanupCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Cleanup.Result result = Cleanup.run(environment(), sandbox);
+        AbandonedTaskCleaner.Result result = AbandonedTaskCleaner.run(environment(), sandbox);
         output().println("Folders removed: " + result.folders() + ". Copies removed from sandbox servers: "
                 + result.copies() + ".");
         result.problems().forEach(new ProgressDisplay(errors())::warn);
         if (forget) {
-            Cleanup.forgetServers(environment());
+            AbandonedTaskCleaner.forgetServers(environment());
         }
         return forget || result.problems().isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;
     }

@@ -1,9 +1,9 @@
 package dev.sqlverdict.cli;
 
-import dev.sqlverdict.report.Check;
+import dev.sqlverdict.report.CheckResult;
 import dev.sqlverdict.report.Outcome;
 import dev.sqlverdict.report.Report;
-import dev.sqlverdict.report.Rollout;
+import dev.sqlverdict.report.RolloutStatus;
 
 /** Defines the process's exit statuses. */
 final class ExitStatus {
@@ -19,19 +19,19 @@ final class ExitStatus {
         if (report.queries().stream().allMatch(query -> query.outcome() == Outcome.SKIPPED)) {
             return FAILED;
         }
-        return switch (Check.worst(report)) {
+        return switch (CheckResult.worst(report)) {
             case PASSED -> DONE;
             case UNDECIDED -> INCONCLUSIVE;
             case FAILED -> REJECTED;
         };
     }
 
-    static int of(Rollout rollout) {
-        if (rollout.has(Rollout.State.MISSING)
-                || rollout.has(Rollout.State.INVALID)
-                || rollout.has(Rollout.State.DIFFERENT)) {
+    static int of(RolloutStatus rollout) {
+        if (rollout.has(RolloutStatus.State.MISSING)
+                || rollout.has(RolloutStatus.State.INVALID)
+                || rollout.has(RolloutStatus.State.DIFFERENT)) {
             return REJECTED;
         }
-        return rollout.has(Rollout.State.UNUSED) ? INCONCLUSIVE : DONE;
+        return rollout.has(RolloutStatus.State.UNUSED) ? INCONCLUSIVE : DONE;
     }
 }

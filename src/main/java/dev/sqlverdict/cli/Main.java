@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
-import dev.sqlverdict.app.Cleanup;
+import dev.sqlverdict.app.AbandonedTaskCleaner;
 import dev.sqlverdict.failure.Failure;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
@@ -125,7 +125,8 @@ public final class Main {
                 .anyMatch(command -> command.isUsageHelpRequested() || command.isVersionHelpRequested());
         return helps || !call.hasSubcommand() || call.subcommand().commandSpec().userObject() instanceof CleanupCommand
                 ? work.getAsInt()
-                : Cleanup.during(environment, call.subcommand().matchedOptionValue("--sandbox", null), work);
+                : AbandonedTaskCleaner.during(
+                        environment, call.subcommand().matchedOptionValue("--sandbox", null), work);
     }
 
     private static int wrongCall(ParameterException exception) {

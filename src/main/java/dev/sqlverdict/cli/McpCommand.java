@@ -2,13 +2,13 @@ package dev.sqlverdict.cli;
 
 import com.google.common.net.HostAndPort;
 import dev.sqlverdict.app.Target;
-import dev.sqlverdict.app.assistant.Assistance;
-import dev.sqlverdict.app.assistant.Offer;
+import dev.sqlverdict.app.assistant.AssistantOffer;
+import dev.sqlverdict.app.assistant.AssistantService;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.mcp.HttpServer;
 import dev.sqlverdict.mcp.StdioServer;
 import dev.sqlverdict.report.ReportFolder;
-import dev.sqlverdict.sandbox.Home;
+import dev.sqlverdict.sandbox.StateDirectory;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -53,7 +53,7 @@ final class McpCommand extends Subcommand {
             names = "--idle",
             paramLabel = "TIME",
             order = 21,
-            converter = Quantities.Time.class,
+            converter = QuantityConverters.Time.class,
             description = "Destroy a sandbox that has not been used for this long (default: 15m).")
     private Duration idle = Duration.ofMinutes(15);
 
@@ -77,36 +77,37 @@ final class McpCommand extends Subcommand {
             throw new Failure("standard input carries the protocol, so give the workload as a file");
         }
         Target target = options.target(pgBin, false, environment());
-        Path folder = out == null ? Home.locate(environment()).tasks().resolveSibling("results") : out;
+        Path folder = out == null ? StateDirectory.locate(environment()).tasks().resolveSibling("results") : out;
         ReportFolder.prepare(folder, List.of());
-        Offer offer = new Offer(target, workload.given() ? workload.read(target) : null, folder, idle);
-        try (Assistance assistance = new Assistance(offer, this::log)) {
+        AssistantOffer offer =
+                new AssistantOffer(target, workload.given() ? workload.read(target) : null, folder, idle);
+        try (AssistantService service = new AssistantService(offer, this::log)) {
             if (http == null) {
-                serveStreams(assistance);
+                serveStreams(service);
             } else {
-                serveHttp(assistance, address(http));
+                serveHttp(service, address(http));
             }
         }
         return ExitStatus.DONE;
     }
 
-    private void serveStreams(Assistance assistance) {
+    private void serveStreams(AssistantService service) {
         PrintStream protocol = System.out;
         // Anything that a library prints to standard output would corrupt the protocol.
         System.setOut(System.err);
         log("serving MCP on standard input and output");
-        StdioServer.serve(assistance, System.in, protocol);
+        StdioServer.serve(service, System.in, protocol);
         log("the client has left, or has sent a line that is not JSON-RPC");
     }
 
-    private void serveHttp(Assistance assistance, HostAndPort address) throws InterruptedException {
+    private void serveHttp(AssistantService service, HostAndPort address) throws InterruptedException {
         String token = environment().getOrDefault(TOKEN, "").strip();
         if (token.length() < MIN_TOKEN_LENGTH) {
             throw new Failure(
                     "--http needs a secret of at least %d characters in %s, such as from: openssl rand -hex 32"
                             .formatted(MIN_TOKEN_LENGTH, TOKEN));
         }
-        try (HttpServer server = new HttpServer(assistance, address, token, GRACE)) {
+        try (HttpServer server = new HttpServer(service, address, token, GRACE)) {
             if (!Set.of(LOOPBACK, "localhost", "::1").contains(address.getHost())) {
                 log("other machines may reach this address, and the token travels in clear; put a TLS proxy in front");
             }

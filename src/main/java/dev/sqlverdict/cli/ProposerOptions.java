@@ -6,19 +6,19 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Strings;
 import com.google.common.collect.Streams;
 import dev.sqlverdict.app.OpenTask;
-import dev.sqlverdict.app.Proposers;
+import dev.sqlverdict.app.ProposerSet;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.propose.agent.Agent;
 import dev.sqlverdict.propose.agent.AgentCommand;
-import dev.sqlverdict.propose.model.Account;
-import dev.sqlverdict.propose.model.Chat;
-import dev.sqlverdict.propose.model.Consultant;
-import dev.sqlverdict.propose.model.Consultant.Manner;
-import dev.sqlverdict.propose.model.Endpoint;
-import dev.sqlverdict.propose.model.Patience;
+import dev.sqlverdict.propose.agent.AgentProcess;
+import dev.sqlverdict.propose.model.ChatClient;
+import dev.sqlverdict.propose.model.ModelAdvisor;
+import dev.sqlverdict.propose.model.ModelAdvisor.Manner;
+import dev.sqlverdict.propose.model.ModelEndpoint;
 import dev.sqlverdict.propose.model.Prompt;
-import dev.sqlverdict.tune.Goal;
+import dev.sqlverdict.propose.model.ReplyTimeout;
+import dev.sqlverdict.propose.model.SpendingAccount;
+import dev.sqlverdict.tune.TuningGoal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -89,7 +89,7 @@ final class ProposerOptions {
             names = "--model-timeout",
             paramLabel = "TIME",
             order = 35,
-            converter = Quantities.Time.class,
+            converter = QuantityConverters.Time.class,
             description = "The longest wait for one answer (default: 5m).")
     private Duration modelTimeout = Duration.ofMinutes(5);
 
@@ -139,7 +139,7 @@ final class ProposerOptions {
             names = "--agent-timeout",
             paramLabel = "TIME",
             order = 43,
-            converter = Quantities.Time.class,
+            converter = QuantityConverters.Time.class,
             description = "The longest that one start of the agent may take (default: 5m).")
     private Duration agentTimeout = Duration.ofMinutes(5);
 
@@ -165,42 +165,43 @@ final class ProposerOptions {
     }
 
     /** Sets up the chosen models and agent without sending anything. Refuses options that do not fit together. */
-    List<Consultant> consultants(Map<String, String> environment, BooleanSupplier timeIsUp, Progress progress) {
+    List<ModelAdvisor> consultants(Map<String, String> environment, BooleanSupplier timeIsUp, Progress progress) {
         check(progress);
         int modelCount = kinds.contains(Kind.model) ? models.size() : 0;
         int count = modelCount + (kinds.contains(Kind.agent) ? 1 : 0);
-        List<Endpoint> endpoints = IntStream.range(0, modelCount)
-                .mapToObj(at -> Endpoint.of(models.get(at), pick(urls, "--model-url", at, modelCount), environment))
+        List<ModelEndpoint> endpoints = IntStream.range(0, modelCount)
+                .mapToObj(
+                        at -> ModelEndpoint.of(models.get(at), pick(urls, "--model-url", at, modelCount), environment))
                 .toList();
-        Endpoint.requireSeparateKeys(endpoints);
-        List<Consultant> consultants = new ArrayList<>();
+        ModelEndpoint.requireSeparateKeys(endpoints);
+        List<ModelAdvisor> consultants = new ArrayList<>();
         for (int at = 0; at < modelCount; at++) {
-            Endpoint endpoint = endpoints.get(at);
-            consultants.add(new Consultant(
+            ModelEndpoint endpoint = endpoints.get(at);
+            consultants.add(new ModelAdvisor(
                     endpoint.model(),
-                    new Chat(endpoint, maxOutputTokens, new Patience(modelTimeout, timeIsUp)),
+                    new ChatClient(endpoint, maxOutputTokens, new ReplyTimeout(modelTimeout, timeIsUp)),
                     account(at, count),
                     Manner.UNTIL_ACCEPTED,
                     Objects.requireNonNullElse(attempts, MODEL_ATTEMPTS)));
         }
         if (kinds.contains(Kind.agent)) {
             AgentCommand command = AgentCommand.of(agentTemplate, agentVariables, environment);
-            consultants.add(new Consultant(
+            consultants.add(new ModelAdvisor(
                     command.name(),
-                    new Agent(command, permission(command, progress), new Patience(agentTimeout, timeIsUp)),
+                    new AgentProcess(command, permission(command, progress), new ReplyTimeout(agentTimeout, timeIsUp)),
                     account(modelCount, count),
                     Manner.STEP_BY_STEP,
                     Objects.requireNonNullElse(attempts, AGENT_ATTEMPTS)));
         }
         Set<String> names = new HashSet<>(Set.of(Kind.rules.name()));
-        if (!consultants.stream().map(Consultant::name).allMatch(names::add)) {
+        if (!consultants.stream().map(ModelAdvisor::name).allMatch(names::add)) {
             throw new Failure("two proposers have the same name, so the report could not tell them apart");
         }
         return consultants;
     }
 
     /** Returns the prompts that would be sent. This needs no model, key or permission. */
-    String prompts(OpenTask task, Goal goal, boolean afterRules) {
+    String prompts(OpenTask task, TuningGoal goal, boolean afterRules) {
         List<Manner> manners = new ArrayList<>();
         if (kinds.contains(Kind.model) || !kinds.contains(Kind.agent)) {
             manners.add(Manner.UNTIL_ACCEPTED);
@@ -208,7 +209,7 @@ final class ProposerOptions {
         if (kinds.contains(Kind.agent)) {
             manners.add(Manner.STEP_BY_STEP);
         }
-        List<Prompt> prompts = Proposers.prompts(task, goal, afterRules, manners);
+        List<Prompt> prompts = ProposerSet.prompts(task, goal, afterRules, manners);
         return prompts.isEmpty()
                 ? "Nothing would be sent: no statement that runs is left with enough to gain.\n"
                 : IntStream.range(0, prompts.size())
@@ -234,14 +235,15 @@ final class ProposerOptions {
         }
     }
 
-    private Account account(int at, int count) {
+    private SpendingAccount account(int at, int count) {
         Double input = pick(inputPrices, "--input-price", at, count);
         Double output = pick(outputPrices, "--output-price", at, count);
-        Account.Prices prices = input == null || output == null ? null : new Account.Prices(input, output);
+        SpendingAccount.Prices prices =
+                input == null || output == null ? null : new SpendingAccount.Prices(input, output);
         if (prices == null && (input != null || output != null || maxCost != null)) {
             throw new Failure("a cost needs both --input-price and --output-price");
         }
-        return new Account(prices, maxTokens, Objects.requireNonNullElse(maxCost, Double.MAX_VALUE));
+        return new SpendingAccount(prices, maxTokens, Objects.requireNonNullElse(maxCost, Double.MAX_VALUE));
     }
 
     private BooleanSupplier permission(AgentCommand command, Progress progress) {

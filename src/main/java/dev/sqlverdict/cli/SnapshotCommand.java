@@ -5,14 +5,14 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import dev.sqlverdict.app.Place;
+import dev.sqlverdict.app.SandboxLocation;
 import dev.sqlverdict.app.SqlVerdict;
 import dev.sqlverdict.app.Target;
-import dev.sqlverdict.app.Workloads;
+import dev.sqlverdict.app.WorkloadLoader;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sandbox.OutputFiles;
 import dev.sqlverdict.sandbox.Rung;
-import dev.sqlverdict.workload.Envelope;
+import dev.sqlverdict.workload.UtilityStatements;
 import dev.sqlverdict.workload.Workload;
 import java.nio.file.Path;
 import java.util.List;
@@ -63,8 +63,9 @@ final class SnapshotCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Target target = new Target(db, rung, 1, Place.local(null), role, Target.DEFAULT_TIMEOUT, environment());
-        Workload statements = workload.given() ? requireStatements(workload.read(target)) : Workloads.text("");
+        Target target =
+                new Target(db, rung, 1, SandboxLocation.local(null), role, Target.DEFAULT_TIMEOUT, environment());
+        Workload statements = workload.given() ? requireStatements(workload.read(target)) : WorkloadLoader.text("");
         OutputFiles.requireApart(
                 "--out", requireNonNull(out), ImmutableList.copyOf(Iterables.concat(workload.files(), target.files())));
         List<String> notes;
@@ -80,7 +81,7 @@ final class SnapshotCommand extends Subcommand {
 
     /** Refuses a workload without any query or write, since the snapshot would lack its plans and conditions. */
     private static Workload requireStatements(Workload workload) {
-        if (workload.statements().stream().noneMatch(statement -> Envelope.isQueryOrWrite(statement.sql()))) {
+        if (workload.statements().stream().noneMatch(statement -> UtilityStatements.isQueryOrWrite(statement.sql()))) {
             throw new Failure(Stream.concat(
                             Stream.of("the workload holds no query or write, so no snapshot was written."),
                             leftOut(workload).limit(MAX_CAUSES))

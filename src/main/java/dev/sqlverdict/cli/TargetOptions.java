@@ -1,6 +1,6 @@
 package dev.sqlverdict.cli;
 
-import dev.sqlverdict.app.Place;
+import dev.sqlverdict.app.SandboxLocation;
 import dev.sqlverdict.app.Target;
 import dev.sqlverdict.sandbox.Rung;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ final class TargetOptions {
             names = "--sample",
             paramLabel = "SHARE",
             order = 3,
-            converter = Quantities.Share.class,
+            converter = QuantityConverters.Share.class,
             description = "With --data shaped or real, hold only a part of the rows, such as 10%%.")
     private double sample = 1;
 
@@ -46,7 +46,7 @@ final class TargetOptions {
             names = "--timeout",
             paramLabel = "TIME",
             order = 62,
-            converter = Quantities.Time.class,
+            converter = QuantityConverters.Time.class,
             description = "The longest that one run of a statement may take (default: 30s).")
     private Duration timeout = Target.DEFAULT_TIMEOUT;
 
@@ -58,7 +58,7 @@ final class TargetOptions {
     private @Nullable String sandbox;
 
     Target target(@Nullable Path pgBin, boolean inPlace, Map<String, String> environment) {
-        return new Target(db, rung, sample, new Place(pgBin, sandbox, inPlace), role, timeout, environment);
+        return new Target(db, rung, sample, new SandboxLocation(pgBin, sandbox, inPlace), role, timeout, environment);
     }
 
     void choose(Rung chosen) {

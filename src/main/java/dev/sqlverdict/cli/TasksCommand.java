@@ -4,8 +4,8 @@ import com.google.common.collect.Multimaps;
 import dev.sqlverdict.app.SqlVerdict;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.report.TextTable;
-import dev.sqlverdict.sandbox.Home;
 import dev.sqlverdict.sandbox.Ledger;
+import dev.sqlverdict.sandbox.StateDirectory;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ final class TasksCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Ledger ledger = new Ledger(Home.locate(environment()));
+        Ledger ledger = new Ledger(StateDirectory.locate(environment()));
         output().append(task == null ? list(ledger) : file(ledger, task)).flush();
         return ExitStatus.DONE;
     }

@@ -1,13 +1,13 @@
 package dev.sqlverdict.cli;
 
 import dev.sqlverdict.app.OpenTask;
-import dev.sqlverdict.app.Proposers;
+import dev.sqlverdict.app.ProposerSet;
 import dev.sqlverdict.engine.Progress;
-import dev.sqlverdict.propose.model.Consultant;
+import dev.sqlverdict.propose.model.ModelAdvisor;
 import dev.sqlverdict.report.Report;
 import dev.sqlverdict.tune.Deadline;
-import dev.sqlverdict.tune.Goal;
 import dev.sqlverdict.tune.TableFilter;
+import dev.sqlverdict.tune.TuningGoal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ final class TuneCommand extends SourceCommand {
             names = "--budget",
             paramLabel = "SIZE",
             order = 20,
-            converter = Quantities.Size.class,
+            converter = QuantityConverters.Size.class,
             description = "The most that new indexes may take (default: half the size of the tables read).")
     private @Nullable Long budget;
 
@@ -47,7 +47,7 @@ final class TuneCommand extends SourceCommand {
             names = "--time",
             paramLabel = "TIME",
             order = 21,
-            converter = Quantities.Time.class,
+            converter = QuantityConverters.Time.class,
             description = "Stop after about this long, with the best result so far.")
     private @Nullable Duration time;
 
@@ -78,7 +78,7 @@ final class TuneCommand extends SourceCommand {
             names = "--min-gain",
             paramLabel = "FACTOR",
             order = 25,
-            converter = Quantities.Factor.class,
+            converter = QuantityConverters.Factor.class,
             description = "Advise nothing unless the score falls by this factor, such as 1.5x (default: 1).")
     private double minGain = 1;
 
@@ -104,11 +104,11 @@ final class TuneCommand extends SourceCommand {
     @Override
     Report run(Progress progress) {
         askForRungIfMissing();
-        try (Interruption deadline = new Interruption(deadline(), errors())) {
-            Goal goal = goal(deadline);
+        try (InterruptHandler deadline = new InterruptHandler(deadline(), errors())) {
+            TuningGoal goal = goal(deadline);
             BooleanSupplier timeIsUp =
                     proposers.rulesFirst() ? goal::searchIsOver : () -> deadline.passed(SHARE_BEFORE_THE_RULES);
-            List<Consultant> consultants = proposers.consultants(environment(), timeIsUp, progress);
+            List<ModelAdvisor> consultants = proposers.consultants(environment(), timeIsUp, progress);
             if (consultants.isEmpty()) {
                 return sqlVerdict(progress).tune(workload.read(target()), goal);
             }
@@ -116,7 +116,7 @@ final class TuneCommand extends SourceCommand {
                     .tune(
                             workload.read(target()),
                             goal,
-                            task -> Proposers.of(task, proposers.rulesFirst(), consultants, progress));
+                            task -> ProposerSet.of(task, proposers.rulesFirst(), consultants, progress));
         }
     }
 
@@ -129,7 +129,7 @@ final class TuneCommand extends SourceCommand {
         return time == null ? Deadline.NONE : Deadline.after(time);
     }
 
-    private Goal goal(Deadline deadline) {
-        return new Goal(only != null, budget, new TableFilter(include, exclude), deadline, minGain);
+    private TuningGoal goal(Deadline deadline) {
+        return new TuningGoal(only != null, budget, new TableFilter(include, exclude), deadline, minGain);
     }
 }

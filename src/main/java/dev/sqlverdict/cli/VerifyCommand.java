@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Streams;
 import dev.sqlverdict.app.SqlVerdict;
-import dev.sqlverdict.app.Workloads;
+import dev.sqlverdict.app.WorkloadLoader;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.proposal.MigrationFile;
@@ -73,7 +73,7 @@ final class VerifyCommand extends SourceCommand {
         }
         askForRungIfMissing();
         SqlVerdict sqlVerdict = sqlVerdict(progress);
-        Workload workload = Workloads.file(requireNonNull(file), target());
+        Workload workload = WorkloadLoader.file(requireNonNull(file), target());
         return proposal != null
                 ? sqlVerdict.verify(workload, TextFile.read(proposal))
                 : sqlVerdict.verify(

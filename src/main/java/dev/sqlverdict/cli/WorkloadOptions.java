@@ -2,7 +2,7 @@ package dev.sqlverdict.cli;
 
 import com.google.common.primitives.Booleans;
 import dev.sqlverdict.app.Target;
-import dev.sqlverdict.app.Workloads;
+import dev.sqlverdict.app.WorkloadLoader;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.workload.Workload;
 import java.nio.file.Path;
@@ -45,7 +45,7 @@ final class WorkloadOptions {
             throw new Failure("the statement after -c is not text in this locale's encoding; give it in a UTF-8 file");
         }
         return file != null
-                ? Workloads.file(file, target)
-                : sql != null ? Workloads.text(sql) : Workloads.counted(target);
+                ? WorkloadLoader.file(file, target)
+                : sql != null ? WorkloadLoader.text(sql) : WorkloadLoader.statStatements(target);
     }
 }

@@ -11,8 +11,8 @@ import java.util.Map;
  *
  * @param values each placeholder's value, as a SQL constant
  * @param settings in force for this call alone
- * @param replacements likewise; only for a runner that {@linkplain Runner#runsScripts runs scripts}
- * @param allChanges whether the result of a write also lists each row that it changes in any table, as {@link Runner#WRITES}
+ * @param replacements likewise; only for a runner that {@linkplain StatementRunner#runsScripts runs scripts}
+ * @param allChanges whether the result of a write also lists each row that it changes in any table, as {@link StatementRunner#WRITES}
  */
 public record Call(
         String sql,

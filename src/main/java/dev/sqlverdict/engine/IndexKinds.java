@@ -2,7 +2,7 @@ package dev.sqlverdict.engine;
 
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.AccessCondition;
 import dev.sqlverdict.sql.Dialect;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -44,13 +44,13 @@ public interface IndexKinds {
     }
 
     /** Finds a kind of index for a condition that an ordinary B-tree cannot serve, such as a pattern search. */
-    Optional<Kind> forSearch(Table table, Condition condition);
+    Optional<Kind> forSearch(Table table, AccessCondition condition);
 
     /** Finds a kind of index for an equality or a prefix on values that may be too long for a B-tree. */
-    default Optional<Kind> forLongValues(Table table, Condition condition) {
+    default Optional<Kind> forLongValues(Table table, AccessCondition condition) {
         return Optional.empty();
     }
 
     /** Finds a very small kind of index for ranges in a column whose values follow the order of the rows. */
-    Optional<Kind> forBlockRanges(Table table, Condition condition);
+    Optional<Kind> forBlockRanges(Table table, AccessCondition condition);
 }

@@ -3,7 +3,7 @@ package dev.sqlverdict.engine;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.IndexDefinition;
-import dev.sqlverdict.generate.Calculator;
+import dev.sqlverdict.generate.ExpressionCalculator;
 import dev.sqlverdict.sql.Quoting;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +50,7 @@ public interface IndexProbe {
      */
     StandIn standIn(IndexDefinition index);
 
-    Calculator calculator();
+    ExpressionCalculator calculator();
 
     /** A generated value of the column as SQL. */
     String constant(Column column, @Nullable String value);

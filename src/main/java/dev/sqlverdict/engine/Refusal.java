@@ -2,7 +2,7 @@ package dev.sqlverdict.engine;
 
 import com.google.errorprone.annotations.CompileTimeConstant;
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.proposal.Grounds;
+import dev.sqlverdict.proposal.RefusalReason;
 import java.util.Arrays;
 import java.util.function.Supplier;
 
@@ -11,15 +11,15 @@ public final class Refusal extends Failure {
     private static final long serialVersionUID = 1;
     private static final String SYNTAX_ERROR = "42601";
 
-    private final transient Grounds grounds;
+    private final transient RefusalReason grounds;
 
     /** The template must hold nothing from a source, since it is shown to models that may not see the parts. */
     public Refusal(@CompileTimeConstant String template, Object... parts) {
-        this(new Grounds.Rule(
+        this(new RefusalReason.Rule(
                 template, Arrays.stream(parts).map(String::valueOf).toList()));
     }
 
-    public Refusal(Grounds grounds) {
+    public Refusal(RefusalReason grounds) {
         super(grounds.text());
         this.grounds = grounds;
     }
@@ -28,7 +28,7 @@ public final class Refusal extends Failure {
     public static Refusal of(Failure failure) {
         return failure instanceof Refusal refusal
                 ? refusal
-                : new Refusal(new Grounds.Quoted(
+                : new Refusal(new RefusalReason.Quoted(
                         failure.getMessage(),
                         failure instanceof StatementFailure raised ? raised.sqlState() : SYNTAX_ERROR));
     }
@@ -42,7 +42,7 @@ public final class Refusal extends Failure {
         }
     }
 
-    public Grounds grounds() {
+    public RefusalReason grounds() {
         return grounds;
     }
 }

@@ -1,6 +1,6 @@
 package dev.sqlverdict.engine;
 
-import dev.sqlverdict.catalog.Activity;
+import dev.sqlverdict.catalog.ActivityCounters;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Name;
 import java.nio.file.Path;
@@ -16,15 +16,15 @@ public interface Source extends AutoCloseable {
      *
      * @throws Failure if the source cannot be read or the copy cannot be made
      */
-    Copy copy(CopyRequest request, Progress progress);
+    Sandbox copy(SandboxRequest request, Progress progress);
 
     /** Writes the whole structure to a file, with the shape if requested. Returns notes on what the file lacks. */
-    default List<String> snapshot(CopyRequest request, Path file, Progress progress) {
+    default List<String> snapshot(SandboxRequest request, Path file, Progress progress) {
         throw new Failure("a snapshot is taken of a PostgreSQL database or script, and " + label() + " is neither");
     }
 
     /** Reads the current counters of writes and scans. */
-    Activity activity();
+    ActivityCounters activity();
 
     /** Whether its index of that name has the definition that the CREATE INDEX statement gives. */
     default boolean hasIndex(Name index, String createSql) {

@@ -4,7 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.proposal.Grounds;
+import dev.sqlverdict.proposal.RefusalReason;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,17 +25,17 @@ import org.jspecify.annotations.Nullable;
  */
 public record Evidence(
         @Nullable Halt halt,
-        Map<Change.Ddl, Build> builds,
+        Map<Change.Ddl, BuildCost> builds,
         List<Change.AddIndex> unused,
         List<Trial> trials,
-        Map<String, Comparison> witnesses,
+        Map<String, ResultComparison> witnesses,
         Map<Change.AddIndex, WriteBalance> writes,
         List<WriteHazard> hazards,
         boolean needsGain) {
     /** The reason why no evidence could be gathered. */
     public sealed interface Halt {
         /** The guard did not allow the proposal. */
-        record Refused(Grounds grounds) implements Halt {}
+        record Refused(RefusalReason grounds) implements Halt {}
 
         /** The database raised an error. */
         record Failed(String message, @Nullable String sqlState) implements Halt {}
@@ -50,11 +50,11 @@ public record Evidence(
     }
 
     /** Makes the evidence for a proposal that is built but not yet measured. */
-    public static Evidence built(Map<Change.Ddl, Build> builds, List<Change.AddIndex> unused, boolean needsGain) {
+    public static Evidence built(Map<Change.Ddl, BuildCost> builds, List<Change.AddIndex> unused, boolean needsGain) {
         return new Evidence(null, builds, unused, List.of(), Map.of(), Map.of(), List.of(), needsGain);
     }
 
-    public static Evidence refused(Grounds grounds) {
+    public static Evidence refused(RefusalReason grounds) {
         return halted(new Halt.Refused(grounds));
     }
 
@@ -83,7 +83,7 @@ public record Evidence(
         return new Evidence(halt, builds, unused, all, witnesses, writes, hazards, needsGain);
     }
 
-    public Evidence withWitnesses(Map<String, Comparison> found) {
+    public Evidence withWitnesses(Map<String, ResultComparison> found) {
         return new Evidence(halt, builds, unused, trials, found, writes, hazards, needsGain);
     }
 
@@ -104,17 +104,20 @@ public record Evidence(
         List<Trial> own = trials.stream()
                 .filter(trial -> trial.statement().equals(statement))
                 .toList();
-        Map<String, Comparison> searched = Maps.filterKeys(witnesses, statement::equals);
+        Map<String, ResultComparison> searched = Maps.filterKeys(witnesses, statement::equals);
         return new Evidence(halt, builds, List.of(), own, searched, Map.of(), List.of(), needsGain);
     }
 
     /** Returns the comparisons on the sandbox's data, and then those on generated databases. */
-    public Stream<Comparison> comparisons() {
+    public Stream<ResultComparison> comparisons() {
         return Stream.concat(
                 trials.stream().map(Trial::comparison).filter(Objects::nonNull), witnesses.values().stream());
     }
 
     public Optional<Witness> witness() {
-        return comparisons().map(Comparison::witness).filter(Objects::nonNull).findFirst();
+        return comparisons()
+                .map(ResultComparison::witness)
+                .filter(Objects::nonNull)
+                .findFirst();
     }
 }

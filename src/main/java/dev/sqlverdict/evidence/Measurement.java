@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param profile absent if the call timed out, or was only checked for a regression
  * @param runs the milliseconds of each run; if it timed out, only the limit, which is then a lower bound
  */
-public record Measurement(Plan plan, @Nullable Profile profile, List<Double> runs, boolean timedOut) {
+public record Measurement(Plan plan, @Nullable RunProfile profile, List<Double> runs, boolean timedOut) {
     /** The fastest run. */
     public double millis() {
         return Collections.min(runs);
@@ -19,16 +19,16 @@ public record Measurement(Plan plan, @Nullable Profile profile, List<Double> run
 
     /** Whether the engine counted its VM steps. */
     public boolean counted() {
-        return profile != null && profile.steps() > 0;
+        return profile != null && profile.vmSteps() > 0;
     }
 
     /** Returns the milliseconds on which decisions rest: any VM steps at a fixed rate, or else the fastest run. */
     public double cost() {
-        return profile != null && counted() ? (double) profile.steps() / Profile.STEPS_PER_MILLI : millis();
+        return profile != null && counted() ? (double) profile.vmSteps() / RunProfile.STEPS_PER_MILLI : millis();
     }
 
     public String inWords() {
-        return (timedOut ? "over " : "") + Figures.millis(millis());
+        return (timedOut ? "over " : "") + FigureFormat.millis(millis());
     }
 
     public double medianMillis() {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param shape equal for two plans with the same nodes, whatever their estimates, aliases and constants
  * @param cost the planner's estimate, in its own units
  */
-public record Plan(Step root, String shape, double cost) {
+public record Plan(Node root, String shape, double cost) {
     /**
      * One node of a plan.
      *
@@ -25,7 +25,7 @@ public record Plan(Step root, String shape, double cost) {
      * @param rows returned in each loop; absent unless the plan was run, as is {@code loops}
      * @param details the engine's other properties by its names for them, such as {@code Filter} and {@code Sort Key}
      */
-    public record Step(
+    public record Node(
             String operation,
             @Nullable Name table,
             @Nullable String alias,
@@ -35,19 +35,19 @@ public record Plan(Step root, String shape, double cost) {
             @Nullable Double rows,
             @Nullable Double loops,
             Map<String, List<String>> details,
-            List<Step> children) {
+            List<Node> children) {
         public List<String> detail(String name) {
             return details.getOrDefault(name, List.of());
         }
 
         /** Returns this node and all below it, parents first. */
-        public Stream<Step> steps() {
-            return Stream.concat(Stream.of(this), children.stream().flatMap(Step::steps));
+        public Stream<Node> nodes() {
+            return Stream.concat(Stream.of(this), children.stream().flatMap(Node::nodes));
         }
     }
 
     /** The indexes that it reads; on a partitioned table, those of the partitions. */
     public Set<Name> indexes() {
-        return root.steps().map(Step::index).filter(Objects::nonNull).collect(toImmutableSet());
+        return root.nodes().map(Node::index).filter(Objects::nonNull).collect(toImmutableSet());
     }
 }

@@ -19,7 +19,7 @@ public record Trial(
         boolean rewritten,
         Measurement before,
         Measurement after,
-        @Nullable Comparison comparison) {
+        @Nullable ResultComparison comparison) {
     /** Compares by {@link Measurement#cost}, as {@link #savedMillis} does. */
     public double speedUp() {
         return before.cost() / after.cost();
@@ -52,7 +52,7 @@ public record Trial(
         return sample.isEmpty() ? statement : statement + " with " + sample;
     }
 
-    public Trial with(@Nullable Comparison compared) {
+    public Trial with(@Nullable ResultComparison compared) {
         return new Trial(statement, weight, sample, drawn, rewritten, before, after, compared);
     }
 }

@@ -2,7 +2,7 @@ package dev.sqlverdict.evidence;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-import dev.sqlverdict.catalog.Activity;
+import dev.sqlverdict.catalog.ActivityCounters;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.Name;
@@ -48,11 +48,11 @@ public record WriteBalance(WriteCost cost, double costMillis, double gainMillis,
                     weight,
                     savedMillis,
                     baseline.root()
-                            .steps()
-                            .filter(step ->
-                                    same.test(Optional.ofNullable(step.table()).flatMap(catalog::table)))
-                            .anyMatch(step -> step.index() != null
-                                    || !step.detail("Recheck Cond").isEmpty()),
+                            .nodes()
+                            .filter(node ->
+                                    same.test(Optional.ofNullable(node.table()).flatMap(catalog::table)))
+                            .anyMatch(node -> node.index() != null
+                                    || !node.detail("Recheck Cond").isEmpty()),
                     statement.all(Dml.class).stream()
                             .filter(write -> same.test(write.target()
                                     .tableName()
@@ -66,7 +66,7 @@ public record WriteBalance(WriteCost cost, double costMillis, double gainMillis,
      * Inserts and updates each count only beyond the table's live rows: loading and filling in a table is done once, as building
      * the index is. HOT updates count as lost only if the workload sets one of the index's columns.
      */
-    public static WriteBalance weigh(WriteCost cost, Activity.OfTable counters, List<Use> uses) {
+    public static WriteBalance weigh(WriteCost cost, ActivityCounters.OfTable counters, List<Use> uses) {
         List<String> set = cost.hotColumns().stream()
                 .filter(column -> uses.stream().anyMatch(use -> use.assigned().contains(column)))
                 .toList();
@@ -87,16 +87,17 @@ public record WriteBalance(WriteCost cost, double costMillis, double gainMillis,
         } else if (cost.endsHotUpdates() && counters.hotUpdated() > 0) {
             hot = "; any of the table's %s that set %s would no longer be HOT"
                     .formatted(
-                            Figures.count(counters.hotUpdated(), "HOT update", "HOT updates"),
+                            FigureFormat.count(counters.hotUpdated(), "HOT update", "HOT updates"),
                             Quoting.identifiers(cost.hotColumns()));
         }
         String sentence = "%s; by the source's counters it would have cost %s and saved %s%s"
-                .formatted(perInsert(cost), Figures.millis(costMillis), Figures.millis(gainMillis), hot);
+                .formatted(perInsert(cost), FigureFormat.millis(costMillis), FigureFormat.millis(gainMillis), hot);
         return new WriteBalance(cost, costMillis, gainMillis, sentence, false);
     }
 
     /** Weighs the index for a replica, which counts its own reads but none of the primary's writes. */
-    public static WriteBalance weighUncounted(WriteCost cost, Activity.OfTable counters, List<Use> uses, double rows) {
+    public static WriteBalance weighUncounted(
+            WriteCost cost, ActivityCounters.OfTable counters, List<Use> uses, double rows) {
         double millisPerWrite = Math.max(
                         MIN_MICROS_PER_WRITE,
                         Math.max(cost.insert().micros(), cost.update().micros()))
@@ -118,7 +119,7 @@ public record WriteBalance(WriteCost cost, double costMillis, double gainMillis,
 
     private static WriteBalance assuming(WriteCost cost, String writes, double costMillis, double gainMillis) {
         String sentence = "%s; a replica does not count writes, and at %s it would have cost %s and saved %s"
-                .formatted(perInsert(cost), writes, Figures.millis(costMillis), Figures.millis(gainMillis));
+                .formatted(perInsert(cost), writes, FigureFormat.millis(costMillis), FigureFormat.millis(gainMillis));
         return new WriteBalance(cost, costMillis, gainMillis, sentence, true);
     }
 
@@ -131,7 +132,7 @@ public record WriteBalance(WriteCost cost, double costMillis, double gainMillis,
         return assumed && costMillis > gainMillis;
     }
 
-    private static double gainMillis(Activity.OfTable counters, List<Use> uses) {
+    private static double gainMillis(ActivityCounters.OfTable counters, List<Use> uses) {
         double totalWeight = uses.stream().mapToDouble(Use::weight).sum();
         return uses.stream()
                 .mapToDouble(use -> {

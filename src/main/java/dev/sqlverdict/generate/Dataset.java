@@ -12,18 +12,18 @@ import org.jspecify.annotations.Nullable;
  * @param rowsAtRefresh what the tables held at the last refresh; null if the views are up to date
  */
 public record Dataset(
-        List<Row> rows,
+        List<GeneratedRow> rows,
         List<Name> materializedViews,
-        @Nullable List<Row> rowsAtRefresh) {
-    public Dataset(List<Row> rows, List<Name> materializedViews) {
+        @Nullable List<GeneratedRow> rowsAtRefresh) {
+    public Dataset(List<GeneratedRow> rows, List<Name> materializedViews) {
         this(rows, materializedViews, null);
     }
 
-    public Dataset refreshedAt(List<Row> earlierRows) {
+    public Dataset refreshedAt(List<GeneratedRow> earlierRows) {
         return new Dataset(rows, materializedViews, earlierRows);
     }
 
-    public Dataset with(List<Row> others) {
+    public Dataset with(List<GeneratedRow> others) {
         return new Dataset(others, materializedViews, rowsAtRefresh);
     }
 }

@@ -54,16 +54,16 @@ public final class JsonDocuments {
                 : Optional.empty();
     }
 
-    static Stream<String> exact(Hint hint) {
+    static Stream<String> exact(ValueHint hint) {
         return documents(hint).stream().map(JsonNode::toString);
     }
 
-    static Stream<String> near(Hint hint) {
+    static Stream<String> near(ValueHint hint) {
         return documents(hint).stream().flatMap(JsonDocuments::variants).map(JsonNode::toString);
     }
 
     /** Documents that may satisfy several expressions at once. */
-    static Stream<String> combined(List<Hint> hints) {
+    static Stream<String> combined(List<ValueHint> hints) {
         List<JsonNode> parts = hints.stream()
                 .flatMap(hint -> documents(hint).stream().limit(1))
                 .toList();
@@ -73,7 +73,7 @@ public final class JsonDocuments {
                 .map(JsonNode::toString);
     }
 
-    private static List<JsonNode> documents(Hint hint) {
+    private static List<JsonNode> documents(ValueHint hint) {
         List<String> path = new ArrayList<>();
         List<String> literals = new ArrayList<>();
         read(hint.tree(), path, literals);
@@ -134,7 +134,7 @@ public final class JsonDocuments {
         return switch (step.operator().symbol()) {
             case "->", "->>" -> key.map(JsonDocuments::steps).orElse(List.of());
             case "?" -> key.stream().toList();
-            case "#>", "#>>" -> key.map(Hint::elements).orElse(List.of());
+            case "#>", "#>>" -> key.map(ValueHint::elements).orElse(List.of());
             default -> List.of();
         };
     }

@@ -35,17 +35,18 @@ public final class RowGenerator {
 
     private record Key(Name table, Map<String, String> values) {}
 
-    private final Constraints constraints;
-    private final Pools pools;
+    private final TableConstraints constraints;
+    private final ValuePools pools;
     private final TruthTables truths;
-    private final Style style;
+    private final GenerationStyle style;
     private final Random random;
-    private final List<Row> rows = new ArrayList<>();
+    private final List<GeneratedRow> rows = new ArrayList<>();
     private final Set<Key> keys = new HashSet<>();
-    private final SetMultimap<Field, String> used = LinkedHashMultimap.create();
-    private final Map<Slot, Row> previous = new HashMap<>();
+    private final SetMultimap<TableColumn, String> used = LinkedHashMultimap.create();
+    private final Map<RowSlot, GeneratedRow> previous = new HashMap<>();
 
-    public RowGenerator(Constraints constraints, Pools pools, TruthTables truths, Style style, Random random) {
+    public RowGenerator(
+            TableConstraints constraints, ValuePools pools, TruthTables truths, GenerationStyle style, Random random) {
         this.constraints = constraints;
         this.pools = pools;
         this.truths = truths;
@@ -57,19 +58,23 @@ public final class RowGenerator {
      * Makes a row for each slot, so that together they meet the goals where that is possible.
      *
      * @param given for some slots, the values that their rows must have
-     * @param twins pairs of slots that should hold the same row
+     * @param sameRowPairs pairs of slots that should hold the same row
      */
-    public Map<Slot, Row> make(List<Slot> slots, List<Goal> goals, Map<Slot, Row> given, List<List<Slot>> twins) {
-        Solver solver = new Solver(pools, truths, random);
+    public Map<RowSlot, GeneratedRow> make(
+            List<RowSlot> slots,
+            List<ConditionGoal> goals,
+            Map<RowSlot, GeneratedRow> given,
+            List<List<RowSlot>> sameRowPairs) {
+        GoalSolver solver = new GoalSolver(pools, truths, random);
         given.forEach((slot, row) -> cells(slot).forEach(cell -> solver.fix(cell, value(row, cell))));
-        twins.forEach(pair -> solver.merge(pair.get(0), pair.get(1)));
-        Map<Slot, Row> made = solve(solver, slots, goals);
+        sameRowPairs.forEach(pair -> solver.merge(pair.get(0), pair.get(1)));
+        Map<RowSlot, GeneratedRow> made = solve(solver, slots, goals);
         previous.putAll(made);
         return made;
     }
 
     /** Adds the row, unless one of its keys is taken. */
-    public void add(Row row) {
+    public void add(GeneratedRow row) {
         Table table = constraints.table(row.table());
         List<Key> own = table.keys().stream()
                 .flatMap(columns -> row.key(columns).map(values -> key(table.name(), columns, values)).stream())
@@ -77,14 +82,14 @@ public final class RowGenerator {
         if (own.stream().noneMatch(keys::contains)) {
             keys.addAll(own);
             rows.add(row);
-            row.values().forEach((column, value) -> used.put(new Field(row.table(), column), value));
+            row.values().forEach((column, value) -> used.put(new TableColumn(row.table(), column), value));
         }
     }
 
     /** Returns the row with newly chosen values in these columns. */
-    public Row vary(Row row, Set<String> columns) {
-        Slot slot = constraints.slot(row.table());
-        Solver solver = new Solver(pools, truths, random);
+    public GeneratedRow vary(GeneratedRow row, Set<String> columns) {
+        RowSlot slot = constraints.slot(row.table());
+        GoalSolver solver = new GoalSolver(pools, truths, random);
         cells(slot)
                 .filter(cell -> !columns.contains(cell.column()))
                 .forEach(cell -> solver.fix(cell, value(row, cell)));
@@ -92,10 +97,10 @@ public final class RowGenerator {
     }
 
     /** Copies the row into an inheriting table, and generates values for the columns that it adds. */
-    public Row inherited(Row row, Table heir) {
+    public GeneratedRow inherited(GeneratedRow row, Table heir) {
         Table parent = constraints.table(row.table());
         return vary(
-                new Row(heir.name(), row.values()),
+                new GeneratedRow(heir.name(), row.values()),
                 heir.columns().stream()
                         .map(Column::name)
                         .filter(column -> parent.column(column).isEmpty())
@@ -103,14 +108,14 @@ public final class RowGenerator {
     }
 
     /** Returns the row with each of these columns advanced by {@code steps}, unless that violates a check. */
-    public Row step(Row row, Set<String> columns, int steps) {
-        Slot slot = constraints.slot(row.table());
-        Row result = row;
-        for (Cell cell :
+    public GeneratedRow step(GeneratedRow row, Set<String> columns, int steps) {
+        RowSlot slot = constraints.slot(row.table());
+        GeneratedRow result = row;
+        for (SlotColumn cell :
                 cells(slot).filter(each -> columns.contains(each.column())).toList()) {
             String value = row.values().get(cell.column());
-            String next = value == null ? null : Values.after(cell.type(), value, steps);
-            Row changed = result.with(cell.column(), next);
+            String next = value == null ? null : PlainValues.after(cell.type(), value, steps);
+            GeneratedRow changed = result.with(cell.column(), next);
             if (next != null && allows(cell, changed)) {
                 result = changed;
             }
@@ -119,16 +124,16 @@ public final class RowGenerator {
     }
 
     /** Whether the row's type and checks allow this value in the column. */
-    public boolean allows(Row row, String column, String value) {
-        return allows(new Cell(constraints.slot(row.table()), column), row.with(column, value));
+    public boolean allows(GeneratedRow row, String column, String value) {
+        return allows(new SlotColumn(constraints.slot(row.table()), column), row.with(column, value));
     }
 
     /** Sets the column to the largest allowed number among the limits and its pool. */
-    public Row withLargest(Row row, String column, List<String> limits) {
-        return Stream.concat(limits.stream(), pools.of(new Field(row.table(), column)).stream())
-                .flatMap(value -> Numbers.parse(value).stream())
+    public GeneratedRow withLargest(GeneratedRow row, String column, List<String> limits) {
+        return Stream.concat(limits.stream(), pools.of(new TableColumn(row.table(), column)).stream())
+                .flatMap(value -> NumberValues.parse(value).stream())
                 .sorted(Comparator.reverseOrder())
-                .map(Numbers::text)
+                .map(NumberValues::text)
                 .filter(value -> allows(row, column, value))
                 .findFirst()
                 .map(value -> row.with(column, value))
@@ -136,12 +141,12 @@ public final class RowGenerator {
     }
 
     /** Returns the added rows, together with new parent rows that their foreign keys need. */
-    public List<Row> finish() {
+    public List<GeneratedRow> finish() {
         int start = 0;
         for (int generation = 0; start < rows.size() && generation < MAX_ANCESTRY; generation++) {
-            List<Row> latest = List.copyOf(rows.subList(start, rows.size()));
+            List<GeneratedRow> latest = List.copyOf(rows.subList(start, rows.size()));
             start = rows.size();
-            for (Row row : latest) {
+            for (GeneratedRow row : latest) {
                 for (ForeignKey key : constraints.foreignKeys(constraints.table(row.table()))) {
                     Optional<List<String>> values = row.key(key.columns());
                     if (values.isPresent() && !keys.contains(key(key.target(), key.targetColumns(), values.get()))) {
@@ -154,8 +159,8 @@ public final class RowGenerator {
     }
 
     private void addParent(ForeignKey key, List<String> values, boolean closing) {
-        Slot slot = constraints.slot(key.target());
-        Solver solver = new Solver(pools, truths, random);
+        RowSlot slot = constraints.slot(key.target());
+        GoalSolver solver = new GoalSolver(pools, truths, random);
         if (closing) {
             // Pointing where an earlier row points ends a chain of self-references or a cycle.
             for (ForeignKey own : constraints.foreignKeys(slot.table())) {
@@ -163,29 +168,29 @@ public final class RowGenerator {
                         .filter(row -> row.table().equals(key.target()))
                         .findFirst()
                         .ifPresent(earlier -> own.columns().stream()
-                                .map(column -> new Cell(slot, column))
+                                .map(column -> new SlotColumn(slot, column))
                                 .forEach(cell -> solver.fix(cell, value(earlier, cell))));
             }
         }
         for (int index = 0; index < values.size(); index++) {
-            solver.fix(new Cell(slot, key.targetColumns().get(index)), values.get(index));
+            solver.fix(new SlotColumn(slot, key.targetColumns().get(index)), values.get(index));
         }
         add(requireNonNull(solve(solver, List.of(slot), List.of()).get(slot)));
         keys.add(key(key.target(), key.targetColumns(), values));
     }
 
-    private Map<Slot, Row> solve(Solver solver, List<Slot> slots, List<Goal> goals) {
-        List<Condition.Predicate> checks = new ArrayList<>();
+    private Map<RowSlot, GeneratedRow> solve(GoalSolver solver, List<RowSlot> slots, List<ConditionGoal> goals) {
+        List<RowCondition.Predicate> checks = new ArrayList<>();
         slots.forEach(slot -> checks.addAll(constraints.checks(slot)));
         solver.solve(slots, checks, goals);
-        Map<Slot, Row> made = new LinkedHashMap<>();
-        slots.forEach(slot -> made.put(slot, new Row(slot.table().name(), new HashMap<>())));
-        for (List<Cell> cells :
+        Map<RowSlot, GeneratedRow> made = new LinkedHashMap<>();
+        slots.forEach(slot -> made.put(slot, new GeneratedRow(slot.table().name(), new HashMap<>())));
+        for (List<SlotColumn> cells :
                 solver.classes(slots.stream().flatMap(RowGenerator::cells).toList())) {
             String value = choose(cells, solver);
             solver.decide(cells.get(0), value);
-            if (!value.equals(Pools.NULL)) {
-                for (Cell cell : cells) {
+            if (!value.equals(ValuePools.NULL)) {
+                for (SlotColumn cell : cells) {
                     requireNonNull(made.get(cell.slot())).values().put(cell.column(), value);
                     used.put(cell.field(), value);
                 }
@@ -194,12 +199,12 @@ public final class RowGenerator {
         return made;
     }
 
-    private String choose(List<Cell> cells, Solver solver) {
-        Cell first = cells.get(0);
+    private String choose(List<SlotColumn> cells, GoalSolver solver) {
+        SlotColumn first = cells.get(0);
         List<String> allowed = solver.allowed(first);
         boolean read = cells.stream().anyMatch(cell -> pools.isRead(cell.field()));
         String last = allowed.get(allowed.size() - 1);
-        boolean nullable = last.equals(Pools.NULL);
+        boolean nullable = last.equals(ValuePools.NULL);
         if (allowed.size() == 1 || (nullable && (!read || random.nextDouble() < style.nulls()))) {
             return last;
         }
@@ -207,7 +212,7 @@ public final class RowGenerator {
         boolean unique = cells.stream()
                 .anyMatch(cell -> constraints.uniqueColumns(cell.slot().table()).contains(cell.column()));
         if (read && random.nextDouble() < style.sharing()) {
-            Row before = previous.get(first.slot());
+            GeneratedRow before = previous.get(first.slot());
             List<String> earlier = values.stream()
                     .filter(value -> unique
                             ? before != null && value.equals(value(before, first))
@@ -224,9 +229,9 @@ public final class RowGenerator {
             if (!unused.isEmpty()) {
                 return read ? favourite(unused) : unused.get(0);
             } else if (unique && (values.size() > FAVOURITES || !solver.isAimed(first))) {
-                String beyond = Values.after(
+                String beyond = PlainValues.after(
                         first.type(), values.get(0), 1 + used.get(first.field()).size());
-                Row row = new Row(first.field().table(), Map.of(first.column(), beyond));
+                GeneratedRow row = new GeneratedRow(first.field().table(), Map.of(first.column(), beyond));
                 return allows(first, row) ? beyond : favourite(values);
             }
         }
@@ -238,8 +243,8 @@ public final class RowGenerator {
     }
 
     /** Whether the cell may hold the value that the row has for it. */
-    private boolean allows(Cell cell, Row row) {
-        return Values.fits(cell.type(), value(row, cell))
+    private boolean allows(SlotColumn cell, GeneratedRow row) {
+        return PlainValues.fits(cell.type(), value(row, cell))
                 && constraints.checks(cell.slot()).stream()
                         .filter(check -> check.cells().contains(cell))
                         .noneMatch(check -> truths.isFalse(
@@ -251,11 +256,11 @@ public final class RowGenerator {
         return new Key(table, Maps.toMap(columns, column -> values.get(columns.indexOf(column))));
     }
 
-    private static Stream<Cell> cells(Slot slot) {
-        return slot.table().columns().stream().map(column -> new Cell(slot, column.name()));
+    private static Stream<SlotColumn> cells(RowSlot slot) {
+        return slot.table().columns().stream().map(column -> new SlotColumn(slot, column.name()));
     }
 
-    private static String value(Row row, Cell cell) {
-        return row.values().getOrDefault(cell.column(), Pools.NULL);
+    private static String value(GeneratedRow row, SlotColumn cell) {
+        return row.values().getOrDefault(cell.column(), ValuePools.NULL);
     }
 }

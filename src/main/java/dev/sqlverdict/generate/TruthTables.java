@@ -26,26 +26,26 @@ public final class TruthTables {
     private static final int MAX_COMBINATIONS = 1500;
     private static final int MAX_CELLS = 10;
 
-    private record Key(String sql, List<Field> fields) {
-        Key(Condition.Predicate predicate) {
+    private record Key(String sql, List<TableColumn> fields) {
+        Key(RowCondition.Predicate predicate) {
             this(predicate.sql(), predicate.fields());
         }
     }
 
-    private final Pools pools;
-    private final Calculator calculator;
-    private final Map<Key, Map<List<String>, Truth>> tables = new HashMap<>();
-    private final Map<Key, Map<List<String>, Truth>> beyondPools = new HashMap<>();
+    private final ValuePools pools;
+    private final ExpressionCalculator calculator;
+    private final Map<Key, Map<List<String>, TruthValue>> tables = new HashMap<>();
+    private final Map<Key, Map<List<String>, TruthValue>> beyondPools = new HashMap<>();
     private final Map<Key, Set<List<String>>> disputed = new HashMap<>();
-    private final Map<Goal, List<List<String>>> meeting = new HashMap<>();
+    private final Map<ConditionGoal, List<List<String>>> meeting = new HashMap<>();
 
-    public TruthTables(Pools pools, Calculator calculator) {
+    public TruthTables(ValuePools pools, ExpressionCalculator calculator) {
         this.pools = pools;
         this.calculator = calculator;
     }
 
     /** Notes where two predicates on the same columns disagree, so that rows are made with those values more often. */
-    public void contrast(Condition.Predicate first, Condition.Predicate second) {
+    public void contrast(RowCondition.Predicate first, RowCondition.Predicate second) {
         if (first.fields().equals(second.fields())) {
             Set<List<String>> values = Maps.difference(table(first), table(second))
                     .entriesDiffering()
@@ -56,14 +56,14 @@ public final class TruthTables {
         }
     }
 
-    boolean isDisputed(Condition.Predicate predicate, List<String> values) {
+    boolean isDisputed(RowCondition.Predicate predicate, List<String> values) {
         return disputed.getOrDefault(new Key(predicate), Set.of()).contains(values);
     }
 
     /** The values of the predicate's cells that are known to give it one of these truths. */
-    List<List<String>> meeting(Condition.Predicate predicate, Set<Truth> wanted) {
+    List<List<String>> meeting(RowCondition.Predicate predicate, Set<TruthValue> wanted) {
         return meeting.computeIfAbsent(
-                new Goal(predicate, wanted),
+                new ConditionGoal(predicate, wanted),
                 unused -> table(predicate).entrySet().stream()
                         .filter(entry -> wanted.contains(entry.getValue()))
                         .map(Map.Entry::getKey)
@@ -71,25 +71,25 @@ public final class TruthTables {
     }
 
     /** Evaluates the predicate, also on values outside the pools. An error counts as false. */
-    boolean isFalse(Condition.Predicate predicate, List<String> values) {
+    boolean isFalse(RowCondition.Predicate predicate, List<String> values) {
         Key key = new Key(predicate);
-        Map<List<String>, Truth> known = table(predicate);
+        Map<List<String>, TruthValue> known = table(predicate);
         if (!known.isEmpty() && !known.containsKey(values)) {
             known = beyondPools.computeIfAbsent(key, unused -> new HashMap<>());
             if (!known.containsKey(values)
                     && !evaluate(key, values.stream().map(List::of).toList(), known)) {
-                known.put(values, Truth.FALSE);
+                known.put(values, TruthValue.FALSE);
             }
         }
-        return known.get(values) == Truth.FALSE;
+        return known.get(values) == TruthValue.FALSE;
     }
 
-    private Map<List<String>, Truth> table(Condition.Predicate predicate) {
+    private Map<List<String>, TruthValue> table(RowCondition.Predicate predicate) {
         return tables.computeIfAbsent(new Key(predicate), this::evaluate);
     }
 
-    private Map<List<String>, Truth> evaluate(Key key) {
-        Map<List<String>, Truth> table = new LinkedHashMap<>();
+    private Map<List<String>, TruthValue> evaluate(Key key) {
+        Map<List<String>, TruthValue> table = new LinkedHashMap<>();
         if (key.fields().size() > MAX_CELLS) {
             return table;
         }
@@ -129,12 +129,12 @@ public final class TruthTables {
 
     private boolean isWellFormed(Key key) {
         return calculator
-                .rows(query(key, Collections.nCopies(key.fields().size(), List.of(Pools.NULL))) + " LIMIT 0")
+                .rows(query(key, Collections.nCopies(key.fields().size(), List.of(ValuePools.NULL))) + " LIMIT 0")
                 .isPresent();
     }
 
     /** Samples the pool: half from its start, and the rest evenly spread up to its last value. */
-    private List<String> sample(Field field, int size) {
+    private List<String> sample(TableColumn field, int size) {
         List<String> pool = pools.of(field);
         if (pool.size() <= size) {
             return pool;
@@ -147,14 +147,14 @@ public final class TruthTables {
                 .toList();
     }
 
-    private boolean evaluate(Key key, List<List<String>> axes, Map<List<String>, Truth> table) {
+    private boolean evaluate(Key key, List<List<String>> axes, Map<List<String>, TruthValue> table) {
         Optional<List<List<@Nullable String>>> rows = calculator.rows(query(key, axes));
         rows.ifPresent(truths -> {
             List<List<String>> combinations = Lists.cartesianProduct(axes);
             for (int index = 0; index < truths.size(); index++) {
                 table.put(
                         List.copyOf(combinations.get(index)),
-                        Truth.valueOf(requireNonNull(truths.get(index).get(0))));
+                        TruthValue.valueOf(requireNonNull(truths.get(index).get(0))));
             }
         });
         return rows.isPresent();
@@ -168,10 +168,10 @@ public final class TruthTables {
             List<String> values = axes.get(axis);
             DataType type = pools.column(key.fields().get(axis)).type();
             String rows = IntStream.range(0, values.size())
-                    .mapToObj(index -> "(" + index + ", " + Pools.constant(values.get(index), type) + ")")
+                    .mapToObj(index -> "(" + index + ", " + ValuePools.constant(values.get(index), type) + ")")
                     .collect(joining(", "));
             lists.add("axis%d (position%d, %s) AS (VALUES %s)"
-                    .formatted(axis, axis, Quoting.identifier(Condition.Predicate.variable(axis)), rows));
+                    .formatted(axis, axis, Quoting.identifier(RowCondition.Predicate.variable(axis)), rows));
             sources.add("axis" + axis);
             positions.add("position" + axis);
         }

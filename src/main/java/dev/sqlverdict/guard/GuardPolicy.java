@@ -10,11 +10,11 @@ import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.engine.Guard;
+import dev.sqlverdict.engine.ProposalGuard;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.proposal.Grounds;
-import dev.sqlverdict.proposal.Steps;
+import dev.sqlverdict.proposal.RefusalReason;
+import dev.sqlverdict.proposal.TempTableSteps;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Placeholders;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * Allows only the changes that affect a statement's speed and nothing else. This class checks rewrites, new indexes and
  * dropped indexes for every engine. A subclass adds its engine's own changes and server checks.
  */
-public abstract class GuardPolicy implements Guard {
+public abstract class GuardPolicy implements ProposalGuard {
     protected final Catalog catalog;
     protected final LexicalRules text;
     private final Dialect dialect;
@@ -64,7 +64,7 @@ public abstract class GuardPolicy implements Guard {
     protected abstract void checkIndex(Change.AddIndex index, Table table);
 
     /** Checks that the objects that a rewrite names exist, and that its functions have no side effects. */
-    protected abstract void checkRewrite(Steps steps);
+    protected abstract void checkRewrite(TempTableSteps steps);
 
     /** Whether an existing object has this name, so that a new index cannot take it. */
     protected abstract boolean isTaken(Name name);
@@ -82,8 +82,8 @@ public abstract class GuardPolicy implements Guard {
             if (change.sql().indexOf('\0') >= 0) {
                 throw new Refusal("a NUL character is not allowed");
             } else if (change instanceof Change.Rewrite) {
-                Steps steps = Steps.of(change.sql());
-                new RewriteRules(catalog, text).check(steps);
+                TempTableSteps steps = TempTableSteps.of(change.sql());
+                new RewriteGuard(catalog, text).check(steps);
                 checkRewrite(steps);
             } else if (change instanceof Change.AddIndex index) {
                 checkNewIndex(index);
@@ -107,11 +107,12 @@ public abstract class GuardPolicy implements Guard {
     }
 
     private Change readChange(String sql, @Nullable String statement) {
-        if (Steps.isQuery(sql)
-                || Steps.isScript(sql)
+        if (TempTableSteps.isQuery(sql)
+                || TempTableSteps.isQueryWithSteps(sql)
                 || (statement != null && StatementKind.of(sql, dialect) == StatementKind.WRITE)) {
             String name = requireStatementName(statement, "a query");
-            return new Change.Rewrite(name, Placeholders.numbered(Steps.of(sql).droppedOnCommit()), "", List.of());
+            return new Change.Rewrite(
+                    name, Placeholders.numbered(TempTableSteps.of(sql).withOnCommitDrop()), "", List.of());
         }
         return SqlParser.createHeader(sql, dialect)
                 .flatMap(this::readDefinition)
@@ -233,7 +234,7 @@ public abstract class GuardPolicy implements Guard {
         String kind =
                 words.isEmpty() ? "this text" : Ascii.toUpperCase(String.join(" ", Iterables.limit(words, count)));
         return new Refusal(
-                new Grounds.Rule("%s is not allowed: a proposal may hold " + allowedStatements(), List.of(kind)));
+                new RefusalReason.Rule("%s is not allowed: a proposal may hold " + allowedStatements(), List.of(kind)));
     }
 
     protected static Refusal nameTaken(Name name) {

@@ -3,11 +3,11 @@ package dev.sqlverdict.guard;
 import com.google.common.base.Ascii;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Edits;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Script;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ScriptSplitter;
+import dev.sqlverdict.sql.TextEdits;
+import dev.sqlverdict.sql.lex.Lexer;
+import dev.sqlverdict.sql.lex.Phrase;
+import dev.sqlverdict.sql.lex.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -32,7 +32,7 @@ public record LexicalRules(Dialect dialect) {
             Token token = tokens.get(index);
             if (token.isName() || token.kind() == Token.Kind.STRING) {
                 uses.add(new NameUse(
-                        dialect.stored(token.isName() ? token.name() : token.value()),
+                        dialect.storedName(token.isName() ? token.name() : token.value()),
                         !token.isName(),
                         Ascii.toLowerCase(tokens.get(index - 1).text()),
                         index + 1 < tokens.size() && tokens.get(index + 1).is("(")));
@@ -52,7 +52,7 @@ public record LexicalRules(Dialect dialect) {
     /** Returns the text's tokens in a form that ignores layout, and the quoting and case of names. */
     public List<String> words(String sql) {
         return Lexer.code(dialect.standard(sql)).stream()
-                .map(token -> token.isName() ? dialect.stored(token.name()) : token.text())
+                .map(token -> token.isName() ? dialect.storedName(token.name()) : token.text())
                 .toList();
     }
 
@@ -71,7 +71,7 @@ public record LexicalRules(Dialect dialect) {
     }
 
     String withoutComments(String sql) {
-        Edits edits = new Edits(sql);
+        TextEdits edits = new TextEdits(sql);
         dialect.tokens(sql).stream()
                 .filter(token -> token.kind() == Token.Kind.COMMENT)
                 .forEach(comment -> edits.replace(comment, " "));
@@ -106,7 +106,7 @@ public record LexicalRules(Dialect dialect) {
     public void requireOneRoutine(String sql) {
         Phrase phrase = Phrase.of(sql);
         boolean atomic = phrase.find("begin", "atomic") < phrase.find(";")
-                && Script.entries(sql).size() == 1;
+                && ScriptSplitter.entries(sql).size() == 1;
         (atomic ? phrase.split(";") : List.of(phrase)).forEach(part -> requireOneStatement(part.text()));
         Token body = phrase.token(phrase.find("as") + 1);
         if (body.kind() == Token.Kind.STRING

@@ -2,7 +2,7 @@ package dev.sqlverdict.mcp;
 
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
-import dev.sqlverdict.app.assistant.Assistance;
+import dev.sqlverdict.app.assistant.AssistantService;
 import dev.sqlverdict.failure.Failure;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.transport.DefaultServerTransportSecurityValidator;
@@ -35,9 +35,9 @@ public final class HttpServer implements AutoCloseable {
      * @param address port 0 takes any free one
      * @param grace how long a client whose stream has broken may take to come back
      */
-    public HttpServer(Assistance assistance, HostAndPort address, String token, Duration grace) {
+    public HttpServer(AssistantService service, HostAndPort address, String token, Duration grace) {
         HttpServletStreamableServerTransportProvider transport = HttpServletStreamableServerTransportProvider.builder()
-                .jsonMapper(Tools.MAPPER)
+                .jsonMapper(McpTools.MAPPER)
                 .mcpEndpoint(PATH)
                 .maxRequestSize(MAX_REQUEST_BYTES)
                 // A broken stream shows only when something is written to it.
@@ -46,12 +46,12 @@ public final class HttpServer implements AutoCloseable {
                         .allowedOrigins(LOCAL_ORIGINS)
                         .build())
                 .build();
-        new Tools(assistance).serve(McpServer.sync(transport));
+        new McpTools(service).serve(McpServer.sync(transport));
         ServletContextHandler context = new ServletContextHandler();
         context.addServlet(transport, PATH).setAsyncSupported(true);
         context.addFilter(new TokenCheck(token), "/*", EnumSet.of(DispatcherType.REQUEST))
                 .setAsyncSupported(true);
-        context.addFilter(new Departures(assistance::disconnect, grace), PATH, EnumSet.of(DispatcherType.REQUEST))
+        context.addFilter(new DisconnectWatcher(service::disconnect, grace), PATH, EnumSet.of(DispatcherType.REQUEST))
                 .setAsyncSupported(true);
         server.setHandler(context);
         HttpConfiguration configuration = new HttpConfiguration();

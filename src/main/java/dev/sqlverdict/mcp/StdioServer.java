@@ -1,7 +1,7 @@
 package dev.sqlverdict.mcp;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.sqlverdict.app.assistant.Assistance;
+import dev.sqlverdict.app.assistant.AssistantService;
 import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.transport.StdioServerTransportProvider;
@@ -47,9 +47,9 @@ public final class StdioServer {
     private StdioServer() {}
 
     /** Serves until the input ends or holds a line that is not JSON-RPC. */
-    public static void serve(Assistance assistance, InputStream input, OutputStream output) {
+    public static void serve(AssistantService service, InputStream input, OutputStream output) {
         CountDownLatch closed = new CountDownLatch(1);
-        new Tools(assistance).serve(McpServer.sync(new StdioServerTransportProvider(Tools.MAPPER, input, output) {
+        new McpTools(service).serve(McpServer.sync(new StdioServerTransportProvider(McpTools.MAPPER, input, output) {
             @Override
             public void setSessionFactory(McpServerSession.Factory factory) {
                 super.setSessionFactory(transport -> factory.create(new SerializedTransport(transport, closed)));

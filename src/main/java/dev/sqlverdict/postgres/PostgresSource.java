@@ -1,27 +1,27 @@
 package dev.sqlverdict.postgres;
 
-import dev.sqlverdict.catalog.Activity;
-import dev.sqlverdict.engine.Copy;
-import dev.sqlverdict.engine.CopyRequest;
+import dev.sqlverdict.catalog.ActivityCounters;
 import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.Sandbox;
+import dev.sqlverdict.engine.SandboxRequest;
 import dev.sqlverdict.engine.Source;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.catalog.ActivityReader;
 import dev.sqlverdict.postgres.catalog.IndexComparison;
-import dev.sqlverdict.postgres.connect.Address;
+import dev.sqlverdict.postgres.connect.DatabaseAddress;
 import dev.sqlverdict.postgres.connect.Login;
-import dev.sqlverdict.postgres.connect.Logins;
-import dev.sqlverdict.postgres.copy.Copied;
-import dev.sqlverdict.postgres.copy.Copier;
-import dev.sqlverdict.postgres.script.Omissions;
-import dev.sqlverdict.postgres.server.Binaries;
-import dev.sqlverdict.postgres.server.Host;
+import dev.sqlverdict.postgres.connect.SandboxLogins;
+import dev.sqlverdict.postgres.copy.CopiedDatabase;
+import dev.sqlverdict.postgres.copy.DatabaseCopier;
+import dev.sqlverdict.postgres.script.OmittedObjects;
 import dev.sqlverdict.postgres.server.OwnedServer;
-import dev.sqlverdict.postgres.server.Server;
-import dev.sqlverdict.postgres.shape.Counters;
+import dev.sqlverdict.postgres.server.SandboxServer;
+import dev.sqlverdict.postgres.server.ServerBinaries;
+import dev.sqlverdict.postgres.server.ServerProvider;
+import dev.sqlverdict.postgres.shape.DataShape;
 import dev.sqlverdict.postgres.shape.GeneratedRows;
-import dev.sqlverdict.postgres.shape.Shape;
-import dev.sqlverdict.postgres.snapshot.Snapshot;
+import dev.sqlverdict.postgres.shape.RungActivityReader;
+import dev.sqlverdict.postgres.snapshot.PostgresSnapshot;
 import dev.sqlverdict.sandbox.SnapshotFile;
 import dev.sqlverdict.sql.Name;
 import java.nio.file.Path;
@@ -39,40 +39,41 @@ public final class PostgresSource implements Source {
     /** Connects to the database. A script needs the private server for that, since it must be loaded first. */
     @FunctionalInterface
     private interface Origin {
-        Opened open(IntFunction<Server> serverForMajor);
+        Opened open(IntFunction<SandboxServer> serverForMajor);
     }
 
     /** @param omissions what the database lacks of the script that it was loaded from */
-    private record Opened(Login login, Omissions omissions) {}
+    private record Opened(Login login, OmittedObjects omissions) {}
 
     private final String label;
     private final Origin origin;
     private final OwnedServer server;
 
-    private PostgresSource(String label, Origin origin, Host host) {
+    private PostgresSource(String label, Origin origin, ServerProvider serverProvider) {
         this.label = label;
         this.origin = origin;
-        server = new OwnedServer(host);
+        server = new OwnedServer(serverProvider);
     }
 
-    public static PostgresSource at(Address address, Host host) {
-        return at(address.label(), address, host);
+    public static PostgresSource at(DatabaseAddress address, ServerProvider serverProvider) {
+        return at(address.label(), address, serverProvider);
     }
 
-    public static PostgresSource at(String label, Login login, Host host) {
-        return new PostgresSource(label, serverForMajor -> new Opened(login, new Omissions()), host);
+    public static PostgresSource at(String label, Login login, ServerProvider serverProvider) {
+        return new PostgresSource(label, serverForMajor -> new Opened(login, new OmittedObjects()), serverProvider);
     }
 
     /** Returns a source that the loader creates on the private server, as from a script. */
     public static PostgresSource loaded(
-            String label, Function<Logins, Omissions> loader, @Nullable Path pgBin, Path cache) {
+            String label, Function<SandboxLogins, OmittedObjects> loader, @Nullable Path pgBin, Path cache) {
         Origin origin = serverForMajor -> {
-            Server server = serverForMajor.apply(pgBin == null ? MAJOR_FOR_SCRIPTS : Binaries.majorIn(pgBin));
+            SandboxServer server =
+                    serverForMajor.apply(pgBin == null ? MAJOR_FOR_SCRIPTS : ServerBinaries.majorIn(pgBin));
             server.createDatabase("source", "");
-            Omissions omissions = loader.apply(server.logins("source"));
-            return new Opened(server.logins("source").administrator(), omissions);
+            OmittedObjects omittedObjects = loader.apply(server.logins("source"));
+            return new Opened(server.logins("source").administrator(), omittedObjects);
         };
-        return new PostgresSource(label, origin, Host.local(pgBin, cache));
+        return new PostgresSource(label, origin, ServerProvider.local(pgBin, cache));
     }
 
     @Override
@@ -81,33 +82,34 @@ public final class PostgresSource implements Source {
     }
 
     @Override
-    public Copy copy(CopyRequest request, Progress progress) {
-        IntFunction<Server> serverForMajor = serverFor(request, progress);
+    public Sandbox copy(SandboxRequest request, Progress progress) {
+        IntFunction<SandboxServer> serverForMajor = serverFor(request, progress);
         Opened opened = origin.open(serverForMajor);
         Login source = opened.login();
         // The counters are read first, since copying adds a scan to each table.
-        Activity activity = Counters.read(source, request.filling());
-        Copied copied = Copier.copy(
+        ActivityCounters activity = RungActivityReader.read(source, request.filling());
+        CopiedDatabase copied = DatabaseCopier.copy(
                 source,
                 serverForMajor,
                 request,
                 progress,
-                original -> GeneratedRows.of(request.filling(), calls -> Shape.read(original, calls)));
-        return new PostgresCopy(copied.lacking(opened.omissions().notes(), opened.omissions()::obstacle), activity);
+                original -> GeneratedRows.of(request.filling(), calls -> DataShape.read(original, calls)));
+        return new PostgresSandbox(
+                copied.withSourceOmissions(opened.omissions().notes(), opened.omissions()::obstacle), activity);
     }
 
     @Override
-    public List<String> snapshot(CopyRequest request, Path file, Progress progress) {
+    public List<String> snapshot(SandboxRequest request, Path file, Progress progress) {
         SnapshotFile.checkPlace(file);
         Opened opened = origin.open(serverFor(request, progress));
-        Snapshot snapshot = Snapshot.take(opened.login(), request, progress);
+        PostgresSnapshot snapshot = PostgresSnapshot.take(opened.login(), request, progress);
         SnapshotFile.write(snapshot, file);
         return Stream.concat(opened.omissions().notes().stream(), snapshot.notes().stream())
                 .toList();
     }
 
     @Override
-    public Activity activity() {
+    public ActivityCounters activity() {
         return ActivityReader.read(liveLogin());
     }
 
@@ -128,7 +130,7 @@ public final class PostgresSource implements Source {
                 .login();
     }
 
-    private IntFunction<Server> serverFor(CopyRequest request, Progress progress) {
+    private IntFunction<SandboxServer> serverFor(SandboxRequest request, Progress progress) {
         return major -> server.get(major, request.folder(), progress);
     }
 }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CompileTimeConstant;
-import dev.sqlverdict.evidence.Figures;
+import dev.sqlverdict.evidence.FigureFormat;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Text that may be shown to a model. It comes from the {@link Gate}, or joins such text with the program's words. */
+/** Text that may be shown to a model. It comes from the {@link PrivacyGate}, or joins such text with the program's words. */
 public final class Disclosure {
     public static final Disclosure EMPTY = new Disclosure("");
 
@@ -77,7 +77,7 @@ public final class Disclosure {
         if (part instanceof Enum<?> constant) {
             return Ascii.toLowerCase(constant.name());
         } else if (part instanceof Duration duration) {
-            return Figures.millis(duration.toNanos() / 1e6);
+            return FigureFormat.millis(duration.toNanos() / 1e6);
         } else if (part instanceof Disclosure
                 || part instanceof Number
                 || part instanceof Boolean

@@ -4,10 +4,10 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.primitives.Doubles;
-import dev.sqlverdict.evidence.Figures;
+import dev.sqlverdict.evidence.FigureFormat;
 import dev.sqlverdict.evidence.Measurement;
 import dev.sqlverdict.evidence.Plan;
-import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.evidence.RunProfile;
 import dev.sqlverdict.sql.Name;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Describes plans and measurements for a model. Only the details of a plan node that are listed here are shown. */
-record PlanText(Masker masker) {
+record PlanText(SqlMasker masker) {
     private static final int MAX_NODES = 150;
     private static final Pattern NAMED =
             Pattern.compile("(CTE|MATERIALIZE|CO-ROUTINE|BLOOM FILTER ON) (?!Scan$)(.+?)(?: \\(.*)?");
@@ -50,52 +50,52 @@ record PlanText(Masker masker) {
     Disclosure plan(Plan plan) {
         List<Disclosure> lines = new ArrayList<>();
         add(plan.root(), "", lines);
-        long left = plan.root().steps().count() - lines.size();
+        long left = plan.root().nodes().count() - lines.size();
         lines.add(left > 0 ? Disclosure.of("(%d more steps)", left) : Disclosure.EMPTY);
         return Disclosure.lines(lines);
     }
 
-    Disclosure profile(Profile profile) {
+    Disclosure profile(RunProfile profile) {
         return Disclosure.lines(List.of(plan(profile.plan()), work(profile)));
     }
 
     static Disclosure measurement(Measurement measurement) {
         Disclosure time =
-                new Disclosure((measurement.timedOut() ? "over " : "") + Figures.millis(measurement.millis()));
+                new Disclosure((measurement.timedOut() ? "over " : "") + FigureFormat.millis(measurement.millis()));
         return Disclosure.join(
                 ", ", time, measurement.profile() == null ? Disclosure.EMPTY : work(measurement.profile()));
     }
 
-    private static Disclosure work(Profile profile) {
+    private static Disclosure work(RunProfile profile) {
         return Disclosure.join(
                 ", ",
                 profile.blocks() > 0 ? Disclosure.of("%d blocks read", profile.blocks()) : Disclosure.EMPTY,
-                profile.steps() > 0 ? Disclosure.of("%d steps", profile.steps()) : Disclosure.EMPTY,
+                profile.vmSteps() > 0 ? Disclosure.of("%d steps", profile.vmSteps()) : Disclosure.EMPTY,
                 profile.spills() > 0 ? Disclosure.of("%d spills to disk", profile.spills()) : Disclosure.EMPTY);
     }
 
-    private void add(Plan.Step step, String indent, List<Disclosure> lines) {
+    private void add(Plan.Node node, String indent, List<Disclosure> lines) {
         if (lines.size() < MAX_NODES) {
-            lines.add(Disclosure.of("%s-> %s", new Disclosure(indent), step(step)));
-            step.children().forEach(child -> add(child, indent + "  ", lines));
+            lines.add(Disclosure.of("%s-> %s", new Disclosure(indent), step(node)));
+            node.children().forEach(child -> add(child, indent + "  ", lines));
         }
     }
 
-    private Disclosure step(Plan.Step step) {
-        Name table = step.table();
-        String alias = step.alias();
+    private Disclosure step(Plan.Node node) {
+        Name table = node.table();
+        String alias = node.alias();
         List<Disclosure> parts = new ArrayList<>(List.of(Disclosure.join(
                 " ",
-                words(step.operation()),
+                words(node.operation()),
                 table == null ? Disclosure.EMPTY : Disclosure.of("on %s", masker.name(table)),
                 alias == null || (table != null && alias.equals(table.name())) ? Disclosure.EMPTY : masker.name(alias),
-                step.index() == null ? Disclosure.EMPTY : Disclosure.of("using %s", masker.index(step.index())),
-                rows(step))));
-        details(step, List.of("Detail"), this::lookup, parts);
-        details(step, LABELS, this::words, parts);
-        details(step, EXPRESSIONS, text -> masker.sql(text, Masker.Origin.ANSWER), parts);
+                node.index() == null ? Disclosure.EMPTY : Disclosure.of("using %s", masker.index(node.index())),
+                rows(node))));
+        details(node, List.of("Detail"), this::lookup, parts);
+        details(node, LABELS, this::words, parts);
+        details(node, EXPRESSIONS, text -> masker.sql(text, SqlMasker.Origin.ANSWER), parts);
         details(
-                step,
+                node,
                 COUNTS,
                 text -> Optional.ofNullable(Doubles.tryParse(text))
                         .filter(count -> count > 0)
@@ -105,22 +105,22 @@ record PlanText(Masker masker) {
         return Disclosure.join("; ", parts);
     }
 
-    private static Disclosure rows(Plan.Step step) {
-        if (step.rows() != null && step.loops() != null) {
+    private static Disclosure rows(Plan.Node node) {
+        if (node.rows() != null && node.loops() != null) {
             return Disclosure.of(
                     "(estimated rows=%.0f, actual rows=%.0f, loops=%.0f)",
-                    step.estimatedRows(), step.rows(), step.loops());
+                    node.estimatedRows(), node.rows(), node.loops());
         }
-        return step.estimatedRows() > 0
-                ? Disclosure.of("(estimated rows=%.0f)", step.estimatedRows())
+        return node.estimatedRows() > 0
+                ? Disclosure.of("(estimated rows=%.0f)", node.estimatedRows())
                 : Disclosure.EMPTY;
     }
 
     private static void details(
-            Plan.Step step, List<String> keys, Function<String, Disclosure> show, List<Disclosure> parts) {
+            Plan.Node node, List<String> keys, Function<String, Disclosure> show, List<Disclosure> parts) {
         for (String key : keys) {
             Disclosure shown =
-                    Disclosure.join(", ", step.detail(key).stream().map(show).toList());
+                    Disclosure.join(", ", node.detail(key).stream().map(show).toList());
             parts.add(shown.isEmpty() ? shown : Disclosure.of("%s: %s", new Disclosure(key), shown));
         }
     }
@@ -131,7 +131,7 @@ record PlanText(Masker masker) {
         if (!lookup.find()) {
             return Disclosure.EMPTY;
         }
-        Disclosure columns = masker.sql(Strings.nullToEmpty(lookup.group(2)), Masker.Origin.ANSWER);
+        Disclosure columns = masker.sql(Strings.nullToEmpty(lookup.group(2)), SqlMasker.Origin.ANSWER);
         return Disclosure.join(" ", new Disclosure(lookup.group(1)), columns);
     }
 
@@ -143,7 +143,8 @@ record PlanText(Masker masker) {
         }
         boolean known = Splitter.on(' ')
                 .splitToStream(text)
-                .allMatch(word -> Vocabulary.PLAN_WORDS.contains(Ascii.toLowerCase(word)) || word.matches("\\d{1,3}"));
-        return known ? new Disclosure(text) : masker.sql(text, Masker.Origin.ANSWER);
+                .allMatch(word ->
+                        EngineVocabulary.PLAN_WORDS.contains(Ascii.toLowerCase(word)) || word.matches("\\d{1,3}"));
+        return known ? new Disclosure(text) : masker.sql(text, SqlMasker.Origin.ANSWER);
     }
 }

@@ -1,13 +1,13 @@
 package dev.sqlverdict.privacy;
 
-import static dev.sqlverdict.privacy.Masker.Origin.SOURCE;
+import static dev.sqlverdict.privacy.SqlMasker.Origin.SOURCE;
 
 import com.google.common.base.Strings;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.ColumnStatistics;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.evidence.Figures;
+import dev.sqlverdict.evidence.FigureFormat;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Describes tables and their statistics briefly for a model. */
-record SchemaText(Masker masker, boolean withSizes) {
+record SchemaText(SqlMasker masker, boolean withSizes) {
     private static final int COMMON_VALUES = 5;
     private static final double COMMON_SHARE = 0.01;
     private static final int LABELS = 20;
@@ -82,7 +82,7 @@ record SchemaText(Masker masker, boolean withSizes) {
     }
 
     static Disclosure bytes(long bytes) {
-        return new Disclosure(Figures.bytes(bytes));
+        return new Disclosure(FigureFormat.bytes(bytes));
     }
 
     private Disclosure column(Column column) {

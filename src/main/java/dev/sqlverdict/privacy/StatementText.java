@@ -1,6 +1,6 @@
 package dev.sqlverdict.privacy;
 
-import static dev.sqlverdict.privacy.Masker.Origin.SOURCE;
+import static dev.sqlverdict.privacy.SqlMasker.Origin.SOURCE;
 
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Doubles;
@@ -9,10 +9,10 @@ import dev.sqlverdict.catalog.ColumnStatistics;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.privacy.Values.Value;
+import dev.sqlverdict.privacy.ValueTokens.Value;
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.lex.Lexer;
+import dev.sqlverdict.sql.lex.Token;
 import dev.sqlverdict.workload.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,37 +26,37 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Describes a statement for a model, with its parameter samples and the selectivity of each hidden constant. */
-record StatementText(Masker masker, Values values, Dialect dialect, Collection<Table> tables) {
+record StatementText(SqlMasker masker, ValueTokens values, Dialect dialect, Collection<Table> tables) {
     private static final int SAMPLES = 3;
     private static final int MAX_NOTES = 30;
 
     Disclosure of(Statement statement) {
         List<Disclosure> lines = new ArrayList<>(List.of(masker.sql(statement.sql(), SOURCE)));
-        List<Place> places;
+        List<TokenPosition> places;
         try {
-            places = Place.all(statement.sql(), dialect);
+            places = TokenPosition.all(statement.sql(), dialect);
         } catch (Failure unreadable) {
             return lines.get(0);
         }
-        Map<String, Place> placeholders = new LinkedHashMap<>();
+        Map<String, TokenPosition> placeholders = new LinkedHashMap<>();
         Set<Disclosure> notes = new LinkedHashSet<>();
-        for (Place place : places) {
-            if (place.token().kind() == Token.Kind.PLACEHOLDER) {
-                placeholders.putIfAbsent(place.token().text(), place);
-            } else if (place.token().isLiteral() && notes.size() < MAX_NOTES) {
-                notes.add(note(place, place.token()));
+        for (TokenPosition position : places) {
+            if (position.token().kind() == Token.Kind.PLACEHOLDER) {
+                placeholders.putIfAbsent(position.token().text(), position);
+            } else if (position.token().isLiteral() && notes.size() < MAX_NOTES) {
+                notes.add(note(position, position.token()));
             }
         }
         for (Map<String, String> sample : Iterables.limit(statement.samples(), SAMPLES)) {
             List<Disclosure> pairs = new ArrayList<>();
-            placeholders.forEach((name, place) -> {
+            placeholders.forEach((name, position) -> {
                 String constant = sample.get(name);
                 if (constant != null) {
-                    pairs.add(Disclosure.of("%s = %s", masker.sql(name, SOURCE), masker.sample(constant, place)));
+                    pairs.add(Disclosure.of("%s = %s", masker.sql(name, SOURCE), masker.sample(constant, position)));
                     Lexer.code(constant).stream()
                             .limit(1)
                             .filter(Token::isLiteral)
-                            .forEach(literal -> notes.add(note(place, literal)));
+                            .forEach(literal -> notes.add(note(position, literal)));
                 }
             });
             lines.add(
@@ -65,12 +65,12 @@ record StatementText(Masker masker, Values values, Dialect dialect, Collection<T
         return Disclosure.lines(Iterables.concat(lines, notes));
     }
 
-    private Disclosure note(Place place, Token literal) {
+    private Disclosure note(TokenPosition position, Token literal) {
         Value value = Value.of(literal);
-        Place.Compared compared = place.comparison().orElse(null);
+        TokenPosition.Compared compared = position.comparison().orElse(null);
         if (compared == null
                 || value.verbatim()
-                || place.near(1).isAny("+", "-", "*", "/", "||")
+                || position.near(1).isAny("+", "-", "*", "/", "||")
                 || !values.isFromSource(value)) {
             return Disclosure.EMPTY;
         }
@@ -78,7 +78,7 @@ record StatementText(Masker masker, Values values, Dialect dialect, Collection<T
         List<Disclosure> shares = new ArrayList<>();
         for (Table table : tables) {
             Column column =
-                    table.column(dialect.stored(compared.operand().name())).orElse(null);
+                    table.column(dialect.storedName(compared.operand().name())).orElse(null);
             if (column != null && column.statistics() != null) {
                 Optional<Double> share = equality
                         ? Optional.of(equalShare(column.statistics(), value))

@@ -1,14 +1,14 @@
 package dev.sqlverdict.privacy;
 
-import static dev.sqlverdict.privacy.Masker.Origin.ANSWER;
+import static dev.sqlverdict.privacy.SqlMasker.Origin.ANSWER;
 import static java.util.Objects.requireNonNull;
 
-import dev.sqlverdict.evidence.Comparison;
 import dev.sqlverdict.evidence.Evidence;
-import dev.sqlverdict.evidence.Figures;
-import dev.sqlverdict.evidence.Thresholds;
+import dev.sqlverdict.evidence.FigureFormat;
+import dev.sqlverdict.evidence.ResultComparison;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict;
+import dev.sqlverdict.evidence.VerdictThresholds;
 import dev.sqlverdict.evidence.Witness;
 import dev.sqlverdict.evidence.WriteHazard;
 import dev.sqlverdict.proposal.Change;
@@ -20,7 +20,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Describes changes and verdicts from the evidence, since a verdict's own reason holds names, values and errors. */
-record VerdictText(Masker masker, Function<String, Disclosure> statementName) {
+record VerdictText(SqlMasker masker, Function<String, Disclosure> statementName) {
     private static final int MAX_TRIALS = 6;
     private static final int MAX_ROWS = 10;
 
@@ -83,7 +83,7 @@ record VerdictText(Masker masker, Function<String, Disclosure> statementName) {
         if (hazard instanceof WriteHazard.RejectedRow row) {
             return Disclosure.lines(List.of(
                     Disclosure.of("unsafe: %s", change(row.index())),
-                    Disclosure.of("it rejects this legal row (%s):", Errors.state(row.sqlState())),
+                    Disclosure.of("it rejects this legal row (%s):", ErrorText.state(row.sqlState())),
                     masker.sql(row.insert(), ANSWER),
                     Disclosure.of("it would be safe if the table had %s", masker.sql(row.check(), ANSWER))));
         }
@@ -92,8 +92,9 @@ record VerdictText(Masker masker, Function<String, Disclosure> statementName) {
 
     private Disclosure meaning(Verdict.Kind kind, Evidence evidence) {
         return switch (kind) {
-            case REFUSED -> Errors.refusal(((Evidence.Halt.Refused) requireNonNull(evidence.halt())).grounds(), masker);
-            case FAILED -> Errors.state(evidence.sqlState());
+            case REFUSED ->
+                ErrorText.refusal(((Evidence.Halt.Refused) requireNonNull(evidence.halt())).grounds(), masker);
+            case FAILED -> ErrorText.state(evidence.sqlState());
             case DIFFERENT_RESULTS -> Disclosure.of("the rows, their order, or the columns' names or types differ");
             case REJECTS_WRITES -> Disclosure.of("a new index would reject a row that its table accepts today");
             case INDEX_UNUSED -> Disclosure.of("the planner does not use a new index");
@@ -102,7 +103,7 @@ record VerdictText(Masker masker, Function<String, Disclosure> statementName) {
                         ? Disclosure.of("no plan changes")
                         : Disclosure.of(
                                 "a gain needs %.1fx in time, beyond noise, or half the reads",
-                                Thresholds.FIXED.speedUp());
+                                VerdictThresholds.FIXED.speedUp());
             case REGRESSES ->
                 Disclosure.of("another statement or value gets slower, or the cost to writes outweighs the gain");
             case INCONCLUSIVE ->
@@ -127,9 +128,9 @@ record VerdictText(Masker masker, Function<String, Disclosure> statementName) {
                         : Disclosure.of("; results: %s", comparison(trial.comparison())));
     }
 
-    private Disclosure comparison(Comparison comparison) {
-        return comparison.outcome() == Comparison.Outcome.DIFFERENT
-                ? Disclosure.of("different (%s)", Errors.difference(comparison.detail()))
+    private Disclosure comparison(ResultComparison comparison) {
+        return comparison.outcome() == ResultComparison.Outcome.DIFFERENT
+                ? Disclosure.of("different (%s)", ErrorText.difference(comparison.detail()))
                 : Disclosure.of("%s", comparison.outcome());
     }
 
@@ -145,7 +146,7 @@ record VerdictText(Masker masker, Function<String, Disclosure> statementName) {
                 .toList();
         return Disclosure.of(
                 "returns %s of (%s):%s",
-                new Disclosure(Figures.count(result.rows().size(), "row", "rows")),
+                new Disclosure(FigureFormat.count(result.rows().size(), "row", "rows")),
                 masker.names(result.columns()),
                 Disclosure.join(",", rows));
     }

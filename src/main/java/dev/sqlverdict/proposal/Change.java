@@ -221,7 +221,7 @@ public sealed interface Change {
     }
 
     /** A statement that the guard refused to read. It stays in the proposal, whose verdict is {@code refused}. */
-    record Refused(String sql, Grounds grounds) implements Change {}
+    record Refused(String sql, RefusalReason grounds) implements Change {}
 
     /** A setting for one statement. The value is plain text, without quotes. */
     record Setting(String statement, String name, String value) implements Local {
@@ -232,7 +232,7 @@ public sealed interface Change {
     }
 
     /**
-     * A new text for a statement. A query may have {@link Steps} before it.
+     * A new text for a statement. A query may have {@link TempTableSteps} before it.
      *
      * @param why one sentence on why it is faster; empty if the proposer gave none
      * @param restsOn the constraints without which it would return other rows

@@ -3,10 +3,10 @@ package dev.sqlverdict.proposal;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.ScriptSplitter;
 import dev.sqlverdict.sql.TextFile;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.lex.Lexer;
+import dev.sqlverdict.sql.lex.Token;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -77,9 +77,9 @@ public record MigrationFile(
         String text = PLACEHOLDER
                 .matcher(String.join("\n", changeset.lines()))
                 .replaceAll(found -> Matcher.quoteReplacement(values.getOrDefault(found.group(1), found.group())));
-        Script script = Script.withoutDirectives(new StringReader(text));
+        ScriptSplitter script = ScriptSplitter.withoutDirectives(new StringReader(text));
         List<Migration.Step> steps = new ArrayList<>();
-        for (Optional<Script.Entry> next = script.next(); next.isPresent(); next = script.next()) {
+        for (Optional<ScriptSplitter.Entry> next = script.next(); next.isPresent(); next = script.next()) {
             Migration.Step step = new Migration.Step(
                     file,
                     changeset.line() + next.get().line() - 1,

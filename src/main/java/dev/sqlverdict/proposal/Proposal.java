@@ -82,7 +82,7 @@ public record Proposal(List<Change> changes) {
     }
 
     /** Removes the extensions, unless the proposal has an index that may need one. */
-    public Proposal withoutIdleExtensions() {
+    public Proposal withoutUnneededExtensions() {
         return all(Change.AddIndex.class).stream().anyMatch(Change.AddIndex::mayNeedExtension)
                 ? this
                 : without(all(Change.AddExtension.class));

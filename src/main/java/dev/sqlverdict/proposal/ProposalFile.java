@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.ScriptSplitter;
 import dev.sqlverdict.sql.StatementSize;
 import java.io.StringReader;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads and writes the text form of a proposal. */
 public final class ProposalFile {
     /**
-     * A statement of a proposal file, not yet checked. A query and its {@link Steps} count as one.
+     * A statement of a proposal file, not yet checked. A query and its {@link TempTableSteps} count as one.
      *
      * @param statement the last {@code -- name:} above it
      */
@@ -29,10 +29,11 @@ public final class ProposalFile {
 
     public static List<Entry> parse(String text) {
         List<Entry> entries = new ArrayList<>();
-        List<Script.Entry> steps = new ArrayList<>();
+        List<ScriptSplitter.Entry> steps = new ArrayList<>();
         Set<String> temporary = new HashSet<>();
         String statement = null;
-        for (Script.Entry entry : Script.bounded(new StringReader(text)).statements()) {
+        for (ScriptSplitter.Entry entry :
+                ScriptSplitter.bounded(new StringReader(text)).statements()) {
             StatementSize.excess(entry.sql()).ifPresent(cause -> {
                 throw new Failure("line " + entry.line() + " of the proposal: " + cause);
             });
@@ -43,9 +44,9 @@ public final class ProposalFile {
             if (steps.isEmpty()) {
                 temporary.clear();
             }
-            if (Steps.isStep(entry.sql(), temporary)) {
+            if (TempTableSteps.isStep(entry.sql(), temporary)) {
                 steps.add(entry);
-            } else if (Steps.isQuery(entry.sql())) {
+            } else if (TempTableSteps.isQuery(entry.sql())) {
                 steps.add(entry);
                 joinInto(entries, steps, statement);
             } else if (!entry.sql().isEmpty()) {
@@ -56,9 +57,9 @@ public final class ProposalFile {
         return entries;
     }
 
-    private static void joinInto(List<Entry> entries, List<Script.Entry> steps, @Nullable String statement) {
+    private static void joinInto(List<Entry> entries, List<ScriptSplitter.Entry> steps, @Nullable String statement) {
         if (!steps.isEmpty()) {
-            String sql = steps.stream().map(Script.Entry::sql).collect(joining(";\n"));
+            String sql = steps.stream().map(ScriptSplitter.Entry::sql).collect(joining(";\n"));
             entries.add(new Entry(Placeholders.numbered(sql), steps.get(0).line(), statement));
             steps.clear();
         }

@@ -1,6 +1,6 @@
 package dev.sqlverdict.propose;
 
-import dev.sqlverdict.evidence.Spending;
+import dev.sqlverdict.evidence.ModelSpending;
 import dev.sqlverdict.proposal.Proposal;
 import java.util.List;
 import java.util.Optional;
@@ -9,7 +9,7 @@ import java.util.OptionalInt;
 /** Suggests changes for one slow statement. */
 public interface Proposer {
     /** Returns alternative proposals, the most promising first. Each is judged on its own. */
-    List<Proposal> propose(Subject subject);
+    List<Proposal> propose(TuningSubject subject);
 
     /** The name that reports show for this proposer. */
     default String name() {
@@ -26,17 +26,17 @@ public interface Proposer {
     }
 
     /** What the proposer has spent so far. Empty if it is free to ask. */
-    default Optional<Spending> spending() {
+    default Optional<ModelSpending> spending() {
         return Optional.empty();
     }
 
     /** Explains why the proposer has nothing that helps, in words that a developer can act on. */
-    default Optional<String> whyNothing(Subject subject) {
+    default Optional<String> whyNothing(TuningSubject subject) {
         return Optional.empty();
     }
 
     /** Advice that cannot be a proposal, since it changes what the application means or does. */
-    default List<String> remarks(Subject subject) {
+    default List<String> remarks(TuningSubject subject) {
         return List.of();
     }
 }

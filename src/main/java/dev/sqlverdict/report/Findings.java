@@ -7,18 +7,18 @@ import java.util.stream.Stream;
 /** The results of judging a workload. A {@link Report} adds where the task ran and how long it took. */
 public record Findings(
         List<QueryReport> queries,
-        List<Advice> advice,
+        List<AdvisedChange> advice,
         List<Report.Part> parts,
-        List<Drop> drops,
+        List<NeedlessIndex> drops,
         List<String> notes,
-        Course course) {
+        SearchHistory course) {
     public Findings(
             List<QueryReport> queries,
-            List<Advice> advice,
+            List<AdvisedChange> advice,
             List<Report.Part> parts,
-            List<Drop> drops,
+            List<NeedlessIndex> drops,
             List<String> notes) {
-        this(queries, advice, parts, drops, notes, Course.NONE);
+        this(queries, advice, parts, drops, notes, SearchHistory.NONE);
     }
     /** Adds reports, such as those of skipped statements, and sorts all into the order of their file. */
     public Findings withReports(Stream<QueryReport> more) {

@@ -6,13 +6,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
 import com.google.common.hash.Hashing;
-import dev.sqlverdict.evidence.Attempt;
-import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.JudgedProposal;
 import dev.sqlverdict.evidence.Measurement;
-import dev.sqlverdict.evidence.Spending;
-import dev.sqlverdict.evidence.Thresholds;
+import dev.sqlverdict.evidence.ModelSpending;
+import dev.sqlverdict.evidence.ResultComparison;
+import dev.sqlverdict.evidence.VerdictThresholds;
 import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.report.page.Scale;
+import dev.sqlverdict.report.page.LogScale;
 import dev.sqlverdict.report.page.SqlDiff;
 import dev.sqlverdict.sql.Resource;
 import gg.jte.ContentType;
@@ -42,7 +42,7 @@ public final class HtmlReport {
     private static final int MAX_CHARTED = 20;
 
     /** An attempt that was not accepted, with the first query that it concerns. */
-    public record Rejection(QueryReport query, Attempt attempt) {}
+    public record Rejection(QueryReport query, JudgedProposal attempt) {}
 
     private final Report report;
     private final Set<Change> chosen;
@@ -51,7 +51,7 @@ public final class HtmlReport {
 
     private HtmlReport(Report report) {
         this.report = report;
-        this.chosen = report.advice().stream().map(Advice::change).collect(toImmutableSet());
+        this.chosen = report.advice().stream().map(AdvisedChange::change).collect(toImmutableSet());
         for (QueryReport query : report.queries()) {
             queries.putIfAbsent(query.name(), query);
             anchors.putIfAbsent(query.name(), "q" + (anchors.size() + 1));
@@ -96,8 +96,8 @@ public final class HtmlReport {
                 .toList();
     }
 
-    public static Scale scale(List<QueryReport> charted) {
-        return Scale.over(charted.stream()
+    public static LogScale scale(List<QueryReport> charted) {
+        return LogScale.over(charted.stream()
                 .map(query -> requireNonNull(query.figures()))
                 .flatMap(figures ->
                         Stream.of(figures.before().millis(), figures.after().millis()))
@@ -111,7 +111,7 @@ public final class HtmlReport {
 
     /** Groups the rejected attempts by verdict. Empty for a proposal file, whose verdicts are shown as its parts. */
     public Map<Outcome, List<Rejection>> rejections() {
-        Set<Attempt> seen = Sets.newIdentityHashSet();
+        Set<JudgedProposal> seen = Sets.newIdentityHashSet();
         return report.queries().stream()
                 .filter(query -> report.parts().isEmpty())
                 .flatMap(query -> query.attempts().stream().map(attempt -> new Rejection(query, attempt)))
@@ -120,8 +120,8 @@ public final class HtmlReport {
                         rejection -> Outcome.of(rejection.attempt().verdict()), TreeMap::new, Collectors.toList()));
     }
 
-    public boolean isChosen(Attempt attempt) {
-        return chosen.containsAll(attempt.proposal().withoutIdleExtensions().changes());
+    public boolean isChosen(JudgedProposal attempt) {
+        return chosen.containsAll(attempt.proposal().withoutUnneededExtensions().changes());
     }
 
     /** Picks the sample whose plans are shown: the one whose time changed most, or else the slowest. */
@@ -145,13 +145,13 @@ public final class HtmlReport {
                                 .filter(query.changes()::contains)
                                 .isPresent())
                 .flatMap(attempt -> attempt.evidence().about(query.name()).comparisons())
-                .map(Comparison::detail)
+                .map(ResultComparison::detail)
                 .distinct()
                 .toList();
     }
 
-    public static String spent(Spending spending) {
-        return CourseText.spent(spending);
+    public static String spent(ModelSpending spending) {
+        return SearchHistoryText.spent(spending);
     }
 
     /** Returns the CSS class for a query's times, which may be good even if one change for it was rejected. */
@@ -160,7 +160,7 @@ public final class HtmlReport {
         if (!query.isProven()) {
             return "open";
         }
-        return speedUp >= Thresholds.FIXED.speedUp()
+        return speedUp >= VerdictThresholds.FIXED.speedUp()
                 ? "good"
                 : speedUp < 1 && query.outcome() == Outcome.REGRESSES ? "bad" : "plain";
     }

@@ -83,14 +83,17 @@ public final class JUnitReport {
             suite(
                     xml,
                     "sqlverdict.changes",
-                    report.parts().stream().map(part -> Check.of(part, report)).toList());
+                    report.parts().stream()
+                            .map(part -> CheckResult.of(part, report))
+                            .toList());
             // A query that a change harms is already reported as that change's failure.
             suite(
                     xml,
                     "sqlverdict.queries",
                     report.queries().stream()
-                            .map(Check::of)
-                            .filter(check -> failing.contains(check.subject()) || check.status() != Check.Status.FAILED)
+                            .map(CheckResult::of)
+                            .filter(check ->
+                                    failing.contains(check.subject()) || check.status() != CheckResult.Status.FAILED)
                             .toList());
             xml.writeEndDocument();
             xml.close();
@@ -100,18 +103,18 @@ public final class JUnitReport {
         return text + "\n";
     }
 
-    private static void suite(XMLStreamWriter xml, String name, List<Check> checks) throws XMLStreamException {
+    private static void suite(XMLStreamWriter xml, String name, List<CheckResult> checks) throws XMLStreamException {
         if (checks.isEmpty()) {
             return;
         }
-        List<Check.Status> statuses = Lists.transform(checks, Check::status);
+        List<CheckResult.Status> statuses = Lists.transform(checks, CheckResult::status);
         start(xml, "testsuite");
         xml.writeAttribute("name", name);
         xml.writeAttribute("tests", String.valueOf(checks.size()));
-        xml.writeAttribute("failures", String.valueOf(Collections.frequency(statuses, Check.Status.FAILED)));
+        xml.writeAttribute("failures", String.valueOf(Collections.frequency(statuses, CheckResult.Status.FAILED)));
         xml.writeAttribute("errors", "0");
-        xml.writeAttribute("skipped", String.valueOf(Collections.frequency(statuses, Check.Status.UNDECIDED)));
-        for (Check check : checks) {
+        xml.writeAttribute("skipped", String.valueOf(Collections.frequency(statuses, CheckResult.Status.UNDECIDED)));
+        for (CheckResult check : checks) {
             String message = allowed(check.outcome().word() + ": " + (check.query() + " " + check.finding()).strip());
             start(xml, "testcase");
             xml.writeAttribute("classname", name);

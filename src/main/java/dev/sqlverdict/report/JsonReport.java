@@ -6,18 +6,18 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CaseFormat;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import dev.sqlverdict.evidence.Attempt;
-import dev.sqlverdict.evidence.Build;
-import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.BuildCost;
 import dev.sqlverdict.evidence.Evidence;
+import dev.sqlverdict.evidence.JudgedProposal;
 import dev.sqlverdict.evidence.Measurement;
+import dev.sqlverdict.evidence.ModelSpending;
 import dev.sqlverdict.evidence.Plan;
-import dev.sqlverdict.evidence.Profile;
-import dev.sqlverdict.evidence.Spending;
-import dev.sqlverdict.evidence.Thresholds;
-import dev.sqlverdict.evidence.Timing;
+import dev.sqlverdict.evidence.ResultComparison;
+import dev.sqlverdict.evidence.RunProfile;
+import dev.sqlverdict.evidence.StatementTiming;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict;
+import dev.sqlverdict.evidence.VerdictThresholds;
 import dev.sqlverdict.evidence.Witness;
 import dev.sqlverdict.evidence.WriteBalance;
 import dev.sqlverdict.evidence.WriteHazard;
@@ -46,14 +46,14 @@ final class JsonReport {
                 .put("seconds", rounded(report.took().toMillis() / 1e3))
                 .put("speed_up", rounded(report.speedUp()))
                 .putPOJO("notes", report.notes());
-        Thresholds thresholds = Thresholds.FIXED;
+        VerdictThresholds thresholds = VerdictThresholds.FIXED;
         root.putObject("thresholds")
                 .put("speed_up", thresholds.speedUp())
                 .put("reads_kept", thresholds.readsKept())
                 .put("slow_down", thresholds.slowDown())
                 .put("ms", thresholds.millis())
                 .put("weighted_ms", thresholds.weightedMillis());
-        array(root, "advice", Iterables.filter(report.advice(), Advice::proven), JsonReport::advice);
+        array(root, "advice", Iterables.filter(report.advice(), AdvisedChange::proven), JsonReport::advice);
         array(root, "unproven", Iterables.filter(report.advice(), advice -> !advice.proven()), JsonReport::advice);
         array(
                 root,
@@ -74,26 +74,26 @@ final class JsonReport {
         return root.toPrettyString();
     }
 
-    private static void course(Course course, ObjectNode root) {
-        root.putObject("score").put("before", rounded(course.start())).put("after", rounded(course.end()));
+    private static void course(SearchHistory history, ObjectNode root) {
+        root.putObject("score").put("before", rounded(history.start())).put("after", rounded(history.end()));
         array(
                 root,
                 "rounds",
-                course.rounds(),
+                history.rounds(),
                 (round, node) -> node.put("proposer", round.proposer())
                         .put("query", round.statement())
                         .putPOJO("changes", Lists.transform(round.step().changes(), Change::sql))
                         .put("score", rounded(round.score())));
-        array(root, "proposers", course.proposers(), JsonReport::contribution);
+        array(root, "proposers", history.proposers(), JsonReport::contribution);
     }
 
-    private static void contribution(Course.Contribution share, ObjectNode node) {
+    private static void contribution(SearchHistory.Contribution share, ObjectNode node) {
         node.put("name", share.proposer())
                 .put("proposed", share.proposed())
                 .put("accepted", share.accepted())
                 .put("kept", share.kept())
                 .put("queries_improved", share.improved());
-        Spending spending = share.spending();
+        ModelSpending spending = share.spending();
         if (spending != null) {
             node.put("requests", spending.requests())
                     .put("blank_answers", spending.blankAnswers())
@@ -106,7 +106,7 @@ final class JsonReport {
         }
     }
 
-    private static void advice(Advice advice, ObjectNode node) {
+    private static void advice(AdvisedChange advice, ObjectNode node) {
         change(advice.change(), advice.build(), node);
         node.putPOJO("queries", advice.statements())
                 .put("earned_ms", rounded(advice.earnedMillis()))
@@ -139,7 +139,7 @@ final class JsonReport {
                 .put("check", row.check());
     }
 
-    private static void change(Change change, @Nullable Build build, ObjectNode node) {
+    private static void change(Change change, @Nullable BuildCost build, ObjectNode node) {
         node.put("kind", kind(change)).put("sql", change.sql());
         if (change instanceof Change.AddIndex index) {
             node.put("schema", index.definition().table().schema())
@@ -184,7 +184,7 @@ final class JsonReport {
         array(node, "attempts", query.attempts(), JsonReport::attempt);
     }
 
-    private static void attempt(Attempt attempt, ObjectNode node) {
+    private static void attempt(JudgedProposal attempt, ObjectNode node) {
         Evidence evidence = attempt.evidence();
         verdict(attempt.verdict(), node);
         if (!attempt.proposer().isEmpty()) {
@@ -226,7 +226,7 @@ final class JsonReport {
         }
     }
 
-    private static void timing(Timing timing, ObjectNode node) {
+    private static void timing(StatementTiming timing, ObjectNode node) {
         node.put("ms", rounded(timing.millis())).put("lower_bound", timing.timedOut());
         array(node, "samples", timing.samples(), (sample, entry) -> {
             measurement(sample, entry);
@@ -241,18 +241,18 @@ final class JsonReport {
                 .putPOJO(
                         "indexes",
                         measurement.plan().indexes().stream().map(Name::sql).toList());
-        Profile profile = measurement.profile();
+        RunProfile profile = measurement.profile();
         if (profile != null) {
             node.put("shared_blocks", profile.sharedBlocks())
                     .put("temporary_blocks", profile.temporaryBlocks())
                     .put("spills", profile.spills());
             if (measurement.counted()) {
-                node.put("steps", profile.steps());
+                node.put("steps", profile.vmSteps());
             }
         }
     }
 
-    private static void step(Plan.Step step, ObjectNode node) {
+    private static void step(Plan.Node step, ObjectNode node) {
         node.put("operation", step.operation())
                 .put("table", Objects.toString(step.table(), null))
                 .put("index", Objects.toString(step.index(), null))
@@ -262,7 +262,7 @@ final class JsonReport {
         array(node, "steps", step.children(), JsonReport::step);
     }
 
-    private static void comparison(Comparison comparison, ObjectNode node) {
+    private static void comparison(ResultComparison comparison, ObjectNode node) {
         witness(
                 comparison.witness(),
                 node.put("outcome", Outcome.of(comparison).word()).put("detail", comparison.detail()));

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
-import dev.sqlverdict.evidence.Figures;
+import dev.sqlverdict.evidence.FigureFormat;
 import dev.sqlverdict.proposal.Change;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -47,8 +47,8 @@ final class MarkdownReport {
     }
 
     private void answers() {
-        text.append("## sqlverdict: ").append(Answer.title(report)).append("\n\n| | | |\n|---|---|---|\n");
-        Answer.of(report)
+        text.append("## sqlverdict: ").append(HeadlineAnswer.title(report)).append("\n\n| | | |\n|---|---|---|\n");
+        HeadlineAnswer.of(report)
                 .forEach(answer -> text.append(
                         row(answer.question(), "**" + answer.headline() + "**", String.join(" ", answer.details()))));
     }
@@ -57,8 +57,8 @@ final class MarkdownReport {
         list(
                 "\n### Changes\n",
                 report.parts().stream()
-                        .map(part -> Check.of(part, report))
-                        .sorted(Comparator.comparing(Check::status).reversed())
+                        .map(part -> CheckResult.of(part, report))
+                        .sorted(Comparator.comparing(CheckResult::status).reversed())
                         .map(check -> "- **%s** %s: %s%s\n"
                                 .formatted(
                                         check.outcome().word(),
@@ -80,8 +80,8 @@ final class MarkdownReport {
     }
 
     private static String query(QueryReport query) {
-        Check check = Check.of(query);
-        String finding = check.status() == Check.Status.PASSED ? "" : ": " + check.finding();
+        CheckResult check = CheckResult.of(query);
+        String finding = check.status() == CheckResult.Status.PASSED ? "" : ": " + check.finding();
         return row(
                 name(query.name()),
                 String.join(" | ", query.timeCells()),
@@ -103,7 +103,7 @@ final class MarkdownReport {
                                                                             .label()
                                                                     : advice.change()
                                                                             .sql())),
-                                            advice.bytes() > 0 ? ", " + Figures.bytes(advice.bytes()) : "",
+                                            advice.bytes() > 0 ? ", " + FigureFormat.bytes(advice.bytes()) : "",
                                             advice.proven() ? "" : ", unproven")),
                     "");
         }
@@ -131,10 +131,10 @@ final class MarkdownReport {
     }
 
     private void search() {
-        Course course = report.course();
+        SearchHistory history = report.course();
         list(
                 "\n<details><summary>The search</summary>\n\n| Proposer | Proposed | Accepted | Kept | Requests | Tokens |\n|---|--:|--:|--:|--:|--:|\n",
-                course.proposers().stream()
+                history.proposers().stream()
                         .map(share -> row(
                                 name(share.proposer()),
                                 share.proposed(),
@@ -147,15 +147,15 @@ final class MarkdownReport {
                                                 + share.spending().outputTokens())),
                 "\nThe score went from %s to %s in %s.\n\n</details>\n"
                         .formatted(
-                                Figures.score(course.start()),
-                                Figures.score(course.end()),
-                                Figures.count(course.rounds().size(), "round", "rounds")));
+                                FigureFormat.score(history.start()),
+                                FigureFormat.score(history.end()),
+                                FigureFormat.count(history.rounds().size(), "round", "rounds")));
     }
 
     private void footer() {
         int count = report.notes().size();
         String notes =
-                count == 0 ? "" : ", and " + Figures.count(count, "note", "notes") + " on the limits of this run";
+                count == 0 ? "" : ", and " + FigureFormat.count(count, "note", "notes") + " on the limits of this run";
         text.append("\n<sub>Constants are shown as `?`. report.html has them, with the reasons and plans" + notes
                 + ".</sub>\n");
     }

@@ -1,6 +1,6 @@
 package dev.sqlverdict.report;
 
-import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.ResultComparison;
 import dev.sqlverdict.evidence.Verdict;
 import java.util.Locale;
 
@@ -28,7 +28,7 @@ public enum Outcome {
         return valueOf(verdict.kind().name());
     }
 
-    public static Outcome of(Comparison comparison) {
+    public static Outcome of(ResultComparison comparison) {
         return valueOf(comparison.outcome().name());
     }
 

@@ -1,8 +1,8 @@
 package dev.sqlverdict.report;
 
-import dev.sqlverdict.evidence.Attempt;
-import dev.sqlverdict.evidence.Figures;
-import dev.sqlverdict.evidence.Timing;
+import dev.sqlverdict.evidence.FigureFormat;
+import dev.sqlverdict.evidence.JudgedProposal;
+import dev.sqlverdict.evidence.StatementTiming;
 import dev.sqlverdict.evidence.Witness;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.workload.Statement;
@@ -27,14 +27,14 @@ public record QueryReport(
         List<Change> changes,
         List<String> remarks,
         @Nullable Witness witness,
-        List<Attempt> attempts) {
+        List<JudgedProposal> attempts) {
     /** A query's timings without the advice, and with all of it. */
-    public record BeforeAndAfter(Timing before, Timing after) {
+    public record BeforeAndAfter(StatementTiming before, StatementTiming after) {
         /** Gives the speed-up in the measure that decided, since the clock can show a gain in VM steps as a loss. */
         public String gain() {
             return before.counted() && after.counted()
-                    ? Figures.factor(before.cost() / after.cost()) + " in steps"
-                    : Figures.factor(before.millis() / after.millis());
+                    ? FigureFormat.factor(before.cost() / after.cost()) + " in steps"
+                    : FigureFormat.factor(before.millis() / after.millis());
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.sqlverdict.report;
 
-import dev.sqlverdict.evidence.Attempt;
+import dev.sqlverdict.evidence.JudgedProposal;
 import dev.sqlverdict.evidence.Verdict;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.sandbox.Rung;
@@ -23,18 +23,18 @@ public record Report(
         Duration took,
         List<String> notes,
         List<QueryReport> queries,
-        List<Advice> advice,
+        List<AdvisedChange> advice,
         List<Part> parts,
-        List<Drop> drops,
-        Course course,
-        Masking masking,
+        List<NeedlessIndex> drops,
+        SearchHistory course,
+        ValueMasking masking,
         String applyScript,
         String undoScript) {
     /** The command of {@code verify --migration}. */
     public static final String MIGRATION = "migration";
 
     /** A statement of a proposal file, as it was written, with the verdict on it. */
-    public record Part(String sql, int line, Attempt attempt) {
+    public record Part(String sql, int line, JudgedProposal attempt) {
         public Verdict verdict() {
             return attempt.verdict();
         }
@@ -60,14 +60,14 @@ public record Report(
 
     /** The accepted advice. */
     public Proposal proposal() {
-        return Advice.proven(advice);
+        return AdvisedChange.proven(advice);
     }
 
     /** Returns the unproven changes with the accepted advice that they build on, or nothing if all is proven. */
     public Proposal unproven() {
-        return advice.stream().allMatch(Advice::proven)
+        return advice.stream().allMatch(AdvisedChange::proven)
                 ? Proposal.NONE
-                : new Proposal(advice.stream().map(Advice::change).toList());
+                : new Proposal(advice.stream().map(AdvisedChange::change).toList());
     }
 
     /** The geometric mean over the measured queries, in which an unproven gain counts as none. */

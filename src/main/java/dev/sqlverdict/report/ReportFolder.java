@@ -123,7 +123,7 @@ public final class ReportFolder {
     }
 
     private static String proposal(Report report, Proposal proposal) {
-        Map<Change, Advice> advice = Maps.uniqueIndex(report.advice(), Advice::change);
+        Map<Change, AdvisedChange> advice = Maps.uniqueIndex(report.advice(), AdvisedChange::change);
         return ProposalFile.write(
                 proposal, change -> requireNonNull(advice.get(change)).inWords());
     }

@@ -16,7 +16,7 @@ import java.util.List;
 final class StoredReport {
     private StoredReport() {}
 
-    static List<Rollout.Advised> indexes(Path file) {
+    static List<RolloutStatus.Advised> indexes(Path file) {
         JsonNode root;
         try (Reader reader = TextFile.reader(Files.newInputStream(file))) {
             root = new ObjectMapper().readTree(reader);
@@ -34,7 +34,7 @@ final class StoredReport {
         return root.path("advice")
                 .valueStream()
                 .filter(advice -> advice.has("index"))
-                .map(advice -> new Rollout.Advised(
+                .map(advice -> new RolloutStatus.Advised(
                         new Name(
                                 advice.path("schema").asText(),
                                 advice.path("index").asText()),

@@ -6,10 +6,10 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
-import dev.sqlverdict.evidence.Figures;
+import dev.sqlverdict.evidence.FigureFormat;
 import dev.sqlverdict.evidence.Witness;
 import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.workload.Variation;
+import dev.sqlverdict.workload.ValueVariation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -21,7 +21,7 @@ public final class TextReport {
     private static final int MAX_ROWS = 20;
 
     private final Report report;
-    private final List<Advice> ddl;
+    private final List<AdvisedChange> ddl;
 
     private TextReport(Report report) {
         this.report = report;
@@ -33,13 +33,13 @@ public final class TextReport {
     public static String of(Report report) {
         TextReport text = new TextReport(report);
         return Stream.of(
-                        CourseText.rounds(report.course()),
+                        SearchHistoryText.rounds(report.course()),
                         text.queries(),
                         text.parts(),
                         text.changes(),
                         text.witnesses(),
                         text.unsafeIndexes(),
-                        CourseText.proposers(report.course()),
+                        SearchHistoryText.proposers(report.course()),
                         text.remarks(),
                         text.summary())
                 .filter(section -> !section.isEmpty())
@@ -93,20 +93,20 @@ public final class TextReport {
 
     private String action(Report.Part part) {
         if (report.isMigration()) {
-            return Ascii.toLowerCase(Check.of(part, report).status().name());
+            return Ascii.toLowerCase(CheckResult.of(part, report).status().name());
         }
         return part.verdict().accepted() ? "keep" : "leave";
     }
 
     private String changes() {
         List<List<String>> rows = new ArrayList<>(List.of(List.of("", "size", "saves", "per MB", "")));
-        for (Advice advice : ddl) {
+        for (AdvisedChange advice : ddl) {
             boolean index = advice.change() instanceof Change.AddIndex;
             rows.add(List.of(
                     reference(advice.change()),
-                    advice.bytes() == 0 ? "" : Figures.bytes(advice.bytes()),
-                    index ? Figures.millis(advice.earnedMillis()) : "",
-                    index ? Figures.millis(advice.earnedMillisPerMegabyte()) : "",
+                    advice.bytes() == 0 ? "" : FigureFormat.bytes(advice.bytes()),
+                    index ? FigureFormat.millis(advice.earnedMillis()) : "",
+                    index ? FigureFormat.millis(advice.earnedMillisPerMegabyte()) : "",
                     advice.change().label()
                             + (advice.needsRewrite() ? ", with the rewrite only" : "")
                             + (advice.proven() ? "" : ", unproven")));
@@ -122,7 +122,7 @@ public final class TextReport {
 
     private static String witness(String name, Witness witness) {
         return TextTable.oneLine(name + " differs"
-                        + (witness.values().isEmpty() ? "" : " for " + Variation.inWords(witness.values()))
+                        + (witness.values().isEmpty() ? "" : " for " + ValueVariation.inWords(witness.values()))
                         + (witness.inserts().isEmpty() ? " on empty tables" : " on these rows"))
                 + ":\n"
                 + String.join("\n", witness.inserts()).indent(4)
@@ -175,12 +175,14 @@ public final class TextReport {
         long indexes = report.proposal().all(Change.AddIndex.class).size();
         long bytes = ddl.stream()
                 .filter(advice -> advice.proven() && advice.change() instanceof Change.AddIndex)
-                .mapToLong(Advice::bytes)
+                .mapToLong(AdvisedChange::bytes)
                 .sum();
-        return "With these changes the queries run " + Figures.factor(report.speedUp()) + " as fast (geometric mean)"
+        return "With these changes the queries run " + FigureFormat.factor(report.speedUp())
+                + " as fast (geometric mean)"
                 + (indexes == 0
                         ? ""
-                        : ", for " + Figures.count(indexes, "index", "indexes") + " of " + Figures.bytes(bytes))
+                        : ", for " + FigureFormat.count(indexes, "index", "indexes") + " of "
+                                + FigureFormat.bytes(bytes))
                 + ".\n";
     }
 }

@@ -1,9 +1,9 @@
 package dev.sqlverdict.report;
 
-import dev.sqlverdict.evidence.Attempt;
-import dev.sqlverdict.evidence.Thresholds;
-import dev.sqlverdict.evidence.Timing;
+import dev.sqlverdict.evidence.JudgedProposal;
+import dev.sqlverdict.evidence.StatementTiming;
 import dev.sqlverdict.evidence.Trial;
+import dev.sqlverdict.evidence.VerdictThresholds;
 import dev.sqlverdict.evidence.WriteHazard.RejectedRow;
 import dev.sqlverdict.verify.VerdictRules;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ public record UnsafeIndex(RejectedRow row, List<String> statements) {
         lines.add(
                 0,
                 "These indexes are not advised. To get a script that builds one, add its constraint and run sqlverdict again.");
-        return Drop.asComments(lines);
+        return NeedlessIndex.asComments(lines);
     }
 
     /** Lines for a terminal or a script. */
@@ -66,7 +66,7 @@ public record UnsafeIndex(RejectedRow row, List<String> statements) {
                 "  It is safe if the table has: " + row.check());
     }
 
-    private static boolean wouldBeatAdvice(Attempt attempt, QueryReport query) {
+    private static boolean wouldBeatAdvice(JudgedProposal attempt, QueryReport query) {
         QueryReport.BeforeAndAfter figures = query.figures();
         if (figures == null || attempt.evidence().rejectedRows().isEmpty()) {
             return false;
@@ -79,8 +79,8 @@ public record UnsafeIndex(RejectedRow row, List<String> statements) {
             return false;
         }
         double withAdvice = figures.after().cost();
-        double withIndex = new Timing(trials.stream().map(Trial::after).toList()).cost();
-        return withAdvice >= withIndex * Thresholds.FIXED.speedUp()
+        double withIndex = new StatementTiming(trials.stream().map(Trial::after).toList()).cost();
+        return withAdvice >= withIndex * VerdictThresholds.FIXED.speedUp()
                 && VerdictRules.matters(
                         withAdvice - withIndex, query.statement().weight());
     }

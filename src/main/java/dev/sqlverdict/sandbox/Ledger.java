@@ -43,10 +43,10 @@ public final class Ledger {
     /** Repeats the predicate of a partial index, which keeps clean-up quick in a long ledger. */
     private static final String UNSETTLED = " FROM tasks WHERE (state = 'running' OR server IS NOT NULL) AND ";
 
-    private final Home home;
+    private final StateDirectory home;
     private final LedgerFile file;
 
-    public Ledger(Home home) {
+    public Ledger(StateDirectory home) {
         this.home = home;
         file = new LedgerFile(home);
     }

@@ -33,10 +33,10 @@ final class LedgerFile {
         T read(ResultSet row) throws SQLException;
     }
 
-    private final Home home;
+    private final StateDirectory home;
     private final Path file;
 
-    LedgerFile(Home home) {
+    LedgerFile(StateDirectory home) {
         this.home = home;
         file = home.ledger();
     }
@@ -97,7 +97,7 @@ final class LedgerFile {
     }
 
     /** Unpacks the driver's library into a scratch folder. In /tmp, each killed process would leave a megabyte. */
-    private static synchronized void loadDriver(Home home) throws SQLException {
+    private static synchronized void loadDriver(StateDirectory home) throws SQLException {
         if (driverLoaded) {
             return;
         }

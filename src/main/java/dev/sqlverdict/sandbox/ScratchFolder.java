@@ -24,7 +24,7 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An owner-only folder that lasts no longer than this process. A {@link Watcher} removes it. If that dies too, as in a
+ * An owner-only folder that lasts no longer than this process. A {@link CleanupWatcher} removes it. If that dies too, as in a
  * power cut, the next {@link #create} in the same parent does. A lock file tells a live folder from a dead one.
  */
 public final class ScratchFolder implements AutoCloseable {
@@ -36,10 +36,10 @@ public final class ScratchFolder implements AutoCloseable {
     private static final Map<String, ScratchFolder> OPEN = new ConcurrentHashMap<>();
 
     private final Path path;
-    private final Watcher watcher;
+    private final CleanupWatcher watcher;
     private final FileChannel lock;
 
-    private ScratchFolder(Path path, Watcher watcher, FileChannel lock) {
+    private ScratchFolder(Path path, CleanupWatcher watcher, FileChannel lock) {
         this.path = path;
         this.watcher = watcher;
         this.lock = lock;
@@ -86,8 +86,8 @@ public final class ScratchFolder implements AutoCloseable {
     private static ScratchFolder createLocked(Path parent) throws IOException {
         while (true) {
             Path path = parent.resolve(PREFIX + UUID.randomUUID());
-            Watcher watcher = Watcher.start(
-                    Watcher.script(ScratchFolder.class, "remove-folder.sh", List.of(path.toString())),
+            CleanupWatcher watcher = CleanupWatcher.start(
+                    CleanupWatcher.script(ScratchFolder.class, "remove-folder.sh", List.of(path.toString())),
                     parent,
                     ProcessBuilder.Redirect.DISCARD);
             try {

@@ -35,7 +35,7 @@ public final class Task implements AutoCloseable {
     }
 
     /** Starts a task, and removes the folders of dead tasks. */
-    public static Task start(Home home, Ledger.Booking booking) {
+    public static Task start(StateDirectory home, Ledger.Booking booking) {
         Ledger ledger = new Ledger(home);
         ScratchFolder folder = ScratchFolder.create(home.tasks());
         try {
@@ -75,7 +75,7 @@ public final class Task implements AutoCloseable {
 
     /** Makes {@link #close()} store the cause, stripped of values. Only the first failure counts. */
     public void fail(RuntimeException failure) {
-        cause.compareAndSet(null, Cause.of(failure));
+        cause.compareAndSet(null, FailureCause.of(failure));
     }
 
     /** A task that was neither finished nor cancelled counts as failed. */

@@ -2,6 +2,8 @@ package dev.sqlverdict.sql;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
+import dev.sqlverdict.sql.lex.Phrase;
+import dev.sqlverdict.sql.lex.Token;
 import java.util.Optional;
 import java.util.Set;
 

@@ -1,6 +1,8 @@
 package dev.sqlverdict.sql;
 
 import com.google.common.base.Ascii;
+import dev.sqlverdict.sql.lex.Lexer;
+import dev.sqlverdict.sql.lex.Token;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -18,19 +20,19 @@ public enum Dialect {
         if (this == POSTGRESQL) {
             return sql;
         }
-        Edits edits = new Edits(sql);
+        TextEdits edits = new TextEdits(sql);
         List<Token> tokens = tokens(sql);
         for (int index = 0; index < tokens.size(); index++) {
             Token token = tokens.get(index);
             Token next = tokens.get(Math.min(index + 1, tokens.size() - 1));
             if (token.isName()
-                    && stored(token.name()).equals("main")
+                    && storedName(token.name()).equals("main")
                     && next.is(".")
                     && index > 0
                     && tokens.get(index - 1).isAny("from", "join", "into", "update", "index", "exists", "analyze")) {
                 edits.replace(token.start(), next.end(), "");
             } else if (token.kind() == Token.Kind.QUOTED_NAME) {
-                edits.replace(token, Quoting.quoted(stored(token.name())));
+                edits.replace(token, Quoting.quoted(storedName(token.name())));
             } else if (token.kind() == Token.Kind.COMMENT) {
                 edits.replace(token, " ");
             } else if (SYNONYMS.containsKey(token.name())) {
@@ -51,7 +53,7 @@ public enum Dialect {
     }
 
     /** A name as the catalog stores it. Where even quoted names match in any case, that is in lower case. */
-    public String stored(String name) {
+    public String storedName(String name) {
         return this == SQLITE ? Ascii.toLowerCase(name) : name;
     }
 

@@ -1,5 +1,7 @@
 package dev.sqlverdict.sql;
 
+import dev.sqlverdict.sql.lex.Lexer;
+import dev.sqlverdict.sql.lex.Token;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Comparator;
@@ -54,7 +56,7 @@ public final class Placeholders {
     /** Removes the {@code ::type} that statement grouping puts after a placeholder, which SQLite cannot read. */
     public static String withoutCasts(String sql) {
         List<Token> tokens = Lexer.code(sql);
-        Edits edits = new Edits(sql);
+        TextEdits edits = new TextEdits(sql);
         for (int index = 2; index < tokens.size(); index++) {
             if (tokens.get(index - 2).kind() == Token.Kind.PLACEHOLDER
                     && tokens.get(index - 1).is("::")) {

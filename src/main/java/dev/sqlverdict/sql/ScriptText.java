@@ -1,6 +1,8 @@
 package dev.sqlverdict.sql;
 
 import com.google.common.base.CharMatcher;
+import dev.sqlverdict.sql.lex.Lexer;
+import dev.sqlverdict.sql.lex.Token;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;

@@ -2,6 +2,7 @@ package dev.sqlverdict.sql;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import dev.sqlverdict.sql.lex.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -32,7 +33,7 @@ public record SqlWords(List<Name> names, List<Name> operators, List<String> stri
                     ? tokens.get(index - 2).name()
                     : "";
             switch (token.kind()) {
-                case WORD, QUOTED_NAME -> words.names.add(new Name(schema, dialect.stored(token.name())));
+                case WORD, QUOTED_NAME -> words.names.add(new Name(schema, dialect.storedName(token.name())));
                 case OPERATOR -> words.operators.add(new Name(schema, token.text()));
                 case STRING -> words.strings.add(token.content());
                 default -> {}

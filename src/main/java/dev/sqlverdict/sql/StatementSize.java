@@ -1,5 +1,6 @@
 package dev.sqlverdict.sql;
 
+import dev.sqlverdict.sql.lex.Lexer;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;

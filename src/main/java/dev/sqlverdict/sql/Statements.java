@@ -1,8 +1,9 @@
 package dev.sqlverdict.sql;
 
+import dev.sqlverdict.sql.lex.Phrase;
 import java.util.List;
 
-/** Splits a text in memory at its semicolons. {@link Script} reads files, with their directives and psql commands. */
+/** Splits a text in memory at its semicolons. {@link ScriptSplitter} reads files, with their directives and psql commands. */
 public final class Statements {
     private Statements() {}
 

@@ -1,4 +1,4 @@
-/** SQL syntax: tokens, statements, names and quoting. */
+/** SQL as text: scripts, placeholders, names, quoting and what differs between dialects. */
 @NullMarked
 package dev.sqlverdict.sql;
 

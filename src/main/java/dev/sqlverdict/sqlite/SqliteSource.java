@@ -1,21 +1,21 @@
 package dev.sqlverdict.sqlite;
 
 import com.google.common.collect.ImmutableMap;
-import dev.sqlverdict.catalog.Activity;
-import dev.sqlverdict.engine.Copy;
-import dev.sqlverdict.engine.CopyRequest;
-import dev.sqlverdict.engine.Filling;
+import dev.sqlverdict.catalog.ActivityCounters;
 import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.Sandbox;
+import dev.sqlverdict.engine.SandboxContents;
+import dev.sqlverdict.engine.SandboxRequest;
 import dev.sqlverdict.engine.Source;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sandbox.SnapshotFile;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sqlite.catalog.ObjectNames;
-import dev.sqlverdict.sqlite.catalog.Schema;
+import dev.sqlverdict.sqlite.catalog.SchemaStatements;
 import dev.sqlverdict.sqlite.catalog.SqliteCatalog;
-import dev.sqlverdict.sqlite.connect.Database;
 import dev.sqlverdict.sqlite.connect.DatabaseFile;
-import dev.sqlverdict.sqlite.shape.Filler;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
+import dev.sqlverdict.sqlite.shape.SqliteFiller;
 import dev.sqlverdict.sqlite.shape.SqliteSnapshot;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -30,7 +30,7 @@ import java.util.function.Function;
 public final class SqliteSource implements Source {
     private final Path path;
     private final boolean snapshot;
-    private final List<Database> open = new ArrayList<>();
+    private final List<SqliteConnection> open = new ArrayList<>();
     private boolean closed;
 
     private SqliteSource(Path path, boolean snapshot) {
@@ -55,38 +55,38 @@ public final class SqliteSource implements Source {
     }
 
     @Override
-    public Copy copy(CopyRequest request, Progress progress) {
+    public Sandbox copy(SandboxRequest request, Progress progress) {
         if (request.role() != null) {
             throw new Failure("SQLite has no roles, so it does not take --role");
-        } else if (request.filling() instanceof Filling.Real real && real.share() < 1) {
+        } else if (request.filling() instanceof SandboxContents.Real real && real.share() < 1) {
             throw new Failure(
                     "a SQLite file is copied whole, so it does not take --sample; --data shaped copies no row");
         }
         Path file = request.folder().resolve("copy-" + open.size() + ".sqlite");
-        return request.filling() instanceof Filling.Real
+        return request.filling() instanceof SandboxContents.Real
                 ? real(file, request, progress)
                 : generated(file, request, progress);
     }
 
     @Override
-    public List<String> snapshot(CopyRequest request, Path file, Progress progress) {
+    public List<String> snapshot(SandboxRequest request, Path file, Progress progress) {
         SnapshotFile.checkPlace(file);
         SnapshotFile.write(take(request.filling()), file);
         return List.of();
     }
 
     @Override
-    public Activity activity() {
-        return read(database -> new Activity(
+    public ActivityCounters activity() {
+        return read(database -> new ActivityCounters(
                 Map.of(),
                 ImmutableMap.copyOf(database.query(
                         "SELECT name, tbl_name FROM sqlite_schema WHERE type = 'index'",
                         row -> Map.entry(
                                 ObjectNames.of(row.getString(1)),
-                                new Activity.OfIndex(
+                                new ActivityCounters.OfIndex(
                                         ObjectNames.of(row.getString(2)),
                                         true,
-                                        Activity.UNCOUNTED,
+                                        ActivityCounters.UNCOUNTED,
                                         SqliteCatalog.bytes(database, row.getString(1)))))),
                 null,
                 false));
@@ -94,54 +94,54 @@ public final class SqliteSource implements Source {
 
     @Override
     public boolean hasIndex(Name index, String createSql) {
-        return read(Schema::read).hasIndex(index, createSql);
+        return read(SchemaStatements::read).hasIndex(index, createSql);
     }
 
     @Override
     public synchronized void close() {
         closed = true;
-        open.forEach(Database::close);
+        open.forEach(SqliteConnection::close);
     }
 
-    private Copy real(Path file, CopyRequest request, Progress progress) {
+    private Sandbox real(Path file, SandboxRequest request, Progress progress) {
         progress.report("Copying", 0, 1, label());
         DatabaseFile original = new DatabaseFile(path);
         read(database -> {
             database.backUp(file);
             return file;
         });
-        Database database = owned(Database.disposable(file));
+        SqliteConnection database = owned(SqliteConnection.disposable(file));
         List<String> notes = new ArrayList<>(version(database));
         original.checkCopy(database, notes::add);
-        return new SqliteCopy(
+        return new SqliteSandbox(
                 database, Instant.now(), notes, (call, plan) -> Optional.empty(), request.enforcesForeignKeys());
     }
 
-    private Copy generated(Path file, CopyRequest request, Progress progress) {
-        Filling filling = request.filling();
-        SqliteSnapshot taken = snapshot ? SnapshotFile.read(path, SqliteSnapshot.class) : take(filling);
-        Database database = owned(Database.disposable(file));
+    private Sandbox generated(Path file, SandboxRequest request, Progress progress) {
+        SandboxContents contents = request.filling();
+        SqliteSnapshot taken = snapshot ? SnapshotFile.read(path, SqliteSnapshot.class) : take(contents);
+        SqliteConnection database = owned(SqliteConnection.disposable(file));
         List<String> notes = new ArrayList<>(version(database));
         if (snapshot) {
             notes.add("The source is a snapshot of " + taken.moment().truncatedTo(ChronoUnit.SECONDS) + ".");
         }
-        Filler rows = new Filler(taken, filling);
+        SqliteFiller rows = new SqliteFiller(taken, contents);
         rows.fill(database, progress, notes::add);
-        return new SqliteCopy(database, taken.moment(), notes, rows::doubt, request.enforcesForeignKeys());
+        return new SqliteSandbox(database, taken.moment(), notes, rows::doubt, request.enforcesForeignKeys());
     }
 
-    private SqliteSnapshot take(Filling filling) {
-        return read(database -> SqliteSnapshot.take(database, filling));
+    private SqliteSnapshot take(SandboxContents contents) {
+        return read(database -> SqliteSnapshot.take(database, contents));
     }
 
-    private <T> T read(Function<Database, T> work) {
+    private <T> T read(Function<SqliteConnection, T> work) {
         if (snapshot) {
             throw new Failure(path + " is a snapshot; give the database's own file");
         }
         return new DatabaseFile(path).read(database -> work.apply(owned(database)));
     }
 
-    private synchronized Database owned(Database database) {
+    private synchronized SqliteConnection owned(SqliteConnection database) {
         open.add(database);
         if (closed) {
             database.close();
@@ -149,7 +149,7 @@ public final class SqliteSource implements Source {
         return database;
     }
 
-    private static List<String> version(Database copy) {
+    private static List<String> version(SqliteConnection copy) {
         return copy.texts(
                 "SELECT 'The copy runs SQLite ' || sqlite_version() || '; another version may choose other plans.'");
     }

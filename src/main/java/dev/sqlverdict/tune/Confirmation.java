@@ -4,11 +4,11 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import dev.sqlverdict.evidence.Attempt;
-import dev.sqlverdict.evidence.Comparison;
 import dev.sqlverdict.evidence.Evidence;
+import dev.sqlverdict.evidence.JudgedProposal;
 import dev.sqlverdict.evidence.Measurement;
-import dev.sqlverdict.evidence.Timing;
+import dev.sqlverdict.evidence.ResultComparison;
+import dev.sqlverdict.evidence.StatementTiming;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict;
 import dev.sqlverdict.evidence.WriteBalance;
@@ -18,7 +18,7 @@ import dev.sqlverdict.report.QueryReport;
 import dev.sqlverdict.verify.VerdictRules;
 import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.workload.Statement;
-import dev.sqlverdict.workload.Variation;
+import dev.sqlverdict.workload.ValueVariation;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -28,7 +28,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Judges a chosen set as a whole, with fresh runs, and finds the changes to blame if it does not hold. */
-record Confirmation(Attempt attempt, Verifier verifier) {
+record Confirmation(JudgedProposal attempt, Verifier verifier) {
     static Confirmation of(Proposal chosen, Verifier verifier) {
         return new Confirmation(verifier.judge(Proposal.NONE, chosen, true), verifier);
     }
@@ -96,7 +96,7 @@ record Confirmation(Attempt attempt, Verifier verifier) {
             if (isHarmed(statement) && blamed(statement).contains(change)) {
                 return trials(statement).stream()
                         .filter(VerdictRules::regresses)
-                        .map(VerdictRules::times)
+                        .map(VerdictRules::describe)
                         .findFirst()
                         .orElseGet(() -> "for " + statement.name() + " "
                                 + verdict(statement).reason());
@@ -114,14 +114,14 @@ record Confirmation(Attempt attempt, Verifier verifier) {
                 new ArrayList<>(verifier.measure(statement, Proposal.NONE).samples());
         List<Measurement> after = new ArrayList<>(before);
         List<String> samples =
-                statement.samples().stream().map(Variation::inWords).toList();
+                statement.samples().stream().map(ValueVariation::inWords).toList();
         for (Trial trial : trials(statement)) {
             if (!trial.drawn()) {
                 before.set(samples.indexOf(trial.sample()), trial.before());
                 after.set(samples.indexOf(trial.sample()), trial.after());
             }
         }
-        return new QueryReport.BeforeAndAfter(new Timing(before), new Timing(after));
+        return new QueryReport.BeforeAndAfter(new StatementTiming(before), new StatementTiming(after));
     }
 
     /**
@@ -159,7 +159,7 @@ record Confirmation(Attempt attempt, Verifier verifier) {
         return evidence.trials().stream()
                         .anyMatch(trial -> VerdictRules.regresses(trial) || VerdictRules.mayDiffer(trial))
                 || evidence.witnesses().values().stream()
-                        .anyMatch(comparison -> comparison.outcome() != Comparison.Outcome.SAME);
+                        .anyMatch(comparison -> comparison.outcome() != ResultComparison.Outcome.SAME);
     }
 
     /**

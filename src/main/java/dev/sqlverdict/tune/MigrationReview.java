@@ -3,17 +3,17 @@ package dev.sqlverdict.tune;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import dev.sqlverdict.engine.Migrated;
-import dev.sqlverdict.evidence.Attempt;
-import dev.sqlverdict.evidence.Build;
+import dev.sqlverdict.engine.MigratedSandbox;
+import dev.sqlverdict.evidence.BuildCost;
 import dev.sqlverdict.evidence.Evidence;
+import dev.sqlverdict.evidence.JudgedProposal;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict;
 import dev.sqlverdict.evidence.WriteHazard;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Migration;
 import dev.sqlverdict.proposal.Proposal;
-import dev.sqlverdict.report.Advice;
+import dev.sqlverdict.report.AdvisedChange;
 import dev.sqlverdict.report.Findings;
 import dev.sqlverdict.report.Outcome;
 import dev.sqlverdict.report.QueryReport;
@@ -36,27 +36,27 @@ import java.util.Optional;
  * index is then held responsible for the calls whose plans it enters or leaves.
  */
 public final class MigrationReview {
-    private final Migrated migrated;
+    private final MigratedSandbox migrated;
     private final Verifier verifier;
     private final Confirmation whole;
-    private final MigrationDoubts doubts;
+    private final UnprovenMigrationIndexes doubts;
 
-    private MigrationReview(Migrated migrated, Verifier verifier, List<Workload.Skipped> skipped) {
+    private MigrationReview(MigratedSandbox migrated, Verifier verifier, List<Workload.Skipped> skipped) {
         this.migrated = migrated;
         this.verifier = verifier;
         Proposal proposal = new Proposal(migrated.changes().stream()
-                .<Change>map(Migrated.IndexChange::change)
+                .<Change>map(MigratedSandbox.IndexChange::change)
                 .toList());
         proposal.changes().forEach(verifier::exempt);
         whole = Confirmation.of(proposal, verifier);
-        doubts = new MigrationDoubts(migrated, verifier, skipped);
+        doubts = new UnprovenMigrationIndexes(migrated, verifier, skipped);
     }
 
     public static Findings review(
-            Migration migration, Migrated migrated, Verifier verifier, List<Workload.Skipped> skipped) {
+            Migration migration, MigratedSandbox migrated, Verifier verifier, List<Workload.Skipped> skipped) {
         MigrationReview review = new MigrationReview(migrated, verifier, skipped);
         List<Report.Part> parts = new ArrayList<>();
-        for (Migrated.IndexChange change : migrated.changes()) {
+        for (MigratedSandbox.IndexChange change : migrated.changes()) {
             String file = migration.spansFiles() ? "/* " + change.step().file().replace("*", "") + " */ " : "";
             parts.add(new Report.Part(file + review.sqlOf(change), change.step().line(), review.attempt(change)));
         }
@@ -67,7 +67,7 @@ public final class MigrationReview {
                 .filter(part -> part.verdict().accepted())
                 .flatMap(part -> part.attempt().proposal().changes().stream())
                 .toList());
-        List<Advice> advice = Advice.of(review.whole.attempt(), queries).stream()
+        List<AdvisedChange> advice = AdvisedChange.of(review.whole.attempt(), queries).stream()
                 .filter(each -> accepted.changes().contains(each.change()))
                 .toList();
         List<String> notes = Lists.newArrayList(Iterables.concat(migration.notes(), migrated.notes()));
@@ -87,7 +87,7 @@ public final class MigrationReview {
     }
 
     /** Returns the migration's own statement, or the change's SQL if that statement does more than this change. */
-    private String sqlOf(Migrated.IndexChange change) {
+    private String sqlOf(MigratedSandbox.IndexChange change) {
         SqlTree step = SqlParser.statementOrOpaque(
                 change.step().sql(), verifier.catalog().dialect());
         if (step.root() instanceof Command.CreateIndex
@@ -99,13 +99,13 @@ public final class MigrationReview {
         return change.unique() ? "CREATE UNIQUE" + sql.substring("CREATE".length()) : sql;
     }
 
-    private Attempt attempt(Migrated.IndexChange index) {
+    private JudgedProposal attempt(MigratedSandbox.IndexChange index) {
         Change.Ddl change = index.change();
         Evidence all = whole.attempt().evidence();
         List<Trial> trials = all.trials().stream()
                 .filter(trial -> isResponsible(change, trial))
                 .toList();
-        Map<Change.Ddl, Build> builds = Maps.filterKeys(all.builds(), change::equals);
+        Map<Change.Ddl, BuildCost> builds = Maps.filterKeys(all.builds(), change::equals);
         Evidence evidence = new Evidence(all.halt(), builds, List.of(), trials, Map.of(), Map.of(), List.of(), false);
         // A plain index that does no harm must also be used, gain, and pay for its writes.
         if (change instanceof Change.AddIndex
@@ -134,7 +134,7 @@ public final class MigrationReview {
                         && hazard.index().equals(change))
                 .toList());
         boolean passes = verdict.accepted() || verdict.kind() == Verdict.Kind.NOT_FASTER;
-        return new Attempt(
+        return new JudgedProposal(
                 whole.attempt().proposal().without(List.of(change)),
                 Proposal.of(change),
                 shown,
@@ -159,7 +159,7 @@ public final class MigrationReview {
     }
 
     private QueryReport report(Statement statement, List<Report.Part> parts) {
-        List<Attempt> concerning = parts.stream()
+        List<JudgedProposal> concerning = parts.stream()
                 .map(Report.Part::attempt)
                 .filter(attempt -> attempt.evidence().trials().isEmpty()
                         ? attempt.proposal().all(Change.AddIndex.class).stream()
@@ -174,10 +174,10 @@ public final class MigrationReview {
     }
 
     /** Judges a statement by its own trials, or without any by the worst verdict on the changes that concern it. */
-    private Verdict verdict(Statement statement, List<Attempt> concerning) {
+    private Verdict verdict(Statement statement, List<JudgedProposal> concerning) {
         List<Trial> trials = whole.trials(statement);
         Verdict worst = concerning.stream()
-                .map(Attempt::verdict)
+                .map(JudgedProposal::verdict)
                 .filter(verdict -> verdict.kind() != Verdict.Kind.REJECTS_WRITES)
                 .min(Comparator.comparing(Verdict::kind))
                 .orElse(new Verdict(Verdict.Kind.ACCEPTED, "its plan stays as it is"));
@@ -189,7 +189,7 @@ public final class MigrationReview {
                 .or(() -> trials.stream()
                         .filter(VerdictRules::regresses)
                         .findFirst()
-                        .map(loss -> new Verdict(Verdict.Kind.REGRESSES, VerdictRules.times(loss))))
+                        .map(loss -> new Verdict(Verdict.Kind.REGRESSES, VerdictRules.describe(loss))))
                 .orElseGet(() -> whole.verdict(statement));
     }
 }

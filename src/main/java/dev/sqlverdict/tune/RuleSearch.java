@@ -2,12 +2,12 @@ package dev.sqlverdict.tune;
 
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.evidence.Attempt;
+import dev.sqlverdict.evidence.JudgedProposal;
 import dev.sqlverdict.evidence.Verdict.Kind;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
-import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.propose.TuningSubject;
 import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.workload.Statement;
 import java.time.Duration;
@@ -28,22 +28,27 @@ final class RuleSearch {
     /** To be worth judging, a proposal must take at most this share of the time of a cheaper accepted one. */
     private static final double CLEARLY_FASTER = 0.85;
 
-    private final Search search;
+    private final ProposalSearch search;
     private final Statement statement;
     private final List<Proposer> rules;
     private final Verifier verifier;
-    private final Worth worth;
-    private final Screen screen;
+    private final Objective objective;
+    private final WhatIfScreen screen;
     private final Set<Set<Change>> tried = new HashSet<>();
     private @Nullable Proposal unusable;
 
     RuleSearch(
-            Search search, Statement statement, List<Proposer> rules, Verifier verifier, Worth worth, Screen screen) {
+            ProposalSearch search,
+            Statement statement,
+            List<Proposer> rules,
+            Verifier verifier,
+            Objective objective,
+            WhatIfScreen screen) {
         this.search = search;
         this.statement = statement;
         this.rules = rules;
         this.verifier = verifier;
-        this.worth = worth;
+        this.objective = objective;
         this.screen = screen;
     }
 
@@ -76,7 +81,7 @@ final class RuleSearch {
         if (search.isOver()) {
             return List.of();
         }
-        Subject subject = Subjects.of(statement, changes, verifier);
+        TuningSubject subject = TuningSubjects.of(statement, changes, verifier);
         return rules.stream()
                 .flatMap(proposer -> proposer.propose(subject).stream())
                 .map(search::allowed)
@@ -104,9 +109,9 @@ final class RuleSearch {
         if (isOutdone(whole)) {
             return true;
         }
-        Attempt attempt = search.judge(base, proposal, rules.get(0).name());
+        JudgedProposal attempt = search.judge(base, proposal, rules.get(0).name());
         if (attempt.verdict().kind() == Kind.INDEX_UNUSED) {
-            return attempt(base, proposal.without(attempt.evidence().unused()).withoutIdleExtensions());
+            return attempt(base, proposal.without(attempt.evidence().unused()).withoutUnneededExtensions());
         }
         return !Set.of(Kind.REFUSED, Kind.FAILED, Kind.DIFFERENT_RESULTS)
                 .contains(attempt.verdict().kind());
@@ -119,15 +124,15 @@ final class RuleSearch {
         }
         try {
             verifier.build(whole);
-            long bytes = worth.bytes(verifier.usage().needed(statement, whole));
+            long bytes = objective.bytes(verifier.usage().needed(statement, whole));
             int codeChanges = whole.local(statement.name()).size();
             OptionalDouble rival = search.found().stream()
                     .filter(option -> option.local().changes().size() <= codeChanges
-                            && worth.bytes(option.ddl()) <= Math.max(bytes, Worth.SMALL_BYTES))
-                    .mapToDouble(Option::millis)
+                            && objective.bytes(option.ddl()) <= Math.max(bytes, Objective.SMALL_BYTES))
+                    .mapToDouble(StatementOption::millis)
                     .min();
             return rival.isPresent()
-                    && (rival.getAsDouble() <= Worth.FLOOR_MILLIS
+                    && (rival.getAsDouble() <= Objective.FLOOR_MILLIS
                             || verifier.measure(statement, whole, Duration.ofMillis((long) rival.getAsDouble() + 5))
                                             .cost()
                                     > rival.getAsDouble() * CLEARLY_FASTER);
@@ -139,11 +144,11 @@ final class RuleSearch {
 
     /** Whether the setting has already worked. Proposers give its smallest value first, so that one is kept. */
     private boolean repeatsSetting(Proposal base, Proposal proposal) {
-        Set<String> names = Search.settingNames(proposal);
-        return !Collections.disjoint(names, Search.settingNames(base))
+        Set<String> names = ProposalSearch.settingNames(proposal);
+        return !Collections.disjoint(names, ProposalSearch.settingNames(base))
                 || search.result().attempts().stream()
                         .anyMatch(attempt -> attempt.verdict().accepted()
-                                && !Collections.disjoint(names, Search.settingNames(attempt.proposal()))
+                                && !Collections.disjoint(names, ProposalSearch.settingNames(attempt.proposal()))
                                 && withoutSettings(attempt.whole())
                                         .equals(withoutSettings(base.with(proposal.changes()))));
     }

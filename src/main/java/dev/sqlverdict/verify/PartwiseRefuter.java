@@ -5,7 +5,7 @@ import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.analysis.StatementSkeleton;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.ResultComparison;
 import dev.sqlverdict.sql.ast.Query;
 import dev.sqlverdict.sql.bind.Binder;
 import dev.sqlverdict.sql.parse.SqlPrinter;
@@ -20,46 +20,46 @@ import java.util.Optional;
  * compares each replaced part by itself, which shows the rows that are locked and the conditions that are checked
  * again. Plain queries go straight to the underlying search.
  */
-public final class PartwiseRefuter implements Refuter {
-    private final Refuter search;
+public final class PartwiseRefuter implements WitnessFinder {
+    private final WitnessFinder search;
     private final Catalog catalog;
-    private final Map<List<Call>, Comparison> comparedParts = new HashMap<>();
+    private final Map<List<Call>, ResultComparison> comparedParts = new HashMap<>();
 
-    public PartwiseRefuter(Refuter search, Catalog catalog) {
+    public PartwiseRefuter(WitnessFinder search, Catalog catalog) {
         this.search = search;
         this.catalog = catalog;
     }
 
     @Override
-    public Comparison compare(Call original, Call rewritten) {
+    public ResultComparison compare(Call original, Call rewritten) {
         Optional<RewritePolicy.Objection> objection = RewritePolicy.objection(original.sql(), rewritten.sql(), catalog);
         if (objection.filter(RewritePolicy.Objection::differs).isPresent()) {
-            return Comparison.different(objection.get().reason().text());
+            return ResultComparison.different(objection.get().reason().text());
         } else if (!StatementKind.of(original.sql(), catalog.dialect()).writesOrLocks()) {
             return search.compare(original, rewritten);
         }
-        Comparison whole = search.compare(original.withAllChanges(), rewritten.withAllChanges());
-        if (whole.outcome() == Comparison.Outcome.DIFFERENT) {
+        ResultComparison whole = search.compare(original.withAllChanges(), rewritten.withAllChanges());
+        if (whole.outcome() == ResultComparison.Outcome.DIFFERENT) {
             return whole;
         } else if (objection.isPresent()) {
-            return Comparison.inconclusive(objection.get().reason().text());
+            return ResultComparison.inconclusive(objection.get().reason().text());
         }
         List<StatementSkeleton.Part> before = parts(original);
         List<StatementSkeleton.Part> after = parts(rewritten);
         List<String> agreements =
-                new ArrayList<>(whole.outcome() == Comparison.Outcome.SAME ? List.of(whole.detail()) : List.of());
+                new ArrayList<>(whole.outcome() == ResultComparison.Outcome.SAME ? List.of(whole.detail()) : List.of());
         for (int index = 0; index < before.size(); index++) {
             StatementSkeleton.Part part = before.get(index);
             Query replacement = after.get(index).query();
             if (SqlPrinter.fingerprint(part.query()).equals(SqlPrinter.fingerprint(replacement))) {
                 continue;
             }
-            Comparison found = comparedParts.computeIfAbsent(
+            ResultComparison found = comparedParts.computeIfAbsent(
                     List.of(call(original, part.query()), call(original, replacement)),
                     pair -> search.compare(pair.get(0), pair.get(1)));
-            if (found.outcome() != Comparison.Outcome.SAME) {
+            if (found.outcome() != ResultComparison.Outcome.SAME) {
                 // Its witness is left out, since the whole statements need not differ on it.
-                return new Comparison(
+                return new ResultComparison(
                         found.outcome(),
                         part.role()
                                 + " must give the same rows as before, or the statement may write or lock other rows: "
@@ -68,7 +68,7 @@ public final class PartwiseRefuter implements Refuter {
             }
             agreements.add("for " + part.role() + ", " + found.detail());
         }
-        return agreements.isEmpty() ? whole : Comparison.same(String.join("; ", agreements));
+        return agreements.isEmpty() ? whole : ResultComparison.same(String.join("; ", agreements));
     }
 
     private Call call(Call statement, Query part) {

@@ -1,9 +1,9 @@
 package dev.sqlverdict.verify;
 
 import dev.sqlverdict.analysis.ResultOrder;
-import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.ResultComparison;
 import dev.sqlverdict.sql.parse.SqlParser;
-import dev.sqlverdict.verify.result.Result;
+import dev.sqlverdict.verify.result.CallResult;
 import dev.sqlverdict.verify.result.ResultComparer;
 import java.time.Duration;
 import java.util.HashMap;
@@ -19,8 +19,8 @@ final class ResultChecks {
 
     private final ResultComparer comparer;
     private final Duration timeout;
-    private final Map<Execution, Result> originals = new HashMap<>();
-    private final Map<List<Execution>, Comparison> checked = new HashMap<>();
+    private final Map<CallExecution, CallResult> originals = new HashMap<>();
+    private final Map<List<CallExecution>, ResultComparison> checked = new HashMap<>();
 
     ResultChecks(ResultComparer comparer, Duration timeout) {
         this.comparer = comparer;
@@ -28,7 +28,7 @@ final class ResultChecks {
     }
 
     /** Fetches the original's result, or returns empty if it times out. */
-    Optional<Result> expected(Execution original) {
+    Optional<CallResult> expected(CallExecution original) {
         return expected(original, timeout);
     }
 
@@ -37,9 +37,10 @@ final class ResultChecks {
      *
      * @param helped the original under the proposal's indexes, which may let it finish where it otherwise times out
      */
-    Optional<Comparison> compare(Execution plain, Execution changed, Supplier<Execution> helped, boolean patient) {
+    Optional<ResultComparison> compare(
+            CallExecution plain, CallExecution changed, Supplier<CallExecution> helped, boolean patient) {
         return Optional.ofNullable(checked.computeIfAbsent(List.of(plain, changed), unknown -> {
-            Execution original = expected(plain).isPresent() ? plain : helped.get();
+            CallExecution original = expected(plain).isPresent() ? plain : helped.get();
             if (original == changed) {
                 return null;
             }
@@ -50,19 +51,21 @@ final class ResultChecks {
         }));
     }
 
-    private Optional<Result> expected(Execution original, Duration limit) {
+    private Optional<CallResult> expected(CallExecution original, Duration limit) {
         return Optional.ofNullable(originals.computeIfAbsent(
                 original,
                 unknown -> original.capture(comparer, limit)
-                        .map(Result::spillToDisk)
+                        .map(CallResult::spillToDisk)
                         .orElse(null)));
     }
 
-    private Comparison compare(Execution original, Result expected, Execution changed, Result actual) {
+    private ResultComparison compare(
+            CallExecution original, CallResult expected, CallExecution changed, CallResult actual) {
         try (actual) {
-            Comparison comparison = comparer.compare(original.runner(), original.call(), expected, actual, timeout);
+            ResultComparison comparison =
+                    comparer.compare(original.runner(), original.call(), expected, actual, timeout);
             String sql = original.call().sql();
-            boolean planDecides = comparison.outcome() == Comparison.Outcome.DIFFERENT
+            boolean planDecides = comparison.outcome() == ResultComparison.Outcome.DIFFERENT
                     && sql.equals(changed.call().sql())
                     && changed.call().replacements().isEmpty()
                     && SqlParser.statementOrOpaque(sql, original.runner().dialect())
@@ -70,7 +73,7 @@ final class ResultChecks {
                             .map(ResultOrder::leavesChoicesToThePlan)
                             .orElse(true);
             return planDecides
-                    ? Comparison.inconclusive(
+                    ? ResultComparison.inconclusive(
                             "the same text returns other rows under the new plan: give its inner LIMIT,"
                                     + " DISTINCT ON, window or aggregate a total order")
                     : comparison;

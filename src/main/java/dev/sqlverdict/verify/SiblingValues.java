@@ -6,15 +6,15 @@ import dev.sqlverdict.analysis.UsedTerms;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.Refusal;
+import dev.sqlverdict.engine.Sandbox;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.workload.Statement;
-import dev.sqlverdict.workload.Variation;
-import dev.sqlverdict.workload.parameter.Variations;
+import dev.sqlverdict.workload.ValueVariation;
+import dev.sqlverdict.workload.parameter.VariationFinder;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -25,14 +25,14 @@ import java.util.Set;
  * a statement that uses the index has to keep its gain with other values of that column.
  */
 final class SiblingValues {
-    private final Copy copy;
-    private final Executions executions;
-    private final Usage usage;
-    private final Trials trials;
+    private final Sandbox sandbox;
+    private final ExecutionCache executions;
+    private final IndexUsage usage;
+    private final TrialRunner trials;
     private final Set<Change.AddIndex> passed = new HashSet<>();
 
-    SiblingValues(Copy copy, Executions executions, Usage usage, Trials trials) {
-        this.copy = copy;
+    SiblingValues(Sandbox sandbox, ExecutionCache executions, IndexUsage usage, TrialRunner trials) {
+        this.sandbox = sandbox;
         this.executions = executions;
         this.usage = usage;
         this.trials = trials;
@@ -43,7 +43,7 @@ final class SiblingValues {
         if (passed.contains(index)) {
             return;
         }
-        List<SoughtValue> samples = FixedValues.samplesIn(index.definition(), copy.catalog());
+        List<SoughtValue> samples = FixedValues.samplesIn(index.definition(), sandbox.catalog());
         for (Column column :
                 samples.stream().map(SoughtValue::column).distinct().toList()) {
             List<SoughtValue> sought = samples.stream()
@@ -67,19 +67,19 @@ final class SiblingValues {
     /** Reading a log turns each constant that varies into a placeholder, so a remaining constant never varied. */
     private boolean neverVaries(SoughtValue sought, Statement statement) {
         return FixedValues.isFixedByLog(sought, statement.loggedCalls())
-                && UsedTerms.in(statement.parsed(copy.catalog().dialect()).root())
+                && UsedTerms.in(statement.parsed(sandbox.catalog().dialect()).root())
                         .literals()
                         .contains(sought.value());
     }
 
     /** Whether the plans for other values use the index. The first is also timed, since it may read all of it. */
     private boolean keepsGain(Statement statement, Change.AddIndex index, List<SoughtValue> sought, Proposal whole) {
-        Table table = copy.catalog().table(index.definition().table()).orElseThrow();
+        Table table = sandbox.catalog().table(index.definition().table()).orElseThrow();
         Call call = statement.calls(whole).get(0);
         // A plan that reads a partial index leaves out the conditions that its predicate implies.
-        copy.stage().show(Set.of());
+        sandbox.stage().putInForce(Set.of());
         try {
-            List<Variation> siblings = new Variations(copy.runner(), copy.accesses(), copy.catalog())
+            List<ValueVariation> siblings = new VariationFinder(sandbox.runner(), sandbox.accesses(), sandbox.catalog())
                     .siblings(
                             statement,
                             table,

@@ -1,15 +1,15 @@
 package dev.sqlverdict.verify;
 
-import static dev.sqlverdict.evidence.Thresholds.FIXED;
+import static dev.sqlverdict.evidence.VerdictThresholds.FIXED;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
-import dev.sqlverdict.evidence.Comparison;
-import dev.sqlverdict.evidence.Comparison.Outcome;
 import dev.sqlverdict.evidence.Evidence;
-import dev.sqlverdict.evidence.Figures;
+import dev.sqlverdict.evidence.FigureFormat;
 import dev.sqlverdict.evidence.Measurement;
-import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.evidence.ResultComparison;
+import dev.sqlverdict.evidence.ResultComparison.Outcome;
+import dev.sqlverdict.evidence.RunProfile;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict;
 import dev.sqlverdict.evidence.Verdict.Kind;
@@ -49,7 +49,7 @@ public final class VerdictRules {
             new Rule(Kind.REJECTS_WRITES, VerdictRules::rejectedRow),
             new Rule(Kind.INDEX_UNUSED, VerdictRules::unusedIndex),
             new Rule(Kind.NOT_FASTER, VerdictRules::noGain),
-            new Rule(Kind.REGRESSES, evidence -> worstLoss(evidence.trials()).map(VerdictRules::times)),
+            new Rule(Kind.REGRESSES, evidence -> worstLoss(evidence.trials()).map(VerdictRules::describe)),
             new Rule(Kind.REGRESSES, VerdictRules::costlyWrites),
             new Rule(Kind.REGRESSES, VerdictRules::netLoss),
             new Rule(Kind.INCONCLUSIVE, VerdictRules::untestedIndex),
@@ -67,7 +67,7 @@ public final class VerdictRules {
             }
         }
         Optional<Trial> best = compared(evidence).or(() -> best(evidence));
-        return new Verdict(Kind.ACCEPTED, best.map(VerdictRules::times).orElse("no plan changes"));
+        return new Verdict(Kind.ACCEPTED, best.map(VerdictRules::describe).orElse("no plan changes"));
     }
 
     /** Judges evidence from a sandbox that does not represent the source: faults count, but no plan or time does. */
@@ -84,7 +84,7 @@ public final class VerdictRules {
 
     /** Whether the trial leaves open that the proposal changes the statement's results. An index cannot make a query volatile. */
     public static boolean mayDiffer(Trial trial) {
-        Comparison comparison = trial.comparison();
+        ResultComparison comparison = trial.comparison();
         return comparison == null
                 ? trial.rewritten() && !trial.after().timedOut()
                 : comparison.outcome() == Outcome.DIFFERENT
@@ -185,16 +185,16 @@ public final class VerdictRules {
                                 || after.spills() < before.spills());
     }
 
-    private static boolean profiles(Trial trial, BiPredicate<Profile, Profile> test) {
-        Profile before = trial.before().profile();
-        Profile after = trial.after().profile();
+    private static boolean profiles(Trial trial, BiPredicate<RunProfile, RunProfile> test) {
+        RunProfile before = trial.before().profile();
+        RunProfile after = trial.after().profile();
         return before != null && after != null && test.test(before, after);
     }
 
     private static Optional<String> difference(Evidence evidence) {
         return evidence.comparisons()
                 .filter(comparison -> comparison.outcome() == Outcome.DIFFERENT)
-                .map(Comparison::detail)
+                .map(ResultComparison::detail)
                 .findFirst();
     }
 
@@ -209,18 +209,18 @@ public final class VerdictRules {
                         evidence.witnesses().values().stream())
                 .filter(Objects::nonNull)
                 .filter(VerdictRules::isInconclusive)
-                .map(Comparison::detail)
+                .map(ResultComparison::detail)
                 .findFirst();
     }
 
-    private static boolean isInconclusive(@Nullable Comparison comparison) {
+    private static boolean isInconclusive(@Nullable ResultComparison comparison) {
         return comparison != null && comparison.outcome() == Outcome.INCONCLUSIVE;
     }
 
     private static Optional<String> uncomparedRewrite(Evidence evidence) {
         return evidence.trials().stream()
                 .filter(trial -> trial.comparison() == null && mayDiffer(trial))
-                .map(trial -> times(trial)
+                .map(trial -> describe(trial)
                         + ", but the original ran too long for the results to be compared on the data; raise --timeout")
                 .findFirst();
     }
@@ -251,7 +251,7 @@ public final class VerdictRules {
             return Optional.empty();
         }
         return Optional.of(best(evidence)
-                .map(trial -> times(trial) + ", " + shortfall(trial))
+                .map(trial -> describe(trial) + ", " + shortfall(trial))
                 .orElse("no plan changes"));
     }
 
@@ -273,7 +273,8 @@ public final class VerdictRules {
     }
 
     private static Optional<String> netLoss(Evidence evidence) {
-        return greatestLoserOnBalance(evidence).map(trial -> times(trial) + ", which at its weight outweighs the gain");
+        return greatestLoserOnBalance(evidence)
+                .map(trial -> describe(trial) + ", which at its weight outweighs the gain");
     }
 
     private static Optional<String> costlyWrites(Evidence evidence) {
@@ -289,7 +290,7 @@ public final class VerdictRules {
                 .filter(trial -> trial.before().timedOut() && trial.after().timedOut() && !trial.drawn())
                 .filter(trial -> evidence.trials().stream().noneMatch(VerdictRules::gains))
                 .map(trial -> trial.label() + " runs longer than "
-                        + Figures.millis(trial.after().millis()) + " either way; raise --timeout")
+                        + FigureFormat.millis(trial.after().millis()) + " either way; raise --timeout")
                 .findFirst();
     }
 
@@ -305,15 +306,15 @@ public final class VerdictRules {
     }
 
     /** The trial in words. */
-    public static String times(Trial trial) {
+    public static String describe(Trial trial) {
         return trial.label() + " goes from " + time(trial.before()) + " to " + time(trial.after());
     }
 
     private static String time(Measurement measurement) {
         String time = measurement.inWords();
-        Profile profile = measurement.profile();
+        RunProfile profile = measurement.profile();
         return profile != null && measurement.counted()
-                ? String.format(Locale.ROOT, "%,d steps (%s)", profile.steps(), time)
+                ? String.format(Locale.ROOT, "%,d steps (%s)", profile.vmSteps(), time)
                 : time;
     }
 }

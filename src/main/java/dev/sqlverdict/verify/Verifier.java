@@ -6,18 +6,18 @@ import com.google.common.collect.Collections2;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
 import dev.sqlverdict.analysis.StatementKind;
-import dev.sqlverdict.catalog.Activity;
+import dev.sqlverdict.catalog.ActivityCounters;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.Refusal;
+import dev.sqlverdict.engine.Sandbox;
 import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.evidence.Attempt;
-import dev.sqlverdict.evidence.Build;
+import dev.sqlverdict.evidence.BuildCost;
 import dev.sqlverdict.evidence.Evidence;
-import dev.sqlverdict.evidence.Profile;
-import dev.sqlverdict.evidence.Timing;
+import dev.sqlverdict.evidence.JudgedProposal;
+import dev.sqlverdict.evidence.RunProfile;
+import dev.sqlverdict.evidence.StatementTiming;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.WriteBalance;
 import dev.sqlverdict.evidence.WriteHazard;
@@ -27,7 +27,7 @@ import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.verify.result.ResultComparer;
 import dev.sqlverdict.verify.writes.LegalWrites;
 import dev.sqlverdict.workload.Statement;
-import dev.sqlverdict.workload.Variation;
+import dev.sqlverdict.workload.ValueVariation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -45,56 +45,56 @@ import java.util.stream.Stream;
 
 /** Gathers the evidence on proposals for one workload. It never trusts a proposal, and never asks who made it. */
 public final class Verifier {
-    private final Copy copy;
-    private final Equivalence equivalence;
-    private final Function<Statement, List<Variation>> variations;
+    private final Sandbox sandbox;
+    private final EquivalenceChecker equivalence;
+    private final Function<Statement, List<ValueVariation>> variations;
     private final Duration timeout;
-    private final Executions executions;
+    private final ExecutionCache executions;
     private final ResultChecks results;
-    private final Trials trials;
-    private final Usage usage;
+    private final TrialRunner trials;
+    private final IndexUsage usage;
     private final WriteCosts writeCosts;
     private final LegalWrites legalWrites;
     private final Map<String, Statement> statements = new LinkedHashMap<>();
-    private final Map<String, List<Variation>> varied = new HashMap<>();
+    private final Map<String, List<ValueVariation>> varied = new HashMap<>();
 
-    private final Admission admission;
-    private final Readers readers;
+    private final ChangeAdmission admission;
+    private final AffectedStatements affectedStatements;
     private final SiblingValues siblings;
 
     public Verifier(
-            Copy copy,
+            Sandbox sandbox,
             ResultComparer comparer,
-            Refuter refuter,
+            WitnessFinder witnessFinder,
             LegalWrites legalWrites,
-            Function<Statement, List<Variation>> variations,
+            Function<Statement, List<ValueVariation>> variations,
             Duration timeout) {
-        this.copy = copy;
+        this.sandbox = sandbox;
 
-        this.admission = new Admission(copy, statements);
+        this.admission = new ChangeAdmission(sandbox, statements);
         this.variations = variations;
         this.timeout = timeout;
-        this.executions = new Executions(copy);
-        this.readers = new Readers(executions);
+        this.executions = new ExecutionCache(sandbox);
+        this.affectedStatements = new AffectedStatements(executions);
         this.results = new ResultChecks(comparer, timeout);
-        this.equivalence = new Equivalence(copy.catalog(), refuter, executions, results);
-        this.trials = new Trials(executions, results, timeout);
-        this.usage = new Usage(copy.stage(), executions, timeout);
-        this.siblings = new SiblingValues(copy, executions, usage, trials);
-        this.writeCosts = new WriteCosts(copy, usage);
+        this.equivalence = new EquivalenceChecker(sandbox.catalog(), witnessFinder, executions, results);
+        this.trials = new TrialRunner(executions, results, timeout);
+        this.usage = new IndexUsage(sandbox.stage(), executions, timeout);
+        this.siblings = new SiblingValues(sandbox, executions, usage, trials);
+        this.writeCosts = new WriteCosts(sandbox, usage);
         this.legalWrites = legalWrites;
     }
 
     /** Takes the statement's baseline and makes it part of the workload, or throws {@link StatementFailure}. */
     public void admit(Statement statement) {
         for (Call call : statement.calls(Proposal.NONE)) {
-            Execution execution = executions.of(call, Proposal.NONE);
+            CallExecution execution = executions.of(call, Proposal.NONE);
             if (execution.profile(timeout)) {
                 results.expected(execution);
             }
         }
         statements.put(statement.name(), statement);
-        readers.add(statement);
+        affectedStatements.add(statement);
     }
 
     public Collection<Statement> statements() {
@@ -107,10 +107,10 @@ public final class Verifier {
     }
 
     public Catalog catalog() {
-        return copy.catalog();
+        return sandbox.catalog();
     }
 
-    public Usage usage() {
+    public IndexUsage usage() {
         return usage;
     }
 
@@ -122,10 +122,10 @@ public final class Verifier {
     }
 
     /** Has the guard check the proposal, and builds its DDL. Throws {@link Refusal} or {@link StatementFailure}. */
-    public Map<Change.Ddl, Build> build(Proposal proposal) {
+    public Map<Change.Ddl, BuildCost> build(Proposal proposal) {
         proposal.changes().forEach(admission::check);
         proposal.all(Change.AddStatistics.class).forEach(legalWrites::check);
-        return Maps.toMap(proposal.ddl(), copy::build);
+        return Maps.toMap(proposal.ddl(), sandbox::build);
     }
 
     /** Tests the proposal's built indexes, and lists those that reject a legal row or could not be tested. */
@@ -138,29 +138,29 @@ public final class Verifier {
     /** Returns the space that built changes take in the sandbox, which may be less than on the source. */
     public long bytesInSandbox(Collection<Change.Ddl> changes) {
         return changes.stream()
-                .mapToLong(change -> Math.max(0, copy.stage().build(change).bytes()))
+                .mapToLong(change -> Math.max(0, sandbox.stage().build(change).bytes()))
                 .sum();
     }
 
     /** Frees the disk space of the matching built indexes. An index that is needed again is built anew. */
     public void release(Predicate<Change.AddIndex> spent) {
-        admission.allowed().all(Change.AddIndex.class).stream().filter(spent).forEach(copy.stage()::release);
+        admission.allowed().all(Change.AddIndex.class).stream().filter(spent).forEach(sandbox.stage()::release);
     }
 
     /** Measures each sample under built changes. Earlier runs are reused, and only missing ones are made. */
-    public Timing measure(Statement statement, Proposal proposal) {
+    public StatementTiming measure(Statement statement, Proposal proposal) {
         return measure(statement, proposal, timeout);
     }
 
-    public Timing measure(Statement statement, Proposal proposal, Duration limit) {
+    public StatementTiming measure(Statement statement, Proposal proposal, Duration limit) {
         Duration least = Comparators.min(limit, timeout);
-        return new Timing(statement.calls(proposal).stream()
+        return new StatementTiming(statement.calls(proposal).stream()
                 .map(call -> executions.of(call, proposal).measured(least))
                 .toList());
     }
 
     /** Each sample's plan under built changes, with its true row counts unless it has timed out. */
-    public List<Profile> profile(Statement statement, Proposal proposal) {
+    public List<RunProfile> profile(Statement statement, Proposal proposal) {
         return statement.calls(proposal).stream()
                 .map(call -> executions.of(call, proposal).knownProfile(timeout))
                 .toList();
@@ -171,7 +171,7 @@ public final class Verifier {
     }
 
     /** Why something outside the workload may miss the index once the whole proposal is applied; empty if nothing can. */
-    public Optional<Activity.Use> useOutsideWorkload(Index index, Proposal whole) {
+    public Optional<ActivityCounters.Use> useOutsideWorkload(Index index, Proposal whole) {
         return admission.use(index, whole);
     }
 
@@ -181,16 +181,17 @@ public final class Verifier {
     }
 
     /** Judges a proposal that was made for one statement. If it fails that one, no other is measured. */
-    public Attempt judgeFor(Statement target, Proposal base, Proposal proposal) {
+    public JudgedProposal judgeFor(Statement target, Proposal base, Proposal proposal) {
         return attempt(base, proposal, (whole, built) -> {
             if (!proposal.all(Change.Replacement.class).isEmpty()) {
                 throw new Refusal("tune does not replace views or routines; verify judges that");
             }
             Evidence evidence = built.unused().isEmpty()
-                    ? built.withTrials(trials.forGain(target, base, whole, Trials.Care.SEARCH))
+                    ? built.withTrials(trials.forGain(target, base, whole, TrialRunner.Care.SEARCH))
                     : built;
             if (VerdictRules.isPromising(evidence)) {
-                evidence = evidence.withWitnesses(equivalence.of(proposal, whole, readers.of(proposal, whole)));
+                evidence =
+                        evidence.withWitnesses(equivalence.of(proposal, whole, affectedStatements.of(proposal, whole)));
             }
             return !VerdictRules.isPromising(evidence)
                     ? evidence
@@ -206,17 +207,19 @@ public final class Verifier {
      *
      * @param afresh whether to set aside the times that were taken during the search
      */
-    public Attempt judge(Proposal base, Proposal proposal, boolean afresh) {
-        Trials.Care care = afresh ? Trials.Care.CONFIRMATION : Trials.Care.REVIEW;
+    public JudgedProposal judge(Proposal base, Proposal proposal, boolean afresh) {
+        TrialRunner.Care care = afresh ? TrialRunner.Care.CONFIRMATION : TrialRunner.Care.REVIEW;
         return attempt(base, proposal, (whole, built) -> {
-            Evidence searched = built.withWitnesses(equivalence.of(proposal, whole, readers.of(proposal, whole)));
+            Evidence searched =
+                    built.withWitnesses(equivalence.of(proposal, whole, affectedStatements.of(proposal, whole)));
             if (proposal.changes().size() == 1 && searched.witness().isPresent()) {
                 return searched;
             }
             List<Trial> measured = new ArrayList<>();
             affected(proposal, whole).forEach(statement -> {
                 measured.addAll(trials.forGain(statement, base, whole, care));
-                List<Variation> others = varied.computeIfAbsent(statement.name(), name -> variations.apply(statement));
+                List<ValueVariation> others =
+                        varied.computeIfAbsent(statement.name(), name -> variations.apply(statement));
                 measured.addAll(trials.varied(statement, others, base, whole));
             });
             Evidence timed = searched.withTrials(measured);
@@ -227,9 +230,9 @@ public final class Verifier {
     private Map<Change.AddIndex, WriteBalance> weigh(Proposal proposal, Proposal whole, List<Trial> measured) {
         Map<Change.AddIndex, WriteBalance> balances = new LinkedHashMap<>();
         for (Change.AddIndex index : proposal.all(Change.AddIndex.class)) {
-            Map<Statement, Timing> baselines = Maps.toMap(
+            Map<Statement, StatementTiming> baselines = Maps.toMap(
                     Collections2.filter(
-                            readers.of(Proposal.of(index), Proposal.NONE),
+                            affectedStatements.of(Proposal.of(index), Proposal.NONE),
                             statement -> usage.touches(index, statement)),
                     statement -> measure(statement, Proposal.NONE));
             writeCosts.weigh(index, whole, baselines, measured).ifPresent(balance -> balances.put(index, balance));
@@ -238,18 +241,18 @@ public final class Verifier {
     }
 
     /** @param gather takes the base with the proposal, and the evidence of building it */
-    private Attempt attempt(Proposal base, Proposal proposal, BiFunction<Proposal, Evidence, Evidence> gather) {
+    private JudgedProposal attempt(Proposal base, Proposal proposal, BiFunction<Proposal, Evidence, Evidence> gather) {
         Proposal whole = base.with(proposal.changes());
         Evidence evidence;
         try {
             Evidence built = Evidence.built(
                     build(proposal),
-                    usage.unused(proposal.all(Change.AddIndex.class), readers.of(proposal, whole), whole),
+                    usage.unused(proposal.all(Change.AddIndex.class), affectedStatements.of(proposal, whole), whole),
                     proposal.all(Change.DropIndex.class).size()
                             < proposal.changes().size());
             proposal.all(Change.AddIndex.class).stream()
                     .filter(index -> !admission.isExempt(index))
-                    .forEach(index -> siblings.check(index, readers.of(proposal, whole), whole));
+                    .forEach(index -> siblings.check(index, affectedStatements.of(proposal, whole), whole));
             tryWrites(proposal, whole);
             evidence = gather.apply(whole, built.withHazards(hazards(proposal)));
             if (VerdictRules.isPromising(evidence)) {
@@ -260,23 +263,25 @@ public final class Verifier {
         } catch (StatementFailure failure) {
             evidence = failure.evidence();
         }
-        return new Attempt(base, proposal, evidence, VerdictRules.judge(evidence));
+        return new JudgedProposal(base, proposal, evidence, VerdictRules.judge(evidence));
     }
 
     /** An index can make a write fail without changing its plan: an expression may raise an error, or a row be too wide. */
     private void tryWrites(Proposal proposal, Proposal whole) {
         affected(new Proposal(List.copyOf(proposal.all(Change.AddIndex.class))), whole)
                 .filter(statement ->
-                        StatementKind.of(statement.parsed(copy.catalog().dialect())) == StatementKind.WRITE
+                        StatementKind.of(statement.parsed(sandbox.catalog().dialect())) == StatementKind.WRITE
                                 && !measure(statement, Proposal.NONE).timedOut())
                 .forEach(statement -> {
-                    copy.stage().show(whole.ddl());
+                    sandbox.stage().putInForce(whole.ddl());
                     try {
                         // A statement with hidden work is measured under each set anyway, so that run can serve.
                         if (usage.hidesWork(statement)) {
                             measure(statement, whole);
                         } else {
-                            statement.calls(whole).forEach(call -> copy.runner().time(call, timeout));
+                            statement
+                                    .calls(whole)
+                                    .forEach(call -> sandbox.runner().time(call, timeout));
                         }
                     } catch (StatementFailure failure) {
                         throw new StatementFailure(
@@ -288,7 +293,7 @@ public final class Verifier {
     /** The statements whose text, settings or tables the proposal changes, when the whole is in force. */
     private Stream<Statement> affected(Proposal proposal, Proposal whole) {
         List<Change.Ddl> ddl = proposal.ddl();
-        return readers.of(proposal, whole).stream()
+        return affectedStatements.of(proposal, whole).stream()
                 .filter(statement -> !proposal.local(statement.name()).isEmpty()
                         || statement.calls(whole).stream()
                                 .anyMatch(call -> !Collections.disjoint(ddl, whole.reachedBy(call.sql()))

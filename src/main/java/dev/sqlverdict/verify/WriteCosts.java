@@ -1,10 +1,10 @@
 package dev.sqlverdict.verify;
 
-import dev.sqlverdict.catalog.Activity;
-import dev.sqlverdict.engine.Copy;
+import dev.sqlverdict.catalog.ActivityCounters;
+import dev.sqlverdict.engine.Sandbox;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.evidence.Plan;
-import dev.sqlverdict.evidence.Timing;
+import dev.sqlverdict.evidence.StatementTiming;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.WriteBalance;
 import dev.sqlverdict.evidence.WriteCost;
@@ -21,21 +21,21 @@ import java.util.Optional;
 
 /** Weighs what a new index costs the source's writes against what it saves the workload. */
 final class WriteCosts {
-    private final Copy copy;
-    private final Usage usage;
+    private final Sandbox sandbox;
+    private final IndexUsage usage;
     private final Map<Change.AddIndex, Optional<WriteCost>> costs = new HashMap<>();
 
-    WriteCosts(Copy copy, Usage usage) {
-        this.copy = copy;
+    WriteCosts(Sandbox sandbox, IndexUsage usage) {
+        this.sandbox = sandbox;
         this.usage = usage;
     }
 
     /** Returns empty where no write can be tried, as on an empty table. */
     Optional<WriteBalance> weigh(
-            Change.AddIndex index, Proposal whole, Map<Statement, Timing> baselines, List<Trial> trials) {
+            Change.AddIndex index, Proposal whole, Map<Statement, StatementTiming> baselines, List<Trial> trials) {
         Name table = index.definition().table();
-        Activity.OfTable counters =
-                copy.activity().tables().getOrDefault(table, new Activity.OfTable(0, 0, 0, 0, 0, 0, 0));
+        ActivityCounters.OfTable counters =
+                sandbox.activity().tables().getOrDefault(table, new ActivityCounters.OfTable(0, 0, 0, 0, 0, 0, 0));
         List<WriteBalance.Use> uses = new ArrayList<>();
         baselines.forEach((statement, baseline) -> {
             double saved = !usage.needed(statement, whole).contains(index)
@@ -45,23 +45,23 @@ final class WriteCosts {
                             .mapToDouble(trial ->
                                     trial.savedMillis() / statement.samples().size())
                             .sum();
-            Node parsed = statement.parsed(copy.catalog().dialect()).root();
+            Node parsed = statement.parsed(sandbox.catalog().dialect()).root();
             Plan plan = baseline.samples().get(0).plan();
-            uses.add(WriteBalance.Use.of(parsed, statement.weight(), saved, plan, table, copy.catalog()));
+            uses.add(WriteBalance.Use.of(parsed, statement.weight(), saved, plan, table, sandbox.catalog()));
         });
         return costs.computeIfAbsent(index, this::measure)
-                .map(cost -> copy.activity().replica()
+                .map(cost -> sandbox.activity().replica()
                         ? WriteBalance.weighUncounted(
                                 cost,
                                 counters,
                                 uses,
-                                copy.catalog().table(table).orElseThrow().rows())
+                                sandbox.catalog().table(table).orElseThrow().rows())
                         : WriteBalance.weigh(cost, counters, uses));
     }
 
     private Optional<WriteCost> measure(Change.AddIndex index) {
         try {
-            return Optional.of(copy.writeMeter().measure(index));
+            return Optional.of(sandbox.writeMeter().measure(index));
         } catch (StatementFailure rejected) {
             return Optional.empty();
         }

@@ -1,8 +1,8 @@
 package dev.sqlverdict.workload;
 
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
 import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.lex.Phrase;
+import dev.sqlverdict.sql.lex.Token;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Set;
@@ -26,14 +26,15 @@ final class FixedPlaces {
 
     private FixedPlaces() {}
 
-    /** Returns the indexes of those of {@link Shape#places} that are fixed. */
-    static BitSet of(Phrase statement, Shape shape) {
+    /** Returns the indexes of those of {@link StatementFingerprint#places} that are fixed. */
+    static BitSet of(Phrase statement, StatementFingerprint fingerprint) {
         FixedPlaces found = new FixedPlaces();
         statement.levels().forEach(found::read);
         BitSet fixed = new BitSet();
-        for (int place = 0; place < shape.places().size(); place++) {
+        for (int place = 0; place < fingerprint.places().size(); place++) {
             fixed.set(
-                    place, found.ends.contains(shape.places().get(place).get(0).end()));
+                    place,
+                    found.ends.contains(fingerprint.places().get(place).get(0).end()));
         }
         return fixed;
     }

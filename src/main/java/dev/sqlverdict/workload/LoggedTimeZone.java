@@ -4,8 +4,8 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.lex.Lexer;
+import dev.sqlverdict.sql.lex.Phrase;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -33,7 +33,7 @@ public final class LoggedTimeZone {
             Phrase statement = Phrase.of(sql);
             if (session.follow(statement)
                     || statement.isEmpty()
-                    || (Envelope.isUtility(Lexer.code(sql))
+                    || (UtilityStatements.isUtility(Lexer.code(sql))
                             && !statement.token(0).isAny("call", "execute", "declare"))) {
                 return;
             }

@@ -1,10 +1,10 @@
 package dev.sqlverdict.workload;
 
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.lex.Phrase;
+import dev.sqlverdict.sql.lex.Token;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -1,10 +1,10 @@
 package dev.sqlverdict.workload;
 
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.sql.Edits;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Placeholders;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.TextEdits;
+import dev.sqlverdict.sql.lex.Lexer;
+import dev.sqlverdict.sql.lex.Token;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
@@ -20,7 +20,7 @@ final class PlaceholderStyles {
     private PlaceholderStyles() {}
 
     static String standard(String sql) {
-        Edits edits = new Edits(sql);
+        TextEdits edits = new TextEdits(sql);
         List<Token> tokens = Lexer.code(sql);
         int positional = 0;
         boolean python = false;
@@ -76,7 +76,7 @@ final class PlaceholderStyles {
     }
 
     private static String subscriptsAsPlaceholders(String sql, Predicate<String> isPlaceholder) {
-        Edits edits = new Edits(sql);
+        TextEdits edits = new TextEdits(sql);
         sliceEnds(sql).stream()
                 .filter(name -> isPlaceholder.test(":" + name.text()))
                 .forEach(name -> edits.replace(name.start() - 1, name.end(), "(:" + name.text() + ")"));

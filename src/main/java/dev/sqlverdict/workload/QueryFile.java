@@ -5,12 +5,12 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.primitives.Doubles;
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Placeholders;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.PsqlVariables;
+import dev.sqlverdict.sql.ScriptSplitter;
 import dev.sqlverdict.sql.StatementSize;
-import dev.sqlverdict.sql.Variables;
+import dev.sqlverdict.sql.lex.Lexer;
+import dev.sqlverdict.sql.lex.Phrase;
 import java.io.Reader;
 import java.io.StringReader;
 import java.util.ArrayList;
@@ -35,11 +35,11 @@ public final class QueryFile {
 
     private final List<Workload.Skipped> skipped = new ArrayList<>();
     private final Set<String> names = new HashSet<>();
-    private final List<Script.Directive> pending = new ArrayList<>();
-    private final Variables variables = new Variables();
+    private final List<ScriptSplitter.Directive> pending = new ArrayList<>();
+    private final PsqlVariables variables = new PsqlVariables();
     private final SessionSettings settings = new SessionSettings();
-    private final Map<List<String>, Grouping> groupings = new HashMap<>();
-    private final Set<Group> groups = new HashSet<>();
+    private final Map<List<String>, StatementGrouper> groupings = new HashMap<>();
+    private final Set<StatementGroup> groups = new HashSet<>();
     private final boolean groupsAlike;
 
     private long passedOver;
@@ -68,8 +68,8 @@ public final class QueryFile {
     }
 
     private static Workload parse(Reader text, QueryFile file) {
-        Script script = Script.bounded(text);
-        for (Optional<Script.Entry> next = script.next(); next.isPresent(); next = script.next()) {
+        ScriptSplitter script = ScriptSplitter.bounded(text);
+        for (Optional<ScriptSplitter.Entry> next = script.next(); next.isPresent(); next = script.next()) {
             file.read(next.get());
         }
         List<String> path = file.statementsByPath.keySet().stream()
@@ -95,10 +95,10 @@ public final class QueryFile {
                 file.settings.shared());
     }
 
-    private void read(Script.Entry next) {
+    private void read(ScriptSplitter.Entry next) {
         if (next.isCommand()) {
             if (StatementSize.excess(next.sql()).isEmpty()) {
-                variables.follow(next.sql());
+                variables.apply(next.sql());
             }
             return;
         }
@@ -106,7 +106,7 @@ public final class QueryFile {
             pending.clear();
         }
         pending.addAll(next.directives());
-        Script.Entry entry = new Script.Entry(next.sql(), next.line(), List.copyOf(pending));
+        ScriptSplitter.Entry entry = new ScriptSplitter.Entry(next.sql(), next.line(), List.copyOf(pending));
         try {
             Optional<String> query = query(entry.sql());
             if (query.isEmpty()) {
@@ -130,8 +130,8 @@ public final class QueryFile {
         if (statement.isEmpty()) {
             throw new Failure("no statement follows");
         }
-        String sql = Envelope.contents(statement);
-        if (settings.follow(statement) || (Envelope.isUtility(Lexer.code(sql)) && !statement.has(0, "call"))) {
+        String sql = UtilityStatements.contents(statement);
+        if (settings.follow(statement) || (UtilityStatements.isUtility(Lexer.code(sql)) && !statement.has(0, "call"))) {
 
             return Optional.empty();
         }
@@ -146,7 +146,7 @@ public final class QueryFile {
         return sql;
     }
 
-    private void add(Script.Entry entry, String sql) {
+    private void add(ScriptSplitter.Entry entry, String sql) {
         List<String> placeholders = Placeholders.of(sql);
         List<Map<String, String>> samples = entry.directives("params").stream()
                 .map(directive -> ParameterLine.values(directive.value(), placeholders))
@@ -162,9 +162,9 @@ public final class QueryFile {
             statements.add(() -> statement);
             return;
         }
-        Group group = groupings
-                .computeIfAbsent(settings.searchPath(), first -> new Grouping())
-                .join(new Occurrence(sql, Map.of(), entry.line()), weight);
+        StatementGroup group = groupings
+                .computeIfAbsent(settings.searchPath(), first -> new StatementGrouper())
+                .join(new StatementOccurrence(sql, Map.of(), entry.line()), weight);
         if (groups.add(group)) {
             String name = uniqueName(entry);
             statements.add(() -> group.statement(name));
@@ -174,13 +174,13 @@ public final class QueryFile {
     }
 
     /** Counts the values on the longest params line. Returns empty if there is no such line. */
-    private static OptionalInt valuesPerLine(Script.Entry entry) {
+    private static OptionalInt valuesPerLine(ScriptSplitter.Entry entry) {
         return entry.directives("params").stream()
                 .mapToInt(directive -> ParameterLine.items(directive.value()).size())
                 .max();
     }
 
-    private String uniqueName(Script.Entry entry) {
+    private String uniqueName(ScriptSplitter.Entry entry) {
         String wanted = entry.name().orElse("query_" + (names.size() + 1));
         String name = wanted;
         for (int copy = names.size() + 1; !names.add(name); copy++) {
@@ -189,7 +189,7 @@ public final class QueryFile {
         return name;
     }
 
-    private static double weight(Script.Directive directive) {
+    private static double weight(ScriptSplitter.Directive directive) {
         Double weight = Doubles.tryParse(directive.value());
         if (weight == null || !Double.isFinite(weight) || weight <= 0) {
             throw new Failure("the weight \"" + directive.value() + "\" is not a positive number such as 1500");

@@ -2,8 +2,8 @@ package dev.sqlverdict.workload;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.lex.Phrase;
+import dev.sqlverdict.sql.lex.Token;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -36,7 +36,7 @@ public record Workload(
         }
 
         public String reason() {
-            return line == Occurrence.NO_LINE ? cause : "line " + line + ": " + cause;
+            return line == StatementOccurrence.NO_LINE ? cause : "line " + line + ": " + cause;
         }
     }
 

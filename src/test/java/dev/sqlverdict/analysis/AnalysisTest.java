@@ -9,7 +9,7 @@ import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.AccessCondition;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.ast.Expr;
@@ -103,7 +103,7 @@ class AnalysisTest {
         (b IS NFC NORMALIZED); OTHER
         (ROW(a, b) > ROW($0, $1)); RANGE
         """)
-    void classifiesAConditionOnATable(String sql, Condition.Kind kind) {
+    void classifiesAConditionOnATable(String sql, AccessCondition.Kind kind) {
         Relation relation = Relation.of("x", TABLE);
         Expr condition =
                 (Expr) Binder.bind(SqlParser.expressionTree(sql, Dialect.POSTGRESQL), List.of(relation), CATALOG)
@@ -136,7 +136,7 @@ class AnalysisTest {
             }
 
             @Override
-            protected double share(Condition condition, List<Expr> conjuncts) {
+            protected double share(AccessCondition condition, List<Expr> conjuncts) {
                 return 1;
             }
         };

@@ -30,7 +30,7 @@ class LateProposalTest {
                         CREATE MATERIALIZED VIEW totals AS TABLE visits;
                         INSERT INTO towns VALUES (1); INSERT INTO owners VALUES (1, 1); INSERT INTO pets VALUES (1)""");
                 OpenTask task = SqlVerdict.on(source.dataSource(), Rung.REAL)
-                        .open("verify", Workloads.text(QUERIES), List.of())) {
+                        .open("verify", WorkloadLoader.text(QUERIES), List.of())) {
             assertThat(task.copy().runner().calculate("SELECT count(*) FROM owners, towns", Duration.ofSeconds(30)))
                     .contains(List.of(List.of("1")));
             assertThat(task.copy().obstacle("TABLE towns")).isEmpty();

@@ -12,7 +12,7 @@ import dev.sqlverdict.report.Outcome;
 import dev.sqlverdict.report.QueryReport;
 import dev.sqlverdict.report.Report;
 import dev.sqlverdict.sandbox.Rung;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.ScriptSplitter;
 import dev.sqlverdict.testing.TestDatabase;
 import dev.sqlverdict.workload.QueryFile;
 import java.util.List;
@@ -346,9 +346,9 @@ class ReplacementTest {
     private static void assertRoundTrip(Report report, String definition) {
         try (Session session = source.login().open()) {
             String before = session.text(definition);
-            Script.entries(report.applyScript()).forEach(entry -> session.execute(entry.sql()));
+            ScriptSplitter.entries(report.applyScript()).forEach(entry -> session.execute(entry.sql()));
             assertThat(session.text(definition)).isNotEqualTo(before);
-            Script.entries(report.undoScript()).forEach(entry -> session.execute(entry.sql()));
+            ScriptSplitter.entries(report.undoScript()).forEach(entry -> session.execute(entry.sql()));
             assertThat(session.text(definition)).isEqualTo(before);
         }
     }

@@ -3,10 +3,10 @@ package dev.sqlverdict.benchmark;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Streams;
-import dev.sqlverdict.evidence.Figures;
-import dev.sqlverdict.postgres.connect.Address;
+import dev.sqlverdict.evidence.FigureFormat;
+import dev.sqlverdict.postgres.connect.DatabaseAddress;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.ScriptSplitter;
 import dev.sqlverdict.sql.TextFile;
 import dev.sqlverdict.testing.Run;
 import dev.sqlverdict.workload.QueryFile;
@@ -33,10 +33,10 @@ public final class AdviceBenchmark {
         Path folder = Path.of(arguments[0]);
         String url = arguments[1];
         Path queries = folder.resolve("queries.sql");
-        try (Session session = Address.parse(url, System.getenv()).open()) {
+        try (Session session = DatabaseAddress.parse(url, System.getenv()).open()) {
             if (session.text("SELECT count(*) FROM pg_stat_user_tables").equals("0")) {
                 Stopwatch load = Stopwatch.createStarted();
-                Script.entries(TextFile.read(folder.resolve("setup.sql")))
+                ScriptSplitter.entries(TextFile.read(folder.resolve("setup.sql")))
                         .forEach(entry -> session.execute(entry.sql()));
                 System.out.println("loading setup.sql: " + load);
             }
@@ -72,7 +72,7 @@ public final class AdviceBenchmark {
                 Scorer.Score score = scorer.score(proposal);
                 System.out.printf(
                         "%-20s %6.2fx %8s %d slower%n",
-                        name, score.speedUp(), Figures.bytes(score.bytes()), score.slower());
+                        name, score.speedUp(), FigureFormat.bytes(score.bytes()), score.slower());
             });
         }
     }

@@ -44,7 +44,7 @@ public final class CopyBenchmark {
                             .totalCpuDuration()
                             .orElseThrow()
                             .toMillis(),
-                    String.join(" ", task.copy().mismatches()));
+                    String.join(" ", task.copy().differencesFromSource()));
         }
     }
 }

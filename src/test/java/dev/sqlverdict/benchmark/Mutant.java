@@ -2,8 +2,8 @@ package dev.sqlverdict.benchmark;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.lex.Phrase;
+import dev.sqlverdict.sql.lex.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

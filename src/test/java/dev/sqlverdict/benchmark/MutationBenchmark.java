@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Iterables;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.ResultComparison;
 import dev.sqlverdict.evidence.Witness;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.ScriptSplitter;
+import dev.sqlverdict.sql.lex.Phrase;
 import dev.sqlverdict.verify.witness.WitnessBench;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,16 +37,16 @@ public final class MutationBenchmark {
     }
 
     public static void main(String[] arguments) throws IOException {
-        String schema = Script.entries(Files.readString(Path.of(arguments[0]))).stream()
-                .map(Script.Entry::sql)
+        String schema = ScriptSplitter.entries(Files.readString(Path.of(arguments[0]))).stream()
+                .map(ScriptSplitter.Entry::sql)
                 .filter(sql -> Phrase.of(sql).token(0).isAny("create", "alter"))
                 .collect(joining(";\n"));
         try (WitnessBench bench = new WitnessBench(schema)) {
             MutationBenchmark benchmark = new MutationBenchmark(bench);
             for (String file : Arrays.asList(arguments).subList(2, arguments.length)) {
-                for (Script.Entry query : Script.entries(Files.readString(Path.of(file)))) {
+                for (ScriptSplitter.Entry query : ScriptSplitter.entries(Files.readString(Path.of(file)))) {
                     String name = query.directives("name").stream()
-                            .map(Script.Directive::value)
+                            .map(ScriptSplitter.Directive::value)
                             .findFirst()
                             .orElse(Path.of(file).getFileName().toString());
                     benchmark.measure(name, query.sql(), Integer.parseInt(arguments[1]));
@@ -61,7 +61,7 @@ public final class MutationBenchmark {
         Collections.shuffle(mutants, new Random(name.hashCode()));
         for (Mutant mutant : Iterables.limit(mutants, count)) {
             Stopwatch clock = Stopwatch.createStarted();
-            Comparison comparison = bench.compare(Call.of(sql), Call.of(mutant.sql()), 1);
+            ResultComparison comparison = bench.compare(Call.of(sql), Call.of(mutant.sql()), 1);
             Witness witness = comparison.witness();
             if (witness != null
                     && witness.inserts().isEmpty()

@@ -3,10 +3,10 @@ package dev.sqlverdict.benchmark;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMultiset;
-import dev.sqlverdict.app.BuiltIn;
+import dev.sqlverdict.app.BuiltInWorkload;
 import dev.sqlverdict.app.Demo;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.lex.Lexer;
+import dev.sqlverdict.sql.lex.Token;
 import dev.sqlverdict.testing.Run;
 import dev.sqlverdict.workload.Statement;
 import java.io.IOException;
@@ -50,7 +50,7 @@ public final class NoOpBenchmark {
                     Files.createTempDirectory("benchmark"),
                     "verify",
                     "--db",
-                    BuiltIn.SHOP.script(BuiltIn.Size.SMALL),
+                    BuiltInWorkload.SHOP.script(BuiltInWorkload.Size.SMALL),
                     "--data",
                     "real",
                     "--proposal",

@@ -11,7 +11,7 @@ import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.ScriptSplitter;
 import dev.sqlverdict.sql.ast.TableName;
 import dev.sqlverdict.testing.TestDatabase;
 import java.io.IOException;
@@ -83,8 +83,10 @@ final class PostgresCorpus implements CorpusDatabase {
         session = database.logins().owner().open();
         session.execute("SET statement_timeout = '1s'; SET jit = off; SET synchronous_commit = off;"
                 + " SET max_parallel_workers_per_gather = 0; SET client_min_messages = error");
-        return Script.withoutDirectives(new StringReader(Files.readString(file, ISO_8859_1))).statements().stream()
-                .map(Script.Entry::sql)
+        return ScriptSplitter.withoutDirectives(new StringReader(Files.readString(file, ISO_8859_1)))
+                .statements()
+                .stream()
+                .map(ScriptSplitter.Entry::sql)
                 .toList();
     }
 

@@ -4,24 +4,24 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.sqlverdict.engine.Copy;
-import dev.sqlverdict.engine.CopyRequest;
-import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.engine.Refusal;
+import dev.sqlverdict.engine.Sandbox;
+import dev.sqlverdict.engine.SandboxContents;
+import dev.sqlverdict.engine.SandboxRequest;
 import dev.sqlverdict.engine.Source;
 import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.evidence.Attempt;
-import dev.sqlverdict.evidence.Timing;
+import dev.sqlverdict.evidence.JudgedProposal;
+import dev.sqlverdict.evidence.StatementTiming;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict.Kind;
 import dev.sqlverdict.postgres.PostgresSource;
-import dev.sqlverdict.postgres.connect.Address;
-import dev.sqlverdict.postgres.server.Host;
+import dev.sqlverdict.postgres.connect.DatabaseAddress;
+import dev.sqlverdict.postgres.server.ServerProvider;
 import dev.sqlverdict.proposal.Proposal;
-import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.propose.TuningSubject;
 import dev.sqlverdict.propose.rewrite.RewriteProposer;
-import dev.sqlverdict.sandbox.Home;
+import dev.sqlverdict.sandbox.StateDirectory;
 import dev.sqlverdict.sql.TextFile;
 import dev.sqlverdict.verify.Verifier;
 import dev.sqlverdict.verify.result.ResultComparer;
@@ -53,12 +53,13 @@ public final class RewriteBenchmark {
     private final Verifier verifier;
     private int faults;
 
-    private RewriteBenchmark(Copy copy, Path folder) {
+    private RewriteBenchmark(Sandbox sandbox, Path folder) {
         verifier = new Verifier(
-                copy,
+                sandbox,
                 new ResultComparer(folder),
-                (original, rewritten) -> new WitnessSearch(copy.scratch(), copy.catalog()).compare(original, rewritten),
-                new LegalWrites(copy.catalog(), copy.indexProbe(), true),
+                (original, rewritten) ->
+                        new WitnessSearch(sandbox.scratch(), sandbox.catalog()).compare(original, rewritten),
+                new LegalWrites(sandbox.catalog(), sandbox.indexProbe(), true),
                 statement -> List.of(),
                 TIMEOUT);
     }
@@ -71,14 +72,15 @@ public final class RewriteBenchmark {
         Stopwatch clock = Stopwatch.createStarted();
         Path folder = Files.createTempDirectory(
                 "benchmark", PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx--x--x")));
-        CopyRequest request = new CopyRequest(
-                Lists.transform(statements, Statement::sql), new Filling.Real(1), folder, null, List.of());
+        SandboxRequest request = new SandboxRequest(
+                Lists.transform(statements, Statement::sql), new SandboxContents.Real(1), folder, null, List.of());
         try (Source source = PostgresSource.at(
-                        Address.parse(arguments[0], System.getenv()),
-                        Host.local(null, Home.locate(System.getenv()).cache()));
-                Copy copy = source.copy(request, Progress.SILENT)) {
+                        DatabaseAddress.parse(arguments[0], System.getenv()),
+                        ServerProvider.local(
+                                null, StateDirectory.locate(System.getenv()).cache()));
+                Sandbox sandbox = source.copy(request, Progress.SILENT)) {
             System.out.println("copied in " + clock);
-            RewriteBenchmark benchmark = new RewriteBenchmark(copy, folder);
+            RewriteBenchmark benchmark = new RewriteBenchmark(sandbox, folder);
             long doubled = statements.stream()
                     .filter(statement -> benchmark.bestGain(statement) >= 2)
                     .count();
@@ -92,11 +94,11 @@ public final class RewriteBenchmark {
 
     private double bestGain(Statement statement) {
         verifier.admit(statement);
-        Timing baseline = verifier.measure(statement, Proposal.NONE);
+        StatementTiming baseline = verifier.measure(statement, Proposal.NONE);
         String outcome = "no rewrite gains";
         double gain = 1;
         for (Proposal proposal : gaining(statement, baseline)) {
-            Attempt attempt = verifier.judgeFor(statement, Proposal.NONE, proposal);
+            JudgedProposal attempt = verifier.judgeFor(statement, Proposal.NONE, proposal);
             if (attempt.verdict().accepted()) {
                 gain = attempt.evidence().trials().stream()
                         .mapToDouble(Trial::speedUp)
@@ -118,14 +120,15 @@ public final class RewriteBenchmark {
         return gain;
     }
 
-    private List<Proposal> gaining(Statement statement, Timing baseline) {
+    private List<Proposal> gaining(Statement statement, StatementTiming baseline) {
         Duration limit = Duration.ofMillis((long) (baseline.millis() / LEAST_GAIN) + 5);
-        Subject subject = new Subject(statement, verifier.profile(statement, Proposal.NONE), verifier.catalog());
+        TuningSubject subject =
+                new TuningSubject(statement, verifier.profile(statement, Proposal.NONE), verifier.catalog());
         Map<Proposal, Double> times = new LinkedHashMap<>();
         for (Proposal proposal : new RewriteProposer().propose(subject)) {
             try {
                 verifier.build(proposal);
-                Timing timing = verifier.measure(statement, proposal, limit);
+                StatementTiming timing = verifier.measure(statement, proposal, limit);
                 if (!timing.timedOut() && timing.millis() * LEAST_GAIN <= baseline.millis()) {
                     times.put(proposal, timing.millis());
                 }

@@ -4,7 +4,7 @@ import com.google.common.collect.Maps;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.proposal.ProposalFile;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.sql.lex.Phrase;
 import dev.sqlverdict.workload.Statement;
 import java.util.ArrayList;
 import java.util.List;

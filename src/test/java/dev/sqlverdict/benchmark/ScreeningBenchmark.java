@@ -5,20 +5,20 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.TreeMultiset;
 import dev.sqlverdict.app.OpenTask;
-import dev.sqlverdict.app.Place;
+import dev.sqlverdict.app.SandboxLocation;
 import dev.sqlverdict.app.SqlVerdict;
 import dev.sqlverdict.app.Target;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.engine.Copy;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.engine.Refusal;
+import dev.sqlverdict.engine.Sandbox;
 import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.engine.Twin;
+import dev.sqlverdict.engine.WhatIfPlanner;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
-import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.propose.TuningSubject;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.sql.TextFile;
 import dev.sqlverdict.verify.Verifier;
@@ -35,7 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Compares the twin's forecast with the plan under really built indexes, for each proposal of the rules, also on top of
+ * Compares the what-if plan with the plan under really built indexes, for each proposal of the rules, also on top of
  * their rewrites.
  *
  * <p>Arguments: URL QUERIES.sql [NAME...].
@@ -43,7 +43,7 @@ import java.util.Set;
 public final class ScreeningBenchmark {
     private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
-    private final Copy copy;
+    private final Sandbox sandbox;
     private final Verifier verifier;
     private final List<Proposer> rules;
     private final Multiset<String> counts = TreeMultiset.create();
@@ -51,7 +51,7 @@ public final class ScreeningBenchmark {
     private final Stopwatch screening = Stopwatch.createUnstarted();
 
     private ScreeningBenchmark(OpenTask task) {
-        copy = task.copy();
+        sandbox = task.copy();
         verifier = task.verifier();
         rules = task.rules();
     }
@@ -59,7 +59,8 @@ public final class ScreeningBenchmark {
     public static void main(String[] arguments) {
         List<String> names = Arrays.asList(arguments).subList(2, arguments.length);
         Workload workload = QueryFile.parse(TextFile.read(Path.of(arguments[1])));
-        Target target = new Target(arguments[0], Rung.REAL, 1, Place.local(null), null, TIMEOUT, System.getenv());
+        Target target =
+                new Target(arguments[0], Rung.REAL, 1, SandboxLocation.local(null), null, TIMEOUT, System.getenv());
         try (OpenTask task = new SqlVerdict(target, Progress.SILENT).open("bench", workload, List.of())) {
             ScreeningBenchmark benchmark = new ScreeningBenchmark(task);
             task.verifier().statements().stream()
@@ -72,7 +73,7 @@ public final class ScreeningBenchmark {
     private void explore(Statement statement, Proposal base) {
         Statement text = new Statement(
                 statement.name(), statement.calls(base).get(0).sql(), statement.line(), 1, statement.samples());
-        Subject subject = new Subject(text, verifier.profile(statement, base), copy.catalog());
+        TuningSubject subject = new TuningSubject(text, verifier.profile(statement, base), sandbox.catalog());
         for (Proposal proposal :
                 rules.stream().flatMap(rule -> rule.propose(subject).stream()).toList()) {
             try {
@@ -96,11 +97,11 @@ public final class ScreeningBenchmark {
         Call call = statement.calls(proposal).get(0);
         verifier.build(proposal);
         screening.start();
-        Optional<Twin.Forecast> forecast =
-                copy.twin().forecast(call, proposal.without(indexes).ddl(), indexes);
+        Optional<WhatIfPlanner.WhatIfPlan> forecast =
+                sandbox.whatIfPlanner().plan(call, proposal.without(indexes).ddl(), indexes);
         screening.stop();
-        copy.stage().show(proposal.ddl());
-        Plan plan = copy.runner().plan(call);
+        sandbox.stage().putInForce(proposal.ddl());
+        Plan plan = sandbox.runner().plan(call);
         for (Change.AddIndex index : indexes) {
             boolean used = verifier.usage().uses(plan, index);
             boolean skipped =
@@ -112,7 +113,7 @@ public final class ScreeningBenchmark {
                     .ifPresent(bytes -> count(
                             "size",
                             bytes.doubleValue(),
-                            (double) copy.stage().build(index).bytes(),
+                            (double) sandbox.stage().build(index).bytes(),
                             index.label()));
             if (used && skipped) {
                 System.out.printf(
@@ -146,7 +147,7 @@ public final class ScreeningBenchmark {
 
     private double millis(Set<Change.AddIndex> indexes) {
         return indexes.stream()
-                .mapToDouble(index -> copy.stage().build(index).millis())
+                .mapToDouble(index -> sandbox.stage().build(index).millis())
                 .sum();
     }
 }

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Streams;
-import dev.sqlverdict.evidence.Figures;
+import dev.sqlverdict.evidence.FigureFormat;
 import dev.sqlverdict.proposal.ProposalFile;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.ScriptSplitter;
 import dev.sqlverdict.sql.TextFile;
-import dev.sqlverdict.sqlite.connect.Database;
+import dev.sqlverdict.sql.lex.Lexer;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
 import dev.sqlverdict.testing.Run;
 import dev.sqlverdict.workload.QueryFile;
 import dev.sqlverdict.workload.Statement;
@@ -41,7 +41,7 @@ public final class SqliteBenchmark {
     private static final double SLOWER = 1.2;
 
     /** A copy of the database with an advisor's DDL applied, and that advisor's text for each statement. */
-    private record Advised(String advisor, Database database, Map<String, String> rewrites, long bytes) {}
+    private record Advised(String advisor, SqliteConnection database, Map<String, String> rewrites, long bytes) {}
 
     private SqliteBenchmark() {}
 
@@ -109,7 +109,7 @@ public final class SqliteBenchmark {
                             .mapToDouble(millis -> Math.log(millis[0] / millis[index]))
                             .average()
                             .orElseThrow()),
-                    Figures.bytes(each.bytes() - advised.get(0).bytes()),
+                    FigureFormat.bytes(each.bytes() - advised.get(0).bytes()),
                     times.stream()
                             .filter(millis -> millis[index] > SLOWER * millis[0] + 0.2)
                             .count());
@@ -152,16 +152,16 @@ public final class SqliteBenchmark {
     private static Advised advised(String advisor, Path source, String script, Map<String, String> rewrites)
             throws IOException {
         Path copy = Files.copy(source, source.resolveSibling(advisor.hashCode() + ".sqlite"));
-        Database database = apply(copy, script);
+        SqliteConnection database = apply(copy, script);
         return new Advised(advisor, database, rewrites, Files.size(copy));
     }
 
     /** Without the samples that this build of SQLite gathers and most do not. */
-    private static Database apply(Path file, String script) {
-        Database database = Database.disposable(file);
-        Script.entries(script).forEach(entry -> database.execute(entry.sql()));
+    private static SqliteConnection apply(Path file, String script) {
+        SqliteConnection database = SqliteConnection.disposable(file);
+        ScriptSplitter.entries(script).forEach(entry -> database.execute(entry.sql()));
         database.execute("DROP TABLE IF EXISTS sqlite_stat4");
-        database.reload();
+        database.reloadSchema();
         return database;
     }
 

@@ -9,7 +9,7 @@ import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.ScriptSplitter;
 import dev.sqlverdict.sql.ast.TableName;
 import java.io.IOException;
 import java.io.StringReader;
@@ -85,7 +85,7 @@ final class SqliteCorpus implements CorpusDatabase {
         Matcher start = SQL_OR_RESET.matcher(script);
         while (start.find()) {
             if (start.group().endsWith("{")) {
-                Script.withoutDirectives(new StringReader(untilClosingBrace(script, start.end())))
+                ScriptSplitter.withoutDirectives(new StringReader(untilClosingBrace(script, start.end())))
                         .statements()
                         .forEach(entry -> statements.add(entry.sql()));
             } else {

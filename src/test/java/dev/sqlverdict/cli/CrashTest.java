@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sqlverdict.postgres.server.PrivateServer;
-import dev.sqlverdict.postgres.server.Server;
-import dev.sqlverdict.sandbox.Home;
+import dev.sqlverdict.postgres.server.SandboxServer;
 import dev.sqlverdict.sandbox.Ledger;
+import dev.sqlverdict.sandbox.StateDirectory;
 import dev.sqlverdict.testing.ChildJvm;
 import dev.sqlverdict.testing.TestDatabase;
 import java.io.IOException;
@@ -31,7 +31,8 @@ class CrashTest {
             "CREATE TABLE t AS SELECT n AS id, n % 1000 AS kind FROM generate_series(1, 20000) n; ANALYZE t");
 
     @AutoClose
-    static PrivateServer server = Server.start(TestDatabase.binaries(TestDatabase.MAJOR), TestDatabase.HOME.tasks());
+    static PrivateServer server =
+            SandboxServer.start(TestDatabase.binaries(TestDatabase.MAJOR), TestDatabase.HOME.tasks());
 
     @TempDir
     Path home;
@@ -81,7 +82,7 @@ class CrashTest {
         }
 
         assertThat(running.stream().map(ChildJvm::awaitEnd)).containsOnly(0);
-        Ledger ledger = new Ledger(new Home(home));
+        Ledger ledger = new Ledger(new StateDirectory(home));
         assertThat(tasks()).hasSize(crowd).allMatch(task -> task.state() == Ledger.State.DONE && task.seconds() > 0);
         assertThat(tasks().stream()
                         .map(task ->
@@ -109,11 +110,11 @@ class CrashTest {
     }
 
     private List<Ledger.Entry> tasks() {
-        return new Ledger(new Home(home)).tasks();
+        return new Ledger(new StateDirectory(home)).tasks();
     }
 
     private boolean noFolderIsLeft() {
-        return Stream.of(new Home(home).tasks(), temporary)
+        return Stream.of(new StateDirectory(home).tasks(), temporary)
                 .allMatch(folder -> folder.toFile().list().length == 0);
     }
 }

@@ -3,19 +3,19 @@ package dev.sqlverdict.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sqlverdict.app.Place;
+import dev.sqlverdict.app.SandboxLocation;
 import dev.sqlverdict.app.SqlVerdict;
 import dev.sqlverdict.app.Target;
-import dev.sqlverdict.app.Workloads;
+import dev.sqlverdict.app.WorkloadLoader;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.server.PgBouncer;
-import dev.sqlverdict.postgres.server.Role;
+import dev.sqlverdict.postgres.server.TaskRole;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.testing.Run;
 import dev.sqlverdict.testing.Shell;
 import dev.sqlverdict.testing.TestDatabase;
-import dev.sqlverdict.tune.Goal;
+import dev.sqlverdict.tune.TuningGoal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -116,7 +116,7 @@ class InPlaceTest {
     void anIndexThatAnOldTransactionHidesIsNotCalledUnused() {
         library.database.execute(
                 "CREATE TABLE shelves (id int, floor int); INSERT INTO shelves VALUES (1, 1); ALTER TABLE shelves OWNER TO "
-                        + Role.OWNER.roleName());
+                        + TaskRole.OWNER.roleName());
         try (Session old = library.database.login().open()) {
             old.execute("BEGIN; SELECT txid_current()");
             library.database.execute("UPDATE shelves SET floor = 2");
@@ -135,7 +135,7 @@ class InPlaceTest {
     @Test
     void aPoolersOtherClientsKeepTheirSettings() throws IOException, InterruptedException {
         String settings = "SELECT name, setting FROM pg_settings WHERE name LIKE '%timeout' OR name = 'search_path';";
-        try (PgBouncer pooler = new PgBouncer(library.database.url(Role.OWNER), "")) {
+        try (PgBouncer pooler = new PgBouncer(library.database.url(TaskRole.OWNER), "")) {
             String before = Shell.psql(pooler.url(), settings);
             Run run = Run.of(folder, "tune", "--db", pooler.url(), "--data", "real", "--in-place", """
                     -- name: untyped
@@ -165,7 +165,7 @@ class InPlaceTest {
                 library.database.url(),
                 Rung.REAL,
                 1,
-                new Place(null, null, true),
+                new SandboxLocation(null, null, true),
                 null,
                 Target.DEFAULT_TIMEOUT,
                 Map.of("SQLVERDICT_HOME", TestDatabase.HOME.folder().toString()));
@@ -175,7 +175,8 @@ class InPlaceTest {
             }
         };
 
-        assertThatThrownBy(() -> new SqlVerdict(target, meddling).tune(Workloads.text("SELECT 1"), Goal.DEFAULT))
+        assertThatThrownBy(() ->
+                        new SqlVerdict(target, meddling).tune(WorkloadLoader.text("SELECT 1"), TuningGoal.DEFAULT))
                 .hasMessageContainingAll("INDEXES HAVE CHANGED", "late_pkey");
     }
 
@@ -186,7 +187,7 @@ class InPlaceTest {
                                 Stream.of(
                                         command,
                                         "--db",
-                                        library.database.url(Role.OWNER),
+                                        library.database.url(TaskRole.OWNER),
                                         "--data",
                                         "real",
                                         "--in-place"),

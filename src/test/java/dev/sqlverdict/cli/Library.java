@@ -2,7 +2,7 @@ package dev.sqlverdict.cli;
 
 import com.google.common.collect.ObjectArrays;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.ScriptSplitter;
 import dev.sqlverdict.testing.Run;
 import dev.sqlverdict.testing.TestDatabase;
 import java.nio.file.Path;
@@ -51,7 +51,7 @@ final class Library implements AutoCloseable {
     /** Statement by statement, as psql would. */
     void run(String script) {
         try (Session session = database.login().open()) {
-            Script.entries(script).forEach(entry -> session.execute(entry.sql()));
+            ScriptSplitter.entries(script).forEach(entry -> session.execute(entry.sql()));
         }
     }
 

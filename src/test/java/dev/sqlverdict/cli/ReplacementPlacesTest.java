@@ -3,7 +3,7 @@ package dev.sqlverdict.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlverdict.postgres.server.PrivateServer;
-import dev.sqlverdict.postgres.server.Server;
+import dev.sqlverdict.postgres.server.SandboxServer;
 import dev.sqlverdict.testing.Run;
 import dev.sqlverdict.testing.TestDatabase;
 import java.nio.file.Path;
@@ -38,7 +38,7 @@ class ReplacementPlacesTest {
     @Test
     void aProvidedServerJudgesThem() {
         try (PrivateServer server =
-                Server.start(TestDatabase.binaries(TestDatabase.MAJOR), TestDatabase.HOME.tasks())) {
+                SandboxServer.start(TestDatabase.binaries(TestDatabase.MAJOR), TestDatabase.HOME.tasks())) {
             Run run = verify(view("") + """
                     CREATE OR REPLACE PROCEDURE clear(who int) LANGUAGE sql AS 'DELETE FROM notes WHERE tenant >= who';
                     """, "--sandbox", server.url("postgres"));

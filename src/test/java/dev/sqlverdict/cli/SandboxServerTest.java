@@ -4,16 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sqlverdict.engine.Progress;
-import dev.sqlverdict.postgres.connect.Address;
+import dev.sqlverdict.postgres.connect.DatabaseAddress;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.postgres.server.Host;
 import dev.sqlverdict.postgres.server.PrivateServer;
 import dev.sqlverdict.postgres.server.ProvidedServer;
-import dev.sqlverdict.postgres.server.Role;
-import dev.sqlverdict.postgres.server.Server;
-import dev.sqlverdict.sandbox.Home;
+import dev.sqlverdict.postgres.server.SandboxServer;
+import dev.sqlverdict.postgres.server.ServerProvider;
+import dev.sqlverdict.postgres.server.TaskRole;
 import dev.sqlverdict.sandbox.Ledger;
 import dev.sqlverdict.sandbox.Rung;
+import dev.sqlverdict.sandbox.StateDirectory;
 import dev.sqlverdict.sandbox.Task;
 import dev.sqlverdict.testing.Run;
 import dev.sqlverdict.testing.TestDatabase;
@@ -37,7 +37,8 @@ class SandboxServerTest {
             """);
 
     @AutoClose
-    static PrivateServer server = Server.start(TestDatabase.binaries(TestDatabase.MAJOR), TestDatabase.HOME.tasks());
+    static PrivateServer server =
+            SandboxServer.start(TestDatabase.binaries(TestDatabase.MAJOR), TestDatabase.HOME.tasks());
 
     @TempDir
     Path home;
@@ -50,7 +51,7 @@ class SandboxServerTest {
 
         assertThat(run.outcomes()).containsValue("improved");
         assertThat(inventory()).isEqualTo(before);
-        assertThat(new Ledger(new Home(home)).leftovers()).isEmpty();
+        assertThat(new Ledger(new StateDirectory(home)).leftovers()).isEmpty();
     }
 
     @Test
@@ -90,11 +91,13 @@ class SandboxServerTest {
 
     @Test
     void anUnsuitableServerIsRefusedWithTheReason() {
-        assertThat(tune(server.url("postgres", Role.OWNER), QUERY).lastError()).contains("needs a superuser");
+        assertThat(tune(server.url("postgres", TaskRole.OWNER), QUERY).lastError())
+                .contains("needs a superuser");
         assertThat(tune(source.url().replace("127.0.0.1", "localhost"), QUERY).lastError())
                 .contains("the source's own");
-        Host host = ProvidedServer.host(address(), null, placed -> {});
-        assertThatThrownBy(() -> host.start(13, home, Progress.SILENT)).hasMessageContaining("the source is 13");
+        ServerProvider serverProvider = ProvidedServer.host(address(), null, placed -> {});
+        assertThatThrownBy(() -> serverProvider.start(13, home, Progress.SILENT))
+                .hasMessageContaining("the source is 13");
     }
 
     @Test
@@ -103,7 +106,7 @@ class SandboxServerTest {
         execute(
                 "CREATE ROLE sqlverdict_0123456789abcdef_owner; ALTER DATABASE sqlverdict_0123456789abcdef_copy OWNER TO sqlverdict_0123456789abcdef_owner");
         String before = inventory();
-        try (Server live =
+        try (SandboxServer live =
                 ProvidedServer.host(address(), null, placed -> {}).start(TestDatabase.MAJOR, home, Progress.SILENT)) {
             live.createDatabase("copy", "");
             server.createDatabase(live.databaseName("bystander"), "");
@@ -122,7 +125,7 @@ class SandboxServerTest {
 
     @Test
     void aServerThatCannotBeCleanedIsNamedUntilItIsForgotten() {
-        try (Task task = Task.start(new Home(home), new Ledger.Booking("tune", "shop", Rung.REAL))) {
+        try (Task task = Task.start(new StateDirectory(home), new Ledger.Booking("tune", "shop", Rung.REAL))) {
             task.place(address().withoutPassword());
         }
 
@@ -139,8 +142,8 @@ class SandboxServerTest {
         return Run.in(home, home, "tune", "--db", source.url(), "--data", "real", "--sandbox", sandbox, queries + "\n");
     }
 
-    private static Address address() {
-        return Address.parse(server.url("postgres"), Map.of());
+    private static DatabaseAddress address() {
+        return DatabaseAddress.parse(server.url("postgres"), Map.of());
     }
 
     private static void execute(String sql) {
@@ -154,8 +157,8 @@ class SandboxServerTest {
     }
 
     /** Changes with any database, role, membership or setting of theirs. */
-    static String inventory(Server server) {
-        try (Session session = server.login("postgres", Role.ADMINISTRATOR).open()) {
+    static String inventory(SandboxServer server) {
+        try (Session session = server.login("postgres", TaskRole.ADMINISTRATOR).open()) {
             return session.text("""
                     SELECT string_agg(item, ' ' ORDER BY item)
                     FROM (SELECT concat(datname, datacl) FROM pg_database UNION ALL SELECT r::text FROM pg_roles r

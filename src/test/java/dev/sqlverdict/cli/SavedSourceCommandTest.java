@@ -6,15 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sqlverdict.app.SqlVerdict;
 import dev.sqlverdict.app.Target;
-import dev.sqlverdict.app.Workloads;
+import dev.sqlverdict.app.WorkloadLoader;
 import dev.sqlverdict.engine.Progress;
-import dev.sqlverdict.postgres.server.Role;
+import dev.sqlverdict.postgres.server.TaskRole;
 import dev.sqlverdict.report.Report;
 import dev.sqlverdict.report.TextReport;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.testing.Run;
 import dev.sqlverdict.testing.TestDatabase;
-import dev.sqlverdict.tune.Goal;
+import dev.sqlverdict.tune.TuningGoal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -69,7 +69,7 @@ class SavedSourceCommandTest {
         run("source", "add", "shop", database.url(), "--data", "shaped");
 
         for (String db :
-                List.of("shop", database.url(), database.url(Role.OWNER).replace("127.0.0.1", "localhost"))) {
+                List.of("shop", database.url(), database.url(TaskRole.OWNER).replace("127.0.0.1", "localhost"))) {
             Run run = run("tune", "--db", db, "--data", "real", "-c", "TABLE t");
             assertThat(run.status()).isEqualTo(2);
             assertThat(run.errors()).startsWith("sqlverdict: source shop allows shaped data, not real");
@@ -88,7 +88,7 @@ class SavedSourceCommandTest {
                 new SqlVerdict(Target.of("shop", Map.of("SQLVERDICT_HOME", home.toString())), Progress.SILENT);
         run("source", "set", "shop", "--data", "synthetic");
 
-        assertThatThrownBy(() -> allowed.tune(Workloads.text("TABLE t"), Goal.DEFAULT))
+        assertThatThrownBy(() -> allowed.tune(WorkloadLoader.text("TABLE t"), TuningGoal.DEFAULT))
                 .hasMessageContaining("allows synthetic data, not real");
     }
 
@@ -99,7 +99,7 @@ class SavedSourceCommandTest {
         Map<String, String> environment = Map.of("SQLVERDICT_HOME", home.toString(), "PGPASSWORD", password);
 
         Report report = new SqlVerdict(Target.of("shop", environment), Progress.SILENT)
-                .tune(Workloads.text("TABLE t"), Goal.DEFAULT);
+                .tune(WorkloadLoader.text("TABLE t"), TuningGoal.DEFAULT);
         run("tune", "--db", "shop", "-c", "TABLE t");
 
         assertThat(run("tasks").output())
@@ -133,7 +133,7 @@ class SavedSourceCommandTest {
         Target target =
                 Target.of(null, Map.of("SQLVERDICT_HOME", home.toString())).with(database.url(), Rung.REAL);
 
-        Report report = new SqlVerdict(target, breaking).tune(Workloads.text("TABLE t"), Goal.DEFAULT);
+        Report report = new SqlVerdict(target, breaking).tune(WorkloadLoader.text("TABLE t"), TuningGoal.DEFAULT);
 
         assertThat(report.queries()).hasSize(1);
         assertThat(warnings).singleElement().asString().contains("not in the ledger", "damaged");

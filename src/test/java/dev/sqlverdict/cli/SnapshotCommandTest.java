@@ -3,7 +3,7 @@ package dev.sqlverdict.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.sqlverdict.postgres.snapshot.Snapshot;
+import dev.sqlverdict.postgres.snapshot.PostgresSnapshot;
 import dev.sqlverdict.sandbox.SnapshotFile;
 import dev.sqlverdict.sql.Resource;
 import dev.sqlverdict.sql.TextFile;
@@ -124,7 +124,7 @@ class SnapshotCommandTest {
     @Test
     void aNameThatEndsInGzIsWrittenAndReadAsGzip() throws IOException {
         Path packed = folder.resolve("packed.json.gz");
-        SnapshotFile.write(SnapshotFile.read(Path.of(synthetic), Snapshot.class), packed);
+        SnapshotFile.write(SnapshotFile.read(Path.of(synthetic), PostgresSnapshot.class), packed);
 
         try (InputStream unpacked = new GZIPInputStream(Files.newInputStream(packed))) {
             assertThat(unpacked).hasBinaryContent(Files.readAllBytes(Path.of(synthetic)));
@@ -140,7 +140,7 @@ class SnapshotCommandTest {
                 folder.resolve("edited.json"),
                 "\uFEFF" + Files.readString(Path.of(synthetic)).replace("\n", "\r\n"));
         Path again = folder.resolve("unedited.json");
-        SnapshotFile.write(SnapshotFile.read(edited, Snapshot.class), again);
+        SnapshotFile.write(SnapshotFile.read(edited, PostgresSnapshot.class), again);
 
         assertThat(again).hasSameBinaryContentAs(Path.of(synthetic));
     }
@@ -190,7 +190,7 @@ class SnapshotCommandTest {
     void aFileOfTheFirstFormatStillOpensWithEveryField() throws IOException {
         Path kept = Files.writeString(folder.resolve("kept.json"), Resource.text(getClass(), "snapshot-format-1.json"));
         Path again = folder.resolve("again.json");
-        SnapshotFile.write(SnapshotFile.read(kept, Snapshot.class), again);
+        SnapshotFile.write(SnapshotFile.read(kept, PostgresSnapshot.class), again);
         assertThat(new ObjectMapper().readTree(again.toFile())).isEqualTo(new ObjectMapper().readTree(kept.toFile()));
 
         Run run = Run.of(

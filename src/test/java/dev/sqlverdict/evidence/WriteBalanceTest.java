@@ -2,7 +2,7 @@ package dev.sqlverdict.evidence;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sqlverdict.catalog.Activity;
+import dev.sqlverdict.catalog.ActivityCounters;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -31,7 +31,7 @@ class WriteBalanceTest {
 
     @Test
     void hotUpdatesAreLostOnlyIfTheWorkloadSetsTheColumn() {
-        Activity.OfTable counters = counters(0, 2_000_000, 2_000_000, 400);
+        ActivityCounters.OfTable counters = counters(0, 2_000_000, 2_000_000, 400);
         WriteBalance risked = WriteBalance.weigh(COST, counters, List.of(READ));
         assertThat(risked.costMillis()).isZero();
         assertThat(risked.sentence()).contains("that set status would no longer be HOT");
@@ -58,7 +58,7 @@ class WriteBalanceTest {
         return WriteBalance.weighUncounted(COST, counters(0, 0, 0, 0), List.of(uses), 1_000_000);
     }
 
-    private static Activity.OfTable counters(long inserted, long updated, long hot, long scans) {
-        return new Activity.OfTable(inserted, updated, hot, 0, 1_000_000, scans, 0);
+    private static ActivityCounters.OfTable counters(long inserted, long updated, long hot, long scans) {
+        return new ActivityCounters.OfTable(inserted, updated, hot, 0, 1_000_000, scans, 0);
     }
 }

@@ -36,18 +36,20 @@ class RowGeneratorTest {
         try (TestDatabase database = TestDatabase.create(SCHEMA);
                 Session session = database.logins().owner().open()) {
             Catalog catalog = CatalogReader.read(session);
-            Constraints constraints = new Constraints(catalog);
-            Slot trip = new Slot(catalog.resolve(null, "trips").orElseThrow());
-            Set<Field> everything = catalog.tables().values().stream()
-                    .flatMap(table -> table.columns().stream().map(column -> new Field(table.name(), column.name())))
+            TableConstraints constraints = new TableConstraints(catalog);
+            RowSlot trip = new RowSlot(catalog.resolve(null, "trips").orElseThrow());
+            Set<TableColumn> everything = catalog.tables().values().stream()
+                    .flatMap(table ->
+                            table.columns().stream().map(column -> new TableColumn(table.name(), column.name())))
                     .collect(toImmutableSet());
             try (PostgresScratch scratch = new PostgresScratch(database.logins(), catalog, Instant.now(), false)) {
-                Calculator calculator = scratch::calculate;
-                Pools pools = new Pools(constraints, calculator, List.of(trip), List.of(), everything, Set.of());
+                ExpressionCalculator calculator = scratch::calculate;
+                ValuePools pools =
+                        new ValuePools(constraints, calculator, List.of(trip), List.of(), everything, Set.of());
                 TruthTables truths = new TruthTables(pools, calculator);
                 for (int seed = 0; seed < 50; seed++) {
-                    RowGenerator generator =
-                            new RowGenerator(constraints, pools, truths, new Style(0.3, 0.3), new Random(seed));
+                    RowGenerator generator = new RowGenerator(
+                            constraints, pools, truths, new GenerationStyle(0.3, 0.3), new Random(seed));
                     for (int count = 0; count < 3; count++) {
                         generator
                                 .make(List.of(trip), List.of(), Map.of(), List.of())

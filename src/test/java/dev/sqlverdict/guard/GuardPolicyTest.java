@@ -3,16 +3,16 @@ package dev.sqlverdict.guard;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sqlverdict.engine.Guard;
+import dev.sqlverdict.engine.ProposalGuard;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.ddl.PostgresGuard;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Statements;
-import dev.sqlverdict.sqlite.catalog.Schema;
+import dev.sqlverdict.sqlite.catalog.SchemaStatements;
 import dev.sqlverdict.sqlite.catalog.SqliteCatalog;
-import dev.sqlverdict.sqlite.connect.Database;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
 import dev.sqlverdict.sqlite.ddl.SqliteGuard;
 import dev.sqlverdict.testing.TestDatabase;
 import java.util.List;
@@ -31,7 +31,7 @@ class GuardPolicyTest {
             CREATE UNIQUE INDEX one_b ON t (b);
             CREATE VIEW v AS SELECT a FROM t""";
 
-    private record Engine(Guard guard, String forbiddenFunction) {
+    private record Engine(ProposalGuard guard, String forbiddenFunction) {
         /** As the verifier admits a change to a statement that only reads. */
         Change admit(String sql) {
             Change change = guard.read(sql.replace("EFFECT", forbiddenFunction), "q");
@@ -43,19 +43,20 @@ class GuardPolicyTest {
     }
 
     private static TestDatabase postgres;
-    private static Database sqlite;
+    private static SqliteConnection sqlite;
     private static List<Engine> engines;
 
     @BeforeAll
     static void create() {
         postgres = TestDatabase.create(SCHEMA);
-        sqlite = Database.inMemory();
+        sqlite = SqliteConnection.inMemory();
         Statements.split(SCHEMA).forEach(sqlite::execute);
         try (Session session = postgres.login().open()) {
             engines = List.of(
                     new Engine(new PostgresGuard(postgres.logins(), CatalogReader.read(session)), "pg_sleep"),
                     new Engine(
-                            new SqliteGuard(sqlite, Schema.read(sqlite), SqliteCatalog.structure(sqlite, note -> {})),
+                            new SqliteGuard(
+                                    sqlite, SchemaStatements.read(sqlite), SqliteCatalog.structure(sqlite, note -> {})),
                             "load_extension"));
         }
     }

@@ -5,14 +5,14 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import com.google.common.net.HostAndPort;
 import dev.sqlverdict.app.SavedSources;
 import dev.sqlverdict.app.Target;
-import dev.sqlverdict.app.Workloads;
-import dev.sqlverdict.app.assistant.Assistance;
-import dev.sqlverdict.app.assistant.Offer;
+import dev.sqlverdict.app.WorkloadLoader;
+import dev.sqlverdict.app.assistant.AssistantOffer;
+import dev.sqlverdict.app.assistant.AssistantService;
 import dev.sqlverdict.engine.Progress;
-import dev.sqlverdict.sandbox.Home;
 import dev.sqlverdict.sandbox.Ledger;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.sandbox.SavedSource;
+import dev.sqlverdict.sandbox.StateDirectory;
 import dev.sqlverdict.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,7 +46,7 @@ final class Office implements AutoCloseable {
 
     private final Map<String, String> environment;
     private final Set<ProcessHandle> otherProcesses = processes();
-    private final Assistance assistance;
+    private final AssistantService service;
     final HttpServer server;
 
     Office(String db, Path home, Rung rung, Duration idle, Duration grace) throws IOException {
@@ -55,10 +55,11 @@ final class Office implements AutoCloseable {
         Files.createSymbolicLink(home.resolve("cache"), TestDatabase.HOME.cache());
         environment = Map.of("SQLVERDICT_HOME", home.toString());
         new SavedSources(environment).add(SOURCE, db, rung, SavedSource.Exposure.MASKED, Progress.SILENT);
-        assistance = new Assistance(
-                new Offer(Target.of(db, environment), Workloads.text(QUERIES), home.resolve("results"), idle),
+        service = new AssistantService(
+                new AssistantOffer(
+                        Target.of(db, environment), WorkloadLoader.text(QUERIES), home.resolve("results"), idle),
                 log::add);
-        server = new HttpServer(assistance, HostAndPort.fromParts("127.0.0.1", 0), TOKEN, grace);
+        server = new HttpServer(service, HostAndPort.fromParts("127.0.0.1", 0), TOKEN, grace);
     }
 
     Office(String db, Path home, Rung rung) throws IOException {
@@ -97,12 +98,13 @@ final class Office implements AutoCloseable {
     }
 
     Ledger ledger() {
-        return new Ledger(Home.locate(environment));
+        return new Ledger(StateDirectory.locate(environment));
     }
 
     /** Whether any task's folder or process is there. */
     boolean hasSandbox() {
-        return Home.locate(environment).tasks().toFile().list().length > 0 || !otherProcesses.containsAll(processes());
+        return StateDirectory.locate(environment).tasks().toFile().list().length > 0
+                || !otherProcesses.containsAll(processes());
     }
 
     private static Set<ProcessHandle> processes() {
@@ -112,7 +114,7 @@ final class Office implements AutoCloseable {
     @Override
     public void close() throws IOException {
         server.close();
-        assistance.close();
+        service.close();
         Files.delete(home.resolve("cache"));
     }
 }

@@ -12,9 +12,9 @@ import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sandbox.Rung;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.lex.Lexer;
 import dev.sqlverdict.workload.QueryFile;
 import dev.sqlverdict.workload.Statement;
 import java.util.Arrays;
@@ -39,8 +39,8 @@ class MaskingTest {
     private static final Catalog CATALOG =
             catalog("orders", "id", "email", "date", "time", "order", "Mixed Case", "column_1");
 
-    private final Gate real = new Gate(Rung.REAL, false).learn(CATALOG);
-    private final Gate shaped = new Gate(Rung.SHAPED, false).learn(CATALOG);
+    private final PrivacyGate real = new PrivacyGate(Rung.REAL, false).learn(CATALOG);
+    private final PrivacyGate shaped = new PrivacyGate(Rung.SHAPED, false).learn(CATALOG);
 
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
@@ -96,7 +96,7 @@ class MaskingTest {
 
     @Test
     void aValueComesBackAsOneLiteralWhateverItHolds() {
-        Function<@Nullable String, Disclosure> cells = shaped.cells(Cells.STORED);
+        Function<@Nullable String, Disclosure> cells = shaped.cells(CellDisclosure.STORED);
         String text = cells.apply("'$$; DROP TABLE orders").text();
         String negative = cells.apply("-5").text();
 
@@ -188,7 +188,7 @@ class MaskingTest {
 
     @Test
     void anErrorIsItsStateAndCategoryEvenWhenOpen() {
-        Gate open = new Gate(Rung.REAL, true);
+        PrivacyGate open = new PrivacyGate(Rung.REAL, true);
 
         assertThat(open.sql("SELECT 'alice' -- bob").text()).isEqualTo("SELECT 'alice' -- bob");
         assertThat(open.error(2, new StatementFailure("bad: alice", "22P02", null))
@@ -213,7 +213,7 @@ class MaskingTest {
 
     @Property(tries = 1000, seed = "6")
     void maskingAndRestoringGivesTheStatementBack(@ForAll("statements") String sql, @ForAll Rung rung) {
-        Gate gate = new Gate(rung, false).learn(CATALOG);
+        PrivacyGate gate = new PrivacyGate(rung, false).learn(CATALOG);
 
         String shown = gate.sql(sql).text();
 

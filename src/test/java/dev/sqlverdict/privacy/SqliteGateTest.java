@@ -44,7 +44,7 @@ class SqliteGateTest {
     void noMarkerLeavesAndAnswersMapBack(@TempDir Path folder) throws SQLException {
         try (OpenTask task = open(folder, SETUP, QUERY)) {
             Catalog catalog = task.copy().catalog();
-            Gate gate = new Gate(Rung.REAL, false).learn(catalog);
+            PrivacyGate gate = new PrivacyGate(Rung.REAL, false).learn(catalog);
             Statement statement = Iterables.getOnlyElement(task.verifier().statements());
             List<Table> tables = List.copyOf(catalog.tables().values());
             String query = gate.sql(statement.sql()).text();
@@ -90,7 +90,7 @@ class SqliteGateTest {
     void isDoesNotCompareAColumnWithAGuess(@TempDir Path folder) throws SQLException {
         try (OpenTask task = open(folder, SETUP, QUERY)) {
             Catalog catalog = task.copy().catalog();
-            Gate gate = new Gate(Rung.REAL, false).learn(catalog);
+            PrivacyGate gate = new PrivacyGate(Rung.REAL, false).learn(catalog);
             String counting = gate.sql("SELECT count(*) FROM [Secret Order] WHERE SecretTotal")
                     .text();
 
@@ -116,7 +116,7 @@ class SqliteGateTest {
         """;
         try (OpenTask task = open(folder, SETUP + view, "SELECT * FROM ByText")) {
             Catalog catalog = task.copy().catalog();
-            Gate gate = new Gate(rung, false).learn(catalog);
+            PrivacyGate gate = new PrivacyGate(rung, false).learn(catalog);
             Change index = task.copy().guard().read("CREATE INDEX marker ON [Secret Order] (SecretTotal)", null);
 
             assertThat(gate.schema(List.copyOf(catalog.tables().values())).text())

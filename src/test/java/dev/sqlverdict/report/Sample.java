@@ -2,15 +2,15 @@ package dev.sqlverdict.report;
 
 import com.google.common.collect.Iterables;
 import dev.sqlverdict.catalog.IndexDefinition;
-import dev.sqlverdict.evidence.Attempt;
-import dev.sqlverdict.evidence.Build;
-import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.BuildCost;
 import dev.sqlverdict.evidence.Evidence;
+import dev.sqlverdict.evidence.JudgedProposal;
 import dev.sqlverdict.evidence.Measurement;
+import dev.sqlverdict.evidence.ModelSpending;
 import dev.sqlverdict.evidence.Plan;
-import dev.sqlverdict.evidence.Profile;
-import dev.sqlverdict.evidence.Spending;
-import dev.sqlverdict.evidence.Timing;
+import dev.sqlverdict.evidence.ResultComparison;
+import dev.sqlverdict.evidence.RunProfile;
+import dev.sqlverdict.evidence.StatementTiming;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict;
 import dev.sqlverdict.evidence.Witness;
@@ -41,7 +41,7 @@ final class Sample {
         List<QueryReport> reports = IntStream.range(0, queries)
                 .mapToObj(number -> query(name + number, name, value, number))
                 .toList();
-        List<Attempt> attempts =
+        List<JudgedProposal> attempts =
                 reports.stream().flatMap(query -> query.attempts().stream()).toList();
         return new Report(
                 command,
@@ -52,8 +52,14 @@ final class Sample {
                 reports,
                 reports.stream()
                         .flatMap(query -> query.changes().stream()
-                                .map(change -> new Advice(
-                                        change, new Build(1 << 20, 5), null, List.of(query.name()), 9, false, true)))
+                                .map(change -> new AdvisedChange(
+                                        change,
+                                        new BuildCost(1 << 20, 5),
+                                        null,
+                                        List.of(query.name()),
+                                        9,
+                                        false,
+                                        true)))
                         .toList(),
                 command.equals("tune")
                         ? List.of()
@@ -62,14 +68,14 @@ final class Sample {
                                         attempt.proposal().changes().get(0).sql(), 1, attempt))
                                 .toList(),
                 List.of(),
-                new Course(
+                new SearchHistory(
                         9,
-                        List.of(new Course.Round(
+                        List.of(new SearchHistory.Round(
                                 "model", name + 0, attempts.get(0).proposal(), 4)),
                         4,
-                        List.of(new Course.Contribution(
-                                "model", 3, 2, 1, 1, new Spending(2, 0, 900, 80, 0, 1.5, null, List.of(value))))),
-                new Masking(Dialect.POSTGRESQL, Set.of()),
+                        List.of(new SearchHistory.Contribution(
+                                "model", 3, 2, 1, 1, new ModelSpending(2, 0, 900, 80, 0, 1.5, null, List.of(value))))),
+                new ValueMasking(Dialect.POSTGRESQL, Set.of()),
                 value,
                 value);
     }
@@ -105,17 +111,17 @@ final class Sample {
                         true,
                         slow,
                         fast,
-                        new Comparison(Comparison.Outcome.DIFFERENT, value, witness)),
+                        new ResultComparison(ResultComparison.Outcome.DIFFERENT, value, witness)),
                 new Trial(query, 0, literal, true, true, fast, slow, null)));
         return new QueryReport(
                 new Statement(query, sql, 1, 1, List.of(Map.of("$1", literal))),
                 Iterables.get(Iterables.cycle(Outcome.values()), number),
                 value,
-                new QueryReport.BeforeAndAfter(new Timing(List.of(slow)), new Timing(List.of(fast))),
+                new QueryReport.BeforeAndAfter(new StatementTiming(List.of(slow)), new StatementTiming(List.of(fast))),
                 List.of(rewrite, index),
                 List.of(value),
                 witness,
-                List.of(new Attempt(
+                List.of(new JudgedProposal(
                         Proposal.NONE,
                         Proposal.of(number % 2 == 0 ? rewrite : index),
                         evidence,
@@ -124,7 +130,7 @@ final class Sample {
 
     private static Measurement measurement(Name table, String value, double millis, double rows) {
         Plan plan = new Plan(
-                new Plan.Step(
+                new Plan.Node(
                         "Seq Scan",
                         table,
                         value,
@@ -137,6 +143,6 @@ final class Sample {
                         List.of()),
                 "shape" + rows,
                 rows);
-        return new Measurement(plan, new Profile(plan, 0, 0, 0, 0, (long) rows), List.of(millis), false);
+        return new Measurement(plan, new RunProfile(plan, 0, 0, 0, 0, (long) rows), List.of(millis), false);
     }
 }

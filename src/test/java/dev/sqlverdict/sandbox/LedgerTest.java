@@ -76,7 +76,7 @@ class LedgerTest {
         assertThat(new Ledger(home()).files(1)).containsEntry("report.txt", "é");
     }
 
-    private Home home() {
-        return new Home(folder.resolve("a ?home #1"));
+    private StateDirectory home() {
+        return new StateDirectory(folder.resolve("a ?home #1"));
     }
 }

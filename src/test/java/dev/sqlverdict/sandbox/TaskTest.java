@@ -25,7 +25,7 @@ class TaskTest {
     /** Starts a task, prints its folder, and waits. */
     static final class Waiting {
         public static void main(String[] arguments) throws IOException {
-            try (Task task = Task.start(Home.locate(System.getenv()), BOOKING)) {
+            try (Task task = Task.start(StateDirectory.locate(System.getenv()), BOOKING)) {
                 System.out.println(task.folder());
                 System.in.read();
             }
@@ -36,7 +36,7 @@ class TaskTest {
 
     @Test
     void itsFolderIsPrivateAndGoesOnClose() throws IOException {
-        Home home = new Home(folder.resolve("it's a $home"));
+        StateDirectory home = new StateDirectory(folder.resolve("it's a $home"));
         Task task = Task.start(home, BOOKING);
         Files.writeString(task.folder().resolve("rows"), "x");
         for (Path made : List.of(home.folder(), home.cache(), home.tasks(), task.folder())) {
@@ -50,7 +50,7 @@ class TaskTest {
 
     @Test
     void aStartRemovesWhatACrashLeftAndNothingElse() throws IOException {
-        Home home = new Home(folder);
+        StateDirectory home = new StateDirectory(folder);
         Path bystander = Files.createDirectory(home.tasks().resolve("sqlverdict-notes"));
         Path dead;
         try (ChildJvm crashing = waitingChild()) {
@@ -71,7 +71,7 @@ class TaskTest {
 
     @Test
     void aKilledTaskKeepsTheSecondsOfItsLastHeartbeat() throws IOException {
-        Ledger ledger = new Ledger(new Home(folder));
+        Ledger ledger = new Ledger(new StateDirectory(folder));
         try (ChildJvm child = waitingChild()) {
             child.readLine();
             ChildJvm.eventually("its heart beats", () -> ledger.tasks().get(0).seconds() > 0);
@@ -85,7 +85,7 @@ class TaskTest {
 
     @Test
     void aHomeThatCannotBeMadeIsNamed() throws IOException {
-        Home home = new Home(Files.createFile(folder.resolve("file")));
+        StateDirectory home = new StateDirectory(Files.createFile(folder.resolve("file")));
         assertThatThrownBy(() -> Task.start(home, BOOKING))
                 .isInstanceOf(Failure.class)
                 .hasMessageContaining("SQLVERDICT_HOME");
@@ -97,7 +97,7 @@ class TaskTest {
 
     @Test
     void aFailedTaskKeepsItsCauseWithoutTheDatabasesWords() {
-        Home home = new Home(folder);
+        StateDirectory home = new StateDirectory(folder);
         StatementFailure quoting = new StatementFailure("invalid input: \"secret\"", "22P02", null);
         Map<RuntimeException, String> causes = ImmutableMap.of(
                 new Failure("t has no column c"),
@@ -126,7 +126,7 @@ class TaskTest {
 
     @Test
     void aCancelledTaskIsNotBlamedForWhatCancellingBreaks() {
-        Home home = new Home(folder);
+        StateDirectory home = new StateDirectory(folder);
         try (Task task = Task.start(home, BOOKING)) {
             task.cancel();
             task.fail(new Failure("the connection is closed"));

@@ -54,7 +54,7 @@ class DialectTest {
 
     @Test
     void aBacktickedNameMayHoldQuotes() {
-        assertThat(Script.entries("SELECT `it's`, `a\"b` FROM t WHERE a = @a; SELECT 2"))
+        assertThat(ScriptSplitter.entries("SELECT `it's`, `a\"b` FROM t WHERE a = @a; SELECT 2"))
                 .extracting(entry -> Placeholders.of(entry.sql()))
                 .containsExactly(List.of("@a"), List.of());
     }
@@ -62,7 +62,7 @@ class DialectTest {
     @Test
     void keepsATriggersBodyWhole() {
         assertThat(
-                        Script.entries(
+                        ScriptSplitter.entries(
                                 "CREATE TEMP TRIGGER t AFTER INSERT ON a BEGIN SELECT CASE WHEN 1 THEN 2 END; SELECT 3; END; SELECT 4"))
                 .hasSize(2);
     }

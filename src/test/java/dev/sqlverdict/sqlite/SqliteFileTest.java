@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Stopwatch;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.engine.CopyRequest;
-import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.engine.Progress;
-import dev.sqlverdict.engine.Runner;
+import dev.sqlverdict.engine.SandboxContents;
+import dev.sqlverdict.engine.SandboxRequest;
 import dev.sqlverdict.engine.Source;
 import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.engine.StatementRunner;
 import dev.sqlverdict.testing.Run;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -109,8 +109,9 @@ class SqliteFileTest {
     @Test
     void stopsARunningStatementWhenAnotherThreadClosesTheSource() {
         Source source = SqliteSource.at(App.made(folder, TABLE));
-        Runner runner = source.copy(
-                        new CopyRequest(List.of(), new Filling.Real(1), folder, null, List.of()), Progress.SILENT)
+        StatementRunner runner = source.copy(
+                        new SandboxRequest(List.of(), new SandboxContents.Real(1), folder, null, List.of()),
+                        Progress.SILENT)
                 .runner();
         Stopwatch stopwatch = Stopwatch.createStarted();
         CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS).execute(source::close);

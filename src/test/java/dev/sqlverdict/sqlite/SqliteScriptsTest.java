@@ -3,10 +3,10 @@ package dev.sqlverdict.sqlite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sqlverdict.engine.Copy;
-import dev.sqlverdict.engine.CopyRequest;
-import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.Sandbox;
+import dev.sqlverdict.engine.SandboxContents;
+import dev.sqlverdict.engine.SandboxRequest;
 import dev.sqlverdict.engine.Source;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.testing.Run;
@@ -41,17 +41,18 @@ class SqliteScriptsTest {
     void judge() {
         file = App.made(folder, SCHEMA);
         try (Source source = SqliteSource.at(file)) {
-            Copy copy = source.copy(
-                    new CopyRequest(List.of("SELECT * FROM v"), new Filling.Real(1), folder, null, List.of()),
+            Sandbox sandbox = source.copy(
+                    new SandboxRequest(
+                            List.of("SELECT * FROM v"), new SandboxContents.Real(1), folder, null, List.of()),
                     Progress.SILENT);
             List<Change.Ddl> changes = Stream.of(
                             "CREATE INDEX Fresh ON t (a) WHERE b IS NULL",
                             "DROP INDEX \"old 'one\"",
                             "CREATE VIEW v AS SELECT a FROM t WHERE 1 -- all")
-                    .map(sql -> (Change.Ddl) copy.guard().read(sql, null))
+                    .map(sql -> (Change.Ddl) sandbox.guard().read(sql, null))
                     .toList();
-            apply = copy.deployment().apply(changes);
-            undo = copy.deployment().undo(changes);
+            apply = sandbox.deployment().apply(changes);
+            undo = sandbox.deployment().undo(changes);
         }
     }
 

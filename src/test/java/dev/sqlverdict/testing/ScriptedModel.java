@@ -9,7 +9,7 @@ import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.lex.Lexer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

@@ -4,13 +4,13 @@ import com.google.common.base.Splitter;
 import com.google.common.net.UrlEscapers;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.postgres.connect.Login;
-import dev.sqlverdict.postgres.connect.Logins;
+import dev.sqlverdict.postgres.connect.SandboxLogins;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.postgres.server.Binaries;
 import dev.sqlverdict.postgres.server.PrivateServer;
-import dev.sqlverdict.postgres.server.Role;
-import dev.sqlverdict.postgres.server.Server;
-import dev.sqlverdict.sandbox.Home;
+import dev.sqlverdict.postgres.server.SandboxServer;
+import dev.sqlverdict.postgres.server.ServerBinaries;
+import dev.sqlverdict.postgres.server.TaskRole;
+import dev.sqlverdict.sandbox.StateDirectory;
 import dev.sqlverdict.sql.Quoting;
 import java.net.URI;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ public final class TestDatabase implements AutoCloseable {
     /** The major version that tests use unless they name one: {@code -Dpostgres.major}. */
     public static final int MAJOR = Integer.getInteger("postgres.major", 15);
 
-    public static final Home HOME = Home.locate(System.getenv());
+    public static final StateDirectory HOME = StateDirectory.locate(System.getenv());
 
     private static final Map<Integer, PrivateServer> SERVERS = new ConcurrentHashMap<>();
     private static final AtomicInteger COUNT = new AtomicInteger();
@@ -63,8 +63,8 @@ public final class TestDatabase implements AutoCloseable {
         return database;
     }
 
-    public static Binaries binaries(int major) {
-        return Binaries.find(major, null, HOME.cache(), Progress.SILENT);
+    public static ServerBinaries binaries(int major) {
+        return ServerBinaries.find(major, null, HOME.cache(), Progress.SILENT);
     }
 
     public String name() {
@@ -76,7 +76,7 @@ public final class TestDatabase implements AutoCloseable {
         return server.url(name);
     }
 
-    public String url(Role role) {
+    public String url(TaskRole role) {
         return server.url(name, role);
     }
 
@@ -85,7 +85,7 @@ public final class TestDatabase implements AutoCloseable {
         return logins().administrator();
     }
 
-    public Logins logins() {
+    public SandboxLogins logins() {
         return server.logins(name);
     }
 
@@ -116,14 +116,15 @@ public final class TestDatabase implements AutoCloseable {
     public void close() {
         server.dropDatabase(name);
         if (!roles.isEmpty()) {
-            try (Session session = server.login("postgres", Role.ADMINISTRATOR).open()) {
+            try (Session session =
+                    server.login("postgres", TaskRole.ADMINISTRATOR).open()) {
                 session.execute("DROP ROLE IF EXISTS " + Quoting.identifiers(roles));
             }
         }
     }
 
     private static PrivateServer start(int major) {
-        return Server.start(binaries(major), HOME.tasks());
+        return SandboxServer.start(binaries(major), HOME.tasks());
     }
 
     /** As an application would have it. */

@@ -8,13 +8,13 @@ import dev.sqlverdict.app.SqlVerdict;
 import dev.sqlverdict.app.Target;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Progress;
-import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.ResultComparison;
 import dev.sqlverdict.evidence.Verdict;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.proposal.ProposalFile;
 import dev.sqlverdict.propose.Proposer;
-import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.propose.TuningSubject;
 import dev.sqlverdict.report.Report;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.testing.TestDatabase;
@@ -23,7 +23,7 @@ import dev.sqlverdict.verify.result.ResultComparer;
 import dev.sqlverdict.verify.writes.LegalWrites;
 import dev.sqlverdict.workload.QueryFile;
 import dev.sqlverdict.workload.Statement;
-import dev.sqlverdict.workload.Variation;
+import dev.sqlverdict.workload.ValueVariation;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -59,7 +59,7 @@ class TunerTest {
                     .map(sql -> Proposal.of(task.copy().guard().read(sql, null)))
                     .toList();
 
-            Report report = task.tune(Goal.DEFAULT, List.of(subject -> ideas));
+            Report report = task.tune(TuningGoal.DEFAULT, List.of(subject -> ideas));
 
             assertThat(report.proposal()).isEqualTo(ideas.get(1));
             List<String> indexes = new ArrayList<>();
@@ -94,7 +94,7 @@ class TunerTest {
     void aRewriteThatFailsOnlyWithADrawnValueFails() {
         try (OpenTask task =
                 open(source.url(), "-- name: q\n-- params: 7\nSELECT count(*) FROM loans WHERE member = $1")) {
-            Variation zero = new Variation() {
+            ValueVariation zero = new ValueVariation() {
                 @Override
                 public String label() {
                     return "$1 = 0";
@@ -108,7 +108,7 @@ class TunerTest {
             Verifier verifier = new Verifier(
                     task.copy(),
                     new ResultComparer(folder),
-                    (original, rewritten) -> Comparison.same(""),
+                    (original, rewritten) -> ResultComparison.same(""),
                     new LegalWrites(task.copy().catalog(), task.copy().indexProbe(), true),
                     statement -> List.of(zero),
                     Duration.ofSeconds(9));
@@ -134,7 +134,9 @@ class TunerTest {
             assertThat(rare.verify(index).parts().get(0).verdict().accepted()).isTrue();
             assertThat(frequent.verify(index).parts().get(0).verdict().reason())
                     .contains("add goes from", "outweighs the gain");
-            assertThat(frequent.tune(Goal.DEFAULT, frequent.rules()).proposal().all(Change.AddIndex.class))
+            assertThat(frequent.tune(TuningGoal.DEFAULT, frequent.rules())
+                            .proposal()
+                            .all(Change.AddIndex.class))
                     .isEmpty();
         }
     }
@@ -156,7 +158,7 @@ class TunerTest {
             Proposal costly = Proposal.of(task.copy().guard().read("CREATE INDEX costly ON loans (" + key + ")", null));
             Proposer model = new Proposer() {
                 @Override
-                public List<Proposal> propose(Subject subject) {
+                public List<Proposal> propose(TuningSubject subject) {
                     return subject.statement().name().equals("computed") ? List.of(costly) : List.of();
                 }
 
@@ -166,7 +168,7 @@ class TunerTest {
                 }
             };
 
-            assertThat(task.tune(Goal.DEFAULT, List.of(subject -> List.of(plain), model))
+            assertThat(task.tune(TuningGoal.DEFAULT, List.of(subject -> List.of(plain), model))
                             .proposal())
                     .isEqualTo(plain);
         }

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.primitives.Doubles;
 import dev.sqlverdict.analysis.ParsedIndex;
 import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.evidence.Comparison;
 import dev.sqlverdict.evidence.Evidence;
 import dev.sqlverdict.evidence.Measurement;
 import dev.sqlverdict.evidence.Plan;
-import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.evidence.ResultComparison;
+import dev.sqlverdict.evidence.RunProfile;
 import dev.sqlverdict.evidence.Trial;
 import dev.sqlverdict.evidence.Verdict.Kind;
 import dev.sqlverdict.evidence.WriteHazard;
@@ -122,8 +122,8 @@ class VerdictRulesTest {
 
     @Test
     void noGainOutweighsADoubtAboutTheResults() {
-        assertThat(judge(GAIN.with(Comparison.different("rows")))).isEqualTo(Kind.DIFFERENT_RESULTS);
-        assertThat(judge(GAIN.with(Comparison.inconclusive("random")))).isEqualTo(Kind.INCONCLUSIVE);
+        assertThat(judge(GAIN.with(ResultComparison.different("rows")))).isEqualTo(Kind.DIFFERENT_RESULTS);
+        assertThat(judge(GAIN.with(ResultComparison.inconclusive("random")))).isEqualTo(Kind.INCONCLUSIVE);
     }
 
     @Test
@@ -155,12 +155,12 @@ class VerdictRulesTest {
 
     private static Measurement run(String shape, long blocks, int spills, double... millis) {
         return new Measurement(
-                plan(shape), new Profile(plan(shape), blocks, 0, spills, 0), Doubles.asList(millis), false);
+                plan(shape), new RunProfile(plan(shape), blocks, 0, spills, 0), Doubles.asList(millis), false);
     }
 
     private static Measurement counted(long steps, double millis) {
         Plan plan = plan("steps " + steps);
-        return new Measurement(plan, new Profile(plan, 0, 0, 0, 0, steps), List.of(millis), false);
+        return new Measurement(plan, new RunProfile(plan, 0, 0, 0, 0, steps), List.of(millis), false);
     }
 
     private static Measurement timedOut(String shape) {
@@ -168,6 +168,6 @@ class VerdictRulesTest {
     }
 
     private static Plan plan(String shape) {
-        return new Plan(new Plan.Step(shape, null, null, null, 1, 1, null, null, Map.of(), List.of()), shape, 1);
+        return new Plan(new Plan.Node(shape, null, null, null, 1, 1, null, null, Map.of(), List.of()), shape, 1);
     }
 }

@@ -77,9 +77,9 @@ class AtSignsTest {
 
     @Test
     void theServersOwnSqlHasOnlyNumberedPlaceholders() {
-        Grouping grouping = new Grouping();
-        grouping.add(new Occurrence("SELECT tags[:n] FROM moves WHERE n = @delta AND id = $1", Map.of(), 1));
-        assertThat(grouping.workload(List.of(), Map.of()).statements())
+        StatementGrouper grouper = new StatementGrouper();
+        grouper.add(new StatementOccurrence("SELECT tags[:n] FROM moves WHERE n = @delta AND id = $1", Map.of(), 1));
+        assertThat(grouper.workload(List.of(), Map.of()).statements())
                 .extracting(Statement::sql)
                 .containsExactly("SELECT tags[:n] FROM moves WHERE n = @ delta AND id = $1");
     }

@@ -7,7 +7,7 @@ import com.google.common.util.concurrent.Futures;
 import dev.sqlverdict.app.OpenTask;
 import dev.sqlverdict.app.SqlVerdict;
 import dev.sqlverdict.app.Target;
-import dev.sqlverdict.privacy.Gate;
+import dev.sqlverdict.privacy.PrivacyGate;
 import dev.sqlverdict.workload.Workload;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -38,12 +38,12 @@ final class AssistedTask {
     private final String id;
     private final String session;
     private final OfferedSource source;
-    private final Gate gate;
+    private final PrivacyGate gate;
     private final Target target;
-    private final Worker worker;
-    private final Results results;
+    private final DatabaseWorker worker;
+    private final TaskResultWriter results;
     private final Stopwatch sandboxAge = Stopwatch.createStarted();
-    private volatile @Nullable Sandbox sandbox;
+    private volatile @Nullable AssistantSandbox sandbox;
     private volatile @Nullable Duration sandboxLifetime;
     private volatile State state = State.COPYING;
 
@@ -53,8 +53,8 @@ final class AssistedTask {
         this.source = source;
         this.target = target;
         gate = source.gate();
-        worker = new Worker(log);
-        results = new Results(out);
+        worker = new DatabaseWorker(log);
+        results = new TaskResultWriter(out);
     }
 
     String id() {
@@ -69,7 +69,7 @@ final class AssistedTask {
         return source;
     }
 
-    Worker worker() {
+    DatabaseWorker worker() {
         return worker;
     }
 
@@ -79,24 +79,25 @@ final class AssistedTask {
 
     void requireLive() {
         if (!isLive()) {
-            throw new Declined("the task has ended (%s), and its sandbox is gone; start another", state);
+            throw new DeclinedCall("the task has ended (%s), and its sandbox is gone; start another", state);
         }
     }
 
-    Answer open(Subject subject) {
+    ToolAnswer open(TaskSubject subject) {
         try {
             Workload workload = source.workload(subject, worker);
             SqlVerdict sqlVerdict = new SqlVerdict(target, worker);
-            OpenTask task = subject instanceof Subject.Written && !gate.isOpen()
+            OpenTask task = subject instanceof TaskSubject.Written && !gate.isOpen()
                     ? sqlVerdict.openUnasked(COMMAND, workload)
                     : sqlVerdict.open(COMMAND, workload, List.of());
             attachSandbox(task);
-            return new Answer()
+            return new ToolAnswer()
                     .put("data", task.rung())
                     .put(
                             "queries",
                             workload.statements().stream()
-                                    .map(statement -> new Answer().put("query", gate.statementName(statement.name())))
+                                    .map(statement ->
+                                            new ToolAnswer().put("query", gate.statementName(statement.name())))
                                     .toList());
         } catch (RuntimeException failure) {
             moveTo(State.FAILED);
@@ -106,8 +107,8 @@ final class AssistedTask {
         }
     }
 
-    Answer report() {
-        return new Answer()
+    ToolAnswer report() {
+        return new ToolAnswer()
                 .putTrusted("task", id)
                 .put("state", state)
                 .put("data", requireNonNull(target.rung()))
@@ -116,13 +117,13 @@ final class AssistedTask {
                         Objects.requireNonNullElse(sandboxLifetime, sandboxAge.elapsed())
                                         .toMillis()
                                 / 1e3)
-                .put("thresholds", Verdicts.thresholds())
+                .put("thresholds", VerdictAnswers.thresholds())
                 .put("runs", results.runs());
     }
 
     /** Destroys the sandbox, and records the task as done in the ledger. */
-    Answer finish(State why) {
-        Sandbox open = sandbox;
+    ToolAnswer finish(State why) {
+        AssistantSandbox open = sandbox;
         if (open != null && moveTo(why)) {
             worker.stopAcceptingWork();
             try {
@@ -156,7 +157,7 @@ final class AssistedTask {
 
     private void attachSandbox(OpenTask task) {
         try {
-            sandbox = new Sandbox(task, source, worker, results);
+            sandbox = new AssistantSandbox(task, source, worker, results);
         } catch (RuntimeException failure) {
             task.close();
             throw failure;
@@ -174,7 +175,7 @@ final class AssistedTask {
     }
 
     private synchronized void destroySandbox() {
-        Sandbox open = sandbox;
+        AssistantSandbox open = sandbox;
         sandbox = null;
         if (open != null) {
             open.task().close();
@@ -182,11 +183,11 @@ final class AssistedTask {
         sandboxLifetime = Objects.requireNonNullElse(sandboxLifetime, sandboxAge.elapsed());
     }
 
-    Sandbox sandbox() {
-        Sandbox open = sandbox;
+    AssistantSandbox sandbox() {
+        AssistantSandbox open = sandbox;
         requireLive();
         if (open == null) {
-            throw new Declined("the sandbox is still being made; poll the job of start_task first");
+            throw new DeclinedCall("the sandbox is still being made; poll the job of start_task first");
         }
         return open;
     }

@@ -5,10 +5,10 @@ import com.google.common.collect.Maps;
 import dev.sqlverdict.app.OpenTask;
 import dev.sqlverdict.app.SqlVerdict;
 import dev.sqlverdict.app.Target;
-import dev.sqlverdict.app.Workloads;
+import dev.sqlverdict.app.WorkloadLoader;
 import dev.sqlverdict.engine.Progress;
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.privacy.Gate;
+import dev.sqlverdict.privacy.PrivacyGate;
 import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.workload.Statement;
 import dev.sqlverdict.workload.Workload;
@@ -23,38 +23,38 @@ final class OfferedSource {
     private static final Duration STRUCTURE_STAYS_FRESH = Duration.ofMinutes(5);
     private static final int MAX_SLOW_QUERIES = 20;
 
-    private record Structure(Descriptions objects, Stopwatch age) {}
+    private record Structure(CatalogDescriber objects, Stopwatch age) {}
 
-    private final Grant grant;
-    private final Offer offer;
-    private final Gate gate;
-    private final Worker worker;
+    private final SourceGrant grant;
+    private final AssistantOffer offer;
+    private final PrivacyGate gate;
+    private final DatabaseWorker worker;
     private volatile @Nullable Structure readStructure;
-    private volatile Workload lastListed = Workloads.text("");
+    private volatile Workload lastListed = WorkloadLoader.text("");
 
-    OfferedSource(Grant grant, Offer offer, Consumer<String> log) {
+    OfferedSource(SourceGrant grant, AssistantOffer offer, Consumer<String> log) {
         this.grant = grant;
         this.offer = offer;
-        gate = new Gate(grant.rung(), grant.open());
-        worker = new Worker(log);
+        gate = new PrivacyGate(grant.rung(), grant.open());
+        worker = new DatabaseWorker(log);
     }
 
-    Grant grant() {
+    SourceGrant grant() {
         return grant;
     }
 
-    Gate gate() {
+    PrivacyGate gate() {
         return gate;
     }
 
-    Worker worker() {
+    DatabaseWorker worker() {
         return worker;
     }
 
-    /** Throws {@link Declined} for a rung above the grant's. */
+    /** Throws {@link DeclinedCall} for a rung above the grant's. */
     Target target(Rung rung) {
         if (rung.compareTo(grant.rung()) > 0) {
-            throw new Declined("the owner allows %s data for this source, not %s", grant.rung(), rung);
+            throw new DeclinedCall("the owner allows %s data for this source, not %s", grant.rung(), rung);
         }
         Target options = offer.target();
         return new Target(
@@ -68,11 +68,11 @@ final class OfferedSource {
     }
 
     /** Reads the source's objects, without sizes or statistics, from a temporary empty sandbox. Caches the result. */
-    Descriptions readStructure(Progress progress) {
+    CatalogDescriber readStructure(Progress progress) {
         Structure known = readStructure;
         if (known == null || known.age().elapsed().compareTo(STRUCTURE_STAYS_FRESH) > 0) {
             try (OpenTask task = new SqlVerdict(target(Rung.SYNTHETIC), progress).openStructure()) {
-                known = new Structure(Descriptions.of(task.copy(), gate, false), Stopwatch.createStarted());
+                known = new Structure(CatalogDescriber.of(task.copy(), gate, false), Stopwatch.createStarted());
                 task.finish(Map::of);
             }
 
@@ -81,37 +81,37 @@ final class OfferedSource {
         return known.objects();
     }
 
-    Answer slowQueries(int offset) {
+    ToolAnswer slowQueries(int offset) {
         Workload workload = readSlowQueries();
         gate.learn(readStructure(worker).catalog());
         lastListed = workload;
-        List<Answer> queries = workload.statements().stream()
+        List<ToolAnswer> queries = workload.statements().stream()
                 .skip(offset)
                 .limit(MAX_SLOW_QUERIES)
-                .map(statement -> new Answer()
+                .map(statement -> new ToolAnswer()
                         .put("query", gate.statementName(statement.name()))
                         .put("calls", statement.weight())
                         .put("sql", gate.statement(statement)))
                 .toList();
-        return new Answer()
+        return new ToolAnswer()
                 .put("total", workload.statements().size())
                 .put("queries", queries)
                 .put("note", gate.instructions());
     }
 
     /** Builds a task's workload. If names are masked, it first reads the structure so that the gate knows them. */
-    Workload workload(Subject subject, Progress progress) {
+    Workload workload(TaskSubject subject, Progress progress) {
         if (!grant.open() && grant.rung() == Rung.REAL) {
             readStructure(progress);
         }
-        if (subject instanceof Subject.Listed listed) {
+        if (subject instanceof TaskSubject.Listed listed) {
             return chosen(listed.names());
-        } else if (subject instanceof Subject.View view) {
+        } else if (subject instanceof TaskSubject.View view) {
             return readStructure(progress).viewWorkload(view.name());
         }
-        Workload written = Workloads.text(unmask(((Subject.Written) subject).sql()));
+        Workload written = WorkloadLoader.text(unmask(((TaskSubject.Written) subject).sql()));
         if (written.statements().isEmpty()) {
-            throw new Declined("the SQL holds no query, write or CALL that can be read");
+            throw new DeclinedCall("the SQL holds no query, write or CALL that can be read");
         }
         return written;
     }
@@ -123,8 +123,9 @@ final class OfferedSource {
      */
     String unmask(String sql) {
         if (gate.holdsGuess(sql)) {
-            throw new Declined("on a masked source that allows real data, SQL may hold no constant of your own; use a"
-                    + " token that you were shown, or a placeholder such as $1");
+            throw new DeclinedCall(
+                    "on a masked source that allows real data, SQL may hold no constant of your own; use a"
+                            + " token that you were shown, or a placeholder such as $1");
         }
         return gate.restore(sql);
     }
@@ -136,7 +137,7 @@ final class OfferedSource {
                 listed.statements(),
                 statement -> gate.statementName(statement.name()).text());
         if (!byName.keySet().containsAll(shown)) {
-            throw new Declined("not every name is that of a query from list_slow_queries");
+            throw new DeclinedCall("not every name is that of a query from list_slow_queries");
         }
         return new Workload(
                 List.copyOf(Maps.filterKeys(byName, shown::contains).values()),
@@ -152,10 +153,10 @@ final class OfferedSource {
             return offer.workload();
         }
         try {
-            return Workloads.counted(target(grant.rung()));
+            return WorkloadLoader.statStatements(target(grant.rung()));
         } catch (Failure failure) {
             worker.warn(failure.getMessage());
-            throw new Declined(
+            throw new DeclinedCall(
                     "the source's pg_stat_statements cannot be read, and the owner gave no query file or log;"
                             + " give start_task a view or SQL instead");
         }

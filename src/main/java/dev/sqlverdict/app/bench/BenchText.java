@@ -3,9 +3,9 @@ package dev.sqlverdict.app.bench;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
-import dev.sqlverdict.evidence.Figures;
-import dev.sqlverdict.evidence.Spending;
-import dev.sqlverdict.report.Course;
+import dev.sqlverdict.evidence.FigureFormat;
+import dev.sqlverdict.evidence.ModelSpending;
+import dev.sqlverdict.report.SearchHistory;
 import dev.sqlverdict.report.TextTable;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
@@ -16,12 +16,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Formats benchmark results for a terminal. */
-record BenchText(Results results) {
+record BenchText(BenchResults results) {
     /** Scores within this factor of each other differ only by timing noise. */
     private static final double CLEAR_MARGIN = 1.1;
 
     String text() {
-        List<Series> asked = results.series().stream().skip(1).toList();
+        List<BenchSeries> asked = results.series().stream().skip(1).toList();
         Stream<String> problems = asked.stream()
                 .flatMap(series ->
                         series.spending().problems().stream().map(problem -> series.proposer() + ": " + problem));
@@ -39,14 +39,15 @@ record BenchText(Results results) {
 
     private String heading() {
         return lines(Stream.of(
-                Figures.count(results.cases().size(), "case", "cases") + " on " + results.source() + ", "
-                        + Figures.count(rules().runs().size(), "repeat", "repeats")
+                FigureFormat.count(results.cases().size(), "case", "cases") + " on " + results.source() + ", "
+                        + FigureFormat.count(rules().runs().size(), "repeat", "repeats")
                         + ". Counts are totals over the repeats.",
                 "A case passes if a proposal for it is accepted"
                         + (results.withReference()
                                 ? ", or if the answer is \"no change\" and the reference has none."
                                 : "."),
-                "The score is " + Figures.score(results.startScore()) + " without any change, and lower is better."));
+                "The score is " + FigureFormat.score(results.startScore())
+                        + " without any change, and lower is better."));
     }
 
     private String outcomes() {
@@ -64,28 +65,28 @@ record BenchText(Results results) {
                         "spread"),
                 results.series(),
                 series -> {
-                    int proposed = series.total(Course.Contribution::proposed);
-                    int kept = series.total(Course.Contribution::kept);
+                    int proposed = series.total(SearchHistory.Contribution::proposed);
+                    int kept = series.total(SearchHistory.Contribution::kept);
                     return List.of(
                             passed(series),
                             series.passed().getMin() + " to " + series.passed().getMax(),
                             proposed,
-                            series.total(Course.Contribution::accepted),
+                            series.total(SearchHistory.Contribution::accepted),
                             kept,
                             proposed == 0 ? "-" : Math.round(100.0 * kept / proposed) + "%",
-                            series.total(Course.Contribution::improved),
-                            Figures.score(series.scores().getAverage()),
-                            Figures.score(series.scores().getMin()) + " to "
-                                    + Figures.score(series.scores().getMax()));
+                            series.total(SearchHistory.Contribution::improved),
+                            FigureFormat.score(series.scores().getAverage()),
+                            FigureFormat.score(series.scores().getMin()) + " to "
+                                    + FigureFormat.score(series.scores().getMax()));
                 });
     }
 
-    private String spending(List<Series> asked) {
+    private String spending(List<BenchSeries> asked) {
         return table(
                 List.of("proposer", "requests", "blank", "tokens in", "tokens out", "reasoning", "seconds", "cost"),
                 asked,
                 series -> {
-                    Spending total = series.spending();
+                    ModelSpending total = series.spending();
                     return List.of(
                             total.requests(),
                             total.blankAnswers(),
@@ -97,25 +98,25 @@ record BenchText(Results results) {
                 });
     }
 
-    private Stream<String> comparisons(Series oneShot, Series loop) {
+    private Stream<String> comparisons(BenchSeries oneShot, BenchSeries loop) {
         if (oneShot.wasCutShort() || loop.wasCutShort()) {
             return Stream.of(loop.proposer() + " was not asked about every case, so its figures cannot be compared.");
         }
         return Stream.of(
                 loop.proposer() + " " + comparedWithRules(loop) + ": its loop scored "
-                        + Figures.score(loop.scores().getAverage()) + " against their "
-                        + Figures.score(rules().scores().getAverage()) + ".",
+                        + FigureFormat.score(loop.scores().getAverage()) + " against their "
+                        + FigureFormat.score(rules().scores().getAverage()) + ".",
                 against(loop, rules(), "the rules"),
                 against(loop, oneShot, "one shot"));
     }
 
-    private String against(Series loop, Series other, String name) {
+    private String against(BenchSeries loop, BenchSeries other, String name) {
         return "  Loop against " + name + ": passed " + loop.passed().getSum() + " against "
                 + other.passed().getSum() + "; "
                 + SignTest.of(loop, other, results.cases()).inWords() + ".";
     }
 
-    private String comparedWithRules(Series loop) {
+    private String comparedWithRules(BenchSeries loop) {
         DoubleSummaryStatistics own = loop.scores();
         DoubleSummaryStatistics rules = rules().scores();
         boolean worse = own.getAverage() > rules.getAverage() * CLEAR_MARGIN;
@@ -129,18 +130,18 @@ record BenchText(Results results) {
                 + (overlap ? " on average, though not in every repeat" : "");
     }
 
-    private String passed(Series series) {
+    private String passed(BenchSeries series) {
         return series.passed().getSum() + " of "
                 + results.cases().size() * series.runs().size();
     }
 
-    private Series rules() {
+    private BenchSeries rules() {
         return results.series().get(0);
     }
 
-    private static String table(List<String> heads, List<Series> all, Function<Series, List<?>> figures) {
+    private static String table(List<String> heads, List<BenchSeries> all, Function<BenchSeries, List<?>> figures) {
         List<List<String>> rows = new ArrayList<>(List.of(heads));
-        for (Series series : all) {
+        for (BenchSeries series : all) {
             rows.add(Stream.concat(
                             Stream.of(series.label()),
                             figures.apply(series).stream().map(Object::toString))

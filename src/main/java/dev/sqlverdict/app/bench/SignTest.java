@@ -2,7 +2,7 @@ package dev.sqlverdict.app.bench;
 
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.math.BigIntegerMath;
-import dev.sqlverdict.evidence.Figures;
+import dev.sqlverdict.evidence.FigureFormat;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 record SignTest(int wins, int losses) {
     private static final double LEVEL = 0.05;
 
-    static SignTest of(Series one, Series other, List<String> cases) {
+    static SignTest of(BenchSeries one, BenchSeries other, List<String> cases) {
         ImmutableMultiset<Integer> signs = cases.stream()
                 .map(name -> Long.signum(one.passes(name) - other.passes(name)))
                 .collect(ImmutableMultiset.toImmutableMultiset());
@@ -37,7 +37,7 @@ record SignTest(int wins, int losses) {
             return "the same on every case";
         }
         double p = p();
-        return "better on " + Figures.count(wins, "case", "cases") + " and worse on " + losses
+        return "better on " + FigureFormat.count(wins, "case", "cases") + " and worse on " + losses
                 + (p < LEVEL ? ", which is unlikely to be chance" : ", which could be chance")
                 + " (sign test, " + (p < 0.001 ? "p < 0.001" : String.format(Locale.ROOT, "p = %.3f", p)) + ")";
     }

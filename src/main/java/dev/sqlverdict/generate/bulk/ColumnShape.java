@@ -41,7 +41,7 @@ public record ColumnShape(
             List<String> limits,
             Instant now) {
         boolean labels = type.family() == DataType.Family.BOOLEAN || type.family() == DataType.Family.ENUM;
-        Coarsening coarsening = new Coarsening(type, statistics, limits, now);
+        StatisticsCoarsener coarsener = new StatisticsCoarsener(type, statistics, limits, now);
         List<Common> common = statistics.common().stream()
                 .map(each -> {
                     String value = type.base().equals("bpchar") ? each.value().stripTrailing() : each.value();
@@ -49,9 +49,9 @@ public record ColumnShape(
                     return labels
                                     || known.contains(value)
                                     || known.contains(plain(type, value))
-                                    || coarsening.isKnown(value)
+                                    || coarsener.isKnown(value)
                             ? new Common(each.share(), value, List.of(), width)
-                            : new Common(each.share(), null, coarsening.beside(value), width);
+                            : new Common(each.share(), null, coarsener.beside(value), width);
                 })
                 .toList();
         return new ColumnShape(
@@ -60,13 +60,13 @@ public record ColumnShape(
                 statistics.averageBytes(),
                 statistics.correlation(),
                 common,
-                coarsening.bounds(rows));
+                coarsener.bounds(rows));
     }
 
     /** Drops the trailing zeros with which the database prints a decimal. */
     private static String plain(DataType type, String value) {
-        return Axis.number(type, value)
-                .map(number -> Axis.text(type, number.stripTrailingZeros()))
+        return ValueAxis.number(type, value)
+                .map(number -> ValueAxis.text(type, number.stripTrailingZeros()))
                 .orElse(value);
     }
 

@@ -10,9 +10,9 @@ import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.ForeignKey;
 import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.generate.Values;
-import dev.sqlverdict.generate.bulk.Layout.Draw;
-import dev.sqlverdict.generate.bulk.Planter.Role;
+import dev.sqlverdict.generate.PlainValues;
+import dev.sqlverdict.generate.bulk.ColumnGroups.Draw;
+import dev.sqlverdict.generate.bulk.SelectivityFitter.Role;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -37,40 +37,40 @@ public final class GeneratedTable {
     private static final double NEARLY_ALL = 0.95;
     private static final int MAX_PARENTS = 200_000;
 
-    private final Generator generator;
+    private final BulkRowGenerator generator;
     private final Table table;
     private final TableShape shape;
     private final long seed;
-    private final Layout layout;
-    private final Arrangement arrangement;
-    private final Planter planter;
-    private final List<Rule> checks;
-    private final Map<Rule, Double> conditions = new LinkedHashMap<>();
+    private final ColumnGroups columnGroups;
+    private final RowAssignment rowAssignment;
+    private final SelectivityFitter fitter;
+    private final List<TableCondition> checks;
+    private final Map<TableCondition, Double> conditions = new LinkedHashMap<>();
     private final List<Selectivity> equalities = new ArrayList<>();
-    private final Map<String, Cells> cells = new HashMap<>();
+    private final Map<String, ColumnValues> cells = new HashMap<>();
     private final Map<String, List<String>> common = new HashMap<>();
     private final Set<String> distinct = new HashSet<>();
 
-    GeneratedTable(Generator generator, Table table, TableShape shape, List<ForeignKey> references, long seed) {
+    GeneratedTable(BulkRowGenerator generator, Table table, TableShape shape, List<ForeignKey> references, long seed) {
         this.generator = generator;
         this.table = table;
         this.shape = shape;
         this.seed = seed;
-        layout = new Layout(
+        columnGroups = new ColumnGroups(
                 table,
                 generator.dialect(),
                 references,
                 column -> shape.columns().containsKey(column)
                         && shape.columns().get(column).distinct() >= NEARLY_ALL * shape.rows());
-        arrangement = new Arrangement(table, shape, layout, seed);
-        planter = new Planter(generator.examples(), shape.rows(), seed);
-        checks = Rule.checks(table, generator.dialect());
+        rowAssignment = new RowAssignment(table, shape, columnGroups, seed);
+        fitter = new SelectivityFitter(generator.examples(), shape.rows(), seed);
+        checks = TableCondition.checks(table, generator.dialect());
         for (Selectivity selectivity : shape.selectivities()) {
-            Rule rule = Rule.of(selectivity.condition(), table, generator.dialect());
+            TableCondition condition = TableCondition.of(selectivity.condition(), table, generator.dialect());
             if (selectivity.equality() != null) {
                 equalities.add(selectivity);
-            } else if (!rule.readsGenerated()) {
-                conditions.putIfAbsent(rule, selectivity.share());
+            } else if (!condition.readsGenerated()) {
+                conditions.putIfAbsent(condition, selectivity.share());
             }
         }
     }
@@ -83,12 +83,12 @@ public final class GeneratedTable {
         return shape.rows();
     }
 
-    public List<Rule> checks() {
+    public List<TableCondition> checks() {
         return checks;
     }
 
     /** Returns the column's values by row number, counted from 0. */
-    public Cells cells(String column) {
+    public ColumnValues cells(String column) {
         if (!cells.containsKey(column)) {
             cells.put(column, build(table.column(column).orElseThrow()));
         }
@@ -107,7 +107,7 @@ public final class GeneratedTable {
 
     /** Whether each row is sure to refer to a generated row. */
     public boolean honours(ForeignKey key) {
-        Draw draw = layout.draw(key.columns().get(0));
+        Draw draw = columnGroups.draw(key.columns().get(0));
         return key.equals(draw.reference()) && draw.columns().equals(key.columns());
     }
 
@@ -125,7 +125,7 @@ public final class GeneratedTable {
     }
 
     /** Asks that some rows hold these constants, and returns whether the request is new. */
-    boolean seek(Selectivity equality) {
+    boolean requireConstants(Selectivity equality) {
         return equalities.stream().noneMatch(each -> Objects.equals(each.equality(), equality.equality()))
                 && equalities.add(equality);
     }
@@ -133,78 +133,81 @@ public final class GeneratedTable {
     /** Builds all columns, then fits multi-column conditions. Those change no key, so other tables are unaffected. */
     void finish() {
         table.columns().stream().filter(column -> !column.generated()).forEach(column -> cells(column.name()));
-        Predicate<Column> open = column ->
-                layout.isLoose(column.name()) && layout.draw(column.name()).reference() == null;
-        conditions.forEach((rule, share) -> {
-            if (rule.columns().size() > 1
-                    && rule.columns().stream().allMatch(column -> layout.isLoose(column.name()))) {
-                replace(rule, columns -> planter.fit(withChecks(rule), share, columns, open));
+        Predicate<Column> open = column -> columnGroups.isLoose(column.name())
+                && columnGroups.draw(column.name()).reference() == null;
+        conditions.forEach((condition, share) -> {
+            if (condition.columns().size() > 1
+                    && condition.columns().stream().allMatch(column -> columnGroups.isLoose(column.name()))) {
+                replace(condition, columns -> fitter.fit(withChecks(condition), share, columns, open));
             }
         });
-        List<Rule> wide = checks.stream()
+        List<TableCondition> wide = checks.stream()
                 .filter(check -> check.columns().size() > 1 && !check.readsGenerated())
                 .toList();
         // Each alone first, since a sample may hold no row that passes them all.
-        Stream.concat(wide.stream(), Stream.of(Rule.all(wide)).filter(all -> wide.size() > 1))
+        Stream.concat(wide.stream(), Stream.of(TableCondition.all(wide)).filter(all -> wide.size() > 1))
                 .map(this::withChecks)
-                .forEach(check -> replace(check, columns -> planter.obey(check, columns, open)));
+                .forEach(check -> replace(check, columns -> fitter.enforceCheck(check, columns, open)));
     }
 
     /** Adds the single-column checks of the condition's columns, which new values must pass too. */
-    private Rule withChecks(Rule rule) {
-        return Rule.all(Stream.concat(
-                        Stream.of(rule), rule.columns().stream().flatMap(column -> own(checks, column).stream()))
+    private TableCondition withChecks(TableCondition condition) {
+        return TableCondition.all(Stream.concat(
+                        Stream.of(condition),
+                        condition.columns().stream().flatMap(column -> own(checks, column).stream()))
                 .toList());
     }
 
-    private void replace(Rule rule, UnaryOperator<List<Cells>> change) {
-        List<String> names = Lists.transform(rule.columns(), Column::name);
-        List<Cells> changed = change.apply(names.stream().map(this::cells).toList());
+    private void replace(TableCondition condition, UnaryOperator<List<ColumnValues>> change) {
+        List<String> names = Lists.transform(condition.columns(), Column::name);
+        List<ColumnValues> changed =
+                change.apply(names.stream().map(this::cells).toList());
         IntStream.range(0, names.size())
-                .filter(index -> layout.isLoose(names.get(index)))
+                .filter(index -> columnGroups.isLoose(names.get(index)))
                 .forEach(index -> cells.put(names.get(index), changed.get(index)));
     }
 
-    private Cells build(Column column) {
-        Draw draw = layout.draw(column.name());
+    private ColumnValues build(Column column) {
+        Draw draw = columnGroups.draw(column.name());
         ForeignKey reference = draw.reference();
         if (reference != null && reference.columns().size() > 1) {
-            Cells values = parent(reference, column.name()).spelling();
-            Cells parents = parentRows(draw, reference);
+            ColumnValues values = parent(reference, column.name()).spelling();
+            ColumnValues parents = parentRows(draw, reference);
             return row -> {
                 String parent = parents.at(row);
                 return parent == null ? null : values.at(Long.parseLong(parent));
             };
         }
-        List<Rule> own = own(checks, column);
-        List<Rule> asked = own(conditions.keySet(), column);
-        ColumnShape given = arrangement.shape(draw);
+        List<TableCondition> own = own(checks, column);
+        List<TableCondition> asked = own(conditions.keySet(), column);
+        ColumnShape given = rowAssignment.shape(draw);
         boolean nullable = given.nullShare() > 0
-                && (own.isEmpty() || generator.examples().allPass(Rule.all(own), Collections.singletonList(null)));
+                && (own.isEmpty()
+                        || generator.examples().allPass(TableCondition.all(own), Collections.singletonList(null)));
         ColumnShape wanted = nullable ? given : given.withNullShare(0);
-        Vocabulary natural = generator.vocabularies().natural(column, wanted, asked);
-        Vocabulary vocabulary = reference == null
+        ValueDomain natural = generator.vocabularies().natural(column, wanted, asked);
+        ValueDomain domain = reference == null
                 ? generator.vocabularies().allowed(natural, column, wanted, own, asked)
                 : parent(reference, column.name());
-        boolean isNatural = vocabulary.equals(natural);
-        Peaks peaks =
-                new Peaks(column.type(), wanted, vocabulary, isNatural, allowed(column, own), arrangement.seed(draw));
-        common.put(column.name(), peaks.common());
-        boolean unique = layout.isUnique(draw);
+        boolean isNatural = domain.equals(natural);
+        CommonValues commonValues = new CommonValues(
+                column.type(), wanted, domain, isNatural, allowed(column, own), rowAssignment.seed(draw));
+        common.put(column.name(), commonValues.common());
+        boolean unique = columnGroups.isUnique(draw);
         if (unique
                 && reference == null
                 && isNatural
-                && vocabulary.size() >= rows()
+                && domain.size() >= rows()
                 && column.type().element() == null) {
             distinct.add(column.name());
         }
-        Cells result = arrangement.arranged(draw, wanted, vocabulary, peaks);
-        if (unique || layout.isLoose(column.name())) {
+        ColumnValues result = rowAssignment.arranged(draw, wanted, domain, commonValues);
+        if (unique || columnGroups.isLoose(column.name())) {
             Role role = unique ? Role.UNIQUE : reference == null ? Role.FREE : Role.REFERENCE;
-            for (Rule rule : unique && reference != null ? List.<Rule>of() : asked) {
-                Cells before = result;
-                result = planter.fit(rule, requireNonNull(conditions.get(rule)), before, wanted, own, role);
-                if (!result.equals(before) && !Axis.fits(column.type())) {
+            for (TableCondition condition : unique && reference != null ? List.<TableCondition>of() : asked) {
+                ColumnValues before = result;
+                result = fitter.fit(condition, requireNonNull(conditions.get(condition)), before, wanted, own, role);
+                if (!result.equals(before) && !ValueAxis.fits(column.type())) {
                     common.remove(column.name());
                     distinct.remove(column.name());
                 }
@@ -214,74 +217,75 @@ public final class GeneratedTable {
     }
 
     /** For a reference of several columns, the number of the row that each row refers to. */
-    private Cells parentRows(Draw draw, ForeignKey reference) {
+    private ColumnValues parentRows(Draw draw, ForeignKey reference) {
         long parents = parent(reference, draw.columns().get(0)).size();
-        ColumnShape given = arrangement.shape(draw);
+        ColumnShape given = rowAssignment.shape(draw);
         // Its columns tell only that it has at least as many values as any of them.
         ColumnShape wanted = given.with(Math.max(given.distinct(), Math.min(parents, rows())), List.of());
-        Vocabulary numbers = Vocabulary.of(parents, Long::toString);
+        ValueDomain numbers = ValueDomain.of(parents, Long::toString);
         DataType type = table.column(draw.columns().get(0)).orElseThrow().type();
-        Cells drawn =
-                arrangement.arranged(draw, wanted, numbers, new Peaks(type, wanted, numbers, false, List.of(), 0));
+        ColumnValues drawn = rowAssignment.arranged(
+                draw, wanted, numbers, new CommonValues(type, wanted, numbers, false, List.of(), 0));
         List<String> shared = reference.columns().stream()
                 .filter(column -> !draw.columns().contains(column))
                 .toList();
         if (shared.isEmpty()) {
             return drawn;
         }
-        List<Cells> own = shared.stream().map(this::cells).toList();
-        List<Cells> theirs = shared.stream()
+        List<ColumnValues> own = shared.stream().map(this::cells).toList();
+        List<ColumnValues> theirs = shared.stream()
                 .map(column -> parent(reference, column).spelling())
                 .toList();
         ListMultimap<List<@Nullable String>, Long> agreeing = ArrayListMultimap.create();
         long step = LongMath.divide(parents, MAX_PARENTS, RoundingMode.UP);
         LongStream.iterate(0, row -> row < parents, row -> row + step)
-                .forEach(row -> agreeing.put(Cells.row(theirs, row), row));
+                .forEach(row -> agreeing.put(ColumnValues.row(theirs, row), row));
         return row -> {
-            List<Long> rows = agreeing.get(Cells.row(own, row));
+            List<Long> rows = agreeing.get(ColumnValues.row(own, row));
             String parent = drawn.at(row);
             return parent == null || rows.isEmpty()
                     ? parent
-                    : rows.get(Math.floorMod(Shuffle.hash(seed, row), rows.size()))
+                    : rows.get(Math.floorMod(SeededPermutation.hash(seed, row), rows.size()))
                             .toString();
         };
     }
 
-    private Vocabulary parent(ForeignKey reference, String column) {
-        Vocabulary values = generator.values(
+    private ValueDomain parent(ForeignKey reference, String column) {
+        ValueDomain values = generator.values(
                 reference.target(),
                 reference.targetColumns().get(reference.columns().indexOf(column)));
         DataType type = table.column(column).orElseThrow().type();
         // A column may be narrower than the one that it refers to.
         return type.length() == null && !type.base().equals("int2")
                 ? values
-                : Vocabulary.of(values.size(), row -> {
+                : ValueDomain.of(values.size(), row -> {
                     String value = values.spelling().at(row);
-                    return value != null && Values.fits(type, value) ? value : null;
+                    return value != null && PlainValues.fits(type, value) ? value : null;
                 });
     }
 
     /** The equalities on the column, without the constants that it cannot hold. */
-    private List<Selectivity> allowed(Column column, List<Rule> own) {
+    private List<Selectivity> allowed(Column column, List<TableCondition> own) {
         DataType type = column.type();
         List<Selectivity> allowed = new ArrayList<>();
         for (Selectivity each : equalities) {
             Selectivity.Equality equality = requireNonNull(each.equality());
             if (equality.column().equals(column.name())) {
                 List<String> constants = equality.constants().stream()
-                        .filter(constant ->
-                                (!Axis.fits(type) || Axis.number(type, constant).isPresent())
-                                        && Values.fits(type, constant))
+                        .filter(constant -> (!ValueAxis.fits(type)
+                                        || ValueAxis.number(type, constant).isPresent())
+                                && PlainValues.fits(type, constant))
                         .toList();
-                Rule rule = Rule.all(Lists.asList(Rule.valid(column), own.toArray(Rule[]::new)));
+                TableCondition condition = TableCondition.all(
+                        Lists.asList(TableCondition.valid(column), own.toArray(TableCondition[]::new)));
                 allowed.add(
-                        each.withEquality(column.name(), generator.examples().thosePassing(rule, constants)));
+                        each.withEquality(column.name(), generator.examples().thosePassing(condition, constants)));
             }
         }
         return allowed;
     }
 
-    private static List<Rule> own(Collection<Rule> rules, Column column) {
-        return rules.stream().filter(rule -> rule.readsOnly(column)).toList();
+    private static List<TableCondition> own(Collection<TableCondition> rules, Column column) {
+        return rules.stream().filter(condition -> condition.readsOnly(column)).toList();
     }
 }

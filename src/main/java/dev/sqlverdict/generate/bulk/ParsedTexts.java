@@ -6,8 +6,8 @@ import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.DataType.Family;
 import dev.sqlverdict.generate.JsonDocuments;
+import dev.sqlverdict.generate.PlainValues;
 import dev.sqlverdict.generate.TableExpressions;
-import dev.sqlverdict.generate.Values;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Cast;
@@ -99,7 +99,7 @@ public final class ParsedTexts {
             return column;
         }
         List<String> labels = LABELS.getOrDefault(reading, List.of()).stream()
-                .filter(label -> Values.fits(type, label))
+                .filter(label -> PlainValues.fits(type, label))
                 .toList();
         Family family = FAMILIES.getOrDefault(reading, Family.ENUM);
         return column.withType(new DataType(type.sql(), type.base(), family, null, null, labels, type.checks(), null));

@@ -2,8 +2,8 @@ package dev.sqlverdict.postgres.access;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-import dev.sqlverdict.evidence.Access;
-import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.AccessCondition;
+import dev.sqlverdict.evidence.TableAccess;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Relation;
 import java.util.ArrayList;
@@ -14,24 +14,24 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Finds the joins in which a table could be looked up by key. The accesses are those of the whole plan. */
-record JoinReader(Scan scan, PlanConditionClassifier reader, Map<Scan, Access> accesses) {
+record JoinReader(TableScan scan, PlanConditionClassifier reader, Map<TableScan, TableAccess> accesses) {
 
-    List<Access.Join> read() {
+    List<TableAccess.Join> read() {
         return scan.top()
                 .consumers()
                 .takeWhile(node -> !node.is("Aggregate", "WindowAgg", "Limit", "SetOp"))
-                .filter(Node::isJoin)
+                .filter(PlacedPlanNode::isJoin)
                 .flatMap(this::alternativesFor)
                 .toList();
     }
 
-    private Stream<Access.Join> alternativesFor(Node join) {
+    private Stream<TableAccess.Join> alternativesFor(PlacedPlanNode join) {
         boolean outer = scan.top().feeds(join.inputs().get(0));
         if (join.has("Join Type", "Full")
                 || (outer ? join.has("Join Type", "Left", "Anti") : join.has("Join Type", "Right", "Right Anti"))) {
             return Stream.empty();
         }
-        Node other = join.inputs().get(outer ? 1 : 0);
+        PlacedPlanNode other = join.inputs().get(outer ? 1 : 0);
         boolean firstMatchOnly =
                 outer ? join.has("Join Type", "Right Semi", "Right Anti") : join.has("Join Type", "Semi", "Anti");
         List<String> texts = new ArrayList<>(join.details("Hash Cond", "Merge Cond", "Join Filter"));
@@ -43,14 +43,16 @@ record JoinReader(Scan scan, PlanConditionClassifier reader, Map<Scan, Access> a
                 .filter(conjunct -> conjunct.reads().size() > 1
                         && reader.restriction(conjunct).isPresent())
                 .toList();
-        List<Condition> keys = reader.conditions(links);
+        List<AccessCondition> keys = reader.conditions(links);
         double otherRows = probed && !other.is("Materialize") ? Double.POSITIVE_INFINITY : other.rows();
         double lookups = join.runs() * Math.min(otherRows, partnerRows(links));
-        Stream<Access.Join> lookup = keys.isEmpty() || !Double.isFinite(lookups)
+        Stream<TableAccess.Join> lookup = keys.isEmpty() || !Double.isFinite(lookups)
                 ? Stream.empty()
-                : Stream.of(new Access.Join(keys, lookups, firstMatchOnly));
+                : Stream.of(new TableAccess.Join(keys, lookups, firstMatchOnly));
         boolean couldDrive = join.is("Nested Loop") && !outer && join.has("Join Type", "Inner", "Semi");
-        return couldDrive ? Stream.concat(lookup, Stream.of(new Access.Join(List.of(), join.runs(), false))) : lookup;
+        return couldDrive
+                ? Stream.concat(lookup, Stream.of(new TableAccess.Join(List.of(), join.runs(), false)))
+                : lookup;
     }
 
     /** How many rows the tables that supply the keys' values would give if they were read first. */
@@ -67,11 +69,11 @@ record JoinReader(Scan scan, PlanConditionClassifier reader, Map<Scan, Access> a
                 .orElse(Double.POSITIVE_INFINITY);
     }
 
-    private static double rowsAlone(Access access) {
-        List<Condition> own = access.conditions().stream()
+    private static double rowsAlone(TableAccess access) {
+        List<AccessCondition> own = access.conditions().stream()
                 .filter(condition -> !condition.correlated())
                 .toList();
-        double rows = Math.max(1, access.rows() * Condition.share(own));
+        double rows = Math.max(1, access.rows() * AccessCondition.share(own));
         return access.order() == null ? rows : Math.min(rows, access.order().wanted());
     }
 }

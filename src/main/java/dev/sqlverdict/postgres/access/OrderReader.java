@@ -4,8 +4,8 @@ import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.catalog.IndexDefinition;
-import dev.sqlverdict.evidence.Access;
-import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.AccessCondition;
+import dev.sqlverdict.evidence.TableAccess;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Operator;
@@ -25,18 +25,18 @@ final class OrderReader {
 
     private static final Operator DISTANCE = Operator.of("<->");
 
-    private final Scan scan;
+    private final TableScan scan;
     private final PlanConditionClassifier classifier;
     private final double kept;
 
-    OrderReader(Scan scan, double kept) {
+    OrderReader(TableScan scan, double kept) {
         this.scan = scan;
         this.classifier = new PlanConditionClassifier(scan);
         this.kept = kept;
     }
 
-    Optional<Access.Order> read() {
-        Optional<Node> consumer = scan.largest()
+    Optional<TableAccess.Order> read() {
+        Optional<PlacedPlanNode> consumer = scan.largest()
                 .node()
                 .consumers()
                 .filter(node -> !passesRowsOn(node))
@@ -46,7 +46,7 @@ final class OrderReader {
     }
 
     /** Turns an order by distance with a limit into a nearest-neighbour search, which no B-tree can serve. */
-    Optional<Condition> nearest(Access.Order order) {
+    Optional<AccessCondition> nearest(TableAccess.Order order) {
         String key = order.keys().get(0).expression();
         Expr distance = scan.scope().expression(key);
         if (order.wanted() >= kept || !(distance instanceof Expr.Infix infix) || !infix.is(DISTANCE)) {
@@ -55,8 +55,8 @@ final class OrderReader {
         return Stream.of(infix.left(), infix.right())
                 .filter(classifier::canBeKey)
                 .findFirst()
-                .map(operand -> new Condition(
-                        Condition.Kind.NEAREST,
+                .map(operand -> new AccessCondition(
+                        AccessCondition.Kind.NEAREST,
                         IndexDefinition.Key.ascending(classifier.sql(operand)),
                         key,
                         classifier.columns(distance),
@@ -66,7 +66,7 @@ final class OrderReader {
                         List.of()));
     }
 
-    private Optional<Access.Order> wantedBy(Node node) {
+    private Optional<TableAccess.Order> wantedBy(PlacedPlanNode node) {
         if (node.is("Sort", "Incremental Sort")) {
             double wanted = limit(node)
                     .map(rows -> Math.max(
@@ -77,14 +77,14 @@ final class OrderReader {
             return order(Lists.transform(node.details("Group Key"), scan.scope()::sortKey), ALL);
         } else if (node.is("Aggregate")
                 && node.has("Strategy", "Plain")
-                && node.all().noneMatch(Node::isJoin)) {
+                && node.all().noneMatch(PlacedPlanNode::isJoin)) {
             return extreme(node);
         }
         return Optional.empty();
     }
 
     /** An aggregate of nothing but min and max of one operand needs only the ends of its order. */
-    private Optional<Access.Order> extreme(Node aggregate) {
+    private Optional<TableAccess.Order> extreme(PlacedPlanNode aggregate) {
         Set<SortKey> operands = new HashSet<>();
         for (String output : aggregate.details("Output")) {
             if (!(scan.scope().expression(output) instanceof Expr.Call call)
@@ -98,21 +98,25 @@ final class OrderReader {
     }
 
     /** Finds the order that the current index gives. The plan does not name it, but a new index must keep it. */
-    private Optional<Access.Order> delivered(boolean limited) {
-        Node node = scan.largest().node();
+    private Optional<TableAccess.Order> delivered(boolean limited) {
+        PlacedPlanNode node = scan.largest().node();
         boolean forItsOrder = node.is("Index Scan", "Index Only Scan")
                 && (limited || node.details("Index Cond").isEmpty())
                 && node.details("Order By").isEmpty()
-                && node.runs() <= node.consumers().findFirst().map(Node::runs).orElse(1.0);
+                && node.runs()
+                        <= node.consumers()
+                                .findFirst()
+                                .map(PlacedPlanNode::runs)
+                                .orElse(1.0);
         return scan.largest().indexes().stream()
                 .map(Index::definition)
                 .filter(index -> forItsOrder && index.method().equals(IndexDefinition.BTREE))
-                .map(index -> new Access.Order(index.keys(), limited ? Math.max(1, kept) : ALL, false))
+                .map(index -> new TableAccess.Order(index.keys(), limited ? Math.max(1, kept) : ALL, false))
                 .findFirst();
     }
 
     /** The rows that a LIMIT takes from the sort, with those that an OFFSET skips. */
-    static Optional<Double> limit(Node sort) {
+    static Optional<Double> limit(PlacedPlanNode sort) {
         return sort.consumers()
                 .filter(node ->
                         !node.is("Gather Merge", "Merge Append", "Result", "LockRows", "Subquery Scan", "Unique"))
@@ -122,12 +126,12 @@ final class OrderReader {
     }
 
     /** Keeps the leading keys that belong to this table. A prefix of an order is useful only under a limit. */
-    private Optional<Access.Order> order(List<SortKey> order, double wanted) {
+    private Optional<TableAccess.Order> order(List<SortKey> order, double wanted) {
         List<IndexDefinition.Key> keys =
                 classifier.keys(order).stream().map(this::withoutOwnCollation).toList();
         return keys.isEmpty() || (keys.size() < order.size() && wanted == ALL)
                 ? Optional.empty()
-                : Optional.of(new Access.Order(keys, wanted, true));
+                : Optional.of(new TableAccess.Order(keys, wanted, true));
     }
 
     /** A key need not repeat its column's own collation. */
@@ -140,7 +144,7 @@ final class OrderReader {
         return own ? new IndexDefinition.Key(key.expression(), null, null, key.descending(), key.nullsFirst()) : key;
     }
 
-    private static boolean passesRowsOn(Node node) {
+    private static boolean passesRowsOn(PlacedPlanNode node) {
         return node.isJoin()
                 || node.is("Hash", "Gather", "Gather Merge", "Append", "Merge Append", "Result", "Materialize")
                 || node.is("Subquery Scan", "LockRows");

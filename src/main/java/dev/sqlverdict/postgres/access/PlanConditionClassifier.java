@@ -4,8 +4,8 @@ import dev.sqlverdict.analysis.ConditionClassifier;
 import dev.sqlverdict.analysis.Restriction;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.evidence.Condition;
-import dev.sqlverdict.evidence.Condition.Kind;
+import dev.sqlverdict.evidence.AccessCondition;
+import dev.sqlverdict.evidence.AccessCondition.Kind;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Infix;
@@ -39,7 +39,7 @@ final class PlanConditionClassifier extends ConditionClassifier {
     private final Function<String, OptionalDouble> planner;
 
     /** The planner gives the share of rows that pass a self-contained condition. */
-    PlanConditionClassifier(Scan scan, Function<String, OptionalDouble> planner) {
+    PlanConditionClassifier(TableScan scan, Function<String, OptionalDouble> planner) {
         super(scan.scope().own(), Dialect.POSTGRESQL, MAX_ARMS);
         this.table = scan.table();
         this.scope = scan.scope();
@@ -47,12 +47,12 @@ final class PlanConditionClassifier extends ConditionClassifier {
     }
 
     /** Makes a classifier that only guesses selectivities, for callers that do not use them. */
-    PlanConditionClassifier(Scan scan) {
+    PlanConditionClassifier(TableScan scan) {
         this(scan, condition -> OptionalDouble.empty());
     }
 
     /** Classifies the conjuncts of all the texts. */
-    List<Condition> read(List<String> texts) {
+    List<AccessCondition> read(List<String> texts) {
         return conditions(scope.conjuncts(texts));
     }
 
@@ -93,7 +93,7 @@ final class PlanConditionClassifier extends ConditionClassifier {
     }
 
     @Override
-    protected double share(Condition condition, List<Expr> conjuncts) {
+    protected double share(AccessCondition condition, List<Expr> conjuncts) {
         OptionalDouble known = PlanScope.isSelfContained(Expr.and(conjuncts), scope.own())
                 ? planner.apply(condition.sql())
                 : OptionalDouble.empty();

@@ -10,7 +10,7 @@ import com.google.common.collect.Multimaps;
 import com.google.common.collect.SetMultimap;
 import dev.sqlverdict.analysis.Restriction;
 import dev.sqlverdict.evidence.Plan;
-import dev.sqlverdict.generate.bulk.Join;
+import dev.sqlverdict.generate.bulk.EquiJoin;
 import dev.sqlverdict.generate.bulk.Selectivity;
 import dev.sqlverdict.generate.bulk.Selectivity.Equality;
 import dev.sqlverdict.sql.Name;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param conditions each test alone, those on one operand together, and those of one scan together
  */
-public record PlanConditions(SetMultimap<Name, Selectivity> conditions, Set<Join> joins) {
+public record PlanConditions(SetMultimap<Name, Selectivity> conditions, Set<EquiJoin> joins) {
     private static final List<String> DETAILS =
             List.of("Filter", "Index Cond", "Recheck Cond", "Join Filter", "Hash Cond", "Merge Cond");
     /** The conditions of these plan nodes are repeated by the node above, or test groups and not rows. */
@@ -47,17 +47,17 @@ public record PlanConditions(SetMultimap<Name, Selectivity> conditions, Set<Join
 
     private void add(Plan plan) {
         Map<String, Name> tables = new HashMap<>();
-        plan.root().steps().forEach(step -> {
-            if (step.alias() != null && step.table() != null) {
-                tables.put(step.alias(), step.table());
+        plan.root().nodes().forEach(node -> {
+            if (node.alias() != null && node.table() != null) {
+                tables.put(node.alias(), node.table());
             }
         });
         PlanScope scope = new PlanScope(Relation.alias("", List.of()), Set.of(), tables.keySet());
         // By the aliases of two tables, the pairs of their columns that must be equal.
         ListMultimap<List<String>, List<String>> equated = LinkedListMultimap.create();
-        plan.root().steps().filter(step -> !SKIPPED.contains(step.operation())).forEach(step -> {
+        plan.root().nodes().filter(node -> !SKIPPED.contains(node.operation())).forEach(node -> {
             List<Expr> conjuncts = scope.conjuncts(DETAILS.stream()
-                    .flatMap(detail -> step.detail(detail).stream())
+                    .flatMap(detail -> node.detail(detail).stream())
                     .toList());
             add(conjuncts, scope, tables);
             conjuncts.stream().flatMap(Infix::comparisons).forEach(test -> {
@@ -71,7 +71,7 @@ public record PlanConditions(SetMultimap<Name, Selectivity> conditions, Set<Join
             Name table = tables.get(aliases.get(0));
             Name target = tables.get(aliases.get(1));
             if (table != null && target != null) {
-                joins.add(new Join(
+                joins.add(new EquiJoin(
                         table,
                         pairs.stream().map(pair -> pair.get(0)).toList(),
                         target,

@@ -2,8 +2,8 @@ package dev.sqlverdict.postgres.access;
 
 import com.google.common.collect.Sets;
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Edits;
 import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.sql.TextEdits;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Cast;
 import dev.sqlverdict.sql.ast.Expr.ColumnName;
@@ -86,12 +86,13 @@ final class PlanScope {
             return SqlPrinter.print(expr, unqualified, Dialect.POSTGRESQL);
         }
         int start = source.span().start();
-        Edits edits = new Edits(source.text().substring(start, source.span().end()));
+        TextEdits edits =
+                new TextEdits(source.text().substring(start, source.span().end()));
         for (Ref ref : expr.all(Ref.class)) {
             Source column = sources.get(ref);
             if (column != null
                     && ref.relation().equals(unqualified)
-                    && !ref.field().equals(Field.REST)) {
+                    && !ref.field().equals(Field.UNKNOWN_COLUMNS)) {
                 int offset = column.span().start() - start;
                 edits.replace(offset, offset + column.qualifierLength(), "");
             }
@@ -159,7 +160,8 @@ final class PlanScope {
         Set<String> others = Sets.difference(Sets.intersection(opaque.names(), allAliases), aliases);
         boolean readsOwn = others.isEmpty() || !Collections.disjoint(opaque.names(), aliases);
         return Stream.<Expr>concat(
-                        others.stream().map(alias -> new Ref(Relation.alias(alias, List.of()), Field.REST, true)),
+                        others.stream()
+                                .map(alias -> new Ref(Relation.alias(alias, List.of()), Field.UNKNOWN_COLUMNS, true)),
                         own.columns().stream()
                                 .filter(ref -> readsOwn && opaque.names().contains(ref.name())))
                 .toList();

@@ -4,11 +4,11 @@ import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.AccessReader;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.evidence.Access;
-import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.engine.StatementRunner;
+import dev.sqlverdict.evidence.AccessCondition;
 import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.evidence.TableAccess;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,17 +18,17 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 
 /** Reads accesses from verbose plans, and asks the planner how selective each of their conditions is alone. */
-public record PostgresAccessReader(Runner runner) implements AccessReader {
+public record PostgresAccessReader(StatementRunner runner) implements AccessReader {
     /** Fewer rows say too little about a filter to overrule the planner. */
     private static final double MIN_ROWS_TO_CORRECT = 1000;
 
     @Override
-    public List<Access> read(Plan plan, Catalog catalog) {
-        Node root = Node.of(plan);
-        Map<Scan, Access> accesses = new LinkedHashMap<>();
-        Scan.all(root, catalog).forEach(scan -> accesses.put(scan, access(scan, root)));
-        List<Access> joined = new ArrayList<>();
-        accesses.forEach((scan, access) -> joined.add(new Access(
+    public List<TableAccess> read(Plan plan, Catalog catalog) {
+        PlacedPlanNode root = PlacedPlanNode.of(plan);
+        Map<TableScan, TableAccess> accesses = new LinkedHashMap<>();
+        TableScan.all(root, catalog).forEach(scan -> accesses.put(scan, access(scan, root)));
+        List<TableAccess> joined = new ArrayList<>();
+        accesses.forEach((scan, access) -> joined.add(new TableAccess(
                 access.table(),
                 access.rows(),
                 access.conditions(),
@@ -39,8 +39,8 @@ public record PostgresAccessReader(Runner runner) implements AccessReader {
         return joined;
     }
 
-    private Access access(Scan scan, Node root) {
-        Node node = scan.largest().node();
+    private TableAccess access(TableScan scan, PlacedPlanNode root) {
+        PlacedPlanNode node = scan.largest().node();
         List<String> sought = new ArrayList<>(node.details("Index Cond", "Recheck Cond"));
         if (!node.is("Bitmap Heap Scan")) {
             // A plan leaves out what a partial index guarantees.
@@ -49,28 +49,28 @@ public record PostgresAccessReader(Runner runner) implements AccessReader {
                     .filter(Objects::nonNull)
                     .forEach(sought::add);
         }
-        List<Condition> conditions = new ArrayList<>(classifier(scan).read(sought));
-        Access.Work work = work(scan, Condition.share(conditions));
-        List<Condition> filters = classifier(scan).read(node.details("Filter"));
+        List<AccessCondition> conditions = new ArrayList<>(classifier(scan).read(sought));
+        TableAccess.Work work = work(scan, AccessCondition.share(conditions));
+        List<AccessCondition> filters = classifier(scan).read(node.details("Filter"));
         // Among the rows that a join has picked, a filter may pass far more or fewer than in the table.
-        boolean representative = node.measured() && conditions.stream().noneMatch(Condition::correlated);
+        boolean representative = node.measured() && conditions.stream().noneMatch(AccessCondition::correlated);
         conditions.addAll(representative ? corrected(filters, work) : filters);
 
         OrderReader orders = new OrderReader(scan, work.rowsKept());
-        Optional<Access.Order> order = orders.read();
+        Optional<TableAccess.Order> order = orders.read();
         order.flatMap(orders::nearest).ifPresent(conditions::add);
-        return new Access(
+        return new TableAccess(
                 scan.table(), scan.rows(), conditions, scan.columns(root), order.orElse(null), List.of(), work);
     }
 
-    private static Access.Work work(Scan scan, double soughtShare) {
+    private static TableAccess.Work work(TableScan scan, double soughtShare) {
         double runs = scan.parts().stream()
                 .mapToDouble(part -> part.node().runs())
                 .reduce(scan.top().runs(), Math::max);
         double read = 0;
         double kept = 0;
-        for (Scan.Part part : scan.parts()) {
-            Node node = part.node();
+        for (TableScan.Part part : scan.parts()) {
+            PlacedPlanNode node = part.node();
             double weight = node.runs() / Math.max(1, runs);
             double removed = node.number("Rows Removed by Filter") + node.number("Rows Removed by Index Recheck");
             kept += weight * node.rows();
@@ -79,38 +79,38 @@ public record PostgresAccessReader(Runner runner) implements AccessReader {
                             ? node.rows() + node.perRun(removed)
                             : part.table().rows() * soughtShare);
         }
-        Node node = scan.largest().node();
-        Access.Method method = node.is("Seq Scan")
-                ? Access.Method.TABLE_SCAN
-                : node.is("Index Only Scan") ? Access.Method.INDEX_ONLY : Access.Method.INDEX;
-        return new Access.Work(method, scan.largest().indexes(), runs, read, kept);
+        PlacedPlanNode node = scan.largest().node();
+        TableAccess.Method method = node.is("Seq Scan")
+                ? TableAccess.Method.TABLE_SCAN
+                : node.is("Index Only Scan") ? TableAccess.Method.INDEX_ONLY : TableAccess.Method.INDEX;
+        return new TableAccess.Work(method, scan.largest().indexes(), runs, read, kept);
     }
 
     /** Scales the selectivities to match the measured rows. If the planner guessed some, only those change. */
-    private static List<Condition> corrected(List<Condition> filters, Access.Work work) {
+    private static List<AccessCondition> corrected(List<AccessCondition> filters, TableAccess.Work work) {
         double read = work.rowsRead() * work.runs();
         double measured = Math.max(0.5, work.rowsKept() * work.runs()) / read;
-        double estimated = Condition.share(filters);
-        List<Condition> guessed =
+        double estimated = AccessCondition.share(filters);
+        List<AccessCondition> guessed =
                 filters.stream().filter(PostgresAccessReader::isGuessed).toList();
-        List<Condition> blamed = guessed.isEmpty() ? filters : guessed;
+        List<AccessCondition> blamed = guessed.isEmpty() ? filters : guessed;
         if (read < MIN_ROWS_TO_CORRECT
-                || Condition.share(blamed) >= 1
+                || AccessCondition.share(blamed) >= 1
                 || (work.rowsKept() == 0 && estimated < measured)) {
             return filters;
         }
-        double power = Math.max(0, 1 + Math.log(measured / estimated) / Math.log(Condition.share(blamed)));
+        double power = Math.max(0, 1 + Math.log(measured / estimated) / Math.log(AccessCondition.share(blamed)));
         return filters.stream()
                 .map(filter -> blamed.contains(filter) ? rescaled(filter, power) : filter)
                 .toList();
     }
 
     /** Raises the selectivity to the power. The arms of an OR follow in proportion, since each may get an index. */
-    private static Condition rescaled(Condition filter, double power) {
+    private static AccessCondition rescaled(AccessCondition filter, double power) {
         double share = Math.pow(filter.share(), power);
-        List<List<Condition>> arms = new ArrayList<>();
-        for (List<Condition> arm : filter.arms()) {
-            double before = Condition.share(arm);
+        List<List<AccessCondition>> arms = new ArrayList<>();
+        for (List<AccessCondition> arm : filter.arms()) {
+            double before = AccessCondition.share(arm);
             double after = before * Math.min(1, share / filter.share());
             double armPower = before > 0 && before < 1 ? Math.log(after) / Math.log(before) : 1;
             arms.add(arm.stream().map(each -> rescaled(each, armPower)).toList());
@@ -118,7 +118,7 @@ public record PostgresAccessReader(Runner runner) implements AccessReader {
         return filter.withArms(arms).withShare(share);
     }
 
-    private static boolean isGuessed(Condition condition) {
+    private static boolean isGuessed(AccessCondition condition) {
         return switch (condition.kind()) {
             case EQUAL, ANY_OF, NOT_EQUAL, RANGE, IS_NULL, NOT_NULL ->
                 condition.key().column().isEmpty();
@@ -126,7 +126,7 @@ public record PostgresAccessReader(Runner runner) implements AccessReader {
         };
     }
 
-    private PlanConditionClassifier classifier(Scan scan) {
+    private PlanConditionClassifier classifier(TableScan scan) {
         return new PlanConditionClassifier(
                 scan, condition -> planSelectivity(scan.largest().table(), condition));
     }

@@ -6,13 +6,13 @@ import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.engine.Diagnostics;
-import dev.sqlverdict.engine.Runner;
-import dev.sqlverdict.evidence.Condition;
-import dev.sqlverdict.evidence.Condition.Kind;
+import dev.sqlverdict.engine.PlanDiagnostics;
+import dev.sqlverdict.engine.StatementRunner;
+import dev.sqlverdict.evidence.AccessCondition;
+import dev.sqlverdict.evidence.AccessCondition.Kind;
 import dev.sqlverdict.evidence.Misestimate;
 import dev.sqlverdict.evidence.Plan;
-import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.evidence.RunProfile;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.SortKey;
@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads spills and wrong estimates from PostgreSQL's measured plans. */
-public record PostgresDiagnostics(Runner runner) implements Diagnostics.WithSettings {
+public record PostgresDiagnostics(StatementRunner runner) implements PlanDiagnostics.WithSettings {
     private static final long KILOBYTE = 1024;
     private static final long BLOCK_BYTES = 8192;
 
@@ -47,9 +47,9 @@ public record PostgresDiagnostics(Runner runner) implements Diagnostics.WithSett
     }
 
     @Override
-    public long memoryBytesNeeded(Profile profile) {
+    public long memoryBytesNeeded(RunProfile profile) {
         // Stored rows, as in a CTE or a window, and a worker's sort show only as temporary blocks.
-        return (long) Node.of(profile.plan())
+        return (long) PlacedPlanNode.of(profile.plan())
                 .all()
                 .mapToDouble(PostgresDiagnostics::bytesNeeded)
                 .filter(bytes -> bytes > 0)
@@ -69,7 +69,10 @@ public record PostgresDiagnostics(Runner runner) implements Diagnostics.WithSett
 
     @Override
     public Optional<Change.Setting> withoutMisjudgedLoops(String statement, Plan plan) {
-        return Node.of(plan).all().filter(node -> node.is("Nested Loop")).anyMatch(PostgresDiagnostics::isMisjudged)
+        return PlacedPlanNode.of(plan)
+                        .all()
+                        .filter(node -> node.is("Nested Loop"))
+                        .anyMatch(PostgresDiagnostics::isMisjudged)
                 ? Optional.of(new Change.Setting(statement, "enable_nestloop", "off"))
                 : Optional.empty();
     }
@@ -78,8 +81,8 @@ public record PostgresDiagnostics(Runner runner) implements Diagnostics.WithSett
      * Whether a nested loop had far more outer rows than estimated. A plan that timed out has no counts, so there a
      * loop counts as misjudged if it has a join filter and expects one outer row.
      */
-    private static boolean isMisjudged(Node loop) {
-        Plan.Step outer = loop.inputs().get(0).step();
+    private static boolean isMisjudged(PlacedPlanNode loop) {
+        Plan.Node outer = loop.inputs().get(0).step();
         Double rows = outer.rows();
         return rows == null
                 ? outer.estimatedRows() <= 1 && !loop.details("Join Filter").isEmpty()
@@ -88,7 +91,7 @@ public record PostgresDiagnostics(Runner runner) implements Diagnostics.WithSett
 
     @Override
     public List<Misestimate> misestimates(Plan plan, Catalog catalog, double factor) {
-        return Scan.all(Node.of(plan), catalog).stream()
+        return TableScan.all(PlacedPlanNode.of(plan), catalog).stream()
                 .filter(scan -> scan.largest().table().equals(scan.table()))
                 .flatMap(scan -> Stream.concat(filterEstimate(scan).stream(), groupEstimate(scan).stream()))
                 .filter(found -> found.factor() >= factor && Math.max(found.estimated(), found.actual()) >= MIN_ROWS)
@@ -96,7 +99,7 @@ public record PostgresDiagnostics(Runner runner) implements Diagnostics.WithSett
     }
 
     /** Estimates the work_mem that keeps the node in memory. Hashes may use twice work_mem by default. */
-    private static double bytesNeeded(Node node) {
+    private static double bytesNeeded(PlacedPlanNode node) {
         double rowBytes = node.number("Plan Width") + ROW_OVERHEAD_BYTES;
         if (node.has("Sort Space Type", "Disk")) {
             double rows = Objects.requireNonNullElse(node.inputs().get(0).step().rows(), 0.0);
@@ -111,16 +114,17 @@ public record PostgresDiagnostics(Runner runner) implements Diagnostics.WithSett
         return 0;
     }
 
-    private static Optional<Misestimate> filterEstimate(Scan scan) {
-        Node node = scan.largest().node();
+    private static Optional<Misestimate> filterEstimate(TableScan scan) {
+        PlacedPlanNode node = scan.largest().node();
         List<Expr> conjuncts = scan.scope().conjuncts(node.details("Index Cond", "Recheck Cond", "Filter"));
-        List<Condition> conditions = new PlanConditionClassifier(scan).conditions(conjuncts);
+        List<AccessCondition> conditions = new PlanConditionClassifier(scan).conditions(conjuncts);
         boolean estimable = PlanScope.isSelfContained(
                         Expr.and(conjuncts), scan.scope().own())
                 && conditions.stream()
                         .allMatch(condition -> condition.is(
                                 Kind.EQUAL, Kind.ANY_OF, Kind.NOT_EQUAL, Kind.RANGE, Kind.IS_NULL, Kind.NOT_NULL));
-        List<String> operands = conditions.stream().map(Condition::operand).toList();
+        List<String> operands =
+                conditions.stream().map(AccessCondition::operand).toList();
         // With no join or limit to plan, a table scan stays one whatever statistics on several columns say.
         boolean hasChoice =
                 !node.is("Seq Scan") || node.consumers().anyMatch(above -> above.isJoin() || above.is("Limit"));
@@ -128,7 +132,7 @@ public record PostgresDiagnostics(Runner runner) implements Diagnostics.WithSett
                 .filter(found -> estimable && (hasChoice || found.concernsOneColumn()));
     }
 
-    private static Optional<Misestimate> groupEstimate(Scan scan) {
+    private static Optional<Misestimate> groupEstimate(TableScan scan) {
         return scan.top()
                 .consumers()
                 .takeWhile(node -> !node.isJoin())
@@ -146,7 +150,7 @@ public record PostgresDiagnostics(Runner runner) implements Diagnostics.WithSett
     }
 
     private static Optional<Misestimate> comparedWithActual(
-            Scan scan, Node node, List<String> operands, boolean grouping) {
+            TableScan scan, PlacedPlanNode node, List<String> operands, boolean grouping) {
         double actual = Objects.requireNonNullElse(node.step().rows(), 0.0);
         double estimated = node.step().estimatedRows();
         if (!node.measured() || node.runs() == 0 || (actual < estimated && mayStopEarly(node))) {
@@ -161,7 +165,7 @@ public record PostgresDiagnostics(Runner runner) implements Diagnostics.WithSett
     }
 
     /** Whether the node may be stopped early, in which case a low count does not disprove the estimate. */
-    private static boolean mayStopEarly(Node node) {
+    private static boolean mayStopEarly(PlacedPlanNode node) {
         return node.consumers()
                 .filter(each ->
                         each.isJoin() || each.is("Limit", "Sort", "Hash") || each.has("Strategy", "Plain", "Hashed"))

@@ -8,7 +8,7 @@ import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.IndexKinds;
 import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.AccessCondition;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Resource;
@@ -86,7 +86,7 @@ public final class PostgresIndexKinds implements IndexKinds {
     }
 
     @Override
-    public Optional<Kind> forSearch(Table table, Condition condition) {
+    public Optional<Kind> forSearch(Table table, AccessCondition condition) {
         IndexDefinition.Key key = condition.key();
         return switch (condition.kind()) {
             case PREFIX -> first(table, key, TEXT_PREFIXES, CHAR_PREFIXES);
@@ -101,9 +101,9 @@ public final class PostgresIndexKinds implements IndexKinds {
     }
 
     @Override
-    public Optional<Kind> forLongValues(Table table, Condition condition) {
+    public Optional<Kind> forLongValues(Table table, AccessCondition condition) {
         IndexDefinition.Key key = condition.key();
-        if (condition.is(Condition.Kind.PREFIX)) {
+        if (condition.is(AccessCondition.Kind.PREFIX)) {
             return first(table, key, RADIX_TREE).or(() -> trigrams(table, key, "gin"));
         }
         List<Column> columns = condition.columns().stream()
@@ -143,7 +143,7 @@ public final class PostgresIndexKinds implements IndexKinds {
     }
 
     @Override
-    public Optional<Kind> forBlockRanges(Table table, Condition condition) {
+    public Optional<Kind> forBlockRanges(Table table, AccessCondition condition) {
         long pages = Longs.constrainToRange(
                 Long.highestOneBit(table.bytes() / PAGE_BYTES / BLOCK_RANGES),
                 MIN_PAGES_PER_RANGE,

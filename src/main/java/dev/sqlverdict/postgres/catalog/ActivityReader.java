@@ -1,9 +1,9 @@
 package dev.sqlverdict.postgres.catalog;
 
 import com.google.common.collect.ImmutableMap;
-import dev.sqlverdict.catalog.Activity;
+import dev.sqlverdict.catalog.ActivityCounters;
 import dev.sqlverdict.postgres.connect.Login;
-import dev.sqlverdict.postgres.connect.ReadOnly;
+import dev.sqlverdict.postgres.connect.ReadOnlyAccess;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Resource;
 import java.sql.ResultSet;
@@ -16,13 +16,13 @@ import java.util.Map;
 public final class ActivityReader {
     private ActivityReader() {}
 
-    public static Activity read(Login source) {
-        return ReadOnly.read(source, session -> {
-            Map<Name, Activity.OfTable> tables = ImmutableMap.copyOf(session.query(
+    public static ActivityCounters read(Login source) {
+        return ReadOnlyAccess.read(source, session -> {
+            Map<Name, ActivityCounters.OfTable> tables = ImmutableMap.copyOf(session.query(
                     CatalogReader.withChunks("table-activity.sql"),
                     row -> Map.entry(
                             name(row, "name"),
-                            new Activity.OfTable(
+                            new ActivityCounters.OfTable(
                                     row.getLong("inserted"),
                                     row.getLong("updated"),
                                     row.getLong("hot_updated"),
@@ -30,18 +30,18 @@ public final class ActivityReader {
                                     row.getLong("live_rows"),
                                     row.getLong("sequential_scans"),
                                     row.getLong("index_scans")))));
-            Map<Name, Activity.OfIndex> indexes = ImmutableMap.copyOf(session.query(
+            Map<Name, ActivityCounters.OfIndex> indexes = ImmutableMap.copyOf(session.query(
                     CatalogReader.withChunks("index-activity.sql"),
                     row -> Map.entry(
                             name(row, "name"),
-                            new Activity.OfIndex(
+                            new ActivityCounters.OfIndex(
                                     name(row, "table_name"),
                                     row.getBoolean("valid"),
                                     row.getLong("scans"),
                                     row.getLong("bytes")))));
             return session.query(Resource.text(ActivityReader.class, "database-activity.sql"), row -> {
                         OffsetDateTime reset = row.getObject(1, OffsetDateTime.class);
-                        return new Activity(
+                        return new ActivityCounters(
                                 tables,
                                 indexes,
                                 reset == null ? null : reset.toInstant(),

@@ -38,7 +38,7 @@ public final class CatalogReader {
 
     private CatalogReader(Session session) {
         this.session = session;
-        Types types = Types.read(session);
+        TypeCatalog types = TypeCatalog.read(session);
         columns = byTable(session, "columns.sql", row -> column(row, types));
         indexes = byTable(session, "indexes.sql", CatalogReader::index);
         foreignKeys = byTable(session, "foreign-keys.sql", CatalogReader::foreignKey);
@@ -120,7 +120,7 @@ public final class CatalogReader {
                         || key.operatorClass().equals(column.type().base() + "_pattern_ops"));
     }
 
-    private static Column column(ResultSet row, Types types) throws SQLException {
+    private static Column column(ResultSet row, TypeCatalog types) throws SQLException {
         long type = row.getLong("type");
         // An outer join puts NULL even into a view's column of a NOT NULL domain.
         boolean notNull = row.getBoolean("not_null") || (row.getBoolean("stored") && types.forbidsNull(type));

@@ -7,15 +7,15 @@ import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Login;
-import dev.sqlverdict.postgres.connect.ReadOnly;
+import dev.sqlverdict.postgres.connect.ReadOnlyAccess;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Resource;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.ScriptSplitter;
 import dev.sqlverdict.sql.ast.Item;
+import dev.sqlverdict.sql.lex.Lexer;
 import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -34,11 +34,11 @@ public final class IndexComparison {
     private IndexComparison() {}
 
     public static boolean matches(Login source, Name index, String createSql) {
-        if (Script.hasSemicolon(createSql)) {
+        if (ScriptSplitter.hasSemicolon(createSql)) {
             throw new Failure("the definition of " + index + " is more than one statement");
         }
         ParsedIndex wanted = ParsedIndex.of(createSql, Dialect.POSTGRESQL);
-        return ReadOnly.read(
+        return ReadOnlyAccess.read(
                 source,
                 session -> session
                         .query(

@@ -54,7 +54,7 @@ final class ClientFiles {
     }
 
     /** The options in the service's section. */
-    Map<Option, String> service(String name) {
+    Map<ConnectionOption, String> service(String name) {
         Path file = Path.of(environment.getOrDefault("PGSERVICEFILE", inHome(".pg_service.conf")));
         List<String> lines;
         try {
@@ -66,7 +66,7 @@ final class ClientFiles {
         if (header < 0) {
             throw new Failure("the service " + name + " is not in " + file);
         }
-        Map<Option, String> options = new EnumMap<>(Option.class);
+        Map<ConnectionOption, String> options = new EnumMap<>(ConnectionOption.class);
         lines.stream()
                 .skip(header + 1L)
                 .takeWhile(line -> !line.startsWith("["))

@@ -37,11 +37,11 @@ final class ConnectionString {
     private static final Pattern HARMLESS = Pattern.compile(
             "client_encoding|fallback_application_name|keepalives\\w*|tcp_user_timeout|load_balance_hosts|sslcompression|sslsni");
 
-    private final Map<Option, String> options = new EnumMap<>(Option.class);
+    private final Map<ConnectionOption, String> options = new EnumMap<>(ConnectionOption.class);
 
     private ConnectionString() {}
 
-    static Map<Option, String> parse(String text) {
+    static Map<ConnectionOption, String> parse(String text) {
         ConnectionString parser = new ConnectionString();
         parser.read(text.strip());
         parser.options.values().removeIf(String::isEmpty);
@@ -49,8 +49,8 @@ final class ConnectionString {
     }
 
     /** Returns the option that a keyword sets. It is empty for a keyword that can safely be ignored. */
-    static Optional<Option> option(String keyword) {
-        Optional<Option> option = Option.named(keyword);
+    static Optional<ConnectionOption> option(String keyword) {
+        Optional<ConnectionOption> option = ConnectionOption.named(keyword);
         if (option.isEmpty() && !HARMLESS.matcher(keyword).matches()) {
             throw new Failure(
                     "the connection settings hold an unknown keyword; the usual ones are host, port, dbname, user,"
@@ -76,7 +76,7 @@ final class ConnectionString {
             throw new Failure(
                     "the database address is not a PostgreSQL URL, such as postgresql://user@host:5432/database");
         } else {
-            options.put(Option.DBNAME, text);
+            options.put(ConnectionOption.DBNAME, text);
         }
     }
 
@@ -100,14 +100,14 @@ final class ConnectionString {
             throw malformed("has an @ out of place");
         }
         int colon = credentials.indexOf(':');
-        options.put(Option.USER, decode(colon < 0 ? credentials : credentials.substring(0, colon), false));
-        options.put(Option.PASSWORD, colon < 0 ? "" : decode(credentials.substring(colon + 1), false));
-        options.put(Option.DBNAME, decode(database, jdbc));
+        options.put(ConnectionOption.USER, decode(colon < 0 ? credentials : credentials.substring(0, colon), false));
+        options.put(ConnectionOption.PASSWORD, colon < 0 ? "" : decode(credentials.substring(colon + 1), false));
+        options.put(ConnectionOption.DBNAME, decode(database, jdbc));
         readHosts(url.group(3));
         for (String parameter : Splitter.on('&').omitEmptyStrings().split(Strings.nullToEmpty(url.group(5)))) {
             List<String> parts = Splitter.on('=').limit(2).splitToList(parameter);
             String name = decode(parts.get(0), jdbc);
-            if (parameter.contains("@") && Option.named(name).isEmpty()) {
+            if (parameter.contains("@") && ConnectionOption.named(name).isEmpty()) {
                 throw malformed("has an @ out of place");
             }
             if (parts.size() < 2 && !jdbc) {
@@ -132,21 +132,23 @@ final class ConnectionString {
             hosts.add(decode(host.group(host.group(1) == null ? 2 : 1), false));
             ports.add(Strings.nullToEmpty(host.group(3)));
         }
-        options.put(Option.HOST, String.join(",", hosts));
-        options.put(Option.PORT, String.join(",", ports));
+        options.put(ConnectionOption.HOST, String.join(",", hosts));
+        options.put(ConnectionOption.PORT, String.join(",", ports));
     }
 
     /** Ignores unknown parameters, which ORMs add, but refuses any that may be meant to make TLS stricter. */
     private void readParameter(String name, String value, boolean jdbc) {
-        Optional<Option> option = Option.named(name);
+        Optional<ConnectionOption> option = ConnectionOption.named(name);
         if (option.isPresent()) {
             options.put(option.get(), value);
         } else if (name.equals("schema")) {
             // Prisma's URLs nearly all name the default, and PgBouncer refuses any search path at start-up.
-            options.put(Option.SEARCH_PATH, value.equals("public") || value.isEmpty() ? "" : Quoting.identifier(value));
+            options.put(
+                    ConnectionOption.SEARCH_PATH,
+                    value.equals("public") || value.isEmpty() ? "" : Quoting.identifier(value));
         } else if (name.equals("ssl")) {
             options.putIfAbsent(
-                    Option.SSLMODE,
+                    ConnectionOption.SSLMODE,
                     switch (value) {
                         case "true", "1", "" -> jdbc ? "verify-full" : "require";
                         case "false", "0" -> "";

@@ -2,8 +2,8 @@ package dev.sqlverdict.postgres.copy;
 
 import com.google.common.collect.Lists;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.copy.structure.DependencyGraph;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
-import dev.sqlverdict.postgres.copy.structure.Structure;
 import dev.sqlverdict.sql.Name;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -38,7 +38,7 @@ public record ExtendedStatistics(List<Stored> stored) {
                         row.getString(3),
                         row.getString(4),
                         row.getString(5)),
-                Structure.oids(Lists.transform(tables, SourceTable::id))));
+                DependencyGraph.oids(Lists.transform(tables, SourceTable::id))));
     }
 
     public void overwriteSampled(Session administrator) {

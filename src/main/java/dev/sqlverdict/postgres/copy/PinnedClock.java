@@ -5,14 +5,14 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.postgres.copy.structure.Definition;
+import dev.sqlverdict.postgres.copy.structure.ObjectDefinition;
 import dev.sqlverdict.sql.ClockReadings;
-import dev.sqlverdict.sql.Edits;
-import dev.sqlverdict.sql.Lexer;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Resource;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.TextEdits;
+import dev.sqlverdict.sql.lex.Lexer;
+import dev.sqlverdict.sql.lex.Token;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +50,7 @@ public final class PinnedClock {
 
     /** Replaces each reading of the clock in the text. Result columns keep their types. */
     public static String pin(String sql) {
-        Edits edits = new Edits(sql);
+        TextEdits edits = new TextEdits(sql);
         List<Token> tokens = Lexer.code(sql);
         for (int index = 0; index < tokens.size(); index++) {
             pinCall(tokens, index, edits);
@@ -62,7 +62,7 @@ public final class PinnedClock {
 
     /** Reverses {@link #pin}. */
     public static String unpin(String sql) {
-        Edits edits = new Edits(sql);
+        TextEdits edits = new TextEdits(sql);
         List<Token> tokens = Lexer.code(sql);
         for (int index = 0; index + 4 < tokens.size(); index++) {
             if (!is(tokens, index, SCHEMA) || !is(tokens, index + 1, ".") || !is(tokens, index + 3, "(")) {
@@ -119,7 +119,7 @@ public final class PinnedClock {
      * Call this after creating one of the user's functions. A pinned {@code age(x)} looks only in the private schema,
      * so the user's own functions of that name are offered there too, and the server picks by type as on the source.
      */
-    static void offerOwnAge(Session administrator, Session owner, Definition function) {
+    static void offerOwnAge(Session administrator, Session owner, ObjectDefinition function) {
         if (function.label().contains(AGE + "(")) {
             String path = owner.text("SELECT pg_catalog.current_schemas(false)");
             administrator
@@ -143,7 +143,7 @@ public final class PinnedClock {
         return STABLE_FUNCTIONS.contains(name) || VOLATILE_FUNCTIONS.contains(name) || name.equals(AGE);
     }
 
-    private static void pinCall(List<Token> tokens, int index, Edits edits) {
+    private static void pinCall(List<Token> tokens, int index, TextEdits edits) {
         Token token = tokens.get(index);
         if (!token.isName() || !isFunction(token.name()) || !is(tokens, index + 1, "(")) {
             return;
@@ -174,7 +174,7 @@ public final class PinnedClock {
         return false;
     }
 
-    private static void pinKeyword(List<Token> tokens, int index, Edits edits) {
+    private static void pinKeyword(List<Token> tokens, int index, TextEdits edits) {
         Token token = tokens.get(index);
         if (token.kind() != Token.Kind.WORD || is(tokens, index - 1, ".") || is(tokens, index - 1, "as")) {
             return;
@@ -198,7 +198,7 @@ public final class PinnedClock {
     }
 
     /** A literal such as 'today' reads the clock only as a date or time, so its type must stand beside it. */
-    private static void pinLiteral(List<Token> tokens, int index, Edits edits) {
+    private static void pinLiteral(List<Token> tokens, int index, TextEdits edits) {
         Token literal = tokens.get(index);
         Optional<String> word = ClockReadings.word(literal);
         if (word.isEmpty()) {

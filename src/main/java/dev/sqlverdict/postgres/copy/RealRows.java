@@ -4,25 +4,25 @@ import dev.sqlverdict.postgres.connect.Login;
 import org.jspecify.annotations.Nullable;
 
 /** Fills a sandbox with the source's own rows, or a sample of them, and then closes the source. */
-final class RealRows implements Contents {
+final class RealRows implements TableFiller {
     private final Login login;
-    private final Transaction source;
+    private final SourceTransaction source;
     private final double share;
-    private @Nullable Statistics statistics;
+    private @Nullable PlannerStatistics statistics;
 
-    RealRows(Login login, Transaction source, double share) {
+    RealRows(Login login, SourceTransaction source, double share) {
         this.login = login;
         this.source = source;
         this.share = share;
     }
 
     @Override
-    public void fill(Site site) {
-        Sample sample = share < 1 ? new Sample(source, site, share) : null;
+    public void fill(CopyTarget target) {
+        ConsistentSample sample = share < 1 ? new ConsistentSample(source, target, share) : null;
         if (sample == null || !sample.partial()) {
-            statistics = new Statistics(source.session(), site.tables());
+            statistics = new PlannerStatistics(source.session(), target.tables());
         }
-        RowCopier rows = new RowCopier(site, sample == null ? RowCopier.ALL : sample);
+        RowCopier rows = new RowCopier(target, sample == null ? RowCopier.ALL : sample);
         rows.checkRoom();
         rows.copy(source, login);
         source.close();
@@ -32,11 +32,11 @@ final class RealRows implements Contents {
     }
 
     @Override
-    public void analyze(Site site) {
+    public void analyze(CopyTarget target) {
         if (statistics == null) {
-            site.share(site.tables(), (owner, table) -> owner.execute("ANALYZE " + table.name()));
+            target.runInParallel(target.tables(), (owner, table) -> owner.execute("ANALYZE " + table.name()));
         } else {
-            statistics.install(site);
+            statistics.install(target);
         }
     }
 }

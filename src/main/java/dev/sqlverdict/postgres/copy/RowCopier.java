@@ -4,7 +4,7 @@ import com.google.common.collect.Lists;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Login;
-import dev.sqlverdict.postgres.connect.ReadOnly;
+import dev.sqlverdict.postgres.connect.ReadOnlyAccess;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.postgres.copy.structure.SourceTable.Field;
@@ -40,7 +40,7 @@ final class RowCopier {
 
     private static final int REPORT_BYTES = 1 << 20;
 
-    private final Site site;
+    private final CopyTarget site;
     private final Selection selection;
 
     private final List<SourceTable> tables;
@@ -49,7 +49,7 @@ final class RowCopier {
     private final long totalBytes;
     private final AtomicLong copiedBytes = new AtomicLong();
 
-    RowCopier(Site site, Selection selection) {
+    RowCopier(CopyTarget site, Selection selection) {
         this.selection = selection;
         this.site = site;
 
@@ -82,23 +82,23 @@ final class RowCopier {
     }
 
     /** Copies the rows. The first connection can do all the work; more join in when the source admits them. */
-    void copy(Transaction first, Login source) {
+    void copy(SourceTransaction first, Login source) {
         first.startReadingRows().ifPresent(exported -> {
-            for (int connections = 1; connections < Math.min(Crew.SIZE, tables.size()); connections++) {
-                Crew.OWN_THREAD.execute(() -> joinAndWork(source, exported));
+            for (int connections = 1; connections < Math.min(WorkerPool.SIZE, tables.size()); connections++) {
+                WorkerPool.OWN_THREAD.execute(() -> joinAndWork(source, exported));
             }
         });
         try {
             work(first);
         } finally {
             queue.clear();
-            Crew.await(List.copyOf(joined));
+            WorkerPool.await(List.copyOf(joined));
         }
     }
 
     private void joinAndWork(Login source, String exported) {
         CompletableFuture<Void> done = new CompletableFuture<>();
-        try (Transaction transaction = new Transaction(source.open())) {
+        try (SourceTransaction transaction = new SourceTransaction(source.open())) {
             transaction.join(exported);
             joined.add(done);
             if (!queue.isEmpty()) {
@@ -111,20 +111,20 @@ final class RowCopier {
         done.complete(null);
     }
 
-    private void work(Transaction transaction) {
+    private void work(SourceTransaction transaction) {
         try (Session owner = site.openOwner()) {
-            Crew.drain(queue, table -> {
+            WorkerPool.drain(queue, table -> {
                 try {
                     site.writable(table, () -> copyTable(transaction, owner, table));
                 } catch (StatementFailure failure) {
-                    throw new Failure("cannot copy " + table.name() + ": " + ReadOnly.explain(failure), failure);
+                    throw new Failure("cannot copy " + table.name() + ": " + ReadOnlyAccess.explain(failure), failure);
                 }
             });
         }
     }
 
-    private void copyTable(Transaction transaction, Session owner, SourceTable table) {
-        Map<Integer, Gaps.Stub> stubs = site.gaps().stubs(table.id());
+    private void copyTable(SourceTransaction transaction, Session owner, SourceTable table) {
+        Map<Integer, CopyGaps.Stub> stubs = site.gaps().stubs(table.id());
         List<Field> fields = table.fields().stream()
                 .filter(field -> stubs.containsKey(field.number())
                         ? stubs.get(field.number()).asText()
@@ -135,7 +135,7 @@ final class RowCopier {
                 : "text";
         String columns = Quoting.identifiers(Lists.transform(fields, Field::name));
         // FREEZE sets the visibility map, and needs a table that was emptied in the same transaction.
-        owner.execute("BEGIN;" + Transaction.TEXT_FORMS + "TRUNCATE ONLY " + table.name());
+        owner.execute("BEGIN;" + SourceTransaction.TEXT_FORMS + "TRUNCATE ONLY " + table.name());
         String write = "COPY %s %s FROM STDIN (FORMAT %s, FREEZE)"
                 .formatted(table.name(), fields.isEmpty() ? "" : "(" + columns + ")", format);
         List<String> refusal = new ArrayList<>();
@@ -150,7 +150,7 @@ final class RowCopier {
         owner.execute(refusal.isEmpty() ? "COMMIT" : "ROLLBACK");
         for (String state : refusal) {
             String cause = "the sandbox refused the rows of " + table.name() + " with SQLSTATE " + state;
-            site.gaps().lose(table.id(), cause);
+            site.gaps().markUnusable(table.id(), cause);
             site.gaps().note("A table is empty: " + cause + ".");
         }
         // To an older snapshot, a table that was since truncated or rewritten looks empty.
@@ -177,7 +177,7 @@ final class RowCopier {
             return Optional.empty();
         } catch (SQLException exception) {
             StatementFailure failure = Session.failure(exception);
-            Crew.rethrowIfFatal(failure);
+            WorkerPool.rethrowIfFatal(failure);
             return Optional.of(failure.sqlState());
         }
     }

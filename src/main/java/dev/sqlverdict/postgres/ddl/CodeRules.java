@@ -8,19 +8,19 @@ import com.google.errorprone.annotations.CompileTimeConstant;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.Refusal;
-import dev.sqlverdict.postgres.catalog.Callers;
+import dev.sqlverdict.postgres.catalog.CallGraph;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.PinnedClock;
-import dev.sqlverdict.postgres.run.Routines;
+import dev.sqlverdict.postgres.run.RoutineAdministrator;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.routine.Conduct;
-import dev.sqlverdict.sql.routine.Routine;
+import dev.sqlverdict.sql.routine.RoutineCode;
+import dev.sqlverdict.sql.routine.SideEffects;
 import java.util.Collections;
 import java.util.Set;
 
 /** Refuses a view's or routine's new code if it differs in ways that comparing results and writes cannot show. */
-record CodeRules(Routines routines, References references, Catalog catalog, long id) {
+record CodeRules(RoutineAdministrator routines, ReferenceCheck references, Catalog catalog, long id) {
     /** Functions whose values may differ between the source and the sandbox. */
     private static final Set<String> ENVIRONMENT_FUNCTIONS = Set.of(
             "current_user",
@@ -38,8 +38,8 @@ record CodeRules(Routines routines, References references, Catalog catalog, long
             "pg_is_in_recovery");
 
     void check(String original, String proposed) {
-        Conduct before = new Conduct(routines.callers().withUsed(id, original), this::hasSideEffects);
-        Conduct after = new Conduct(routines.callers().withUsed(id, proposed), this::hasSideEffects);
+        SideEffects before = new SideEffects(routines.callers().textsReachedFrom(id, original), this::hasSideEffects);
+        SideEffects after = new SideEffects(routines.callers().textsReachedFrom(id, proposed), this::hasSideEffects);
         if (!before.locks.equals(after.locks)) {
             throw new Refusal(
                     "results cannot show which rows are locked, so a statement with FOR UPDATE or FOR SHARE must stay as and where it is");
@@ -67,7 +67,7 @@ record CodeRules(Routines routines, References references, Catalog catalog, long
         refuseAny(
                 Sets.difference(after.temporary.leftOver(), before.temporary.leftOver()),
                 "a second call in one transaction would find %s still there: put DROP TABLE IF EXISTS pg_temp.name before making it");
-        if (!Collections.disjoint(after.words, Conduct.SEQUENCE_FUNCTIONS)
+        if (!Collections.disjoint(after.words, SideEffects.SEQUENCE_FUNCTIONS)
                 && before.written.isEmpty()
                 && !before.words.contains("nextval")) {
             throw new Refusal("the original draws from no sequence");
@@ -99,8 +99,8 @@ record CodeRules(Routines routines, References references, Catalog catalog, long
 
     /** Whether calling the built-in or user-defined routine has an effect that no table shows. */
     private boolean hasSideEffects(String routine) {
-        Conduct called = new Conduct(
-                routines.callers().withUsed(id, Quoting.identifier(routine)).stream()
+        SideEffects called = new SideEffects(
+                routines.callers().textsReachedFrom(id, Quoting.identifier(routine)).stream()
                         .skip(1)
                         .toList(),
                 references::hasSideEffects);
@@ -111,22 +111,22 @@ record CodeRules(Routines routines, References references, Catalog catalog, long
         return catalog.tables().values().stream()
                 .filter(Table::rowSecurity)
                 .map(table -> table.name().name())
-                .filter(Callers.names(body)::contains)
+                .filter(CallGraph.names(body)::contains)
                 .collect(toImmutableSet());
     }
 
     private String volatility(Session session, String body) {
-        if (Routine.writes(body) || calls(session, body, "provolatile = 'v'")) {
+        if (RoutineCode.writes(body) || calls(session, body, "provolatile = 'v'")) {
             return "v";
         }
         boolean reads = !Collections.disjoint(
-                Callers.names(body),
+                CallGraph.names(body),
                 catalog.tables().keySet().stream().map(Name::name).toList());
         return reads || !PinnedClock.pin(body).equals(body) || calls(session, body, "provolatile <> 'i'") ? "s" : "i";
     }
 
     private boolean isParallelSafe(Session session, String body) {
-        return !Routine.writes(body) && !calls(session, body, "proparallel <> 's'");
+        return !RoutineCode.writes(body) && !calls(session, body, "proparallel <> 's'");
     }
 
     /** Whether the body calls a function whose overloads all meet the condition on {@code pg_proc}. */
@@ -135,7 +135,7 @@ record CodeRules(Routines routines, References references, Catalog catalog, long
                         "SELECT FROM pg_proc WHERE proname = ANY (?::text[]) AND oid <> ?::bigint::oid GROUP BY proname HAVING bool_and("
                                 + condition + ")",
                         row -> true,
-                        Routine.called(body).toArray(String[]::new),
+                        RoutineCode.called(body).toArray(String[]::new),
                         id)
                 .isEmpty();
     }

@@ -40,7 +40,7 @@ public record IndexPart(
     static final String PER_CHUNK = "timescaledb.transaction_per_chunk";
 
     /** The parts of a new index, parents first. */
-    public static List<IndexPart> of(Change.AddIndex index, Catalog catalog, Namespace names) {
+    public static List<IndexPart> of(Change.AddIndex index, Catalog catalog, NameAllocator names) {
         IndexDefinition definition = index.definition();
         Name top = names.claim(index.qualifiedName());
         List<IndexPart> parts = new ArrayList<>(List.of(of(top, definition, null, catalog)));

@@ -4,7 +4,7 @@ import static java.util.function.Predicate.not;
 
 import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Catalog;
-import dev.sqlverdict.engine.Deployment;
+import dev.sqlverdict.engine.DeploymentScripts;
 import dev.sqlverdict.postgres.catalog.IndexProperties;
 import dev.sqlverdict.postgres.copy.SourceDefinitions;
 import dev.sqlverdict.proposal.Change;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * Writes changes as psql scripts. A script first checks that every object it names is absent or has the definition that
  * was judged. It then creates the new objects, which must be valid before it drops anything.
  */
-public final class PostgresDeployment implements Deployment {
+public final class PostgresDeployment implements DeploymentScripts {
     /** The changes under their final names, which are the same for both scripts. */
     private record Changes(
             List<Change.AddExtension> extensions,
@@ -97,7 +97,7 @@ public final class PostgresDeployment implements Deployment {
 
     private Changes resolve(List<Change.Ddl> changes) {
         Proposal proposal = Proposal.NONE.with(changes);
-        Namespace names = new Namespace(catalog);
+        NameAllocator names = new NameAllocator(catalog);
         List<Change.AddIndex> indexes = proposal.all(Change.AddIndex.class);
         Stream<String> extensions = Stream.concat(
                 proposal.all(Change.AddExtension.class).stream().map(Change.AddExtension::name),

@@ -15,11 +15,11 @@ import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.guard.GuardPolicy;
 import dev.sqlverdict.postgres.connect.Login;
-import dev.sqlverdict.postgres.connect.Logins;
+import dev.sqlverdict.postgres.connect.SandboxLogins;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.postgres.run.Routines;
+import dev.sqlverdict.postgres.run.RoutineAdministrator;
 import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.proposal.Steps;
+import dev.sqlverdict.proposal.TempTableSteps;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.ast.Command;
@@ -45,20 +45,20 @@ public final class PostgresGuard extends GuardPolicy {
     private static final List<String> STATISTICS_KINDS = List.of("ndistinct", "dependencies", "mcv");
 
     private final Login runner;
-    private final Routines routines;
-    private final References references;
+    private final RoutineAdministrator routines;
+    private final ReferenceCheck references;
     private final ReplacementReader replacements;
 
     private final Set<Name> relations;
     private final Set<Name> statisticsObjects;
     private final List<String> methods;
 
-    public PostgresGuard(Logins logins, Catalog catalog) {
+    public PostgresGuard(SandboxLogins logins, Catalog catalog) {
         super(catalog);
         runner = logins.runner();
-        routines = new Routines(logins.administrator());
+        routines = new RoutineAdministrator(logins.administrator());
         try (Session session = logins.administrator().open()) {
-            references = new References(session, runner, catalog);
+            references = new ReferenceCheck(session, runner, catalog);
             replacements = new ReplacementReader(logins, routines, catalog, references);
             relations =
                     names(session, "SELECT nspname, relname FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace");
@@ -169,9 +169,9 @@ public final class PostgresGuard extends GuardPolicy {
 
     /** The server cannot compile a query before its steps have made their tables. */
     @Override
-    protected void checkRewrite(Steps steps) {
-        if (steps.any()) {
-            references.refuseSideEffects(steps.droppedOnCommit());
+    protected void checkRewrite(TempTableSteps steps) {
+        if (steps.hasSteps()) {
+            references.refuseSideEffects(steps.withOnCommitDrop());
         } else {
             references.check(steps.last());
         }

@@ -6,13 +6,13 @@ import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.guard.LexicalRules;
-import dev.sqlverdict.guard.RewriteRules;
+import dev.sqlverdict.guard.RewriteGuard;
 import dev.sqlverdict.postgres.connect.Login;
-import dev.sqlverdict.postgres.connect.Logins;
+import dev.sqlverdict.postgres.connect.SandboxLogins;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.PinnedClock;
 import dev.sqlverdict.postgres.run.DefinitionText;
-import dev.sqlverdict.postgres.run.Routines;
+import dev.sqlverdict.postgres.run.RoutineAdministrator;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
@@ -33,15 +33,15 @@ final class ReplacementReader {
     private static final LexicalRules TEXT = new LexicalRules(Dialect.POSTGRESQL);
 
     private final Login runner;
-    private final Routines routines;
+    private final RoutineAdministrator routines;
     private final Catalog catalog;
-    private final References references;
+    private final ReferenceCheck references;
     private final Map<String, Change.Replacement> known = new HashMap<>();
 
     /** @param writable the columns through which a write is possible */
     private record View(long id, String query, List<String> options, List<String> columns, List<String> writable) {}
 
-    ReplacementReader(Logins logins, Routines routines, Catalog catalog, References references) {
+    ReplacementReader(SandboxLogins logins, RoutineAdministrator routines, Catalog catalog, ReferenceCheck references) {
         this.runner = logins.runner();
         this.routines = routines;
         this.catalog = catalog;
@@ -94,7 +94,7 @@ final class ReplacementReader {
                     "a replacement must keep the view's options: %s",
                     before.options().isEmpty() ? "none" : String.join(", ", before.options()));
         }
-        new RewriteRules(catalog, TEXT).requireQuery(after.query());
+        new RewriteGuard(catalog, TEXT).requireQuery(after.query());
         references.check(after.query());
         new CodeRules(routines, references, catalog, before.id()).check(before.query(), after.query());
         String options = before.options().isEmpty() ? "" : "WITH (" + String.join(", ", before.options()) + ") ";
@@ -102,7 +102,7 @@ final class ReplacementReader {
                 name,
                 new Change.Definition(head + options + "AS\n" + before.query(), before.query()),
                 new Change.Definition(head + rest, after.query()),
-                routines.callers().entrances(name.name()),
+                routines.callers().nameAndCallers(name.name()),
                 after.writable().equals(before.writable()));
     }
 
@@ -163,7 +163,7 @@ final class ReplacementReader {
                 before.signature(),
                 before.definition(),
                 after.definition(),
-                routines.callers().entrances(name.name()),
+                routines.callers().nameAndCallers(name.name()),
                 before.parameters(),
                 before.probe(name));
     }

@@ -10,7 +10,7 @@ import dev.sqlverdict.postgres.run.DefinitionText;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Resource;
-import dev.sqlverdict.sql.routine.Routine;
+import dev.sqlverdict.sql.routine.RoutineCode;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -112,7 +112,7 @@ record RoutineFacts(
                 .map(parameter -> (parameter.mode().equals("v") ? "VARIADIC " : "")
                         + (parameter.takesValue() ? "$" + count.incrementAndGet() : "NULL") + "::" + parameter.type())
                 .collect(joining(", ", name.sql() + "(", ")"));
-        boolean ordered = labels.returnsSet() && Routine.givesAnOrder(definition.body());
+        boolean ordered = labels.returnsSet() && RoutineCode.givesAnOrder(definition.body());
         return labels.procedure() ? "CALL " + call : "SELECT * FROM " + call + (ordered ? " WITH ORDINALITY" : "");
     }
 }

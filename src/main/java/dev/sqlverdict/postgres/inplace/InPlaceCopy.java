@@ -5,22 +5,22 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.sqlverdict.analysis.StatementKind;
-import dev.sqlverdict.catalog.Activity;
+import dev.sqlverdict.catalog.ActivityCounters;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.AccessReader;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.engine.Copy;
-import dev.sqlverdict.engine.Deployment;
-import dev.sqlverdict.engine.Diagnostics;
-import dev.sqlverdict.engine.Guard;
+import dev.sqlverdict.engine.ChangeStage;
+import dev.sqlverdict.engine.DeploymentScripts;
 import dev.sqlverdict.engine.IndexKinds;
 import dev.sqlverdict.engine.IndexProbe;
 import dev.sqlverdict.engine.KeyChecks;
 import dev.sqlverdict.engine.ParameterReader;
-import dev.sqlverdict.engine.Runner;
-import dev.sqlverdict.engine.Scratch;
-import dev.sqlverdict.engine.Stage;
+import dev.sqlverdict.engine.PlanDiagnostics;
+import dev.sqlverdict.engine.ProposalGuard;
+import dev.sqlverdict.engine.Sandbox;
+import dev.sqlverdict.engine.ScratchDatabase;
 import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.engine.StatementRunner;
 import dev.sqlverdict.engine.WriteMeter;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.failure.Failure;
@@ -28,7 +28,7 @@ import dev.sqlverdict.postgres.access.PostgresAccessReader;
 import dev.sqlverdict.postgres.access.PostgresDiagnostics;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
 import dev.sqlverdict.postgres.connect.Login;
-import dev.sqlverdict.postgres.connect.ReadOnly;
+import dev.sqlverdict.postgres.connect.ReadOnlyAccess;
 import dev.sqlverdict.postgres.parameter.PostgresParameterReader;
 import dev.sqlverdict.postgres.run.PostgresRunner;
 import dev.sqlverdict.proposal.Change;
@@ -41,7 +41,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Plans and times on the source itself. Work that needs no rows goes to an empty sandbox, away from its locks. */
-final class InPlaceCopy implements Copy {
+final class InPlaceCopy implements Sandbox {
     private static final int RUNS_PER_BUILD = 10;
     private static final String INDEXES = """
             SELECT pg_get_indexdef(indexrelid) || CASE WHEN indisvalid THEN '' ELSE ' (invalid)' END
@@ -49,20 +49,20 @@ final class InPlaceCopy implements Copy {
             """;
 
     private final Login source;
-    private final Copy emptySandbox;
-    private final Activity activity;
+    private final Sandbox emptySandbox;
+    private final ActivityCounters activity;
     private final Set<String> indexesBefore;
     private final Catalog catalog;
     private final SavepointStage stage;
     private final PostgresRunner runner;
 
-    InPlaceCopy(Login source, Copy emptySandbox, Activity activity, Duration timeout) {
+    InPlaceCopy(Login source, Sandbox emptySandbox, ActivityCounters activity, Duration timeout) {
         this.source = source;
         this.emptySandbox = emptySandbox;
         this.activity = activity;
         indexesBefore = readIndexes();
         String settings = settings(emptySandbox.runner(), timeout);
-        Catalog whole = ReadOnly.read(source, session -> {
+        Catalog whole = ReadOnlyAccess.read(source, session -> {
             session.execute(settings);
             return CatalogReader.read(session);
         });
@@ -83,7 +83,7 @@ final class InPlaceCopy implements Copy {
     }
 
     @Override
-    public List<String> mismatches() {
+    public List<String> differencesFromSource() {
         return List.of(
                 "Judged in place, in a transaction that was rolled back. What an index costs writes was not measured.");
     }
@@ -102,24 +102,24 @@ final class InPlaceCopy implements Copy {
     }
 
     @Override
-    public Activity activity() {
+    public ActivityCounters activity() {
         return activity;
     }
 
     @Override
-    public Runner runner() {
+    public StatementRunner runner() {
         return runner;
     }
 
     @Override
-    public Stage stage() {
+    public ChangeStage stage() {
         return stage;
     }
 
     /** Translates each change between the two catalogs, since the empty sandbox's indexes have other sizes. */
     @Override
-    public Guard guard() {
-        return new Guard() {
+    public ProposalGuard guard() {
+        return new ProposalGuard() {
             @Override
             public Change read(String sql, @Nullable String statement) {
                 return withIndexFrom(catalog, emptySandbox.guard().read(sql, statement));
@@ -138,12 +138,12 @@ final class InPlaceCopy implements Copy {
     }
 
     @Override
-    public Deployment deployment() {
+    public DeploymentScripts deployment() {
         return emptySandbox.deployment();
     }
 
     @Override
-    public Scratch scratch() {
+    public ScratchDatabase scratch() {
         return emptySandbox.scratch();
     }
 
@@ -190,7 +190,7 @@ final class InPlaceCopy implements Copy {
     }
 
     @Override
-    public Diagnostics diagnostics() {
+    public PlanDiagnostics diagnostics() {
         return new PostgresDiagnostics(runner);
     }
 
@@ -208,7 +208,8 @@ final class InPlaceCopy implements Copy {
     }
 
     private Set<String> readIndexes() {
-        return ReadOnly.read(source, session -> ImmutableSet.copyOf(session.query(INDEXES, row -> row.getString(1))));
+        return ReadOnlyAccess.read(
+                source, session -> ImmutableSet.copyOf(session.query(INDEXES, row -> row.getString(1))));
     }
 
     /**
@@ -216,7 +217,7 @@ final class InPlaceCopy implements Copy {
      * pool may pass the connection on to another client. They are read from the empty sandbox, which has the source's
      * time zone and date order (the driver overrides both) and the workload's search path.
      */
-    private static String settings(Runner empty, Duration timeout) {
+    private static String settings(StatementRunner empty, Duration timeout) {
         StringBuilder sql = new StringBuilder(Resource.text(InPlaceCopy.class, "limits.sql")
                 .formatted(Math.min(Integer.MAX_VALUE, timeout.toMillis() * RUNS_PER_BUILD)));
         String query = """

@@ -1,14 +1,14 @@
 package dev.sqlverdict.postgres.inplace;
 
-import dev.sqlverdict.catalog.Activity;
-import dev.sqlverdict.engine.Copy;
-import dev.sqlverdict.engine.CopyRequest;
-import dev.sqlverdict.engine.Filling;
+import dev.sqlverdict.catalog.ActivityCounters;
 import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.Sandbox;
+import dev.sqlverdict.engine.SandboxContents;
+import dev.sqlverdict.engine.SandboxRequest;
 import dev.sqlverdict.engine.Source;
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.postgres.connect.Address;
-import dev.sqlverdict.postgres.connect.ReadOnly;
+import dev.sqlverdict.postgres.connect.DatabaseAddress;
+import dev.sqlverdict.postgres.connect.ReadOnlyAccess;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import java.time.Duration;
@@ -24,12 +24,12 @@ public final class InPlaceSource implements Source {
               AND lower(split_part(setting, '=', 1)) = 'sqlverdict.disposable'
             """;
 
-    private final Address address;
+    private final DatabaseAddress address;
     private final Source source;
     private final Duration timeout;
 
     /** @param source the ordinary source for the same address, which copies the structure */
-    public InPlaceSource(Address address, Source source, Duration timeout) {
+    public InPlaceSource(DatabaseAddress address, Source source, Duration timeout) {
         this.address = address;
         this.source = source;
         this.timeout = timeout;
@@ -41,12 +41,12 @@ public final class InPlaceSource implements Source {
     }
 
     @Override
-    public Copy copy(CopyRequest request, Progress progress) {
-        if (!request.filling().equals(new Filling.Real(1)) || request.role() != null) {
+    public Sandbox copy(SandboxRequest request, Progress progress) {
+        if (!request.filling().equals(new SandboxContents.Real(1)) || request.role() != null) {
             throw new Failure(
                     "--in-place works on all the real rows as the role that logs in: it needs --data real, and takes neither --sample nor --role");
         }
-        if (ReadOnly.read(address, session -> session.query(MARKS, row -> row.getString(1))).stream()
+        if (ReadOnlyAccess.read(address, session -> session.query(MARKS, row -> row.getString(1))).stream()
                 .noneMatch(mark -> Set.of("on", "true", "yes", "1").contains(mark.toLowerCase(Locale.ROOT)))) {
             throw new Failure("--in-place locks tables, so it needs a database that nobody depends on; if " + label()
                     + " is one, have a superuser run: ALTER DATABASE " + Quoting.identifier(address.database())
@@ -54,8 +54,8 @@ public final class InPlaceSource implements Source {
         }
         progress.warn(
                 "working in place: until this task ends, the tables that it tunes are locked against writers, and mostly against readers too");
-        Activity activity = source.activity();
-        Copy structure = source.copy(request.onlyStructure(), progress);
+        ActivityCounters activity = source.activity();
+        Sandbox structure = source.copy(request.onlyStructure(), progress);
         try {
             return new InPlaceCopy(address, structure, activity, timeout);
         } catch (Failure failure) {
@@ -65,7 +65,7 @@ public final class InPlaceSource implements Source {
     }
 
     @Override
-    public Activity activity() {
+    public ActivityCounters activity() {
         return source.activity();
     }
 

@@ -9,13 +9,13 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import dev.sqlverdict.catalog.Catalog;
-import dev.sqlverdict.engine.Stage;
+import dev.sqlverdict.engine.ChangeStage;
 import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.evidence.Build;
+import dev.sqlverdict.evidence.BuildCost;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.postgres.ddl.Namespace;
+import dev.sqlverdict.postgres.ddl.NameAllocator;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Name;
 import java.util.Collection;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * Two savepoints divide the transaction. Each index is built once, before the savepoint {@code built}. After that, the
  * indexes that are not in force are dropped and statistics are gathered. Calls run after the savepoint {@code shown}.
  */
-final class SavepointStage implements Stage, AutoCloseable {
+final class SavepointStage implements ChangeStage, AutoCloseable {
     private static final Set<String> LOCK_FAILURES = Set.of("55P03", "40P01");
     private static final String NOT_ALLOWED = "42501";
     private static final String FROM_NAMED_INDEXES =
@@ -57,8 +57,8 @@ final class SavepointStage implements Stage, AutoCloseable {
 
     private final Login login;
     private final String settingsSql;
-    private final Namespace namespace;
-    private final Map<Change.Ddl, Build> built = new LinkedHashMap<>();
+    private final NameAllocator nameAllocator;
+    private final Map<Change.Ddl, BuildCost> built = new LinkedHashMap<>();
 
     /** The changes made before the savepoint {@code built}. A lost connection loses them, so they are rebuilt. */
     private final Set<Change.Ddl> present = new LinkedHashSet<>();
@@ -69,7 +69,7 @@ final class SavepointStage implements Stage, AutoCloseable {
     SavepointStage(Login login, String settingsSql, Catalog catalog) {
         this.login = login;
         this.settingsSql = settingsSql;
-        namespace = new Namespace(catalog);
+        nameAllocator = new NameAllocator(catalog);
     }
 
     /** Returns the session with the shown changes in force. It reconnects if the runner has closed the session. */
@@ -107,7 +107,7 @@ final class SavepointStage implements Stage, AutoCloseable {
     }
 
     @Override
-    public Build build(Change.Ddl change) {
+    public BuildCost build(Change.Ddl change) {
         if (!built.containsKey(change)) {
             Session open = session();
             try {
@@ -120,7 +120,7 @@ final class SavepointStage implements Stage, AutoCloseable {
     }
 
     @Override
-    public void show(Collection<? extends Change.Ddl> changes) {
+    public void putInForce(Collection<? extends Change.Ddl> changes) {
         if (!inForce.equals(Set.copyOf(changes))) {
             Session open = session();
             inForce = Set.copyOf(changes);
@@ -130,7 +130,7 @@ final class SavepointStage implements Stage, AutoCloseable {
 
     @Override
     public Set<Name> names(Change.AddIndex index) {
-        return namespace.names(index);
+        return nameAllocator.names(index);
     }
 
     @Override
@@ -151,7 +151,7 @@ final class SavepointStage implements Stage, AutoCloseable {
         }
     }
 
-    private Build create(Session open, Change.Ddl change) {
+    private BuildCost create(Session open, Change.Ddl change) {
         Stopwatch watch = Stopwatch.createStarted();
         long bytes = 0;
         run(open, "ROLLBACK TO built");
@@ -162,18 +162,18 @@ final class SavepointStage implements Stage, AutoCloseable {
             run(open, change.sql());
         } else {
             run(open, enablingSql(change));
-            return new Build(
+            return new BuildCost(
                     change instanceof Change.DropIndex drop ? -drop.index().bytes() : 0, 0);
         }
         run(open, "RELEASE built; SAVEPOINT built");
         present.add(change);
-        return new Build(bytes, watch.elapsed().toNanos() / 1e6);
+        return new BuildCost(bytes, watch.elapsed().toNanos() / 1e6);
     }
 
     private void addIndex(Session open, Change.AddIndex index) {
         try {
-            namespace.parts(index).forEach(part -> run(open, part.create()));
-            namespace.parts(index).forEach(part -> part.attach().ifPresent(attach -> run(open, attach)));
+            nameAllocator.parts(index).forEach(part -> run(open, part.create()));
+            nameAllocator.parts(index).forEach(part -> part.attach().ifPresent(attach -> run(open, attach)));
         } catch (StatementFailure failure) {
             throw failure.sqlState().equals(NOT_ALLOWED)
                     ? new Failure("--in-place needs the tables' owner: " + failure.getMessage(), failure)
@@ -197,7 +197,7 @@ final class SavepointStage implements Stage, AutoCloseable {
         Stream<String> hidden = Streams.stream(Iterables.filter(present, Change.AddIndex.class))
                 .filter(index -> !inForce.contains(index))
                 .map(index ->
-                        "DROP INDEX " + namespace.parts(index).get(0).name().sql() + ";");
+                        "DROP INDEX " + nameAllocator.parts(index).get(0).name().sql() + ";");
         Stream<String> shown = built.keySet().stream().filter(inForce::contains).map(this::enablingSql);
         run(open, Stream.concat(hidden, shown).collect(joining("", "ROLLBACK TO built;", "SAVEPOINT shown")));
     }

@@ -1,7 +1,7 @@
 package dev.sqlverdict.postgres.log;
 
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.lex.Lexer;
+import dev.sqlverdict.sql.lex.Token;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

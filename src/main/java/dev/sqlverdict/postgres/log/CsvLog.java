@@ -24,7 +24,7 @@ final class CsvLog implements LogFormat {
     }
 
     @Override
-    public void read(Lines lines, Consumer<Message> messages) throws IOException {
+    public void read(LogLines lines, Consumer<LogMessage> messages) throws IOException {
         StringBuilder record = new StringBuilder();
         boolean quoted = false;
         int firstLine = 0;
@@ -38,7 +38,7 @@ final class CsvLog implements LogFormat {
             }
             record.append(line).append('\n');
             quoted ^= QUOTE.countIn(line) % 2 == 1;
-            if (record.length() > Lines.MAX_CHARACTERS) {
+            if (record.length() > LogLines.MAX_CHARACTERS) {
                 lines.passOver();
                 quoted = false;
             } else if (!quoted) {
@@ -50,9 +50,9 @@ final class CsvLog implements LogFormat {
         }
     }
 
-    private static void accept(List<String> fields, int line, Consumer<Message> messages) {
+    private static void accept(List<String> fields, int line, Consumer<LogMessage> messages) {
         if (fields.size() > DETAIL && fields.get(SEVERITY).equals("LOG")) {
-            messages.accept(new Message(
+            messages.accept(new LogMessage(
                     fields.get(TEXT), fields.get(DETAIL), fields.get(DATABASE), () -> fields.get(PROCESS), line));
         }
     }

@@ -31,20 +31,20 @@ final class JsonLog implements LogFormat {
     }
 
     @Override
-    public void read(Lines lines, Consumer<Message> messages) throws IOException {
+    public void read(LogLines lines, Consumer<LogMessage> messages) throws IOException {
         for (String line = lines.next(); line != null; line = lines.next()) {
             read(line, lines, messages);
         }
         read(lines.unfinished(), lines, messages);
     }
 
-    private static void read(String line, Lines lines, Consumer<Message> messages) {
+    private static void read(String line, LogLines lines, Consumer<LogMessage> messages) {
         JsonNode entry = parse(line).orElse(null);
         if (entry == null) {
             lines.passOver();
         } else if (entry.path("error_severity").asText().equals("LOG")) {
             String backend = entry.path("pid").asText();
-            messages.accept(new Message(
+            messages.accept(new LogMessage(
                     entry.path("message").asText(),
                     entry.path("detail").asText(),
                     entry.path("dbname").asText(),

@@ -8,5 +8,5 @@ interface LogFormat {
     /** Whether a file that starts with the text is of this format. */
     boolean recognizes(String start);
 
-    void read(Lines lines, Consumer<Message> messages) throws IOException;
+    void read(LogLines lines, Consumer<LogMessage> messages) throws IOException;
 }

@@ -59,8 +59,8 @@ final class MessageAssembler {
     }
 
     private final String writer;
-    private final Lines lines;
-    private final Consumer<Message> messages;
+    private final LogLines lines;
+    private final Consumer<LogMessage> messages;
     private final StringBuilder text = new StringBuilder();
     private final StringBuilder detail = new StringBuilder();
     private @Nullable StringBuilder open;
@@ -68,7 +68,7 @@ final class MessageAssembler {
     private String prefix = "";
     private int firstLine;
 
-    MessageAssembler(String writer, Lines lines, Consumer<Message> messages) {
+    MessageAssembler(String writer, LogLines lines, Consumer<LogMessage> messages) {
         this.writer = writer;
         this.lines = lines;
         this.messages = messages;
@@ -135,12 +135,12 @@ final class MessageAssembler {
     }
 
     void finish() {
-        if (text.length() > Lines.MAX_CHARACTERS) {
+        if (text.length() > LogLines.MAX_CHARACTERS) {
             lines.passOver();
         } else if (!text.isEmpty()) {
             String own = prefix;
             Matcher database = DATABASE.matcher(own);
-            messages.accept(new Message(
+            messages.accept(new LogMessage(
                     text.toString(),
                     detail.toString(),
                     database.find() ? database.group(1) : "",
@@ -179,7 +179,7 @@ final class MessageAssembler {
     }
 
     private void append(String piece) {
-        if (open != null && open.length() <= Lines.MAX_CHARACTERS) {
+        if (open != null && open.length() <= LogLines.MAX_CHARACTERS) {
             open.append(piece);
         }
     }

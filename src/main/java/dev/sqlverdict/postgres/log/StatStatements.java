@@ -3,18 +3,18 @@ package dev.sqlverdict.postgres.log;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Login;
-import dev.sqlverdict.postgres.connect.ReadOnly;
+import dev.sqlverdict.postgres.connect.ReadOnlyAccess;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.normalized.NormalizationRepair;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Resource;
 import dev.sqlverdict.sql.StatementSize;
-import dev.sqlverdict.workload.Envelope;
-import dev.sqlverdict.workload.Grouping;
-import dev.sqlverdict.workload.Occurrence;
+import dev.sqlverdict.sql.lex.Phrase;
+import dev.sqlverdict.workload.StatementGrouper;
+import dev.sqlverdict.workload.StatementOccurrence;
+import dev.sqlverdict.workload.UtilityStatements;
 import dev.sqlverdict.workload.Workload;
 import dev.sqlverdict.workload.parameter.PageSize;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class StatStatements {
     private StatStatements() {}
 
     public static Workload read(Login login) {
-        return ReadOnly.read(login, StatStatements::read);
+        return ReadOnlyAccess.read(login, StatStatements::read);
     }
 
     private static Workload read(Session session) {
@@ -43,13 +43,14 @@ public final class StatStatements {
                 : List.of("Statements of other roles are hidden: " + hidden
                         + ". To see them: GRANT pg_read_all_stats TO "
                         + Quoting.identifier(session.text("SELECT current_user")) + ";");
-        Grouping grouping = new Grouping();
+        StatementGrouper grouper = new StatementGrouper();
         for (Row row : rows) {
             if (!row.sql().equals(HIDDEN) && !row.sql().contains(OWN)) {
-                grouping.add(occurrence(row)).count(Grouping.EntryKind.STATEMENT, row.calls(), row.milliseconds());
+                grouper.add(occurrence(row))
+                        .count(StatementGrouper.EntryKind.STATEMENT, row.calls(), row.milliseconds());
             }
         }
-        Workload workload = NormalizationRepair.ofRecorded(grouping.workload(notes, Map.of()));
+        Workload workload = NormalizationRepair.ofRecorded(grouper.workload(notes, Map.of()));
         if (workload.statements().isEmpty()) {
             throw new Failure(
                     ("pg_stat_statements shows no query on a table of this database. " + String.join(" ", notes))
@@ -87,19 +88,19 @@ public final class StatStatements {
     }
 
     /** The executions of a prepared statement or cursor are counted under its PREPARE or DECLARE. */
-    private static Occurrence occurrence(Row row) {
+    private static StatementOccurrence occurrence(Row row) {
         if (StatementSize.excess(row.sql()).isPresent()) {
-            return new Occurrence(row.sql(), Map.of(), Occurrence.NO_LINE);
+            return new StatementOccurrence(row.sql(), Map.of(), StatementOccurrence.NO_LINE);
         }
         try {
             Phrase statement = Phrase.of(row.sql());
             String sql = statement.has(0, "explain")
                     ? row.sql()
-                    : Envelope.contents(statement.slice(0, statement.find(";")));
-            return new Occurrence(
-                    sql, PageSize.of(sql, Dialect.POSTGRESQL, row.calls(), row.rows()), Occurrence.NO_LINE);
+                    : UtilityStatements.contents(statement.slice(0, statement.find(";")));
+            return new StatementOccurrence(
+                    sql, PageSize.of(sql, Dialect.POSTGRESQL, row.calls(), row.rows()), StatementOccurrence.NO_LINE);
         } catch (Failure unbalanced) {
-            return new Occurrence(row.sql(), Map.of(), Occurrence.NO_LINE);
+            return new StatementOccurrence(row.sql(), Map.of(), StatementOccurrence.NO_LINE);
         }
     }
 }

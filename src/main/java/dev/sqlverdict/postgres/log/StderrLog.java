@@ -4,7 +4,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.RemovalCause;
 import com.google.common.cache.RemovalNotification;
-import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.lex.Lexer;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.Objects;
@@ -27,7 +27,7 @@ final class StderrLog implements LogFormat {
     }
 
     @Override
-    public void read(Lines lines, Consumer<Message> messages) throws IOException {
+    public void read(LogLines lines, Consumer<LogMessage> messages) throws IOException {
         Cache<String, MessageAssembler> writers = CacheBuilder.newBuilder()
                 .concurrencyLevel(1)
                 .maximumWeight(MAX_OPEN_CHARACTERS)

@@ -68,7 +68,7 @@ public final class WorkloadFile {
             String text = CharStreams.toString(TextFile.markingReader(new ByteArrayInputStream(start)));
             for (LogFormat format : List.of(new JsonLog(), new CsvLog(), new StderrLog())) {
                 if (format.recognizes(text)) {
-                    return readLog(format, new Lines(TextFile.markingReader(bytes)), unpacked, label, database);
+                    return readLog(format, new LogLines(TextFile.markingReader(bytes)), unpacked, label, database);
                 }
             }
             Workload workload = QueryFile.parse(TextFile.limitedReader(bytes, label));
@@ -84,9 +84,9 @@ public final class WorkloadFile {
     }
 
     private static Workload readLog(
-            LogFormat format, Lines lines, TruncationTolerantStream bytes, String label, @Nullable String database)
+            LogFormat format, LogLines lines, TruncationTolerantStream bytes, String label, @Nullable String database)
             throws IOException {
-        Executions executions = new Executions(database);
+        ExecutionCollector executions = new ExecutionCollector(database);
         format.read(lines, executions::add);
         List<String> notes = new ArrayList<>();
         if (bytes.cutOff) {

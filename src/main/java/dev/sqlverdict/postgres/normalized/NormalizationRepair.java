@@ -6,8 +6,8 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Edits;
 import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.TextEdits;
 import dev.sqlverdict.sql.ast.Expr.Constant;
 import dev.sqlverdict.sql.ast.SqlTree;
 import dev.sqlverdict.sql.parse.SqlParser;
@@ -65,7 +65,7 @@ public final class NormalizationRepair {
         }
         Iterator<String> unused = Placeholders.unused(sql);
         SqlTree tree = parse(sql);
-        Edits edits = new Edits(sql);
+        TextEdits edits = new TextEdits(sql);
         for (Constant item : tree.root().all(Constant.class)) {
             tree.span(item)
                     .map(SqlTree.Span::end)

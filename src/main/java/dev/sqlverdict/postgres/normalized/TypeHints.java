@@ -3,7 +3,7 @@ package dev.sqlverdict.postgres.normalized;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.sqlverdict.analysis.PlaceholderUse;
-import dev.sqlverdict.sql.Edits;
+import dev.sqlverdict.sql.TextEdits;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Bracketed;
 import dev.sqlverdict.sql.ast.Expr.Case;
@@ -31,12 +31,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param isInteger tells which placeholders have integer values. If it is given, only casts to integer are added
  */
-record TypeHints(SqlTree tree, Edits edits, @Nullable Predicate<String> isInteger) {
+record TypeHints(SqlTree tree, TextEdits edits, @Nullable Predicate<String> isInteger) {
     private static final Set<String> TAKING_ANY_TYPE = Functions.words(
             "concat concat_ws format json_build_object jsonb_build_object json_build_array jsonb_build_array");
 
     static String added(SqlTree tree, @Nullable Predicate<String> isInteger) {
-        TypeHints hints = new TypeHints(tree, new Edits(tree.sql()), isInteger);
+        TypeHints hints = new TypeHints(tree, new TextEdits(tree.sql()), isInteger);
         hints.add();
         return hints.edits.result();
     }

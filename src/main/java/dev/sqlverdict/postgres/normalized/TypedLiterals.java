@@ -1,9 +1,9 @@
 package dev.sqlverdict.postgres.normalized;
 
-import dev.sqlverdict.sql.Edits;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.TextEdits;
 import dev.sqlverdict.sql.ast.Functions;
+import dev.sqlverdict.sql.lex.Phrase;
+import dev.sqlverdict.sql.lex.Token;
 import java.util.Set;
 
 /**
@@ -24,7 +24,7 @@ final class TypedLiterals {
     private TypedLiterals() {}
 
     static String asCasts(String sql) {
-        Edits edits = new Edits(sql);
+        TextEdits edits = new TextEdits(sql);
         for (Phrase level : Phrase.of(sql).levels()) {
             for (int index = 0; index < level.size(); index++) {
                 Phrase arguments = level.inner(index + 1);
@@ -41,7 +41,7 @@ final class TypedLiterals {
         return edits.result();
     }
 
-    private static void cast(Phrase level, int index, Edits edits) {
+    private static void cast(Phrase level, int index, TextEdits edits) {
         int start = typeStart(level, index);
         if (start == index) {
             return;

@@ -23,10 +23,10 @@ final class JsonKeys {
 
     private final StatementPlaceholders statement;
     private final StandIns standIns;
-    private final Sampler sampler;
+    private final RowSampler sampler;
     private final Set<String> chosen = new HashSet<>();
 
-    JsonKeys(StatementPlaceholders statement, StandIns standIns, Sampler sampler) {
+    JsonKeys(StatementPlaceholders statement, StandIns standIns, RowSampler sampler) {
         this.statement = statement;
         this.standIns = standIns;
         this.sampler = sampler;
@@ -55,7 +55,7 @@ final class JsonKeys {
                 .formatted(
                         standIns.family(placeholder) == Family.ARRAY ? "ARRAY[entry.key]" : "entry.key",
                         SqlPrinter.print(document.expr(), Dialect.POSTGRESQL),
-                        Sampler.sample(document.tables().get(0), List.of()),
+                        RowSampler.sample(document.tables().get(0), List.of()),
                         kinds);
         sampler.first(query).ifPresent(key -> standIns.set(placeholder, key));
     }

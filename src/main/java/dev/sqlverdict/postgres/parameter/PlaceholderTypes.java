@@ -8,11 +8,11 @@ import com.google.common.collect.Streams;
 import dev.sqlverdict.analysis.PlaceholderUse;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.postgres.catalog.Types;
+import dev.sqlverdict.postgres.catalog.TypeCatalog;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Edits;
 import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.TextEdits;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Constant;
 import dev.sqlverdict.sql.ast.Expr.Infix;
@@ -69,7 +69,7 @@ final class PlaceholderTypes {
     }
 
     /** Returns the types by placeholder. Throws the server's error if no guess fixes it. */
-    Map<String, DataType> infer(Types known) {
+    Map<String, DataType> infer(TypeCatalog known) {
         for (var failure = prepare(guesses); failure.isPresent(); failure = prepare(guesses)) {
             StatementFailure current = failure.get();
             guesses = guessOneMore(current).orElseThrow(() -> current);
@@ -99,7 +99,7 @@ final class PlaceholderTypes {
                 .map(Infix::left)
                 .toList();
         List<String> all = PlaceholderUse.placeholdersIn(statement.root());
-        Edits edits = new Edits(statement.sql());
+        TextEdits edits = new TextEdits(statement.sql());
         for (Expr operand : tested) {
             if (operand instanceof Constant constant
                     && Collections.frequency(all, constant.sql()) > Collections.frequency(tested, operand)) {

@@ -3,13 +3,13 @@ package dev.sqlverdict.postgres.parameter;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.engine.ParameterReader;
-import dev.sqlverdict.engine.Runner;
+import dev.sqlverdict.engine.StatementRunner;
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.postgres.catalog.Types;
+import dev.sqlverdict.postgres.catalog.TypeCatalog;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.ScriptSplitter;
 import dev.sqlverdict.sql.ast.Node;
 import dev.sqlverdict.sql.ast.SqlTree;
 import dev.sqlverdict.sql.bind.Binder;
@@ -24,25 +24,25 @@ import org.jspecify.annotations.Nullable;
 public final class PostgresParameterReader implements ParameterReader {
     private final Login login;
     private final Catalog catalog;
-    private final Sampler sampler;
-    private @Nullable Types knownTypes;
+    private final RowSampler sampler;
+    private @Nullable TypeCatalog knownTypes;
 
     /** The login must be the one that the runner uses. */
-    public PostgresParameterReader(Login login, Runner runner, Catalog catalog) {
+    public PostgresParameterReader(Login login, StatementRunner runner, Catalog catalog) {
         this.login = login;
         this.catalog = catalog;
-        this.sampler = new Sampler(runner);
+        this.sampler = new RowSampler(runner);
     }
 
     @Override
     public ParameterReader.Parameters read(String sql) {
-        if (Script.hasSemicolon(sql)) {
+        if (ScriptSplitter.hasSemicolon(sql)) {
             throw new Failure("only one statement can be run at a time");
         }
         SqlTree parsed = SqlParser.statementOrOpaque(sql, Dialect.POSTGRESQL);
         try (Session session = login.open()) {
             if (knownTypes == null) {
-                knownTypes = Types.read(session);
+                knownTypes = TypeCatalog.read(session);
             }
             Node bound = new SqlFunctionBodies(session, catalog)
                     .expanded(Binder.bind(parsed, catalog).root());

@@ -49,9 +49,9 @@ final class ProbeReader {
         Column column = assignment.column();
         boolean refers =
                 table.foreignKeys().stream().anyMatch(key -> key.columns().contains(column.name()));
-        String candidates = Candidates.unused(table, column)
+        String candidates = CandidateSql.unused(table, column)
                 .filter(unused -> assignment.needsNewValue() && !refers)
-                .orElse(Candidates.ITSELF);
+                .orElse(CandidateSql.ITSELF);
         add(assignment.placeholder(), Role.ASSIGNED, assignment.target(), candidates);
     }
 
@@ -65,8 +65,8 @@ final class ProbeReader {
             readPatternInParts(comparison);
         } else if (comparison.is("&&") && placeholders.size() > 1) {
             // The two ends of a range that is built in place.
-            add(placeholders.get(0), comparison.role(), comparison.operand(), Candidates.point());
-            add(placeholders.get(1), comparison.role(), comparison.operand(), Candidates.upperEnd());
+            add(placeholders.get(0), comparison.role(), comparison.operand(), CandidateSql.point());
+            add(placeholders.get(1), comparison.role(), comparison.operand(), CandidateSql.upperEnd());
         } else {
             Family family = standIns.family(placeholders.get(0));
             add(placeholders.get(0), comparison, family == Family.TEXT ? castOfText(comparison) : family);
@@ -88,18 +88,19 @@ final class ProbeReader {
         String symbol = comparison.operator().symbol();
         String candidates =
                 switch (symbol) {
-                    case "=" -> !quantified ? Candidates.ITSELF : status ? Candidates.LIST_OF_ITSELF : Candidates.LIST;
+                    case "=" ->
+                        !quantified ? CandidateSql.ITSELF : status ? CandidateSql.LIST_OF_ITSELF : CandidateSql.LIST;
                     case "LIKE", "NOT LIKE", "ILIKE", "NOT ILIKE", "SIMILAR TO", "~", "!~", "~*", "!~*" ->
                         quantified
-                                ? Candidates.LIST_OF_ITSELF
-                                : Candidates.pattern(
+                                ? CandidateSql.LIST_OF_ITSELF
+                                : CandidateSql.pattern(
                                         !symbol.contains("~"), symbol.endsWith("*") || symbol.endsWith("ILIKE"));
-                    case "^@" -> Candidates.prefixes(false);
-                    case "<%", "%>" -> Candidates.words();
-                    case "?", "?|", "?&" -> Candidates.keys(array);
-                    case "@@" -> column == Family.TEXT ? Candidates.words() : Candidates.lexemes();
+                    case "^@" -> CandidateSql.prefixes(false);
+                    case "<%", "%>" -> CandidateSql.words();
+                    case "?", "?|", "?&" -> CandidateSql.keys(array);
+                    case "@@" -> column == Family.TEXT ? CandidateSql.words() : CandidateSql.lexemes();
                     case "@>", "&&" -> parts(family, column);
-                    default -> quantified ? Candidates.LIST_OF_ITSELF : Candidates.ITSELF;
+                    default -> quantified ? CandidateSql.LIST_OF_ITSELF : CandidateSql.ITSELF;
                 };
         // The nearest neighbours of a row's own value are wanted, and no part of it.
         add(placeholder, comparison.is("<->") ? Role.EQUAL : comparison.role(), operand, candidates);
@@ -108,11 +109,11 @@ final class ProbeReader {
     /** Returns SQL for the parts that a document, an array or a range contains. */
     private static String parts(Family wanted, Family whole) {
         if (wanted == Family.JSON) {
-            return Candidates.fragments();
+            return CandidateSql.fragments();
         } else if (wanted == Family.ARRAY || whole == Family.ARRAY) {
-            return Candidates.elements(wanted == Family.ARRAY);
+            return CandidateSql.elements(wanted == Family.ARRAY);
         }
-        return wanted == Family.RANGE || wanted == Family.OTHER ? Candidates.ITSELF : Candidates.point();
+        return wanted == Family.RANGE || wanted == Family.OTHER ? CandidateSql.ITSELF : CandidateSql.point();
     }
 
     /** A text that is cast, as in {@code lower($1)::text[]}, has to spell a value of that type. */
@@ -133,7 +134,7 @@ final class ProbeReader {
                 text,
                 comparison.role(),
                 comparison.operand(),
-                leading ? Candidates.prefixes(true) : trailing ? Candidates.ITSELF : Candidates.words());
+                leading ? CandidateSql.prefixes(true) : trailing ? CandidateSql.ITSELF : CandidateSql.words());
     }
 
     private void readBound(Comparison comparison) {
@@ -150,7 +151,7 @@ final class ProbeReader {
                     comparison,
                     "date_part('epoch', " + sql(comparison.operand().expr()) + ")::bigint");
         } else {
-            add(first, comparison.role(), comparison.operand(), Candidates.ITSELF);
+            add(first, comparison.role(), comparison.operand(), CandidateSql.ITSELF);
         }
     }
 
@@ -196,8 +197,8 @@ final class ProbeReader {
     /** Adds a probe for a placeholder that is compared with a value computed from the operand. */
     private void addComputed(String placeholder, Role role, Comparison comparison, String sql) {
         TableExpression operand = comparison.operand();
-        probes.add(
-                new Probe(new Use(placeholder, role, sql, operand.table(), null), Candidates.ITSELF, operand.tables()));
+        probes.add(new Probe(
+                new Use(placeholder, role, sql, operand.table(), null), CandidateSql.ITSELF, operand.tables()));
     }
 
     private String sql(Expr expr) {
@@ -218,7 +219,7 @@ final class ProbeReader {
     private static boolean isFixedMoment(Expr expr) {
         return PlaceholderUse.placeholdersIn(expr).isEmpty()
                 && expr.all(Expr.class).stream()
-                        .anyMatch(part -> Types.isMoment(Types.of(part))
+                        .anyMatch(part -> Types.isDateOrTimestamp(Types.of(part))
                                 || (part instanceof Expr.Call call
                                         && call.name().endsWith("_timestamp")));
     }

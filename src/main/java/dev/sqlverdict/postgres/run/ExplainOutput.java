@@ -10,7 +10,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import dev.sqlverdict.evidence.Plan;
-import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.evidence.RunProfile;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Name;
 import java.util.List;
@@ -82,7 +82,7 @@ public final class ExplainOutput {
     }
 
     /** Returns a plan's shape without the mark for JIT compilation. */
-    public static String steps(Plan plan) {
+    public static String shapeWithoutJit(Plan plan) {
         return plan.shape().substring(0, plan.shape().lastIndexOf(']') + 1);
     }
 
@@ -97,14 +97,14 @@ public final class ExplainOutput {
     }
 
     Plan plan() {
-        Plan.Step root = planNode(output.path("Plan"), "");
+        Plan.Node root = planNode(output.path("Plan"), "");
         return new Plan(root, shape(output.path("Plan")) + (compiled() ? " compiled" : ""), root.cost());
     }
 
-    Profile profile() {
+    RunProfile profile() {
         JsonNode root = output.path("Plan");
         long temporary = root.path("Temp Written Blocks").asLong();
-        return new Profile(
+        return new RunProfile(
                 plan(),
                 root.path("Shared Hit Blocks").asLong()
                         + root.path("Shared Read Blocks").asLong(),
@@ -114,7 +114,7 @@ public final class ExplainOutput {
     }
 
     /** A bitmap index scan names no schema, so it takes that of the heap scan above it. */
-    private static Plan.Step planNode(JsonNode node, String schemaAbove) {
+    private static Plan.Node planNode(JsonNode node, String schemaAbove) {
         String schema = node.path("Schema").asText(schemaAbove);
         ImmutableMap.Builder<String, List<String>> details = ImmutableMap.builder();
         node.forEachEntry((name, value) -> {
@@ -126,7 +126,7 @@ public final class ExplainOutput {
                 details.put(name, DETAILS.intern(texts));
             }
         });
-        return new Plan.Step(
+        return new Plan.Node(
                 node.path("Node Type").asText(),
                 name(schema, node.get("Relation Name")),
                 node.path("Alias").textValue(),

@@ -3,14 +3,14 @@ package dev.sqlverdict.postgres.run;
 import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.engine.StatementRunner;
 import dev.sqlverdict.evidence.Plan;
-import dev.sqlverdict.evidence.Profile;
 import dev.sqlverdict.evidence.ResultColumn;
+import dev.sqlverdict.evidence.RunProfile;
 import dev.sqlverdict.postgres.connect.Login;
-import dev.sqlverdict.postgres.run.Transactions.Bound;
-import dev.sqlverdict.postgres.run.Transactions.Purpose;
+import dev.sqlverdict.postgres.run.RunnerTransactions.Bound;
+import dev.sqlverdict.postgres.run.RunnerTransactions.Purpose;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.ast.Dml;
@@ -27,15 +27,15 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Describes, plans, times and fetches calls. Each runs in a transaction that is rolled back. */
-public final class PostgresRunner implements Runner, AutoCloseable {
+public final class PostgresRunner implements StatementRunner, AutoCloseable {
     private static final Duration PLANNING_LIMIT = Duration.ofSeconds(30);
     private static final String DEFERRED_CHECKS = "SET CONSTRAINTS ALL IMMEDIATE";
 
-    private final Transactions transactions;
+    private final RunnerTransactions transactions;
     private final UnaryOperator<String> pinClock;
     private final Catalog catalog;
     private final boolean runsScripts;
-    private final Signatures signatures = new Signatures();
+    private final SignatureCache signatures = new SignatureCache();
 
     public PostgresRunner(Login login) {
         this(login, UnaryOperator.identity());
@@ -43,13 +43,17 @@ public final class PostgresRunner implements Runner, AutoCloseable {
 
     /** Makes a runner for statements that only read. */
     public PostgresRunner(Login login, UnaryOperator<String> pinClock) {
-        this(login, pinClock, new Catalog(Map.of(), List.of()), Upkeep.NONE, null);
+        this(login, pinClock, new Catalog(Map.of(), List.of()), WriteCleanup.NONE, null);
     }
 
     /** Only a runner that is given {@code routines} runs procedures, functions that write, replacements and steps. */
     public PostgresRunner(
-            Login login, UnaryOperator<String> pinClock, Catalog catalog, Upkeep upkeep, @Nullable Routines routines) {
-        this.transactions = new Transactions(login, pinClock, upkeep, routines, signatures);
+            Login login,
+            UnaryOperator<String> pinClock,
+            Catalog catalog,
+            WriteCleanup cleanup,
+            @Nullable RoutineAdministrator routines) {
+        this.transactions = new RunnerTransactions(login, pinClock, cleanup, routines, signatures);
         this.pinClock = pinClock;
         this.catalog = catalog;
         this.runsScripts = routines != null;
@@ -70,7 +74,7 @@ public final class PostgresRunner implements Runner, AutoCloseable {
         Map<String, String> values = new HashMap<>(call.values());
         Placeholders.of(call.sql()).forEach(placeholder -> values.putIfAbsent(placeholder, "NULL"));
         try {
-            Binding binding = transactions.binding(new Call(call.sql(), values, List.of()));
+            CallBinding binding = transactions.binding(new Call(call.sql(), values, List.of()));
             String sql = binding.withConstants(WrittenRows.statement(call.sql(), catalog));
             List<ResultColumn> columns = signatures.columns(transactions.session(), sql);
             if (columns.isEmpty() && StatementKind.of(call.sql(), dialect()) == StatementKind.WRITE) {
@@ -91,7 +95,7 @@ public final class PostgresRunner implements Runner, AutoCloseable {
     }
 
     @Override
-    public Profile profile(Call call, Duration limit) {
+    public RunProfile profile(Call call, Duration limit) {
         ExplainOutput output = analyze(call, "TIMING OFF", limit);
         // The time spent on compiling is shown only with every node timed.
         return (output.compiled() ? analyze(call, "TIMING", limit.multipliedBy(2)) : output).profile();
@@ -132,19 +136,19 @@ public final class PostgresRunner implements Runner, AutoCloseable {
 
     private ExplainOutput analyze(Call call, String timing, Duration limit) {
         return transactions.run(call, call.sql(), Purpose.MEASURE, limit, bound -> {
-            Tally before = bound.writes() ? Tally.read(transactions.session()) : null;
+            SessionCounters before = bound.writes() ? SessionCounters.read(transactions.session()) : null;
             ExplainOutput output = explaining(call, bound).analyze(timing);
             if (before == null) {
                 return output;
             }
             transactions.session().execute(DEFERRED_CHECKS);
             return output.withBlocks(
-                    Tally.read(transactions.session()).since(before).blocks());
+                    SessionCounters.read(transactions.session()).since(before).blocks());
         });
     }
 
-    private Explaining explaining(Call call, Bound bound) {
-        return new Explaining(
+    private PlanExplainer explaining(Call call, Bound bound) {
+        return new PlanExplainer(
                 transactions.session(),
                 bound.steps(),
                 SqlParser.statementOrOpaque(call.sql(), dialect()).root().all(Dml.class).stream()
@@ -155,9 +159,9 @@ public final class PostgresRunner implements Runner, AutoCloseable {
     private void fetch(Bound bound, Predicate<byte[]> lines, RowSink rows) {
         bound.steps().before().forEach(step -> transactions.session().execute(step.sql()));
         if (bound.query()) {
-            Fetching.copy(transactions.session(), bound.steps().last(), lines, this::close);
+            ResultFetcher.copy(transactions.session(), bound.steps().last(), lines, this::close);
         } else {
-            Fetching.batches(transactions.session(), bound.steps().last(), rows);
+            ResultFetcher.batches(transactions.session(), bound.steps().last(), rows);
         }
         if (bound.writes() && transactions.isConnected()) {
             transactions.session().execute(DEFERRED_CHECKS);

@@ -4,8 +4,8 @@ import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
 import com.google.common.collect.TreeMultiset;
 import dev.sqlverdict.analysis.References;
-import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.engine.StatementRunner;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.sql.Resource;
 import dev.sqlverdict.sql.ast.Dml;
@@ -44,7 +44,7 @@ final class TableChanges {
     private final Session session;
     private final String pinnedNow;
     private final String sequences;
-    private final Tally before;
+    private final SessionCounters before;
     private final Node statement;
 
     /** Create it before the call runs, within its transaction. The statement is the bound tree of the call. */
@@ -59,7 +59,7 @@ final class TableChanges {
                     null);
         }
         sequences = session.text(Resource.text(TableChanges.class, "sequence-values.sql"));
-        before = Tally.read(session);
+        before = SessionCounters.read(session);
         session.execute("SAVEPOINT unchanged");
     }
 
@@ -77,7 +77,8 @@ final class TableChanges {
                 .toArray(String[]::new);
         List<WrittenTable> tables = new ArrayList<>();
         String rowText = Resource.text(TableChanges.class, "row-text.sql");
-        for (long oid : Tally.read(session).since(before).rowsByTable().keySet()) {
+        for (long oid :
+                SessionCounters.read(session).since(before).rowsByTable().keySet()) {
             tables.addAll(session.query(
                     rowText,
                     row -> new WrittenTable(row.getString(1), row.getString(2)),
@@ -103,9 +104,9 @@ final class TableChanges {
                     ? Multisets.intersection(table.added, table.removed)
                     : TreeMultiset.create();
             Multisets.difference(table.removed, unchanged)
-                    .forEach(row -> changes.add(Runner.change(width, table.name, "-" + row)));
+                    .forEach(row -> changes.add(StatementRunner.change(width, table.name, "-" + row)));
             Multisets.difference(table.added, unchanged)
-                    .forEach(row -> changes.add(Runner.change(width, table.name, "+" + row)));
+                    .forEach(row -> changes.add(StatementRunner.change(width, table.name, "+" + row)));
         }
         return changes;
     }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.engine.IndexProbe.LongValue;
-import dev.sqlverdict.generate.Values;
+import dev.sqlverdict.generate.PlainValues;
 import dev.sqlverdict.sql.Quoting;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,7 +88,7 @@ final class LongValues {
                     case INTEGER, DECIMAL, FLOAT, TEXT, BYTES, JSON, INTERVAL -> "(" + RANDOM + " % 30000)::text";
                     // Equal elements compress well, so it takes many more of them.
                     default -> {
-                        String one = Values.array(List.of(Values.nth(element, 1)));
+                        String one = PlainValues.array(List.of(PlainValues.nth(element, 1)));
                         String bare = one.substring(1, one.length() - 1);
                         yield "repeat(%s, 40) || %s".formatted(Quoting.literal(bare + ","), Quoting.literal(bare));
                     }

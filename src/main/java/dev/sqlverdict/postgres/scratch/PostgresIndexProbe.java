@@ -5,8 +5,8 @@ import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.engine.IndexProbe;
-import dev.sqlverdict.engine.Runner;
-import dev.sqlverdict.generate.Calculator;
+import dev.sqlverdict.engine.StatementRunner;
+import dev.sqlverdict.generate.ExpressionCalculator;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.ast.Functions;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param owner a session in the sandbox, outside any transaction, that the caller closes
  */
-public record PostgresIndexProbe(Session owner, Runner runner, Catalog catalog) implements IndexProbe {
+public record PostgresIndexProbe(Session owner, StatementRunner runner, Catalog catalog) implements IndexProbe {
     /** A B-tree entry holds 2,704 bytes with its header and padding. The other limited methods hold at least as much. */
     private static final int ENTRY_BYTES = 2600;
 
@@ -45,7 +45,7 @@ public record PostgresIndexProbe(Session owner, Runner runner, Catalog catalog) 
     }
 
     @Override
-    public Calculator calculator() {
+    public ExpressionCalculator calculator() {
         return query -> runner.calculate(query, Duration.ofSeconds(3));
     }
 

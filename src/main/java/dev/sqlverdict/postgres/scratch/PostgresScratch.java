@@ -12,21 +12,21 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.DataType;
-import dev.sqlverdict.engine.Runner;
-import dev.sqlverdict.engine.Scratch;
+import dev.sqlverdict.engine.ScratchDatabase;
 import dev.sqlverdict.engine.SessionTime;
 import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.generate.Constraints;
+import dev.sqlverdict.engine.StatementRunner;
 import dev.sqlverdict.generate.Dataset;
-import dev.sqlverdict.generate.Field;
-import dev.sqlverdict.generate.Row;
-import dev.sqlverdict.postgres.catalog.Types;
+import dev.sqlverdict.generate.GeneratedRow;
+import dev.sqlverdict.generate.TableColumn;
+import dev.sqlverdict.generate.TableConstraints;
+import dev.sqlverdict.postgres.catalog.TypeCatalog;
 import dev.sqlverdict.postgres.connect.Login;
-import dev.sqlverdict.postgres.connect.Logins;
+import dev.sqlverdict.postgres.connect.SandboxLogins;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.PinnedClock;
 import dev.sqlverdict.postgres.run.PostgresRunner;
-import dev.sqlverdict.postgres.run.Routines;
+import dev.sqlverdict.postgres.run.RoutineAdministrator;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
@@ -47,7 +47,7 @@ import java.util.stream.Stream;
  * The scratch database for witnesses. It loads rows as the owner and commits them, so that the runner's role can read
  * them. Triggers are disabled except during calls that write, and any earlier rows are lost.
  */
-public final class PostgresScratch implements Scratch {
+public final class PostgresScratch implements ScratchDatabase {
     /** Planning would otherwise take far longer than running on so few rows. */
     private static final String RUNNER_SETTINGS =
             "SET jit = off; SET max_parallel_workers_per_gather = 0; SET geqo_threshold = 7; SET geqo_pool_size = 4;"
@@ -60,14 +60,14 @@ public final class PostgresScratch implements Scratch {
     private static final List<String> ZONES = List.of("America/New_York", "Pacific/Auckland", "Asia/Kolkata", "UTC");
 
     private final Session owner;
-    private final ScratchUpkeep upkeep;
+    private final ScratchWriteCleanup upkeep;
     private final PostgresRunner runner;
-    private final Inserts inserts;
-    private final Supplier<Types> types;
+    private final InsertScript inserts;
+    private final Supplier<TypeCatalog> types;
     private final ListMultimap<String, String> functionBodies = ArrayListMultimap.create();
     private final Set<Name> filled = new LinkedHashSet<>();
     private final Set<Name> usedSinceReset = new LinkedHashSet<>();
-    private final Constraints constraints;
+    private final TableConstraints constraints;
     private final SessionTime copyTime;
     private final boolean fixedZone;
     /** For each foreign key that is NOT VALID, the statement that drops it and the one that adds it again. */
@@ -79,12 +79,12 @@ public final class PostgresScratch implements Scratch {
      * @param moment the moment at which the sandbox's clock is pinned
      * @param fixedZone whether the workload sets the catalog's time zone itself
      */
-    public PostgresScratch(Logins logins, Catalog catalog, Instant moment, boolean fixedZone) {
+    public PostgresScratch(SandboxLogins logins, Catalog catalog, Instant moment, boolean fixedZone) {
         this.fixedZone = fixedZone;
         copyTime = new SessionTime(moment, catalog.timeZone());
         time = copyTime;
-        constraints = new Constraints(catalog);
-        upkeep = new ScratchUpkeep(logins.administrator().open());
+        constraints = new TableConstraints(catalog);
+        upkeep = new ScratchWriteCleanup(logins.administrator().open());
         upkeep.setClock(moment);
         try (Session administrator = logins.administrator().open()) {
             unvalidatedKeys = administrator.query(
@@ -94,9 +94,10 @@ public final class PostgresScratch implements Scratch {
             administrator.query(
                     Resource.text(PostgresScratch.class, "function-bodies.sql"),
                     row -> functionBodies.put(row.getString(1), row.getString(2)));
-            Set<Field> withDefault = columns(administrator, "a.atthasdef OR t.typdefault IS NOT NULL");
-            Set<Field> identities = columns(administrator, "a.attidentity = 'a'");
-            inserts = new Inserts(catalog, withDefault, Set.copyOf(Collections2.transform(identities, Field::table)));
+            Set<TableColumn> withDefault = columns(administrator, "a.atthasdef OR t.typdefault IS NOT NULL");
+            Set<TableColumn> identities = columns(administrator, "a.attidentity = 'a'");
+            inserts = new InsertScript(
+                    catalog, withDefault, Set.copyOf(Collections2.transform(identities, TableColumn::table)));
         }
         owner = open(logins.owner(), "SET synchronous_commit = off; SET jit = off; SET statement_timeout = 60000");
         runner = new PostgresRunner(
@@ -104,19 +105,19 @@ public final class PostgresScratch implements Scratch {
                 PinnedClock::pin,
                 catalog,
                 upkeep,
-                new Routines(logins.administrator()));
-        types = Suppliers.memoize(() -> Types.read(owner));
+                new RoutineAdministrator(logins.administrator()));
+        types = Suppliers.memoize(() -> TypeCatalog.read(owner));
     }
 
     @Override
-    public Runner runner() {
+    public StatementRunner runner() {
         return runner;
     }
 
     @Override
     public Dataset load(Dataset dataset) {
         upkeep.enableTriggers(false);
-        String delete = String.join("", Inserts.delete(filled));
+        String delete = String.join("", InsertScript.delete(filled));
         filled.clear();
         dataset.rows().forEach(row -> filled.add(row.table()));
         usedSinceReset.addAll(filled);
@@ -128,8 +129,8 @@ public final class PostgresScratch implements Scratch {
             // Such a dataset is made of rows that were accepted before, so this is too rare to go row by row.
             return load(new Dataset(List.of(), dataset.materializedViews()));
         }
-        List<Row> accepted = new ArrayList<>();
-        for (List<Row> group : inserts.groups(dataset.rows())) {
+        List<GeneratedRow> accepted = new ArrayList<>();
+        for (List<GeneratedRow> group : inserts.groups(dataset.rows())) {
             accepted.addAll(attempt(inserts.statement(group)) ? group : insertOneByOne(group));
         }
         Dataset empty = dataset.with(List.of());
@@ -152,16 +153,17 @@ public final class PostgresScratch implements Scratch {
         List<String> refresh = dataset.materializedViews().stream()
                 .map(view -> "REFRESH MATERIALIZED VIEW " + view.sql() + ";")
                 .toList();
-        List<Row> earlier = dataset.rowsAtRefresh();
+        List<GeneratedRow> earlier = dataset.rowsAtRefresh();
         if (earlier == null) {
             return Expr.concat(insert(dataset.rows()), refresh);
         }
-        List<String> delete = Inserts.delete(earlier.stream().map(Row::table).collect(toImmutableSet()));
+        List<String> delete =
+                InsertScript.delete(earlier.stream().map(GeneratedRow::table).collect(toImmutableSet()));
         return ImmutableList.copyOf(Iterables.concat(insert(earlier), refresh, delete, insert(dataset.rows())));
     }
 
     @Override
-    public SessionTime copyTime() {
+    public SessionTime sandboxTime() {
         return copyTime;
     }
 
@@ -226,7 +228,7 @@ public final class PostgresScratch implements Scratch {
     }
 
     /** Rows that break a NOT VALID foreign key go in as they do in production: before the key is added. */
-    private List<String> insert(List<Row> rows) {
+    private List<String> insert(List<GeneratedRow> rows) {
         List<String> statements = Lists.transform(inserts.groups(rows), inserts::statement);
         return unvalidatedKeys.isEmpty() || !constraints.hasOrphans(rows)
                 ? statements
@@ -237,12 +239,12 @@ public final class PostgresScratch implements Scratch {
     }
 
     /** Retries rejected rows while any row gets in, since a row's parent may come later in the same table. */
-    private List<Row> insertOneByOne(List<Row> rows) {
-        List<Row> accepted = new ArrayList<>();
-        List<Row> waiting = rows;
+    private List<GeneratedRow> insertOneByOne(List<GeneratedRow> rows) {
+        List<GeneratedRow> accepted = new ArrayList<>();
+        List<GeneratedRow> waiting = rows;
         for (int before = -1; accepted.size() > before; ) {
             before = accepted.size();
-            List<Row> rejected = new ArrayList<>();
+            List<GeneratedRow> rejected = new ArrayList<>();
             waiting.forEach(row -> (attempt(inserts.statement(List.of(row))) ? accepted : rejected).add(row));
             waiting = rejected;
         }
@@ -265,7 +267,7 @@ public final class PostgresScratch implements Scratch {
         }
     }
 
-    private static Set<Field> columns(Session session, String condition) {
+    private static Set<TableColumn> columns(Session session, String condition) {
         String query = """
                 SELECT n.nspname, c.relname, a.attname
                 FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
@@ -273,7 +275,7 @@ public final class PostgresScratch implements Scratch {
                 WHERE
                 """ + condition;
         return Set.copyOf(session.query(
-                query, row -> new Field(new Name(row.getString(1), row.getString(2)), row.getString(3))));
+                query, row -> new TableColumn(new Name(row.getString(1), row.getString(2)), row.getString(3))));
     }
 
     private static Session open(Login login, String settings) {

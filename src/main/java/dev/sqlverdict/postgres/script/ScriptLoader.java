@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Streams;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.postgres.connect.Logins;
+import dev.sqlverdict.postgres.connect.SandboxLogins;
 import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.sql.PsqlVariables;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.ScriptSplitter;
 import dev.sqlverdict.sql.SqlWords;
 import dev.sqlverdict.sql.TextFile;
-import dev.sqlverdict.sql.Variables;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -25,7 +25,7 @@ import java.util.Set;
 
 /**
  * Runs a hand-written script or plain pg_dump output as the owner, who is no superuser, and then vacuums and analyzes.
- * What a sandbox cannot have is recorded in {@link Omissions}. Any other error is a {@link Failure} with its line.
+ * What a sandbox cannot have is recorded in {@link OmittedObjects}. Any other error is a {@link Failure} with its line.
  */
 public final class ScriptLoader {
 
@@ -38,26 +38,26 @@ public final class ScriptLoader {
     };
 
     private final Session owner;
-    private final Author author;
+    private final OwnerSession ownerSession;
     private final Session administrator;
-    private final Script script;
-    private final Variables variables = new Variables();
-    private final Omissions omissions = new Omissions();
+    private final ScriptSplitter script;
+    private final PsqlVariables variables = new PsqlVariables();
+    private final OmittedObjects omittedObjects = new OmittedObjects();
 
-    private ScriptLoader(Session owner, Session administrator, Script script) {
+    private ScriptLoader(Session owner, Session administrator, ScriptSplitter script) {
         this.owner = owner;
-        this.author = new Author(owner);
+        this.ownerSession = new OwnerSession(owner);
         this.administrator = administrator;
         this.script = script;
     }
 
     /** The label names the script in messages. */
-    public static Omissions load(Logins logins, String scriptText, String label) {
+    public static OmittedObjects load(SandboxLogins logins, String scriptText, String label) {
         return load(logins, new StringReader(scriptText), label);
     }
 
     /** Streams a file of any size, gzip or not. */
-    public static Omissions load(Logins logins, Path file) {
+    public static OmittedObjects load(SandboxLogins logins, Path file) {
         try (InputStream bytes = Files.newInputStream(file)) {
             return load(logins, TextFile.reader(TextFile.unpacked(bytes)), file.toString());
         } catch (IOException exception) {
@@ -65,13 +65,13 @@ public final class ScriptLoader {
         }
     }
 
-    private static Omissions load(Logins logins, Reader text, String label) {
+    private static OmittedObjects load(SandboxLogins logins, Reader text, String label) {
         try (Session owner = logins.owner().open();
                 Session administrator = logins.administrator().open()) {
-            ScriptLoader loader = new ScriptLoader(owner, administrator, Script.withoutDirectives(text));
+            ScriptLoader loader = new ScriptLoader(owner, administrator, ScriptSplitter.withoutDirectives(text));
             loader.runAll(label);
             administrator.execute("VACUUM ANALYZE");
-            return loader.omissions;
+            return loader.omittedObjects;
         } catch (UncheckedIOException exception) {
             throw TextFile.unreadable(label, requireNonNull(exception.getCause()));
         }
@@ -80,8 +80,8 @@ public final class ScriptLoader {
     private void runAll(String label) {
         int line = 1;
         try {
-            for (Optional<Script.Entry> next = script.next(); next.isPresent(); next = script.next()) {
-                Script.Entry entry = next.get();
+            for (Optional<ScriptSplitter.Entry> next = script.next(); next.isPresent(); next = script.next()) {
+                ScriptSplitter.Entry entry = next.get();
                 line = entry.line();
                 if (entry.isCommand()) {
                     runPsqlCommand(entry.sql());
@@ -89,7 +89,7 @@ public final class ScriptLoader {
                     runOrOmit(variables.expand(entry.sql()), line);
                 }
             }
-            author.commit();
+            ownerSession.commit();
         } catch (Failure failure) {
             throw new Failure(
                     label + ", line " + line + ": "
@@ -102,12 +102,12 @@ public final class ScriptLoader {
         String text = command.substring(1);
         String name = SqlWords.of(text).bareNames().stream().findFirst().orElse("");
         if (name.equals("copy")) {
-            author.copy(text, script.rows());
+            ownerSession.copy(text, script.rows());
         } else if (UNSUPPORTED_COMMANDS.contains(name)) {
             throw new Failure(
                     "psql's \\" + name + " is not supported; load the script with psql and give the database's URL");
         }
-        variables.follow(command);
+        variables.apply(command);
     }
 
     private void runOrOmit(String sql, int line) {
@@ -115,9 +115,9 @@ public final class ScriptLoader {
             throw new Failure("this is not SQL text; turn a pg_dump archive into SQL with pg_restore -f");
         }
         ScriptStatement statement = ScriptStatement.of(sql);
-        boolean mayOmit = omissions.mayOmit(statement);
+        boolean mayOmit = omittedObjects.mayOmit(statement);
         boolean savepoint = mayOmit
-                && author.inTransaction()
+                && ownerSession.inTransaction()
                 && statement.handling() != ScriptStatement.Handling.ADMINISTER
                 && !statement.startsWith(TRANSACTION_CONTROL);
         if (savepoint) {
@@ -129,7 +129,7 @@ public final class ScriptLoader {
             if (savepoint) {
                 owner.execute("ROLLBACK TO sqlverdict_statement");
             }
-            if (!mayOmit || !omissions.record(statement, line, failure, owner)) {
+            if (!mayOmit || !omittedObjects.record(statement, line, failure, owner)) {
                 throw failure;
             }
         }
@@ -145,9 +145,9 @@ public final class ScriptLoader {
             case COPY -> copy(sql);
             case ADMINISTER -> administer(sql);
             case PASS_OVER -> {}
-            case SET -> author.set("", statement);
+            case SET -> ownerSession.set("", statement);
             case SET_FOR_DATABASE ->
-                author.set(
+                ownerSession.set(
                         "ALTER DATABASE " + Quoting.identifier(owner.text("SELECT current_database()")) + " ",
                         statement.after(3));
             case CREATE_SCHEMA -> owner.execute(statement.schemaWithoutOwner());
@@ -157,7 +157,7 @@ public final class ScriptLoader {
 
     /** Runs SQL as the administrator. The owner commits first, so that its work is visible and its locks are free. */
     private void administer(String sql) {
-        boolean inTransaction = author.commit();
+        boolean inTransaction = ownerSession.commit();
         administrator.text("SELECT pg_catalog.set_config('search_path', ?, false)", owner.text("SHOW search_path"));
         try {
             administrator.execute(sql + "\n; RESET search_path");
@@ -172,7 +172,7 @@ public final class ScriptLoader {
     private void copy(String sql) {
         Iterator<String> rows = script.rows().iterator();
         try {
-            author.copy(sql, Streams.stream(rows));
+            ownerSession.copy(sql, Streams.stream(rows));
         } finally {
             rows.forEachRemaining(row -> {});
         }

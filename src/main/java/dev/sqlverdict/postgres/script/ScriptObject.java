@@ -1,7 +1,7 @@
 package dev.sqlverdict.postgres.script;
 
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.SqlWords;
+import dev.sqlverdict.sql.lex.Phrase;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

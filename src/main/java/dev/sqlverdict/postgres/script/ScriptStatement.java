@@ -1,10 +1,10 @@
 package dev.sqlverdict.postgres.script;
 
 import com.google.common.base.Ascii;
-import dev.sqlverdict.sql.Edits;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.TextEdits;
+import dev.sqlverdict.sql.lex.Phrase;
+import dev.sqlverdict.sql.lex.Token;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -109,7 +109,7 @@ record ScriptStatement(Phrase words) {
             return this;
         }
         Phrase whole = Phrase.of(sql());
-        Edits edits = new Edits(sql());
+        TextEdits edits = new TextEdits(sql());
         int endOfOptions = startsWith("create") ? whole.find("as") : 0;
         for (Phrase level : whole.levels()) {
             for (int index = 1; index < level.size(); index++) {

@@ -7,7 +7,7 @@ import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.sun.management.OperatingSystemMXBean;
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.sandbox.Watcher;
+import dev.sqlverdict.sandbox.CleanupWatcher;
 import dev.sqlverdict.sql.Resource;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -29,16 +29,16 @@ final class Cluster {
     private static final Duration START_LIMIT = Duration.ofMinutes(2);
 
     /** A server that accepts connections. */
-    record Listener(Watcher process, int port) {}
+    record Listener(CleanupWatcher process, int port) {}
 
-    private final Account account = Account.current();
+    private final OsAccount account = OsAccount.current();
     private final Path folder;
     private final Path data;
     private final Path log;
     private final Path programs;
 
     /** Takes over an empty, owner-only folder. */
-    Cluster(Binaries binaries, Path parent) throws IOException {
+    Cluster(ServerBinaries binaries, Path parent) throws IOException {
         folder = account.makeFolder(parent.resolve("server"));
         data = folder.resolve("data");
         log = folder.resolve("log");
@@ -49,10 +49,10 @@ final class Cluster {
     void initialize(String secret) throws IOException {
         Path secretFile = account.makeOwnerOf(Files.writeString(folder.resolve("secret"), secret));
         // The paths are relative so that a late initdb cannot bring back a folder that its watcher has removed.
-        try (Watcher initdb = run(
+        try (CleanupWatcher initdb = run(
                 "initdb",
                 "--pgdata=data",
-                "--username=" + Role.ADMINISTRATOR.roleName(),
+                "--username=" + TaskRole.ADMINISTRATOR.roleName(),
                 "--pwfile=secret",
                 "--auth=scram-sha-256",
                 "--encoding=UTF8",
@@ -73,7 +73,7 @@ final class Cluster {
     Listener listen(IntSupplier ports) throws IOException {
         for (int attempt = 1; ; attempt++) {
             int port = ports.getAsInt();
-            Watcher process = run("postgres", "-D", data.toString(), "-p", Integer.toString(port));
+            CleanupWatcher process = run("postgres", "-D", data.toString(), "-p", Integer.toString(port));
             boolean ready = false;
             try {
                 ready = becomesReady(process);
@@ -95,19 +95,19 @@ final class Cluster {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         } catch (IOException exception) {
-            throw new Failure("cannot listen on " + Server.HOST + ": " + exception.getMessage(), exception);
+            throw new Failure("cannot listen on " + SandboxServer.HOST + ": " + exception.getMessage(), exception);
         }
     }
 
-    private Watcher run(String program, String... arguments) throws IOException {
+    private CleanupWatcher run(String program, String... arguments) throws IOException {
         List<String> command = Lists.asList(programs.resolve(program).toString(), arguments);
-        return Watcher.start(
-                account.command(Watcher.script(Cluster.class, "tether.sh", command)),
+        return CleanupWatcher.start(
+                account.command(CleanupWatcher.script(Cluster.class, "tether.sh", command)),
                 folder,
                 ProcessBuilder.Redirect.to(log.toFile()));
     }
 
-    private boolean becomesReady(Watcher process) throws IOException {
+    private boolean becomesReady(CleanupWatcher process) throws IOException {
         long deadline = System.nanoTime() + START_LIMIT.toNanos();
         while (process.isAlive() && System.nanoTime() - deadline < 0) {
             if (Files.readString(log, ISO_8859_1).contains("ready to accept")) {

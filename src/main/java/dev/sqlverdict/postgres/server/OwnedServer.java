@@ -7,19 +7,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts a task's server on first use. Any thread may close it, repeatedly, which ends its running statements. */
 public final class OwnedServer implements AutoCloseable {
-    private final Host host;
-    private volatile @Nullable Server server;
+    private final ServerProvider serverProvider;
+    private volatile @Nullable SandboxServer server;
     private volatile boolean closed;
 
-    public OwnedServer(Host host) {
-        this.host = host;
+    public OwnedServer(ServerProvider serverProvider) {
+        this.serverProvider = serverProvider;
     }
 
     /** Starts the server unless it runs. Throws {@link Failure} if this was closed before or during the start. */
-    public Server get(int major, Path folder, Progress progress) {
-        Server running = server;
+    public SandboxServer get(int major, Path folder, Progress progress) {
+        SandboxServer running = server;
         if (running == null && !closed) {
-            running = host.start(major, folder, progress);
+            running = serverProvider.start(major, folder, progress);
             server = running;
         }
         if (running == null || closed) {
@@ -32,7 +32,7 @@ public final class OwnedServer implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        Server running = server;
+        SandboxServer running = server;
         if (running != null) {
             running.close();
         }

@@ -3,7 +3,7 @@ package dev.sqlverdict.postgres.server;
 import com.google.common.net.UrlEscapers;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Login;
-import dev.sqlverdict.postgres.connect.Logins;
+import dev.sqlverdict.postgres.connect.SandboxLogins;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.sandbox.ScratchFolder;
 import java.io.IOException;
@@ -13,18 +13,18 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** A task's own server on loopback. It and its data are removed on close, and however this process ends. */
-public final class PrivateServer extends Server {
+public final class PrivateServer extends SandboxServer {
     private final int major;
     private final ScratchFolder folder;
     private final Cluster.Listener listener;
 
-    PrivateServer(Binaries binaries, Path parent) {
+    PrivateServer(ServerBinaries binaries, Path parent) {
         major = binaries.major();
-        folder = ScratchFolder.create(Account.current().reachable(parent));
-        listener = launch(binaries, folder, verifier(Role.ADMINISTRATOR));
+        folder = ScratchFolder.create(OsAccount.current().reachable(parent));
+        listener = launch(binaries, folder, verifier(TaskRole.ADMINISTRATOR));
         try (Session session = openMaintenanceSession()) {
-            session.execute(createRole(Role.OWNER) + createRole(Role.RUNNER) + "GRANT pg_read_all_data TO "
-                    + Role.RUNNER.roleName());
+            session.execute(createRole(TaskRole.OWNER) + createRole(TaskRole.RUNNER) + "GRANT pg_read_all_data TO "
+                    + TaskRole.RUNNER.roleName());
         } catch (RuntimeException exception) {
             close();
             throw exception;
@@ -46,7 +46,7 @@ public final class PrivateServer extends Server {
     }
 
     @Override
-    public String roleName(Role role) {
+    public String roleName(TaskRole role) {
         return role.roleName();
     }
 
@@ -63,16 +63,16 @@ public final class PrivateServer extends Server {
     }
 
     @Override
-    public Login login(String database, Role role) {
+    public Login login(String database, TaskRole role) {
         return login(database, role, null);
     }
 
     @Override
-    public Logins settledLogins(String database) {
+    public SandboxLogins settledLogins(String database) {
         return logins(role -> login(database, role, PlainStartup.class.getName()));
     }
 
-    private Login login(String database, Role role, @Nullable String socketFactory) {
+    private Login login(String database, TaskRole role, @Nullable String socketFactory) {
         PGSimpleDataSource source = new PGSimpleDataSource();
         source.setServerNames(new String[] {HOST});
         source.setPortNumbers(new int[] {listener.port()});
@@ -96,11 +96,11 @@ public final class PrivateServer extends Server {
 
     /** The administrator's URL. It holds the password, so it is never to be shown. */
     public String url(String database) {
-        return url(database, Role.ADMINISTRATOR);
+        return url(database, TaskRole.ADMINISTRATOR);
     }
 
     /** A role's URL. It holds the password, so it is never to be shown. */
-    public String url(String database, Role role) {
+    public String url(String database, TaskRole role) {
         return "postgresql://" + role.roleName() + ":" + password(role) + "@" + HOST + ":" + listener.port() + "/"
                 + UrlEscapers.urlPathSegmentEscaper().escape(database);
     }
@@ -113,10 +113,10 @@ public final class PrivateServer extends Server {
 
     @Override
     Session openMaintenanceSession() {
-        return login("postgres", Role.ADMINISTRATOR).open();
+        return login("postgres", TaskRole.ADMINISTRATOR).open();
     }
 
-    private static Cluster.Listener launch(Binaries binaries, ScratchFolder folder, String secret) {
+    private static Cluster.Listener launch(ServerBinaries binaries, ScratchFolder folder, String secret) {
         try {
             Cluster cluster = new Cluster(binaries, folder.path());
             cluster.initialize(secret);

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Verify;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.postgres.connect.Address;
+import dev.sqlverdict.postgres.connect.DatabaseAddress;
 import dev.sqlverdict.postgres.connect.Login;
-import dev.sqlverdict.postgres.connect.ReadOnly;
+import dev.sqlverdict.postgres.connect.ReadOnlyAccess;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.sandbox.AtExit;
 import dev.sqlverdict.sql.Quoting;
@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a task's roles and databases on a server that the user provides. It changes nothing that was there before. */
-public final class ProvidedServer extends Server {
+public final class ProvidedServer extends SandboxServer {
     /** Lifts the server's limits for our sessions. The keepalives let it notice a client machine that has vanished. */
     private static final List<String> SETTINGS = List.of(
             "statement_timeout = 0",
@@ -38,13 +38,13 @@ public final class ProvidedServer extends Server {
               AND setrole = 0 AND name IN ('TimeZone', 'DateStyle')
             """;
 
-    private final Address address;
-    private final Tenant tenant;
+    private final DatabaseAddress address;
+    private final ServerTenant tenant;
     private final Session lockSession;
     private final Consumer<@Nullable String> recordServer;
     private final AtExit atExit;
 
-    private ProvidedServer(Address address, Tenant tenant, Consumer<@Nullable String> recordServer) {
+    private ProvidedServer(DatabaseAddress address, ServerTenant tenant, Consumer<@Nullable String> recordServer) {
         this.address = address;
         this.tenant = tenant;
         this.recordServer = recordServer;
@@ -59,9 +59,10 @@ public final class ProvidedServer extends Server {
      * @param recordServer is called with the address before anything is created there, and with null once all is
      *     removed
      */
-    public static Host host(Address address, @Nullable Login source, Consumer<@Nullable String> recordServer) {
+    public static ServerProvider host(
+            DatabaseAddress address, @Nullable Login source, Consumer<@Nullable String> recordServer) {
         return (major, folder, progress) -> {
-            ProvidedServer server = new ProvidedServer(address, Tenant.of(folder), recordServer);
+            ProvidedServer server = new ProvidedServer(address, ServerTenant.of(folder), recordServer);
             try {
                 server.checkAndCreateRoles(major, source);
                 return server;
@@ -73,14 +74,14 @@ public final class ProvidedServer extends Server {
     }
 
     /** Removes what dead tasks, from any machine, have left on the server. Returns the number of those tasks. */
-    public static int sweep(Address address) {
+    public static int sweep(DatabaseAddress address) {
         try (Session session = connect(address)) {
             return sweep(session);
         }
     }
 
     @Override
-    public String roleName(Role role) {
+    public String roleName(TaskRole role) {
         return tenant.name(role);
     }
 
@@ -95,7 +96,7 @@ public final class ProvidedServer extends Server {
     }
 
     @Override
-    public Login login(String database, Role role) {
+    public Login login(String database, TaskRole role) {
         Login login = address.as(roleName(role), password(role), databaseName(database));
         return () -> {
             Session session = login.open();
@@ -108,7 +109,7 @@ public final class ProvidedServer extends Server {
     @Override
     public void createDatabase(String name, String optionsSql) {
         super.createDatabase(name, optionsSql);
-        try (Session session = login(name, Role.ADMINISTRATOR).open()) {
+        try (Session session = login(name, TaskRole.ADMINISTRATOR).open()) {
             session.execute("""
                     COMMENT ON DATABASE %1$s IS %2$s;
                     REVOKE ALL ON DATABASE %1$s FROM PUBLIC;
@@ -118,9 +119,9 @@ public final class ProvidedServer extends Server {
                     ALTER DEFAULT PRIVILEGES FOR ROLE pg_database_owner GRANT USAGE ON SCHEMAS TO %3$s;
                     """.formatted(
                                     Quoting.identifier(databaseName(name)),
-                                    Quoting.literal(Tenant.MARKER),
-                                    roleName(Role.RUNNER),
-                                    roleName(Role.OWNER))
+                                    Quoting.literal(ServerTenant.MARKER),
+                                    roleName(TaskRole.RUNNER),
+                                    roleName(TaskRole.OWNER))
                     + Resource.text(ProvidedServer.class, "no-autovacuum.sql"));
         }
     }
@@ -138,7 +139,7 @@ public final class ProvidedServer extends Server {
 
     @Override
     Session openMaintenanceSession() {
-        return address.as(roleName(Role.ADMINISTRATOR), password(Role.ADMINISTRATOR), address.database())
+        return address.as(roleName(TaskRole.ADMINISTRATOR), password(TaskRole.ADMINISTRATOR), address.database())
                 .open();
     }
 
@@ -149,16 +150,16 @@ public final class ProvidedServer extends Server {
                     + ", whose plans differ; give a server of version " + major + ", or leave out --sandbox");
         }
         Verify.verify(tenant.tryLock(lockSession));
-        if (source != null && ReadOnly.read(source, this::hostsSource)) {
+        if (source != null && ReadOnlyAccess.read(source, this::hostsSource)) {
             throw new Failure(
                     "the sandbox server is the source's own, or its primary: the copy and its trials would take"
                             + " the source's disk, memory and processors; give another server, or leave out --sandbox");
         }
         sweep(lockSession);
         recordServer.accept(address.withoutPassword());
-        lockSession.execute(Arrays.stream(Role.values())
+        lockSession.execute(Arrays.stream(TaskRole.values())
                 .map(role -> createRole(role) + "COMMENT ON ROLE " + roleName(role) + " IS "
-                        + Quoting.literal(Tenant.MARKER) + ";" + settings("ALTER ROLE " + roleName(role)))
+                        + Quoting.literal(ServerTenant.MARKER) + ";" + settings("ALTER ROLE " + roleName(role)))
                 .collect(joining()));
     }
 
@@ -172,14 +173,14 @@ public final class ProvidedServer extends Server {
 
     /** Takes each dead task's lock first, so that two sweeps never remove the same task. */
     private static int sweep(Session superuser) {
-        List<Tenant> dead = Tenant.findAbandoned(superuser).stream()
+        List<ServerTenant> dead = ServerTenant.findAbandoned(superuser).stream()
                 .filter(tenant -> tenant.tryLock(superuser))
                 .toList();
         dead.forEach(tenant -> tenant.dropRolesAndDatabases(superuser));
         return dead.size();
     }
 
-    private static Session connect(Address address) {
+    private static Session connect(DatabaseAddress address) {
         Session session = address.open();
         try {
             if (!session.text("SHOW is_superuser").equals("on")) {

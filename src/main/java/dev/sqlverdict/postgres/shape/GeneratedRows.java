@@ -6,22 +6,22 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.engine.Filling;
+import dev.sqlverdict.engine.SandboxContents;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.generate.bulk.BulkRowGenerator;
 import dev.sqlverdict.generate.bulk.GeneratedTable;
-import dev.sqlverdict.generate.bulk.Generator;
 import dev.sqlverdict.generate.bulk.ParsedTexts;
 import dev.sqlverdict.generate.bulk.TableShape;
 import dev.sqlverdict.postgres.access.PlanConditions;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
-import dev.sqlverdict.postgres.connect.Logins;
+import dev.sqlverdict.postgres.connect.SandboxLogins;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.postgres.copy.Contents;
+import dev.sqlverdict.postgres.copy.CopyTarget;
 import dev.sqlverdict.postgres.copy.PinnedClock;
-import dev.sqlverdict.postgres.copy.Scaled;
-import dev.sqlverdict.postgres.copy.Site;
-import dev.sqlverdict.postgres.copy.Statistics;
+import dev.sqlverdict.postgres.copy.PlannerStatistics;
+import dev.sqlverdict.postgres.copy.SampleScale;
+import dev.sqlverdict.postgres.copy.TableFiller;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
 import dev.sqlverdict.postgres.run.ExplainOutput;
 import dev.sqlverdict.postgres.run.PostgresRunner;
@@ -38,19 +38,19 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Fills a sandbox with generated rows. Shaped rows follow the source's {@link Shape}; synthetic rows use defaults. */
-public final class GeneratedRows implements Contents {
+/** Fills a sandbox with generated rows. Shaped rows follow the source's {@link DataShape}; synthetic rows use defaults. */
+public final class GeneratedRows implements TableFiller {
     private static final long SEED = 1;
 
     private final boolean synthetic;
-    private final Shape shape;
+    private final DataShape shape;
     private final List<Call> calls;
     private final Map<String, String> sourcePlans = new HashMap<>();
     private List<SourceTable> tables = List.of();
     private List<GeneratedTable> generated = List.of();
     private double scale;
 
-    private GeneratedRows(boolean synthetic, Shape shape, List<Call> calls, double share) {
+    private GeneratedRows(boolean synthetic, DataShape shape, List<Call> calls, double share) {
         this.synthetic = synthetic;
         scale = share;
         this.shape = shape;
@@ -59,66 +59,66 @@ public final class GeneratedRows implements Contents {
     }
 
     /** The shape is read only at the shaped rung. It may come from a snapshot that was taken for other calls. */
-    public static Contents of(Filling filling, Function<List<Call>, Shape> shape) {
-        return filling instanceof Filling.Shaped shaped
+    public static TableFiller of(SandboxContents contents, Function<List<Call>, DataShape> shape) {
+        return contents instanceof SandboxContents.Shaped shaped
                 ? new GeneratedRows(false, shape.apply(shaped.asked()), shaped.calls(), shaped.share())
-                : new GeneratedRows(true, Shape.NONE, ((Filling.Synthetic) filling).calls(), 1);
+                : new GeneratedRows(true, DataShape.NONE, ((SandboxContents.Synthetic) contents).calls(), 1);
     }
 
     @Override
-    public void fill(Site site) {
-        site.progress().report("Fitting rows to the workload", 0, 1, "");
-        Logins emptyDatabase = site.emptyTwin();
+    public void fill(CopyTarget target) {
+        target.progress().report("Fitting rows to the workload", 0, 1, "");
+        SandboxLogins emptyDatabase = target.createEmptyDatabase();
         Catalog catalog;
         try (Session administrator = emptyDatabase.administrator().open()) {
             catalog = CatalogReader.read(administrator);
         }
         PlanConditions uncounted =
                 PlanConditions.of(plans(emptyDatabase, call -> !isChecked(call)).values());
-        Volumes volumes = new Volumes(catalog, shape, site, scale);
+        RowVolumes volumes = new RowVolumes(catalog, shape, target, scale);
         tables = volumes.tables();
         scale = volumes.scale();
-        try (PostgresRunner runner = new PostgresRunner(site.logins().runner(), PinnedClock::pin)) {
-            generated = new Generator(
+        try (PostgresRunner runner = new PostgresRunner(target.logins().runner(), PinnedClock::pin)) {
+            generated = new BulkRowGenerator(
                             ParsedTexts.retype(catalog, Lists.transform(calls, Call::sql)),
                             volumes.shapes(uncounted.conditions()),
                             ImmutableList.copyOf(Iterables.concat(shape.joins(), uncounted.joins())),
                             new SandboxEvaluator(runner),
-                            site.moment(),
+                            target.moment(),
                             SEED)
                     .generate();
         }
-        new Loader(site, catalog, tables, generated).load();
+        new RowLoader(target, catalog, tables, generated).load();
     }
 
     /** Runs ANALYZE for the statistics that depend on the generated values, and takes the others from the source. */
     @Override
-    public void analyze(Site site) {
+    public void analyze(CopyTarget target) {
         Map<Name, TableShape> shapes = describedTables();
         // A source often has no statistics of a partitioned table, and sampling one samples its partitions too.
 
-        try (Session owner = site.openOwner()) {
+        try (Session owner = target.openOwner()) {
             tables.stream()
                     .filter(table -> !table.storesRows() && (synthetic || shapes.containsKey(table.name())))
                     .forEach(table -> owner.execute("ANALYZE " + table.name()));
         }
-        site.share(
+        target.runInParallel(
                 tables.stream().filter(SourceTable::storesRows).toList(),
                 (owner, table) -> owner.execute("ANALYZE " + table.name()));
         if (synthetic) {
             return;
         }
-        shape.extended().overwriteSampled(site.administrator());
+        shape.extended().overwriteSampled(target.administrator());
         if (scale == 1) {
-            installStatistics(site.administrator());
-            Statistics.installSizes(site.administrator(), tables, site.gaps());
+            installStatistics(target.administrator());
+            PlannerStatistics.installSizes(target.administrator(), tables, target.gaps());
         }
     }
 
     @Override
-    public Optional<Scaled> scaled() {
+    public Optional<SampleScale> scaled() {
         return scale < 1
-                ? Optional.of(new Scaled(
+                ? Optional.of(new SampleScale(
                         percent(),
                         tables,
                         this::installStatistics,
@@ -127,28 +127,28 @@ public final class GeneratedRows implements Contents {
     }
 
     @Override
-    public void review(Site site) {
+    public void review(CopyTarget target) {
         if (synthetic) {
             return;
         }
-        Map<Call, Plan> plans = plans(site.logins(), call -> true);
+        Map<Call, Plan> plans = plans(target.logins(), call -> true);
         long checked = plans.keySet().stream().filter(this::isChecked).count();
         if (scale < 1) {
-            site.gaps()
+            target.gaps()
                     .note("The sandbox holds %s of the rows of each large table, as --sample or its disk allows."
                             .formatted(percent()));
         } else if (checked > 0) {
             long differing = plans.entrySet().stream()
                     .filter(plan -> differs(plan.getKey(), plan.getValue()))
                     .count();
-            site.gaps().note("%d of %d plans match the source's.".formatted(checked - differing, checked));
+            target.gaps().note("%d of %d plans match the source's.".formatted(checked - differing, checked));
         }
         long all = calls.stream().distinct().count();
         if (checked < all) {
             String note = "%d of %d plans were not checked against the source's, and rest on the shape alone."
                     + " The source plans only queries that it is given with their values, and that call nothing"
                     + " but built-in functions.";
-            site.gaps().note(note.formatted(all - checked, all));
+            target.gaps().note(note.formatted(all - checked, all));
         }
     }
 
@@ -179,7 +179,7 @@ public final class GeneratedRows implements Contents {
         for (SourceTable table : tables) {
             TableShape source = shapes.get(table.name());
             if (source != null) {
-                Statistics.amend(
+                PlannerStatistics.amend(
                         administrator,
                         table,
                         new SourceStatistics(source, table.storesRows(), filled.get(table.name())));
@@ -194,14 +194,14 @@ public final class GeneratedRows implements Contents {
     private static boolean isEmptyJoin(Plan plan) {
         return isEmpty(plan.root())
                 && plan.root()
-                        .steps()
-                        .filter(step -> !step.detail("Join Type").isEmpty() && isEmpty(step))
+                        .nodes()
+                        .filter(node -> !node.detail("Join Type").isEmpty() && isEmpty(node))
                         .anyMatch(join -> join.detail("Join Type").stream().noneMatch(type -> type.endsWith("Anti"))
                                 || join.children().stream().anyMatch(GeneratedRows::isEmpty));
     }
 
-    private static boolean isEmpty(Plan.Step step) {
-        return Objects.equals(step.rows(), 0.0);
+    private static boolean isEmpty(Plan.Node node) {
+        return Objects.equals(node.rows(), 0.0);
     }
 
     private boolean isChecked(Call call) {
@@ -209,7 +209,7 @@ public final class GeneratedRows implements Contents {
     }
 
     private boolean differs(Call call, Plan plan) {
-        return isChecked(call) && !ExplainOutput.steps(plan).equals(sourcePlans.get(call.filledSql()));
+        return isChecked(call) && !ExplainOutput.shapeWithoutJit(plan).equals(sourcePlans.get(call.filledSql()));
     }
 
     private String percent() {
@@ -217,7 +217,7 @@ public final class GeneratedRows implements Contents {
         return percent.stripTrailingZeros().toPlainString() + "%";
     }
 
-    private Map<Call, Plan> plans(Logins database, Predicate<Call> wanted) {
+    private Map<Call, Plan> plans(SandboxLogins database, Predicate<Call> wanted) {
         Map<Call, Plan> plans = new LinkedHashMap<>();
         try (PostgresRunner runner = new PostgresRunner(database.runner(), PinnedClock::pin)) {
             for (Call call : Iterables.filter(calls, wanted::test)) {

@@ -7,9 +7,9 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Column;
-import dev.sqlverdict.engine.Runner;
-import dev.sqlverdict.generate.Values;
-import dev.sqlverdict.generate.bulk.Evaluator;
+import dev.sqlverdict.engine.StatementRunner;
+import dev.sqlverdict.generate.PlainValues;
+import dev.sqlverdict.generate.bulk.ConditionEvaluator;
 import dev.sqlverdict.sql.Quoting;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates conditions on listed rows in the sandbox, as the unprivileged runner. */
-record SandboxEvaluator(Runner runner) implements Evaluator {
+record SandboxEvaluator(StatementRunner runner) implements ConditionEvaluator {
     private static final Duration LIMIT = Duration.ofSeconds(20);
 
     @Override
@@ -40,8 +40,8 @@ record SandboxEvaluator(Runner runner) implements Evaluator {
             names.add("value" + index);
             casts.add("CAST(value%d AS %s) AS %s"
                     .formatted(index, column.type().sql(), Quoting.identifier(column.name())));
-            arrays.add(Quoting.literal(Values.array(
-                            Lists.transform(listed, row -> requireNonNullElse(row.get(index), Values.NULL))))
+            arrays.add(Quoting.literal(PlainValues.array(
+                            Lists.transform(listed, row -> requireNonNullElse(row.get(index), PlainValues.NULL))))
                     + "::text[]");
         }
         return rows("""

@@ -13,13 +13,13 @@ import dev.sqlverdict.generate.bulk.Selectivity;
 import dev.sqlverdict.generate.bulk.TableShape;
 import dev.sqlverdict.postgres.access.PlanConditions;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
-import dev.sqlverdict.postgres.catalog.Types;
+import dev.sqlverdict.postgres.catalog.TypeCatalog;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.ExtendedStatistics;
-import dev.sqlverdict.postgres.copy.Original;
-import dev.sqlverdict.postgres.copy.structure.Definition;
+import dev.sqlverdict.postgres.copy.SourceView;
+import dev.sqlverdict.postgres.copy.structure.DependencyGraph;
+import dev.sqlverdict.postgres.copy.structure.ObjectDefinition;
 import dev.sqlverdict.postgres.copy.structure.SourceTable;
-import dev.sqlverdict.postgres.copy.structure.Structure;
 import dev.sqlverdict.postgres.run.ExplainOutput;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Resource;
@@ -31,35 +31,36 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Reads a {@link Shape} from a source. Its statistics hold real values, which must not leave this class. */
+/** Reads a {@link DataShape} from a source. Its statistics hold real values, which must not leave this class. */
 final class ShapeReader {
-    private final Original original;
+    private final SourceView source;
     private final Session session;
-    private final Probe probe;
-    private final Types types;
+    private final SourceProbe probe;
+    private final TypeCatalog types;
 
-    ShapeReader(Original original) {
-        this.original = original;
-        session = original.session();
-        probe = new Probe(session, original.blueprint());
-        types = Types.read(session);
+    ShapeReader(SourceView source) {
+        this.source = source;
+        session = source.session();
+        probe = new SourceProbe(session, source.blueprint());
+        types = TypeCatalog.read(session);
     }
 
-    Shape read(List<Call> calls) {
+    DataShape read(List<Call> calls) {
         Map<String, Plan> plans = new LinkedHashMap<>();
         List<String> statements = calls.stream().map(Call::filledSql).distinct().toList();
         statements.forEach(statement -> probe.plan(statement).ifPresent(plan -> plans.put(statement, plan)));
         PlanConditions found = PlanConditions.of(plans.values());
         Set<String> literals = literals(statements);
-        List<SourceTable> tables = List.copyOf(original.blueprint().structure().tables());
-        return new Shape(
+        List<SourceTable> tables = List.copyOf(source.blueprint().structure().tables());
+        return new DataShape(
                 tables.stream()
                         .map(table ->
                                 table(table, List.copyOf(found.conditions().get(table.name())), literals))
                         .toList(),
                 List.copyOf(found.joins()),
                 plans.entrySet().stream()
-                        .map(plan -> new Shape.SourcePlan(plan.getKey(), ExplainOutput.steps(plan.getValue())))
+                        .map(plan ->
+                                new DataShape.SourcePlan(plan.getKey(), ExplainOutput.shapeWithoutJit(plan.getValue())))
                         .toList(),
                 ExtendedStatistics.read(session, tables));
     }
@@ -67,16 +68,16 @@ final class ShapeReader {
     private TableShape table(SourceTable table, List<Selectivity> conditions, Set<String> literals) {
         boolean counted =
                 table.storesRows() && (!conditions.isEmpty() || table.size().rows() < 0);
-        Optional<Probe.Counts> counts = counted ? probe.count(table, conditions) : Optional.empty();
+        Optional<SourceProbe.Counts> counts = counted ? probe.count(table, conditions) : Optional.empty();
         long rows = counts.filter(each -> each.whole() || table.size().rows() < 0)
-                .map(Probe.Counts::rows)
+                .map(SourceProbe.Counts::rows)
                 .orElse(Math.max(0, Math.round(table.size().rows())));
         List<Selectivity> selectivities =
-                counts.map(Probe.Counts::selectivities).orElse(conditions);
+                counts.map(SourceProbe.Counts::selectivities).orElse(conditions);
         if (selectivities.stream().anyMatch(each -> each.share() == Selectivity.UNKNOWN)) {
             String note = "Some conditions on %s could not be counted on the source,"
                     + " so they may select another share of the generated rows.";
-            original.gaps().note(note.formatted(table.name()));
+            source.gaps().note(note.formatted(table.name()));
         }
         Set<String> spelled = Sets.union(
                 literals,
@@ -95,11 +96,11 @@ final class ShapeReader {
                                 rows,
                                 spelled,
                                 limits.get(row.getString("name")),
-                                original.blueprint().moment())),
+                                source.blueprint().moment())),
                 rows,
                 table.id().oid());
         if (columns.isEmpty() && table.storesRows() && table.size().rows() > 0 && !conditions.isEmpty()) {
-            original.gaps()
+            source.gaps()
                     .note("The source shows no statistics of " + table.name() + ", so only its size is the source's.");
         }
         return new TableShape(table.name(), rows, ImmutableMap.copyOf(columns), selectivities);
@@ -107,11 +108,12 @@ final class ShapeReader {
 
     /** The literals of the workload and of the schema. */
     private Set<String> literals(List<String> statements) {
-        Structure structure = original.blueprint().structure();
+        DependencyGraph graph = source.blueprint().structure();
         return Streams.concat(
                         statements.stream(),
-                        structure.definitions(Definition.Kind.values()).stream().flatMap(each -> each.steps().stream()),
-                        structure.tables().stream().flatMap(table -> table.attachments().stream()))
+                        graph.definitions(ObjectDefinition.Kind.values()).stream()
+                                .flatMap(each -> each.steps().stream()),
+                        graph.tables().stream().flatMap(table -> table.attachments().stream()))
                 .flatMap(text -> SqlWords.of(text).literals().stream())
                 .collect(toImmutableSet());
     }

@@ -2,7 +2,7 @@ package dev.sqlverdict.postgres.shape;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sqlverdict.generate.Values;
+import dev.sqlverdict.generate.PlainValues;
 import dev.sqlverdict.generate.bulk.ColumnShape;
 import dev.sqlverdict.generate.bulk.GeneratedTable;
 import dev.sqlverdict.generate.bulk.TableShape;
@@ -39,14 +39,14 @@ record SourceStatistics(
                 .flatMap(rows -> rows.common(name))
                 .filter(values -> values.size() == column.common().size())
                 .ifPresent(values -> {
-                    sampled.put("most_common_vals", values.isEmpty() ? null : Values.array(values))
+                    sampled.put("most_common_vals", values.isEmpty() ? null : PlainValues.array(values))
                             .putNull("most_common_freqs");
                     if (!values.isEmpty()) {
                         ArrayNode shares = sampled.putArray("most_common_freqs");
                         column.common().forEach(common -> shares.add(common.share()));
                     }
                     if (!column.bounds().isEmpty()) {
-                        sampled.put("histogram_bounds", Values.array(column.bounds()));
+                        sampled.put("histogram_bounds", PlainValues.array(column.bounds()));
                     }
                 });
     }

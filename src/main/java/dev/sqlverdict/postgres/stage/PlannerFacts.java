@@ -41,7 +41,7 @@ final class PlannerFacts implements AutoCloseable {
         String known =
                 "starelid = " + new Oids(relations.stream().map(Relation::oid).toList()).any();
         String negateColumnNumbers = "UPDATE pg_statistic SET staattnum = -staattnum WHERE " + known + ";";
-        String toggleObjects = Visibility.toggleStatistics(new Oids(relations.stream()
+        String toggleObjects = PlannerVisibility.toggleStatistics(new Oids(relations.stream()
                 .flatMap(relation -> relation.statisticsObjects().stream())
                 .map(Long::valueOf)
                 .toList()));

@@ -9,14 +9,14 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.sqlverdict.catalog.Catalog;
-import dev.sqlverdict.engine.Stage;
+import dev.sqlverdict.engine.ChangeStage;
 import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.evidence.Build;
+import dev.sqlverdict.evidence.BuildCost;
 import dev.sqlverdict.postgres.connect.Login;
-import dev.sqlverdict.postgres.connect.Logins;
+import dev.sqlverdict.postgres.connect.SandboxLogins;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.ddl.IndexPart;
-import dev.sqlverdict.postgres.ddl.Namespace;
+import dev.sqlverdict.postgres.ddl.NameAllocator;
 import dev.sqlverdict.postgres.stage.ScanCounters.Activity;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Name;
@@ -32,16 +32,16 @@ import java.util.stream.Stream;
  * Builds each change once, as the owner, and commits it. From then on the administrator hides and shows it by updating
  * the system catalogs. It holds one connection until it is closed, and is not thread-safe.
  */
-public final class PostgresStage implements Stage, AutoCloseable {
+public final class PostgresStage implements ChangeStage, AutoCloseable {
     private static final String LIMITS = "SET statement_timeout = '15min'; SET maintenance_work_mem = '256MB'";
 
     /** A change that is ready to be put in force. */
-    private record Built(Build cost, Visibility visibility) {}
+    private record Built(BuildCost cost, PlannerVisibility visibility) {}
 
     private final Login owner;
     private final Session administrator;
     private final Catalog catalog;
-    private final Namespace namespace;
+    private final NameAllocator nameAllocator;
     private final ScanCounters counters;
     private final Map<Change.Ddl, Built> built = new HashMap<>();
 
@@ -51,22 +51,22 @@ public final class PostgresStage implements Stage, AutoCloseable {
     private Set<Change.Ddl> withheld = Set.of();
 
     /** @param flushRunner closes the runner's connection, which makes the server publish its scan counts */
-    public PostgresStage(Logins logins, Catalog catalog, Runnable flushRunner) {
+    public PostgresStage(SandboxLogins logins, Catalog catalog, Runnable flushRunner) {
         this.catalog = catalog;
         owner = logins.owner();
-        namespace = new Namespace(catalog);
+        nameAllocator = new NameAllocator(catalog);
         administrator = logins.administrator().open();
         administrator.execute(LIMITS + "; SET synchronous_commit = off");
         counters = new ScanCounters(administrator, logins.runner(), flushRunner);
     }
 
     @Override
-    public Build build(Change.Ddl change) {
+    public BuildCost build(Change.Ddl change) {
         return built(change).cost();
     }
 
     @Override
-    public void show(Collection<? extends Change.Ddl> changes) {
+    public void putInForce(Collection<? extends Change.Ddl> changes) {
         Set<Change.Ddl> wanted = Set.copyOf(Sets.difference(Set.copyOf(changes), withheld));
         String toggles = Sets.symmetricDifference(wanted, inForce).stream()
                 .map(change -> built(change).visibility().toggle())
@@ -81,13 +81,13 @@ public final class PostgresStage implements Stage, AutoCloseable {
     public void release(Change.AddIndex index) {
         if (built.remove(index) != null) {
             inForce = Set.copyOf(Sets.difference(inForce, Set.of(index)));
-            administrator.execute(dropSql(namespace.parts(index)));
+            administrator.execute(dropSql(nameAllocator.parts(index)));
         }
     }
 
     @Override
     public Set<Name> names(Change.AddIndex index) {
-        return namespace.names(index);
+        return nameAllocator.names(index);
     }
 
     /**
@@ -117,7 +117,7 @@ public final class PostgresStage implements Stage, AutoCloseable {
     private boolean readsMoreWithout(Change.AddIndex index, Activity with, Runnable work) {
         Set<Change.Ddl> shown = inForce;
         withheld = Set.of(index);
-        show(shown);
+        putInForce(shown);
         try {
             Activity without = counters.countDuring(
                             work, Map.of(index, built(index).visibility().indexes()))
@@ -130,7 +130,7 @@ public final class PostgresStage implements Stage, AutoCloseable {
             throw failure;
         } finally {
             withheld = Set.of();
-            show(shown);
+            putInForce(shown);
         }
     }
 
@@ -142,26 +142,26 @@ public final class PostgresStage implements Stage, AutoCloseable {
         if (change instanceof Change.AddIndex index) {
             return addIndex(index);
         } else if (change instanceof Change.AddStatistics statistics) {
-            return addStatistics(namespace.claim(statistics));
+            return addStatistics(nameAllocator.claim(statistics));
         } else if (change instanceof Change.DropIndex drop) {
-            Visibility visibility = validIndexes(IndexPart.of(drop.index(), catalog));
-            return new Built(new Build(-drop.index().bytes(), 0), visibility);
+            PlannerVisibility visibility = validIndexes(IndexPart.of(drop.index(), catalog));
+            return new Built(new BuildCost(-drop.index().bytes(), 0), visibility);
         } else if (!(change instanceof Change.AddExtension)) {
-            return new Built(new Build(0, 0), Visibility.NOTHING);
+            return new Built(new BuildCost(0, 0), PlannerVisibility.NOTHING);
         }
         Stopwatch watch = Stopwatch.createStarted();
         administrator.executeOnDatabasePath(change.sql());
-        return new Built(new Build(0, millis(watch)), Visibility.NOTHING);
+        return new Built(new BuildCost(0, millis(watch)), PlannerVisibility.NOTHING);
     }
 
     private Built addIndex(Change.AddIndex index) {
-        List<IndexPart> parts = namespace.parts(index);
+        List<IndexPart> parts = nameAllocator.parts(index);
         List<String> statements = Stream.concat(
                         parts.stream().map(IndexPart::create), parts.stream().flatMap(part -> part.attach().stream()))
                 .toList();
         double millis = create(
                 index.definition().table(), statements, index.definition().hasExpression(), dropSql(parts));
-        Visibility visibility = validIndexes(parts);
+        PlannerVisibility visibility = validIndexes(parts);
         String size = "SELECT sum(pg_relation_size(oid)) FROM pg_class WHERE oid = "
                 + visibility.indexes().any();
         return hideAndMeasure(size, millis, visibility);
@@ -188,7 +188,7 @@ public final class PostgresStage implements Stage, AutoCloseable {
                 administrator, "SELECT ?::regclass::oid", statistics.table().sql());
         String size = "SELECT coalesce(sum(pg_column_size(d.*)), 0) FROM pg_statistic_ext_data d WHERE stxoid = "
                 + object.any();
-        return hideAndMeasure(size, millis, new Visibility(Oids.NONE, object, table));
+        return hideAndMeasure(size, millis, new PlannerVisibility(Oids.NONE, object, table));
     }
 
     /** Runs the statements as the owner, all or none, and returns the milliseconds that they took. */
@@ -211,15 +211,15 @@ public final class PostgresStage implements Stage, AutoCloseable {
         }
     }
 
-    private Built hideAndMeasure(String sizeQuery, double millis, Visibility visibility) {
+    private Built hideAndMeasure(String sizeQuery, double millis, PlannerVisibility visibility) {
         administrator.execute(visibility.toggle());
-        return new Built(new Build(Long.parseLong(administrator.text(sizeQuery)), millis), visibility);
+        return new Built(new BuildCost(Long.parseLong(administrator.text(sizeQuery)), millis), visibility);
     }
 
     /** Leaves out the parts that are already invalid, so that toggling never makes them valid. */
-    private Visibility validIndexes(List<IndexPart> parts) {
+    private PlannerVisibility validIndexes(List<IndexPart> parts) {
         Object names = parts.stream().map(part -> part.name().sql()).toArray(String[]::new);
-        return Visibility.of(administrator, "indisvalid AND indexrelid = ANY (?::text[]::regclass[])", names);
+        return PlannerVisibility.of(administrator, "indisvalid AND indexrelid = ANY (?::text[]::regclass[])", names);
     }
 
     private static double millis(Stopwatch watch) {

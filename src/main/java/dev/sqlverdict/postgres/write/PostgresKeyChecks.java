@@ -84,7 +84,7 @@ public final class PostgresKeyChecks implements KeyChecks {
 
     private List<Effect> effects(Plan plan) {
         List<Effect> effects = new ArrayList<>();
-        plan.root().steps().forEach(node -> {
+        plan.root().nodes().forEach(node -> {
             Name table = node.table();
             if (table != null && node.operation().equals("ModifyTable")) {
                 boolean deletes = !Collections.disjoint(node.detail("Operation"), List.of("Delete", "Merge"));

@@ -6,16 +6,14 @@ import dev.sqlverdict.analysis.StatementKind;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.Refusal;
-import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.engine.StatementRunner;
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.privacy.Cells;
+import dev.sqlverdict.privacy.CellDisclosure;
 import dev.sqlverdict.privacy.Disclosure;
-import dev.sqlverdict.privacy.Gate;
-import dev.sqlverdict.privacy.select.Trace.Mark;
+import dev.sqlverdict.privacy.PrivacyGate;
+import dev.sqlverdict.privacy.select.ValueTrace.Mark;
 import dev.sqlverdict.sandbox.Rung;
-import dev.sqlverdict.sql.Lexer;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Statements;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Infix;
@@ -34,6 +32,8 @@ import dev.sqlverdict.sql.ast.ValuesList;
 import dev.sqlverdict.sql.ast.Window;
 import dev.sqlverdict.sql.ast.With;
 import dev.sqlverdict.sql.bind.Binder;
+import dev.sqlverdict.sql.lex.Lexer;
+import dev.sqlverdict.sql.lex.Phrase;
 import dev.sqlverdict.sql.parse.SqlPrinter;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -77,35 +77,35 @@ public final class FreeSelect {
             Expr.Bracketed.class,
             Expr.Subquery.class);
 
-    private final Gate gate;
-    private final Rules rules;
+    private final PrivacyGate gate;
+    private final SelectPolicy policy;
     private final Duration limit;
     private final AtomicInteger calls = new AtomicInteger();
 
-    public FreeSelect(Gate gate, Rung rung) {
+    public FreeSelect(PrivacyGate gate, Rung rung) {
         this(gate, rung, MAX_TIME);
     }
 
-    FreeSelect(Gate gate, Rung rung, Duration limit) {
+    FreeSelect(PrivacyGate gate, Rung rung, Duration limit) {
         this.gate = gate;
         this.limit = limit;
-        rules = new Rules(!gate.isOpen(), !gate.isOpen() && rung == Rung.REAL);
+        policy = new SelectPolicy(!gate.isOpen(), !gate.isOpen() && rung == Rung.REAL);
     }
 
     /**
      * Runs the SELECT and returns a small masked table. Every call counts against the limit, even a refused one.
      *
      * @param sql as the agent wrote it, in tokens and pseudonyms
-     * @throws Withheld if the rules refuse it, or the database raises an error
+     * @throws WithheldResult if the rules refuse it, or the database raises an error
      */
-    public Disclosure run(String sql, Runner runner, Catalog catalog) {
+    public Disclosure run(String sql, StatementRunner runner, Catalog catalog) {
         require(calls.incrementAndGet() <= MAX_CALLS, Disclosure.of("a task may run %d SELECTs", MAX_CALLS));
         require(sql.length() <= MAX_CHARACTERS, Disclosure.of("a SELECT may have %d characters", MAX_CHARACTERS));
         try {
             Query query = read(gate.learn(catalog).restoreNames(sql), catalog);
             require(query.names().size() <= MAX_COLUMNS, Disclosure.of("a result may have %d columns", MAX_COLUMNS));
-            Lineage lineage = new Lineage(rules, gate::provenance);
-            List<Trace> columns = lineage.exported(query);
+            ColumnLineage lineage = new ColumnLineage(policy, gate::provenance);
+            List<ValueTrace> columns = lineage.exported(query);
             for (int index = 0; index < columns.size(); index++) {
                 require(
                         columns.get(index).has(Mark.SOURCE),
@@ -114,12 +114,12 @@ public final class FreeSelect {
             List<List<@Nullable String>> rows = new ArrayList<>();
             String text = gate.restoreValues(SqlPrinter.print(lineage.extended(query), catalog.dialect()));
             require(
-                    !rules.masked() || readsAlike(text),
+                    !policy.masked() || readsAlike(text),
                     Disclosure.of("write strings in plain quotes, and no backtick or nested square brackets"));
             runner.rows(Call.of(text), limit, row -> rows.add(row) && rows.size() <= MAX_ROWS);
             return table(query.names(), columns, rows);
         } catch (StatementFailure | Refusal failure) {
-            throw new Withheld(gate.error(1, failure));
+            throw new WithheldResult(gate.error(1, failure));
         }
     }
 
@@ -146,7 +146,7 @@ public final class FreeSelect {
                 .filter(query -> tree.problems().isEmpty()
                         && query.all(Node.class).stream().allMatch(FreeSelect::isTraceable))
                 .orElseThrow(
-                        () -> Withheld.refused(
+                        () -> WithheldResult.refused(
                                 "its columns cannot be traced: it is no SELECT, names a table or column that the copy lacks, or uses syntax that is not known here"));
     }
 
@@ -191,10 +191,10 @@ public final class FreeSelect {
                                         && level.inner(index).text().contains("]")));
     }
 
-    private Disclosure table(List<String> names, List<Trace> columns, List<List<@Nullable String>> rows) {
+    private Disclosure table(List<String> names, List<ValueTrace> columns, List<List<@Nullable String>> rows) {
         List<Function<List<@Nullable String>, Disclosure>> cells = new ArrayList<>();
         int added = columns.size();
-        for (Trace column : columns) {
+        for (ValueTrace column : columns) {
             int index = cells.size();
             Function<@Nullable String, Disclosure> mask = gate.cells(kind(column));
             int enough = column.enough() == null ? -1 : added++;
@@ -213,7 +213,7 @@ public final class FreeSelect {
                         : Disclosure.of("(rows: %d)", rows.size()));
         if (withheld) {
             lines.add(Disclosure.of(
-                    "withheld: fewer than %d rows add to it, or they all hold one value", Calls.MIN_ROWS));
+                    "withheld: fewer than %d rows add to it, or they all hold one value", CallTracer.MIN_ROWS));
         }
         return Disclosure.lines(lines);
     }
@@ -228,20 +228,20 @@ public final class FreeSelect {
                 : mask.apply(value);
     }
 
-    private static Cells kind(Trace column) {
+    private static CellDisclosure kind(ValueTrace column) {
         if (column.stored()) {
-            return Cells.STORED;
+            return CellDisclosure.STORED;
         } else if (column.has(Mark.PROBE)) {
-            return Cells.UNRELATED;
+            return CellDisclosure.UNRELATED;
         }
         return column.has(Mark.GUESS) || column.has(Mark.COUNT) || !column.has(Mark.CELL)
-                ? Cells.STEERED
-                : Cells.COMPUTED;
+                ? CellDisclosure.STEERED
+                : CellDisclosure.COMPUTED;
     }
 
     private static void require(boolean allowed, Disclosure reason) {
         if (!allowed) {
-            throw new Withheld(Disclosure.of("refused: %s", reason));
+            throw new WithheldResult(Disclosure.of("refused: %s", reason));
         }
     }
 }

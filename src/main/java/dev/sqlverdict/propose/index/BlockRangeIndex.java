@@ -1,6 +1,6 @@
 package dev.sqlverdict.propose.index;
 
-import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.AccessCondition;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -21,19 +21,21 @@ final class BlockRangeIndex implements IndexRule {
     private static final double BYTES_PER_ROW = 0.05;
 
     @Override
-    public Stream<Candidate> candidates(Route route) {
-        Widths widths = route.widths();
+    public Stream<IndexCandidate> candidates(AccessRoute route) {
+        ValueWidths widths = route.widths();
         double rows = route.access().rows();
         return route.conditions().stream()
-                .filter(condition -> condition.is(Condition.Kind.RANGE) && !condition.correlated() && rows >= MIN_ROWS)
+                .filter(condition ->
+                        condition.is(AccessCondition.Kind.RANGE) && !condition.correlated() && rows >= MIN_ROWS)
                 .filter(condition -> condition.key().column().isPresent())
-                .filter(condition -> Effort.correlation(widths, List.of(condition.key())) >= MIN_CORRELATION)
+                .filter(condition -> CostModel.correlation(widths, List.of(condition.key())) >= MIN_CORRELATION)
                 .flatMap(condition -> route.kinds().forBlockRanges(route.table(), condition).stream()
-                        .map(kind -> Candidate.of(
+                        .map(kind -> IndexCandidate.of(
                                 route,
                                 condition,
                                 kind,
-                                route.effort(rows * (condition.share() + SPARE_SHARE), 2 * Effort.scan(widths.row())),
+                                route.effort(
+                                        rows * (condition.share() + SPARE_SHARE), 2 * CostModel.scan(widths.row())),
                                 rows * BYTES_PER_ROW)));
     }
 }

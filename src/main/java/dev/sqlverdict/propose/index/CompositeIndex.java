@@ -13,13 +13,13 @@ import java.util.stream.Stream;
  */
 final class CompositeIndex implements IndexRule {
     @Override
-    public Stream<Candidate> candidates(Route route) {
-        return trees(Tree.where(route, List.of())).flatMap(tree -> tree.plain().stream());
+    public Stream<IndexCandidate> candidates(AccessRoute route) {
+        return trees(BTreeDraft.where(route, List.of())).flatMap(tree -> tree.plain().stream());
     }
 
     /** Drafts the index with and without the range column, which would make it larger by defeating deduplication. */
-    static Stream<Tree> trees(Tree start) {
-        Tree equalities = start.withEqualities();
+    static Stream<BTreeDraft> trees(BTreeDraft start) {
+        BTreeDraft equalities = start.withEqualities();
         return Stream.of(equalities, equalities.withRange());
     }
 }

@@ -2,7 +2,7 @@ package dev.sqlverdict.propose.index;
 
 import com.google.common.collect.Streams;
 import dev.sqlverdict.catalog.IndexDefinition;
-import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.AccessCondition;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -23,8 +23,8 @@ final class CoveringIndex implements IndexRule {
     private static final int FEW_COLUMNS = 3;
 
     @Override
-    public Stream<Candidate> candidates(Route route) {
-        Tree start = Tree.where(route, List.of());
+    public Stream<IndexCandidate> candidates(AccessRoute route) {
+        BTreeDraft start = BTreeDraft.where(route, List.of());
         return Streams.concat(
                         Stream.of(start.withEqualities().withRange()),
                         OrderedIndex.trees(start),
@@ -34,16 +34,16 @@ final class CoveringIndex implements IndexRule {
                 .flatMap(tree -> tree.covering().stream());
     }
 
-    private static Tree keyedByAnyColumn(Tree tree) {
-        Route route = tree.route();
+    private static BTreeDraft keyedByAnyColumn(BTreeDraft tree) {
+        AccessRoute route = tree.route();
         Stream<IndexDefinition.Key> joinKeys = Stream.concat(
                         route.access().conditions().stream(),
                         route.access().joins().stream().flatMap(join -> join.keys().stream()))
-                .filter(condition -> condition.correlated() && condition.is(Condition.Kind.EQUAL))
-                .map(Condition::key);
+                .filter(condition -> condition.correlated() && condition.is(AccessCondition.Kind.EQUAL))
+                .map(AccessCondition::key);
         Stream<IndexDefinition.Key> columns = tree.missingColumns().stream()
                 .filter(route.widths()::fitsCarried)
-                .map(Tree::key);
+                .map(BTreeDraft::key);
         return Stream.concat(joinKeys, columns)
                 .filter(route::canBeKey)
                 .findFirst()
@@ -51,8 +51,8 @@ final class CoveringIndex implements IndexRule {
                 .orElse(tree);
     }
 
-    private static boolean savesReads(Tree tree) {
-        Route route = tree.route();
+    private static boolean savesReads(BTreeDraft tree) {
+        AccessRoute route = tree.route();
         return tree.found() <= MOST_ROWS * route.access().rows()
                 || (tree.ordered()
                         && (Double.isFinite(route.order().wanted())

@@ -8,7 +8,7 @@ import dev.sqlverdict.engine.KeyChecks;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
-import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.propose.TuningSubject;
 import dev.sqlverdict.sql.Name;
 import java.util.Comparator;
 import java.util.List;
@@ -23,7 +23,7 @@ public record ForeignKeyProposer(KeyChecks checks) implements Proposer {
     private static final int MAX_ALONE = 3;
 
     @Override
-    public List<Proposal> propose(Subject subject) {
+    public List<Proposal> propose(TuningSubject subject) {
         Catalog catalog = subject.catalog();
         List<Change> indexes = subject.profiles().stream()
                 .flatMap(profile -> checks.lookups(profile.plan()).stream())
@@ -31,7 +31,7 @@ public record ForeignKeyProposer(KeyChecks checks) implements Proposer {
                 .filter(lookup -> scannedRows(lookup.table(), lookup.columns(), catalog) >= MIN_ROWS)
                 .sorted(Comparator.comparingDouble(lookup -> -scannedRows(lookup.table(), lookup.columns(), catalog)))
                 .<Change>map(lookup -> Change.AddIndex.of(
-                        IndexDefinition.btree(lookup.table(), Lists.transform(lookup.columns(), Tree::key))))
+                        IndexDefinition.btree(lookup.table(), Lists.transform(lookup.columns(), BTreeDraft::key))))
                 .toList();
         return Stream.concat(
                         Stream.of(indexes), indexes.stream().limit(MAX_ALONE).map(List::of))

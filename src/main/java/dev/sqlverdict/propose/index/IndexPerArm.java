@@ -1,6 +1,6 @@
 package dev.sqlverdict.propose.index;
 
-import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.AccessCondition;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -19,29 +19,29 @@ final class IndexPerArm implements IndexRule {
             List.of(new CompositeIndex(), new PrefixIndex(), new SearchIndex());
 
     @Override
-    public Stream<Candidate> candidates(Route route) {
+    public Stream<IndexCandidate> candidates(AccessRoute route) {
         return route.conditions().stream()
-                .filter(condition -> condition.is(Condition.Kind.EITHER))
+                .filter(condition -> condition.is(AccessCondition.Kind.EITHER))
                 .flatMap(either -> forAllArms(route, either).stream());
     }
 
-    private static Optional<Candidate> forAllArms(Route route, Condition either) {
-        List<Candidate> chosen = new ArrayList<>();
-        for (List<Condition> arm : either.arms()) {
-            Optional<Candidate> best = FOR_ONE_ARM.stream()
+    private static Optional<IndexCandidate> forAllArms(AccessRoute route, AccessCondition either) {
+        List<IndexCandidate> chosen = new ArrayList<>();
+        for (List<AccessCondition> arm : either.arms()) {
+            Optional<IndexCandidate> best = FOR_ONE_ARM.stream()
                     .flatMap(rule -> rule.candidates(route.narrowedTo(arm)))
-                    .min(Comparator.comparingDouble(Candidate::effort));
+                    .min(Comparator.comparingDouble(IndexCandidate::effort));
             if (best.isEmpty()) {
                 return Optional.empty();
             }
             chosen.add(best.get());
         }
-        return Optional.of(new Candidate(
+        return Optional.of(new IndexCandidate(
                 chosen.stream()
                         .flatMap(each -> each.changes().stream())
                         .distinct()
                         .toList(),
-                chosen.stream().mapToDouble(Candidate::effort).sum(),
-                chosen.stream().mapToDouble(Candidate::bytes).sum()));
+                chosen.stream().mapToDouble(IndexCandidate::effort).sum(),
+                chosen.stream().mapToDouble(IndexCandidate::bytes).sum()));
     }
 }

@@ -5,13 +5,13 @@ import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.engine.AccessReader;
 import dev.sqlverdict.engine.IndexKinds;
-import dev.sqlverdict.evidence.Access;
-import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.evidence.RunProfile;
+import dev.sqlverdict.evidence.TableAccess;
 import dev.sqlverdict.evidence.WriteHazard;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
-import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.propose.TuningSubject;
 import dev.sqlverdict.verify.writes.LegalWrites;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -52,10 +52,10 @@ public final class IndexProposer implements Proposer {
     }
 
     @Override
-    public List<Proposal> propose(Subject subject) {
-        Constants constants = new Constants(subject);
+    public List<Proposal> propose(TuningSubject subject) {
+        FixedConstants constants = new FixedConstants(subject);
         List<List<Proposal>> bySample = subject.profiles().stream()
-                .sorted(Comparator.comparingLong(Profile::sharedBlocks).reversed())
+                .sorted(Comparator.comparingLong(RunProfile::sharedBlocks).reversed())
                 .map(profile -> reader.read(profile.plan(), subject.catalog()))
                 .map(accesses -> alternatives(accesses, constants, subject.catalog()))
                 .toList();
@@ -69,7 +69,7 @@ public final class IndexProposer implements Proposer {
     }
 
     @Override
-    public Optional<String> whyNothing(Subject subject) {
+    public Optional<String> whyNothing(TuningSubject subject) {
         return NoIndexCause.of(
                 subject.profiles().stream()
                         .flatMap(profile -> reader.read(profile.plan(), subject.catalog()).stream())
@@ -77,9 +77,9 @@ public final class IndexProposer implements Proposer {
                 kinds);
     }
 
-    private List<Proposal> alternatives(List<Access> accesses, Constants constants, Catalog catalog) {
-        List<Shortlist> safe = shortlists(accesses, constants, this::isSafe);
-        List<Shortlist> any = shortlists(accesses, constants, index -> true);
+    private List<Proposal> alternatives(List<TableAccess> accesses, FixedConstants constants, Catalog catalog) {
+        List<CandidateShortlist> safe = shortlists(accesses, constants, this::isSafe);
+        List<CandidateShortlist> any = shortlists(accesses, constants, index -> true);
         Stream<Proposal> unsafe = leastEffort(safe) < UNSAFE_GAIN * leastEffort(any)
                 ? Stream.empty()
                 : sets(any, catalog).stream()
@@ -99,38 +99,39 @@ public final class IndexProposer implements Proposer {
                         .orElse(true));
     }
 
-    private List<Shortlist> shortlists(List<Access> accesses, Constants constants, Predicate<IndexDefinition> safe) {
+    private List<CandidateShortlist> shortlists(
+            List<TableAccess> accesses, FixedConstants constants, Predicate<IndexDefinition> safe) {
         return accesses.stream()
-                .map(access -> Shortlist.of(access, kinds, constants, safe))
+                .map(access -> CandidateShortlist.of(access, kinds, constants, safe))
                 .toList();
     }
 
-    private static double leastEffort(List<Shortlist> all) {
-        return Effort.STATEMENT
-                + all.stream().mapToDouble(Shortlist::leastEffort).sum();
+    private static double leastEffort(List<CandidateShortlist> all) {
+        return CostModel.STATEMENT
+                + all.stream().mapToDouble(CandidateShortlist::leastEffort).sum();
     }
 
-    private List<Proposal> sets(List<Shortlist> all, Catalog catalog) {
+    private List<Proposal> sets(List<CandidateShortlist> all, Catalog catalog) {
         double least = leastEffort(all);
-        List<Shortlist> paying = all.stream()
+        List<CandidateShortlist> paying = all.stream()
                 .filter(each -> each.effort() - each.leastEffort() >= MIN_SAVING * least)
                 .sorted(Comparator.comparingDouble(each -> each.leastEffort() - each.effort()))
                 .toList();
         if (paying.isEmpty()) {
             return List.of();
         }
-        List<List<Candidate>> ladders = paying.stream()
+        List<List<IndexCandidate>> ladders = paying.stream()
                 .map(each -> each.ladder(least - each.leastEffort()))
                 .toList();
-        List<Candidate> fastest =
+        List<IndexCandidate> fastest =
                 ladders.stream().map(ladder -> ladder.get(ladder.size() - 1)).toList();
-        List<List<Candidate>> essential = IntStream.range(0, paying.size())
+        List<List<IndexCandidate>> essential = IntStream.range(0, paying.size())
                 .filter(rank -> rank == 0
                         || paying.get(rank).effort()
                                 >= LEAN_GAIN * ladders.get(rank).get(0).effort())
                 .mapToObj(ladders::get)
                 .toList();
-        List<List<Candidate>> sets = new ArrayList<>();
+        List<List<IndexCandidate>> sets = new ArrayList<>();
         sets.add(essential.stream().map(ladder -> ladder.get(0)).toList());
         sets.add(fastest);
         sets.add(essential.stream()
@@ -148,7 +149,7 @@ public final class IndexProposer implements Proposer {
     }
 
     /** Combines the candidates, and merges indexes that differ little, as happens when a table is read twice. */
-    private Proposal proposal(List<Candidate> candidates, Catalog catalog) {
+    private Proposal proposal(List<IndexCandidate> candidates, Catalog catalog) {
         Proposal all = new Proposal(
                 candidates.stream().flatMap(each -> each.changes().stream()).toList());
         List<IndexDefinition> indexes = new ArrayList<>();

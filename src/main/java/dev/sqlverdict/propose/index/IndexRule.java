@@ -4,6 +4,6 @@ import java.util.stream.Stream;
 
 /** Suggests indexes of one family. */
 interface IndexRule {
-    /** Returns every candidate that could serve the route. {@link Shortlist} drops those that gain too little. */
-    Stream<Candidate> candidates(Route route);
+    /** Returns every candidate that could serve the route. {@link CandidateShortlist} drops those that gain too little. */
+    Stream<IndexCandidate> candidates(AccessRoute route);
 }

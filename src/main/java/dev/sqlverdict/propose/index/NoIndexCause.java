@@ -2,8 +2,8 @@ package dev.sqlverdict.propose.index;
 
 import dev.sqlverdict.catalog.Index;
 import dev.sqlverdict.engine.IndexKinds;
-import dev.sqlverdict.evidence.Access;
-import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.AccessCondition;
+import dev.sqlverdict.evidence.TableAccess;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import java.util.Comparator;
@@ -22,8 +22,8 @@ final class NoIndexCause {
     private NoIndexCause() {}
 
     /** A phrase such as "reads 86% of orders", about the costliest access; empty if the plan shows no plain cause. */
-    static Optional<String> of(List<Access> accesses, IndexKinds kinds) {
-        Comparator<Access> byCost = Comparator.comparingDouble(access -> Effort.of(access, kinds.dialect()));
+    static Optional<String> of(List<TableAccess> accesses, IndexKinds kinds) {
+        Comparator<TableAccess> byCost = Comparator.comparingDouble(access -> CostModel.of(access, kinds.dialect()));
         // A small table beside a large one is never the cause.
         return accesses.stream()
                 .max(Comparator.comparing(NoIndexCause::isLarge).thenComparing(byCost))
@@ -33,9 +33,10 @@ final class NoIndexCause {
     }
 
     /** Repeated index lookups are not the cause themselves. Finds the scan whose rows ask for them. */
-    private static Optional<Access> drivingScan(Access.Work lookups, List<Access> accesses, Comparator<Access> byCost) {
-        if (!lookups.indexes().isEmpty() && lookups.runs() >= Shortlist.MIN_ROWS) {
-            for (Access scan : accesses) {
+    private static Optional<TableAccess> drivingScan(
+            TableAccess.Work lookups, List<TableAccess> accesses, Comparator<TableAccess> byCost) {
+        if (!lookups.indexes().isEmpty() && lookups.runs() >= CandidateShortlist.MIN_ROWS) {
+            for (TableAccess scan : accesses) {
                 double manyRows =
                         Math.max(lookups.runs() / 2, LARGE_SHARE * scan.table().rows());
                 if (scan.work().runs() == 1 && scan.work().rowsKept() >= manyRows) {
@@ -50,13 +51,13 @@ final class NoIndexCause {
                 : Optional.empty();
     }
 
-    private static boolean isLarge(Access access) {
-        return access.table().rows() >= Shortlist.MIN_ROWS;
+    private static boolean isLarge(TableAccess access) {
+        return access.table().rows() >= CandidateShortlist.MIN_ROWS;
     }
 
-    private static Optional<String> of(Access access, IndexKinds kinds) {
+    private static Optional<String> of(TableAccess access, IndexKinds kinds) {
         String table = Quoting.identifier(access.table().name().name());
-        Access.Work work = access.work();
+        TableAccess.Work work = access.work();
         double share = Math.min(1, work.rowsKept() / Math.max(1, access.table().rows()));
         if (!isLarge(access)) {
             long rows = Math.round(access.table().rows());
@@ -71,16 +72,16 @@ final class NoIndexCause {
         }
         return access.conditions().stream()
                 .filter(condition -> !condition.columns().isEmpty())
-                .min(Comparator.comparingDouble(Condition::share))
-                .filter(condition -> condition.is(Condition.Kind.OTHER)
-                        || (condition.is(Condition.Kind.PATTERN)
+                .min(Comparator.comparingDouble(AccessCondition::share))
+                .filter(condition -> condition.is(AccessCondition.Kind.OTHER)
+                        || (condition.is(AccessCondition.Kind.PATTERN)
                                 && kinds.forSearch(access.table(), condition).isEmpty())
                         || condition.key().column().isEmpty())
                 .map(condition -> "no index can serve the condition on " + Quoting.identifiers(condition.columns())
                         + " of " + table + " as it is written");
     }
 
-    private static boolean isWellAimed(Access.Work work) {
+    private static boolean isWellAimed(TableAccess.Work work) {
         return !work.indexes().isEmpty() && work.rowsKept() + 1 >= WELL_AIMED * work.rowsRead();
     }
 }

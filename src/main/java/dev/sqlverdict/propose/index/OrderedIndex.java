@@ -13,11 +13,11 @@ import java.util.stream.Stream;
  */
 final class OrderedIndex implements IndexRule {
     @Override
-    public Stream<Candidate> candidates(Route route) {
-        return trees(Tree.where(route, List.of())).flatMap(tree -> tree.plain().stream());
+    public Stream<IndexCandidate> candidates(AccessRoute route) {
+        return trees(BTreeDraft.where(route, List.of())).flatMap(tree -> tree.plain().stream());
     }
 
-    static Stream<Tree> trees(Tree start) {
+    static Stream<BTreeDraft> trees(BTreeDraft start) {
         return start.withEqualities().withOrder().stream();
     }
 }

@@ -1,6 +1,6 @@
 package dev.sqlverdict.propose.index;
 
-import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.AccessCondition;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -19,22 +19,22 @@ final class PartialIndex implements IndexRule {
     private static final double MAX_SHARE = 0.7;
 
     @Override
-    public Stream<Candidate> candidates(Route route) {
+    public Stream<IndexCandidate> candidates(AccessRoute route) {
         return trees(route)
                 .map(tree -> tree.keys().isEmpty() ? keyedByPredicate(tree) : tree)
                 .flatMap(tree -> tree.plain().stream());
     }
 
     /** Drafts the partial indexes. A draft has no keys if the predicate leaves nothing to search by. */
-    static Stream<Tree> trees(Route route) {
-        List<Condition> fixed = route.conditions().stream()
+    static Stream<BTreeDraft> trees(AccessRoute route) {
+        List<AccessCondition> fixed = route.conditions().stream()
                 .filter(condition -> route.constants().isFixed(condition, route.table()))
                 .filter(condition -> condition.share() <= (isValue(condition) ? MAX_SHARE_OF_VALUE : MAX_SHARE))
                 .toList();
         if (fixed.isEmpty()) {
             return Stream.empty();
         }
-        Tree start = Tree.where(route, fixed);
+        BTreeDraft start = BTreeDraft.where(route, fixed);
         // Several values and no other key suggest a search form, which one composite index serves for all values.
         boolean form = fixed.stream().filter(PartialIndex::isValue).count() > 1;
         return Stream.concat(CompositeIndex.trees(start), OrderedIndex.trees(start))
@@ -43,17 +43,17 @@ final class PartialIndex implements IndexRule {
                                 && (tree.ordered() || tree.withRange().sought().isEmpty())));
     }
 
-    private static Tree keyedByPredicate(Tree tree) {
+    private static BTreeDraft keyedByPredicate(BTreeDraft tree) {
         return tree.predicate().stream()
                 .flatMap(condition -> condition.columns().stream())
-                .map(Tree::key)
+                .map(BTreeDraft::key)
                 .filter(tree.route()::canBeKey)
                 .findFirst()
                 .map(tree::keyedBy)
                 .orElse(tree);
     }
 
-    private static boolean isValue(Condition condition) {
-        return condition.is(Condition.Kind.EQUAL, Condition.Kind.ANY_OF);
+    private static boolean isValue(AccessCondition condition) {
+        return condition.is(AccessCondition.Kind.EQUAL, AccessCondition.Kind.ANY_OF);
     }
 }

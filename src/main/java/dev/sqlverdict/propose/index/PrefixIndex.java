@@ -1,7 +1,7 @@
 package dev.sqlverdict.propose.index;
 
 import dev.sqlverdict.catalog.IndexDefinition;
-import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.AccessCondition;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -14,14 +14,14 @@ import java.util.stream.Stream;
  */
 final class PrefixIndex implements IndexRule {
     @Override
-    public Stream<Candidate> candidates(Route route) {
+    public Stream<IndexCandidate> candidates(AccessRoute route) {
         return route.conditions().stream()
-                .filter(condition -> condition.is(Condition.Kind.PREFIX) && route.canBeKey(condition.key()))
+                .filter(condition -> condition.is(AccessCondition.Kind.PREFIX) && route.canBeKey(condition.key()))
                 .flatMap(condition -> route.kinds().forSearch(route.table(), condition).stream()
                         .map(kind -> new IndexDefinition.Key(
                                 condition.key().expression(), kind.collation(), kind.operatorClass(), false, false))
                         .flatMap(key ->
-                                Tree.where(route, List.of())
+                                BTreeDraft.where(route, List.of())
                                         .withEqualities()
                                         .seeking(condition, key)
                                         .plain()

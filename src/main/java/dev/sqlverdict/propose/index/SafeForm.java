@@ -2,8 +2,8 @@ package dev.sqlverdict.propose.index;
 
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.IndexDefinition;
-import dev.sqlverdict.evidence.Condition;
-import dev.sqlverdict.evidence.Condition.Kind;
+import dev.sqlverdict.evidence.AccessCondition;
+import dev.sqlverdict.evidence.AccessCondition.Kind;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -21,7 +21,7 @@ final class SafeForm {
     private SafeForm() {}
 
     /** The index itself if it is safe; empty if no predicate makes it so. */
-    static Optional<IndexDefinition> of(IndexDefinition index, Route route) {
+    static Optional<IndexDefinition> of(IndexDefinition index, AccessRoute route) {
         if (route.safe().test(index)) {
             return Optional.of(index);
         }
@@ -46,7 +46,7 @@ final class SafeForm {
     }
 
     /** Lists predicates that the condition may imply. A bound on a divisor varies by call, so it gives {@code > 0}. */
-    private static Stream<String> guards(Condition condition, List<Column> inputs, Route route) {
+    private static Stream<String> guards(AccessCondition condition, List<Column> inputs, AccessRoute route) {
         if (route.constants().isFixed(condition, route.table())) {
             return Stream.of(condition.sql());
         } else if (inputs.stream().noneMatch(column -> condition.columns().contains(column.name()))) {

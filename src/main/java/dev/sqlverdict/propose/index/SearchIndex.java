@@ -1,8 +1,8 @@
 package dev.sqlverdict.propose.index;
 
 import dev.sqlverdict.engine.IndexKinds;
-import dev.sqlverdict.evidence.Condition;
-import dev.sqlverdict.evidence.Condition.Kind;
+import dev.sqlverdict.evidence.AccessCondition;
+import dev.sqlverdict.evidence.AccessCondition.Kind;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -24,21 +24,21 @@ final class SearchIndex implements IndexRule {
     private static final double ENTRY_BYTES = 40;
 
     @Override
-    public Stream<Candidate> candidates(Route route) {
+    public Stream<IndexCandidate> candidates(AccessRoute route) {
         return route.conditions().stream()
                 .filter(condition -> route.constants().isFixed(condition.operand(), route.table()))
                 .flatMap(condition -> kind(route, condition).stream()
-                        .map(kind -> Candidate.of(
+                        .map(kind -> IndexCandidate.of(
                                 route,
                                 condition,
                                 kind,
                                 route.effort(
                                         route.access().rows() * condition.share(),
-                                        PER_MATCH + Effort.fetch(route.widths(), 0)),
+                                        PER_MATCH + CostModel.fetch(route.widths(), 0)),
                                 route.table().rows() * ENTRY_BYTES)));
     }
 
-    private static Optional<IndexKinds.Kind> kind(Route route, Condition condition) {
+    private static Optional<IndexKinds.Kind> kind(AccessRoute route, AccessCondition condition) {
         if (isSearch(condition)) {
             return route.kinds().forSearch(route.table(), condition);
         }
@@ -47,7 +47,7 @@ final class SearchIndex implements IndexRule {
                 : Optional.empty();
     }
 
-    static boolean isSearch(Condition condition) {
+    static boolean isSearch(AccessCondition condition) {
         return condition.is(Kind.PATTERN, Kind.CONTAINS, Kind.OVERLAPS, Kind.HAS_KEY, Kind.MATCHES, Kind.NEAREST);
     }
 }

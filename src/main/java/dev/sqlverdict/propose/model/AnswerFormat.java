@@ -34,12 +34,12 @@ public final class AnswerFormat {
     }
 
     /** Parses a reply, ignoring reasoning, code fences and prose around the JSON. Only the last answer counts. */
-    static Answer read(Reply reply) {
+    static ParsedReply read(Reply reply) {
         String text = withoutReasoning(reply.text().strip());
         if (reply.ending() == Reply.Ending.REFUSED) {
-            return new Answer.Unusable(Disclosure.of("it refused to answer"), false);
+            return new ParsedReply.Unusable(Disclosure.of("it refused to answer"), false);
         } else if (reply.ending() == Reply.Ending.CUT_OFF && text.isEmpty()) {
-            return new Answer.Unusable(
+            return new ParsedReply.Unusable(
                     Disclosure.of(
                             "it spent its whole output budget on reasoning and returned nothing; raise --max-output-tokens"),
                     false);
@@ -48,7 +48,7 @@ public final class AnswerFormat {
         } else if (text.isEmpty()) {
             return malformed(Disclosure.of("an answer was blank"));
         } else if (Ascii.equalsIgnoreCase(CharMatcher.anyOf("\".").trimFrom(text), "no change")) {
-            return new Answer.Ideas(List.of());
+            return new ParsedReply.Ideas(List.of());
         }
         int start =
                 START.matcher(text).results().mapToInt(MatchResult::start).max().orElse(Math.max(0, text.indexOf('{')));
@@ -67,16 +67,16 @@ public final class AnswerFormat {
         }
     }
 
-    private static Answer ideas(JsonNode proposals) {
-        List<Answer.Idea> ideas = proposals
+    private static ParsedReply ideas(JsonNode proposals) {
+        List<ParsedReply.Idea> ideas = proposals
                 .valueStream()
-                .map(proposal -> new Answer.Idea(
+                .map(proposal -> new ParsedReply.Idea(
                         statements(proposal.path("sql")), proposal.path("why").asText()))
                 .filter(idea -> !idea.sql().isEmpty())
                 .limit(MAX_PROPOSALS)
                 .toList();
         return proposals.isArray() && (proposals.isEmpty() || !ideas.isEmpty())
-                ? new Answer.Ideas(ideas)
+                ? new ParsedReply.Ideas(ideas)
                 : malformed(Disclosure.of("an answer held no list of proposals with SQL"));
     }
 
@@ -96,7 +96,7 @@ public final class AnswerFormat {
         return end >= 0 ? text.substring(end + closing.length()).strip() : text.startsWith("<think>") ? "" : text;
     }
 
-    private static Answer malformed(Disclosure why) {
-        return new Answer.Unusable(why, true);
+    private static ParsedReply malformed(Disclosure why) {
+        return new ParsedReply.Unusable(why, true);
     }
 }

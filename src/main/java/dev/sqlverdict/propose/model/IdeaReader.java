@@ -1,9 +1,9 @@
 package dev.sqlverdict.propose.model;
 
-import dev.sqlverdict.engine.Guard;
+import dev.sqlverdict.engine.ProposalGuard;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.privacy.Gate;
+import dev.sqlverdict.privacy.PrivacyGate;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.proposal.ProposalFile;
@@ -15,12 +15,12 @@ import java.util.function.UnaryOperator;
  *
  * @param resolveAtSigns tells an absolute value such as {@code @delta} from a placeholder of the statement
  */
-record IdeaReader(Gate gate, Guard guard, String statement, UnaryOperator<String> resolveAtSigns) {
+record IdeaReader(PrivacyGate gate, ProposalGuard guard, String statement, UnaryOperator<String> resolveAtSigns) {
     private static final int MAX_STATEMENTS = 8;
     private static final int MAX_CHARACTERS = 200_000;
 
     /** SQL that is not allowed stays in as {@link Change.Refused}, so that it gets a verdict like any change. */
-    Proposal read(Answer.Idea idea) {
+    Proposal read(ParsedReply.Idea idea) {
         String text = String.join("\n;\n", idea.sql());
         try {
             if (text.length() > MAX_CHARACTERS) {
@@ -35,7 +35,7 @@ record IdeaReader(Gate gate, Guard guard, String statement, UnaryOperator<String
                     .toList());
         } catch (Failure unreadable) {
             return Proposal.of(new Change.Refused(
-                    Unanswered.inOneLine(text), Refusal.of(unreadable).grounds()));
+                    NoReply.inOneLine(text), Refusal.of(unreadable).grounds()));
         }
     }
 
@@ -54,8 +54,7 @@ record IdeaReader(Gate gate, Guard guard, String statement, UnaryOperator<String
         } else if (change instanceof Change.AddStatistics statistics) {
             return Change.AddStatistics.of(statistics.table(), statistics.kinds(), statistics.expressions());
         } else if (change instanceof Change.Rewrite rewrite) {
-            return new Change.Rewrite(
-                    statement, rewrite.sql(), Unanswered.inOneLine(gate.restoreProse(why)), List.of());
+            return new Change.Rewrite(statement, rewrite.sql(), NoReply.inOneLine(gate.restoreProse(why)), List.of());
         } else if (change instanceof Change.DropIndex || change instanceof Change.Replacement) {
             throw new Refusal(
                     "a model may not drop or replace an object, which statements outside the workload may need");

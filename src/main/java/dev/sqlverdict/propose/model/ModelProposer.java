@@ -1,14 +1,14 @@
 package dev.sqlverdict.propose.model;
 
 import com.google.common.collect.ListMultimap;
-import dev.sqlverdict.engine.Copy;
-import dev.sqlverdict.engine.Guard;
 import dev.sqlverdict.engine.Progress;
-import dev.sqlverdict.evidence.Spending;
-import dev.sqlverdict.privacy.Gate;
+import dev.sqlverdict.engine.ProposalGuard;
+import dev.sqlverdict.engine.Sandbox;
+import dev.sqlverdict.evidence.ModelSpending;
+import dev.sqlverdict.privacy.PrivacyGate;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
-import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.propose.TuningSubject;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Placeholders;
@@ -33,34 +33,33 @@ public final class ModelProposer implements Proposer {
     /** @param verdictsBefore how many proposals had been judged before this turn; later ones are the model's */
     private record Turn(Stance stance, int verdictsBefore) {}
 
-    private final Consultant consultant;
-    private final Supplier<Gate> gate;
-    private final Guard guard;
+    private final ModelAdvisor advisor;
+    private final Supplier<PrivacyGate> gate;
+    private final ProposalGuard guard;
     private final ListMultimap<Name, String> routines;
-    private final Meter meter;
+    private final MeteredClient meter;
     private final Map<String, Turn> lastTurns = new HashMap<>();
 
     /** The gate is fetched for each prompt, since a source's owner may close it to models at any time. */
-    public ModelProposer(Consultant consultant, Supplier<Gate> gate, Copy copy, Progress progress) {
-        this.consultant = consultant;
+    public ModelProposer(ModelAdvisor advisor, Supplier<PrivacyGate> gate, Sandbox sandbox, Progress progress) {
+        this.advisor = advisor;
         this.gate = gate;
-        this.guard = copy.guard();
-        this.routines = copy.routines();
-        this.meter = new Meter(
-                consultant.respondent(),
-                consultant.account(),
-                problem -> progress.warn(consultant.name() + ": " + problem));
+        this.guard = sandbox.guard();
+        this.routines = sandbox.routines();
+        this.meter = new MeteredClient(
+                advisor.respondent(), advisor.account(), problem -> progress.warn(advisor.name() + ": " + problem));
     }
 
     @Override
-    public List<Proposal> propose(Subject subject) {
+    public List<Proposal> propose(TuningSubject subject) {
         if (isFinishedWith(subject)) {
             return List.of();
         }
         String statement = subject.statement().name();
-        Gate current = gate.get().learn(subject.catalog());
-        boolean oneShot = consultant.manner() == Consultant.Manner.ONE_SHOT;
-        Optional<List<Answer.Idea>> ideas = ask(Briefing.of(subject, routines, current, consultant.manner()), !oneShot);
+        PrivacyGate current = gate.get().learn(subject.catalog());
+        boolean oneShot = advisor.manner() == ModelAdvisor.Manner.ONE_SHOT;
+        Optional<List<ParsedReply.Idea>> ideas =
+                ask(PromptWriter.of(subject, routines, current, advisor.manner()), !oneShot);
         Stance stance = ideas.map(all -> all.isEmpty() ? Stance.NO_CHANGE : Stance.PROPOSED)
                 .orElse(Stance.NOTHING_USABLE);
         lastTurns.put(statement, new Turn(stance, subject.tried().size()));
@@ -76,23 +75,23 @@ public final class ModelProposer implements Proposer {
 
     @Override
     public String name() {
-        return consultant.name();
+        return advisor.name();
     }
 
     @Override
     public OptionalInt attempts() {
-        return OptionalInt.of(consultant.attempts());
+        return OptionalInt.of(advisor.attempts());
     }
 
     @Override
-    public Optional<Spending> spending() {
+    public Optional<ModelSpending> spending() {
         boolean unanswered = lastTurns.values().stream().anyMatch(turn -> turn.stance() == Stance.NOTHING_USABLE);
         return Optional.of(
                 meter.spending(unanswered ? List.of("it gave nothing usable for at least one statement") : List.of()));
     }
 
     @Override
-    public Optional<String> whyNothing(Subject subject) {
+    public Optional<String> whyNothing(TuningSubject subject) {
         return switch (stance(subject.statement().name())) {
             case NO_CHANGE -> Optional.of(name() + " advised no change");
             case NOTHING_USABLE -> Optional.of(name() + " gave nothing usable");
@@ -110,24 +109,24 @@ public final class ModelProposer implements Proposer {
         return last == null ? Stance.UNASKED : last.stance();
     }
 
-    private boolean isFinishedWith(Subject subject) {
+    private boolean isFinishedWith(TuningSubject subject) {
         Turn last = lastTurns.get(subject.statement().name());
         return last != null
                 && (last.stance() != Stance.PROPOSED
-                        || (consultant.manner() != Consultant.Manner.STEP_BY_STEP
+                        || (advisor.manner() != ModelAdvisor.Manner.STEP_BY_STEP
                                 && subject.tried().stream()
                                         .skip(last.verdictsBefore())
                                         .anyMatch(attempt -> attempt.verdict().accepted())));
     }
 
-    private Optional<List<Answer.Idea>> ask(Prompt prompt, boolean mayRepair) {
-        Answer answer = meter.ask(prompt).map(AnswerFormat::read).orElse(null);
-        if (answer instanceof Answer.Unusable unusable) {
+    private Optional<List<ParsedReply.Idea>> ask(Prompt prompt, boolean mayRepair) {
+        ParsedReply answer = meter.ask(prompt).map(AnswerFormat::read).orElse(null);
+        if (answer instanceof ParsedReply.Unusable unusable) {
             meter.blank(unusable.why().text());
             return mayRepair && unusable.repairable()
-                    ? ask(Briefing.repair(prompt, unusable.why()), false)
+                    ? ask(PromptWriter.repair(prompt, unusable.why()), false)
                     : Optional.empty();
         }
-        return answer instanceof Answer.Ideas usable ? Optional.of(usable.ideas()) : Optional.empty();
+        return answer instanceof ParsedReply.Ideas usable ? Optional.of(usable.ideas()) : Optional.empty();
     }
 }

@@ -1,7 +1,7 @@
 package dev.sqlverdict.propose.model;
 
 /** Holds the raw reply to one prompt. */
-public record Reply(String text, Ending ending, Tokens tokens) {
+public record Reply(String text, Ending ending, TokenUsage tokens) {
     /** A longer reply is discarded. */
     public static final int MAX_BYTES = 8 << 20;
 

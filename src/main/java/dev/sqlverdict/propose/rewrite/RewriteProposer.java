@@ -1,11 +1,11 @@
 package dev.sqlverdict.propose.rewrite;
 
 import com.google.common.collect.Lists;
-import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.evidence.RunProfile;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
-import dev.sqlverdict.propose.Subject;
-import dev.sqlverdict.propose.rewrite.rule.Rules;
+import dev.sqlverdict.propose.TuningSubject;
+import dev.sqlverdict.propose.rewrite.rule.RewriteRules;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -22,38 +22,40 @@ public final class RewriteProposer implements Proposer {
     private static final int MIN_STEPS = 5000;
 
     @Override
-    public List<Proposal> propose(Subject subject) {
-        List<Profile> profiles = subject.profiles();
+    public List<Proposal> propose(TuningSubject subject) {
+        List<RunProfile> profiles = subject.profiles();
         if (!profiles.isEmpty() && profiles.stream().allMatch(RewriteProposer::isTrivial)) {
             return List.of();
         }
-        return Draft.of(subject.statement().sql(), subject.catalog(), Lists.transform(profiles, Profile::plan)).stream()
+        return RewriteDraft.of(
+                        subject.statement().sql(), subject.catalog(), Lists.transform(profiles, RunProfile::plan))
+                .stream()
                 .flatMap(RewriteProposer::alternatives)
                 .map(draft -> Proposal.of(draft.change(subject.statement().name())))
                 .toList();
     }
 
     @Override
-    public List<String> remarks(Subject subject) {
-        return Remarks.on(subject.statement(), subject.catalog());
+    public List<String> remarks(TuningSubject subject) {
+        return RewriteRemarks.on(subject.statement(), subject.catalog());
     }
 
-    private static boolean isTrivial(Profile profile) {
-        return profile.steps() > 0
-                ? profile.steps() < MIN_STEPS
+    private static boolean isTrivial(RunProfile profile) {
+        return profile.vmSteps() > 0
+                ? profile.vmSteps() < MIN_STEPS
                 : profile.sharedBlocks() < MIN_BLOCKS
-                        && profile.plan().root().steps().allMatch(step -> step.rows() != null && step.rows() < 1000);
+                        && profile.plan().root().nodes().allMatch(node -> node.rows() != null && node.rows() < 1000);
     }
 
     /** Returns the results of all rules together, of the safe bets alone, and of each trade-off with the safe bets. */
-    private static Stream<Draft> alternatives(Draft original) {
-        Draft prepared = original.after(Rules.PREPARING);
-        Draft safe = prepared.after(Rules.SAFE_BETS);
-        List<Draft> drafts = new ArrayList<>(List.of(safe.after(Rules.TOGETHER), safe));
-        Rules.TRADE_OFFS.forEach(rule -> drafts.add(safe.after(List.of(rule))));
+    private static Stream<RewriteDraft> alternatives(RewriteDraft original) {
+        RewriteDraft prepared = original.after(RewriteRules.PREPARING);
+        RewriteDraft safe = prepared.after(RewriteRules.SAFE_BETS);
+        List<RewriteDraft> drafts = new ArrayList<>(List.of(safe.after(RewriteRules.TOGETHER), safe));
+        RewriteRules.TRADE_OFFS.forEach(rule -> drafts.add(safe.after(List.of(rule))));
         Set<String> seen = new HashSet<>(Set.of(prepared.sql()));
         return drafts.stream()
-                .map(draft -> draft.sql().equals(safe.sql()) ? draft : draft.after(Rules.SAFE_BETS))
+                .map(draft -> draft.sql().equals(safe.sql()) ? draft : draft.after(RewriteRules.SAFE_BETS))
                 .filter(draft -> seen.add(draft.sql()))
                 .limit(MAX_ALTERNATIVES);
     }

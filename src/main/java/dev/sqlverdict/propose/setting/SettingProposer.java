@@ -1,10 +1,10 @@
 package dev.sqlverdict.propose.setting;
 
-import dev.sqlverdict.engine.Diagnostics;
-import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.engine.PlanDiagnostics;
+import dev.sqlverdict.evidence.RunProfile;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
-import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.propose.TuningSubject;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -15,7 +15,7 @@ import java.util.stream.LongStream;
  * loops if one rests on a wrong estimate, and raises memory if a plan node spills to disk. The amounts of memory come
  * last and smallest first, so the first that ends the spill is the one to keep.
  */
-public record SettingProposer(Diagnostics.WithSettings diagnostics) implements Proposer {
+public record SettingProposer(PlanDiagnostics.WithSettings diagnostics) implements Proposer {
     private static final long MEGABYTE = 1 << 20;
 
     /** Each plan node of each worker of each connection may take this much, so more would be unsafe advice. */
@@ -28,7 +28,7 @@ public record SettingProposer(Diagnostics.WithSettings diagnostics) implements P
     private static final double MIN_COMPILE_MILLIS_PER_BLOCK = 0.0002;
 
     @Override
-    public List<Proposal> propose(Subject subject) {
+    public List<Proposal> propose(TuningSubject subject) {
         String statement = subject.statement().name();
         List<Proposal> proposals = new ArrayList<>();
         if (subject.profiles().stream().anyMatch(SettingProposer::compilesLong)) {
@@ -55,7 +55,7 @@ public record SettingProposer(Diagnostics.WithSettings diagnostics) implements P
                 .limit(STEPS);
     }
 
-    private static boolean compilesLong(Profile profile) {
+    private static boolean compilesLong(RunProfile profile) {
         return profile.compileMillis()
                 >= Math.max(MIN_COMPILE_MILLIS, profile.sharedBlocks() * MIN_COMPILE_MILLIS_PER_BLOCK);
     }

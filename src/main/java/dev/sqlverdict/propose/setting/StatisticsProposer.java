@@ -1,14 +1,14 @@
 package dev.sqlverdict.propose.setting;
 
 import dev.sqlverdict.catalog.IndexDefinition;
-import dev.sqlverdict.engine.Diagnostics;
 import dev.sqlverdict.engine.IndexKinds;
+import dev.sqlverdict.engine.PlanDiagnostics;
 import dev.sqlverdict.evidence.Misestimate;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.propose.Proposer;
-import dev.sqlverdict.propose.Subject;
-import dev.sqlverdict.propose.index.Constants;
+import dev.sqlverdict.propose.TuningSubject;
+import dev.sqlverdict.propose.index.FixedConstants;
 import dev.sqlverdict.sql.Name;
 import java.util.HashSet;
 import java.util.List;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * WHERE city = $1 AND postcode = $2    CREATE STATISTICS ... (dependencies, mcv) ON city, postcode
  * </pre>
  */
-public record StatisticsProposer(Diagnostics diagnostics, IndexKinds kinds) implements Proposer {
+public record StatisticsProposer(PlanDiagnostics diagnostics, IndexKinds kinds) implements Proposer {
     private static final double FAR_OUT = 10;
 
     /** Even fresh statistics are ten times out now and then, for a value that their sample missed. */
@@ -33,8 +33,8 @@ public record StatisticsProposer(Diagnostics diagnostics, IndexKinds kinds) impl
 
     /** Makes at most one proposal, since a plan often changes only when all its estimates are right. */
     @Override
-    public List<Proposal> propose(Subject subject) {
-        Constants constants = new Constants(subject);
+    public List<Proposal> propose(TuningSubject subject) {
+        FixedConstants constants = new FixedConstants(subject);
         Stream<Change> objects = misestimates(subject, FAR_OUT)
                 .filter(found -> !found.concernsOneColumn() && found.operands().size() <= MAX_OPERANDS)
                 .filter(found -> found.operands().stream()
@@ -48,7 +48,7 @@ public record StatisticsProposer(Diagnostics diagnostics, IndexKinds kinds) impl
 
     /** A sentence for each table whose statistics no longer fit its rows. */
     @Override
-    public List<String> remarks(Subject subject) {
+    public List<String> remarks(TuningSubject subject) {
         Set<Name> seen = new HashSet<>();
         return misestimates(subject, STALE)
                 .filter(found -> found.concernsOneColumn()
@@ -67,10 +67,10 @@ public record StatisticsProposer(Diagnostics diagnostics, IndexKinds kinds) impl
                 .toList();
     }
 
-    private Stream<Name> unanalyzed(Subject subject) {
+    private Stream<Name> unanalyzed(TuningSubject subject) {
         return subject.profiles().stream()
-                .flatMap(profile -> profile.plan().root().steps())
-                .flatMap(step -> Stream.ofNullable(step.table()))
+                .flatMap(profile -> profile.plan().root().nodes())
+                .flatMap(node -> Stream.ofNullable(node.table()))
                 .distinct()
                 .filter(name -> !diagnostics.hasStatistics(name)
                         && subject.catalog()
@@ -79,7 +79,7 @@ public record StatisticsProposer(Diagnostics diagnostics, IndexKinds kinds) impl
                                 .isPresent());
     }
 
-    private Stream<Misestimate> misestimates(Subject subject, double factor) {
+    private Stream<Misestimate> misestimates(TuningSubject subject, double factor) {
         return subject.profiles().stream()
                 .flatMap(profile -> diagnostics.misestimates(profile.plan(), subject.catalog(), factor).stream());
     }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import dev.sqlverdict.evidence.Measurement;
 import dev.sqlverdict.evidence.Plan;
-import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.evidence.RunProfile;
 import dev.sqlverdict.sql.Name;
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  *
  * @param share from 0 to 1
  */
-public record PlanNode(Plan.Step step, double share, boolean costly, List<PlanNode> children) {
+public record PlanNode(Plan.Node step, double share, boolean costly, List<PlanNode> children) {
     private static final double COSTLY = 0.25;
     private static final List<String> CONDITIONS =
             List.of("Index Cond", "Hash Cond", "Merge Cond", "Join Filter", "Filter", "Sort Key", "Group Key");
@@ -27,18 +27,18 @@ public record PlanNode(Plan.Step step, double share, boolean costly, List<PlanNo
 
     /** Scales the plan together with the one beside it, so that no node looks costly in a plan that does little. */
     public static PlanNode of(Measurement measurement, Measurement beside) {
-        Plan.Step root = root(measurement);
-        Plan.Step other = root(beside);
+        Plan.Node root = root(measurement);
+        Plan.Node other = root(beside);
         return of(root, Math.max(total(root), wasRun(root) == wasRun(other) ? total(other) : 0));
     }
 
-    private static PlanNode of(Plan.Step step, double total) {
-        double share = total == 0 ? 0 : work(step) / total;
+    private static PlanNode of(Plan.Node node, double total) {
+        double share = total == 0 ? 0 : work(node) / total;
         // An engine that gives no figures for its plan nodes still shows which of them read a whole table.
-        boolean costly = total == 0 ? step.table() != null && step.operation().startsWith("SCAN") : share >= COSTLY;
+        boolean costly = total == 0 ? node.table() != null && node.operation().startsWith("SCAN") : share >= COSTLY;
         List<PlanNode> children =
-                step.children().stream().map(child -> of(child, total)).toList();
-        return new PlanNode(step, share, costly || spills(step), children);
+                node.children().stream().map(child -> of(child, total)).toList();
+        return new PlanNode(node, share, costly || spills(node), children);
     }
 
     public String target() {
@@ -63,64 +63,64 @@ public record PlanNode(Plan.Step step, double share, boolean costly, List<PlanNo
         return Stream.of(
                         loops(step) == 0 ? "never run" : count(rows(step), "row"),
                         loops(step) > 1 ? count(loops(step), "loop") : "",
-                        removed(step) > 0 ? Scale.whole(removed(step)) + " filtered out" : "",
+                        removed(step) > 0 ? LogScale.whole(removed(step)) + " filtered out" : "",
                         spills(step) ? "spills to disk" : "")
                 .filter(figure -> !figure.isEmpty())
                 .collect(joining(" · "));
     }
 
     private static String count(double count, String noun) {
-        return Scale.whole(count) + " " + noun + (Math.round(count) == 1 ? "" : "s");
+        return LogScale.whole(count) + " " + noun + (Math.round(count) == 1 ? "" : "s");
     }
 
-    private static Plan.Step root(Measurement measurement) {
-        Profile profile = measurement.profile();
+    private static Plan.Node root(Measurement measurement) {
+        RunProfile profile = measurement.profile();
         return (profile == null ? measurement.plan() : profile.plan()).root();
     }
 
-    private static double total(Plan.Step root) {
-        return root.steps().mapToDouble(PlanNode::work).sum();
+    private static double total(Plan.Node root) {
+        return root.nodes().mapToDouble(PlanNode::work).sum();
     }
 
-    private static double work(Plan.Step step) {
-        return wasRun(step) ? rows(step) + removed(step) + own(step, PlanNode::blocks) : own(step, Plan.Step::cost);
+    private static double work(Plan.Node node) {
+        return wasRun(node) ? rows(node) + removed(node) + own(node, PlanNode::blocks) : own(node, Plan.Node::cost);
     }
 
-    private static double own(Plan.Step step, ToDoubleFunction<Plan.Step> cumulative) {
+    private static double own(Plan.Node node, ToDoubleFunction<Plan.Node> cumulative) {
         return Math.max(
                 0,
-                cumulative.applyAsDouble(step)
-                        - step.children().stream().mapToDouble(cumulative).sum());
+                cumulative.applyAsDouble(node)
+                        - node.children().stream().mapToDouble(cumulative).sum());
     }
 
-    private static boolean wasRun(Plan.Step step) {
-        return step.rows() != null;
+    private static boolean wasRun(Plan.Node node) {
+        return node.rows() != null;
     }
 
-    private static double loops(Plan.Step step) {
-        return Objects.requireNonNullElse(step.loops(), 1.0);
+    private static double loops(Plan.Node node) {
+        return Objects.requireNonNullElse(node.loops(), 1.0);
     }
 
-    private static double rows(Plan.Step step) {
-        return Objects.requireNonNullElse(step.rows(), 0.0) * loops(step);
+    private static double rows(Plan.Node node) {
+        return Objects.requireNonNullElse(node.rows(), 0.0) * loops(node);
     }
 
-    private static double removed(Plan.Step step) {
-        return sum(step, "Rows Removed by Filter", "Rows Removed by Join Filter", "Rows Removed by Index Recheck")
-                * loops(step);
+    private static double removed(Plan.Node node) {
+        return sum(node, "Rows Removed by Filter", "Rows Removed by Join Filter", "Rows Removed by Index Recheck")
+                * loops(node);
     }
 
-    private static double blocks(Plan.Step step) {
-        return sum(step, "Shared Hit Blocks", "Shared Read Blocks", "Temp Read Blocks", "Temp Written Blocks");
+    private static double blocks(Plan.Node node) {
+        return sum(node, "Shared Hit Blocks", "Shared Read Blocks", "Temp Read Blocks", "Temp Written Blocks");
     }
 
-    private static boolean spills(Plan.Step step) {
-        return own(step, each -> sum(each, "Temp Written Blocks")) > 0;
+    private static boolean spills(Plan.Node node) {
+        return own(node, each -> sum(each, "Temp Written Blocks")) > 0;
     }
 
-    private static double sum(Plan.Step step, String... details) {
+    private static double sum(Plan.Node node, String... details) {
         return Arrays.stream(details)
-                .flatMap(name -> step.detail(name).stream())
+                .flatMap(name -> node.detail(name).stream())
                 .mapToDouble(Double::parseDouble)
                 .sum();
     }

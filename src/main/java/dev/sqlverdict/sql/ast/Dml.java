@@ -156,7 +156,7 @@ public record Dml(
     }
 
     /** Whether any of its actions has this verb. */
-    public boolean may(Verb action) {
+    public boolean hasAction(Verb action) {
         return actions.stream().anyMatch(each -> each.verb() == action);
     }
 

@@ -98,7 +98,7 @@ public sealed interface Expr extends Node {
 
         /** Whether it is SQLite's rowid, which a table has without listing it among its columns. */
         public boolean isRowid() {
-            return Field.ROWID_NAMES.contains(name()) && !relation.isOpen() && relation.position(name()) < 0;
+            return Field.ROWID_NAMES.contains(name()) && !relation.hasUnknownColumns() && relation.position(name()) < 0;
         }
 
         public Ref orNull() {

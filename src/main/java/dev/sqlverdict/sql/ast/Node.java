@@ -38,7 +38,7 @@ public interface Node {
     }
 
     /** Like {@link #all}, but without entering the queries nested in this node. */
-    default <T> List<T> here(Class<T> kind) {
+    default <T> List<T> allOutsideSubqueries(Class<T> kind) {
         return walk(kind, node -> !(node instanceof Query));
     }
 

@@ -23,11 +23,11 @@ public record Page(
     }
 
     /** Whether it has a LIMIT or OFFSET, and so can leave rows out. */
-    public boolean cuts() {
+    public boolean hasLimitOrOffset() {
         return limit != null || offset != null;
     }
 
-    public Page uncut() {
+    public Page withoutLimitAndOffset() {
         return new Page(order, null, null, false, locks);
     }
 

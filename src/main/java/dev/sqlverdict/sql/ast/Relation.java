@@ -36,7 +36,7 @@ public final class Relation {
     }
 
     public static Relation of(String name, Query query) {
-        return new Relation(name, query.fields(), Keys.of(query));
+        return new Relation(name, query.fields(), UniqueKeys.of(query));
     }
 
     public static Relation of(String name, Table table) {
@@ -66,8 +66,8 @@ public final class Relation {
     }
 
     /** Whether it may have columns that are not among its fields. */
-    public boolean isOpen() {
-        return fields.contains(Field.REST);
+    public boolean hasUnknownColumns() {
+        return fields.contains(Field.UNKNOWN_COLUMNS);
     }
 
     public List<String> columnNames() {

@@ -46,7 +46,7 @@ public record Select(
     }
 
     /** Returns this SELECT without its FROM and WHERE. */
-    public Select output() {
+    public Select withoutFromAndWhere() {
         return new Select(distinct, distinctOn, items, List.of(), List.of(), groupBy, having, page);
     }
 
@@ -110,14 +110,14 @@ public record Select(
     }
 
     public List<Call> aggregates() {
-        return here(Call.class).stream()
+        return allOutsideSubqueries(Call.class).stream()
                 .filter(Functions::isAggregate)
                 .distinct()
                 .toList();
     }
 
     public List<Window> windows() {
-        return here(Window.class);
+        return allOutsideSubqueries(Window.class);
     }
 
     public boolean isGrouped() {
@@ -135,11 +135,11 @@ public record Select(
 
     /** Whether it has no grouping, window, DISTINCT ON or LIMIT, so that a test of a result can go into WHERE. */
     public boolean isPlainSet() {
-        return withDistinct(false).isRowByRow() && !page.cuts();
+        return withDistinct(false).isRowByRow() && !page.hasLimitOrOffset();
     }
 
     /** Whether it aggregates all its rows into exactly one. */
-    public boolean isTotal() {
+    public boolean isScalarAggregate() {
         return !aggregates().isEmpty()
                 && groupBy.isEmpty()
                 && having.isEmpty()
@@ -148,7 +148,7 @@ public record Select(
     }
 
     public boolean neverNull(Expr expr) {
-        return Nulls.never(expr, hasOnlyInnerAndLeftJoins() ? conditions() : where);
+        return Nullability.isNeverNull(expr, hasOnlyInnerAndLeftJoins() ? conditions() : where);
     }
 
     public Select withDistinct(boolean other) {
@@ -257,19 +257,19 @@ public record Select(
     }
 
     /** Adds to GROUP BY the columns that a grouped primary key implied, so that a subquery can replace the table. */
-    public Select groupedInFull() {
+    public Select withCompleteGroupBy() {
         return groupBy.isEmpty() || hasGroupingSets() ? this : withGroupBy(concat(groupBy, ungrouped()));
     }
 
     /** Whether it is grouped, and reads a column that may have several values in one group. */
     public boolean readsBareColumns() {
-        return isGrouped() && !Keys.given(this, groupBy).pins(Lists.transform(ungrouped(), Ref::relation));
+        return isGrouped() && !UniqueKeys.given(this, groupBy).pins(Lists.transform(ungrouped(), Ref::relation));
     }
 
     private List<Ref> ungrouped() {
         Map<Expr, Expr> settled = new HashMap<>();
         concat(groupBy, aggregates()).forEach(expr -> settled.put(expr, Constant.NULL));
-        return ownColumnsIn(Mapper.replacing(settled).on(output()));
+        return ownColumnsIn(Mapper.replacing(settled).on(withoutFromAndWhere()));
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.sqlverdict.sql.ast;
 
-
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import dev.sqlverdict.catalog.Column;
@@ -94,7 +93,7 @@ public final class Types {
         String right = of(infix.right());
         if (isExactNumber(left) && isExactNumber(right)) {
             return wider(left, right);
-        } else if (isMoment(left) && right.equals("interval")) {
+        } else if (isDateOrTimestamp(left) && right.equals("interval")) {
             return left.equals("date") ? "timestamp" : left;
         }
         return left.equals("date") && right.equals("int4") ? left : UNKNOWN;
@@ -149,7 +148,7 @@ public final class Types {
         return type.equals("text") || type.equals("varchar");
     }
 
-    public static boolean isMoment(String type) {
+    public static boolean isDateOrTimestamp(String type) {
         return Set.of("date", "timestamp", "timestamptz").contains(type);
     }
 
@@ -157,7 +156,7 @@ public final class Types {
     public static boolean hasOneSpelling(String type) {
         return isInteger(type)
                 || isText(type)
-                || isMoment(type)
+                || isDateOrTimestamp(type)
                 || Set.of("bool", "uuid", "bpchar").contains(type);
     }
 

@@ -39,7 +39,7 @@ public record With(List<Cte> ctes, Query body, boolean recursive) implements Que
             return !readers(query).isEmpty();
         }
 
-        public Cte stored(Storage other) {
+        public Cte withStorage(Storage other) {
             return new Cte(relation, other, query, traversal);
         }
 

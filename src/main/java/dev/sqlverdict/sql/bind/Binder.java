@@ -185,7 +185,7 @@ public final class Binder {
         }
         List<Ref> found =
                 columns.stream().filter(ref -> ref.name().equals(name.name())).toList();
-        if (found.isEmpty() && !columns.isEmpty() && columns.get(0).relation().isOpen()) {
+        if (found.isEmpty() && !columns.isEmpty() && columns.get(0).relation().hasUnknownColumns()) {
             return Optional.of(new Ref(columns.get(0).relation(), Field.unknown(name.name()), true));
         }
         return found.isEmpty()
@@ -259,7 +259,7 @@ public final class Binder {
                         && select.page().offset() == null
                         && (select.page().limit() == null
                                 || Constant.ONE.equals(select.page().limit()))
-                        && Functions.isRepeatable(select.output())
+                        && Functions.isRepeatable(select.withoutFromAndWhere())
                 ? Subquery.exists(select)
                 : subquery;
     }
@@ -273,7 +273,7 @@ public final class Binder {
                 .flatMap(level -> level.columns().stream())
                 .filter(ref -> names.contains(ref.name())
                         || names.contains(ref.relation().name())
-                        || ref.field().equals(Field.REST))
+                        || ref.field().equals(Field.UNKNOWN_COLUMNS))
                 .map(Expr.class::cast)
                 .toList();
         return new Opaque(opaque.sql(), names, mayRead);

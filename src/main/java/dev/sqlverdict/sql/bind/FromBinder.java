@@ -121,7 +121,9 @@ final class FromBinder {
         List<Expr> on = new ArrayList<>();
         List<Item> merged = new ArrayList<>();
         for (String name : shared) {
-            if (left.find(name).size() != 1 || right.find(name).size() != 1 || name.equals(Field.REST.name())) {
+            if (left.find(name).size() != 1
+                    || right.find(name).size() != 1
+                    || name.equals(Field.UNKNOWN_COLUMNS.name())) {
                 binder.report("the column " + Quoting.identifier(name) + " of a join is unknown or ambiguous");
                 return parsed.on();
             }
@@ -184,7 +186,7 @@ final class FromBinder {
                 .resolve(binder.isSqlite() && "main".equals(name.schema()) ? null : name.schema(), name.name());
         if (table.isEmpty() || alias.name().isEmpty()) {
             binder.report("the table " + name.sql() + " is unknown");
-            return entry(renamed(new Relation(alias.name(), List.of(Field.REST), List.of()), alias), name);
+            return entry(renamed(new Relation(alias.name(), List.of(Field.UNKNOWN_COLUMNS), List.of()), alias), name);
         }
         if (name.suffix() != null
                 && !binder.isSqlite()
@@ -204,7 +206,7 @@ final class FromBinder {
 
     private List<Field> functionColumns(FromItem.TableFunction function, String alias) {
         if (binder.isSqlite() || !(function.call() instanceof Call call)) {
-            return List.of(Field.REST);
+            return List.of(Field.UNKNOWN_COLUMNS);
         }
         List<String> names;
         if (ONE_COLUMN.contains(call.name())
@@ -215,7 +217,7 @@ final class FromBinder {
         } else if (call.name().matches("jsonb?_each(_text)?")) {
             names = List.of("key", "value");
         } else {
-            return List.of(Field.REST);
+            return List.of(Field.UNKNOWN_COLUMNS);
         }
         return Expr.concat(names, function.ordinality() ? List.of("ordinality") : List.of()).stream()
                 .map(Field::unknown)
@@ -229,8 +231,9 @@ final class FromBinder {
         }
         List<Field> fields = new ArrayList<>(relation.fields());
         for (int index = 0; index < alias.fields().size(); index++) {
-            Field old =
-                    index < fields.size() && !fields.get(index).equals(Field.REST) ? fields.remove(index) : Field.REST;
+            Field old = index < fields.size() && !fields.get(index).equals(Field.UNKNOWN_COLUMNS)
+                    ? fields.remove(index)
+                    : Field.UNKNOWN_COLUMNS;
             fields.add(index, new Field(alias.columnNames().get(index), old.type(), old.nullable()));
         }
         return new Relation(relation.name(), List.copyOf(fields), List.of());

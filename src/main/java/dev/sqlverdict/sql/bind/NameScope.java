@@ -94,7 +94,7 @@ record NameScope(
     /** Returns the relations of this level whose columns are not all known. */
     List<Relation> openRelations() {
         return columns.stream()
-                .filter(ref -> ref.field().equals(Field.REST))
+                .filter(ref -> ref.field().equals(Field.UNKNOWN_COLUMNS))
                 .map(Ref::relation)
                 .toList();
     }

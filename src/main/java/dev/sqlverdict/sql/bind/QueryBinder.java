@@ -104,7 +104,7 @@ record QueryBinder(Binder binder) {
     /** Binds the query of a CTE or of an entry of FROM, and renames its columns. */
     Query derived(Query parsed, List<String> columns, NameScope scope) {
         Query query = binder.in(scope).on(parsed);
-        if (query.names().contains(Field.REST.name())) {
+        if (query.names().contains(Field.UNKNOWN_COLUMNS.name())) {
             binder.report("not all columns of a subquery are known");
         }
         query = query.named(columns);
@@ -209,10 +209,12 @@ record QueryBinder(Binder binder) {
         }
         int index = key instanceof ColumnName name && name.relation() == null ? names.indexOf(name.name()) : -1;
         if (key instanceof Position position) {
-            int known = names.contains(Field.REST.name()) ? names.indexOf(Field.REST.name()) : names.size();
+            int known = names.contains(Field.UNKNOWN_COLUMNS.name())
+                    ? names.indexOf(Field.UNKNOWN_COLUMNS.name())
+                    : names.size();
             index = position.index() < known ? position.index() : -1;
         }
-        if (index < 0 && !key.here(Position.class).isEmpty()) {
+        if (index < 0 && !key.allOutsideSubqueries(Position.class).isEmpty()) {
             binder.report("a key gives a result column by a number that cannot be followed");
         }
         return index < 0 ? Optional.empty() : Optional.of(index);

@@ -10,32 +10,32 @@ import dev.sqlverdict.sql.ast.Select;
 import java.util.List;
 
 /** Prints an INSERT, UPDATE, DELETE or MERGE, given the names of its own level. */
-record DmlPrinter(Dml write, Naming naming) {
+record DmlPrinter(Dml write, RelationAliases naming) {
     String print() {
         ExpressionPrinter expressions = new ExpressionPrinter(naming);
         boolean merges = write.verb() == Dml.Verb.MERGE;
         expressions.requirePostgres(merges, "MERGE");
         FromPrinter from = new FromPrinter(write.from(), naming);
-        String head = Layout.words(
+        String head = PrintLayout.words(
                 write.verb().name(),
                 write.onError().isEmpty() ? "" : "OR " + write.onError(),
                 write.verb() == Dml.Verb.UPDATE ? "" : write.verb() == Dml.Verb.DELETE ? "FROM" : "INTO",
                 from.table(write.target(), "AS"));
         String actions = write.actions().stream()
                 .map(action -> action(action, expressions))
-                .collect(joining(Layout.BREAK));
+                .collect(joining(PrintLayout.BREAK));
         Select results = Select.of(
                 write.returning(),
                 naming.dialect() == Dialect.SQLITE ? List.of(write.target()) : write.entries(),
                 List.of());
-        return Layout.lines(
-                merges ? head : Layout.words(head, actions),
+        return PrintLayout.lines(
+                merges ? head : PrintLayout.words(head, actions),
                 from.print(write.verb() == Dml.Verb.UPDATE ? "FROM" : "USING"),
                 expressions.clause(merges ? "ON" : "WHERE", write.where()),
                 merges ? actions : "",
                 write.returning().isEmpty()
                         ? ""
-                        : "RETURNING " + Layout.list(new SelectPrinter(results, naming).items()),
+                        : "RETURNING " + PrintLayout.list(new SelectPrinter(results, naming).items()),
                 SqlPrinter.page(write.page(), expressions, expressions::print));
     }
 
@@ -45,19 +45,19 @@ record DmlPrinter(Dml write, Naming naming) {
                 : action.assignments().isEmpty()
                         ? ""
                         : "SET "
-                                + Layout.list(Lists.transform(
+                                + PrintLayout.list(Lists.transform(
                                         action.assignments(), assignment -> assignment(assignment, expressions)));
         return switch (action.when()) {
             case ALWAYS -> details;
             case ON_CONFLICT ->
-                Layout.words(
+                PrintLayout.words(
                         "ON CONFLICT",
                         action.arbiter() == null ? "" : expressions.print(action.arbiter()),
                         "DO " + action.verb(),
                         details,
                         expressions.clause("WHERE", action.condition()));
             default ->
-                Layout.words(
+                PrintLayout.words(
                         "WHEN",
                         action.when().name().replace('_', ' '),
                         expressions.clause("AND", action.condition()),
@@ -75,8 +75,8 @@ record DmlPrinter(Dml write, Naming naming) {
     }
 
     private String newRows(Dml.NewRows inserted) {
-        Naming seen = write.verb() == Dml.Verb.MERGE ? naming : naming.hidden();
-        return Layout.words(
+        RelationAliases seen = write.verb() == Dml.Verb.MERGE ? naming : naming.hidden();
+        return PrintLayout.words(
                 inserted.columns().isEmpty() ? "" : "(" + columns(inserted.columns()) + ")",
                 inserted.overriding().isEmpty() ? "" : "OVERRIDING " + inserted.overriding() + " VALUE",
                 inserted.rows() == null ? "DEFAULT VALUES" : SqlPrinter.query(inserted.rows(), seen));
@@ -84,9 +84,9 @@ record DmlPrinter(Dml write, Naming naming) {
 
     private String columns(List<Expr> columns) {
         ExpressionPrinter bare = new ExpressionPrinter(
-                Naming.top(naming.dialect(), write.target().relation()));
+                RelationAliases.top(naming.dialect(), write.target().relation()));
         // An opaque one is an element or field of a column.
-        return Layout.list(Lists.transform(
+        return PrintLayout.list(Lists.transform(
                 columns, column -> column instanceof Expr.Opaque part ? part.sql() : bare.print(column)));
     }
 }

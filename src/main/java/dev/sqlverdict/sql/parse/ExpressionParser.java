@@ -3,7 +3,6 @@ package dev.sqlverdict.sql.parse;
 import static java.util.Map.entry;
 
 import com.google.common.base.Ascii;
-import dev.sqlverdict.sql.Token;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Between;
 import dev.sqlverdict.sql.ast.Expr.Constant;
@@ -14,6 +13,7 @@ import dev.sqlverdict.sql.ast.Functions;
 import dev.sqlverdict.sql.ast.Operator;
 import dev.sqlverdict.sql.ast.SortKey;
 import dev.sqlverdict.sql.ast.Types;
+import dev.sqlverdict.sql.lex.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -34,13 +34,13 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** Prints expressions, with the parentheses that they need or that a reader would want. */
-record ExpressionPrinter(Naming naming) {
+record ExpressionPrinter(RelationAliases naming) {
     private static final Set<String> POSTGRESQL_FUNCTIONS = Set.of("greatest", "least", "rollup", "cube");
 
     String print(Expr expr) {
         if (expr instanceof Ref ref) {
             boolean bare = ref.relation().equals(naming.bare()) || (!ref.qualified() && naming.finds(ref));
-            return bare && !ref.field().equals(Field.REST) ? Quoting.identifier(ref.name()) : qualified(ref);
+            return bare && !ref.field().equals(Field.UNKNOWN_COLUMNS) ? Quoting.identifier(ref.name()) : qualified(ref);
         } else if (expr instanceof Constant constant) {
             return constant.sql();
         } else if (expr instanceof ColumnName column) {
@@ -55,7 +55,7 @@ record ExpressionPrinter(Naming naming) {
                     + printAbove(precedence().sign(), prefix.operand());
         } else if (expr instanceof Junction junction) {
             int floor = precedence().infix(Operator.AND);
-            return Layout.junction(
+            return PrintLayout.junction(
                     junction.operator().symbol(),
                     junction.operands().stream()
                             .map(operand -> printAbove(floor, operand))
@@ -77,7 +77,7 @@ record ExpressionPrinter(Naming naming) {
             return caseExpression(choice);
         } else if (expr instanceof Subquery subquery) {
             requirePostgres(subquery.keyword().equals("ARRAY"), "ARRAY");
-            return (subquery.keyword() + " " + Layout.enclosed(SqlPrinter.query(subquery.query(), naming)))
+            return (subquery.keyword() + " " + PrintLayout.enclosed(SqlPrinter.query(subquery.query(), naming)))
                     .stripLeading();
         } else if (expr instanceof FieldAccess access) {
             return "(" + print(access.operand()) + ")."
@@ -104,7 +104,7 @@ record ExpressionPrinter(Naming naming) {
 
     String qualified(Ref ref) {
         return Quoting.identifier(naming.name(ref.relation())) + "."
-                + (ref.field().equals(Field.REST) ? "*" : Quoting.identifier(ref.name()));
+                + (ref.field().equals(Field.UNKNOWN_COLUMNS) ? "*" : Quoting.identifier(ref.name()));
     }
 
     String conjunction(List<Expr> conjuncts) {
@@ -117,7 +117,7 @@ record ExpressionPrinter(Naming naming) {
     }
 
     String list(List<? extends Expr> exprs) {
-        return Layout.list(exprs.stream().map(this::print).toList());
+        return PrintLayout.list(exprs.stream().map(this::print).toList());
     }
 
     /** Prints ORDER BY and the keys, or nothing if there are none. */
@@ -125,8 +125,8 @@ record ExpressionPrinter(Naming naming) {
         return keys.isEmpty()
                 ? ""
                 : "ORDER BY "
-                        + Layout.list(keys.stream()
-                                .map(key -> Layout.words(printer.apply(key.expr()), key.direction()))
+                        + PrintLayout.list(keys.stream()
+                                .map(key -> PrintLayout.words(printer.apply(key.expr()), key.direction()))
                                 .toList());
     }
 
@@ -183,16 +183,17 @@ record ExpressionPrinter(Naming naming) {
 
     private String call(Call call) {
         requirePostgres(call.withinGroup() || POSTGRESQL_FUNCTIONS.contains(call.name()), call.name());
-        String arguments = Layout.words(call.distinct() ? "DISTINCT" : "", list(call.arguments()));
+        String arguments = PrintLayout.words(call.distinct() ? "DISTINCT" : "", list(call.arguments()));
         String order = orderBy(call.order(), this::print);
         return call.name() + "("
-                + (call.withinGroup() ? arguments + ") WITHIN GROUP (" + order : Layout.words(arguments, order)) + ")"
+                + (call.withinGroup() ? arguments + ") WITHIN GROUP (" + order : PrintLayout.words(arguments, order))
+                + ")"
                 + (call.filter().isEmpty() ? "" : " FILTER (" + clause("WHERE", call.filter()) + ")")
                 + (call.window() == null ? "" : " OVER (" + window(call.window()) + ")");
     }
 
     private String window(Window window) {
-        return Layout.words(
+        return PrintLayout.words(
                 window.partition().isEmpty() ? "" : "PARTITION BY " + list(window.partition()),
                 orderBy(window.order(), this::print),
                 window.frame());

@@ -22,8 +22,8 @@ import java.util.stream.IntStream;
  *
  * @param outside for joins in parentheses, the relations before them
  */
-record FromPrinter(List<FromItem> entries, Naming naming, List<Relation> outside) {
-    FromPrinter(List<FromItem> entries, Naming naming) {
+record FromPrinter(List<FromItem> entries, RelationAliases naming, List<Relation> outside) {
+    FromPrinter(List<FromItem> entries, RelationAliases naming) {
         this(entries, naming, List.of());
     }
 
@@ -31,7 +31,7 @@ record FromPrinter(List<FromItem> entries, Naming naming, List<Relation> outside
     String print(String keyword) {
         return entries.isEmpty()
                 ? ""
-                : Layout.words(
+                : PrintLayout.words(
                         keyword,
                         IntStream.range(0, entries.size()).mapToObj(this::join).collect(joining()));
     }
@@ -56,18 +56,18 @@ record FromPrinter(List<FromItem> entries, Naming naming, List<Relation> outside
         }
         String join = entry.isInner() && entry.join() != FromItem.Join.CROSS ? "JOIN " : entry.join() + " JOIN ";
         if (entry.on().size() == 1 && entry.on().get(0) instanceof Using using) {
-            return Layout.BREAK
+            return PrintLayout.BREAK
                     + (using.columns().isEmpty()
                             ? "NATURAL " + join + text
-                            : Layout.words(
+                            : PrintLayout.words(
                                     join + text,
                                     "USING",
-                                    Layout.names(using.columns()),
+                                    PrintLayout.names(using.columns()),
                                     using.alias().isEmpty() ? "" : "AS " + Quoting.identifier(using.alias())));
         } else if (entry.isInner() && entry.on().isEmpty()) {
-            return Layout.BREAK + (naming.dialect().pinsCrossJoins() ? join : "CROSS JOIN ") + text;
+            return PrintLayout.BREAK + (naming.dialect().pinsCrossJoins() ? join : "CROSS JOIN ") + text;
         }
-        return Layout.BREAK + join + text + " ON " + new ExpressionPrinter(naming).conjunction(entry.on());
+        return PrintLayout.BREAK + join + text + " ON " + new ExpressionPrinter(naming).conjunction(entry.on());
     }
 
     private String entry(FromItem entry, List<Relation> before) {
@@ -81,24 +81,24 @@ record FromPrinter(List<FromItem> entries, Naming naming, List<Relation> outside
             // value.
             boolean listsKnown = function.columns().isEmpty()
                     && relation.isBound()
-                    && !relation.isOpen()
+                    && !relation.hasUnknownColumns()
                     && relation.position(naming.name(relation)) != 0;
-            return Layout.words(
+            return PrintLayout.words(
                     lateral && naming.dialect() == Dialect.POSTGRESQL ? "LATERAL" : "",
                     expressions.print(function.call()),
                     function.ordinality() ? "WITH ORDINALITY" : "",
                     alias,
-                    listsKnown ? Layout.names(relation.columnNames()) : function.columns());
+                    listsKnown ? PrintLayout.names(relation.columnNames()) : function.columns());
         } else if (body instanceof Query query) {
             expressions.requirePostgres(lateral, "LATERAL");
-            return Layout.words(
+            return PrintLayout.words(
                     lateral ? "LATERAL" : "",
-                    Layout.enclosed(SqlPrinter.query(query, expressions.naming())),
+                    PrintLayout.enclosed(SqlPrinter.query(query, expressions.naming())),
                     alias,
                     renamedColumns(entry));
         } else if (body instanceof FromItem.JoinGroup group) {
-            return Layout.words(
-                    Layout.enclosed(new FromPrinter(group.entries(), naming, before).print("")),
+            return PrintLayout.words(
+                    PrintLayout.enclosed(new FromPrinter(group.entries(), naming, before).print("")),
                     alias,
                     renamedColumns(entry));
         }
@@ -114,12 +114,12 @@ record FromPrinter(List<FromItem> entries, Naming naming, List<Relation> outside
                 as.isEmpty() && name.schema() == null && naming.ctes().containsValue(name.name());
         String alias = naming.name(entry.relation());
         String columns = renamedColumns(entry);
-        return Layout.words(
+        return PrintLayout.words(
                 name.only() ? "ONLY" : "",
                 shadowed && entry.body() instanceof FromItem.Stored stored
                         ? stored.table().name().sql()
                         : name.sql(),
-                alias.equals(name.name()) && columns.isEmpty() ? "" : Layout.words(as, Quoting.identifier(alias)),
+                alias.equals(name.name()) && columns.isEmpty() ? "" : PrintLayout.words(as, Quoting.identifier(alias)),
                 columns,
                 name.suffix() == null ? "" : name.suffix().sql());
     }
@@ -135,6 +135,6 @@ record FromPrinter(List<FromItem> entries, Naming naming, List<Relation> outside
         } else if (entry.body() instanceof FromItem.Stored stored) {
             own = Lists.transform(stored.table().columns(), Column::name);
         }
-        return names.equals(own) ? "" : Layout.names(names);
+        return names.equals(own) ? "" : PrintLayout.names(names);
     }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.sql.Token;
 import dev.sqlverdict.sql.ast.Command;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.ColumnName;
@@ -27,6 +26,7 @@ import dev.sqlverdict.sql.ast.TableName;
 import dev.sqlverdict.sql.ast.ValuesList;
 import dev.sqlverdict.sql.ast.Window;
 import dev.sqlverdict.sql.ast.With;
+import dev.sqlverdict.sql.lex.Token;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -156,7 +156,7 @@ final class QueryParser {
         Query whole = start == in.position() ? query : query.withPage(page);
         // The tree has no WINDOW clause, so opaque text must not need one.
         in.require(windows.isEmpty()
-                || whole.here(Opaque.class).stream()
+                || whole.allOutsideSubqueries(Opaque.class).stream()
                         .allMatch(part -> Collections.disjoint(part.names(), windows.keySet())));
         return whole;
     }
@@ -264,7 +264,7 @@ final class QueryParser {
             return Item.of(expr);
         }
         // Printing may change the text, so it becomes an alias where the statement uses it as a name.
-        String text = in.dialect().stored(in.textFrom(start));
+        String text = in.dialect().storedName(in.textFrom(start));
         return new Item(expr, in.hasQuotedName(text) ? text : Item.NAMELESS, false);
     }
 

@@ -18,27 +18,27 @@ import java.util.List;
 /** Prints one SELECT, given the names of its own level. */
 final class SelectPrinter {
     private final Select select;
-    private final Naming naming;
+    private final RelationAliases relationAliases;
     private final ExpressionPrinter expressions;
 
-    SelectPrinter(Select select, Naming naming) {
+    SelectPrinter(Select select, RelationAliases relationAliases) {
         this.select = select;
-        this.naming = naming;
-        expressions = new ExpressionPrinter(naming);
+        this.relationAliases = relationAliases;
+        expressions = new ExpressionPrinter(relationAliases);
     }
 
     String print() {
         expressions.requirePostgres(!select.distinctOn().isEmpty(), "DISTINCT ON");
         String distinctOn = select.distinctOn().isEmpty()
                 ? ""
-                : "DISTINCT ON (" + Layout.list(Lists.transform(select.distinctOn(), this::sortKey)) + ")";
-        return Layout.lines(
-                Layout.words("SELECT", select.distinct() ? "DISTINCT" : distinctOn, Layout.list(items())),
-                new FromPrinter(select.from(), naming).print("FROM"),
+                : "DISTINCT ON (" + PrintLayout.list(Lists.transform(select.distinctOn(), this::sortKey)) + ")";
+        return PrintLayout.lines(
+                PrintLayout.words("SELECT", select.distinct() ? "DISTINCT" : distinctOn, PrintLayout.list(items())),
+                new FromPrinter(select.from(), relationAliases).print("FROM"),
                 expressions.clause("WHERE", select.where()),
                 select.groupBy().isEmpty()
                         ? ""
-                        : "GROUP BY " + Layout.list(Lists.transform(select.groupBy(), this::groupKey)),
+                        : "GROUP BY " + PrintLayout.list(Lists.transform(select.groupBy(), this::groupKey)),
                 expressions.clause("HAVING", select.having()),
                 SqlPrinter.page(select.page(), expressions, this::sortKey));
     }
@@ -54,7 +54,7 @@ final class SelectPrinter {
             } else if (item.starred()
                     && item.expr() instanceof Ref ref
                     && starCovers(index, List.of(ref.relation())) > 0) {
-                printed.add(Quoting.identifier(naming.name(ref.relation())) + ".*");
+                printed.add(Quoting.identifier(relationAliases.name(ref.relation())) + ".*");
                 index += starCovers(index, List.of(ref.relation())) - 1;
             } else {
                 printed.add(expressions.print(item.expr())
@@ -65,7 +65,7 @@ final class SelectPrinter {
     }
 
     private boolean isNamedAnyway(Item item) {
-        if (naming.dialect().namesResultsByText()
+        if (relationAliases.dialect().namesResultsByText()
                 && !(item.expr() instanceof Ref || item.expr() instanceof ColumnName)) {
             return item.isNameless();
         }
@@ -75,7 +75,7 @@ final class SelectPrinter {
     /** Returns how many items from the start on can be printed as a star over the relations, or 0. */
     private int starCovers(int start, List<Relation> relations) {
         List<Item> expected = relations.stream()
-                .flatMap(relation -> naming.columns().getOrDefault(relation, List.of()).stream()
+                .flatMap(relation -> relationAliases.columns().getOrDefault(relation, List.of()).stream()
                         .map(name -> new Item(new Ref(relation, Field.unknown(name), true), name, true)))
                 .toList();
         int end = start + expected.size();
@@ -89,7 +89,9 @@ final class SelectPrinter {
         int index = resultIndex(key);
         // In SQLite a bare name finds a result column only by its AS.
         if (key instanceof Ref ref
-                && (index < 0 || ref.qualified() || (naming.dialect() == Dialect.SQLITE && !naming.finds(ref)))) {
+                && (index < 0
+                        || ref.qualified()
+                        || (relationAliases.dialect() == Dialect.SQLITE && !relationAliases.finds(ref)))) {
             return select.names().contains(ref.name()) ? expressions.qualified(ref) : expressions.print(ref);
         }
         return index < 0 ? expressions.print(key) : SqlPrinter.resultColumn(select, index);
@@ -100,7 +102,7 @@ final class SelectPrinter {
         if (index < 0 || key instanceof Ref) {
             return expressions.print(key);
         }
-        return naming.owners(select.names().get(index)).isEmpty()
+        return relationAliases.owners(select.names().get(index)).isEmpty()
                 ? SqlPrinter.resultColumn(select, index)
                 : String.valueOf(index + 1);
     }

@@ -39,7 +39,7 @@ public final class SqlPrinter {
     }
 
     public static String print(Query query, Dialect dialect) {
-        return Layout.finished(query(query, Naming.top(dialect, null)));
+        return PrintLayout.finished(query(query, RelationAliases.top(dialect, null)));
     }
 
     /** Prints an unbound expression on one line. */
@@ -49,7 +49,7 @@ public final class SqlPrinter {
 
     /** Prints an expression on one line, with the columns of the given relation unqualified. */
     public static String print(Expr expr, @Nullable Relation own, Dialect dialect) {
-        return Layout.flat(new ExpressionPrinter(Naming.top(dialect, own)).print(expr));
+        return PrintLayout.flat(new ExpressionPrinter(RelationAliases.top(dialect, own)).print(expr));
     }
 
     /** Returns a text that is equal for queries that differ only in aliases and in how they qualify columns. */
@@ -63,30 +63,30 @@ public final class SqlPrinter {
         return print(qualifying.on(Mapper.renaming(numbered).on(query)));
     }
 
-    static String query(Query query, Naming naming) {
+    static String query(Query query, RelationAliases relationAliases) {
         if (query instanceof Select select) {
-            return new SelectPrinter(select, naming.within(select, select.from())).print();
+            return new SelectPrinter(select, relationAliases.within(select, select.from())).print();
         } else if (query instanceof Dml write) {
-            return new DmlPrinter(write, naming.within(write, write.entries())).print();
+            return new DmlPrinter(write, relationAliases.within(write, write.entries())).print();
         } else if (query instanceof With with) {
-            return with(with, naming);
+            return with(with, relationAliases);
         }
-        ExpressionPrinter expressions = new ExpressionPrinter(naming);
+        ExpressionPrinter expressions = new ExpressionPrinter(relationAliases);
         String body = query instanceof ValuesList values
                 ? "VALUES " + expressions.list(values.rows())
-                : setOperation((SetOperation) query, naming);
-        return Layout.lines(
+                : setOperation((SetOperation) query, relationAliases);
+        return PrintLayout.lines(
                 body,
                 page(
                         query.page(),
                         expressions,
-                        key -> key instanceof Position position && isNamedInOrderBy(query, position, naming)
+                        key -> key instanceof Position position && isNamedInOrderBy(query, position, relationAliases)
                                 ? resultColumn(query, position.index())
                                 : expressions.print(key)));
     }
 
-    private static boolean isNamedInOrderBy(Query query, Position key, Naming naming) {
-        return !naming.dialect().namesResultsByText()
+    private static boolean isNamedInOrderBy(Query query, Position key, RelationAliases relationAliases) {
+        return !relationAliases.dialect().namesResultsByText()
                 && key.index() >= 0
                 && key.index() < query.names().size()
                 && isBound(query);
@@ -103,7 +103,7 @@ public final class SqlPrinter {
                         : select.from().get(0).relation().isBound());
     }
 
-    private static String with(With with, Naming outer) {
+    private static String with(With with, RelationAliases outer) {
         if (with.body() instanceof With inner) {
             return with(
                     new With(
@@ -112,46 +112,50 @@ public final class SqlPrinter {
                             with.recursive() || inner.recursive()),
                     outer);
         }
-        Naming naming = outer;
+        RelationAliases relationAliases = outer;
         for (With.Cte cte : with.ctes()) {
-            naming = naming.withCte(cte.relation());
+            relationAliases = relationAliases.withCte(cte.relation());
         }
         List<String> definitions = new ArrayList<>();
         for (With.Cte cte : with.ctes()) {
-            definitions.add(Layout.words(
-                    Quoting.identifier(naming.cte(cte.relation())),
-                    cte.relation().isBound() ? "" : Layout.names(cte.relation().columnNames()),
+            definitions.add(PrintLayout.words(
+                    Quoting.identifier(relationAliases.cte(cte.relation())),
+                    cte.relation().isBound()
+                            ? ""
+                            : PrintLayout.names(cte.relation().columnNames()),
                     "AS",
                     cte.storage() == With.Storage.DEFAULT
                             ? ""
                             : cte.storage().name().replace('_', ' '),
-                    Layout.enclosed(query(cte.query(), naming)),
+                    PrintLayout.enclosed(query(cte.query(), relationAliases)),
                     cte.traversal()));
         }
         boolean recursive = with.recursive() || with.ctes().stream().anyMatch(With.Cte::isRecursive);
-        return Layout.lines(
-                (recursive ? "WITH RECURSIVE " : "WITH ") + String.join("," + Layout.BREAK, definitions),
-                query(with.body(), naming));
+        return PrintLayout.lines(
+                (recursive ? "WITH RECURSIVE " : "WITH ") + String.join("," + PrintLayout.BREAK, definitions),
+                query(with.body(), relationAliases));
     }
 
-    private static String setOperation(SetOperation operation, Naming naming) {
-        new ExpressionPrinter(naming)
+    private static String setOperation(SetOperation operation, RelationAliases relationAliases) {
+        new ExpressionPrinter(relationAliases)
                 .requirePostgres(
                         operation.keepsDuplicates() && operation.operator() != SetOperation.Kind.UNION,
                         operation.operator() + " ALL");
         boolean chained = operation.left() instanceof SetOperation left
-                && (left.operator() == operation.operator() || !naming.dialect().hasFreeClauses());
-        return Layout.lines(
-                branch(operation.left(), chained, naming),
+                && (left.operator() == operation.operator()
+                        || !relationAliases.dialect().hasFreeClauses());
+        return PrintLayout.lines(
+                branch(operation.left(), chained, relationAliases),
                 operation.operator() + (operation.keepsDuplicates() ? " ALL" : ""),
-                branch(operation.right(), false, naming));
+                branch(operation.right(), false, relationAliases));
     }
 
-    private static String branch(Query query, boolean chained, Naming naming) {
+    private static String branch(Query query, boolean chained, RelationAliases relationAliases) {
         return (chained || query instanceof Select || query instanceof ValuesList)
                         && query.page().equals(Page.ALL)
-                ? query(query, naming)
-                : (naming.dialect().hasFreeClauses() ? "" : "SELECT * FROM ") + Layout.enclosed(query(query, naming));
+                ? query(query, relationAliases)
+                : (relationAliases.dialect().hasFreeClauses() ? "" : "SELECT * FROM ")
+                        + PrintLayout.enclosed(query(query, relationAliases));
     }
 
     static String page(Page page, ExpressionPrinter expressions, Function<Expr, String> key) {
@@ -159,15 +163,15 @@ public final class SqlPrinter {
         String offset = page.offset() == null ? "" : "OFFSET " + expressions.print(page.offset());
         String cut;
         if (page.limit() == null) {
-            cut = Layout.words(
+            cut = PrintLayout.words(
                     offset.isEmpty() || expressions.naming().dialect().hasFreeClauses() ? "" : "LIMIT -1", offset);
         } else if (page.withTies()) {
-            cut = Layout.words(offset, "FETCH FIRST (" + expressions.print(page.limit()) + ") ROWS WITH TIES");
+            cut = PrintLayout.words(offset, "FETCH FIRST (" + expressions.print(page.limit()) + ") ROWS WITH TIES");
         } else {
-            cut = Layout.words("LIMIT " + expressions.print(page.limit()), offset);
+            cut = PrintLayout.words("LIMIT " + expressions.print(page.limit()), offset);
         }
         String locks = page.locks().stream()
-                .map(lock -> Layout.words(
+                .map(lock -> PrintLayout.words(
                         "FOR",
                         lock.strength(),
                         lock.relations().isEmpty()
@@ -177,7 +181,7 @@ public final class SqlPrinter {
                                                 Lists.transform(lock.relations(), expressions.naming()::renamed)),
                         lock.waiting()))
                 .collect(joining(" "));
-        return Layout.lines(ExpressionPrinter.orderBy(page.order(), key), cut, locks);
+        return PrintLayout.lines(ExpressionPrinter.orderBy(page.order(), key), cut, locks);
     }
 
     static String resultColumn(Query query, int index) {

@@ -7,12 +7,12 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Token;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Opaque;
 import dev.sqlverdict.sql.ast.Node;
 import dev.sqlverdict.sql.ast.SqlTree;
 import dev.sqlverdict.sql.ast.TableName;
+import dev.sqlverdict.sql.lex.Token;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -73,7 +73,7 @@ final class TokenStream {
             if (token.kind() == Token.Kind.UNCLOSED
                     && !(isSqlite() && token.text().startsWith("/*"))) {
                 throw new Failure("a quote or comment is never closed");
-            } else if (token.text().contains(Layout.BREAK)) {
+            } else if (token.text().contains(PrintLayout.BREAK)) {
                 throw new Failure("the statement holds a zero byte");
             } else if (token.isAny("(", "[")) {
                 open.push(tokens.size());
@@ -112,7 +112,7 @@ final class TokenStream {
         } else if (token.kind() != Token.Kind.COMMENT && token.kind() != Token.Kind.UNCLOSED) {
             tokens.add(token);
             if (token.kind() == Token.Kind.QUOTED_NAME) {
-                quotedNames.add(dialect.stored(token.name()));
+                quotedNames.add(dialect.storedName(token.name()));
             }
         }
     }
@@ -230,7 +230,7 @@ final class TokenStream {
     String name() {
         require(seesName());
         Token token = next();
-        return dialect.stored(token.isName() ? token.name() : token.value());
+        return dialect.storedName(token.isName() ? token.name() : token.value());
     }
 
     /** Reads identifiers that are separated by dots. */
@@ -299,7 +299,7 @@ final class TokenStream {
     Opaque opaqueFrom(int start) {
         Set<String> names = tokens.subList(start, position).stream()
                 .filter(Token::isName)
-                .map(token -> dialect.stored(token.name()))
+                .map(token -> dialect.storedName(token.name()))
                 .collect(toImmutableSet());
         return spanning(start, new Opaque(textFrom(start), names, List.of()));
     }

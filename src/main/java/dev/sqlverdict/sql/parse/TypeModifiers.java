@@ -1,10 +1,10 @@
 package dev.sqlverdict.sql.parse;
 
 import com.google.common.collect.Lists;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.FromItem;
 import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.lex.Phrase;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

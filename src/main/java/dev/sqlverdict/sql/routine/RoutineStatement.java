@@ -1,7 +1,7 @@
 package dev.sqlverdict.sql.routine;
 
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.lex.Phrase;
+import dev.sqlverdict.sql.lex.Token;
 import java.util.ArrayList;
 import java.util.List;
 

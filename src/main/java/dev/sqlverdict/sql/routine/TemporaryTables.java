@@ -1,10 +1,10 @@
 package dev.sqlverdict.sql.routine;
 
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.ast.Command;
 import dev.sqlverdict.sql.ast.CreateHeader;
 import dev.sqlverdict.sql.ast.TableName;
+import dev.sqlverdict.sql.lex.Phrase;
 import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -55,7 +55,7 @@ public final class TemporaryTables {
         }
         Phrase rest = command.from(command.has(1, "table") ? 2 : 1);
         rest = rest.from(rest.has(0, "if", "exists") ? 2 : 0);
-        TableName table = Routine.tableAt(rest, 0);
+        TableName table = RoutineCode.tableAt(rest, 0);
         if (drops) {
             dropped.add(table.name());
         }

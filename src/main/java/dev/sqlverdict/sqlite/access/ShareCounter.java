@@ -2,7 +2,7 @@ package dev.sqlverdict.sqlite.access;
 
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.sqlite.connect.Database;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,10 +18,10 @@ public final class ShareCounter {
     private static final double SPARE_STEPS = 2e7;
     private static final int STRIDE = 10_000;
 
-    private final Database database;
+    private final SqliteConnection database;
     private final Map<String, OptionalDouble> shares = new HashMap<>();
 
-    public ShareCounter(Database database) {
+    public ShareCounter(SqliteConnection database) {
         this.database = database;
     }
 
@@ -30,7 +30,7 @@ public final class ShareCounter {
             AtomicLong steps = new AtomicLong();
             List<Long> count = new ArrayList<>();
             try {
-                database.watch(
+                database.runInterruptibly(
                         query,
                         STRIDE,
                         () -> steps.addAndGet(STRIDE) < SPARE_STEPS + STEPS_PER_ROW * table.rows(),

@@ -3,10 +3,10 @@ package dev.sqlverdict.sqlite.access;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.AccessReader;
-import dev.sqlverdict.evidence.Access;
 import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.evidence.TableAccess;
 import dev.sqlverdict.sql.ast.FromItem;
-import dev.sqlverdict.sqlite.run.Planner;
+import dev.sqlverdict.sqlite.run.SqlitePlanReader;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -19,25 +19,26 @@ import java.util.TreeMap;
 /** Pairs each table of a statement with its line in the plan, and derives row counts from selectivities. */
 public record SqliteAccessReader(ShareCounter counter) implements AccessReader {
     /** A plan node that reads a table or a subquery, and whether one of its siblings is a sort. */
-    private record Line(int position, Plan.Step step, boolean sorted) {}
+    private record Line(int position, Plan.Node step, boolean sorted) {}
 
     @Override
-    public List<Access> read(Plan plan, Catalog catalog) {
+    public List<TableAccess> read(Plan plan, Catalog catalog) {
         List<Line> lines = new ArrayList<>();
         collect(plan.root(), lines);
-        IdentityHashMap<Block, Double> rows = new IdentityHashMap<>();
-        List<Access> accesses = new ArrayList<>();
-        for (Block block : Block.all(plan.root().detail(Planner.QUERY).get(0), catalog)) {
+        IdentityHashMap<QueryBlock, Double> rows = new IdentityHashMap<>();
+        List<TableAccess> accesses = new ArrayList<>();
+        for (QueryBlock block :
+                QueryBlock.all(plan.root().detail(SqlitePlanReader.QUERY).get(0), catalog)) {
             Map<Line, FromItem> order = new TreeMap<>(Comparator.comparing(Line::position));
             block.select().from().forEach(entry -> take(entry, lines).ifPresent(line -> order.put(line, entry)));
-            Loops loops = new Loops(
+            NestedLoops loops = new NestedLoops(
                     block,
                     counter,
                     rows.getOrDefault(block.outer(), 1.0),
                     order.keySet().stream().anyMatch(Line::sorted));
             order.forEach((line, entry) -> {
-                List<Access> found = loops.enter(entry, line.step());
-                if (!Planner.readsVirtualTable(line.step())) {
+                List<TableAccess> found = loops.enter(entry, line.step());
+                if (!SqlitePlanReader.readsVirtualTable(line.step())) {
                     accesses.addAll(found);
                 }
             });
@@ -47,20 +48,20 @@ public record SqliteAccessReader(ShareCounter counter) implements AccessReader {
                             loops.rows(),
                             block.outer() == null
                                             && block.select().page().order().isEmpty()
-                                    ? Math.max(1, Orders.rows(block))
+                                    ? Math.max(1, WantedOrder.rows(block))
                                     : Double.MAX_VALUE));
         }
         return accesses;
     }
 
-    private static void collect(Plan.Step parent, List<Line> lines) {
+    private static void collect(Plan.Node parent, List<Line> lines) {
         boolean sorted =
-                parent.children().stream().anyMatch(step -> step.operation().startsWith("USE TEMP B-TREE"));
-        for (Plan.Step step : parent.children()) {
-            if (step.alias() != null) {
-                lines.add(new Line(lines.size(), step, sorted));
+                parent.children().stream().anyMatch(node -> node.operation().startsWith("USE TEMP B-TREE"));
+        for (Plan.Node node : parent.children()) {
+            if (node.alias() != null) {
+                lines.add(new Line(lines.size(), node, sorted));
             } else {
-                collect(step, lines);
+                collect(node, lines);
             }
         }
     }

@@ -3,7 +3,7 @@ package dev.sqlverdict.sqlite.access;
 import dev.sqlverdict.analysis.ConditionClassifier;
 import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.AccessCondition;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.FromItem;
@@ -35,7 +35,7 @@ final class SqliteConditionClassifier extends ConditionClassifier {
     }
 
     @Override
-    protected double share(Condition condition, List<Expr> conjuncts) {
+    protected double share(AccessCondition condition, List<Expr> conjuncts) {
         if (condition.columns().isEmpty()) {
             // A test of other tables, within an OR, may let any row of this one pass.
             return 1;
@@ -45,7 +45,7 @@ final class SqliteConditionClassifier extends ConditionClassifier {
         return Math.max(counted.orElseGet(() -> guess(condition)), 1 / Math.max(1, table.rows()));
     }
 
-    private double guess(Condition condition) {
+    private double guess(AccessCondition condition) {
         return switch (condition.kind()) {
             case EITHER -> condition.shareOfArms();
             case EQUAL, ANY_OF ->

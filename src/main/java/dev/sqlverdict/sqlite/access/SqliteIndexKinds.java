@@ -6,7 +6,7 @@ import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.IndexKinds;
-import dev.sqlverdict.evidence.Condition;
+import dev.sqlverdict.evidence.AccessCondition;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.ast.Expr;
@@ -61,17 +61,17 @@ public record SqliteIndexKinds(Catalog catalog) implements IndexKinds {
 
     /** LIKE ignores case and GLOB does not, and each can use only an index that does the same. */
     @Override
-    public Optional<Kind> forSearch(Table table, Condition condition) {
+    public Optional<Kind> forSearch(Table table, AccessCondition condition) {
         boolean like =
                 IndexExpressions.parse(condition.sql(), dialect()) instanceof Expr.Infix test && test.is(Operator.LIKE);
         String needed = like ? "nocase" : "binary";
         String own = condition.key().columnOf(table).map(Column::collation).orElse("binary");
         return Optional.of(new Kind(IndexDefinition.BTREE, null, null, null, needed.equals(own) ? null : needed))
-                .filter(kind -> condition.is(Condition.Kind.PREFIX));
+                .filter(kind -> condition.is(AccessCondition.Kind.PREFIX));
     }
 
     @Override
-    public Optional<Kind> forBlockRanges(Table table, Condition condition) {
+    public Optional<Kind> forBlockRanges(Table table, AccessCondition condition) {
         return Optional.empty();
     }
 }

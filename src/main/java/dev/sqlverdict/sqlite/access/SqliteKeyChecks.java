@@ -6,7 +6,7 @@ import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.KeyChecks;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sqlite.run.Planner;
+import dev.sqlverdict.sqlite.run.SqlitePlanReader;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -17,15 +17,15 @@ public record SqliteKeyChecks(Catalog catalog) implements KeyChecks {
     @Override
     public List<KeyChecks.Lookup> lookups(Plan plan) {
         Set<Name> written = plan.root()
-                .steps()
-                .filter(step -> step.operation().equals(Planner.WRITE))
-                .flatMap(step -> Stream.ofNullable(step.table()))
+                .nodes()
+                .filter(node -> node.operation().equals(SqlitePlanReader.WRITE))
+                .flatMap(node -> Stream.ofNullable(node.table()))
                 .collect(toImmutableSet());
         return plan.root()
-                .steps()
-                .filter(step ->
-                        step.operation().equals("SCAN") || step.operation().equals(Planner.READ))
-                .flatMap(step -> Optional.ofNullable(step.table()).flatMap(catalog::table).stream())
+                .nodes()
+                .filter(node ->
+                        node.operation().equals("SCAN") || node.operation().equals(SqlitePlanReader.READ))
+                .flatMap(node -> Optional.ofNullable(node.table()).flatMap(catalog::table).stream())
                 .flatMap(table -> table.foreignKeys().stream()
                         .filter(key -> written.contains(key.target()))
                         .map(key -> new KeyChecks.Lookup(table.name(), key.columns())))

@@ -27,8 +27,8 @@ import dev.sqlverdict.sql.bind.Binder;
 import dev.sqlverdict.sql.parse.SqlParser;
 import dev.sqlverdict.sql.parse.SqlPrinter;
 import dev.sqlverdict.sqlite.catalog.Affinity;
-import dev.sqlverdict.sqlite.connect.Database;
 import dev.sqlverdict.sqlite.connect.RowSample;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
 import dev.sqlverdict.workload.parameter.JoinedTables;
 import dev.sqlverdict.workload.parameter.JoinedTables.Probe;
 import dev.sqlverdict.workload.parameter.StandIns;
@@ -49,7 +49,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Types each placeholder by what it is compared with or written to, and draws a table's values from one row. */
-public record SqliteParameterReader(Database database, Catalog catalog) implements ParameterReader {
+public record SqliteParameterReader(SqliteConnection database, Catalog catalog) implements ParameterReader {
     private static final double ROWS = 2000;
     private static final String ITSELF = ":value";
     private static final String PREFIX = "substr(:value, 1, 4)";
@@ -154,7 +154,7 @@ public record SqliteParameterReader(Database database, Catalog catalog) implemen
         try {
             return query.get();
         } catch (StatementFailure failure) {
-            Database.rethrowIfFatal(failure);
+            SqliteConnection.rethrowIfFatal(failure);
             return List.of();
         }
     }

@@ -4,14 +4,14 @@ import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sqlite.connect.Database;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Finds values for the columns that a statement writes, even if no single row has a value in all of them. */
-record WrittenValues(Database database, Table table) {
+record WrittenValues(SqliteConnection database, Table table) {
     /** SQL for the value that one of the table's rows offers. */
     String drawn(Column column, boolean needsNewValue) {
         String name = Quoting.identifier(column.name());

@@ -1,6 +1,5 @@
 package dev.sqlverdict.sqlite.catalog;
 
-
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
@@ -68,11 +67,12 @@ public final class Affinity {
                 || (declared.family() == Family.BOOLEAN && Set.of(0, 1).containsAll(values))) {
             return declared;
         } else if (values.stream().anyMatch(byte[].class::isInstance)) {
-            return as(declared, Family.BYTES);
+            return withFamily(declared, Family.BYTES);
         } else if (values.stream().allMatch(Number.class::isInstance)) {
-            return as(declared, values.stream().noneMatch(Double.class::isInstance) ? Family.INTEGER : Family.FLOAT);
+            return withFamily(
+                    declared, values.stream().noneMatch(Double.class::isInstance) ? Family.INTEGER : Family.FLOAT);
         }
-        return as(
+        return withFamily(
                 declared,
                 TEXT_FORMATS.entrySet().stream()
                         .filter(format -> values.stream()
@@ -84,11 +84,11 @@ public final class Affinity {
     }
 
     /** Returns a placeholder's type, which has a family and no affinity. */
-    public static DataType named(String family) {
+    public static DataType ofPlaceholder(String family) {
         return type(NO_AFFINITY, Family.valueOf(family));
     }
 
-    public static DataType as(DataType type, Family family) {
+    public static DataType withFamily(DataType type, Family family) {
         return type(type.base(), family);
     }
 

@@ -11,8 +11,8 @@ import dev.sqlverdict.catalog.ColumnStatistics;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sqlite.connect.Database;
 import dev.sqlverdict.sqlite.connect.RowSample;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -35,7 +35,8 @@ final class ColumnSampler {
 
     private ColumnSampler() {}
 
-    static List<Column> withStatistics(Database database, Name table, List<Column> columns, long rows, long bytes) {
+    static List<Column> withStatistics(
+            SqliteConnection database, Name table, List<Column> columns, long rows, long bytes) {
         String query = "SELECT " + Quoting.identifiers(Lists.transform(columns, Column::name)) + " FROM " + table.sql()
                 + " NOT INDEXED";
         List<List<@Nullable Object>> sample =

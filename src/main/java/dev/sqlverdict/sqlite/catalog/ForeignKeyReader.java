@@ -7,7 +7,7 @@ import dev.sqlverdict.catalog.ForeignKey;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sqlite.connect.Database;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table's foreign keys. SQLite enforces them only on request, so a key is valid if the rows obey it. */
-record ForeignKeyReader(Database database, Name table) {
+record ForeignKeyReader(SqliteConnection database, Name table) {
     /** One column of a key. Without {@code to}, the key refers to its target's primary key. */
     private record Part(
             long id, Name target, String from, @Nullable String to) {}
@@ -43,7 +43,7 @@ record ForeignKeyReader(Database database, Name table) {
             return Set.copyOf(database.query(
                     "SELECT DISTINCT fkid FROM pragma_foreign_key_check(?)", row -> row.getLong(1), table.name()));
         } catch (StatementFailure refersToNoKey) {
-            Database.rethrowIfFatal(refersToNoKey);
+            SqliteConnection.rethrowIfFatal(refersToNoKey);
             return all;
         }
     }
@@ -51,10 +51,10 @@ record ForeignKeyReader(Database database, Name table) {
     private ForeignKey key(List<Part> parts, boolean validated) {
         Name target = parts.get(0).target();
         List<String> from =
-                parts.stream().map(Part::from).map(Dialect.SQLITE::stored).toList();
+                parts.stream().map(Part::from).map(Dialect.SQLITE::storedName).toList();
         List<String> to = parts.stream()
                 .flatMap(part -> Stream.ofNullable(part.to()))
-                .map(Dialect.SQLITE::stored)
+                .map(Dialect.SQLITE::storedName)
                 .toList();
         return new ForeignKey(from, target, to.isEmpty() ? RelationReader.primaryKey(database, target) : to, validated);
     }
@@ -62,7 +62,7 @@ record ForeignKeyReader(Database database, Name table) {
     private boolean hasTarget(ForeignKey key) {
         List<String> offered = database.query(
                 "SELECT name FROM pragma_table_xinfo(?)",
-                row -> Dialect.SQLITE.stored(row.getString(1)),
+                row -> Dialect.SQLITE.storedName(row.getString(1)),
                 key.target().name());
         return key.columns().size() == key.targetColumns().size() && offered.containsAll(key.targetColumns());
     }

@@ -10,7 +10,7 @@ public final class ObjectNames {
     private ObjectNames() {}
 
     public static Name of(String name) {
-        return new Name("", Dialect.SQLITE.stored(name));
+        return new Name("", Dialect.SQLITE.storedName(name));
     }
 
     /** Names the index that stands for the table's own order: the rowid's alias, or a WITHOUT ROWID key. */

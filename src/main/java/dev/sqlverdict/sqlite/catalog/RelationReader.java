@@ -10,7 +10,7 @@ import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.ast.CreateHeader;
 import dev.sqlverdict.sql.parse.SqlParser;
-import dev.sqlverdict.sqlite.connect.Database;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one table or view, from the pragmas and from what only its CREATE statement tells. */
 final class RelationReader {
-    private final Database database;
+    private final SqliteConnection database;
     private final Name name;
     /** Empty for a virtual table. */
     private final Optional<CreateHeader> header;
 
-    RelationReader(Database database, Name name, String sql) {
+    RelationReader(SqliteConnection database, Name name, String sql) {
         this.database = database;
         this.name = name;
         header = SqlParser.createHeader(Dialect.SQLITE.standard(sql), Dialect.SQLITE);
@@ -91,7 +91,7 @@ final class RelationReader {
                 : primaryKey(database, name);
     }
 
-    static List<String> primaryKey(Database database, Name table) {
+    static List<String> primaryKey(SqliteConnection database, Name table) {
         return database.query(
                 "SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk",
                 row -> stored(row.getString(1)),
@@ -169,6 +169,6 @@ final class RelationReader {
     }
 
     private static String stored(String text) {
-        return Dialect.SQLITE.stored(text);
+        return Dialect.SQLITE.storedName(text);
     }
 }

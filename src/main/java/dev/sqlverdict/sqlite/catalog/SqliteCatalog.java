@@ -6,7 +6,7 @@ import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sqlite.connect.Database;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,12 +21,12 @@ public final class SqliteCatalog {
     private SqliteCatalog() {}
 
     /** Reads the catalog without reading any row of a table. */
-    public static Catalog structure(Database database, Consumer<String> notes) {
+    public static Catalog structure(SqliteConnection database, Consumer<String> notes) {
         return read(database, Map.of(), notes);
     }
 
     /** Reads the catalog with sizes and column statistics, for which it scans every table once. */
-    public static Catalog withStatistics(Database database, Consumer<String> notes) {
+    public static Catalog withStatistics(SqliteConnection database, Consumer<String> notes) {
         return read(
                 database,
                 ImmutableMap.copyOf(database.query(
@@ -35,30 +35,30 @@ public final class SqliteCatalog {
                 notes);
     }
 
-    public static long bytes(Database database, String index) {
+    public static long bytes(SqliteConnection database, String index) {
         return database.number("SELECT sum(pgsize) FROM dbstat WHERE name = ? AND aggregate = TRUE", index);
     }
 
     /** The tables that have rows in {@code sqlite_stat1}. */
-    public static Set<Name> analyzed(Database database) {
-        return has(database, "sqlite_stat1")
+    public static Set<Name> analyzed(SqliteConnection database) {
+        return hasTable(database, "sqlite_stat1")
                 ? Set.copyOf(database.query(
                         "SELECT tbl FROM sqlite_stat1 WHERE tbl IS NOT NULL", row -> ObjectNames.of(row.getString(1))))
                 : Set.of();
     }
 
-    public static boolean has(Database database, String table) {
+    public static boolean hasTable(SqliteConnection database, String table) {
         return database.number("SELECT count(*) FROM sqlite_schema WHERE name = ?", table) > 0;
     }
 
-    private static Catalog read(Database database, Map<Name, Long> sizes, Consumer<String> notes) {
+    private static Catalog read(SqliteConnection database, Map<Name, Long> sizes, Consumer<String> notes) {
         Map<Name, Table> tables = new LinkedHashMap<>();
-        for (Schema.Entry entry : Schema.read(database).relations()) {
+        for (SchemaStatements.Entry entry : SchemaStatements.read(database).relations()) {
             Name name = ObjectNames.of(entry.name());
             try {
                 tables.put(name, new RelationReader(database, name, entry.sql()).read(sizes));
             } catch (Failure failure) {
-                Database.rethrowIfFatal(failure);
+                SqliteConnection.rethrowIfFatal(failure);
                 notes.accept("No advice is given for " + name + ": " + failure.getMessage() + ".");
             }
         }

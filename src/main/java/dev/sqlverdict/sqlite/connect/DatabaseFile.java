@@ -52,7 +52,7 @@ public record DatabaseFile(Path path) {
     }
 
     /** Throws a {@link Failure} that names the cause if the file is no database, is damaged or is locked. */
-    public <T> T read(Function<Database, T> work) {
+    public <T> T read(Function<SqliteConnection, T> work) {
         Header header = header();
         if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
             throw new Failure("cannot read " + path + ": it is no file, or permission is denied");
@@ -69,7 +69,8 @@ public record DatabaseFile(Path path) {
                             + " is locked by one program, or has a -wal file that a crash or a copy left; close that program, or open the file once with sqlite3");
         }
         Object before = sizeAndModifiedTime();
-        try (Database database = new Database(path.toUri() + (walNotOpen ? "?immutable=1" : ""), true)) {
+        try (SqliteConnection database =
+                new SqliteConnection(path.toUri() + (walNotOpen ? "?immutable=1" : ""), true)) {
             database.execute("SELECT count(*) FROM sqlite_schema");
             T result = work.apply(database);
             if (walNotOpen && !sizeAndModifiedTime().equals(before)) {
@@ -82,7 +83,7 @@ public record DatabaseFile(Path path) {
     }
 
     /** Reads every page of a copy, and throws a {@link Failure} if one is damaged. */
-    public void checkCopy(Database copy, Consumer<String> notes) {
+    public void checkCopy(SqliteConnection copy, Consumer<String> notes) {
         try {
             copy.texts("PRAGMA quick_check(1)").stream()
                     .filter(finding -> !finding.equals("ok"))
@@ -94,7 +95,7 @@ public record DatabaseFile(Path path) {
                                 + "), which rewrites rely on.");
                     });
         } catch (StatementFailure failure) {
-            if (Database.code(failure) != SQLiteErrorCode.SQLITE_ERROR) {
+            if (SqliteConnection.code(failure) != SQLiteErrorCode.SQLITE_ERROR) {
                 throw explained(failure);
             }
             notes.accept("The file was not checked for damage: " + failure.getMessage() + ".");
@@ -102,7 +103,7 @@ public record DatabaseFile(Path path) {
     }
 
     private Failure explained(StatementFailure failure) {
-        return switch (Database.code(failure)) {
+        return switch (SqliteConnection.code(failure)) {
             case SQLITE_BUSY, SQLITE_LOCKED ->
                 new Failure(
                         path + " is locked by a program that is writing to it; try again when that has committed",
@@ -153,11 +154,11 @@ public record DatabaseFile(Path path) {
         } else if (Files.exists(beside("-wal"))) {
             return Header.WAL;
         }
-        try (Database database = new Database(path.toUri() + "?nolock=1", true)) {
+        try (SqliteConnection database = new SqliteConnection(path.toUri() + "?nolock=1", true)) {
             database.execute("PRAGMA schema_version");
             return Header.ROLLBACK;
         } catch (StatementFailure failure) {
-            return switch (Database.code(failure)) {
+            return switch (SqliteConnection.code(failure)) {
                 case SQLITE_NOTADB -> Header.FOREIGN;
                 case SQLITE_CANTOPEN -> Header.WAL;
                 default -> Header.ROLLBACK;

@@ -13,10 +13,10 @@ public final class RowSample {
     private RowSample() {}
 
     /** Each row gets the same chance. A value is null, or has the Java type of its storage class. */
-    public static List<List<@Nullable Object>> of(Database database, String query, double chance) {
+    public static List<List<@Nullable Object>> of(SqliteConnection database, String query, double chance) {
         Random random = new Random(1);
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        database.watch(
+        database.runInterruptibly(
                 query, Integer.MAX_VALUE, () -> true, row -> random.nextDouble() >= chance || rows.add(values(row)));
         return rows;
     }

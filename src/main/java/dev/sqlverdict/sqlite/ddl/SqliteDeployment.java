@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import dev.sqlverdict.catalog.Index;
-import dev.sqlverdict.engine.Deployment;
+import dev.sqlverdict.engine.DeploymentScripts;
 import dev.sqlverdict.guard.LexicalRules;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sqlite.catalog.Schema;
+import dev.sqlverdict.sqlite.catalog.SchemaStatements;
 import dev.sqlverdict.sqlite.run.SqliteRunner;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * @param analyzed the tables of which the source has statistics
  * @param schema the source's schema
  */
-public record SqliteDeployment(Set<Name> analyzed, Schema schema) implements Deployment {
+public record SqliteDeployment(Set<Name> analyzed, SchemaStatements schema) implements DeploymentScripts {
     private static final String HEADER = """
             -- Run with: sqlite3 -bail FILE < this file. It waits up to a minute for a writer, and writers wait until it has ended.
             PRAGMA busy_timeout = 60000;
@@ -59,7 +59,7 @@ public record SqliteDeployment(Set<Name> analyzed, Schema schema) implements Dep
         if (change instanceof Change.AddIndex index) {
             return create(index.qualifiedName(), index.sql(), true);
         } else if (change instanceof Change.Replacement view) {
-            return SqliteRunner.replacing(view.name(), view.proposed());
+            return SqliteRunner.replacementStatements(view.name(), view.proposed());
         } else if (change instanceof Change.DropIndex drop) {
             return List.of(drop(drop.index().name()));
         }
@@ -70,7 +70,7 @@ public record SqliteDeployment(Set<Name> analyzed, Schema schema) implements Dep
         if (change instanceof Change.AddIndex index) {
             return List.of(drop(index.qualifiedName()));
         } else if (change instanceof Change.Replacement view) {
-            return SqliteRunner.replacing(view.name(), view.original());
+            return SqliteRunner.replacementStatements(view.name(), view.original());
         } else if (change instanceof Change.DropIndex drop) {
             Index index = drop.index();
             return create(

@@ -10,10 +10,10 @@ import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.guard.GuardPolicy;
 import dev.sqlverdict.guard.LexicalRules;
-import dev.sqlverdict.guard.RewriteRules;
+import dev.sqlverdict.guard.RewriteGuard;
 import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.proposal.Grounds;
-import dev.sqlverdict.proposal.Steps;
+import dev.sqlverdict.proposal.RefusalReason;
+import dev.sqlverdict.proposal.TempTableSteps;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
@@ -22,8 +22,8 @@ import dev.sqlverdict.sql.ast.CreateHeader;
 import dev.sqlverdict.sql.parse.SqlParser;
 import dev.sqlverdict.sqlite.catalog.ObjectNames;
 import dev.sqlverdict.sqlite.catalog.OlderVersions;
-import dev.sqlverdict.sqlite.catalog.Schema;
-import dev.sqlverdict.sqlite.connect.Database;
+import dev.sqlverdict.sqlite.catalog.SchemaStatements;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
 import dev.sqlverdict.sqlite.run.CallText;
 import java.util.HashSet;
 import java.util.List;
@@ -43,13 +43,13 @@ public final class SqliteGuard extends GuardPolicy {
     /** The tokens that may precede a table's name. */
     private static final Set<String> BEFORE_A_TABLE = Set.of("from", "join", "in", ",", ".", "(");
 
-    private final Database database;
+    private final SqliteConnection database;
     private final Set<Name> taken;
     private final ViewReader views;
-    private final Schema schema;
+    private final SchemaStatements schema;
     private final Set<String> rewrites = new HashSet<>();
 
-    public SqliteGuard(Database database, Schema schema, Catalog catalog) {
+    public SqliteGuard(SqliteConnection database, SchemaStatements schema, Catalog catalog) {
         super(catalog);
         this.database = database;
         this.schema = schema;
@@ -86,7 +86,7 @@ public final class SqliteGuard extends GuardPolicy {
         if (change instanceof Change.Analyze analyze) {
             table(analyze.table());
         } else if (change instanceof Change.ReplaceView view && matchesItsText(view)) {
-            new RewriteRules(catalog, text).requireQuery(view.proposed().body());
+            new RewriteGuard(catalog, text).requireQuery(view.proposed().body());
             checkNames(view.proposed().body());
             checkVersion(view.proposed().body(), view.original().body());
             views.check(view);
@@ -96,8 +96,8 @@ public final class SqliteGuard extends GuardPolicy {
     }
 
     @Override
-    protected void checkRewrite(Steps steps) {
-        if (steps.any()) {
+    protected void checkRewrite(TempTableSteps steps) {
+        if (steps.hasSteps()) {
             throw notAllowed(steps.before().get(0).sql());
         } else if (CallText.obstacle(steps.last()).isPresent()) {
             throw notAllowed(steps.last());
@@ -166,11 +166,11 @@ public final class SqliteGuard extends GuardPolicy {
     private void checkVersion(String sql, String usersOwn) {
         OlderVersions.newestIn(sql)
                 .filter(feature -> Stream.concat(
-                                Stream.of(usersOwn), schema.entries().stream().map(Schema.Entry::sql))
+                                Stream.of(usersOwn), schema.entries().stream().map(SchemaStatements.Entry::sql))
                         .flatMap(text -> OlderVersions.newestIn(text).stream())
                         .noneMatch(shown -> shown.minor() >= feature.minor()))
                 .ifPresent(feature -> {
-                    throw new Refusal(new Grounds.Rule(
+                    throw new Refusal(new RefusalReason.Rule(
                             feature.name() + " needs SQLite 3." + feature.minor()
                                     + ", and nothing shows that the application has it: write it as an older version can run it",
                             List.of()));

@@ -7,13 +7,13 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Strings;
 import dev.sqlverdict.catalog.Index;
-import dev.sqlverdict.engine.Stage;
-import dev.sqlverdict.evidence.Build;
+import dev.sqlverdict.engine.ChangeStage;
+import dev.sqlverdict.evidence.BuildCost;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sqlite.catalog.ObjectNames;
 import dev.sqlverdict.sqlite.catalog.SqliteCatalog;
-import dev.sqlverdict.sqlite.connect.Database;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Switches built changes on and off. It hides an index by removing its rows from {@code sqlite_schema} and the
  * statistics tables while its pages stay. A hidden index stays current, since every write is rolled back.
  */
-public final class SqliteStage implements Stage {
+public final class SqliteStage implements ChangeStage {
     /** A system table that describes indexes, with SQL that reads and deletes those rows. */
     private enum SystemTable {
         SCHEMA(
@@ -58,28 +58,28 @@ public final class SqliteStage implements Stage {
     private record Entry(SystemTable systemTable, Name table, Name index, String values) {}
 
     /** The entries that a change adds, and the original entries that it removes. */
-    private record Effect(Build build, List<Entry> added, Predicate<Entry> removes) {}
+    private record Effect(BuildCost build, List<Entry> added, Predicate<Entry> removes) {}
 
-    private final Database database;
+    private final SqliteConnection database;
     private final boolean samples;
     private final List<Entry> original;
     private final Map<Change.Ddl, Effect> built = new HashMap<>();
     private final Map<Change.AddIndex, Name> names = new LinkedHashMap<>();
     private Set<Change.Ddl> shown = Set.of();
 
-    public SqliteStage(Database database) {
+    public SqliteStage(SqliteConnection database) {
         this.database = database;
         // Most builds of SQLite gather no samples. If the file has none, assume the application's build is such.
-        samples = SqliteCatalog.has(database, SystemTable.SAMPLES.table);
+        samples = SqliteCatalog.hasTable(database, SystemTable.SAMPLES.table);
         database.execute("ANALYZE sqlite_schema");
         original = entries(entry -> true);
         install(Set.of());
     }
 
     @Override
-    public Build build(Change.Ddl change) {
+    public BuildCost build(Change.Ddl change) {
         return built.computeIfAbsent(change, unknown -> {
-                    show(Set.of());
+                    putInForce(Set.of());
                     try {
                         return applyAndRecord(change);
                     } finally {
@@ -90,7 +90,7 @@ public final class SqliteStage implements Stage {
     }
 
     @Override
-    public void show(Collection<? extends Change.Ddl> changes) {
+    public void putInForce(Collection<? extends Change.Ddl> changes) {
         if (!shown.equals(Set.copyOf(changes))) {
             install(Set.copyOf(changes));
         }
@@ -125,22 +125,22 @@ public final class SqliteStage implements Stage {
             names.put(index, name);
             double millis = stopwatch.elapsed().toNanos() / 1e6;
             return new Effect(
-                    new Build(SqliteCatalog.bytes(database, name.name()), millis),
+                    new BuildCost(SqliteCatalog.bytes(database, name.name()), millis),
                     entries(entry -> entry.index().equals(name)),
                     entry -> false);
         } else if (change instanceof Change.DropIndex drop) {
             return new Effect(
-                    new Build(0, 0),
+                    new BuildCost(0, 0),
                     List.of(),
                     entry -> entry.index().equals(drop.index().name()));
         } else if (change instanceof Change.Analyze analyze) {
             database.execute(change.sql());
             Predicate<Entry> replaced = entry ->
                     entry.systemTable() != SystemTable.SCHEMA && entry.table().equals(analyze.table());
-            return new Effect(new Build(0, stopwatch.elapsed().toNanos() / 1e6), entries(replaced), replaced);
+            return new Effect(new BuildCost(0, stopwatch.elapsed().toNanos() / 1e6), entries(replaced), replaced);
         }
         // A replacement is in force only within the calls that carry it.
-        return new Effect(new Build(0, 0), List.of(), entry -> false);
+        return new Effect(new BuildCost(0, 0), List.of(), entry -> false);
     }
 
     private List<Entry> entries(Predicate<Entry> wanted) {
@@ -174,7 +174,7 @@ public final class SqliteStage implements Stage {
         entries.forEach(entry ->
                 database.execute("INSERT INTO " + entry.systemTable().table + " VALUES (" + entry.values() + ")"));
         database.execute("COMMIT");
-        database.reload();
+        database.reloadSchema();
         shown = changes;
     }
 }

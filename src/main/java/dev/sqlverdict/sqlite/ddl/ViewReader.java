@@ -10,8 +10,8 @@ import dev.sqlverdict.sql.ast.CreateHeader;
 import dev.sqlverdict.sql.parse.SqlParser;
 import dev.sqlverdict.sqlite.catalog.Affinity;
 import dev.sqlverdict.sqlite.catalog.ObjectNames;
-import dev.sqlverdict.sqlite.catalog.Schema;
-import dev.sqlverdict.sqlite.connect.Database;
+import dev.sqlverdict.sqlite.catalog.SchemaStatements;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
 import dev.sqlverdict.sqlite.run.SqliteRunner;
 import java.util.Collections;
 import java.util.HashSet;
@@ -19,12 +19,12 @@ import java.util.List;
 import java.util.Set;
 
 /** Reads a new query for an existing view. The view keeps its CREATE header, with any list of columns. */
-record ViewReader(Database database, Schema schema) {
+record ViewReader(SqliteConnection database, SchemaStatements schema) {
     Change.ReplaceView read(CreateHeader header) {
         Name name = ObjectNames.of(header.name().name());
         boolean inMain =
                 header.name().schema() == null || "main".equals(header.name().schema());
-        Schema.Entry view = schema.find("view", name)
+        SchemaStatements.Entry view = schema.find("view", name)
                 .filter(found -> inMain)
                 .orElseThrow(() -> new Refusal(
                         "view %s does not exist, and only one that does can be replaced",
@@ -53,7 +53,7 @@ record ViewReader(Database database, Schema schema) {
         }
         List<String> before = comparisons(view.name());
         List<String> after = database.rolledBack(() -> {
-            SqliteRunner.replacing(view.name(), view.proposed()).forEach(database::execute);
+            SqliteRunner.replacementStatements(view.name(), view.proposed()).forEach(database::execute);
             return comparisons(view.name());
         });
         if (!after.equals(before)) {
@@ -73,14 +73,14 @@ record ViewReader(Database database, Schema schema) {
     }
 
     /** Returns the names of the view and of every view or table whose definition or trigger leads to it. */
-    private Set<String> entrances(Schema.Entry view) {
-        Set<String> names = new HashSet<>(List.of(view.name(), Dialect.SQLITE.stored(view.name())));
+    private Set<String> entrances(SchemaStatements.Entry view) {
+        Set<String> names = new HashSet<>(List.of(view.name(), Dialect.SQLITE.storedName(view.name())));
         for (int known = 0; known < names.size(); ) {
             known = names.size();
             database.forEach("SELECT tbl_name, sql FROM sqlite_schema WHERE type IN ('view', 'trigger')", row -> {
                 if (!Collections.disjoint(
                         SqlWords.of(row.getString(2), Dialect.SQLITE).sequence(), names)) {
-                    Collections.addAll(names, row.getString(1), Dialect.SQLITE.stored(row.getString(1)));
+                    Collections.addAll(names, row.getString(1), Dialect.SQLITE.storedName(row.getString(1)));
                 }
             });
         }

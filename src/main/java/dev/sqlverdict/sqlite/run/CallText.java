@@ -6,12 +6,12 @@ import dev.sqlverdict.engine.SessionTime;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.sql.ClockReadings;
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Edits;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
-import dev.sqlverdict.sql.Token;
-import dev.sqlverdict.sqlite.catalog.Schema;
-import dev.sqlverdict.sqlite.connect.Database;
+import dev.sqlverdict.sql.TextEdits;
+import dev.sqlverdict.sql.lex.Phrase;
+import dev.sqlverdict.sql.lex.Token;
+import dev.sqlverdict.sqlite.catalog.SchemaStatements;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -62,7 +62,7 @@ public final class CallText {
     /** Returns the text unchanged, or throws if it has an {@link #obstacle}. */
     static String checked(String sql) {
         obstacle(sql).ifPresent(reason -> {
-            throw new StatementFailure(reason, Database.REJECTED, null);
+            throw new StatementFailure(reason, SqliteConnection.REJECTED, null);
         });
         return sql;
     }
@@ -76,8 +76,8 @@ public final class CallText {
     }
 
     /** Pins the clock in the database's views and triggers, which the schema holds as they were written. */
-    public void pinDefinitions(Database database, Schema schema) {
-        for (Schema.Entry entry : schema.entries()) {
+    public void pinDefinitions(SqliteConnection database, SchemaStatements schema) {
+        for (SchemaStatements.Entry entry : schema.entries()) {
             String pinned = Set.of("view", "trigger").contains(entry.type()) ? pinned(entry.sql()) : entry.sql();
             if (!pinned.equals(entry.sql())) {
                 database.execute("PRAGMA writable_schema = ON");
@@ -86,14 +86,14 @@ public final class CallText {
                         pinned,
                         entry.type(),
                         entry.name());
-                database.reload();
+                database.reloadSchema();
             }
         }
     }
 
     /** Works on tokens, since the clock must also be pinned in triggers and in other text that has no tree. */
     String pinned(String sql) {
-        Edits edits = new Edits(sql);
+        TextEdits edits = new TextEdits(sql);
         for (Phrase level : Phrase.of(sql).levels()) {
             for (int index = 0; index < level.size(); index++) {
                 Token token = level.token(index);
@@ -120,7 +120,7 @@ public final class CallText {
         return edits.result();
     }
 
-    private void pinArguments(Phrase arguments, Edits edits) {
+    private void pinArguments(Phrase arguments, TextEdits edits) {
         // SQLite knows that 'now' is in UTC, and does not convert it to UTC again.
         boolean inUtc = false;
         for (Phrase argument : arguments.split(",")) {

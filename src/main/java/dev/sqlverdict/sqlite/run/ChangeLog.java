@@ -2,13 +2,13 @@ package dev.sqlverdict.sqlite.run;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sqlverdict.engine.Runner;
+import dev.sqlverdict.engine.StatementRunner;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.ast.Dml;
 import dev.sqlverdict.sql.parse.SqlParser;
-import dev.sqlverdict.sqlite.connect.Database;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +17,13 @@ final class ChangeLog {
     private ChangeLog() {}
 
     /** Call it before the write, within its transaction. */
-    static void start(Database database, String sql) {
+    static void start(SqliteConnection database, String sql) {
         database.execute("CREATE TEMP TABLE sqlverdict_changes (written_table, written_row)");
         List<Dml> writes =
                 SqlParser.statementOrOpaque(sql, Dialect.SQLITE).root().all(Dml.class);
-        List<Name> tables = Opened.by(sql, database).stream()
-                .filter(Opened::written)
-                .map(Opened::table)
+        List<Name> tables = OpenedBTree.by(sql, database).stream()
+                .filter(OpenedBTree::written)
+                .map(OpenedBTree::table)
                 .filter(table -> !table.name().startsWith("sqlite_"))
                 .distinct()
                 .toList();
@@ -47,20 +47,20 @@ final class ChangeLog {
     }
 
     /** The changes in order, as result rows of this width. */
-    static List<List<@Nullable String>> read(Database database, int width) {
+    static List<List<@Nullable String>> read(SqliteConnection database, int width) {
         return database.query(
                 "SELECT * FROM sqlverdict_changes ORDER BY 1, 2",
-                row -> Runner.change(width, row.getString(1), row.getString(2)));
+                row -> StatementRunner.change(width, row.getString(1), row.getString(2)));
     }
 
     private static boolean suppliesValue(List<Dml> writes, Name table, String column) {
         return writes.stream()
                 .filter(write -> write.target().tableName().orElseThrow().name().equals(table.name()))
                 .map(Dml::listedColumns)
-                .anyMatch(listed -> listed.isEmpty() || listed.contains(Dialect.SQLITE.stored(column)));
+                .anyMatch(listed -> listed.isEmpty() || listed.contains(Dialect.SQLITE.storedName(column)));
     }
 
-    private static void createTrigger(Database database, Name table, String verb, String body) {
+    private static void createTrigger(SqliteConnection database, Name table, String verb, String body) {
         database.execute("CREATE TEMP TRIGGER %s AFTER %s ON main.%s BEGIN %s END"
                 .formatted(Quoting.identifier("sqlverdict " + verb + " " + table.name()), verb, table.sql(), body));
     }

@@ -6,11 +6,11 @@ import com.google.common.collect.Maps;
 import com.google.common.primitives.Doubles;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.ParameterReader;
-import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.engine.StatementRunner;
 import dev.sqlverdict.evidence.Plan;
-import dev.sqlverdict.evidence.Profile;
 import dev.sqlverdict.evidence.ResultColumn;
+import dev.sqlverdict.evidence.RunProfile;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Dialect;
@@ -18,7 +18,7 @@ import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.ast.Expr;
-import dev.sqlverdict.sqlite.connect.Database;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -36,9 +36,9 @@ import org.sqlite.core.CoreStatement;
 import org.sqlite.core.DB;
 
 /** Runs each statement in a transaction that is rolled back, and counts the steps of SQLite's virtual machine. */
-public final class SqliteRunner implements Runner {
+public final class SqliteRunner implements StatementRunner {
     /** The one setting that a call may have. It makes scans run backwards wherever no order is asked for. */
-    public static final Change.Setting BACKWARDS = new Change.Setting("", "reverse_unordered_selects", "on");
+    public static final Change.Setting REVERSE_SCANS = new Change.Setting("", "reverse_unordered_selects", "on");
 
     /** A callback takes several times as long as a VM step, so longer runs are counted in strides. */
     private static final long EXACT_VM_STEPS = 20_000;
@@ -51,29 +51,30 @@ public final class SqliteRunner implements Runner {
 
     /** Adds to a run's VM steps the work that the count does not show. */
     @FunctionalInterface
-    public interface Weighing {
+    public interface HiddenWorkEstimator {
         long weigh(Call call, Plan plan, long steps);
     }
 
-    private final Database database;
+    private final SqliteConnection database;
     private final CallText text;
     private final ParameterReader parameters;
-    private final Weighing weighing;
+    private final HiddenWorkEstimator workEstimator;
     private final Map<String, Map<String, String>> placeholderTypes = new HashMap<>();
 
-    public SqliteRunner(Database database, CallText text, ParameterReader parameters) {
+    public SqliteRunner(SqliteConnection database, CallText text, ParameterReader parameters) {
         this(database, text, parameters, (call, plan, steps) -> steps);
     }
 
-    public SqliteRunner(Database database, CallText text, ParameterReader parameters, Weighing weighing) {
-        this.weighing = weighing;
+    public SqliteRunner(
+            SqliteConnection database, CallText text, ParameterReader parameters, HiddenWorkEstimator workEstimator) {
+        this.workEstimator = workEstimator;
         this.database = database;
         this.text = text;
         this.parameters = parameters;
     }
 
     /** The statements that give a view another definition. */
-    public static List<String> replacing(Name view, Change.Definition definition) {
+    public static List<String> replacementStatements(Name view, Change.Definition definition) {
         return List.of("DROP VIEW IF EXISTS " + view.sql(), definition.sql());
     }
 
@@ -105,12 +106,12 @@ public final class SqliteRunner implements Runner {
 
     @Override
     public Plan plan(Call call) {
-        return withReplacements(call, () -> Planner.plan(database, text.filled(call), resultNames(call)));
+        return withReplacements(call, () -> SqlitePlanReader.plan(database, text.filled(call), resultNames(call)));
     }
 
     @Override
-    public Profile profile(Call call, Duration limit) {
-        long allowed = (long) (limit.toMillis() * (double) Profile.STEPS_PER_MILLI);
+    public RunProfile profile(Call call, Duration limit) {
+        long allowed = (long) (limit.toMillis() * (double) RunProfile.STEPS_PER_MILLI);
         long steps;
         try {
             steps = countVmSteps(call, 1, Math.min(EXACT_VM_STEPS, allowed), limit);
@@ -121,7 +122,7 @@ public final class SqliteRunner implements Runner {
             steps = countVmSteps(call, STRIDE, allowed, limit);
         }
         Plan plan = plan(call);
-        return new Profile(plan, 0, 0, 0, 0, Math.max(1, weighing.weigh(call, plan, steps)));
+        return new RunProfile(plan, 0, 0, 0, 0, Math.max(1, workEstimator.weigh(call, plan, steps)));
     }
 
     @Override
@@ -139,7 +140,7 @@ public final class SqliteRunner implements Runner {
         String sql = text.filled(call);
         withReplacements(call, () -> {
             ChangeLog.start(database, sql);
-            database.watch(
+            database.runInterruptibly(
                     sql,
                     VM_STEPS_PER_CLOCK_CHECK,
                     within(limit),
@@ -169,7 +170,7 @@ public final class SqliteRunner implements Runner {
 
     private long countVmSteps(Call call, int stride, long allowed, Duration limit) {
         // A virtual table keeps statements of its own, whose earlier runs would shift the count.
-        database.reload();
+        database.reloadSchema();
         AtomicLong steps = new AtomicLong();
         BooleanSupplier inTime = within(limit.multipliedBy(TIME_LIMIT_FACTOR));
         run(
@@ -182,22 +183,22 @@ public final class SqliteRunner implements Runner {
     }
 
     /** Returns the milliseconds, without the rollback. */
-    private double run(Call call, int steps, BooleanSupplier watcher, Database.RowReader<Boolean> reader) {
+    private double run(Call call, int steps, BooleanSupplier watcher, SqliteConnection.RowReader<Boolean> reader) {
         String sql = text.filled(call);
 
-        boolean backwards = call.settings().contains(BACKWARDS);
+        boolean backwards = call.settings().contains(REVERSE_SCANS);
         try {
             if (backwards) {
-                database.execute("PRAGMA " + BACKWARDS.name() + " = ON");
+                database.execute("PRAGMA " + REVERSE_SCANS.name() + " = ON");
             }
             return withReplacements(call, () -> {
                 Stopwatch stopwatch = Stopwatch.createStarted();
-                database.watch(sql, steps, watcher, reader);
+                database.runInterruptibly(sql, steps, watcher, reader);
                 return stopwatch.elapsed().toNanos() / 1e6;
             });
         } finally {
             if (backwards) {
-                database.execute("PRAGMA " + BACKWARDS.name() + " = OFF");
+                database.execute("PRAGMA " + REVERSE_SCANS.name() + " = OFF");
             }
         }
     }
@@ -205,7 +206,7 @@ public final class SqliteRunner implements Runner {
     private <T> T withReplacements(Call call, Supplier<T> work) {
         return database.rolledBack(() -> {
             call.replacements()
-                    .forEach(view -> replacing(view.name(), view.proposed())
+                    .forEach(view -> replacementStatements(view.name(), view.proposed())
                             .forEach(step -> database.execute(text.pinned(step))));
             return work.get();
         });

@@ -5,15 +5,15 @@ import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.IndexDefinition;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.IndexProbe;
-import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.generate.Calculator;
+import dev.sqlverdict.engine.StatementRunner;
+import dev.sqlverdict.generate.ExpressionCalculator;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sqlite.catalog.Affinity;
 import dev.sqlverdict.sqlite.catalog.ObjectNames;
-import dev.sqlverdict.sqlite.catalog.Schema;
-import dev.sqlverdict.sqlite.connect.Database;
+import dev.sqlverdict.sqlite.catalog.SchemaStatements;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Tests on one table in memory whether a new index rejects rows. SQLite does not limit the size of an index entry, but
  * an indexed expression can fail.
  */
-public record SqliteIndexProbe(Schema schema, Runner runner, Catalog catalog) implements IndexProbe {
+public record SqliteIndexProbe(SchemaStatements schema, StatementRunner runner, Catalog catalog) implements IndexProbe {
     @Override
     public StandIn standIn(IndexDefinition index) {
         Table table = catalog.table(index.table()).orElseThrow();
@@ -41,7 +41,7 @@ public record SqliteIndexProbe(Schema schema, Runner runner, Catalog catalog) im
     }
 
     @Override
-    public Calculator calculator() {
+    public ExpressionCalculator calculator() {
         return query -> runner.calculate(query, Duration.ofSeconds(3));
     }
 
@@ -57,18 +57,18 @@ public record SqliteIndexProbe(Schema schema, Runner runner, Catalog catalog) im
                 "'x'", "''", "'now'", "'NOW'", Long.toString(Long.MIN_VALUE), Long.toString(Long.MAX_VALUE), "x'ff'");
     }
 
-    private Database databaseWithOnly(Table table) {
+    private SqliteConnection databaseWithOnly(Table table) {
         Set<Name> wanted = new HashSet<>(Set.of(table.name()));
         table.indexes().forEach(index -> wanted.add(index.name()));
-        Database database = Database.inMemory();
-        new Schema(schema.entries().stream()
+        SqliteConnection database = SqliteConnection.inMemory();
+        new SchemaStatements(schema.entries().stream()
                         .filter(entry -> wanted.contains(ObjectNames.of(entry.name())))
                         .toList())
                 .create(database, Set.of("table", "index"), reportedWithTheCopy -> {});
         return database;
     }
 
-    private record InMemory(Name table, Database withoutNewIndex, Database indexed) implements StandIn {
+    private record InMemory(Name table, SqliteConnection withoutNewIndex, SqliteConnection indexed) implements StandIn {
         @Override
         public Optional<StatementFailure> insertWithoutIndex(Map<String, String> row) {
             return attempt(withoutNewIndex, row);
@@ -103,7 +103,7 @@ public record SqliteIndexProbe(Schema schema, Runner runner, Catalog catalog) im
             }
         }
 
-        private Optional<StatementFailure> attempt(Database database, Map<String, String> row) {
+        private Optional<StatementFailure> attempt(SqliteConnection database, Map<String, String> row) {
             return database.rolledBack(() -> {
                 try {
                     database.execute(statement(row));

@@ -6,19 +6,19 @@ import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.ForeignKey;
 import dev.sqlverdict.engine.ParameterReader;
-import dev.sqlverdict.engine.Runner;
-import dev.sqlverdict.engine.Scratch;
+import dev.sqlverdict.engine.ScratchDatabase;
 import dev.sqlverdict.engine.SessionTime;
 import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.generate.Constraints;
+import dev.sqlverdict.engine.StatementRunner;
 import dev.sqlverdict.generate.Dataset;
-import dev.sqlverdict.generate.Row;
+import dev.sqlverdict.generate.GeneratedRow;
+import dev.sqlverdict.generate.TableConstraints;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sqlite.catalog.Affinity;
-import dev.sqlverdict.sqlite.catalog.Schema;
-import dev.sqlverdict.sqlite.connect.Database;
+import dev.sqlverdict.sqlite.catalog.SchemaStatements;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
 import dev.sqlverdict.sqlite.run.CallText;
 import dev.sqlverdict.sqlite.run.SqliteRunner;
 import java.time.Instant;
@@ -28,40 +28,40 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The scratch database for witnesses, in memory. It has the sandbox's tables, indexes and views, but no triggers. */
-public final class SqliteScratch implements Scratch {
+public final class SqliteScratch implements ScratchDatabase {
     /** Zones west and east of Greenwich. Neither has daylight saving, since a fixed offset stands in for each. */
     private static final List<String> ZONES = List.of("Pacific/Honolulu", "Asia/Kolkata");
 
-    private final Database database = Database.inMemory();
+    private final SqliteConnection database = SqliteConnection.inMemory();
     private final Catalog catalog;
-    private final Constraints constraints;
-    private final Schema schema;
+    private final TableConstraints constraints;
+    private final SchemaStatements schema;
     private final ParameterReader parameters;
     private final SessionTime copyTime;
     private final Set<Name> filled = new HashSet<>();
-    private Runner runner;
+    private StatementRunner runner;
 
     /** @param parameters finds the types of a statement's placeholders */
-    public SqliteScratch(Schema schema, Catalog catalog, Instant moment, ParameterReader parameters) {
+    public SqliteScratch(SchemaStatements schema, Catalog catalog, Instant moment, ParameterReader parameters) {
         this.schema = schema;
         this.parameters = parameters;
         copyTime = new SessionTime(moment, "UTC");
         this.catalog = catalog;
-        constraints = new Constraints(catalog);
+        constraints = new TableConstraints(catalog);
         schema.create(database, Set.of("table", "view", "index"), reportedWithTheCopy -> {});
         runner = runnerAt(copyTime);
     }
 
     @Override
-    public Runner runner() {
+    public StatementRunner runner() {
         return runner;
     }
 
     @Override
     public Dataset load(Dataset dataset) {
-        List<Row> rows = constraints.withoutOrphans(dataset.rows(), ForeignKey::validated);
+        List<GeneratedRow> rows = constraints.withoutOrphans(dataset.rows(), ForeignKey::validated);
         reset();
-        List<Row> accepted = rows.stream().filter(this::insert).toList();
+        List<GeneratedRow> accepted = rows.stream().filter(this::insert).toList();
         return accepted.size() == rows.size() ? dataset.with(rows) : load(dataset.with(accepted));
     }
 
@@ -79,7 +79,7 @@ public final class SqliteScratch implements Scratch {
     }
 
     @Override
-    public SessionTime copyTime() {
+    public SessionTime sandboxTime() {
         return copyTime;
     }
 
@@ -106,7 +106,7 @@ public final class SqliteScratch implements Scratch {
 
     @Override
     public List<List<Change.Setting>> otherPlans() {
-        return List.of(List.of(SqliteRunner.BACKWARDS));
+        return List.of(List.of(SqliteRunner.REVERSE_SCANS));
     }
 
     @Override
@@ -116,12 +116,12 @@ public final class SqliteScratch implements Scratch {
 
     @Override
     public Optional<DataType> type(String name) {
-        return Optional.of(Affinity.named(name));
+        return Optional.of(Affinity.ofPlaceholder(name));
     }
 
     @Override
-    public List<String> strays(Column column, String value) {
-        return Strays.of(column, value);
+    public List<String> mistypedValues(Column column, String value) {
+        return MistypedValues.of(column, value);
     }
 
     @Override
@@ -129,13 +129,13 @@ public final class SqliteScratch implements Scratch {
         database.close();
     }
 
-    private Runner runnerAt(SessionTime time) {
+    private StatementRunner runnerAt(SessionTime time) {
         CallText text = new CallText(time);
         text.pinDefinitions(database, schema);
         return new SqliteRunner(database, text, parameters);
     }
 
-    private boolean insert(Row row) {
+    private boolean insert(GeneratedRow row) {
         try {
             // A table's own ON CONFLICT could drop this row or another in silence.
             database.execute(statement(row, "INSERT OR ABORT"));
@@ -146,7 +146,7 @@ public final class SqliteScratch implements Scratch {
         }
     }
 
-    private String statement(Row row, String verb) {
+    private String statement(GeneratedRow row, String verb) {
         List<Column> columns = catalog.table(row.table()).orElseThrow().columns().stream()
                 .filter(column -> !column.generated())
                 .toList();

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlverdict.catalog.Column;
-import dev.sqlverdict.engine.Runner;
-import dev.sqlverdict.generate.bulk.Evaluator;
+import dev.sqlverdict.engine.StatementRunner;
+import dev.sqlverdict.generate.bulk.ConditionEvaluator;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sqlite.catalog.Affinity;
 import java.time.Duration;
@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tests conditions on listed rows. */
-record SqliteEvaluator(Runner runner) implements Evaluator {
+record SqliteEvaluator(StatementRunner runner) implements ConditionEvaluator {
     private static final Duration LIMIT = Duration.ofSeconds(20);
 
     @Override

@@ -9,8 +9,8 @@ import dev.sqlverdict.catalog.ColumnStatistics;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.engine.Filling;
-import dev.sqlverdict.engine.Runner;
+import dev.sqlverdict.engine.SandboxContents;
+import dev.sqlverdict.engine.StatementRunner;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.generate.bulk.ColumnShape;
 import dev.sqlverdict.generate.bulk.Selectivity;
@@ -19,12 +19,12 @@ import dev.sqlverdict.sandbox.Rung;
 import dev.sqlverdict.sandbox.SnapshotFile;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.SqlWords;
-import dev.sqlverdict.sqlite.access.Demands;
 import dev.sqlverdict.sqlite.access.ShareCounter;
 import dev.sqlverdict.sqlite.access.SqliteParameterReader;
-import dev.sqlverdict.sqlite.catalog.Schema;
+import dev.sqlverdict.sqlite.access.WorkloadConditions;
+import dev.sqlverdict.sqlite.catalog.SchemaStatements;
 import dev.sqlverdict.sqlite.catalog.SqliteCatalog;
-import dev.sqlverdict.sqlite.connect.Database;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
 import dev.sqlverdict.sqlite.run.CallText;
 import dev.sqlverdict.sqlite.run.SqliteRunner;
 import java.time.Instant;
@@ -46,7 +46,7 @@ public record SqliteSnapshot(
         String engine,
         Rung rung,
         Instant moment,
-        Schema source,
+        SchemaStatements source,
         List<Shaped> tables,
         List<Statistic> statistics,
         Map<String, String> plans) {
@@ -58,16 +58,16 @@ public record SqliteSnapshot(
     public record Statistic(String table, @Nullable String index, String counts) {}
 
     /** Reads no row unless the filling is shaped. Statements are planned, and their conditions counted, but none is run. */
-    public static SqliteSnapshot take(Database database, Filling filling) {
+    public static SqliteSnapshot take(SqliteConnection database, SandboxContents contents) {
         Instant moment = Instant.now();
-        Schema schema = Schema.read(database);
-        if (!(filling instanceof Filling.Shaped shaped)) {
+        SchemaStatements schema = SchemaStatements.read(database);
+        if (!(contents instanceof SandboxContents.Shaped shaped)) {
             return new SqliteSnapshot(
                     SnapshotFile.FORMAT, ENGINE, Rung.SYNTHETIC, moment, schema, List.of(), List.of(), Map.of());
         }
         Catalog catalog = SqliteCatalog.withStatistics(database, reportedWithTheCopy -> {});
         CallText text = new CallText(moment);
-        Runner runner = new SqliteRunner(database, text, new SqliteParameterReader(database, catalog));
+        StatementRunner runner = new SqliteRunner(database, text, new SqliteParameterReader(database, catalog));
         Map<String, String> plans = new LinkedHashMap<>();
         for (Call call : shaped.asked()) {
             try {
@@ -77,16 +77,16 @@ public record SqliteSnapshot(
             }
         }
         Set<String> literals = Stream.concat(
-                        plans.keySet().stream(), schema.entries().stream().map(Schema.Entry::sql))
+                        plans.keySet().stream(), schema.entries().stream().map(SchemaStatements.Entry::sql))
                 .flatMap(sql -> SqlWords.of(sql).literals().stream())
                 .collect(toImmutableSet());
-        Demands demands = Demands.of(List.copyOf(plans.keySet()), catalog);
+        WorkloadConditions workloadConditions = WorkloadConditions.of(List.copyOf(plans.keySet()), catalog);
         ShareCounter counter = new ShareCounter(database);
         List<Shaped> tables = catalog.tables().values().stream()
                 .filter(table -> table.bytes() > 0)
                 .map(table -> shaped(
                         table,
-                        demands.conditions().get(table.name()).stream()
+                        workloadConditions.conditions().get(table.name()).stream()
                                 .map(each -> each.withShare(
                                         counter.share(table, each.condition()).orElse(Selectivity.UNKNOWN)))
                                 .toList(),

@@ -6,10 +6,10 @@ import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import dev.sqlverdict.analysis.ResultOrder;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.engine.StatementRunner;
 import dev.sqlverdict.evidence.ResultColumn;
-import dev.sqlverdict.proposal.Steps;
+import dev.sqlverdict.proposal.TempTableSteps;
 import dev.sqlverdict.sql.ast.Dml;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Opaque;
@@ -42,10 +42,10 @@ final class AllowedResults implements AutoCloseable {
     private final RowEquality equality;
 
     /** The group of each position of the result. */
-    private final Rows slots;
+    private final SpillableRows slots;
 
     /** The rows of the groups that the result touches, each tagged with its group. */
-    private Rows pool;
+    private SpillableRows pool;
 
     private @Nullable List<@Nullable String> groupHead;
     private long group;
@@ -54,11 +54,11 @@ final class AllowedResults implements AutoCloseable {
     private AllowedResults(Path folder, RowEquality equality) {
         this.folder = folder;
         this.equality = equality.tagged();
-        this.slots = new Rows(folder);
-        this.pool = new Rows(folder);
+        this.slots = new SpillableRows(folder);
+        this.pool = new SpillableRows(folder);
     }
 
-    static AllowedResults of(Runner runner, Call call, Result seen, Duration limit, Path folder) {
+    static AllowedResults of(StatementRunner runner, Call call, CallResult seen, Duration limit, Path folder) {
         AllowedResults allowed = new AllowedResults(folder, RowEquality.of(seen.columns()));
         try {
             allowed.read(runner, call, seen, limit);
@@ -69,11 +69,11 @@ final class AllowedResults implements AutoCloseable {
         }
     }
 
-    boolean include(Result result) {
+    boolean include(CallResult result) {
         if (result.size() != slots.size()) {
             return false;
         }
-        try (Rows tagged = new Rows(folder)) {
+        try (SpillableRows tagged = new SpillableRows(folder)) {
             Iterator<List<@Nullable String>> groups = slots.iterator();
             result.rows().forEach(row -> tagged.add(tag(row, groups.next().get(0))));
             Iterator<List<@Nullable String>> available = pool.sorted(equality.order());
@@ -89,8 +89,8 @@ final class AllowedResults implements AutoCloseable {
         pool.close();
     }
 
-    private void read(Runner runner, Call call, Result seen, Duration limit) {
-        Steps steps = Steps.of(call.sql());
+    private void read(StatementRunner runner, Call call, CallResult seen, Duration limit) {
+        TempTableSteps steps = TempTableSteps.of(call.sql());
         SqlTree tree = SqlParser.statementOrOpaque(steps.last(), runner.dialect());
         if (tree.root() instanceof Opaque unparsed && !Collections.disjoint(unparsed.names(), PAGING_WORDS)) {
             throw new StatementFailure("the order of a statement that cannot be parsed is not known", "0A000", null);
@@ -99,14 +99,14 @@ final class AllowedResults implements AutoCloseable {
         // A write's ORDER BY and LIMIT choose the rows that it changes, and say nothing about its result.
         Page page = query == null || query.withoutCtes() instanceof Dml ? Page.ALL : query.page();
         // Without its LIMIT, a query that calls a writing routine would write other rows.
-        if (seen.showsWrites() || (page.order().isEmpty() && !page.cuts())) {
+        if (seen.showsWrites() || (page.order().isEmpty() && !page.hasLimitOrOffset())) {
             seen.rows().forEach(row -> place(row, !page.order().isEmpty(), 0, seen.size()));
             return;
         }
         long offset = page.offset() == null ? 0 : evaluate(runner, call, page.offset(), limit);
         ResultOrder.Unlimited unlimited = ResultOrder.unlimited(
                 requireNonNull(query),
-                Lists.transform(seen.columns(), column -> runner.dialect().stored(column.name())));
+                Lists.transform(seen.columns(), column -> runner.dialect().storedName(column.name())));
         Call reference = call.withSql(steps.withLast(SqlPrinter.print(unlimited.query(), runner.dialect())));
         List<ResultColumn> columns = runner.describe(reference).columns();
         if (unlimited.keys().stream().anyMatch(key -> key >= columns.size())) {
@@ -132,7 +132,7 @@ final class AllowedResults implements AutoCloseable {
             }
             if (position <= start) {
                 pool.close();
-                pool = new Rows(folder);
+                pool = new SpillableRows(folder);
             }
             group++;
         }
@@ -145,7 +145,7 @@ final class AllowedResults implements AutoCloseable {
         return true;
     }
 
-    private static long evaluate(Runner runner, Call call, Expr offset, Duration limit) {
+    private static long evaluate(StatementRunner runner, Call call, Expr offset, Duration limit) {
         String expression = SqlPrinter.print(offset, runner.dialect());
         AtomicLong value = new AtomicLong();
         runner.rows(call.withSql("SELECT coalesce(CAST(" + expression + " AS bigint), 0)"), limit, row -> {

@@ -8,11 +8,11 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.evidence.Comparison;
-import dev.sqlverdict.evidence.Figures;
+import dev.sqlverdict.engine.StatementRunner;
+import dev.sqlverdict.evidence.FigureFormat;
 import dev.sqlverdict.evidence.ResultColumn;
+import dev.sqlverdict.evidence.ResultComparison;
 import dev.sqlverdict.sql.Quoting;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,10 +32,10 @@ public final class ResultComparer {
         this.folder = folder;
     }
 
-    public Result capture(Runner runner, Call call, Duration limit) {
-        Rows rows = new Rows(folder);
+    public CallResult capture(StatementRunner runner, Call call, Duration limit) {
+        SpillableRows rows = new SpillableRows(folder);
         try {
-            Result result = new Result(runner.describe(call).columns(), rows);
+            CallResult result = new CallResult(runner.describe(call).columns(), rows);
             runner.rows(call, limit, row -> {
                 rows.add(row);
                 return true;
@@ -48,21 +48,22 @@ public final class ResultComparer {
     }
 
     /** Runs both and compares. An error in either is thrown as {@link StatementFailure}. */
-    public Comparison compare(Runner runner, Call original, Call rewritten, Duration limit) {
-        try (Result expected = capture(runner, original, limit);
-                Result actual = capture(runner, rewritten, limit)) {
+    public ResultComparison compare(StatementRunner runner, Call original, Call rewritten, Duration limit) {
+        try (CallResult expected = capture(runner, original, limit);
+                CallResult actual = capture(runner, rewritten, limit)) {
             return compare(runner, original, expected, actual, limit);
         }
     }
 
     /** Compares two results: their columns' names and types, and their rows. */
-    public Comparison compare(Runner runner, Call original, Result expected, Result actual, Duration limit) {
-        Comparison rows = compareRows(runner, original, expected, actual, limit);
+    public ResultComparison compare(
+            StatementRunner runner, Call original, CallResult expected, CallResult actual, Duration limit) {
+        ResultComparison rows = compareRows(runner, original, expected, actual, limit);
         return labelDifference(expected, actual).map(rows::withOtherColumns).orElse(rows);
     }
 
     /** Says which columns have another name or type, if both results have the same number of columns. */
-    public static Optional<String> labelDifference(Result expected, Result actual) {
+    public static Optional<String> labelDifference(CallResult expected, CallResult actual) {
         List<ResultColumn> wanted = expected.columns();
         List<ResultColumn> given = actual.columns();
         if (wanted.size() != given.size() || wanted.equals(given)) {
@@ -79,14 +80,15 @@ public final class ResultComparer {
      * Compares the rows, whatever the columns' names and types. Unless they agree row by row, the original is run again, to see
      * what its order leaves open.
      */
-    public Comparison compareRows(Runner runner, Call original, Result seen, Result actual, Duration limit) {
+    public ResultComparison compareRows(
+            StatementRunner runner, Call original, CallResult seen, CallResult actual, Duration limit) {
         if (seen.columns().size() != actual.columns().size()) {
-            return Comparison.different("it returns " + actual.columns().size() + " columns instead of "
+            return ResultComparison.different("it returns " + actual.columns().size() + " columns instead of "
                     + seen.columns().size());
         }
-        Result expected = seen.comparableWith(actual);
+        CallResult expected = seen.comparableWith(actual);
         Optional<String> difference = writeDifference(expected, actual).or(() -> rowDifference(expected, actual));
-        Comparison same = Comparison.same("no difference on the data");
+        ResultComparison same = ResultComparison.same("no difference on the data");
         if (difference.isEmpty()) {
             return same;
         }
@@ -94,16 +96,17 @@ public final class ResultComparer {
             if (allowed.include(actual)) {
                 return same;
             }
-            try (Result again = capture(runner, original, limit)) {
+            try (CallResult again = capture(runner, original, limit)) {
                 return allowed.include(again)
-                        ? Comparison.different(difference.get())
-                        : Comparison.inconclusive("the original returns other rows from one run to the next");
+                        ? ResultComparison.different(difference.get())
+                        : ResultComparison.inconclusive("the original returns other rows from one run to the next");
             }
         } catch (StatementFailure failure) {
             return expected.size() != actual.size()
-                    ? Comparison.different(difference.get())
-                    : Comparison.inconclusive(difference.get() + ", and the run that would tell whether those rows tie "
-                            + (failure.timedOut() ? "timed out" : "failed"));
+                    ? ResultComparison.different(difference.get())
+                    : ResultComparison.inconclusive(
+                            difference.get() + ", and the run that would tell whether those rows tie "
+                                    + (failure.timedOut() ? "timed out" : "failed"));
         }
     }
 
@@ -111,12 +114,12 @@ public final class ResultComparer {
         return Quoting.identifier(column.name()) + " " + column.type();
     }
 
-    private static Optional<String> writeDifference(Result expected, Result actual) {
+    private static Optional<String> writeDifference(CallResult expected, CallResult actual) {
         if (!expected.showsWrites()) {
             return Optional.empty();
         }
-        int table = expected.columns().size() - Runner.WRITES.size();
-        Function<Result, Multiset<List<@Nullable String>>> writes =
+        int table = expected.columns().size() - StatementRunner.WRITES.size();
+        Function<CallResult, Multiset<List<@Nullable String>>> writes =
                 result -> ImmutableMultiset.copyOf(Iterables.filter(result.rows(), row -> row.get(table) != null));
         return Sets.symmetricDifference(
                         writes.apply(expected).entrySet(), writes.apply(actual).entrySet())
@@ -126,10 +129,10 @@ public final class ResultComparer {
                 .findFirst();
     }
 
-    private static Optional<String> rowDifference(Result expected, Result actual) {
+    private static Optional<String> rowDifference(CallResult expected, CallResult actual) {
         if (expected.size() != actual.size()) {
-            return Optional.of(
-                    "it returns " + Figures.count(actual.size(), "row", "rows") + " instead of " + expected.size());
+            return Optional.of("it returns " + FigureFormat.count(actual.size(), "row", "rows") + " instead of "
+                    + expected.size());
         }
         RowEquality equality = RowEquality.of(expected.columns());
         Iterator<List<@Nullable String>> others = actual.rows().iterator();

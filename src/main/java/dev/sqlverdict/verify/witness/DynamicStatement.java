@@ -2,9 +2,9 @@ package dev.sqlverdict.verify.witness;
 
 import com.google.common.base.Splitter;
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Edits;
-import dev.sqlverdict.sql.Phrase;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.TextEdits;
+import dev.sqlverdict.sql.lex.Phrase;
+import dev.sqlverdict.sql.lex.Token;
 import dev.sqlverdict.sql.routine.CodePart;
 import dev.sqlverdict.sql.routine.RoutineBody;
 import java.util.List;
@@ -45,7 +45,7 @@ final class DynamicStatement {
         }
         Phrase using = code.from(code.find("using") + 1);
         List<Phrase> values = using.slice(0, using.find("into")).split(",");
-        Edits edits = new Edits(sql.toString());
+        TextEdits edits = new TextEdits(sql.toString());
         for (Token token : Dialect.POSTGRESQL.tokens(sql.toString())) {
             for (int index = 0; index < values.size(); index++) {
                 if (token.text().equals("$" + (index + 1))) {

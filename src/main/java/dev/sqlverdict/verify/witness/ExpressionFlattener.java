@@ -4,7 +4,7 @@ import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimap;
 import com.google.common.collect.Streams;
-import dev.sqlverdict.generate.Condition;
+import dev.sqlverdict.generate.RowCondition;
 import dev.sqlverdict.generate.TableExpressions;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.ast.Expr;
@@ -53,17 +53,17 @@ final class ExpressionFlattener {
             Set.of("sum", "min", "max", "avg", "bool_and", "bool_or", "every", "first_value", "last_value");
 
     /** What was last assigned to a routine's variable, and the condition under which the assigning query had a row. */
-    private record Variable(List<Expr> variants, Condition condition) {}
+    private record Variable(List<Expr> variants, RowCondition condition) {}
 
-    private final Aims aims;
+    private final RowRequirements rowRequirements;
     private final Dialect dialect;
     private final QueryFlattener queries;
     private final Map<Expr, List<Expr>> columns = new HashMap<>();
     private final Map<ColumnName, Variable> variables = new HashMap<>();
 
-    ExpressionFlattener(Aims aims, QueryFlattener queries, Dialect dialect) {
+    ExpressionFlattener(RowRequirements rowRequirements, QueryFlattener queries, Dialect dialect) {
         this.dialect = dialect;
-        this.aims = aims;
+        this.rowRequirements = rowRequirements;
         this.queries = queries;
     }
 
@@ -73,7 +73,7 @@ final class ExpressionFlattener {
     }
 
     /** Defines the columns of a function in FROM by its last row, since a wrong rewrite tends to read the first. */
-    void defineElement(Relation relation, Expr call, List<Condition> conditions) {
+    void defineElement(Relation relation, Expr call, List<RowCondition> conditions) {
         List<Expr> calls = variants(call, conditions);
         for (String name : List.of(relation.name(), relation.columnNames().get(0), "value")) {
             List<String> around = dialect.aroundLastRow(name.equals(relation.name()) ? "value" : name);
@@ -82,7 +82,7 @@ final class ExpressionFlattener {
                     .toList();
             columns.put(new Ref(relation, Field.unknown(name), true), last);
             if (name.equals("value")) {
-                aims.add(last, "");
+                rowRequirements.add(last, "");
             }
         }
     }
@@ -101,14 +101,14 @@ final class ExpressionFlattener {
         for (int index = 0; index < parameters.size(); index++) {
             variables.put(
                     TableExpressions.column(parameters.get(index)),
-                    new Variable(List.of(aims.parameter("$" + (index + 1))), Condition.always()));
+                    new Variable(List.of(rowRequirements.parameter("$" + (index + 1))), RowCondition.always()));
         }
     }
 
     /** Gives each variable a column of the row. The first may also be a record, with all columns as its fields. */
     void assign(List<String> targets, List<String> fields, FlatRow row) {
-        Condition condition =
-                row.condition().leaves().count() > MAX_VARIABLE_CONDITIONS ? Condition.always() : row.condition();
+        RowCondition condition =
+                row.condition().leaves().count() > MAX_VARIABLE_CONDITIONS ? RowCondition.always() : row.condition();
         List<Variable> values = Lists.transform(row.columns(), column -> new Variable(bounded(column), condition));
         Streams.forEachPair(targets.stream().map(TableExpressions::column), values.stream(), variables::put);
         if (targets.size() == 1) {
@@ -123,37 +123,39 @@ final class ExpressionFlattener {
         if (variants.stream().allMatch(variant -> variant.all(Node.class).size() <= MAX_NODES)) {
             return variants;
         }
-        aims.add(variants, "");
+        rowRequirements.add(variants, "");
         return List.of(Constant.NULL);
     }
 
-    Condition condition(List<Expr> conjuncts) {
-        return new Condition.All(conjuncts.stream().map(this::condition).toList());
+    RowCondition condition(List<Expr> conjuncts) {
+        return new RowCondition.All(conjuncts.stream().map(this::condition).toList());
     }
 
-    private Condition condition(Expr expr) {
+    private RowCondition condition(Expr expr) {
         if (expr instanceof Junction junction) {
-            List<Condition> parts =
+            List<RowCondition> parts =
                     junction.operands().stream().map(this::condition).toList();
-            return junction.operator().is(Operator.OR) ? new Condition.Any(parts) : new Condition.All(parts);
+            return junction.operator().is(Operator.OR) ? new RowCondition.Any(parts) : new RowCondition.All(parts);
         } else if (expr instanceof Prefix prefix && prefix.operator().is(Operator.NOT)) {
-            return new Condition.Not(condition(prefix.operand()));
+            return new RowCondition.Not(condition(prefix.operand()));
         } else if (expr instanceof Subquery subquery && subquery.isExists()) {
             return queries.query(subquery.query()).condition();
         } else if (expr instanceof Infix test && test.takesSet() && test.right() instanceof Subquery subquery) {
             return quantified(test, queries.query(subquery.query()));
         }
-        List<Condition> parts = new ArrayList<>();
-        parts.add(aims.add(variants(expr, parts), ""));
-        return new Condition.All(parts);
+        List<RowCondition> parts = new ArrayList<>();
+        parts.add(rowRequirements.add(variants(expr, parts), ""));
+        return new RowCondition.All(parts);
     }
 
     /** Flattens {@code x IN (query)}, {@code x > ALL (query)} and the like. */
-    private Condition quantified(Infix test, FlatRow row) {
-        List<Condition> parts = new ArrayList<>(List.of(row.condition()));
+    private RowCondition quantified(Infix test, FlatRow row) {
+        List<RowCondition> parts = new ArrayList<>(List.of(row.condition()));
         List<Expr> left = test.left() instanceof Expr.Row values ? values.values() : List.of(test.left());
         parts.add(compared(each(left, parts), ofSingleValues(test.operator()), row.columns()));
-        return test.is(Operator.NOT_IN) ? new Condition.Not(new Condition.All(parts)) : new Condition.All(parts);
+        return test.is(Operator.NOT_IN)
+                ? new RowCondition.Not(new RowCondition.All(parts))
+                : new RowCondition.All(parts);
     }
 
     private static Operator ofSingleValues(Operator operator) {
@@ -161,20 +163,20 @@ final class ExpressionFlattener {
     }
 
     /** Returns the condition that the operator holds between each pair of columns of two flattened rows. */
-    Condition compared(List<List<Expr>> left, Operator operator, List<List<Expr>> right) {
+    RowCondition compared(List<List<Expr>> left, Operator operator, List<List<Expr>> right) {
         Expr shape = new Infix(Constant.NULL, operator, Constant.NULL);
-        return new Condition.All(Streams.zip(
+        return new RowCondition.All(Streams.zip(
                         left.stream(),
                         right.stream(),
-                        (one, other) -> aims.add(withChildren(shape, List.of(one, other)), ""))
+                        (one, other) -> rowRequirements.add(withChildren(shape, List.of(one, other)), ""))
                 .toList());
     }
 
-    List<List<Expr>> each(List<? extends Expr> exprs, List<Condition> conditions) {
+    List<List<Expr>> each(List<? extends Expr> exprs, List<RowCondition> conditions) {
         return exprs.stream().map(expr -> variants(expr, conditions)).toList();
     }
 
-    List<Expr> variants(Expr expr, List<Condition> conditions) {
+    List<Expr> variants(Expr expr, List<RowCondition> conditions) {
         if (expr instanceof Ref ref) {
             return columns.containsKey(ref)
                     ? columns.get(ref)
@@ -182,7 +184,7 @@ final class ExpressionFlattener {
         } else if (expr instanceof ColumnName name) {
             return variable(name, conditions);
         } else if (expr instanceof Constant constant && constant.isPlaceholder()) {
-            return List.of(aims.parameter(constant.sql()));
+            return List.of(rowRequirements.parameter(constant.sql()));
         } else if (expr instanceof WholeRow row) {
             return wholeRow(row, conditions);
         } else if (expr instanceof Subquery subquery) {
@@ -198,13 +200,13 @@ final class ExpressionFlattener {
             choice.tests().stream()
                     .filter(test -> test.all(Case.class).isEmpty()
                             && test.all(Subquery.class).isEmpty())
-                    .forEach(test -> conditions.add(new Condition.Either(condition(test))));
+                    .forEach(test -> conditions.add(new RowCondition.Either(condition(test))));
         }
         return withChildren(expr, each(Lists.transform(expr.children(), Expr.class::cast), conditions));
     }
 
     /** Returns the variable's value. An unknown name stays, so the database will fail to evaluate the expression. */
-    private List<Expr> variable(ColumnName name, List<Condition> conditions) {
+    private List<Expr> variable(ColumnName name, List<RowCondition> conditions) {
         Variable variable = variables.get(name);
         if (variable == null) {
             return List.of(name);
@@ -214,16 +216,16 @@ final class ExpressionFlattener {
     }
 
     /** The alias of a function in FROM stands for its element. Of any other whole row, each column matters. */
-    private List<Expr> wholeRow(WholeRow row, List<Condition> conditions) {
-        each(row.columns(), conditions).forEach(column -> aims.add(column, ""));
+    private List<Expr> wholeRow(WholeRow row, List<RowCondition> conditions) {
+        each(row.columns(), conditions).forEach(column -> rowRequirements.add(column, ""));
         return row.relation()
                 .map(relation -> columns.get(new Ref(relation, Field.unknown(relation.name()), true)))
                 .orElse(List.of(TableExpressions.column("#row")));
     }
 
-    private List<Expr> subquery(Subquery subquery, List<Condition> conditions) {
+    private List<Expr> subquery(Subquery subquery, List<RowCondition> conditions) {
         FlatRow row = queries.query(subquery.query());
-        conditions.add(subquery.isExists() ? new Condition.Either(row.condition()) : row.condition());
+        conditions.add(subquery.isExists() ? new RowCondition.Either(row.condition()) : row.condition());
         if (subquery.isExists() || row.columns().isEmpty()) {
             return List.of(subquery.isExists() ? Constant.TRUE : Constant.NULL);
         }
@@ -235,22 +237,22 @@ final class ExpressionFlattener {
         return values.size() == 1 ? values.get(0) : withChildren(new Expr.Row(blanks), values);
     }
 
-    private List<Expr> call(Expr.Call call, List<Condition> conditions) {
-        conditions.add(new Condition.Either(condition(call.filter())));
+    private List<Expr> call(Expr.Call call, List<RowCondition> conditions) {
+        conditions.add(new RowCondition.Either(condition(call.filter())));
         List<SortKey> order = call.order();
         if (call.window() != null) {
-            each(call.window().partition(), conditions).forEach(key -> aims.add(key, "PARTITION BY"));
+            each(call.window().partition(), conditions).forEach(key -> rowRequirements.add(key, "PARTITION BY"));
             order = Expr.concat(order, call.window().order());
         }
-        order.forEach(key -> aims.add(variants(key.expr(), conditions), "ORDER BY " + key.direction()));
+        order.forEach(key -> rowRequirements.add(variants(key.expr(), conditions), "ORDER BY " + key.direction()));
         List<List<Expr>> arguments = each(call.arguments(), conditions);
         String name = call.simpleName();
         boolean ofOneRow = OF_ONE_ROW.contains(name) && arguments.size() == 1;
         if (ofOneRow || COUNTERS.contains(name) || call.distinct()) {
-            arguments.forEach(argument -> aims.add(argument, call.distinct() ? name + " DISTINCT" : name));
+            arguments.forEach(argument -> rowRequirements.add(argument, call.distinct() ? name + " DISTINCT" : name));
         }
         if (COUNTERS.contains(name)) {
-            return List.of(Aims.COUNTER);
+            return List.of(RowRequirements.COUNTER);
         }
         return ofOneRow
                 ? arguments.get(0)
@@ -258,7 +260,7 @@ final class ExpressionFlattener {
     }
 
     /** The database can evaluate unknown syntax, unless it holds a query. */
-    private Expr opaque(Opaque opaque, List<Condition> conditions) {
+    private Expr opaque(Opaque opaque, List<RowCondition> conditions) {
         conditions.add(queries.unaimed(opaque));
         if (opaque.names().contains("select")) {
             return TableExpressions.column("#query");

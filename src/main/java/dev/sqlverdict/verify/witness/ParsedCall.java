@@ -4,9 +4,9 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.proposal.Steps;
+import dev.sqlverdict.proposal.TempTableSteps;
 import dev.sqlverdict.sql.Dialect;
-import dev.sqlverdict.sql.Edits;
+import dev.sqlverdict.sql.TextEdits;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Opaque;
 import dev.sqlverdict.sql.ast.Node;
@@ -28,10 +28,11 @@ import java.util.stream.Stream;
  */
 record ParsedCall(Call call, List<CodePart> statements, List<RoutineBody> bodies) {
     static ParsedCall of(Call call, Dialect dialect) {
-        Steps steps = Steps.of(call.sql());
+        TempTableSteps steps = TempTableSteps.of(call.sql());
         List<CodePart> statements = new ArrayList<>();
         int position = 0;
-        for (String sql : Expr.concat(Lists.transform(steps.before(), Steps.Step::sql), List.of(steps.last()))) {
+        for (String sql :
+                Expr.concat(Lists.transform(steps.before(), TempTableSteps.Step::sql), List.of(steps.last()))) {
             int start = call.sql().indexOf(sql, position);
             statements.add(new CodePart(SqlParser.statementOrOpaque(sql, dialect), start, List.of(), false));
             position = start + sql.length();
@@ -63,12 +64,12 @@ record ParsedCall(Call call, List<CodePart> statements, List<RoutineBody> bodies
                 body.declarations().stream().map(text -> new Opaque(text, Set.of(), List.of())));
     }
 
-    Call withStatementsEdited(BiConsumer<CodePart, Edits> editor) {
+    Call withStatementsEdited(BiConsumer<CodePart, TextEdits> editor) {
         return call.withSql(edited(call.sql(), statements, editor));
     }
 
     /** Edits both the statements and the routines that the call replaces. */
-    Call withAllEdited(BiConsumer<CodePart, Edits> editor) {
+    Call withAllEdited(BiConsumer<CodePart, TextEdits> editor) {
         return withStatementsEdited(editor)
                 .withReplacements(Streams.zip(
                                 call.replacements().stream(),
@@ -81,8 +82,8 @@ record ParsedCall(Call call, List<CodePart> statements, List<RoutineBody> bodies
                         .toList());
     }
 
-    private static String edited(String text, List<CodePart> parts, BiConsumer<CodePart, Edits> editor) {
-        Edits edits = new Edits(text);
+    private static String edited(String text, List<CodePart> parts, BiConsumer<CodePart, TextEdits> editor) {
+        TextEdits edits = new TextEdits(text);
         parts.forEach(part -> editor.accept(part, edits));
         return edits.result();
     }

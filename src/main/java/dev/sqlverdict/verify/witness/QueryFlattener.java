@@ -5,10 +5,10 @@ import com.google.common.collect.Streams;
 import dev.sqlverdict.analysis.UsedTerms;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.generate.Cell;
-import dev.sqlverdict.generate.Condition;
-import dev.sqlverdict.generate.Constraints;
-import dev.sqlverdict.generate.Slot;
+import dev.sqlverdict.generate.RowCondition;
+import dev.sqlverdict.generate.RowSlot;
+import dev.sqlverdict.generate.SlotColumn;
+import dev.sqlverdict.generate.TableConstraints;
 import dev.sqlverdict.sql.SqlWords;
 import dev.sqlverdict.sql.ast.Command;
 import dev.sqlverdict.sql.ast.Dml;
@@ -61,24 +61,24 @@ final class QueryFlattener {
      * @param columns each as expressions over cells, with one variant for each branch of a set operation
      * @param condition what the cells must satisfy for the row to exist
      */
-    record FlatRow(List<List<Expr>> columns, Condition condition) {
-        static final FlatRow UNKNOWN = new FlatRow(List.of(), Condition.always());
+    record FlatRow(List<List<Expr>> columns, RowCondition condition) {
+        static final FlatRow UNKNOWN = new FlatRow(List.of(), RowCondition.always());
     }
 
     private final Catalog catalog;
-    private final Constraints constraints;
-    private final Aims aims;
+    private final TableConstraints constraints;
+    private final RowRequirements rowRequirements;
     private final ExpressionFlattener expressions;
     private final Map<Relation, Query> ctes = new HashMap<>();
     private final Deque<Relation> openCtes = new ArrayDeque<>();
     private int relations;
     private boolean missedClauses;
 
-    QueryFlattener(Catalog catalog, Aims aims) {
+    QueryFlattener(Catalog catalog, RowRequirements rowRequirements) {
         this.catalog = catalog;
-        this.constraints = new Constraints(catalog);
-        this.aims = aims;
-        this.expressions = new ExpressionFlattener(aims, this, catalog.dialect());
+        this.constraints = new TableConstraints(catalog);
+        this.rowRequirements = rowRequirements;
+        this.expressions = new ExpressionFlattener(rowRequirements, this, catalog.dialect());
     }
 
     /** Whether any query read so far could not be analyzed, being in unknown syntax or built from strings. */
@@ -87,14 +87,14 @@ final class QueryFlattener {
     }
 
     /** Returns the condition under which the statement has a row. */
-    Condition statement(String sql) {
+    RowCondition statement(String sql) {
         return result(Binder.bind(sql, catalog)).condition();
     }
 
     /** Returns a condition for each part of a routine. Its nth parameter stands for the nth placeholder. */
-    List<Condition> routine(RoutineBody body, List<String> parameters) {
+    List<RowCondition> routine(RoutineBody body, List<String> parameters) {
         expressions.startRoutine(parameters);
-        List<Condition> conditions = new ArrayList<>();
+        List<RowCondition> conditions = new ArrayList<>();
         for (CodePart part : body.parts()) {
             boolean missedBefore = missedClauses;
             SqlTree tree = Binder.bind(part.tree(), catalog);
@@ -105,7 +105,7 @@ final class QueryFlattener {
             }
             FlatRow row = part.isTest() ? test(tree) : result(tree);
             expressions.assign(part.variables(), tree.query().map(Query::names).orElse(List.of()), row);
-            conditions.add(new Condition.Either(row.condition()));
+            conditions.add(new RowCondition.Either(row.condition()));
             // A string may be only a piece of a statement, or none at all.
             missedClauses = part.isInString() ? missedBefore : missedClauses;
         }
@@ -120,7 +120,7 @@ final class QueryFlattener {
 
     private FlatRow result(SqlTree tree) {
         FlatRow row = row(tree);
-        row.columns().forEach(column -> aims.add(column, ""));
+        row.columns().forEach(column -> rowRequirements.add(column, ""));
         return row;
     }
 
@@ -144,7 +144,7 @@ final class QueryFlattener {
     }
 
     FlatRow query(Query query) {
-        List<Condition> conditions = new ArrayList<>();
+        List<RowCondition> conditions = new ArrayList<>();
         List<List<Expr>> columns;
         if (query instanceof With with) {
             columns = with(with, conditions);
@@ -159,32 +159,32 @@ final class QueryFlattener {
         } else {
             columns = query instanceof Dml write ? write(write, conditions) : select((Select) query, conditions);
         }
-        return new FlatRow(columns, new Condition.All(conditions));
+        return new FlatRow(columns, new RowCondition.All(conditions));
     }
 
-    private List<List<Expr>> columns(Query query, List<Condition> conditions) {
+    private List<List<Expr>> columns(Query query, List<RowCondition> conditions) {
         FlatRow row = query(query);
         conditions.add(row.condition());
         return row.columns();
     }
 
-    private List<List<Expr>> with(With with, List<Condition> conditions) {
+    private List<List<Expr>> with(With with, List<RowCondition> conditions) {
         for (With.Cte cte : with.ctes()) {
             ctes.put(cte.relation(), cte.query());
             if (cte.query().withoutCtes() instanceof Dml && cte.readers(with).isEmpty()) {
-                conditions.add(new Condition.Either(query(cte.query()).condition()));
+                conditions.add(new RowCondition.Either(query(cte.query()).condition()));
             }
         }
         return columns(with.body(), conditions);
     }
 
-    private List<List<Expr>> setOperation(SetOperation operation, List<Condition> conditions) {
+    private List<List<Expr>> setOperation(SetOperation operation, List<RowCondition> conditions) {
         List<List<Expr>> left = columns(operation.left(), conditions);
         List<List<Expr>> right = columns(operation.right(), conditions);
         if (operation.operator() != SetOperation.Kind.UNION || !operation.keepsDuplicates()) {
-            Condition sameRow = expressions.compared(left, Operator.EQUAL, right);
+            RowCondition sameRow = expressions.compared(left, Operator.EQUAL, right);
             conditions.add(
-                    operation.operator() == SetOperation.Kind.INTERSECT ? sameRow : new Condition.Either(sameRow));
+                    operation.operator() == SetOperation.Kind.INTERSECT ? sameRow : new RowCondition.Either(sameRow));
         }
         return stacked(left, right);
     }
@@ -200,7 +200,7 @@ final class QueryFlattener {
                 .toList();
     }
 
-    private List<List<Expr>> select(Select select, List<Condition> conditions) {
+    private List<List<Expr>> select(Select select, List<RowCondition> conditions) {
         select.from().forEach(entry -> conditions.add(entry(entry)));
         conditions.add(expressions.condition(Expr.concat(select.where(), select.having())));
         List<Expr> results = select.exprs();
@@ -208,45 +208,48 @@ final class QueryFlattener {
         // A key that is a result column is not flattened again, since its subqueries would get rows twice.
         Function<Expr, List<Expr>> key = expr ->
                 results.contains(expr) ? columns.get(results.indexOf(expr)) : expressions.variants(expr, conditions);
-        select.distinctOn().forEach(expr -> aims.add(key.apply(expr), "DISTINCT ON"));
-        select.groupBy().forEach(expr -> aims.add(key.apply(expr), "GROUP BY"));
-        select.page().order().forEach(sort -> aims.add(key.apply(sort.expr()), "ORDER BY " + sort.direction()));
+        select.distinctOn().forEach(expr -> rowRequirements.add(key.apply(expr), "DISTINCT ON"));
+        select.groupBy().forEach(expr -> rowRequirements.add(key.apply(expr), "GROUP BY"));
+        select.page()
+                .order()
+                .forEach(sort -> rowRequirements.add(key.apply(sort.expr()), "ORDER BY " + sort.direction()));
         if (select.distinct()
                 || !select.groupBy().isEmpty()
                 || !select.page().order().isEmpty()) {
-            columns.forEach(column -> aims.add(column, ""));
+            columns.forEach(column -> rowRequirements.add(column, ""));
         }
         return columns;
     }
 
     /** Even an INSERT's target gets a slot: a row like the new one brings its parents, and may conflict with it. */
-    private List<List<Expr>> write(Dml write, List<Condition> conditions) {
+    private List<List<Expr>> write(Dml write, List<RowCondition> conditions) {
         List<Ref> target = write.target().relation().columns();
-        Condition matched = query(write.selection().withItems(List.of())).condition();
-        conditions.add(write.verb() == Dml.Verb.MERGE ? new Condition.Either(matched) : matched);
-        expressions.each(target, conditions).forEach(column -> aims.add(column, ""));
+        RowCondition matched = query(write.selection().withItems(List.of())).condition();
+        conditions.add(write.verb() == Dml.Verb.MERGE ? new RowCondition.Either(matched) : matched);
+        expressions.each(target, conditions).forEach(column -> rowRequirements.add(column, ""));
         for (Dml.Action action : write.actions()) {
             Dml.NewRows inserted = action.inserted();
             if (inserted != null && inserted.rows() != null) {
                 List<? extends Expr> filled = inserted.columns().isEmpty() ? target : inserted.columns();
                 List<List<Expr>> values = columns(inserted.rows(), conditions);
-                values.forEach(value -> aims.add(value, "INSERT"));
-                conditions.add(new Condition.Either(
+                values.forEach(value -> rowRequirements.add(value, "INSERT"));
+                conditions.add(new RowCondition.Either(
                         expressions.compared(expressions.each(filled, conditions), Operator.EQUAL, values)));
                 for (Relation excluded : write.implicit()) {
                     Mapper toExcluded = Mapper.redirecting(Map.of(write.target().relation(), excluded));
                     expressions.define(Lists.transform(filled, toExcluded::on), values);
                 }
             }
-            conditions.add(new Condition.Either(expressions.condition(action.condition())));
-            action.assignments().forEach(set -> aims.add(expressions.variants(set.value(), conditions), "SET"));
+            conditions.add(new RowCondition.Either(expressions.condition(action.condition())));
+            action.assignments()
+                    .forEach(set -> rowRequirements.add(expressions.variants(set.value(), conditions), "SET"));
         }
         return expressions.each(Lists.transform(write.returning(), Item::expr), conditions);
     }
 
     /** Defines the entry's columns, and returns the condition under which it has a row that joins. */
-    private Condition entry(FromItem entry) {
-        List<Condition> conditions = new ArrayList<>();
+    private RowCondition entry(FromItem entry) {
+        List<RowCondition> conditions = new ArrayList<>();
         if (entry.body() instanceof FromItem.JoinGroup group) {
             group.entries().forEach(inner -> conditions.add(entry(inner)));
             List<Ref> all = FromItem.withNested(group.entries()).stream()
@@ -261,8 +264,8 @@ final class QueryFlattener {
             conditions.add(row.condition());
         }
         conditions.add(expressions.condition(entry.on()));
-        Condition all = new Condition.All(conditions);
-        return entry.isInner() ? all : new Condition.Either(all);
+        RowCondition all = new RowCondition.All(conditions);
+        return entry.isInner() ? all : new RowCondition.Either(all);
     }
 
     private FlatRow source(Node body) {
@@ -293,29 +296,29 @@ final class QueryFlattener {
         } else if (table.definition() != null) {
             FlatRow view = definition != null ? query(definition) : row(Binder.bind(table.definition(), catalog));
             if (table.kind() == Table.Kind.MATERIALIZED_VIEW) {
-                aims.materializedViews().add(table.name());
+                rowRequirements.materializedViews().add(table.name());
             }
             return view;
         }
-        Slot slot = new Slot(catalog.root(table));
-        aims.slots().add(slot);
+        RowSlot slot = new RowSlot(catalog.root(table));
+        rowRequirements.slots().add(slot);
         return new FlatRow(
                 table.columns().stream()
-                        .map(column -> List.of(aims.column(new Cell(slot, column.name()))))
+                        .map(column -> List.of(rowRequirements.column(new SlotColumn(slot, column.name()))))
                         .toList(),
                 table.partitionCondition() == null
-                        ? Condition.always()
-                        : aims.add(constraints.predicate(table.partitionCondition(), slot), ""));
+                        ? RowCondition.always()
+                        : rowRequirements.add(constraints.predicate(table.partitionCondition(), slot), ""));
     }
 
     /**
      * Handles unknown syntax. It gives a row to each table that the text may name, offers its constants to each column
      * that it may read, and returns the conditions of those tables that are views or partitions.
      */
-    Condition unaimed(Opaque opaque) {
+    RowCondition unaimed(Opaque opaque) {
         missedClauses |= opaque.names().containsAll(List.of("select", "from"))
                 || !Collections.disjoint(opaque.names(), List.of("where", "over"));
-        List<Condition> conditions = new ArrayList<>();
+        List<RowCondition> conditions = new ArrayList<>();
         List<Expr> named = new ArrayList<>(opaque.mayRead().stream()
                 .flatMap(column -> expressions.variants(column, conditions).stream())
                 .toList());
@@ -324,8 +327,8 @@ final class QueryFlattener {
                 : ReachedCode.possibleTables(opaque, catalog);
         for (Table table : tables) {
             FlatRow row = stored(table, null);
-            conditions.add(new Condition.Either(row.condition()));
-            row.columns().forEach(column -> aims.add(column, ""));
+            conditions.add(new RowCondition.Either(row.condition()));
+            row.columns().forEach(column -> rowRequirements.add(column, ""));
             Streams.forEachPair(table.columns().stream(), row.columns().stream(), (column, variants) -> {
                 if (opaque.names().contains(column.name())) {
                     named.addAll(variants);
@@ -337,7 +340,7 @@ final class QueryFlattener {
         List<Expr> hints = Expr.concat(
                 List.of(new Opaque(Opaque.UNPRINTABLE, terms.words(), List.of())),
                 Lists.transform(terms.literals(), Constant::text));
-        aims.add(Lists.transform(named, column -> new Expr.Row(Expr.concat(List.of(column), hints))), "");
-        return new Condition.All(conditions);
+        rowRequirements.add(Lists.transform(named, column -> new Expr.Row(Expr.concat(List.of(column), hints))), "");
+        return new RowCondition.All(conditions);
     }
 }

@@ -6,7 +6,7 @@ import dev.sqlverdict.analysis.References;
 import dev.sqlverdict.analysis.TimeDependence;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.catalog.Table;
-import dev.sqlverdict.engine.Scratch;
+import dev.sqlverdict.engine.ScratchDatabase;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.SqlWords;
 import dev.sqlverdict.sql.ast.Dml;
@@ -29,7 +29,7 @@ final class ReachedCode {
     private final List<Node> trees;
     private final List<RoutineBody> functions = new ArrayList<>();
 
-    ReachedCode(Scratch scratch, Catalog catalog, List<Node> statements) {
+    ReachedCode(ScratchDatabase scratch, Catalog catalog, List<Node> statements) {
         trees = new ArrayList<>(statements);
         Set<String> seen = new HashSet<>();
         // The list grows while it is read.

@@ -11,7 +11,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
 import dev.sqlverdict.catalog.DataType;
-import dev.sqlverdict.generate.Values;
+import dev.sqlverdict.generate.PlainValues;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -166,7 +166,7 @@ final class ExtremeValues {
                 .flatMap(greatest -> Stream.of(greatest, -greatest - 1));
         return Stream.of(Stream.of(0L, -1L, 1L), limits, Stream.of(13L, 32L, 100_000L))
                 .flatMap(numbers -> numbers.map(String::valueOf))
-                .filter(number -> Values.fits(type, number))
+                .filter(number -> PlainValues.fits(type, number))
                 .toList();
     }
 
@@ -189,12 +189,12 @@ final class ExtremeValues {
     }
 
     private List<String> arrays(DataType element) {
-        String plain = Values.array(List.of(Values.nth(element, 1)));
+        String plain = PlainValues.array(List.of(PlainValues.nth(element, 1)));
         return Stream.concat(
                         Stream.of("{}", "{NULL}", "{" + plain + "," + plain + "}"),
                         of(element, null).stream()
                                 .limit(MAX_KEYS)
-                                .map(value -> Values.array(Collections.nCopies(ARRAY_LENGTH, value))))
+                                .map(value -> PlainValues.array(Collections.nCopies(ARRAY_LENGTH, value))))
                 .toList();
     }
 

@@ -11,8 +11,8 @@ import dev.sqlverdict.engine.IndexProbe;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.evidence.WriteHazard;
-import dev.sqlverdict.generate.Row;
-import dev.sqlverdict.generate.Suggestions;
+import dev.sqlverdict.generate.GeneratedRow;
+import dev.sqlverdict.generate.SuggestedValues;
 import dev.sqlverdict.generate.TableExpressions;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.ast.Expr;
@@ -48,7 +48,7 @@ public final class LegalWrites {
         this.probe = probe;
     }
 
-    /** Empty if the index is safe. One whose extension is not in the copy is untested. */
+    /** Empty if the index is safe. One whose extension is not in the sandbox is untested. */
     public Optional<WriteHazard> test(Change.AddIndex index) {
         Optional<WriteHazard> hazard = tested.computeIfAbsent(index, this::search);
         if (index.mayNeedExtension() && hazard.orElse(null) instanceof WriteHazard.Untested) {
@@ -81,11 +81,11 @@ public final class LegalWrites {
         if (longColumns.isEmpty() && inputs.computed().isEmpty()) {
             return Optional.empty();
         }
-        // All that asks the calculator comes first, since an open stand-in has the copy to itself.
-        List<Row> ordinary = OrdinaryRows.of(inputs, catalog, probe.calculator());
+        // All that asks the calculator comes first, since an open stand-in has the sandbox to itself.
+        List<GeneratedRow> ordinary = OrdinaryRows.of(inputs, catalog, probe.calculator());
         Map<Column, List<String>> nearConstants = Maps.toMap(
                 inputs.columns(inputs.computed()),
-                column -> Suggestions.of(
+                column -> SuggestedValues.of(
                         column.type(), mentioning(column, inputs), catalog.dialect(), probe.calculator()));
         try (IndexProbe.StandIn standIn = probe.standIn(index.definition())) {
             RowSearch search = new RowSearch(inputs, probe, standIn, ordinary);

@@ -4,18 +4,18 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlverdict.catalog.Catalog;
-import dev.sqlverdict.generate.Calculator;
-import dev.sqlverdict.generate.Condition;
-import dev.sqlverdict.generate.Constraints;
-import dev.sqlverdict.generate.Field;
-import dev.sqlverdict.generate.Goal;
-import dev.sqlverdict.generate.Pools;
-import dev.sqlverdict.generate.Row;
+import dev.sqlverdict.generate.ConditionGoal;
+import dev.sqlverdict.generate.ExpressionCalculator;
+import dev.sqlverdict.generate.GeneratedRow;
+import dev.sqlverdict.generate.GenerationStyle;
+import dev.sqlverdict.generate.RowCondition;
 import dev.sqlverdict.generate.RowGenerator;
-import dev.sqlverdict.generate.Slot;
-import dev.sqlverdict.generate.Style;
+import dev.sqlverdict.generate.RowSlot;
+import dev.sqlverdict.generate.TableColumn;
+import dev.sqlverdict.generate.TableConstraints;
 import dev.sqlverdict.generate.TableExpressions;
 import dev.sqlverdict.generate.TruthTables;
+import dev.sqlverdict.generate.ValuePools;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,10 +30,10 @@ final class OrdinaryRows {
     private OrdinaryRows() {}
 
     /** Rows that aim to meet the table's constraints and the index's predicate. The database says which do. */
-    static List<Row> of(IndexInputs inputs, Catalog catalog, Calculator calculator) {
-        Constraints constraints = new Constraints(catalog);
-        Slot slot = new Slot(inputs.table());
-        List<Condition.Predicate> wanted = Stream.concat(
+    static List<GeneratedRow> of(IndexInputs inputs, Catalog catalog, ExpressionCalculator calculator) {
+        TableConstraints constraints = new TableConstraints(catalog);
+        RowSlot slot = new RowSlot(inputs.table());
+        List<RowCondition.Predicate> wanted = Stream.concat(
                         Stream.ofNullable(inputs.table().partitionCondition()),
                         Stream.ofNullable(inputs.index().predicate()))
                 .flatMap(sql -> TableExpressions.parse(sql, catalog.dialect()).conjuncts().stream())
@@ -41,18 +41,19 @@ final class OrdinaryRows {
                 .filter(predicate -> !predicate.cells().isEmpty())
                 .toList();
         // The columns of a CHECK vary too, since it may allow an extreme value only beside certain others.
-        Set<Field> varied = Stream.of(inputs.expressions(), inputs.table().checks(), inputs.existingPredicates())
+        Set<TableColumn> varied = Stream.of(inputs.expressions(), inputs.table().checks(), inputs.existingPredicates())
                 .flatMap(expressions -> inputs.columns(expressions).stream())
-                .map(column -> new Field(inputs.table().name(), column.name()))
+                .map(column -> new TableColumn(inputs.table().name(), column.name()))
                 .collect(toImmutableSet());
-        Pools pools = new Pools(constraints, calculator, List.of(slot), wanted, varied, Set.of());
+        ValuePools pools = new ValuePools(constraints, calculator, List.of(slot), wanted, varied, Set.of());
         TruthTables truths = new TruthTables(pools, calculator);
-        List<Goal> goals =
-                wanted.stream().map(predicate -> Goal.of(predicate, true)).toList();
+        List<ConditionGoal> goals = wanted.stream()
+                .map(predicate -> ConditionGoal.of(predicate, true))
+                .toList();
         Random random = new Random(1);
-        List<Row> rows = new ArrayList<>();
+        List<GeneratedRow> rows = new ArrayList<>();
         for (int number = 0; number < ROWS; number++) {
-            Style style = new Style(0, number % 4 == 3 ? 0.5 : 0);
+            GenerationStyle style = new GenerationStyle(0, number % 4 == 3 ? 0.5 : 0);
             RowGenerator generator = new RowGenerator(constraints, pools, truths, style, random);
             rows.add(requireNonNull(
                     generator.make(List.of(slot), goals, Map.of(), List.of()).get(slot)));

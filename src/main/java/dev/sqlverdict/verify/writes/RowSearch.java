@@ -5,7 +5,7 @@ import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.engine.IndexProbe;
 import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.generate.Row;
+import dev.sqlverdict.generate.GeneratedRow;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -34,11 +34,11 @@ final class RowSearch {
     private final IndexProbe probe;
     private final IndexProbe.StandIn standIn;
     private final ExtremeValues extremes;
-    private final List<Row> legal;
-    private final List<Row> indexed;
+    private final List<GeneratedRow> legal;
+    private final List<GeneratedRow> indexed;
     private final List<Column> read;
 
-    RowSearch(IndexInputs inputs, IndexProbe probe, IndexProbe.StandIn standIn, List<Row> ordinary) {
+    RowSearch(IndexInputs inputs, IndexProbe probe, IndexProbe.StandIn standIn, List<GeneratedRow> ordinary) {
         this.inputs = inputs;
         this.probe = probe;
         this.standIn = standIn;
@@ -77,7 +77,7 @@ final class RowSearch {
                 .filter(column -> column.type().family() == DataType.Family.ARRAY)
                 .forEach(columns::add);
         Set<Map<String, String>> rows = new LinkedHashSet<>();
-        for (Row base : bases()) {
+        for (GeneratedRow base : bases()) {
             Map<Column, List<String>> values = new LinkedHashMap<>();
             columns.forEach(column ->
                     values.put(column, constants(column, base, nearConstants.getOrDefault(column, List.of()))));
@@ -91,7 +91,7 @@ final class RowSearch {
     /** Makes one column after another as long as the table allows, and keeps it so, since their lengths add up. */
     Optional<Rejection> withLongValues(List<Column> columns) {
         boolean computes = inputs.index().hasExpression();
-        for (Row base : bases()) {
+        for (GeneratedRow base : bases()) {
             Map<String, String> row = sql(base);
             for (Column column : columns) {
                 Map<String, String> longest = row;
@@ -121,7 +121,7 @@ final class RowSearch {
     }
 
     /** Picks rows that differ in the columns which decide whether a value is legal and is indexed. */
-    private List<Row> bases() {
+    private List<GeneratedRow> bases() {
         List<String> conditions = new ArrayList<>(inputs.table().checks());
         conditions.addAll(inputs.computed());
         conditions.removeIf(sql -> inputs.named(sql).size() < 2);
@@ -141,7 +141,7 @@ final class RowSearch {
                         .toList();
     }
 
-    private List<String> constants(Column column, Row base, List<String> nearConstants) {
+    private List<String> constants(Column column, GeneratedRow base, List<String> nearConstants) {
         List<String> constants = new ArrayList<>();
         Stream.of(extremes.of(column.type(), base.values().get(column.name())), nearConstants)
                 .flatMap(List::stream)
@@ -212,7 +212,7 @@ final class RowSearch {
     }
 
     /** Writes the row's values as SQL, leaving out the NULLs of columns that the index does not read. */
-    private Map<String, String> sql(Row row) {
+    private Map<String, String> sql(GeneratedRow row) {
         Map<String, String> sql = new LinkedHashMap<>();
         for (Column column : inputs.table().columns()) {
             String value = row.values().get(column.name());

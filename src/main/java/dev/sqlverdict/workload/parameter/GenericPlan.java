@@ -3,7 +3,7 @@ package dev.sqlverdict.workload.parameter;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.evidence.Plan;
 import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.workload.Variation;
+import dev.sqlverdict.workload.ValueVariation;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  *
  * @param forced whether the source takes that plan whatever it costs
  */
-public record GenericPlan(List<Change.Setting> settings, boolean forced) implements Variation {
+public record GenericPlan(List<Change.Setting> settings, boolean forced) implements ValueVariation {
     /** PostgreSQL adds this planning cost to a custom plan once, and once more for each relation. */
     private static final double PLANNING_COST = 2.5;
 
@@ -45,6 +45,6 @@ public record GenericPlan(List<Change.Setting> settings, boolean forced) impleme
                         .anyMatch(other -> plan.cost()
                                 < MARGIN * other.cost()
                                         + PLANNING_COST
-                                                * (1 + other.root().steps().count()));
+                                                * (1 + other.root().nodes().count()));
     }
 }

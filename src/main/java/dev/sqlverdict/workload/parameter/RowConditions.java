@@ -53,7 +53,7 @@ final class RowConditions {
         for (Node child : node.children()) {
             boolean sought = child instanceof Expr condition && needsMatch(condition) && conjuncts.contains(condition);
             if (sought) {
-                child.here(Subquery.class).forEach(subquery -> visit(subquery.query(), true));
+                child.allOutsideSubqueries(Subquery.class).forEach(subquery -> visit(subquery.query(), true));
             } else {
                 visit(child, required && !(child instanceof Subquery));
             }

@@ -2,7 +2,7 @@ package dev.sqlverdict.postgres.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sqlverdict.catalog.Activity;
+import dev.sqlverdict.catalog.ActivityCounters;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.server.ConfiguredServer;
 import dev.sqlverdict.testing.TestDatabase;
@@ -26,7 +26,7 @@ class ActivityReaderTest {
                 session.execute("INSERT INTO t VALUES (0)");
             }
 
-            Activity cleared = ActivityReader.read(server.login("cleared"));
+            ActivityCounters cleared = ActivityReader.read(server.login("cleared"));
 
             assertThat(cleared.since()).isAfter(start);
             assertThat(ActivityReader.read(server.login("template1")).since()).isNull();

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 
 class CatalogReaderTest {
     private static Catalog catalog;
-    private static Types types;
+    private static TypeCatalog types;
 
     @BeforeAll
     static void read() {
@@ -54,7 +54,7 @@ class CatalogReaderTest {
             session.execute(
                     "UPDATE pg_attribute SET attnotnull = false WHERE attrelid = 'child'::regclass AND attname = 'id'");
             catalog = CatalogReader.read(session);
-            types = Types.read(session);
+            types = TypeCatalog.read(session);
         }
     }
 

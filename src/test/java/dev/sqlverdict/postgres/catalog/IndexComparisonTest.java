@@ -2,7 +2,7 @@ package dev.sqlverdict.postgres.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sqlverdict.postgres.connect.Address;
+import dev.sqlverdict.postgres.connect.DatabaseAddress;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.testing.TestDatabase;
@@ -32,7 +32,7 @@ class IndexComparisonTest {
                 CREATE TABLE t (a int, b varchar(9));
                 CREATE FUNCTION twice(text) RETURNS text IMMUTABLE LANGUAGE plpgsql AS 'BEGIN RETURN $1 || $1; END'
                 """)) {
-            Login withoutRights = Address.parse(database.createRole("index_checker"), Map.of());
+            Login withoutRights = DatabaseAddress.parse(database.createRole("index_checker"), Map.of());
             String previous = "(lower(missing))";
             for (String body : BODIES) {
                 String head = "CREATE INDEX i ON public.t ";

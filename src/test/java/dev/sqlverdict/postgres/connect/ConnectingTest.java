@@ -30,7 +30,7 @@ class ConnectingTest {
 
     @Test
     void connectsWithTheGivenOptions() {
-        try (Session session = Address.parse(URL + "?schema=Tenant&options=-c%20work_mem%3D7MB", ENVIRONMENT)
+        try (Session session = DatabaseAddress.parse(URL + "?schema=Tenant&options=-c%20work_mem%3D7MB", ENVIRONMENT)
                 .open()) {
             assertThat(
                             session.text(
@@ -41,7 +41,7 @@ class ConnectingTest {
 
     @Test
     void leavesNoPreparedStatementForAPoolerToLose() {
-        try (Session session = Address.parse(URL, ENVIRONMENT).open()) {
+        try (Session session = DatabaseAddress.parse(URL, ENVIRONMENT).open()) {
             for (int run = 0; run < 10; run++) {
                 assertThat(session.text("SELECT count(*) FROM pg_prepared_statements WHERE name <> ?", ""))
                         .isEqualTo("0");
@@ -54,7 +54,7 @@ class ConnectingTest {
         try (Socket closed = closedPort()) {
             String url = URL.replace("@", "@127.0.0.1:" + closed.getLocalPort() + ",") + "?target_session_attrs=";
             try (Session session =
-                    Address.parse(url + "prefer-standby", ENVIRONMENT).open()) {
+                    DatabaseAddress.parse(url + "prefer-standby", ENVIRONMENT).open()) {
                 assertThat(session.text("SELECT current_database()")).isEqualTo(DATABASE.name());
             }
             assertFails(url + "standby", "connection refused", "secondary");
@@ -79,7 +79,8 @@ class ConnectingTest {
     @Test
     void namesAnUnknownHost() {
         SQLException fromDriver = new SQLException("The connection attempt failed.", new UnknownHostException("db"));
-        assertThat(Diagnosis.of(fromDriver, new Settings(Map.of(), ENVIRONMENT), HostAndPort.fromParts("db", 1)))
+        assertThat(ConnectionErrors.of(
+                        fromDriver, new ConnectionSettings(Map.of(), ENVIRONMENT), HostAndPort.fromParts("db", 1)))
                 .isEqualTo("unknown host");
     }
 
@@ -91,7 +92,7 @@ class ConnectingTest {
     }
 
     private static void assertFails(String url, String... causes) {
-        assertThatThrownBy(() -> Address.parse(url, ENVIRONMENT).open())
+        assertThatThrownBy(() -> DatabaseAddress.parse(url, ENVIRONMENT).open())
                 .isInstanceOf(Failure.class)
                 .message()
                 .startsWith("cannot connect to postgresql://")

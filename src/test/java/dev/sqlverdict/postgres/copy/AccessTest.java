@@ -4,10 +4,10 @@ import static dev.sqlverdict.postgres.copy.CopyFixture.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sqlverdict.engine.CopyRequest;
-import dev.sqlverdict.engine.Filling;
+import dev.sqlverdict.engine.SandboxContents;
+import dev.sqlverdict.engine.SandboxRequest;
 import dev.sqlverdict.failure.Failure;
-import dev.sqlverdict.postgres.connect.Address;
+import dev.sqlverdict.postgres.connect.DatabaseAddress;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.testing.TestDatabase;
 import java.util.List;
@@ -33,7 +33,7 @@ class AccessTest {
                 INSERT INTO part VALUES (1), (2);
                 CREATE TABLE secured AS SELECT 1 AS id; ALTER TABLE secured ENABLE ROW LEVEL SECURITY;
                 """)) {
-            Login reader = Address.parse(source.createRole("Reader"), Map.of());
+            Login reader = DatabaseAddress.parse(source.createRole("Reader"), Map.of());
             String query = "SELECT count(*) FROM \"Sales\".deal, part, secured";
             String remedy = """
                     GRANT USAGE ON SCHEMA "Sales" TO "Reader"; GRANT SELECT ON "Sales".deal TO "Reader"; \
@@ -54,11 +54,11 @@ class AccessTest {
                 CREATE TABLE account (id int PRIMARY KEY, password text NOT NULL); INSERT INTO account VALUES (1, 'secret');
                 CREATE TABLE whole AS SELECT 2 AS id; CREATE TABLE closed (id int);
                 """)) {
-            Login reader = Address.parse(source.createRole("narrow"), Map.of());
+            Login reader = DatabaseAddress.parse(source.createRole("narrow"), Map.of());
             source.execute("GRANT SELECT (id) ON account, whole TO narrow; ALTER ROLE narrow CONNECTION LIMIT 1");
             String open = "SELECT id FROM account UNION ALL SELECT id FROM whole";
 
-            Copied copied = fixture.copy(reader, open, "SELECT password FROM account", "TABLE closed");
+            CopiedDatabase copied = fixture.copy(reader, open, "SELECT password FROM account", "TABLE closed");
 
             assertThat(copied.obstacle(open)).isEmpty();
             assertThat(rows(copied.logins().runner(), open)).containsExactly("1", "2");
@@ -76,7 +76,7 @@ class AccessTest {
     @Test
     void theRunnerSeesWhatTheRoleWouldSeeAndWithoutOneEverything() {
         try (TestDatabase source = TestDatabase.create("")) {
-            Login ann = Address.parse(source.createRole("Ann"), Map.of());
+            Login ann = DatabaseAddress.parse(source.createRole("Ann"), Map.of());
             source.createRole("staff");
             source.createRole("api");
             source.execute("""
@@ -95,7 +95,8 @@ class AccessTest {
 
             Login asAnn = fixture.copy(
                             source.login(),
-                            new CopyRequest(queries, new Filling.Real(1), TestDatabase.HOME.tasks(), "Ann", List.of()))
+                            new SandboxRequest(
+                                    queries, new SandboxContents.Real(1), TestDatabase.HOME.tasks(), "Ann", List.of()))
                     .logins()
                     .runner();
             queries.forEach(query ->

@@ -1,28 +1,29 @@
 package dev.sqlverdict.postgres.copy;
 
 import com.google.common.collect.Iterables;
-import dev.sqlverdict.engine.CopyRequest;
-import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.SandboxContents;
+import dev.sqlverdict.engine.SandboxRequest;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.postgres.server.Server;
+import dev.sqlverdict.postgres.server.SandboxServer;
 import dev.sqlverdict.testing.TestDatabase;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A source with its copy, on a server of their own. */
 public final class CopyFixture implements AutoCloseable {
-    private final List<Server> servers = new ArrayList<>();
+    private final List<SandboxServer> servers = new ArrayList<>();
 
-    public Copied copy(Login source, String... statements) {
+    public CopiedDatabase copy(Login source, String... statements) {
         return copy(
                 source,
-                new CopyRequest(List.of(statements), new Filling.Real(1), TestDatabase.HOME.tasks(), null, List.of()));
+                new SandboxRequest(
+                        List.of(statements), new SandboxContents.Real(1), TestDatabase.HOME.tasks(), null, List.of()));
     }
 
-    Copied copy(Login source, CopyRequest request) {
-        return Copier.copy(source, this::start, request, Progress.SILENT, original -> Contents.NONE);
+    CopiedDatabase copy(Login source, SandboxRequest request) {
+        return DatabaseCopier.copy(source, this::start, request, Progress.SILENT, original -> TableFiller.NONE);
     }
 
     /** Each row as its columns' texts, separated by bars. */
@@ -38,17 +39,17 @@ public final class CopyFixture implements AutoCloseable {
         }
     }
 
-    Server server() {
+    SandboxServer server() {
         return Iterables.getLast(servers);
     }
 
-    Server start(int major) {
-        servers.add(Server.start(TestDatabase.binaries(major), TestDatabase.HOME.tasks()));
+    SandboxServer start(int major) {
+        servers.add(SandboxServer.start(TestDatabase.binaries(major), TestDatabase.HOME.tasks()));
         return server();
     }
 
     @Override
     public void close() {
-        servers.forEach(Server::close);
+        servers.forEach(SandboxServer::close);
     }
 }

@@ -4,10 +4,10 @@ import static dev.sqlverdict.postgres.copy.CopyFixture.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sqlverdict.engine.CopyRequest;
-import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.engine.Progress;
-import dev.sqlverdict.postgres.connect.Address;
+import dev.sqlverdict.engine.SandboxContents;
+import dev.sqlverdict.engine.SandboxRequest;
+import dev.sqlverdict.postgres.connect.DatabaseAddress;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.testing.TestDatabase;
@@ -32,7 +32,7 @@ class EnvironmentTest {
     void theSourcesSettingsAndLocaleAreWhatResetReturnsTo() {
         try (TestDatabase source =
                 TestDatabase.create(15, "TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'sv'", "")) {
-            Login tenant = Address.parse(source.createRole("Tenant"), Map.of());
+            Login tenant = DatabaseAddress.parse(source.createRole("Tenant"), Map.of());
             source.execute("""
                     ALTER DATABASE %s SET TimeZone = 'Asia/Kathmandu'; ALTER DATABASE %1$s SET DateStyle = 'German';
                     ALTER DATABASE %1$s SET random_page_cost = 3; ALTER DATABASE %1$s SET work_mem = '2000GB';
@@ -41,7 +41,7 @@ class EnvironmentTest {
                     CREATE TABLE "Tenant".word AS SELECT unnest('{ä,z,B,a}'::text[]) AS w; GRANT SELECT ON "Tenant".word TO "Tenant";
                     """.formatted(source.name()));
 
-            Copied copied = fixture.copy(tenant, "TABLE word");
+            CopiedDatabase copied = fixture.copy(tenant, "TABLE word");
 
             try (Session session = copied.logins().runner().open()) {
                 session.execute("SET TimeZone = 'UTC'; RESET ALL");
@@ -62,7 +62,7 @@ class EnvironmentTest {
                 CREATE FUNCTION half(int) RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT $1 / 2';
                 CREATE TABLE t (n int);
                 """)) {
-            Copied copied = fixture.copy(source.login(), "SELECT half(n) FROM t");
+            CopiedDatabase copied = fixture.copy(source.login(), "SELECT half(n) FROM t");
 
             try (Session administrator = copied.logins().administrator().open()) {
                 administrator.executeOnDatabasePath("SELECT half(2)");
@@ -78,10 +78,14 @@ class EnvironmentTest {
                 TestDatabase.create(15, "CREATE COLLATION far (locale = 'C'); CREATE TABLE t (w text COLLATE far)")) {
             source.execute(
                     "UPDATE pg_collation SET collcollate = 'sv_QQ.UTF-8', collctype = 'sv_QQ.UTF-8' WHERE collname = 'far'");
-            Copied copied = fixture.copy(
+            CopiedDatabase copied = fixture.copy(
                     source.login(),
-                    new CopyRequest(
-                            List.of("TABLE t"), new Filling.Empty(), TestDatabase.HOME.tasks(), null, List.of()));
+                    new SandboxRequest(
+                            List.of("TABLE t"),
+                            new SandboxContents.Empty(),
+                            TestDatabase.HOME.tasks(),
+                            null,
+                            List.of()));
             assertThat(rows(copied.logins().runner(), "SELECT 'z' < 'ä' COLLATE far, 'a' < 'B' COLLATE far"))
                     .containsExactly("t|t");
             assertThat(copied.mismatches()).anyMatch(mismatch -> mismatch.contains("collation public.far"));
@@ -95,7 +99,7 @@ class EnvironmentTest {
                         + " localtimestamp(2), current_time, localtime, 'now()' AS \"now()\"";
         try (TestDatabase source = TestDatabase.create("CREATE VIEW clock AS " + readings
                 + "; CREATE FUNCTION moment() RETURNS timestamptz LANGUAGE plpgsql AS $$ BEGIN RETURN now(); END $$")) {
-            Copied copied = fixture.copy(source.login(), "SELECT moment() FROM clock");
+            CopiedDatabase copied = fixture.copy(source.login(), "SELECT moment() FROM clock");
             try (Session session = copied.logins().owner().open()) {
                 session.execute("CREATE VIEW pinned AS " + PinnedClock.pin(readings));
                 assertThat(session.query(
@@ -136,16 +140,16 @@ class EnvironmentTest {
             assertThat(rows(fixture.copy(pooled, "TABLE a", "TABLE b").logins().runner(), "TABLE a UNION ALL TABLE b"))
                     .hasSize(2);
         } finally {
-            pool.release(Crew.SIZE);
+            pool.release(WorkerPool.SIZE);
         }
     }
 
     @Test
     void aTableThatIsTruncatedMeanwhileIsNotTakenForEmpty() {
         try (TestDatabase source = TestDatabase.create("CREATE TABLE t AS SELECT 1 AS id")) {
-            CopyRequest request = new CopyRequest(
-                    List.of("TABLE t"), new Filling.Real(1), TestDatabase.HOME.tasks(), null, List.of());
-            assertThatThrownBy(() -> Copier.copy(
+            SandboxRequest request = new SandboxRequest(
+                    List.of("TABLE t"), new SandboxContents.Real(1), TestDatabase.HOME.tasks(), null, List.of());
+            assertThatThrownBy(() -> DatabaseCopier.copy(
                             source.login(),
                             major -> {
                                 source.execute("SET lock_timeout = '5s'; TRUNCATE t");
@@ -153,7 +157,7 @@ class EnvironmentTest {
                             },
                             request,
                             Progress.SILENT,
-                            original -> Contents.NONE))
+                            original -> TableFiller.NONE))
                     .hasMessageContaining("public.t was truncated");
         }
     }

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Sets;
-import dev.sqlverdict.engine.CopyRequest;
-import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.SandboxContents;
+import dev.sqlverdict.engine.SandboxRequest;
 import dev.sqlverdict.postgres.connect.Login;
-import dev.sqlverdict.postgres.connect.Logins;
+import dev.sqlverdict.postgres.connect.SandboxLogins;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.postgres.snapshot.Snapshot;
+import dev.sqlverdict.postgres.snapshot.PostgresSnapshot;
 import dev.sqlverdict.sandbox.SnapshotFile;
 import dev.sqlverdict.sql.Resource;
 import dev.sqlverdict.testing.TestDatabase;
@@ -50,18 +50,19 @@ class EveryKindTest {
                 CopyFixture fixture = new CopyFixture()) {
             Path file = folder.resolve("snapshot.json");
             SnapshotFile.write(
-                    Snapshot.take(
+                    PostgresSnapshot.take(
                             source.logins().runner(),
-                            new CopyRequest(List.of(), new Filling.Empty(), folder, null, List.of()),
+                            new SandboxRequest(List.of(), new SandboxContents.Empty(), folder, null, List.of()),
                             Progress.SILENT),
                     file);
-            CopyRequest request = new CopyRequest(QUERIES, new Filling.Empty(), folder, null, List.of());
+            SandboxRequest request = new SandboxRequest(QUERIES, new SandboxContents.Empty(), folder, null, List.of());
 
-            Copied live = fixture.copy(source.logins().runner(), request);
-            Copied stored = Copier.build(
-                    Handover.take(SnapshotFile.read(file, Snapshot.class).source(), request),
-                    new Gaps(),
-                    Contents.NONE,
+            CopiedDatabase live = fixture.copy(source.logins().runner(), request);
+            CopiedDatabase stored = DatabaseCopier.build(
+                    BlueprintSanitizer.forReading(
+                            SnapshotFile.read(file, PostgresSnapshot.class).source(), request),
+                    new CopyGaps(),
+                    TableFiller.NONE,
                     fixture.start(major),
                     request,
                     Progress.SILENT);
@@ -83,7 +84,7 @@ class EveryKindTest {
             List<String> structure = rows(source.login(), describe);
             List<String> classes = rows(source.login(), "SELECT xmin, * FROM pg_class");
 
-            Copied copied = fixture.copy(
+            CopiedDatabase copied = fixture.copy(
                     source.logins().runner(),
                     Stream.concat(
                                     QUERIES.stream(),
@@ -105,13 +106,13 @@ class EveryKindTest {
             assertThat(rows(source.login(), "SELECT xmin, * FROM pg_class")).isEqualTo(classes);
             assertThat(rows(source.login(), describe)).isEqualTo(structure);
 
-            Logins twin = copied.emptyTwin();
-            assertSameLines(rows(onUsualPath(twin.administrator()), describe), structure);
-            assertThat(rows(twin.runner(), "SELECT id FROM event UNION SELECT legs FROM stale"))
+            SandboxLogins empty = copied.createEmptyDatabase();
+            assertSameLines(rows(onUsualPath(empty.administrator()), describe), structure);
+            assertThat(rows(empty.runner(), "SELECT id FROM event UNION SELECT legs FROM stale"))
                     .isEmpty();
-            assertThat(rows(twin.runner(), STATISTICS)).isEmpty();
+            assertThat(rows(empty.runner(), STATISTICS)).isEmpty();
             assertThatThrownBy(() -> rows(
-                            onUsualPath(twin.administrator()),
+                            onUsualPath(empty.administrator()),
                             "INSERT INTO event (day, region) VALUES ('2021-05-05', 1) RETURNING id"))
                     .hasMessageContaining("foreign key");
         }

@@ -4,16 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.sqlverdict.engine.Copy;
-import dev.sqlverdict.engine.CopyRequest;
-import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.Sandbox;
+import dev.sqlverdict.engine.SandboxContents;
+import dev.sqlverdict.engine.SandboxRequest;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.postgres.PostgresSource;
-import dev.sqlverdict.postgres.connect.ReadOnly;
+import dev.sqlverdict.postgres.connect.ReadOnlyAccess;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.server.ConfiguredServer;
-import dev.sqlverdict.postgres.server.Host;
+import dev.sqlverdict.postgres.server.ServerProvider;
 import dev.sqlverdict.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -51,8 +51,8 @@ class ReplicaTest {
                         .hasMessageContainingAll("hot_standby_feedback", "pg_wal_replay_pause()");
 
                 // The replica ends an idle transaction's connection, and the driver's COPY does not pass on why.
-                try (Transaction idle =
-                                new Transaction(replica.login("postgres").open());
+                try (SourceTransaction idle =
+                                new SourceTransaction(replica.login("postgres").open());
                         Session sandbox = primary.login("postgres").open()) {
                     idle.begin();
                     vacuum.run();
@@ -60,7 +60,7 @@ class ReplicaTest {
                     assertThatThrownBy(() -> idle.pipe("COPY t TO STDOUT", sandbox, "COPY t FROM STDIN", bytes -> {}))
                             .isInstanceOfSatisfying(
                                     StatementFailure.class,
-                                    failure -> assertThat(ReadOnly.explain(failure))
+                                    failure -> assertThat(ReadOnlyAccess.explain(failure))
                                             .contains("hot_standby_feedback"));
                 }
 
@@ -79,9 +79,10 @@ class ReplicaTest {
             }
         };
         try (PostgresSource source = PostgresSource.at(
-                        "replica", replica.login("postgres"), Host.local(null, TestDatabase.HOME.cache()));
-                Copy copy = source.copy(
-                        new CopyRequest(List.of("TABLE t"), new Filling.Real(1), folder, null, List.of()), progress)) {
+                        "replica", replica.login("postgres"), ServerProvider.local(null, TestDatabase.HOME.cache()));
+                Sandbox copy = source.copy(
+                        new SandboxRequest(List.of("TABLE t"), new SandboxContents.Real(1), folder, null, List.of()),
+                        progress)) {
             return copy.catalog().resolve(null, "t").orElseThrow().rows();
         }
     }

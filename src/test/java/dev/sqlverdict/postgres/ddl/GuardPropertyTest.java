@@ -2,12 +2,12 @@ package dev.sqlverdict.postgres.ddl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sqlverdict.engine.Guard;
+import dev.sqlverdict.engine.ProposalGuard;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.ScriptSplitter;
 import dev.sqlverdict.testing.TestDatabase;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -19,7 +19,7 @@ import net.jqwik.api.lifecycle.AfterProperty;
 class GuardPropertyTest {
     private final TestDatabase database =
             TestDatabase.create("CREATE TABLE t (a int, b boolean); CREATE INDEX i ON t (a)");
-    private final Guard guard;
+    private final ProposalGuard guard;
 
     GuardPropertyTest() {
         try (Session session = database.login().open()) {
@@ -41,8 +41,8 @@ class GuardPropertyTest {
             assertThat(refusal.getMessage()).hasLineCount(1);
             return;
         }
-        assertThat(Script.entries(change.sql() + "; SELECT 1"))
-                .extracting(Script.Entry::sql)
+        assertThat(ScriptSplitter.entries(change.sql() + "; SELECT 1"))
+                .extracting(ScriptSplitter.Entry::sql)
                 .containsExactly(change.sql(), "SELECT 1");
         assertThat(guard.read(change.sql(), "q")).isEqualTo(change);
     }

@@ -3,15 +3,15 @@ package dev.sqlverdict.postgres.ddl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sqlverdict.engine.Copy;
-import dev.sqlverdict.engine.CopyRequest;
-import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.Sandbox;
+import dev.sqlverdict.engine.SandboxContents;
+import dev.sqlverdict.engine.SandboxRequest;
 import dev.sqlverdict.postgres.PostgresSource;
-import dev.sqlverdict.postgres.connect.Address;
-import dev.sqlverdict.postgres.connect.ReadOnly;
-import dev.sqlverdict.postgres.server.Host;
+import dev.sqlverdict.postgres.connect.DatabaseAddress;
+import dev.sqlverdict.postgres.connect.ReadOnlyAccess;
 import dev.sqlverdict.postgres.server.PgBouncer;
+import dev.sqlverdict.postgres.server.ServerProvider;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.testing.Shell;
 import dev.sqlverdict.testing.TestDatabase;
@@ -72,12 +72,12 @@ class LiveDatabaseTest {
                 CREATE VIEW app.v AS SELECT a, current_timestamp(3) AS moment FROM app.t;
                 """ + ROUTINE.formatted("*"));
         before = database.text(SCHEMA);
-        try (PostgresSource source =
-                PostgresSource.at(Address.parse(url, Map.of()), Host.local(null, TestDatabase.HOME.cache()))) {
-            Copy copy = source.copy(
-                    new CopyRequest(
+        try (PostgresSource source = PostgresSource.at(
+                DatabaseAddress.parse(url, Map.of()), ServerProvider.local(null, TestDatabase.HOME.cache()))) {
+            Sandbox sandbox = source.copy(
+                    new SandboxRequest(
                             List.of("SELECT f(c), slow(a) FROM v JOIN t USING (a)"),
-                            new Filling.Real(1),
+                            new SandboxContents.Real(1),
                             folder,
                             null,
                             List.of()),
@@ -88,11 +88,11 @@ class LiveDatabaseTest {
                             "DROP INDEX old",
                             "CREATE OR REPLACE VIEW v AS SELECT a, current_timestamp(3) AS moment FROM t WHERE true",
                             ROUTINE.formatted("1"))
-                    .map(sql -> (Change.Ddl) copy.guard().read(sql, null))
+                    .map(sql -> (Change.Ddl) sandbox.guard().read(sql, null))
                     .toList();
-            apply = copy.deployment().apply(changes);
-            undo = copy.deployment().undo(changes);
-            copy.close();
+            apply = sandbox.deployment().apply(changes);
+            undo = sandbox.deployment().undo(changes);
+            sandbox.close();
         }
     }
 
@@ -123,9 +123,11 @@ class LiveDatabaseTest {
             assertThat(Shell.psql(pooler.url(), SESSION)).isEqualTo(session);
             Shell.psql(pooler.url(), undo);
             try (PostgresSource source = PostgresSource.at(
-                    Address.parse(pooler.url(), Map.of()), Host.local(null, TestDatabase.HOME.cache()))) {
+                    DatabaseAddress.parse(pooler.url(), Map.of()),
+                    ServerProvider.local(null, TestDatabase.HOME.cache()))) {
                 source.copy(
-                                new CopyRequest(List.of("TABLE t"), new Filling.Real(1), folder, null, List.of()),
+                                new SandboxRequest(
+                                        List.of("TABLE t"), new SandboxContents.Real(1), folder, null, List.of()),
                                 Progress.SILENT)
                         .close();
             }
@@ -145,8 +147,9 @@ class LiveDatabaseTest {
                 "search_path = public");
         Shell.psql(url, apply);
         assertThat(database.text(SCHEMA)).contains("IS NOT NULL) t ");
-        assertThat(ReadOnly.<String>read(
-                        Address.parse(url, Map.of()), session -> session.text("SELECT 'read' FROM pg_sleep(0.45)")))
+        assertThat(ReadOnlyAccess.<String>read(
+                        DatabaseAddress.parse(url, Map.of()),
+                        session -> session.text("SELECT 'read' FROM pg_sleep(0.45)")))
                 .isEqualTo("read");
         assertThat(Shell.psql(database.url(), "SET ROLE \"live owner\"; SET lock_timeout = 1;\n" + undo + "SHOW role;"))
                 .contains("Connecting again", OWNER);

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sqlverdict.catalog.Catalog;
-import dev.sqlverdict.engine.Deployment;
-import dev.sqlverdict.engine.Guard;
+import dev.sqlverdict.engine.DeploymentScripts;
+import dev.sqlverdict.engine.ProposalGuard;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.copy.SourceDefinitions;
 import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.ScriptSplitter;
 import dev.sqlverdict.testing.TestDatabase;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,8 @@ class PostgresDeploymentTest {
     private final Session session = database.login().open();
     private final Catalog catalog = CatalogReader.read(session);
     private final SourceDefinitions source = new SourceDefinitions(List.of(), Map.of(), database.login());
-    private final Deployment deployment = new PostgresDeployment(catalog, CatalogReader.extensions(session), source);
+    private final DeploymentScripts deployment =
+            new PostgresDeployment(catalog, CatalogReader.extensions(session), source);
     private final List<String> before = schema();
 
     @AfterEach
@@ -73,7 +74,7 @@ class PostgresDeploymentTest {
     @Test
     void undoTakesBackAnApplyThatStoppedAnywhere() {
         List<Change.Ddl> changes = everyKind();
-        List<Script.Entry> steps = Script.entries(deployment.apply(changes));
+        List<ScriptSplitter.Entry> steps = ScriptSplitter.entries(deployment.apply(changes));
         for (int done = 0; done < steps.size(); done++) {
             steps.subList(0, done).forEach(step -> session.execute(step.sql()));
             session.rollBack();
@@ -126,7 +127,7 @@ class PostgresDeploymentTest {
     }
 
     private List<Change.Ddl> changes(String... statements) {
-        Guard guard = new PostgresGuard(database.logins(), catalog);
+        ProposalGuard guard = new PostgresGuard(database.logins(), catalog);
         return Stream.of(statements)
                 .map(sql -> (Change.Ddl) guard.read(sql, null))
                 .toList();
@@ -134,7 +135,7 @@ class PostgresDeploymentTest {
 
     private void run(String script) {
         try {
-            Script.entries(script).forEach(entry -> session.execute(entry.sql()));
+            ScriptSplitter.entries(script).forEach(entry -> session.execute(entry.sql()));
         } finally {
             session.rollBack();
         }

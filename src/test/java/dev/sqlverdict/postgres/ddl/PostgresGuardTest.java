@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sqlverdict.catalog.IndexDefinition;
-import dev.sqlverdict.engine.Guard;
+import dev.sqlverdict.engine.ProposalGuard;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
 import dev.sqlverdict.postgres.connect.Session;
@@ -24,7 +24,7 @@ class PostgresGuardTest {
     private static final Name ORDERS = new Name("public", "orders");
 
     private static TestDatabase database;
-    private static Guard guard;
+    private static ProposalGuard guard;
 
     @BeforeAll
     static void create() {

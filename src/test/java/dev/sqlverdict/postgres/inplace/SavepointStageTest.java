@@ -28,7 +28,7 @@ class SavepointStageTest {
                 PostgresRunner runner = new PostgresRunner(stage::session);
                 stage.build(index);
                 assertThat(runner.plan(lookup).indexes()).isEmpty();
-                stage.show(List.of(index));
+                stage.putInForce(List.of(index));
                 Session first = stage.session();
 
                 runner.rows(Call.of("TABLE t"), Duration.ofSeconds(30), row -> false);

@@ -107,8 +107,8 @@ class WorkloadFileTest {
 
     @Test
     void readsOnPastBadBytesAndOverlongLines() {
-        String log = "LOG:  statement: SELECT 'é' FROM z\nLOG:  statement: SELECT '" + "x".repeat(Lines.MAX_CHARACTERS)
-                + "' FROM y\n" + LOG;
+        String log = "LOG:  statement: SELECT 'é' FROM z\nLOG:  statement: SELECT '"
+                + "x".repeat(LogLines.MAX_CHARACTERS) + "' FROM y\n" + LOG;
         Workload workload = read(log.getBytes(ISO_8859_1));
         assertThat(workload.statements()).extracting(Statement::line).containsExactly(3, 5);
         assertThat(workload.notes()).anyMatch(note -> note.matches(".*not UTF-8.*: 1, the first at line 1\\."));

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.engine.Runner;
 import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.engine.StatementRunner;
 import dev.sqlverdict.evidence.ResultColumn;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Name;
@@ -58,7 +58,7 @@ class PostgresRunnerTest {
                 Map.of("$1", "-7", "$2", "'1'", "$3", "'ab'"),
                 List.of());
         assertThat(runner.describe(call))
-                .isEqualTo(new Runner.Signature(
+                .isEqualTo(new StatementRunner.Signature(
                         List.of(
                                 new ResultColumn("earlier", "date", ResultColumn.Equality.TEXT),
                                 new ResultColumn("id", "numeric", ResultColumn.Equality.DECIMAL)),

@@ -7,7 +7,7 @@ import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.postgres.write.PostgresUpkeep;
+import dev.sqlverdict.postgres.write.PostgresWriteCleanup;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.testing.TestDatabase;
@@ -37,14 +37,14 @@ class ReplacedCodeTest {
     @AutoClose
     final Session administrator = database.login().open();
 
-    final Routines routines = new Routines(database.login());
+    final RoutineAdministrator routines = new RoutineAdministrator(database.login());
 
     @AutoClose
     final PostgresRunner runner = new PostgresRunner(
             database.logins().runner(),
             UnaryOperator.identity(),
             CatalogReader.read(administrator),
-            new PostgresUpkeep(administrator),
+            new PostgresWriteCleanup(administrator),
             routines);
 
     @Test
@@ -60,7 +60,7 @@ class ReplacedCodeTest {
                 /* 'today' */ INSERT INTO due SELECT 'now' WHERE now() > 'now';
                 SELECT word FROM due WHERE current_date = 'today' AND date 'today' < now()""";
 
-        assertThat(new Signatures().withTypedMoments(administrator, script))
+        assertThat(new SignatureCache().withTypedMoments(administrator, script))
                 .isEqualTo(script.replace("'Tomorrow'", "CAST('Tomorrow' AS date)")
                         .replace("> 'now'", "> CAST('now' AS timestamp with time zone)")
                         .replace("= 'today'", "= CAST('today' AS date)"));

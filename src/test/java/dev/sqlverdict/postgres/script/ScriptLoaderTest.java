@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.postgres.copy.Copied;
+import dev.sqlverdict.postgres.copy.CopiedDatabase;
 import dev.sqlverdict.postgres.copy.CopyFixture;
 import dev.sqlverdict.testing.TestDatabase;
 import java.io.IOException;
@@ -72,7 +72,7 @@ class ScriptLoaderTest {
     @ParameterizedTest
     @ValueSource(strings = {"%s", "BEGIN; %s COMMIT;"})
     void leavesOutWhatASandboxCannotHave(String frame) {
-        Omissions omissions = ScriptLoader.load(database.logins(), frame.formatted("""
+        OmittedObjects omittedObjects = ScriptLoader.load(database.logins(), frame.formatted("""
                 CREATE FOREIGN DATA WRAPPER wrapper;
                 CREATE SERVER remote FOREIGN DATA WRAPPER wrapper;
                 CREATE USER MAPPING FOR alice SERVER remote;
@@ -109,11 +109,11 @@ class ScriptLoaderTest {
                 """), "s.sql");
 
         assertThat(text("SELECT count(*) FROM people")).isEqualTo("1");
-        assertThat(omissions.notes()).singleElement().asString().contains("CREATE SERVER remote (line 2)");
+        assertThat(omittedObjects.notes()).singleElement().asString().contains("CREATE SERVER remote (line 2)");
         try (CopyFixture fixture = new CopyFixture()) {
-            Copied copy = fixture.copy(
+            CopiedDatabase copy = fixture.copy(
                             database.logins().administrator(), "SELECT counted(), enrol() FROM archive.events, stored")
-                    .lacking(omissions.notes(), omissions::obstacle);
+                    .withSourceOmissions(omittedObjects.notes(), omittedObjects::obstacle);
             Function<String, String> obstacle = sql -> copy.obstacle(sql).orElse("");
             assertThat(obstacle.apply("SELECT remote FROM people WHERE id = $1"))
                     .isEmpty();

@@ -1,6 +1,6 @@
 package dev.sqlverdict.postgres.server;
 
-import dev.sqlverdict.postgres.connect.Address;
+import dev.sqlverdict.postgres.connect.DatabaseAddress;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.sandbox.ScratchFolder;
 import dev.sqlverdict.testing.TestDatabase;
@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 /** A server with settings that only take effect at its start, such as the logging collector and preloaded libraries. */
 public final class ConfiguredServer implements AutoCloseable {
     private final String password;
-    private final ScratchFolder folder = ScratchFolder.create(Account.current().reachable(TestDatabase.HOME.tasks()));
+    private final ScratchFolder folder =
+            ScratchFolder.create(OsAccount.current().reachable(TestDatabase.HOME.tasks()));
     private final Cluster.Listener listener;
 
     public ConfiguredServer(int major, String settings) throws IOException {
@@ -23,7 +24,7 @@ public final class ConfiguredServer implements AutoCloseable {
         Cluster cluster = new Cluster(TestDatabase.binaries(major), folder.path());
         cluster.initialize(password);
         Files.writeString(data().resolve("postgresql.conf"), settings, StandardOpenOption.APPEND);
-        Account.current().makeOwnerOf(data().resolveSibling("log"));
+        OsAccount.current().makeOwnerOf(data().resolveSibling("log"));
         listener = cluster.listen(Cluster::freePort);
     }
 
@@ -34,16 +35,20 @@ public final class ConfiguredServer implements AutoCloseable {
         try (Stream<Path> files = Files.walk(primary.data())) {
             for (Path file :
                     files.filter(each -> !each.endsWith("postmaster.pid")).toList()) {
-                Account.current()
+                OsAccount.current()
                         .makeOwnerOf(
                                 Files.copy(file, data().resolve(primary.data().relativize(file))));
             }
         }
-        Account.current().makeOwnerOf(Files.createFile(data().resolve("standby.signal")));
+        OsAccount.current().makeOwnerOf(Files.createFile(data().resolve("standby.signal")));
         Files.writeString(
                 data().resolve("postgresql.conf"),
                 "\nprimary_conninfo = 'host=%s port=%d user=%s password=%s'\n"
-                        .formatted(Server.HOST, primary.listener.port(), Role.ADMINISTRATOR.roleName(), password),
+                        .formatted(
+                                SandboxServer.HOST,
+                                primary.listener.port(),
+                                TaskRole.ADMINISTRATOR.roleName(),
+                                password),
                 StandardOpenOption.APPEND);
         listener = cluster.listen(Cluster::freePort);
     }
@@ -53,11 +58,11 @@ public final class ConfiguredServer implements AutoCloseable {
     }
 
     public Login login(String database) {
-        return login(database, Role.ADMINISTRATOR.roleName(), password);
+        return login(database, TaskRole.ADMINISTRATOR.roleName(), password);
     }
 
     public Login login(String database, String role, String secret) {
-        return Address.parse(url(database, role, secret), Map.of());
+        return DatabaseAddress.parse(url(database, role, secret), Map.of());
     }
 
     @Override
@@ -68,10 +73,11 @@ public final class ConfiguredServer implements AutoCloseable {
 
     /** The administrator's URL, with its password. */
     public String url(String database) {
-        return url(database, Role.ADMINISTRATOR.roleName(), password);
+        return url(database, TaskRole.ADMINISTRATOR.roleName(), password);
     }
 
     private String url(String database, String role, String secret) {
-        return "postgresql://" + role + ":" + secret + "@" + Server.HOST + ":" + listener.port() + "/" + database;
+        return "postgresql://" + role + ":" + secret + "@" + SandboxServer.HOST + ":" + listener.port() + "/"
+                + database;
     }
 }

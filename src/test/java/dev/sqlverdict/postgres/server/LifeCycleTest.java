@@ -3,8 +3,8 @@ package dev.sqlverdict.postgres.server;
 import static dev.sqlverdict.testing.ChildJvm.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sqlverdict.sandbox.Home;
 import dev.sqlverdict.sandbox.ScratchFolder;
+import dev.sqlverdict.sandbox.StateDirectory;
 import dev.sqlverdict.testing.ChildJvm;
 import dev.sqlverdict.testing.TestDatabase;
 import java.io.IOException;
@@ -30,9 +30,9 @@ class LifeCycleTest {
     /** Starts a task and its server, says so, and waits. */
     static final class Serving {
         public static void main(String[] arguments) throws IOException {
-            Binaries binaries = TestDatabase.binaries(TestDatabase.MAJOR);
-            try (ScratchFolder task = ScratchFolder.create(new Home(Path.of(arguments[0])).tasks());
-                    PrivateServer server = Server.start(binaries, task.path())) {
+            ServerBinaries binaries = TestDatabase.binaries(TestDatabase.MAJOR);
+            try (ScratchFolder task = ScratchFolder.create(new StateDirectory(Path.of(arguments[0])).tasks());
+                    PrivateServer server = SandboxServer.start(binaries, task.path())) {
                 System.out.println(server.folder());
                 System.in.read();
             }
@@ -101,7 +101,7 @@ class LifeCycleTest {
     }
 
     private boolean noFileIsLeft() {
-        return Stream.of(new Home(home).tasks(), temporary)
+        return Stream.of(new StateDirectory(home).tasks(), temporary)
                 .allMatch(folder -> folder.toFile().list().length == 0);
     }
 }

@@ -26,7 +26,7 @@ public final class PgBouncer implements AutoCloseable {
                 .filter(Files::isExecutable)
                 .findFirst();
         assumeTrue(program.isPresent(), "pgbouncer is not installed");
-        Account account = Account.current();
+        OsAccount account = OsAccount.current();
         folder = ScratchFolder.create(account.reachable(TestDatabase.HOME.tasks()));
         Path own = account.makeFolder(folder.path().resolve("pooler"));
         URI server = URI.create(serverUrl);

@@ -2,7 +2,7 @@ package dev.sqlverdict.postgres.shape;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sqlverdict.engine.Filling;
+import dev.sqlverdict.engine.SandboxContents;
 import dev.sqlverdict.testing.TestDatabase;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -36,7 +36,7 @@ class ApplicationShapesTest {
                 """);
         copy = new GeneratedCopy(
                 source.login(),
-                calls -> new Filling.Shaped(calls, calls, 1),
+                calls -> new SandboxContents.Shaped(calls, calls, 1),
                 List.of(PARSING, PURGE, ORPHANS, "SELECT * FROM notes WHERE id = $1"));
     }
 

@@ -1,15 +1,15 @@
 package dev.sqlverdict.postgres.shape;
 
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.engine.CopyRequest;
-import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.SandboxContents;
+import dev.sqlverdict.engine.SandboxRequest;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.postgres.copy.Copied;
-import dev.sqlverdict.postgres.copy.Copier;
+import dev.sqlverdict.postgres.copy.CopiedDatabase;
+import dev.sqlverdict.postgres.copy.DatabaseCopier;
 import dev.sqlverdict.postgres.run.PostgresRunner;
-import dev.sqlverdict.postgres.server.Server;
+import dev.sqlverdict.postgres.server.SandboxServer;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.testing.TestDatabase;
 import java.time.Duration;
@@ -20,19 +20,20 @@ import java.util.function.Function;
 
 /** A copy with generated rows, on a server of its own. */
 final class GeneratedCopy implements AutoCloseable {
-    final Copied copied;
-    Shape shape = Shape.NONE;
-    private final Server server = Server.start(TestDatabase.binaries(TestDatabase.MAJOR), TestDatabase.HOME.tasks());
+    final CopiedDatabase copied;
+    DataShape shape = DataShape.NONE;
+    private final SandboxServer server =
+            SandboxServer.start(TestDatabase.binaries(TestDatabase.MAJOR), TestDatabase.HOME.tasks());
 
-    GeneratedCopy(Login source, Function<List<Call>, Filling> rung, List<String> statements) {
-        Filling filling = rung.apply(statements.stream().map(Call::of).toList());
-        copied = Copier.copy(
+    GeneratedCopy(Login source, Function<List<Call>, SandboxContents> rung, List<String> statements) {
+        SandboxContents contents = rung.apply(statements.stream().map(Call::of).toList());
+        copied = DatabaseCopier.copy(
                 source,
                 major -> server,
-                new CopyRequest(statements, filling, TestDatabase.HOME.tasks(), null, List.of()),
+                new SandboxRequest(statements, contents, TestDatabase.HOME.tasks(), null, List.of()),
                 Progress.SILENT,
-                original -> GeneratedRows.of(filling, calls -> {
-                    shape = Shape.read(original, calls);
+                original -> GeneratedRows.of(contents, calls -> {
+                    shape = DataShape.read(original, calls);
                     return shape;
                 }));
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.sqlverdict.engine.Filling;
+import dev.sqlverdict.engine.SandboxContents;
 import dev.sqlverdict.generate.bulk.Selectivity;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.proposal.Change;
@@ -77,7 +77,7 @@ class ShapedTest {
         source = TestDatabase.create(Resource.text(ShapedTest.class, "skewed.sql"));
         copy = new GeneratedCopy(
                 source.login(),
-                calls -> new Filling.Shaped(calls, calls, 1),
+                calls -> new SandboxContents.Shaped(calls, calls, 1),
                 Stream.concat(COUNTED.stream(), Stream.of(THROUGH_FUNCTION, VOLATILE))
                         .toList());
     }
@@ -150,7 +150,9 @@ class ShapedTest {
 
     @Test
     void theSourceRunsNoFunctionOfTheUsersAndNoVolatileOne() {
-        assertThat(copy.shape.plans()).extracting(Shape.SourcePlan::statement).doesNotContain(THROUGH_FUNCTION);
+        assertThat(copy.shape.plans())
+                .extracting(DataShape.SourcePlan::statement)
+                .doesNotContain(THROUGH_FUNCTION);
         assertThat(copy.shape.tables().stream().flatMap(table -> table.selectivities().stream()))
                 .filteredOn(selectivity -> selectivity.condition().contains("advisory"))
                 .extracting(Selectivity::share)
@@ -164,7 +166,7 @@ class ShapedTest {
         assertThat(new ObjectMapper().writeValueAsString(copy.shape))
                 .contains("open")
                 .doesNotContain(MARKERS);
-        try (GeneratedCopy synthetic = new GeneratedCopy(source.login(), Filling.Synthetic::new, COUNTED)) {
+        try (GeneratedCopy synthetic = new GeneratedCopy(source.login(), SandboxContents.Synthetic::new, COUNTED)) {
             for (GeneratedCopy each : List.of(copy, synthetic)) {
                 for (String relation :
                         List.of("customer", "purchase", "office", "staff", "pg_statistic", "pg_stats_ext")) {

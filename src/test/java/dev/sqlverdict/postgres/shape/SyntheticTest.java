@@ -2,8 +2,8 @@ package dev.sqlverdict.postgres.shape;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sqlverdict.engine.Filling;
-import dev.sqlverdict.postgres.connect.Address;
+import dev.sqlverdict.engine.SandboxContents;
+import dev.sqlverdict.postgres.connect.DatabaseAddress;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.sql.Resource;
 import dev.sqlverdict.testing.TestDatabase;
@@ -53,7 +53,7 @@ class SyntheticTest {
     @BeforeAll
     static void generate() {
         source = TestDatabase.create(Resource.text(SyntheticTest.class, "constraints.sql"));
-        stranger = Address.parse(source.createRole("stranger"), Map.of());
+        stranger = DatabaseAddress.parse(source.createRole("stranger"), Map.of());
         copy = synthetic();
     }
 
@@ -108,7 +108,7 @@ class SyntheticTest {
     private static GeneratedCopy synthetic() {
         return new GeneratedCopy(
                 stranger,
-                Filling.Synthetic::new,
+                SandboxContents.Synthetic::new,
                 Stream.concat(QUERIES.stream(), Stream.of("SELECT FROM watcher, refund, takings"))
                         .toList());
     }

@@ -4,19 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
-import dev.sqlverdict.engine.CopyRequest;
-import dev.sqlverdict.engine.Filling;
 import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.SandboxContents;
+import dev.sqlverdict.engine.SandboxRequest;
 import dev.sqlverdict.failure.Failure;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
-import dev.sqlverdict.postgres.copy.Blueprint;
-import dev.sqlverdict.postgres.copy.Contents;
-import dev.sqlverdict.postgres.copy.Copied;
-import dev.sqlverdict.postgres.copy.Copier;
-import dev.sqlverdict.postgres.copy.Gaps;
-import dev.sqlverdict.postgres.copy.Handover;
-import dev.sqlverdict.postgres.server.Server;
+import dev.sqlverdict.postgres.copy.BlueprintSanitizer;
+import dev.sqlverdict.postgres.copy.CopiedDatabase;
+import dev.sqlverdict.postgres.copy.CopyGaps;
+import dev.sqlverdict.postgres.copy.DatabaseCopier;
+import dev.sqlverdict.postgres.copy.SchemaBlueprint;
+import dev.sqlverdict.postgres.copy.TableFiller;
+import dev.sqlverdict.postgres.server.SandboxServer;
 import dev.sqlverdict.sandbox.SnapshotFile;
 import dev.sqlverdict.testing.TestDatabase;
 import java.io.IOException;
@@ -40,7 +40,7 @@ class StoredStructureTest {
     static Path folder;
 
     private static String text;
-    private final List<Server> servers = new ArrayList<>();
+    private final List<SandboxServer> servers = new ArrayList<>();
 
     @BeforeAll
     static void take() throws IOException {
@@ -67,14 +67,14 @@ class StoredStructureTest {
                         """.formatted(SECRET, session.text("SELECT current_database()")));
             }
             Path file = folder.resolve("taken.json");
-            SnapshotFile.write(Snapshot.take(source.login(), request(), Progress.SILENT), file);
+            SnapshotFile.write(PostgresSnapshot.take(source.login(), request(), Progress.SILENT), file);
             text = Files.readString(file);
         }
     }
 
     @AfterEach
     void stop() {
-        servers.forEach(Server::close);
+        servers.forEach(SandboxServer::close);
     }
 
     @Test
@@ -92,7 +92,7 @@ class StoredStructureTest {
 
     @Test
     void buildsOnlyWhatAnUnseenWorkloadReaches() {
-        Copied copy = build(text, "SELECT size(1)", "TABLE remote");
+        CopiedDatabase copy = build(text, "SELECT size(1)", "TABLE remote");
         assertThat(tables(copy)).isEqualTo("members teams");
         assertThat(value(copy.logins().runner(), "SELECT size(1) || ' ' || current_setting('random_page_cost')"))
                 .isEqualTo("0 1.25");
@@ -108,7 +108,7 @@ class StoredStructureTest {
 
     @Test
     void noneOfItsSqlRunsAsASuperuser() {
-        Copied copy = build(
+        CopiedDatabase copy = build(
                 text.replace("\"random_page_cost\"", "\"session_replication_role\"")
                         .replace("\"1.25\"", "\"replica\"")
                         .replace(
@@ -154,27 +154,32 @@ class StoredStructureTest {
                         .hasMessageNotContaining("\n"));
     }
 
-    private Copied build(String content, String... statements) {
-        CopyRequest request = request(statements);
-        Blueprint blueprint = Handover.take(read(content).source(), request);
-        servers.add(Server.start(TestDatabase.binaries(blueprint.major()), TestDatabase.HOME.tasks()));
-        return Copier.build(blueprint, new Gaps(), Contents.NONE, Iterables.getLast(servers), request, Progress.SILENT);
+    private CopiedDatabase build(String content, String... statements) {
+        SandboxRequest request = request(statements);
+        SchemaBlueprint blueprint = BlueprintSanitizer.forReading(read(content).source(), request);
+        servers.add(SandboxServer.start(TestDatabase.binaries(blueprint.major()), TestDatabase.HOME.tasks()));
+        return DatabaseCopier.build(
+                blueprint, new CopyGaps(), TableFiller.NONE, Iterables.getLast(servers), request, Progress.SILENT);
     }
 
-    private static Snapshot read(String content) {
+    private static PostgresSnapshot read(String content) {
         try {
-            return SnapshotFile.read(Files.writeString(folder.resolve("given.json"), content), Snapshot.class);
+            return SnapshotFile.read(Files.writeString(folder.resolve("given.json"), content), PostgresSnapshot.class);
         } catch (IOException exception) {
             throw new UncheckedIOException(exception);
         }
     }
 
-    private static CopyRequest request(String... statements) {
-        return new CopyRequest(
-                List.of(statements), new Filling.Synthetic(List.of()), TestDatabase.HOME.tasks(), null, List.of());
+    private static SandboxRequest request(String... statements) {
+        return new SandboxRequest(
+                List.of(statements),
+                new SandboxContents.Synthetic(List.of()),
+                TestDatabase.HOME.tasks(),
+                null,
+                List.of());
     }
 
-    private static String tables(Copied copy) {
+    private static String tables(CopiedDatabase copy) {
         return value(
                 copy.logins().runner(), "SELECT string_agg(relname, ' ' ORDER BY relname) FROM pg_stat_user_tables");
     }

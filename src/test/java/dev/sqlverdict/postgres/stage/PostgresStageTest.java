@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
 import dev.sqlverdict.catalog.Catalog;
-import dev.sqlverdict.engine.Guard;
+import dev.sqlverdict.engine.ProposalGuard;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
 import dev.sqlverdict.postgres.connect.Session;
@@ -46,7 +46,7 @@ class PostgresStageTest {
             """);
     private final Session administrator = database.login().open();
     private final Catalog catalog = CatalogReader.read(administrator);
-    private final Guard guard = new PostgresGuard(database.logins(), catalog);
+    private final ProposalGuard guard = new PostgresGuard(database.logins(), catalog);
     private Session runner = database.logins().runner().open();
     private final PostgresStage stage = new PostgresStage(database.logins(), catalog, () -> {
         runner.close();
@@ -71,7 +71,7 @@ class PostgresStageTest {
                         names.stream().map(Name::name).toArray(String[]::new)))
                 .isEqualTo("0");
 
-        stage.show(List.of(index));
+        stage.putInForce(List.of(index));
         assertThat(plan("SELECT * FROM p1 WHERE k = 5"))
                 .containsAnyOf(names.stream().map(Name::name).toArray(String[]::new));
     }
@@ -82,9 +82,9 @@ class PostgresStageTest {
         Change.Ddl index = built("CREATE INDEX fresh ON t (k)");
         for (int round = 0; round < 2; round++) {
             assertThat(plan("EXECUTE q")).doesNotContain("fresh");
-            stage.show(List.of(index));
+            stage.putInForce(List.of(index));
             assertThat(plan("EXECUTE q")).contains("fresh");
-            stage.show(List.of());
+            stage.putInForce(List.of());
         }
         assertThat(stage.build(index).bytes())
                 .isEqualTo(Long.parseLong(administrator.text("SELECT pg_relation_size('fresh')")));
@@ -94,7 +94,7 @@ class PostgresStageTest {
     void anOlderTransactionDoesNotKeepThePlannerFromAnIndex() {
         administrator.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT txid_current()");
         database.execute("UPDATE t SET k = -k WHERE id > 9990");
-        stage.show(List.of(built("CREATE INDEX fresh ON t (k)")));
+        stage.putInForce(List.of(built("CREATE INDEX fresh ON t (k)")));
         assertThat(plan("SELECT * FROM t WHERE k = 5")).contains("fresh");
     }
 
@@ -113,8 +113,8 @@ class PostgresStageTest {
                 .map(this::built)
                 .toList();
         assertThat(facts()).containsAll(before);
-        stage.show(changes);
-        stage.show(List.of());
+        stage.putInForce(changes);
+        stage.putInForce(List.of());
         assertThat(facts()).containsAll(before);
     }
 
@@ -124,10 +124,10 @@ class PostgresStageTest {
                 List.of(built("CREATE STATISTICS ON a, b FROM t"), built("CREATE INDEX ON t ((a % 2))"));
         String correlated = "SELECT * FROM t WHERE a = 1 AND b = 1";
         String computed = "SELECT * FROM t WHERE a % 2 = 0";
-        stage.show(changes);
+        stage.putInForce(changes);
         assertThat(plan(correlated)).contains("rows=100 ");
         assertThat(plan(computed)).contains("rows=5000 ");
-        stage.show(List.of());
+        stage.putInForce(List.of());
         assertThat(plan(correlated)).contains("rows=1 ");
         assertThat(plan(computed)).contains("rows=50 ");
     }
@@ -137,9 +137,9 @@ class PostgresStageTest {
         Change.AddIndex index = (Change.AddIndex) built("CREATE INDEX ON p (k)");
         assertThat(stage.names(index)).hasSize(4).doesNotContain(new Name("public", "own"));
         assertThat(plan("SELECT * FROM p WHERE k = 5")).contains("using own", "Seq Scan on p1a");
-        stage.show(List.of(index));
+        stage.putInForce(List.of(index));
         assertThat(plan("SELECT * FROM p WHERE k = 5")).doesNotContain("Seq Scan");
-        stage.show(List.of());
+        stage.putInForce(List.of());
         assertThat(plan("SELECT * FROM p WHERE k = 5")).contains("using own", "Seq Scan on p1a");
     }
 
@@ -147,9 +147,9 @@ class PostgresStageTest {
     void aDropHidesEveryPart() {
         Change.Ddl drop = built("DROP INDEX whole");
         assertThat(stage.build(drop).bytes()).isNegative();
-        stage.show(List.of(drop));
+        stage.putInForce(List.of(drop));
         assertThat(plan("SELECT * FROM p WHERE id = 5")).contains("Seq Scan");
-        stage.show(List.of());
+        stage.putInForce(List.of());
         assertThat(plan("SELECT * FROM p WHERE id = 5")).contains("Index");
     }
 
@@ -157,7 +157,7 @@ class PostgresStageTest {
     void twoChangesMayAskForOneName() {
         built("CREATE INDEX same ON t (word)");
         Change.AddIndex second = (Change.AddIndex) built("CREATE INDEX same ON t (k)");
-        stage.show(List.of(second));
+        stage.putInForce(List.of(second));
         assertThat(plan("SELECT * FROM t WHERE k = 5"))
                 .contains(Iterables.getOnlyElement(stage.names(second)).name());
         assertThat(plan("SELECT * FROM t WHERE word = 'x'")).contains("Seq Scan");
@@ -175,7 +175,7 @@ class PostgresStageTest {
     @Test
     void seesAScanInsideAFunctionButNotThePlannersProbe() {
         Change.Ddl index = built("CREATE INDEX fresh ON t (k)");
-        stage.show(List.of(
+        stage.putInForce(List.of(
                 index, built("CREATE EXTENSION pg_trgm"), built("CREATE INDEX ON t USING gin (word gin_trgm_ops)")));
         assertThat(stage.scannedBy(() -> runner.execute("SELECT count(word) FROM t WHERE k > 2")))
                 .isEmpty();

@@ -7,13 +7,13 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.engine.Guard;
 import dev.sqlverdict.engine.KeyChecks;
+import dev.sqlverdict.engine.ProposalGuard;
 import dev.sqlverdict.engine.Refusal;
 import dev.sqlverdict.engine.StatementFailure;
 import dev.sqlverdict.engine.WriteMeter;
 import dev.sqlverdict.evidence.Plan;
-import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.evidence.RunProfile;
 import dev.sqlverdict.evidence.WriteCost;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
 import dev.sqlverdict.postgres.connect.Session;
@@ -21,7 +21,7 @@ import dev.sqlverdict.postgres.ddl.PostgresGuard;
 import dev.sqlverdict.postgres.run.PostgresRunner;
 import dev.sqlverdict.postgres.stage.PostgresStage;
 import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.propose.TuningSubject;
 import dev.sqlverdict.propose.index.ForeignKeyProposer;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.testing.TestDatabase;
@@ -63,9 +63,13 @@ class WritesTest {
     private final Session administrator = vacuumed(database.login().open());
     private final Catalog catalog = CatalogReader.read(administrator);
     private final PostgresRunner runner = new PostgresRunner(
-            database.logins().runner(), UnaryOperator.identity(), catalog, new PostgresUpkeep(administrator), null);
+            database.logins().runner(),
+            UnaryOperator.identity(),
+            catalog,
+            new PostgresWriteCleanup(administrator),
+            null);
     private final PostgresStage stage = new PostgresStage(database.logins(), catalog, runner::close);
-    private final Guard guard = new PostgresGuard(database.logins(), catalog);
+    private final ProposalGuard guard = new PostgresGuard(database.logins(), catalog);
     private final PostgresKeyChecks checks = new PostgresKeyChecks(administrator, catalog, Set.of());
 
     @AfterEach
@@ -163,15 +167,15 @@ class WritesTest {
         long plain = blocks.get();
         Change.AddIndex index = built("CREATE INDEX by_total ON orders (total)");
         assertThat(blocks.get()).isCloseTo(plain, Percentage.withPercentage(3));
-        stage.show(List.of(index));
+        stage.putInForce(List.of(index));
         assertThat(blocks.get()).isGreaterThan(plain + 2000);
 
         // The entries of that write must go although the index is hidden when its table is cleaned.
-        stage.show(List.of());
+        stage.putInForce(List.of());
         runner.time(Call.of("INSERT INTO orders (total) SELECT 1 FROM generate_series(1, 2000)"), LIMIT);
         assertThat(runner.plan(Call.of("SELECT * FROM orders WHERE total = 5")).indexes())
                 .isEmpty();
-        stage.show(List.of(index));
+        stage.putInForce(List.of(index));
         Call count = Call.of("SELECT count(*) FROM orders WHERE total < 10");
         assertThat(runner.plan(count).indexes()).contains(index.qualifiedName());
         assertThat(rows(count)).hasToString("[[9]]");
@@ -181,21 +185,21 @@ class WritesTest {
     @Test
     void indexesForCascadesAreProposedAndTheirGainShowsInTheReads() {
         Call delete = Call.of("DELETE FROM orders WHERE id <= 20");
-        Profile before = runner.profile(delete, LIMIT);
+        RunProfile before = runner.profile(delete, LIMIT);
         assertThat(checks.hidesWork(before.plan())).isTrue();
         List<Change.Ddl> indexes = new ForeignKeyProposer(checks)
-                .propose(new Subject(Statement.of("q", delete.sql()), List.of(before), catalog))
+                .propose(new TuningSubject(Statement.of("q", delete.sql()), List.of(before), catalog))
                 .get(0)
                 .ddl();
         assertThat(indexes)
                 .extracting(Change::label)
                 .containsExactly("index on items (order_id)", "index on notes (item_id)");
         indexes.forEach(stage::build);
-        stage.show(indexes);
+        stage.putInForce(indexes);
         assertThat(runner.profile(delete, LIMIT).sharedBlocks()).isLessThan(before.sharedBlocks() / 2);
-        stage.show(List.of());
+        stage.putInForce(List.of());
         assertThat(stage.scannedBy(() -> {
-                    stage.show(indexes);
+                    stage.putInForce(indexes);
                     runner.time(delete, LIMIT);
                 }))
                 .hasSize(2);

@@ -10,9 +10,9 @@ import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.run.PostgresRunner;
-import dev.sqlverdict.privacy.Gate;
+import dev.sqlverdict.privacy.PrivacyGate;
 import dev.sqlverdict.sandbox.Rung;
-import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.sql.lex.Lexer;
 import dev.sqlverdict.testing.TestDatabase;
 import java.time.Duration;
 import java.util.List;
@@ -46,7 +46,7 @@ class FreeSelectTest {
     private final TestDatabase database = TestDatabase.create(SETUP);
     private final PostgresRunner runner = new PostgresRunner(database.login());
     private final Catalog catalog = catalog();
-    private Gate gate = new Gate(Rung.REAL, false);
+    private PrivacyGate gate = new PrivacyGate(Rung.REAL, false);
     private FreeSelect select = new FreeSelect(gate, Rung.REAL);
 
     private Catalog catalog() {
@@ -218,7 +218,7 @@ class FreeSelectTest {
         on(Rung.REAL, true);
 
         assertThatThrownBy(() -> run("SELECT (id FROM people"))
-                .isInstanceOf(Withheld.class)
+                .isInstanceOf(WithheldResult.class)
                 .hasMessageContaining("syntax error");
     }
 
@@ -272,7 +272,7 @@ class FreeSelectTest {
     }
 
     private void on(Rung rung, boolean open) {
-        gate = new Gate(rung, open).learn(catalog);
+        gate = new PrivacyGate(rung, open).learn(catalog);
         select = new FreeSelect(gate, rung);
     }
 
@@ -300,6 +300,6 @@ class FreeSelectTest {
     }
 
     private String refusal(String sql) {
-        return assertThrows(Withheld.class, () -> run(sql)).reason().text();
+        return assertThrows(WithheldResult.class, () -> run(sql)).reason().text();
     }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.evidence.RunProfile;
 import dev.sqlverdict.postgres.access.PostgresAccessReader;
 import dev.sqlverdict.postgres.access.PostgresIndexKinds;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
@@ -14,11 +14,11 @@ import dev.sqlverdict.postgres.run.PostgresRunner;
 import dev.sqlverdict.postgres.scratch.PostgresIndexProbe;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
-import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.propose.TuningSubject;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sql.Phrase;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Resource;
+import dev.sqlverdict.sql.lex.Phrase;
 import dev.sqlverdict.testing.TestDatabase;
 import dev.sqlverdict.verify.writes.LegalWrites;
 import dev.sqlverdict.workload.Statement;
@@ -99,9 +99,9 @@ class IndexProposerTest {
     void proposesFromEstimatesWhenTheStatementTimedOut() {
         Statement statement =
                 Statement.of("q", "SELECT (SELECT max(note) FROM orders o WHERE o.person_id = p.id) FROM people p");
-        Profile estimates = new Profile(runner.plan(Call.of(statement.sql())), 0, 0, 0, 0);
+        RunProfile estimates = new RunProfile(runner.plan(Call.of(statement.sql())), 0, 0, 0, 0);
 
-        assertThat(indexes(proposer.propose(new Subject(statement, List.of(estimates), catalog))))
+        assertThat(indexes(proposer.propose(new TuningSubject(statement, List.of(estimates), catalog))))
                 .contains("orders (person_id)");
     }
 
@@ -173,11 +173,11 @@ class IndexProposerTest {
                 .contains(cause);
     }
 
-    private static Subject measured(Statement statement, Catalog known) {
-        List<Profile> profiles = statement.calls(Proposal.NONE).stream()
+    private static TuningSubject measured(Statement statement, Catalog known) {
+        List<RunProfile> profiles = statement.calls(Proposal.NONE).stream()
                 .map(call -> runner.profile(call, Duration.ofSeconds(30)))
                 .toList();
-        return new Subject(statement, profiles, known);
+        return new TuningSubject(statement, profiles, known);
     }
 
     private static void whileBuilt(Proposal proposal, Runnable check) {

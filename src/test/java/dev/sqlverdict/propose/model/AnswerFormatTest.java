@@ -12,8 +12,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AnswerFormatTest {
     private static final String ANSWER = ScriptedModel.answer("SELECT '{}'");
 
-    private static Answer read(String text) {
-        return AnswerFormat.read(new Reply(text, Reply.Ending.COMPLETE, Tokens.NONE));
+    private static ParsedReply read(String text) {
+        return AnswerFormat.read(new Reply(text, Reply.Ending.COMPLETE, TokenUsage.NONE));
     }
 
     @ParameterizedTest
@@ -26,13 +26,14 @@ class AnswerFormatTest {
             })
     void theAnswerIsFoundInWhatSurroundsIt(String surroundings) {
         assertThat(read(surroundings.replace("%s", ANSWER)))
-                .isEqualTo(new Answer.Ideas(List.of(new Answer.Idea(List.of("SELECT '{}'"), "It reads less."))));
+                .isEqualTo(
+                        new ParsedReply.Ideas(List.of(new ParsedReply.Idea(List.of("SELECT '{}'"), "It reads less."))));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {AnswerFormat.NO_CHANGE, "No change.", "{\"why\": \"all is read\", \"proposals\": []}"})
     void noChangeIsAnAnswer(String text) {
-        assertThat(read(text)).isEqualTo(new Answer.Ideas(List.of()));
+        assertThat(read(text)).isEqualTo(new ParsedReply.Ideas(List.of()));
     }
 
     @ParameterizedTest
@@ -46,7 +47,7 @@ class AnswerFormatTest {
                 "<think>{\"proposals\": []}"
             })
     void aWrongShapeIsNotTakenForNoChange(String text) {
-        assertThat(read(text)).isInstanceOf(Answer.Unusable.class);
+        assertThat(read(text)).isInstanceOf(ParsedReply.Unusable.class);
     }
 
     @Test
@@ -57,6 +58,6 @@ class AnswerFormatTest {
     @Test
     void noPartOfAnAnswerIsAnAnswer() {
         assertThat(IntStream.range(0, ANSWER.length()).mapToObj(length -> read(ANSWER.substring(0, length))))
-                .hasOnlyElementsOfType(Answer.Unusable.class);
+                .hasOnlyElementsOfType(ParsedReply.Unusable.class);
     }
 }

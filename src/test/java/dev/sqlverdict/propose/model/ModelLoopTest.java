@@ -11,15 +11,15 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.google.common.base.Splitter;
 import dev.sqlverdict.app.OpenTask;
-import dev.sqlverdict.app.Proposers;
+import dev.sqlverdict.app.ProposerSet;
 import dev.sqlverdict.app.SqlVerdict;
 import dev.sqlverdict.app.Target;
-import dev.sqlverdict.app.Workloads;
+import dev.sqlverdict.app.WorkloadLoader;
 import dev.sqlverdict.engine.Progress;
-import dev.sqlverdict.evidence.Attempt;
-import dev.sqlverdict.evidence.Spending;
+import dev.sqlverdict.evidence.JudgedProposal;
+import dev.sqlverdict.evidence.ModelSpending;
 import dev.sqlverdict.evidence.Verdict.Kind;
-import dev.sqlverdict.privacy.Gate;
+import dev.sqlverdict.privacy.PrivacyGate;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
 import dev.sqlverdict.report.Outcome;
@@ -31,7 +31,7 @@ import dev.sqlverdict.testing.ScriptedModel;
 import dev.sqlverdict.testing.ScriptedModel.Request;
 import dev.sqlverdict.testing.ScriptedModel.Turn;
 import dev.sqlverdict.testing.TestDatabase;
-import dev.sqlverdict.tune.Goal;
+import dev.sqlverdict.tune.TuningGoal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +69,7 @@ class ModelLoopTest {
                     .toList();
         }
 
-        Spending spending() {
+        ModelSpending spending() {
             return report.course().proposers().stream()
                     .flatMap(each -> Stream.ofNullable(each.spending()))
                     .findFirst()
@@ -89,7 +89,7 @@ class ModelLoopTest {
                         null,
                         Map.of("SQLVERDICT_HOME", TestDatabase.HOME.folder().toString()))
                 .with(database.url(), Rung.REAL);
-        task = new SqlVerdict(target, Progress.SILENT).open("tune", Workloads.text(QUERY), List.of());
+        task = new SqlVerdict(target, Progress.SILENT).open("tune", WorkloadLoader.text(QUERY), List.of());
     }
 
     @AfterAll
@@ -102,22 +102,24 @@ class ModelLoopTest {
         return ScriptedModel.proposesFor(QUERY, statements);
     }
 
-    private static Account unlimited() {
-        return new Account(new Account.Prices(2, 10), Long.MAX_VALUE, Double.MAX_VALUE);
+    private static SpendingAccount unlimited() {
+        return new SpendingAccount(new SpendingAccount.Prices(2, 10), Long.MAX_VALUE, Double.MAX_VALUE);
     }
 
     private static Search search(Turn... turns) {
-        return search(unlimited(), Consultant.Manner.UNTIL_ACCEPTED, 2, turns);
+        return search(unlimited(), ModelAdvisor.Manner.UNTIL_ACCEPTED, 2, turns);
     }
 
     /** The model goes first, and the rules stand in. */
-    private static Search search(Account account, Consultant.Manner manner, int attempts, Turn... turns) {
+    private static Search search(SpendingAccount account, ModelAdvisor.Manner manner, int attempts, Turn... turns) {
         try (ScriptedModel server = new ScriptedModel(turns)) {
             Duration limit = Duration.ofSeconds(turns[0].equals(HANG) ? 1 : 15);
-            Chat chat = new Chat(Endpoint.of("m", server.url(), Map.of()), 200, new Patience(limit, () -> false));
-            List<Consultant> model = List.of(new Consultant("m", chat, account, manner, attempts));
+            ChatClient chat = new ChatClient(
+                    ModelEndpoint.of("m", server.url(), Map.of()), 200, new ReplyTimeout(limit, () -> false));
+            List<ModelAdvisor> model = List.of(new ModelAdvisor("m", chat, account, manner, attempts));
             return new Search(
-                    task.tune(Goal.DEFAULT, Proposers.of(task, false, model, Progress.SILENT)), server.requests());
+                    task.tune(TuningGoal.DEFAULT, ProposerSet.of(task, false, model, Progress.SILENT)),
+                    server.requests());
         }
     }
 
@@ -173,7 +175,7 @@ class ModelLoopTest {
 
     @Test
     void theRetryCarriesTheWitnessAndNothingIsAskedAfterASuccess() {
-        Search search = search(unlimited(), Consultant.Manner.UNTIL_ACCEPTED, 5, proposes(WRONG), proposes(INDEX));
+        Search search = search(unlimited(), ModelAdvisor.Manner.UNTIL_ACCEPTED, 5, proposes(WRONG), proposes(INDEX));
 
         assertThat(search.verdicts()).containsExactly(Kind.DIFFERENT_RESULTS, Kind.ACCEPTED);
         assertThat(search.requests()).hasSize(2);
@@ -188,12 +190,12 @@ class ModelLoopTest {
         assertThat(search.requests().get(1).question()).contains("not valid JSON");
         assertThat(search.spending())
                 .extracting(
-                        Spending::requests,
-                        Spending::blankAnswers,
-                        Spending::inputTokens,
-                        Spending::outputTokens,
-                        Spending::reasoningTokens,
-                        Spending::cost)
+                        ModelSpending::requests,
+                        ModelSpending::blankAnswers,
+                        ModelSpending::inputTokens,
+                        ModelSpending::outputTokens,
+                        ModelSpending::reasoningTokens,
+                        ModelSpending::cost)
                 .containsExactly(2, 1, 2000L, 400L, 300L, 0.008);
     }
 
@@ -230,13 +232,13 @@ class ModelLoopTest {
                 "SELECT 1;".repeat(10_000),
                 "x".repeat(1 << 20));
         IdeaReader reader = new IdeaReader(
-                new Gate(Rung.REAL, false).learn(task.copy().catalog()),
+                new PrivacyGate(Rung.REAL, false).learn(task.copy().catalog()),
                 task.copy().guard(),
                 "q",
                 sql -> sql);
 
         assertThat(Stream.concat(huge, soup.limit(1000)))
-                .allSatisfy(text -> assertThat(reader.read(new Answer.Idea(List.of(text), text))
+                .allSatisfy(text -> assertThat(reader.read(new ParsedReply.Idea(List.of(text), text))
                                 .changes())
                         .isNotEmpty());
     }
@@ -251,7 +253,7 @@ class ModelLoopTest {
 
     @Test
     void oneShotHasOneProposalAndNoRepair() {
-        Consultant.Manner manner = Consultant.Manner.ONE_SHOT;
+        ModelAdvisor.Manner manner = ModelAdvisor.Manner.ONE_SHOT;
 
         assertThat(search(unlimited(), manner, 1, proposes(WRONG, INDEX)).verdicts())
                 .containsExactly(Kind.DIFFERENT_RESULTS);
@@ -261,9 +263,10 @@ class ModelLoopTest {
 
     @Test
     void askingStopsAtEitherCap() {
-        for (Account account :
-                List.of(new Account(null, 2000, 1), new Account(new Account.Prices(2, 10), 1 << 20, 0.005))) {
-            Search search = search(account, Consultant.Manner.UNTIL_ACCEPTED, 9, proposes(WRONG));
+        for (SpendingAccount account : List.of(
+                new SpendingAccount(null, 2000, 1),
+                new SpendingAccount(new SpendingAccount.Prices(2, 10), 1 << 20, 0.005))) {
+            Search search = search(account, ModelAdvisor.Manner.UNTIL_ACCEPTED, 9, proposes(WRONG));
 
             assertThat(search.requests()).hasSize(2);
             assertThat(search.spending().problems()).anyMatch(problem -> problem.contains("reached the cap"));
@@ -272,9 +275,9 @@ class ModelLoopTest {
 
     @Test
     void anEndpointThatKeepsFailingIsGivenUp() {
-        Account account = unlimited();
+        SpendingAccount account = unlimited();
 
-        assertThat(Stream.generate(() -> search(account, Consultant.Manner.UNTIL_ACCEPTED, 2, busy(503, "0")))
+        assertThat(Stream.generate(() -> search(account, ModelAdvisor.Manner.UNTIL_ACCEPTED, 2, busy(503, "0")))
                         .limit(3))
                 .extracting(search -> search.requests().size())
                 .containsExactly(3, 3, 0);
@@ -283,7 +286,7 @@ class ModelLoopTest {
     @Test
     void anAnswerInPseudonymsIsTheRulesOwnChangeWithTheSameVerdict() {
         Search search = search(proposes(INDEX));
-        Attempt byRules = task.tune(Goal.DEFAULT, task.rules())
+        JudgedProposal byRules = task.tune(TuningGoal.DEFAULT, task.rules())
                 .queries()
                 .get(0)
                 .attempts()

@@ -3,12 +3,12 @@ package dev.sqlverdict.propose.rewrite;
 import com.google.common.collect.Streams;
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.propose.rewrite.rule.Rule;
-import dev.sqlverdict.propose.rewrite.rule.Rules;
-import dev.sqlverdict.sql.Phrase;
+import dev.sqlverdict.propose.rewrite.rule.RewriteRule;
+import dev.sqlverdict.propose.rewrite.rule.RewriteRules;
 import dev.sqlverdict.sql.Placeholders;
 import dev.sqlverdict.sql.Resource;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.ScriptSplitter;
+import dev.sqlverdict.sql.lex.Phrase;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,10 +20,13 @@ import org.jspecify.annotations.Nullable;
  * One titled case of a rule's SQL file: a query, then what the rule makes of it. Without a second query, the rule must not fire.
  */
 record Fixture(
-        Rule rule, String title, Call input, @Nullable String expected) {
+        RewriteRule rule,
+        String title,
+        Call input,
+        @Nullable String expected) {
 
     static List<Fixture> all() {
-        return Stream.of(Rules.PREPARING, Rules.SAFE_BETS, Rules.TRADE_OFFS)
+        return Stream.of(RewriteRules.PREPARING, RewriteRules.SAFE_BETS, RewriteRules.TRADE_OFFS)
                 .flatMap(List::stream)
                 .flatMap(Fixture::of)
                 .toList();
@@ -33,9 +36,9 @@ record Fixture(
         return all().stream().filter(fixture -> fixture.expected != null).toList();
     }
 
-    private static Stream<Fixture> of(Rule rule) {
+    private static Stream<Fixture> of(RewriteRule rule) {
         List<Fixture> fixtures = new ArrayList<>();
-        for (Script.Entry statement : Script.entries(
+        for (ScriptSplitter.Entry statement : ScriptSplitter.entries(
                 Resource.text(Fixture.class, "rules/" + rule.getClass().getSimpleName() + ".sql"))) {
             if (statement.directives("name").isEmpty()) {
                 Fixture before = fixtures.remove(fixtures.size() - 1);
@@ -48,7 +51,7 @@ record Fixture(
         return fixtures.stream();
     }
 
-    private static Call call(Script.Entry statement) {
+    private static Call call(ScriptSplitter.Entry statement) {
         Map<String, String> values = new HashMap<>();
         statement
                 .directives("params")
@@ -62,7 +65,8 @@ record Fixture(
     /** What the rule alone makes of the input; null if it does not fire. */
     @Nullable
     String output(Catalog catalog) {
-        Draft draft = Draft.of(input.sql(), catalog, List.of()).orElseThrow().after(List.of(rule));
+        RewriteDraft draft =
+                RewriteDraft.of(input.sql(), catalog, List.of()).orElseThrow().after(List.of(rule));
         return draft.steps().isEmpty() ? null : draft.sql();
     }
 

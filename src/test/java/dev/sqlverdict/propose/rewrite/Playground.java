@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.evidence.Comparison;
-import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.evidence.ResultComparison;
+import dev.sqlverdict.evidence.RunProfile;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
 import dev.sqlverdict.postgres.connect.Login;
 import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.run.PostgresRunner;
 import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.propose.TuningSubject;
 import dev.sqlverdict.sql.Quoting;
 import dev.sqlverdict.sql.Resource;
 import dev.sqlverdict.testing.TestDatabase;
@@ -59,23 +59,23 @@ final class Playground implements AutoCloseable {
         owner.execute(Resource.text(Playground.class, "random-rows.sql"));
     }
 
-    List<Change.Rewrite> rewrites(String sql, Profile... profiles) {
+    List<Change.Rewrite> rewrites(String sql, RunProfile... profiles) {
         return new RewriteProposer()
-                .propose(new Subject(Statement.of("query", sql), List.of(profiles), catalog)).stream()
+                .propose(new TuningSubject(Statement.of("query", sql), List.of(profiles), catalog)).stream()
                         .map(proposal -> proposal.rewrite("query").orElseThrow())
                         .toList();
     }
 
-    Profile profile(String sql) {
+    RunProfile profile(String sql) {
         return runner.profile(Call.of(sql), LIMIT);
     }
 
     /** Compares names, types, rows and their order. */
     void assertSame(Call original, String rewritten) {
-        Comparison comparison = comparer.compare(runner, original, original.withSql(rewritten), LIMIT);
+        ResultComparison comparison = comparer.compare(runner, original, original.withSql(rewritten), LIMIT);
         assertThat(comparison.outcome())
                 .as("%s%n%s%n%n%s", comparison.detail(), original, rewritten)
-                .isEqualTo(Comparison.Outcome.SAME);
+                .isEqualTo(ResultComparison.Outcome.SAME);
     }
 
     @Override

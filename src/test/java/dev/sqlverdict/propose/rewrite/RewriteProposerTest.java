@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.proposal.Change;
-import dev.sqlverdict.propose.Subject;
-import dev.sqlverdict.sql.Lexer;
+import dev.sqlverdict.propose.TuningSubject;
 import dev.sqlverdict.sql.Resource;
-import dev.sqlverdict.sql.Script;
-import dev.sqlverdict.sql.Token;
+import dev.sqlverdict.sql.ScriptSplitter;
 import dev.sqlverdict.sql.bind.Binder;
+import dev.sqlverdict.sql.lex.Lexer;
+import dev.sqlverdict.sql.lex.Token;
 import dev.sqlverdict.sql.parse.SqlPrinter;
 import dev.sqlverdict.workload.Statement;
 import java.util.List;
@@ -216,8 +216,8 @@ class RewriteProposerTest {
     }
 
     static Stream<String> syntax() {
-        return Script.entries(Resource.text(Playground.class, "syntax.sql")).stream()
-                .map(Script.Entry::sql);
+        return ScriptSplitter.entries(Resource.text(Playground.class, "syntax.sql")).stream()
+                .map(ScriptSplitter.Entry::sql);
     }
 
     @ParameterizedTest
@@ -248,6 +248,6 @@ class RewriteProposerTest {
     }
 
     private static List<String> remarks(Statement statement) {
-        return new RewriteProposer().remarks(new Subject(statement, List.of(), playground.catalog));
+        return new RewriteProposer().remarks(new TuningSubject(statement, List.of(), playground.catalog));
     }
 }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.ResultComparison;
 import dev.sqlverdict.verify.witness.WitnessBench;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -104,9 +104,9 @@ class RulesTest {
     @MethodSource("someFixtures")
     void theWitnessSearchFindsNoDifference(Fixture fixture) {
         try (WitnessBench bench = new WitnessBench(Playground.SCHEMA)) {
-            Comparison comparison =
+            ResultComparison comparison =
                     bench.compare(fixture.input(), fixture.input().withSql(requireNonNull(fixture.expected())), 1);
-            assertThat(comparison.outcome()).as("%s: %s", fixture, comparison).isEqualTo(Comparison.Outcome.SAME);
+            assertThat(comparison.outcome()).as("%s: %s", fixture, comparison).isEqualTo(ResultComparison.Outcome.SAME);
         }
     }
 }

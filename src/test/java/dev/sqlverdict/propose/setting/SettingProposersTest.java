@@ -3,7 +3,7 @@ package dev.sqlverdict.propose.setting;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.evidence.Profile;
+import dev.sqlverdict.evidence.RunProfile;
 import dev.sqlverdict.postgres.access.PostgresDiagnostics;
 import dev.sqlverdict.postgres.access.PostgresIndexKinds;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
@@ -11,7 +11,7 @@ import dev.sqlverdict.postgres.connect.Session;
 import dev.sqlverdict.postgres.run.PostgresRunner;
 import dev.sqlverdict.proposal.Change;
 import dev.sqlverdict.proposal.Proposal;
-import dev.sqlverdict.propose.Subject;
+import dev.sqlverdict.propose.TuningSubject;
 import dev.sqlverdict.testing.TestDatabase;
 import dev.sqlverdict.workload.Statement;
 import java.time.Duration;
@@ -65,7 +65,7 @@ class SettingProposersTest {
                 "WITH p AS MATERIALIZED (SELECT * FROM places) SELECT count(*) FROM p UNION ALL SELECT max(id) FROM p"
             })
     void climbsToTheMemoryThatEndsASpill(String sql) {
-        Subject subject = measured(sql);
+        TuningSubject subject = measured(sql);
         List<Integer> spills = settings.propose(subject).stream()
                 .map(proposal -> runner.profile(
                                 subject.statement().calls(proposal).get(0), LIMIT)
@@ -95,10 +95,10 @@ class SettingProposersTest {
     @ParameterizedTest
     @CsvSource({"100, 40, true", "10000000, 40, false"})
     void turnsCompilingOffWhereItOutweighsTheWork(long blocks, double compileMillis, boolean proposed) {
-        Subject subject = measured("SELECT count(*) FROM jobs");
-        Profile profile = new Profile(subject.profiles().get(0).plan(), blocks, 0, 0, compileMillis);
+        TuningSubject subject = measured("SELECT count(*) FROM jobs");
+        RunProfile profile = new RunProfile(subject.profiles().get(0).plan(), blocks, 0, 0, compileMillis);
 
-        assertThat(settings.propose(new Subject(subject.statement(), List.of(profile), subject.catalog())))
+        assertThat(settings.propose(new TuningSubject(subject.statement(), List.of(profile), subject.catalog())))
                 .isEqualTo(proposed ? List.of(Proposal.of(new Change.Setting("q", "jit", "off"))) : List.of());
     }
 
@@ -137,7 +137,7 @@ class SettingProposersTest {
 
     @Test
     void callsStatisticsStaleWhenOneColumnIsFarOut() {
-        Subject subject = measured("SELECT * FROM jobs WHERE state = 'failed'");
+        TuningSubject subject = measured("SELECT * FROM jobs WHERE state = 'failed'");
 
         assertThat(statistics.propose(subject)).isEmpty();
         assertThat(statistics.remarks(subject))
@@ -146,8 +146,8 @@ class SettingProposersTest {
                 .contains("stale", "by state", "ANALYZE public.jobs");
     }
 
-    private static Subject measured(String sql) {
-        return new Subject(
+    private static TuningSubject measured(String sql) {
+        return new TuningSubject(
                 Statement.of("q", sql), List.of(runner.profile(Call.of(sql), LIMIT)), CatalogReader.read(owner));
     }
 }

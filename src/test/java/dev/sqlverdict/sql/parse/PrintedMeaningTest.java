@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Ascii;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.Resource;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.ScriptSplitter;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Between;
 import dev.sqlverdict.sql.ast.Expr.Cast;
@@ -43,8 +43,8 @@ class PrintedMeaningTest {
     static Stream<Arguments> fixtures() {
         return Stream.of(Dialect.values())
                 .flatMap(dialect -> Stream.of("common", Ascii.toLowerCase(dialect.name()))
-                        .flatMap(
-                                file -> Script.entries(Resource.text(PrintedMeaningTest.class, file + ".sql")).stream())
+                        .flatMap(file ->
+                                ScriptSplitter.entries(Resource.text(PrintedMeaningTest.class, file + ".sql")).stream())
                         .map(entry -> Arguments.of(
                                 dialect, entry.directives("name").get(0).value(), entry.sql())));
     }

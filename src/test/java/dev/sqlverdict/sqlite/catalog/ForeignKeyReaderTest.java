@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlverdict.catalog.ForeignKey;
 import dev.sqlverdict.sql.Name;
-import dev.sqlverdict.sqlite.connect.Database;
+import dev.sqlverdict.sqlite.connect.SqliteConnection;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ForeignKeyReaderTest {
     @Test
     void readsEachKeyThatHasATargetAndTellsWhetherTheRowsObeyIt() {
-        try (Database database = Database.inMemory()) {
+        try (SqliteConnection database = SqliteConnection.inMemory()) {
             database.execute("CREATE TABLE Parent (A INT, B INT, Code INT UNIQUE, PRIMARY KEY (B, A))");
             database.execute("""
                     CREATE TABLE child (X INT, Y INT, Z INT,

@@ -3,8 +3,8 @@ package dev.sqlverdict.verify.result;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.evidence.Comparison;
-import dev.sqlverdict.evidence.Comparison.Outcome;
+import dev.sqlverdict.evidence.ResultComparison;
+import dev.sqlverdict.evidence.ResultComparison.Outcome;
 import dev.sqlverdict.postgres.run.PostgresRunner;
 import dev.sqlverdict.testing.TestDatabase;
 import java.nio.file.Path;
@@ -111,7 +111,7 @@ class ResultComparerTest {
         }
     }
 
-    private Comparison compare(String original, String rewritten) {
+    private ResultComparison compare(String original, String rewritten) {
         return new ResultComparer(folder)
                 .compare(runner, Call.of(original), Call.of(rewritten), Duration.ofSeconds(60));
     }

@@ -9,10 +9,10 @@ import dev.sqlverdict.catalog.Column;
 import dev.sqlverdict.catalog.DataType;
 import dev.sqlverdict.catalog.Table;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.generate.Cell;
-import dev.sqlverdict.generate.Condition;
-import dev.sqlverdict.generate.Slot;
-import dev.sqlverdict.proposal.Steps;
+import dev.sqlverdict.generate.RowCondition;
+import dev.sqlverdict.generate.RowSlot;
+import dev.sqlverdict.generate.SlotColumn;
+import dev.sqlverdict.proposal.TempTableSteps;
 import dev.sqlverdict.sql.Name;
 import dev.sqlverdict.sql.routine.RoutineBody;
 import java.util.List;
@@ -28,7 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class QueryFlattenerTest {
-    private static final Table TABLE = Parameters.table(
+    private static final Table TABLE = PlaceholderRow.table(
             new Name("public", "t"),
             List.of(new Column(
                     "a",
@@ -41,28 +41,28 @@ class QueryFlattenerTest {
 
     @Property(tries = 3000, seed = "1")
     void readsAnyRunOfWordsAndAimsOnlyAtItsOwnSlots(@ForAll("nonsense") String sql) {
-        Aims aims = new Aims(new Slot(TABLE), CATALOG.dialect());
+        RowRequirements rowRequirements = new RowRequirements(new RowSlot(TABLE), CATALOG.dialect());
 
-        Condition condition = new QueryFlattener(CATALOG, aims).statement(sql);
+        RowCondition condition = new QueryFlattener(CATALOG, rowRequirements).statement(sql);
 
         assertThat(condition.leaves().flatMap(leaf -> leaf.cells().stream()))
-                .allMatch(cell -> aims.slots().contains(cell.slot()));
-        assertThat(Ties.brokenAtRandom(ParsedCall.of(Call.of(sql), CATALOG.dialect()))
+                .allMatch(cell -> rowRequirements.slots().contains(cell.slot()));
+        assertThat(TieBreakers.brokenAtRandom(ParsedCall.of(Call.of(sql), CATALOG.dialect()))
                         .replace(", random()", ""))
                 .isEqualTo(sql);
     }
 
     @Test
     void givesEachMentionOfAWithQueryItsOwnRows() {
-        Aims aims = new Aims(new Slot(TABLE), CATALOG.dialect());
+        RowRequirements rowRequirements = new RowRequirements(new RowSlot(TABLE), CATALOG.dialect());
 
-        Condition condition = new QueryFlattener(CATALOG, aims)
+        RowCondition condition = new QueryFlattener(CATALOG, rowRequirements)
                 .statement("WITH w (b) AS (SELECT max(a) FROM t) SELECT 1 FROM w x JOIN w y USING (b)");
 
         assertThat(condition.leaves())
-                .containsExactly(new Condition.Equal(
-                        new Cell(aims.slots().get(1), "a"),
-                        new Cell(aims.slots().get(0), "a")));
+                .containsExactly(new RowCondition.Equal(
+                        new SlotColumn(rowRequirements.slots().get(1), "a"),
+                        new SlotColumn(rowRequirements.slots().get(0), "a")));
     }
 
     @ParameterizedTest
@@ -76,20 +76,22 @@ class QueryFlattenerTest {
                 "WITH gone AS (DELETE FROM t RETURNING a) SELECT 1 FROM gone JOIN t USING (a)"
             })
     void relatesTheTargetOfAWriteToItsOtherRows(String sql) {
-        Aims aims = new Aims(new Slot(TABLE), CATALOG.dialect());
+        RowRequirements rowRequirements = new RowRequirements(new RowSlot(TABLE), CATALOG.dialect());
 
-        Condition condition = new QueryFlattener(CATALOG, aims).statement(sql);
+        RowCondition condition = new QueryFlattener(CATALOG, rowRequirements).statement(sql);
 
-        assertThat(aims.slots()).hasSize(2);
+        assertThat(rowRequirements.slots()).hasSize(2);
         assertThat(condition.leaves())
-                .anyMatch(leaf -> Lists.transform(leaf.cells(), Cell::slot).containsAll(aims.slots()));
+                .anyMatch(
+                        leaf -> Lists.transform(leaf.cells(), SlotColumn::slot).containsAll(rowRequirements.slots()));
     }
 
     @Test
     void followsAValueThroughTheVariablesOfARoutine() {
-        Aims aims = new Aims(new Slot(TABLE), CATALOG.dialect());
+        RowRequirements rowRequirements = new RowRequirements(new RowSlot(TABLE), CATALOG.dialect());
 
-        List<Condition> conditions = new QueryFlattener(CATALOG, aims).routine(RoutineBody.of("""
+        List<RowCondition> conditions =
+                new QueryFlattener(CATALOG, rowRequirements).routine(RoutineBody.of("""
                 DECLARE r record; twice int;
                 BEGIN
                   SELECT * INTO STRICT r FROM t;
@@ -97,16 +99,17 @@ class QueryFlattenerTest {
                   IF twice > 70 THEN RETURN 1; END IF;
                 END"""), List.of());
 
-        assertThat(new Condition.All(conditions).leaves())
+        assertThat(new RowCondition.All(conditions).leaves())
                 .singleElement()
                 .isInstanceOfSatisfying(
-                        Condition.Predicate.class,
+                        RowCondition.Predicate.class,
                         test -> assertThat(test.sql()).isEqualTo("\"#0\" * 2 > 70"));
     }
 
     @Test
     void missesNoQueryInCursorsLoopsOrSteps() {
-        QueryFlattener flattener = new QueryFlattener(CATALOG, new Aims(new Slot(TABLE), CATALOG.dialect()));
+        QueryFlattener flattener =
+                new QueryFlattener(CATALOG, new RowRequirements(new RowSlot(TABLE), CATALOG.dialect()));
 
         flattener.routine(RoutineBody.of("""
                 DECLARE c CURSOR (low int) FOR SELECT a FROM t WHERE a > low; r t%ROWTYPE; seen int[];
@@ -123,8 +126,9 @@ class QueryFlattenerTest {
                   EXECUTE 'SELECT a FROM t WHERE a = ' || r.a INTO r;
                   RAISE EXCEPTION 'none' USING DETAIL = (SELECT min(a) FROM t);
                 END"""), List.of());
-        flattener.statement(Steps.of("CREATE TEMP TABLE s AS SELECT a FROM t; INSERT INTO s VALUES (1); TABLE s")
-                .asOneQuery());
+        flattener.statement(
+                TempTableSteps.of("CREATE TEMP TABLE s AS SELECT a FROM t; INSERT INTO s VALUES (1); TABLE s")
+                        .asOneQuery());
 
         assertThat(flattener.missedClauses()).isFalse();
     }
@@ -138,13 +142,14 @@ class QueryFlattenerTest {
                 "q := 'SELECT a FROM t WHERE a * ' || '2 > ' || quote_literal(70); FOR r IN EXECUTE q LOOP NULL; END LOOP"
             })
     void aimsAtAStatementThatIsBuiltFromStringsAndValues(String code) {
-        QueryFlattener flattener = new QueryFlattener(CATALOG, new Aims(new Slot(TABLE), CATALOG.dialect()));
+        QueryFlattener flattener =
+                new QueryFlattener(CATALOG, new RowRequirements(new RowSlot(TABLE), CATALOG.dialect()));
 
-        List<Condition> conditions = flattener.routine(RoutineBody.of("BEGIN " + code + "; END"), List.of());
+        List<RowCondition> conditions = flattener.routine(RoutineBody.of("BEGIN " + code + "; END"), List.of());
 
-        assertThat(new Condition.All(conditions).leaves())
-                .anyMatch(leaf ->
-                        leaf instanceof Condition.Predicate test && test.sql().equals("\"#0\" * 2 > 70"));
+        assertThat(new RowCondition.All(conditions).leaves())
+                .anyMatch(leaf -> leaf instanceof RowCondition.Predicate test
+                        && test.sql().equals("\"#0\" * 2 > 70"));
         assertThat(flattener.missedClauses()).isFalse();
     }
 
@@ -157,7 +162,8 @@ class QueryFlattenerTest {
                 "q := 'SELECT a FROM t'; IF x THEN q := q || ' WHERE a = 7'; END IF; EXECUTE q"
             })
     void reportsABuiltStatementThatItCannotRead(String code) {
-        QueryFlattener flattener = new QueryFlattener(CATALOG, new Aims(new Slot(TABLE), CATALOG.dialect()));
+        QueryFlattener flattener =
+                new QueryFlattener(CATALOG, new RowRequirements(new RowSlot(TABLE), CATALOG.dialect()));
 
         flattener.routine(RoutineBody.of("BEGIN " + code + "; END"), List.of());
 

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.ResultComparison;
 import dev.sqlverdict.sql.Resource;
-import dev.sqlverdict.sql.Script;
+import dev.sqlverdict.sql.ScriptSplitter;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -43,7 +43,7 @@ class RewritePairsTest {
 
     private Stream<DynamicTest> pairs(String set) {
         WitnessBench bench = new WitnessBench(Resource.text(getClass(), set + "/schema.sql"));
-        return Lists.partition(Script.entries(Resource.text(getClass(), set + "/pairs.sql")), 2).stream()
+        return Lists.partition(ScriptSplitter.entries(Resource.text(getClass(), set + "/pairs.sql")), 2).stream()
                 .map(pair -> {
                     String name = pair.get(0).directives("name").get(0).value();
                     return DynamicTest.dynamicTest(
@@ -55,15 +55,15 @@ class RewritePairsTest {
     }
 
     private void check(WitnessBench bench, String name, String original, String rewritten) {
-        Comparison comparison = bench.compare(Call.of(original), Call.of(rewritten), SEED);
+        ResultComparison comparison = bench.compare(Call.of(original), Call.of(rewritten), SEED);
 
         assertThat(name)
                 .as("%s", comparison)
                 .startsWithIgnoringCase(comparison.outcome().name());
-        if (comparison.outcome() == Comparison.Outcome.DIFFERENT) {
+        if (comparison.outcome() == ResultComparison.Outcome.DIFFERENT) {
             assertThat(bench.replay(requireNonNull(comparison.witness()), original, rewritten, folder)
                             .outcome())
-                    .isEqualTo(Comparison.Outcome.DIFFERENT);
+                    .isEqualTo(ResultComparison.Outcome.DIFFERENT);
         }
     }
 }

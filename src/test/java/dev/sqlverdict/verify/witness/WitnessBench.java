@@ -7,7 +7,7 @@ import dev.sqlverdict.catalog.Catalog;
 import dev.sqlverdict.engine.Call;
 import dev.sqlverdict.engine.SessionTime;
 import dev.sqlverdict.engine.StatementFailure;
-import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.ResultComparison;
 import dev.sqlverdict.evidence.Witness;
 import dev.sqlverdict.postgres.catalog.CatalogReader;
 import dev.sqlverdict.postgres.connect.Session;
@@ -40,12 +40,12 @@ public final class WitnessBench implements AutoCloseable {
         scratch = new PostgresScratch(database.logins(), catalog, MOMENT, false);
     }
 
-    public Comparison compare(Call original, Call rewritten, long seed) {
+    public ResultComparison compare(Call original, Call rewritten, long seed) {
         return new WitnessSearch(scratch, catalog, seed).compare(original, rewritten);
     }
 
     /** Runs the witness's statements one by one on the emptied tables, and then compares the two calls there, at the time that it names. */
-    Comparison replay(Witness witness, String original, String rewritten, Path folder) {
+    ResultComparison replay(Witness witness, String original, String rewritten, Path folder) {
         scratch.reset();
         try (Session owner = database.logins().owner().open()) {
             witness.inserts().forEach(owner::execute);
@@ -53,16 +53,17 @@ public final class WitnessBench implements AutoCloseable {
             scratch.setTime(new SessionTime(
                     clock.find()
                             ? OffsetDateTime.parse(clock.group(1)).toInstant()
-                            : scratch.copyTime().moment(),
+                            : scratch.sandboxTime().moment(),
                     owner.text("SHOW TimeZone")));
             Call call = new Call(original, witness.values(), List.of());
             try {
-                return new ResultComparer(folder).compare(scratch.runner(), call, call.withSql(rewritten), Trial.LIMIT);
+                return new ResultComparer(folder)
+                        .compare(scratch.runner(), call, call.withSql(rewritten), PairRunner.LIMIT);
             } catch (StatementFailure failure) {
                 assertThat(failure).hasMessage(witness.rewritten().error());
-                return Comparison.different(failure.getMessage());
+                return ResultComparison.different(failure.getMessage());
             } finally {
-                scratch.setTime(scratch.copyTime());
+                scratch.setTime(scratch.sandboxTime());
                 owner.execute(catalog.tables().values().stream()
                         .filter(table -> table.definition() == null)
                         .map(table -> table.name().sql())

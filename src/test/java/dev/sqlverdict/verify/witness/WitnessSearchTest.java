@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlverdict.engine.Call;
-import dev.sqlverdict.evidence.Comparison;
+import dev.sqlverdict.evidence.ResultComparison;
 import dev.sqlverdict.sql.Dialect;
 import dev.sqlverdict.sql.parse.SqlParser;
 import java.util.List;
@@ -32,7 +32,7 @@ class WitnessSearchTest {
 
     @Test
     void shrinksAWitnessToTheFewestRowsAndShowsBothResults() {
-        Comparison comparison = compare(
+        ResultComparison comparison = compare(
                 "SELECT team_id FROM games GROUP BY team_id HAVING count(*) > 4",
                 "SELECT team_id FROM games GROUP BY team_id HAVING count(*) > 3");
 
@@ -49,8 +49,8 @@ class WitnessSearchTest {
         assertThat(compare(original, "SELECT count(goals) AS n FROM games").detail())
                 .startsWith(
                         "column 1 is n bigint instead of count bigint; the rows differ too: on a generated database of 2 rows");
-        Comparison relabelled = compare(original, "SELECT count(id)::numeric(9, 2) FROM games");
-        assertThat(relabelled.outcome()).isEqualTo(Comparison.Outcome.DIFFERENT);
+        ResultComparison relabelled = compare(original, "SELECT count(id)::numeric(9, 2) FROM games");
+        assertThat(relabelled.outcome()).isEqualTo(ResultComparison.Outcome.DIFFERENT);
         assertThat(relabelled.detail())
                 .startsWith("column 1 is count numeric instead of count bigint; the rows agree: no difference in");
     }
@@ -60,7 +60,7 @@ class WitnessSearchTest {
         String original = "SELECT t.name, sum(goals) FROM teams t JOIN games g ON g.team_id = t.id GROUP BY t.id";
         String rewritten = original.replace("GROUP BY t.id", "GROUP BY t.name");
 
-        Comparison first = compare(original, rewritten);
+        ResultComparison first = compare(original, rewritten);
         compare("SELECT id FROM games", "SELECT id FROM games");
 
         assertThat(first.witness()).isNotNull();
@@ -81,7 +81,7 @@ class WitnessSearchTest {
         Call original = new Call(
                 "SELECT id FROM games WHERE date_trunc($1, day::timestamp) >= $2", Map.of("$1", "'month'"), List.of());
 
-        Comparison comparison = bench.compare(
+        ResultComparison comparison = bench.compare(
                 original,
                 // It is wrong only for 'month', which it does not spell out.
                 original.withSql(
@@ -97,7 +97,7 @@ class WitnessSearchTest {
                                 "SELECT id FROM teams",
                                 "SELECT id FROM teams WHERE NOT has_table_privilege('teams', 'TRUNCATE')")
                         .outcome())
-                .isEqualTo(Comparison.Outcome.SAME);
+                .isEqualTo(ResultComparison.Outcome.SAME);
     }
 
     @Test
@@ -113,7 +113,7 @@ class WitnessSearchTest {
                     .mapToObj(Integer::toString)
                     .collect(joining(separator, "SELECT id FROM games WHERE goals IN (", ")"));
 
-            Comparison comparison = compare(query, query.replace("2345" + separator, ""));
+            ResultComparison comparison = compare(query, query.replace("2345" + separator, ""));
 
             assertThat(comparison.witness().inserts()).anyMatch(insert -> insert.contains("2345"));
         }
@@ -127,8 +127,8 @@ class WitnessSearchTest {
 
         assertThat(compare(query, query.replace(">", ">=")).witness().inserts())
                 .anyMatch(insert -> insert.contains("4711"));
-        Comparison unchanged = compare(query, query);
-        assertThat(unchanged.outcome()).isEqualTo(Comparison.Outcome.INCONCLUSIVE);
+        ResultComparison unchanged = compare(query, query);
+        assertThat(unchanged.outcome()).isEqualTo(ResultComparison.Outcome.INCONCLUSIVE);
         assertThat(unchanged.detail()).contains("could not be aimed");
     }
 
@@ -136,12 +136,12 @@ class WitnessSearchTest {
     void aimsAtAConditionWithUnknownSyntax() {
         String query = "SELECT id FROM teams t WHERE normalize(t.name, NFC) = 'Rovers'";
 
-        assertThat(compare(query, query).outcome()).isEqualTo(Comparison.Outcome.SAME);
+        assertThat(compare(query, query).outcome()).isEqualTo(ResultComparison.Outcome.SAME);
         assertThat(compare(query, query + " AND id <> 77").witness().inserts())
                 .anyMatch(insert -> insert.contains("'Rovers'"));
     }
 
-    private static Comparison compare(String original, String rewritten) {
+    private static ResultComparison compare(String original, String rewritten) {
         return bench.compare(Call.of(original), Call.of(rewritten), 1);
     }
 }

@@ -17,7 +17,7 @@ final class TableReader {
     private TableReader() {}
 
     static List<SourceTable> read(Session source, List<ObjectId> ids) {
-        long[] oids = Structure.oids(ids);
+        long[] oids = DependencyGraph.oids(ids);
         ListMultimap<Long, Field> fields = ImmutableListMultimap.copyOf(source.query(
                 Resource.text(TableReader.class, "columns.sql"),
                 row -> Map.entry(row.getLong("attrelid"), field(row)),

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 final class AggregateBeforeJoin implements SelectRule {
 
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         if (select.from().size() < 2
                 || select.aggregates().isEmpty()
                 || !select.inputs().isEmpty()) {
@@ -39,16 +39,17 @@ final class AggregateBeforeJoin implements SelectRule {
         return select.from().stream()
                 .filter(entry ->
                         entry.table().filter(table -> table.rows() >= largest).isPresent())
-                .flatMap(entry -> Partials.of(select, Set.of(entry.relation()), !entry.isInner())
+                .flatMap(entry -> PartialAggregates.of(select, Set.of(entry.relation()), !entry.isInner())
                         .flatMap(partials -> shrink(select, entry, partials, context)));
     }
 
-    private static Stream<Step> shrink(Select select, FromItem entry, Partials partials, Context context) {
+    private static Stream<RuleApplication> shrink(
+            Select select, FromItem entry, PartialAggregates partials, RuleContext context) {
         Relation relation = entry.relation();
         List<Expr> filters = select.conditionsFor(entry).stream()
                 .filter(condition -> condition.readsOnly(relation))
                 .toList();
-        Select whole = select.groupedInFull();
+        Select whole = select.withCompleteGroupBy();
         Select outer = entry.isInner()
                 ? whole.without(filters)
                 : whole.replace(
@@ -68,11 +69,11 @@ final class AggregateBeforeJoin implements SelectRule {
                         .orElse(0.0))
                 .reduce(1, (first, second) -> first * second);
         if (!partials.canGroup(outer, inner)
-                || groups * Context.MIN_SHRINKAGE > Math.max(0, table.rows())
-                || !context.aggregated(Math.max(groups * Context.MIN_SHRINKAGE, table.rows() / 8))) {
+                || groups * RuleContext.MIN_SHRINKAGE > Math.max(0, table.rows())
+                || !context.aggregated(Math.max(groups * RuleContext.MIN_SHRINKAGE, table.rows() / 8))) {
             return Stream.empty();
         }
-        return Stream.of(new Step(
+        return Stream.of(new RuleApplication(
                 partials.assemble(
                         outer,
                         inner,

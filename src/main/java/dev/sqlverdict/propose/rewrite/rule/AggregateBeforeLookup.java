@@ -6,9 +6,9 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.FromItem;
-import dev.sqlverdict.sql.ast.Keys;
 import dev.sqlverdict.sql.ast.Relation;
 import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.UniqueKeys;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  */
 final class AggregateBeforeLookup implements SelectRule {
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         List<FromItem> labels =
                 select.from().stream().filter(entry -> isLabel(select, entry)).toList();
         List<Relation> relations = Lists.transform(labels, FromItem::relation);
@@ -36,16 +36,16 @@ final class AggregateBeforeLookup implements SelectRule {
                 || core.from().size() < (select.aggregates().isEmpty() ? 1 : 2)
                 || !core.inputs().isEmpty()
                 || core.from().stream().allMatch(entry -> entry.table().isEmpty())
-                || labels.stream().flatMap(label -> label.table().stream()).noneMatch(context::condensed)) {
+                || labels.stream().flatMap(label -> label.table().stream()).noneMatch(context::groupsManyRowsOf)) {
             return Stream.empty();
         }
-        Select outer = select.groupedInFull()
-                .output()
+        Select outer = select.withCompleteGroupBy()
+                .withoutFromAndWhere()
                 .withFrom(Lists.transform(labels, FromItem::alone))
                 .and(joins);
-        return Partials.of(select, ImmutableSet.copyOf(core.relations()), false)
+        return PartialAggregates.of(select, ImmutableSet.copyOf(core.relations()), false)
                 .filter(partials -> partials.canGroup(outer, core))
-                .map(partials -> new Step(
+                .map(partials -> new RuleApplication(
                         partials.assemble(
                                 outer,
                                 core,
@@ -65,6 +65,6 @@ final class AggregateBeforeLookup implements SelectRule {
                 && select.filters(entry.relation()).isEmpty()
                 && alone.reads().size() == 1
                 && select.aggregates().stream().noneMatch(call -> call.readsAny(own))
-                && Keys.given(alone, List.of()).pins(own);
+                && UniqueKeys.given(alone, List.of()).pins(own);
     }
 }

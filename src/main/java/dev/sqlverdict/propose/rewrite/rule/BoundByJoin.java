@@ -33,7 +33,7 @@ final class BoundByJoin implements SelectRule {
     private static final double IN_ORDER = 0.9;
 
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         return select.conditions().stream()
                 .flatMap(Infix::equalities)
                 .flatMap(join -> join.left() instanceof Ref column
@@ -44,7 +44,7 @@ final class BoundByJoin implements SelectRule {
                                         .filter(large -> isWorthBounding(large, lookup, context))
                                         .flatMap(large -> bound(select, column, lookup, key)))
                         : Stream.empty())
-                .map(bound -> new Step(
+                .map(bound -> new RuleApplication(
                         select.and(List.of(bound)),
                         "the range of the joined keys drops rows and partitions before any join"));
     }
@@ -63,17 +63,17 @@ final class BoundByJoin implements SelectRule {
     }
 
     /** Whether there are partitions to skip, or the plan joins rows only to drop most at the filtered table. */
-    private static boolean isWorthBounding(FromItem largeEntry, FromItem lookupEntry, Context context) {
+    private static boolean isWorthBounding(FromItem largeEntry, FromItem lookupEntry, RuleContext context) {
         Table large = largeEntry.table().orElseThrow();
         Table lookup = lookupEntry.table().orElseThrow();
         return !large.equals(lookup)
                 && large.rows() >= lookup.rows()
                 && (large.kind() == Table.Kind.PARTITIONED_TABLE
-                        || context.ran(
+                        || context.hasPlanNode(
                                 "Index",
-                                step -> lookup.name().equals(step.table())
-                                        && step.rows() != null
-                                        && step.rows() < 0.5));
+                                node -> lookup.name().equals(node.table())
+                                        && node.rows() != null
+                                        && node.rows() < 0.5));
     }
 
     private static Stream<Expr> bound(Select select, Ref column, FromItem lookup, Ref key) {
@@ -81,7 +81,7 @@ final class BoundByJoin implements SelectRule {
         List<Expr> filters = select.filters(lookup.relation()).stream()
                 .filter(filter -> filter.all(Query.class).isEmpty() && !RuntimeErrors.canFail(filter))
                 .toList();
-        if (!(Types.isInteger(Types.of(key)) || Types.isMoment(Types.of(key)))
+        if (!(Types.isInteger(Types.of(key)) || Types.isDateOrTimestamp(Types.of(key)))
                 || !lookup.relation().keys().contains(List.of(key.name()))
                 || !isInOrder(table, key)
                 || filters.stream()

@@ -25,10 +25,10 @@ final class CompareRows implements ConditionRule {
     private static final String WHY = "an index scan can start at the first row of the page";
 
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
+    public Stream<RuleApplication> rewrite(Expr condition, List<Expr> beside, RuleContext context) {
         return firstColumns(condition)
                 .flatMap(first -> chain(condition)
-                        .map(chain -> new Step(
+                        .map(chain -> new RuleApplication(
                                 new Infix(
                                         new Row(Lists.transform(chain, Infix::left)),
                                         chain.get(chain.size() - 1).operator(),
@@ -38,7 +38,7 @@ final class CompareRows implements ConditionRule {
                             Expr bound =
                                     new Infix(first.left(), first.operator().orEqual(), first.right());
                             return beside.contains(condition) && !beside.contains(bound)
-                                    ? Optional.of(new Step(Expr.and(List.of(bound, condition)), WHY))
+                                    ? Optional.of(new RuleApplication(Expr.and(List.of(bound, condition)), WHY))
                                     : Optional.empty();
                         })
                         .stream());

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Rewrites a condition of WHERE or ON that stands under only AND and OR, where NULL has the same effect as false. */
-interface ConditionRule extends Rule {
+interface ConditionRule extends RewriteRule {
     String BARE_COLUMN = "a comparison of the bare column can use an index or skip partitions";
 
     /**
@@ -21,10 +21,10 @@ interface ConditionRule extends Rule {
      *
      * @param beside the conjuncts of its clause
      */
-    Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context);
+    Stream<RuleApplication> rewrite(Expr condition, List<Expr> beside, RuleContext context);
 
     @Override
-    default Optional<Step> apply(Node node, Context context) {
+    default Optional<RuleApplication> apply(Node node, RuleContext context) {
         List<Expr> clause = List.of();
         if (node instanceof Select select) {
             clause = select.where();
@@ -38,8 +38,10 @@ interface ConditionRule extends Rule {
                 .flatMap(ConditionRule::parts)
                 .filter(Functions::isRepeatable)
                 .flatMap(condition -> rewrite(condition, beside, context)
-                        .map(step -> new Step(
-                                Mapper.swapping(condition, step.result()).on(node), step.why(), step.restsOn())))
+                        .map(application -> new RuleApplication(
+                                Mapper.swapping(condition, application.result()).on(node),
+                                application.why(),
+                                application.restsOn())))
                 .findFirst();
     }
 

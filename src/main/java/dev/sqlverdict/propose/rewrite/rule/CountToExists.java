@@ -25,14 +25,14 @@ import java.util.stream.Stream;
  * EXISTS (SELECT 1 FROM orders o WHERE o.customer_id = c.id)
  * </pre>
  */
-final class CountToExists implements Rule {
+final class CountToExists implements RewriteRule {
     private static final Map<String, Boolean> MEANS_SOME =
             Map.of("> 0", true, "<> 0", true, ">= 1", true, "= 0", false, "<= 0", false, "< 1", false);
 
     @Override
-    public Optional<Step> apply(Node node, Context context) {
+    public Optional<RuleApplication> apply(Node node, RuleContext context) {
         if (node instanceof Select select
-                && select.isTotal()
+                && select.isScalarAggregate()
                 && select.items().size() == 1
                 && Functions.isRepeatable(select)) {
             return tests(select.exprs().get(0), count -> Stream.of(select.withItems(List.of(Item.of(count)))))
@@ -40,12 +40,14 @@ final class CountToExists implements Rule {
                             Select.of(List.of(new Item(test, select.names().get(0), false)), List.of(), List.of())));
         }
         return node instanceof Infix test && Functions.isRepeatable(test)
-                ? tests(test, count -> Total.of(count).map(Total::select)).map(CountToExists::step)
+                ? tests(test, count -> ScalarAggregate.of(count).map(ScalarAggregate::select))
+                        .map(CountToExists::step)
                 : Optional.empty();
     }
 
-    private static Step step(Node result) {
-        return new Step(result, "EXISTS stops at the first row and can run as a join, where the count reads them all");
+    private static RuleApplication step(Node result) {
+        return new RuleApplication(
+                result, "EXISTS stops at the first row and can run as a join, where the count reads them all");
     }
 
     private static Optional<Expr> tests(Expr condition, Function<Expr, Stream<Select>> counting) {

@@ -25,21 +25,21 @@ import java.util.stream.Stream;
  */
 final class DecorrelateAggregate implements SelectRule {
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
-        List<Select> correlated = Total.in(select).stream()
-                .map(Total::select)
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
+        List<Select> correlated = ScalarAggregate.in(select).stream()
+                .map(ScalarAggregate::select)
                 .filter(total -> total.readsAny(select.relations()))
                 .toList();
         return SharedScan.group(correlated).stream()
-                .flatMap(scan -> Correlation.of(scan.merged())
-                        .filter(Correlation::isSeparable)
-                        .map(correlation -> {
-                            Select rest = correlation.rest();
-                            Projection projection = Projection.of(concat(correlation.inner(), rest.exprs()));
+                .flatMap(scan -> CorrelatedSubquery.of(scan.merged())
+                        .filter(CorrelatedSubquery::isSeparable)
+                        .map(correlatedSubquery -> {
+                            Select rest = correlatedSubquery.rest();
+                            Projection projection = Projection.of(concat(correlatedSubquery.inner(), rest.exprs()));
                             FromItem totals = FromItem.of(
                                     "totals",
                                     rest.withItems(projection.items())
-                                            .withGroupBy(ImmutableSet.copyOf(correlation.inner())));
+                                            .withGroupBy(ImmutableSet.copyOf(correlatedSubquery.inner())));
                             Mapper columns = projection.onto(totals);
                             // A missing group counts 0, and all its other aggregates are NULL.
                             Mapper aggregates = Mapper.replacing(Maps.toMap(
@@ -51,8 +51,8 @@ final class DecorrelateAggregate implements SelectRule {
                                     .on(select)
                                     .join(totals.joined(
                                             FromItem.Join.LEFT,
-                                            columns.on(List.<Expr>copyOf(correlation.equalities()))));
-                            return new Step(
+                                            columns.on(List.<Expr>copyOf(correlatedSubquery.equalities()))));
+                            return new RuleApplication(
                                     joined,
                                     "the subquery is aggregated once and joined, instead of being run for each row");
                         }));

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 final class DistinctBeforeCount implements SelectRule {
 
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         List<Call> aggregates = select.aggregates();
         Set<List<Expr>> arguments = aggregates.stream().map(Call::arguments).collect(toImmutableSet());
         if (arguments.size() != 1
@@ -36,17 +36,17 @@ final class DistinctBeforeCount implements SelectRule {
                                 && call.filter().isEmpty())
                 || select.hasGroupingSets()
                 || !select.inputs().isEmpty()
-                || !context.aggregated(Context.MANY_ROWS)) {
+                || !context.aggregated(RuleContext.MANY_ROWS)) {
             return Stream.empty();
         }
-        Select output = select.groupedInFull().output();
+        Select output = select.withCompleteGroupBy().withoutFromAndWhere();
         Projection projection =
                 Projection.of(concat(output.groupBy(), aggregates.get(0).arguments()));
         FromItem rows = FromItem.of("once", select.rows(projection.items()).withDistinct(true));
         Select outer = Mapper.replacing(Maps.toMap(
                         aggregates, call -> call.withArgument(call.arguments().get(0))))
                 .on(output);
-        return Stream.of(new Step(
+        return Stream.of(new RuleApplication(
                 projection.onto(rows).on(outer).join(rows),
                 "duplicates are removed by hashing instead of by a sort in each group"));
     }

@@ -1,8 +1,8 @@
 package dev.sqlverdict.propose.rewrite.rule;
 
 import dev.sqlverdict.sql.ast.Expr.Subquery;
-import dev.sqlverdict.sql.ast.Keys;
 import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.UniqueKeys;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -16,20 +16,20 @@ import java.util.stream.Stream;
  */
 final class DropDistinct implements SelectRule {
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         if (!select.distinct() || select.hasGroupingSets()) {
             return Stream.empty();
         }
         if (context.parent() instanceof Subquery
                 && context.ignoresDuplicates()
-                && !select.page().cuts()) {
-            return Stream.of(new Step(
+                && !select.page().hasLimitOrOffset()) {
+            return Stream.of(new RuleApplication(
                     select.withDistinct(false), "without DISTINCT, the list of an IN can be joined like a table"));
         }
-        Keys keys = Keys.given(select, select.exprs());
+        UniqueKeys keys = UniqueKeys.given(select, select.exprs());
         boolean grouped = select.isGrouped() && select.exprs().containsAll(select.groupBy());
         return grouped || keys.pins(select.relations())
-                ? Stream.of(new Step(
+                ? Stream.of(new RuleApplication(
                         select.withDistinct(false),
                         "rows that are already distinct are not sorted or hashed",
                         grouped ? List.of() : keys.constraints(select)))

@@ -22,10 +22,10 @@ import java.util.stream.Stream;
  */
 final class DropJoin implements SelectRule {
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         return select.from().stream()
                 .filter(FromItem::isInner)
-                .flatMap(entry -> Lookup.of(select, entry))
+                .flatMap(entry -> LookupJoin.of(select, entry))
                 .flatMap(lookup -> {
                     Relation relation = lookup.entry().relation();
                     Map<Expr, Expr> equals = new HashMap<>();
@@ -38,7 +38,7 @@ final class DropJoin implements SelectRule {
                     Select rest = Mapper.replacing(equals).on(lookup.rest());
                     return rest.readsAny(Set.of(relation))
                             ? Stream.empty()
-                            : Stream.of(new Step(
+                            : Stream.of(new RuleApplication(
                                     rest,
                                     "a join that can neither add nor remove a row is left out",
                                     lookup.restsOn()));

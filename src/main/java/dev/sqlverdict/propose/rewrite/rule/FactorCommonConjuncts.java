@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  */
 final class FactorCommonConjuncts implements ConditionRule {
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
+    public Stream<RuleApplication> rewrite(Expr condition, List<Expr> beside, RuleContext context) {
         List<Expr> branches = condition.disjuncts();
         List<Expr> common = branches.get(0).conjuncts().stream()
                 .filter(conjunct -> branches.stream()
@@ -34,7 +34,8 @@ final class FactorCommonConjuncts implements ConditionRule {
         List<Expr> any = rests.contains(List.of())
                 ? List.of()
                 : List.of(Expr.or(rests.stream().map(Expr::and).toList()));
-        return Stream.of(new Step(Expr.and(concat(common, any)), "what the branches of the OR share is tested once"));
+        return Stream.of(
+                new RuleApplication(Expr.and(concat(common, any)), "what the branches of the OR share is tested once"));
     }
 
     private static boolean same(Expr first, Expr second) {

@@ -11,10 +11,10 @@ import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Subquery;
 import dev.sqlverdict.sql.ast.FromItem;
 import dev.sqlverdict.sql.ast.Functions;
-import dev.sqlverdict.sql.ast.Keys;
 import dev.sqlverdict.sql.ast.Node;
 import dev.sqlverdict.sql.ast.Relation;
 import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.UniqueKeys;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -39,14 +39,14 @@ final class FanOutToExists implements SelectRule {
     }
 
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         boolean unseen = context.ignoresDuplicates()
                 && select.isRowByRow()
-                && !select.page().cuts();
+                && !select.page().hasLimitOrOffset();
         if (!unseen && !ignoresDuplicates(select)) {
             return Stream.empty();
         }
-        Set<Relation> shown = new HashSet<>(select.output().reads());
+        Set<Relation> shown = new HashSet<>(select.withoutFromAndWhere().reads());
         shown.retainAll(select.relations());
         if (shown.isEmpty()) {
             return Stream.empty();
@@ -54,7 +54,7 @@ final class FanOutToExists implements SelectRule {
         // Tables of which a shown row has only one match do not multiply it, and stay joined.
         Set<Relation> kept = Sets.union(
                 shown,
-                Keys.given(
+                UniqueKeys.given(
                                 select,
                                 shown.stream()
                                         .flatMap(each -> each.columns().stream())
@@ -67,7 +67,7 @@ final class FanOutToExists implements SelectRule {
                 // The planner finds more plans when the cheap test comes before the costly one.
                 .sorted(Comparator.comparing(group -> size(select, group)))
                 .flatMap(group -> extract(select, group))
-                .map(result -> new Step(
+                .map(result -> new RuleApplication(
                         result, "EXISTS stops at the first match, where the join made duplicates only to remove them"));
     }
 

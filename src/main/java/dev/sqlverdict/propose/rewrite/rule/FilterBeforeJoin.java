@@ -26,46 +26,46 @@ final class FilterBeforeJoin implements SelectRule {
     private static final int ROWS_PER_PROBE = 15;
 
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         return select.from().stream()
                 .filter(entry -> select.from().size() > 1
                         && entry.isInner()
                         && !select.filters(entry.relation()).isEmpty()
                         && !select.hasGroupingSets())
                 .filter(entry -> entry.table()
-                        .filter(table -> context.ran("", step -> isWasteful(step, table)))
+                        .filter(table -> context.hasPlanNode("", node -> isWasteful(node, table)))
                         .isPresent())
                 .map(entry -> {
                     Relation relation = entry.relation();
-                    Select rest = select.groupedInFull().without(select.filters(relation));
+                    Select rest = select.withCompleteGroupBy().without(select.filters(relation));
                     Projection projection = Projection.of(rest.columnsOf(relation));
                     With.Cte cte = With.Cte.of(
                             "wanted_" + relation.name(),
                             With.Storage.MATERIALIZED,
                             Select.of(projection.items(), List.of(entry.alone()), select.filters(relation)));
                     Select reading = rest.replace(relation, entry.withBody(new FromItem.CteName(cte.relation())));
-                    return new Step(
+                    return new RuleApplication(
                             new With(List.of(cte), reading),
                             "a table that was searched again for each row is filtered once");
                 });
     }
 
-    private static boolean isWasteful(Plan.Step step, Table table) {
-        if (step.loops() == null || step.rows() == null) {
+    private static boolean isWasteful(Plan.Node node, Table table) {
+        if (node.loops() == null || node.rows() == null) {
             // The run timed out, so any scan on the inner side of a loop is suspect.
-            return step.operation().startsWith("Nested Loop")
-                    && step.children().stream()
+            return node.operation().startsWith("Nested Loop")
+                    && node.children().stream()
                             .skip(1)
                             .anyMatch(inner -> inner.index() == null && filters(inner, table));
-        } else if (!filters(step, table)) {
+        } else if (!filters(node, table)) {
             return false;
         }
-        return step.index() == null
-                ? step.operation().equals("Seq Scan") && step.loops() >= MANY_SCANS
-                : step.rows() < 0.5 && step.loops() >= Math.max(MANY_PROBES, table.rows() / ROWS_PER_PROBE);
+        return node.index() == null
+                ? node.operation().equals("Seq Scan") && node.loops() >= MANY_SCANS
+                : node.rows() < 0.5 && node.loops() >= Math.max(MANY_PROBES, table.rows() / ROWS_PER_PROBE);
     }
 
-    private static boolean filters(Plan.Step step, Table table) {
-        return table.name().equals(step.table()) && !step.detail("Filter").isEmpty();
+    private static boolean filters(Plan.Node node, Table table) {
+        return table.name().equals(node.table()) && !node.detail("Filter").isEmpty();
     }
 }

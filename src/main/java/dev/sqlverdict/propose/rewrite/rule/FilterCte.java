@@ -14,17 +14,17 @@ import java.util.Optional;
  * WITH totals AS (SELECT year, sum(total) ... WHERE year = $1 OR year = $2 GROUP BY year) SELECT ...
  * </pre>
  */
-final class FilterCte implements Rule {
+final class FilterCte implements RewriteRule {
     @Override
-    public Optional<Step> apply(Node node, Context context) {
+    public Optional<RuleApplication> apply(Node node, RuleContext context) {
         return StoredCte.of(node, context)
                 .filter(stored -> stored.filters().stream().noneMatch(List::isEmpty))
                 .flatMap(stored -> {
                     With.Cte cte = stored.cte();
                     Expr wanted = Expr.or(
                             stored.filters().stream().map(Expr::and).distinct().toList());
-                    return Pushdown.into(cte.query(), cte.relation(), wanted)
-                            .map(query -> new Step(
+                    return PredicatePushdown.into(cte.query(), cte.relation(), wanted)
+                            .map(query -> new RuleApplication(
                                     new With.Cte(cte.relation(), cte.storage(), query),
                                     "the CTE computes only the rows that are read from it"));
                 });

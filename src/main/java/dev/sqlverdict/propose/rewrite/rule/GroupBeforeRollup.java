@@ -16,17 +16,17 @@ import java.util.stream.Stream;
 final class GroupBeforeRollup implements SelectRule {
 
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         if (!select.hasGroupingSets()
                 || !select.inputs().isEmpty()
                 || select.from().stream().noneMatch(entry -> entry.table().isPresent())
-                || !context.aggregated(Context.MANY_ROWS)) {
+                || !context.aggregated(RuleContext.MANY_ROWS)) {
             return Stream.empty();
         }
-        return Partials.of(select, ImmutableSet.copyOf(select.relations()), false)
-                .filter(partials -> partials.canGroup(select.output(), select))
-                .map(partials -> new Step(
-                        partials.assemble(select.output(), select, "grouped", Select::join),
+        return PartialAggregates.of(select, ImmutableSet.copyOf(select.relations()), false)
+                .filter(partials -> partials.canGroup(select.withoutFromAndWhere(), select))
+                .map(partials -> new RuleApplication(
+                        partials.assemble(select.withoutFromAndWhere(), select, "grouped", Select::join),
                         "the subtotals are computed from groups instead of from every row"));
     }
 }

@@ -9,11 +9,11 @@ import dev.sqlverdict.sql.ast.Expr.Subquery;
 import dev.sqlverdict.sql.ast.FromItem;
 import dev.sqlverdict.sql.ast.Functions;
 import dev.sqlverdict.sql.ast.Item;
-import dev.sqlverdict.sql.ast.Keys;
 import dev.sqlverdict.sql.ast.Mapper;
-import dev.sqlverdict.sql.ast.Nulls;
+import dev.sqlverdict.sql.ast.Nullability;
 import dev.sqlverdict.sql.ast.Relation;
 import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.UniqueKeys;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  */
 final class GroupedJoinToSubqueries implements SelectRule {
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         List<Call> aggregates = select.aggregates();
         List<FromItem> children = select.from().stream()
                 .filter(entry ->
@@ -37,7 +37,7 @@ final class GroupedJoinToSubqueries implements SelectRule {
                 .toList();
         List<Relation> relations = Lists.transform(children, FromItem::relation);
         boolean paged = select.page().limit() != null
-                && select.page().here(Call.class).stream().noneMatch(Functions::isAggregate);
+                && select.page().allOutsideSubqueries(Call.class).stream().noneMatch(Functions::isAggregate);
         if (select.groupBy().isEmpty() || select.hasGroupingSets() || children.size() < (paged ? 1 : 2)) {
             return Stream.empty();
         }
@@ -51,7 +51,7 @@ final class GroupedJoinToSubqueries implements SelectRule {
                     .forEach(call -> subqueries.put(call, Subquery.of(rows.rows(List.of(Item.of(call))))));
         }
         Select parents = Mapper.replacing(subqueries).on(select.remove(relations));
-        Keys keys = Keys.given(parents, select.groupBy());
+        UniqueKeys keys = UniqueKeys.given(parents, select.groupBy());
         if (subqueries.size() < aggregates.size() || parents.readsAny(relations) || !keys.pins(parents.relations())) {
             return Stream.empty();
         }
@@ -64,7 +64,7 @@ final class GroupedJoinToSubqueries implements SelectRule {
                 List.of(),
                 List.of(),
                 parents.page());
-        return Stream.of(new Step(
+        return Stream.of(new RuleApplication(
                 ungrouped,
                 "each joined table is aggregated on its own, and only for the rows that need it",
                 keys.constraints(parents)));
@@ -73,6 +73,6 @@ final class GroupedJoinToSubqueries implements SelectRule {
     /** Whether the aggregate gives the same result for a left join's row of NULLs as for no row. */
     private static boolean skipsMissingRow(Call call) {
         return call.is("count", "sum", "avg", "min", "max", "bool_and", "bool_or")
-                && Nulls.follows(call.arguments().get(0));
+                && Nullability.propagatesNull(call.arguments().get(0));
     }
 }

@@ -19,14 +19,15 @@ import java.util.Optional;
  * WITH totals AS NOT MATERIALIZED (SELECT year, sum(total) ... GROUP BY year) SELECT ...
  * </pre>
  */
-final class InlineCte implements Rule {
+final class InlineCte implements RewriteRule {
     @Override
-    public Optional<Step> apply(Node node, Context context) {
+    public Optional<RuleApplication> apply(Node node, RuleContext context) {
         return StoredCte.of(node, context)
                 .filter(stored -> stored.filters().stream().noneMatch(List::isEmpty)
-                        || (!Pushdown.isBarrier(stored.cte().query()) && isAlwaysJoined(stored.cte(), context.root())))
-                .map(stored -> new Step(
-                        stored.cte().stored(With.Storage.NOT_MATERIALIZED),
+                        || (!PredicatePushdown.isBarrier(stored.cte().query())
+                                && isAlwaysJoined(stored.cte(), context.root())))
+                .map(stored -> new RuleApplication(
+                        stored.cte().withStorage(With.Storage.NOT_MATERIALIZED),
                         "each reader's conditions reach the CTE's tables and their indexes"));
     }
 
@@ -38,7 +39,7 @@ final class InlineCte implements Rule {
                 .filter(select -> !Collections.disjoint(select.from(), readers))
                 .allMatch(select -> select.from().size() > 1
                         || !select.where().isEmpty()
-                        || select.page().cuts()
+                        || select.page().hasLimitOrOffset()
                         || tested.contains(select));
     }
 }

@@ -30,17 +30,17 @@ import java.util.stream.Stream;
  */
 final class JoinToLateral implements SelectRule {
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         return select.from().stream()
-                .flatMap(entry -> Definition.of(entry, context)
-                        .flatMap(definition -> definition.query() instanceof Select inner
+                .flatMap(entry -> DerivedTable.of(entry, context)
+                        .flatMap(derivedTable -> derivedTable.query() instanceof Select inner
                                         && !inner.isRowByRow()
                                         && inner.inputs().isEmpty()
                                 ? lateral(select, entry, inner)
-                                        .map(result -> new Step(
+                                        .map(result -> new RuleApplication(
                                                 result,
                                                 "the subquery is computed only for the rows that it is joined to",
-                                                definition.restsOn()))
+                                                derivedTable.restsOn()))
                                 : Stream.empty()));
     }
 
@@ -56,7 +56,7 @@ final class JoinToLateral implements SelectRule {
                                 .flatMap(FromItem::table)
                                 .isPresent()) {
                     Expr origin = inner.exprs().get(relation.position(column.name()));
-                    if (origin instanceof Ref && Pushdown.passes(inner, origin)) {
+                    if (origin instanceof Ref && PredicatePushdown.canFilterEarly(inner, origin)) {
                         links.put(condition, origin.eq(other));
                     }
                 }
@@ -94,7 +94,7 @@ final class JoinToLateral implements SelectRule {
     }
 
     private static boolean isRanked(Select select, FromItem entry, Select inner) {
-        return Ranking.of(select, entry, inner).findAny().isPresent();
+        return RowNumberFilter.of(select, entry, inner).findAny().isPresent();
     }
 
     /** Removes the fixed columns from PARTITION BY and DISTINCT ON, since each run sees only one of their values. */

@@ -2,7 +2,7 @@ package dev.sqlverdict.propose.rewrite.rule;
 
 import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Subquery;
-import dev.sqlverdict.sql.ast.Nulls;
+import dev.sqlverdict.sql.ast.Nullability;
 import dev.sqlverdict.sql.ast.Select;
 import dev.sqlverdict.sql.ast.Types;
 import java.util.List;
@@ -19,12 +19,12 @@ import java.util.stream.Stream;
  */
 final class LeftJoinToNotExists implements SelectRule {
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         return select.from().stream()
                 .filter(entry -> !entry.isInner())
                 .flatMap(entry -> entry.relation().columns().stream()
                         .filter(column -> select.where().contains(column.isNull())
-                                && Nulls.never(column, entry.on())
+                                && Nullability.isNeverNull(column, entry.on())
                                 && Types.isPlain(Types.of(column)))
                         .flatMap(column -> {
                             Select rest =
@@ -32,13 +32,13 @@ final class LeftJoinToNotExists implements SelectRule {
                             Expr none = Subquery.exists(Select.of(List.of(), List.of(entry.alone()), entry.on()))
                                     .not();
                             boolean recognised =
-                                    entry.on().stream().anyMatch(condition -> Nulls.rejects(condition, column));
+                                    entry.on().stream().anyMatch(condition -> Nullability.rejects(condition, column));
                             return recognised || rest.readsAny(Set.of(entry.relation()))
                                     ? Stream.empty()
-                                    : Stream.of(new Step(
+                                    : Stream.of(new RuleApplication(
                                             rest.and(List.of(none)),
                                             "an anti join stops at the first match and is estimated better than a filtered outer join",
-                                            Nulls.constraints(List.of(column))));
+                                            Nullability.constraints(List.of(column))));
                         }));
     }
 }

@@ -15,17 +15,20 @@ import java.util.stream.Stream;
  */
 final class LimitRanking implements SelectRule {
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         // With a second window, the rows would be sorted again, and ties could fall otherwise than they were numbered.
         return select.from().stream()
                 .flatMap(entry -> entry.body() instanceof Select inner
                                 && Set.copyOf(inner.windows()).size() == 1
-                        ? Ranking.of(select, entry, inner)
-                                .filter(ranking -> ranking.window().partition().isEmpty()
-                                        && !ranking.window().order().isEmpty())
-                                .map(ranking ->
-                                        inner.withPage(new Page(ranking.window().order(), ranking.count(), null)))
-                                .map(limited -> new Step(
+                        ? RowNumberFilter.of(select, entry, inner)
+                                .filter(numberFilter -> numberFilter
+                                                .window()
+                                                .partition()
+                                                .isEmpty()
+                                        && !numberFilter.window().order().isEmpty())
+                                .map(numberFilter -> inner.withPage(
+                                        new Page(numberFilter.window().order(), numberFilter.count(), null)))
+                                .map(limited -> new RuleApplication(
                                         select.replace(entry.relation(), entry.withBody(limited)),
                                         "LIMIT stops after the rows that are kept"))
                         : Stream.empty());

@@ -28,9 +28,9 @@ import java.util.Optional;
  * (SELECT ... ORDER BY created_at LIMIT 20) UNION ALL (SELECT ... ORDER BY created_at LIMIT 20) ORDER BY created_at LIMIT 20
  * </pre>
  */
-final class LimitUnionBranches implements Rule {
+final class LimitUnionBranches implements RewriteRule {
     @Override
-    public Optional<Step> apply(Node node, Context context) {
+    public Optional<RuleApplication> apply(Node node, RuleContext context) {
         if (!(node instanceof Query query)
                 || !(query.page().limit() instanceof Constant limit)
                 || query.page().order().isEmpty()
@@ -57,8 +57,8 @@ final class LimitUnionBranches implements Rule {
             limited = limit(union, Mapper.replacing(positions).on(select.page().order()), count)
                     .map(branches -> select.withFrom(List.of(entry.withBody(branches))));
         }
-        return limited.map(
-                result -> new Step(result, "each branch of the union stops after the rows that the page can need"));
+        return limited.map(result ->
+                new RuleApplication(result, "each branch of the union stops after the rows that the page can need"));
     }
 
     private static Optional<Query> limit(Query query, List<SortKey> order, Expr count) {

@@ -54,7 +54,7 @@ final class MakeOperandIndexable implements ConditionRule {
     }
 
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
+    public Stream<RuleApplication> rewrite(Expr condition, List<Expr> beside, RuleContext context) {
         return Restriction.readings(condition).stream()
                 .filter(test -> beside.contains(condition) && isIndexableTest(test))
                 .flatMap(test -> Stream.concat(
@@ -63,7 +63,7 @@ final class MakeOperandIndexable implements ConditionRule {
                                 .map(parse -> lookup(condition, test, parse))
                                 .filter(lookup -> !beside.contains(lookup))
                                 .map(lookup -> Expr.and(List.of(lookup, condition)))))
-                .map(rewritten -> new Step(rewritten, WHY));
+                .map(rewritten -> new RuleApplication(rewritten, WHY));
     }
 
     private static boolean isIndexableTest(Restriction test) {
@@ -109,7 +109,7 @@ final class MakeOperandIndexable implements ConditionRule {
     }
 
     /** Where columns have fixed types, it is casts that can fail. Where they have none, it is the functions that read JSON and dates. */
-    private static Optional<GuardedParse> guardedParse(Expr operand, Context context) {
+    private static Optional<GuardedParse> guardedParse(Expr operand, RuleContext context) {
         if (context.catalog().dialect().hasFixedTypes()) {
             return operand instanceof Cast cast && isText(cast.operand()) ? guardedCast(cast) : Optional.empty();
         } else if (operand.inputs().size() != 1) {

@@ -28,17 +28,18 @@ import java.util.Set;
  * WITH shared AS MATERIALIZED (SELECT ... GROUP BY ...) SELECT ... FROM shared a, shared b
  * </pre>
  */
-final class MaterializeSubquery implements Rule {
+final class MaterializeSubquery implements RewriteRule {
     private static final int MANY_LOOPS = 10;
 
     @Override
-    public Optional<Step> apply(Node node, Context context) {
+    public Optional<RuleApplication> apply(Node node, RuleContext context) {
         if (node instanceof With.Cte cte) {
-            boolean looped = context.ran("Aggregate", step -> step.loops() != null && step.loops() >= MANY_LOOPS);
-            return Optional.of(new Step(
-                            cte.stored(With.Storage.MATERIALIZED),
+            boolean looped =
+                    context.hasPlanNode("Aggregate", step -> step.loops() != null && step.loops() >= MANY_LOOPS);
+            return Optional.of(new RuleApplication(
+                            cte.withStorage(With.Storage.MATERIALIZED),
                             "the CTE is computed once instead of once for each row"))
-                    .filter(step -> looped
+                    .filter(application -> looped
                             && cte.storage() == With.Storage.DEFAULT
                             && cte.readers(context.root()).size() == 1
                             && isWorthStoring(cte.query()));
@@ -65,13 +66,13 @@ final class MaterializeSubquery implements Rule {
                             same.get(0).body());
                     Map<Node, Node> names = Maps.toMap(
                             Lists.transform(same, FromItem::body), body -> new FromItem.CteName(cte.relation()));
-                    return new Step(
+                    return new RuleApplication(
                             new With(List.of(cte), Mapper.deep(names::get).on(select)),
                             "a subquery that was written twice is computed once");
                 });
     }
 
     private static boolean isWorthStoring(Query query) {
-        return Pushdown.isBarrier(query) && query.inputs().isEmpty() && Functions.isRepeatable(query);
+        return PredicatePushdown.isBarrier(query) && query.inputs().isEmpty() && Functions.isRepeatable(query);
     }
 }

@@ -25,7 +25,7 @@ final class MergeExistsUnderOr implements ConditionRule {
     private record Membership(List<Expr> values, Select rows) {}
 
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
+    public Stream<RuleApplication> rewrite(Expr condition, List<Expr> beside, RuleContext context) {
         List<Membership> tests = condition.disjuncts().stream()
                 .flatMap(MergeExistsUnderOr::membership)
                 .toList();
@@ -35,7 +35,7 @@ final class MergeExistsUnderOr implements ConditionRule {
             return Stream.empty();
         }
         Query union = SetOperation.unionAll(Lists.transform(tests, Membership::rows));
-        return Stream.of(new Step(
+        return Stream.of(new RuleApplication(
                 Expr.in(tests.get(0).values(), union),
                 "one IN over a union runs as a join, which subqueries under OR cannot"));
     }
@@ -51,9 +51,10 @@ final class MergeExistsUnderOr implements ConditionRule {
                     ? Stream.of(new Membership(List.of(in.left()), rows))
                     : Stream.empty();
         }
-        return Correlation.ofExists(test)
-                .filter(Correlation::isSeparable)
-                .map(correlation ->
-                        new Membership(correlation.outer(), correlation.rest().rows(Item.of(correlation.inner()))));
+        return CorrelatedSubquery.ofExists(test)
+                .filter(CorrelatedSubquery::isSeparable)
+                .map(correlatedSubquery -> new Membership(
+                        correlatedSubquery.outer(),
+                        correlatedSubquery.rest().rows(Item.of(correlatedSubquery.inner()))));
     }
 }

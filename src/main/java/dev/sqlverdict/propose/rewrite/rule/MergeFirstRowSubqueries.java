@@ -25,8 +25,8 @@ import java.util.stream.Stream;
  */
 final class MergeFirstRowSubqueries implements SelectRule {
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
-        List<Select> candidates = Total.scalarSubqueries(select).stream()
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
+        List<Select> candidates = ScalarAggregate.scalarSubqueries(select).stream()
                 .flatMap(subquery -> subquery.query() instanceof Select inner ? Stream.of(inner) : Stream.empty())
                 .filter(inner -> inner.isRowByRow()
                         && Constant.ONE.equals(inner.page().limit())
@@ -47,7 +47,7 @@ final class MergeFirstRowSubqueries implements SelectRule {
             FromItem row = FromItem.of("first_row", first.withItems(projection.items()));
             Select reading = Mapper.replacing(Maps.transformValues(values, projection.onto(row)::on))
                     .on(select);
-            return Stream.of(new Step(
+            return Stream.of(new RuleApplication(
                     reading.join(row.joined(FromItem.Join.LEFT, List.of())),
                     "one lateral join finds the row that several subqueries each searched for"));
         });

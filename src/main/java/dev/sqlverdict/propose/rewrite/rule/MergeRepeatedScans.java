@@ -26,22 +26,22 @@ import java.util.stream.Stream;
  */
 final class MergeRepeatedScans implements SelectRule {
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         List<FromItem> entries = select.from().stream()
                 .filter(entry -> entry.isInner()
                         && entry.body() instanceof Select total
-                        && Total.isMovable(total)
+                        && ScalarAggregate.isMovable(total)
                         && total.inputs().isEmpty())
                 .toList();
         return Stream.concat(
-                SharedScan.repeated(Total.in(select).stream()
-                                .map(Total::select)
+                SharedScan.repeated(ScalarAggregate.in(select).stream()
+                                .map(ScalarAggregate::select)
                                 // Under CASE or OR, a subquery may never have run.
                                 .filter(total -> !RuntimeErrors.canFail(total.rows(Item.of(total.aggregates()))))
                                 .toList())
                         .map(scan -> {
                             FromItem totals = FromItem.of("totals", scan.merged());
-                            return new Step(
+                            return new RuleApplication(
                                     Mapper.replacing(scan.values(scan.columns(totals)))
                                             .on(select)
                                             .join(totals),
@@ -51,7 +51,7 @@ final class MergeRepeatedScans implements SelectRule {
                         .map(scan -> mergeEntries(select, entries, scan)));
     }
 
-    private static Step mergeEntries(Select select, List<FromItem> candidates, SharedScan scan) {
+    private static RuleApplication mergeEntries(Select select, List<FromItem> candidates, SharedScan scan) {
         List<FromItem> members = candidates.stream()
                 .filter(entry -> scan.members().contains((Select) entry.body()))
                 .toList();
@@ -67,6 +67,6 @@ final class MergeRepeatedScans implements SelectRule {
                     values::put);
         }
         Select rest = Mapper.replacing(values).on(select).remove(Lists.transform(members, FromItem::relation));
-        return new Step(rest.withFrom(concat(List.of(totals), rest.from())), SharedScan.WHY);
+        return new RuleApplication(rest.withFrom(concat(List.of(totals), rest.from())), SharedScan.WHY);
     }
 }

@@ -23,14 +23,15 @@ import java.util.stream.Stream;
  * SELECT 'paid', totals.count_rows AS count FROM totals UNION ALL SELECT 'all', totals.count_rows_2 AS count FROM totals
  * </pre>
  */
-final class MergeUnionTotals implements Rule {
+final class MergeUnionTotals implements RewriteRule {
     @Override
-    public Optional<Step> apply(Node node, Context context) {
+    public Optional<RuleApplication> apply(Node node, RuleContext context) {
         if (!(node instanceof SetOperation union) || !Functions.isRepeatable(union)) {
             return Optional.empty();
         }
         List<Select> totals = branches(union)
-                .filter(branch -> Total.isMovable(branch) && branch.inputs().isEmpty())
+                .filter(branch ->
+                        ScalarAggregate.isMovable(branch) && branch.inputs().isEmpty())
                 .toList();
         return SharedScan.repeated(totals).findFirst().map(scan -> {
             With.Cte cte = With.Cte.of("totals", With.Storage.DEFAULT, scan.merged());
@@ -38,7 +39,8 @@ final class MergeUnionTotals implements Rule {
             Map<Select, Select> readers = Maps.toMap(
                     scan.members(),
                     member -> scan.columns(entry).on(scan.filtered(member)).join(entry));
-            return new Step(new With(List.of(cte), Mapper.replacing(readers).on(union)), SharedScan.WHY);
+            return new RuleApplication(
+                    new With(List.of(cte), Mapper.replacing(readers).on(union)), SharedScan.WHY);
         });
     }
 

@@ -22,25 +22,27 @@ import java.util.stream.Stream;
  */
 final class NoGreaterRowToMax implements ConditionRule {
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
-        return Correlation.ofExists(condition.not())
-                .filter(correlation -> correlation.others().size() == 1)
-                .flatMap(correlation -> Infix.comparisons(correlation.others().get(0))
+    public Stream<RuleApplication> rewrite(Expr condition, List<Expr> beside, RuleContext context) {
+        return CorrelatedSubquery.ofExists(condition.not())
+                .filter(correlatedSubquery -> correlatedSubquery.others().size() == 1)
+                .flatMap(correlatedSubquery -> Infix.comparisons(
+                                correlatedSubquery.others().get(0))
                         .filter(test -> !test.is(Operator.EQUAL, Operator.NOT_EQUAL)
                                 && test.left() instanceof Ref column
-                                && correlation.rest().relations().contains(column.relation())
-                                && !test.right().readsAny(correlation.rest().relations())
-                                && (Types.isExactNumber(Types.of(column)) || Types.isMoment(Types.of(column)))
+                                && correlatedSubquery.rest().relations().contains(column.relation())
+                                && !test.right()
+                                        .readsAny(correlatedSubquery.rest().relations())
+                                && (Types.isExactNumber(Types.of(column)) || Types.isDateOrTimestamp(Types.of(column)))
                                 && Types.compareAlike(column, test.right()))
                         .map(test -> {
                             Expr extreme =
                                     Call.of(test.is(Operator.GREATER, Operator.AT_LEAST) ? "max" : "min", test.left());
-                            Select rows = correlation
+                            Select rows = correlatedSubquery
                                     .rest()
-                                    .and(correlation.equalities())
+                                    .and(correlatedSubquery.equalities())
                                     .rows(List.of(Item.of(extreme)));
                             Expr beaten = new Infix(Subquery.of(rows), test.operator(), test.right());
-                            return new Step(
+                            return new RuleApplication(
                                     beaten.isNotTrue(),
                                     "each row is compared with its group's extreme value instead of with every other row");
                         }));

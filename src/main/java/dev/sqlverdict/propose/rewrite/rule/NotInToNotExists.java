@@ -9,7 +9,7 @@ import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Constant;
 import dev.sqlverdict.sql.ast.Expr.Infix;
 import dev.sqlverdict.sql.ast.Expr.Subquery;
-import dev.sqlverdict.sql.ast.Nulls;
+import dev.sqlverdict.sql.ast.Nullability;
 import dev.sqlverdict.sql.ast.Operator;
 import dev.sqlverdict.sql.ast.Select;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  */
 final class NotInToNotExists implements ConditionRule {
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
+    public Stream<RuleApplication> rewrite(Expr condition, List<Expr> beside, RuleContext context) {
         return NotIn.of(condition)
                 .filter(notIn -> notIn.rows().exprs().stream().noneMatch(RuntimeErrors::canFail))
                 .flatMap(notIn -> {
@@ -37,7 +37,7 @@ final class NotInToNotExists implements ConditionRule {
                             .toList();
                     List<Expr> tests = new ArrayList<>(List.of(none(rows, matches)));
                     List<Expr> nullableValues = values.stream()
-                            .filter(value -> !Nulls.never(value, beside))
+                            .filter(value -> !Nullability.isNeverNull(value, beside))
                             .toList();
                     List<Expr> nullableColumns = notIn.nullableColumns();
                     if (values.size() > 1 && !(nullableValues.isEmpty() && nullableColumns.isEmpty())) {
@@ -54,10 +54,10 @@ final class NotInToNotExists implements ConditionRule {
                         nullableValues.forEach(value ->
                                 tests.add(Expr.or(List.of(value.isNotNull(), none(rows, List.of())))));
                     }
-                    return Stream.of(new Step(
+                    return Stream.of(new RuleApplication(
                             Expr.and(tests),
                             "NOT EXISTS runs as an anti join, while NOT IN rereads its whole list for each row once the list outgrows memory",
-                            Nulls.constraints(concat(values, rows.exprs()))));
+                            Nullability.constraints(concat(values, rows.exprs()))));
                 });
     }
 

@@ -41,7 +41,7 @@ final class OrToUnion implements SelectRule {
     private static final String WHY = "each branch of the OR can start from its own index or run as its own join";
 
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         if (context.parent() instanceof Subquery subquery && subquery.isExists()) {
             return Stream.empty();
         }
@@ -61,7 +61,7 @@ final class OrToUnion implements SelectRule {
                                     Lists.transform(branches.subList(0, index), Expr::isNotTrue))))
                             .map(branch -> Mapper.swapping(condition, branch).on(select))
                             .toList();
-                    return union(select, parts).map(union -> new Step(union, WHY));
+                    return union(select, parts).map(union -> new RuleApplication(union, WHY));
                 });
     }
 
@@ -109,7 +109,7 @@ final class OrToUnion implements SelectRule {
             return Stream.of(SetOperation.unionAll(Lists.transform(parts, part -> part.withPage(Page.ALL)))
                     .withPage(select.page().withOrder(order)));
         }
-        Select output = select.groupedInFull().output();
+        Select output = select.withCompleteGroupBy().withoutFromAndWhere();
         Projection projection = Projection.of(select.ownColumnsIn(output));
         FromItem matches = FromItem.of(
                 "matches", SetOperation.unionAll(Lists.transform(parts, part -> part.rows(projection.items()))));

@@ -6,11 +6,11 @@ import com.google.common.collect.Lists;
 import dev.sqlverdict.sql.ast.Expr.Ref;
 import dev.sqlverdict.sql.ast.FromItem;
 import dev.sqlverdict.sql.ast.Item;
-import dev.sqlverdict.sql.ast.Keys;
 import dev.sqlverdict.sql.ast.Mapper;
 import dev.sqlverdict.sql.ast.Projection;
 import dev.sqlverdict.sql.ast.Relation;
 import dev.sqlverdict.sql.ast.Select;
+import dev.sqlverdict.sql.ast.UniqueKeys;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -29,36 +29,37 @@ import java.util.stream.Stream;
  */
 final class PageBeforeJoin implements SelectRule {
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         if (!select.isRowByRow()
                 || select.page().limit() == null
                 || select.page().order().isEmpty()) {
             return Stream.empty();
         }
         Select core = select.rows(List.of()).withPage(select.page());
-        Deque<Lookup> lookups = new ArrayDeque<>();
-        for (Optional<Lookup> next = lookup(core); next.isPresent(); next = lookup(core)) {
+        Deque<LookupJoin> lookups = new ArrayDeque<>();
+        for (Optional<LookupJoin> next = lookup(core); next.isPresent(); next = lookup(core)) {
             lookups.push(next.get());
             core = next.get().rest();
         }
-        List<FromItem> joins = lookups.stream().map(Lookup::entry).toList();
+        List<FromItem> joins = lookups.stream().map(LookupJoin::entry).toList();
         List<String> restsOn =
                 lookups.stream().flatMap(lookup -> lookup.restsOn().stream()).toList();
-        Select outer = select.output().withPage(select.page().uncut());
+        Select outer = select.withoutFromAndWhere().withPage(select.page().withoutLimitAndOffset());
         return Stream.concat(
                 byKey(core, outer, joins, restsOn),
                 joins.isEmpty() ? Stream.empty() : Stream.of(byColumns(core, outer, joins, restsOn)));
     }
 
-    private static Optional<Lookup> lookup(Select core) {
+    private static Optional<LookupJoin> lookup(Select core) {
         return Lists.reverse(core.from()).stream()
-                .flatMap(entry -> Lookup.of(core, entry))
+                .flatMap(entry -> LookupJoin.of(core, entry))
                 .filter(lookup -> !lookup.rest().readsAny(Set.of(lookup.entry().relation())))
                 .findFirst();
     }
 
     /** Pages over the table's key alone, so that an index can give the skipped rows without reading the table. */
-    private static Stream<Step> byKey(Select core, Select outer, List<FromItem> joins, List<String> restsOn) {
+    private static Stream<RuleApplication> byKey(
+            Select core, Select outer, List<FromItem> joins, List<String> restsOn) {
         if (core.from().size() != 1 || core.page().offset() == null) {
             return Stream.empty();
         }
@@ -79,21 +80,21 @@ final class PageBeforeJoin implements SelectRule {
                             columns.stream()
                                     .map(column -> column.eq(page.relation().column(column.name())))
                                     .toList());
-                    return Stream.of(new Step(
+                    return Stream.of(new RuleApplication(
                             outer.withFrom(concat(List.of(page, rows), joins)),
                             "the skipped rows are counted in an index, and only the page's rows are fetched and joined",
-                            concat(List.of(Keys.unique(table, key)), restsOn)));
+                            concat(List.of(UniqueKeys.unique(table, key)), restsOn)));
                 }));
     }
 
-    private static Step byColumns(Select core, Select outer, List<FromItem> joins, List<String> restsOn) {
+    private static RuleApplication byColumns(Select core, Select outer, List<FromItem> joins, List<String> restsOn) {
         Select unpaged = outer.withFrom(concat(List.of(core.from().get(0)), joins));
         Projection projection = Projection.of(core.relations().stream()
                 .flatMap(relation -> unpaged.columnsOf(relation).stream())
                 .toList());
         FromItem page = FromItem.of("page", core.withItems(projection.items()));
         Mapper mapper = projection.onto(page);
-        return new Step(
+        return new RuleApplication(
                 mapper.on(outer).withFrom(concat(List.of(page), mapper.on(joins))),
                 "only the page's rows are joined",
                 restsOn);

@@ -28,25 +28,26 @@ import java.util.stream.Stream;
  */
 final class RestrictSubquery implements SelectRule {
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         return select.from().stream()
-                .flatMap(entry -> Definition.of(entry, context)
-                        .filter(definition -> Pushdown.isBarrier(definition.query())
-                                && definition.query().inputs().isEmpty())
-                        .flatMap(definition -> select.conditionsFor(entry).stream()
+                .flatMap(entry -> DerivedTable.of(entry, context)
+                        .filter(derivedTable -> PredicatePushdown.isBarrier(derivedTable.query())
+                                && derivedTable.query().inputs().isEmpty())
+                        .flatMap(derivedTable -> select.conditionsFor(entry).stream()
                                 .flatMap(Infix::equalities)
                                 .filter(join -> join.left() instanceof Ref
                                         && join.left().readsOnly(entry.relation()))
                                 .flatMap(join -> join.right() instanceof Ref other
                                         ? restriction(select, join.left(), other)
                                         : Stream.empty())
-                                .filter(restriction -> !isRestricted(definition.query(), restriction))
+                                .filter(restriction -> !isRestricted(derivedTable.query(), restriction))
                                 .flatMap(restriction ->
-                                        Pushdown.into(definition.query(), entry.relation(), restriction).stream())
-                                .map(restricted -> new Step(
+                                        PredicatePushdown.into(derivedTable.query(), entry.relation(), restriction)
+                                                .stream())
+                                .map(restricted -> new RuleApplication(
                                         select.replace(entry.relation(), entry.withBody(restricted)),
                                         "the subquery works only on the keys that the join keeps",
-                                        definition.restsOn()))));
+                                        derivedTable.restsOn()))));
     }
 
     /** Returns a condition on the column that follows from the filters on the other column's table. */
@@ -60,7 +61,7 @@ final class RestrictSubquery implements SelectRule {
                 .stream()
                 .flatMap(entry -> {
                     if (filters.stream()
-                                    .allMatch(filter -> Pushdown.isSimple(filter)
+                                    .allMatch(filter -> PredicatePushdown.isSimple(filter)
                                             && filter.inputs().equals(Set.of(other)))
                             && Types.of(column).equals(Types.of(other))) {
                         boolean passedOn = filters.stream()
@@ -81,7 +82,7 @@ final class RestrictSubquery implements SelectRule {
         List<String> lists = query.all(Subquery.class).stream()
                 .map(subquery -> SqlPrinter.fingerprint(subquery.query()))
                 .toList();
-        return restriction.here(Subquery.class).stream()
+        return restriction.allOutsideSubqueries(Subquery.class).stream()
                 .anyMatch(list -> lists.contains(SqlPrinter.fingerprint(list.query())));
     }
 }

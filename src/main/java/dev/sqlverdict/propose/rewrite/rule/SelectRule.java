@@ -7,12 +7,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reshapes one SELECT. It is given only those with inner and left joins, and with nothing volatile inside. */
-interface SelectRule extends Rule {
+interface SelectRule extends RewriteRule {
     /** Returns the ways to rewrite the SELECT. Only the first is used. */
-    Stream<Step> rewrite(Select select, Context context);
+    Stream<RuleApplication> rewrite(Select select, RuleContext context);
 
     @Override
-    default Optional<Step> apply(Node node, Context context) {
+    default Optional<RuleApplication> apply(Node node, RuleContext context) {
         return node instanceof Select select && select.hasOnlyInnerAndLeftJoins() && Functions.isRepeatable(select)
                 ? rewrite(select, context).findFirst()
                 : Optional.empty();

@@ -14,7 +14,7 @@ import dev.sqlverdict.sql.ast.Expr.Subquery;
 import dev.sqlverdict.sql.ast.FromItem;
 import dev.sqlverdict.sql.ast.Item;
 import dev.sqlverdict.sql.ast.Mapper;
-import dev.sqlverdict.sql.ast.Nulls;
+import dev.sqlverdict.sql.ast.Nullability;
 import dev.sqlverdict.sql.ast.Operator;
 import dev.sqlverdict.sql.ast.Projection;
 import dev.sqlverdict.sql.ast.Select;
@@ -40,7 +40,7 @@ import java.util.stream.Stream;
  */
 final class SelfJoinToWindow implements SelectRule {
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         return select.from().stream()
                 .filter(entry -> entry.isInner() && !select.hasGroupingSets())
                 .flatMap(entry -> Stream.concat(
@@ -48,15 +48,16 @@ final class SelfJoinToWindow implements SelectRule {
                         select.from().stream().flatMap(copy -> groupedCopy(select, entry, copy))));
     }
 
-    private static Stream<Step> subqueries(Select select, FromItem entry) {
+    private static Stream<RuleApplication> subqueries(Select select, FromItem entry) {
         Map<Expr, Expr> values = new LinkedHashMap<>();
-        for (Total total : Total.in(select)) {
-            Correlation.of(total.select())
-                    .filter(correlation -> !total.select().inputs().isEmpty() && fits(correlation, entry))
-                    .forEach(correlation -> order(correlation, entry)
+        for (ScalarAggregate scalarAggregate : ScalarAggregate.in(select)) {
+            CorrelatedSubquery.of(scalarAggregate.select())
+                    .filter(correlatedSubquery ->
+                            !scalarAggregate.select().inputs().isEmpty() && fits(correlatedSubquery, entry))
+                    .forEach(correlatedSubquery -> order(correlatedSubquery, entry)
                             .ifPresent(order -> values.put(
-                                    total.subquery(),
-                                    windowed(correlation, entry, order).on(total.value()))));
+                                    scalarAggregate.subquery(),
+                                    windowed(correlatedSubquery, entry, order).on(scalarAggregate.value()))));
         }
         return values.isEmpty()
                 ? Stream.empty()
@@ -64,20 +65,22 @@ final class SelfJoinToWindow implements SelectRule {
                         select,
                         entry,
                         values,
-                        Nulls.constraints(values.keySet().stream()
+                        Nullability.constraints(values.keySet().stream()
                                 .flatMap(subquery -> subquery.inputs().stream())
                                 .toList())));
     }
 
-    private static Stream<Step> groupedCopy(Select select, FromItem entry, FromItem copy) {
+    private static Stream<RuleApplication> groupedCopy(Select select, FromItem entry, FromItem copy) {
         if (!(copy.isInner()
                 && copy.body() instanceof Select grouped
                 && !grouped.groupBy().isEmpty()
                 && grouped.having().isEmpty()
                 && grouped.where().isEmpty()
                 && grouped.inputs().isEmpty()
-                && grouped.output().here(Subquery.class).isEmpty()
-                && Pushdown.passes(grouped, grouped.groupBy().get(0))
+                && grouped.withoutFromAndWhere()
+                        .allOutsideSubqueries(Subquery.class)
+                        .isEmpty()
+                && PredicatePushdown.canFilterEarly(grouped, grouped.groupBy().get(0))
                 && grouped.windows().isEmpty()
                 && !grouped.distinct()
                 && grouped.distinctOn().isEmpty()
@@ -87,41 +90,41 @@ final class SelfJoinToWindow implements SelectRule {
             return Stream.empty();
         }
         Mapper onto = Mapper.redirecting(Map.of(grouped.relations().get(0), entry.relation()));
-        Correlation correlation = new Correlation(
+        CorrelatedSubquery correlatedSubquery = new CorrelatedSubquery(
                 grouped,
                 grouped.groupBy().stream()
                         .map(key -> new Infix(key, Operator.EQUAL, onto.on(key)))
                         .toList(),
                 List.of());
-        if (!fits(correlation, entry)) {
+        if (!fits(correlatedSubquery, entry)) {
             return Stream.empty();
         }
         Map<Expr, Expr> values = new LinkedHashMap<>();
         Streams.forEachPair(
                 copy.relation().columns().stream(),
-                onto.on(windowed(correlation, entry, List.of()).on(grouped.exprs())).stream(),
+                onto.on(windowed(correlatedSubquery, entry, List.of()).on(grouped.exprs())).stream(),
                 values::put);
         Mapper mapper = Mapper.replacing(values);
         List<Expr> joins = select.conditions().stream()
                 .filter(condition -> condition.reads().size() == 2
-                        && correlation.outer().stream()
+                        && correlatedSubquery.outer().stream()
                                 .anyMatch(key -> mapper.on(condition).equals(key.eq(key))))
                 .toList();
         return joins.stream().map(mapper::on).distinct().count()
-                        < correlation.outer().size()
+                        < correlatedSubquery.outer().size()
                 ? Stream.empty()
                 : Stream.of(step(
                         select.without(joins)
-                                .and(Nulls.excluded(correlation.outer(), List.of()))
+                                .and(Nullability.notNullTests(correlatedSubquery.outer(), List.of()))
                                 .remove(Set.of(copy.relation())),
                         entry,
                         values,
-                        Nulls.constraints(correlation.outer())));
+                        Nullability.constraints(correlatedSubquery.outer())));
     }
 
-    private static boolean fits(Correlation correlation, FromItem entry) {
-        Select rest = correlation.rest();
-        return correlation.mirrors(entry)
+    private static boolean fits(CorrelatedSubquery correlatedSubquery, FromItem entry) {
+        Select rest = correlatedSubquery.rest();
+        return correlatedSubquery.mirrors(entry)
                 && !RuntimeErrors.canFail(rest.rows(Item.of(rest.aggregates())))
                 && rest.aggregates().stream()
                         .allMatch(call -> !call.distinct()
@@ -130,34 +133,36 @@ final class SelfJoinToWindow implements SelectRule {
     }
 
     /** Returns the window's ORDER BY: no key for a whole group, and one for a running total up to the row's value. */
-    private static Optional<List<SortKey>> order(Correlation correlation, FromItem entry) {
-        if (correlation.others().size() != 1) {
+    private static Optional<List<SortKey>> order(CorrelatedSubquery correlatedSubquery, FromItem entry) {
+        if (correlatedSubquery.others().size() != 1) {
             return Optional.<List<SortKey>>of(List.of())
-                    .filter(none -> correlation.others().isEmpty());
+                    .filter(none -> correlatedSubquery.others().isEmpty());
         }
-        return Infix.comparisons(correlation.others().get(0))
+        return Infix.comparisons(correlatedSubquery.others().get(0))
                 .filter(test -> test.is(Operator.AT_MOST, Operator.AT_LEAST)
                         && test.right() instanceof Ref column
                         && !column.field().nullable()
                         && !test.left().equals(column)
-                        && correlation.onto(entry).on(test.left()).equals(column))
+                        && correlatedSubquery.onto(entry).on(test.left()).equals(column))
                 .map(test -> List.of(new SortKey(test.right(), test.is(Operator.AT_MOST) ? "" : "DESC")))
                 .findFirst();
     }
 
     /** Turns aggregates into window functions. They filter out NULL keys, which match no row in a join. */
-    private static Mapper windowed(Correlation correlation, FromItem entry, List<SortKey> order) {
-        Window window = new Window(correlation.outer(), order, "");
-        List<Expr> filter = concat(correlation.rest().conditions(), Nulls.excluded(correlation.inner(), List.of()));
+    private static Mapper windowed(CorrelatedSubquery correlatedSubquery, FromItem entry, List<SortKey> order) {
+        Window window = new Window(correlatedSubquery.outer(), order, "");
+        List<Expr> filter = concat(
+                correlatedSubquery.rest().conditions(),
+                Nullability.notNullTests(correlatedSubquery.inner(), List.of()));
         return Mapper.replacing(Maps.toMap(
-                correlation.rest().aggregates(),
-                call -> correlation.onto(entry).on(call.filtered(filter).over(window))));
+                correlatedSubquery.rest().aggregates(),
+                call -> correlatedSubquery.onto(entry).on(call.filtered(filter).over(window))));
     }
 
-    private static Step step(Select select, FromItem entry, Map<Expr, Expr> values, List<String> restsOn) {
-        Select outer = Mapper.replacing(values).on(select.groupedInFull());
+    private static RuleApplication step(Select select, FromItem entry, Map<Expr, Expr> values, List<String> restsOn) {
+        Select outer = Mapper.replacing(values).on(select.withCompleteGroupBy());
         List<Call> windows = values.values().stream()
-                .flatMap(value -> value.here(Call.class).stream())
+                .flatMap(value -> value.allOutsideSubqueries(Call.class).stream())
                 .filter(call -> call.window() != null)
                 .toList();
         List<Ref> columns = Mapper.replacing(Maps.toMap(windows, call -> Constant.NULL))
@@ -169,7 +174,7 @@ final class SelfJoinToWindow implements SelectRule {
         Select mapped = projection.onto(wrapped).on(outer);
         FromItem placed = wrapped.joined(
                 entry.join(), mapped.entry(entry.relation()).orElseThrow().on());
-        return new Step(
+        return new RuleApplication(
                 mapped.replace(entry.relation(), placed),
                 "a window function gets each group's aggregate in the one pass over the rows",
                 restsOn);

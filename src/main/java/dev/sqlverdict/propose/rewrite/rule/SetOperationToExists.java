@@ -8,7 +8,7 @@ import dev.sqlverdict.sql.ast.Expr;
 import dev.sqlverdict.sql.ast.Expr.Subquery;
 import dev.sqlverdict.sql.ast.Functions;
 import dev.sqlverdict.sql.ast.Node;
-import dev.sqlverdict.sql.ast.Nulls;
+import dev.sqlverdict.sql.ast.Nullability;
 import dev.sqlverdict.sql.ast.Select;
 import dev.sqlverdict.sql.ast.SetOperation;
 import dev.sqlverdict.sql.ast.Types;
@@ -23,9 +23,9 @@ import java.util.Optional;
  * SELECT DISTINCT id FROM customers WHERE vip AND NOT EXISTS (SELECT 1 FROM orders WHERE customer_id = customers.id)
  * </pre>
  */
-final class SetOperationToExists implements Rule {
+final class SetOperationToExists implements RewriteRule {
     @Override
-    public Optional<Step> apply(Node node, Context context) {
+    public Optional<RuleApplication> apply(Node node, RuleContext context) {
         if (!(node instanceof SetOperation operation)
                 || operation.operator() == SetOperation.Kind.UNION
                 || operation.keepsDuplicates()
@@ -51,9 +51,9 @@ final class SetOperationToExists implements Rule {
         Select result = left.and(List.of(operation.operator() == SetOperation.Kind.EXCEPT ? found.not() : found))
                 .withDistinct(true)
                 .withPage(left.positions().on(operation.page()));
-        return Optional.of(new Step(
+        return Optional.of(new RuleApplication(
                 result,
                 "the second query is probed as a join instead of being read in full",
-                Nulls.constraints(concat(left.exprs(), right.exprs()))));
+                Nullability.constraints(concat(left.exprs(), right.exprs()))));
     }
 }

@@ -99,7 +99,7 @@ final class SharedScan {
         Select select = requireNonNull(aligned.get(member));
         List<Expr> own = select.without(common()).conditions();
         return Mapper.replacing(Maps.toMap(select.aggregates(), call -> call.filtered(own)))
-                .on(select.output());
+                .on(select.withoutFromAndWhere());
     }
 
     /** Maps each member, as a scalar subquery, to its value with the mapper applied to its aggregates. */

@@ -12,7 +12,7 @@ import dev.sqlverdict.sql.ast.FromItem;
 import dev.sqlverdict.sql.ast.Functions;
 import dev.sqlverdict.sql.ast.Item;
 import dev.sqlverdict.sql.ast.Mapper;
-import dev.sqlverdict.sql.ast.Nulls;
+import dev.sqlverdict.sql.ast.Nullability;
 import dev.sqlverdict.sql.ast.Operator;
 import dev.sqlverdict.sql.ast.Page;
 import dev.sqlverdict.sql.ast.Select;
@@ -41,7 +41,7 @@ final class SkipScan implements SelectRule {
     private static final int MIN_ROWS_PER_VALUE = 40;
 
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         if (select.from().size() != 1
                 || !select.inputs().isEmpty()
                 || !select.all(Subquery.class).isEmpty()
@@ -50,7 +50,7 @@ final class SkipScan implements SelectRule {
             return Stream.empty();
         }
         FromItem entry = select.from().get(0);
-        List<Ref> columns = List.copyOf(select.output().inputs());
+        List<Ref> columns = List.copyOf(select.withoutFromAndWhere().inputs());
         return entry.table().stream()
                 .filter(table -> columns.size() == 1
                         && Types.isPlain(Types.of(columns.get(0)))
@@ -62,7 +62,7 @@ final class SkipScan implements SelectRule {
     /** Whether the query could tell 1.0 from 1.00, as by a cast. A hop finds only one of them. */
     private static boolean tellsEqualValuesApart(Select select, Ref column) {
         return !Types.hasOneSpelling(Types.of(column))
-                && select.output().all(Expr.class).stream()
+                && select.withoutFromAndWhere().all(Expr.class).stream()
                         .anyMatch(expr -> expr.children().contains(column)
                                 && !(expr instanceof Call call && Functions.isAggregate(call)));
     }
@@ -74,9 +74,9 @@ final class SkipScan implements SelectRule {
                 .orElse(true);
     }
 
-    private static Step hop(Select select, Ref column) {
+    private static RuleApplication hop(Select select, Ref column) {
         Select rows = select.rows(List.of(Item.of(column)));
-        Select first = rows.and(Nulls.excluded(List.of(column), select.where()))
+        Select first = rows.and(Nullability.notNullTests(List.of(column), select.where()))
                 .withPage(new Page(List.of(new SortKey(column, "")), Constant.ONE, null));
         With.Cte seed = With.Cte.of("hops", With.Storage.DEFAULT, first);
         FromItem previous = FromItem.of("hops", seed);
@@ -94,11 +94,11 @@ final class SkipScan implements SelectRule {
                                 Select.of(List.of(Item.of(value)), List.of(previous), List.of()),
                                 rows.and(List.of(column.isNull())).withPage(new Page(List.of(), Constant.ONE, null)))));
         Select outer = Mapper.redirecting(Map.of(column.relation(), values.relation()))
-                .on(select.output())
+                .on(select.withoutFromAndWhere())
                 .join(values);
-        return new Step(
+        return new RuleApplication(
                 new With(List.of(hops), outer),
                 "one index probe for each distinct value replaces reading every row",
-                Nulls.constraints(List.of(column)));
+                Nullability.constraints(List.of(column)));
     }
 }

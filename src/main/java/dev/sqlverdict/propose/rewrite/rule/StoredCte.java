@@ -18,11 +18,11 @@ import java.util.Optional;
  * @param filters for each reader, its conditions that could go into the CTE, written over the CTE's own relation
  */
 record StoredCte(With.Cte cte, List<List<Expr>> filters) {
-    static Optional<StoredCte> of(Node node, Context context) {
+    static Optional<StoredCte> of(Node node, RuleContext context) {
         if (!(node instanceof With.Cte cte)
                 || cte.storage() == With.Storage.NOT_MATERIALIZED
                 || !Functions.isRepeatable(cte)
-                || !cte.query().all(Page.class).stream().noneMatch(Page::cuts)) {
+                || !cte.query().all(Page.class).stream().noneMatch(Page::hasLimitOrOffset)) {
             return Optional.empty();
         }
         List<FromItem> readers = cte.readers(context.root());
@@ -38,10 +38,10 @@ record StoredCte(With.Cte cte, List<List<Expr>> filters) {
     private static List<Expr> filters(With.Cte cte, Select select, FromItem reader) {
         List<Expr> conditions = !select.hasOnlyInnerAndLeftJoins() ? List.of() : select.conditionsFor(reader);
         return conditions.stream()
-                .filter(condition -> condition.readsOnly(reader.relation()) && Pushdown.isSimple(condition))
+                .filter(condition -> condition.readsOnly(reader.relation()) && PredicatePushdown.isSimple(condition))
                 .map(Mapper.redirecting(Map.of(reader.relation(), cte.relation()))::on)
-                .filter(condition ->
-                        Pushdown.into(cte.query(), cte.relation(), condition).isPresent())
+                .filter(condition -> PredicatePushdown.into(cte.query(), cte.relation(), condition)
+                        .isPresent())
                 .toList();
     }
 }

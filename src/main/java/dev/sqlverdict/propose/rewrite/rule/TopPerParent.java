@@ -34,23 +34,23 @@ final class TopPerParent implements SelectRule {
     private static final String WHY = "one index probe for each group replaces sorting all rows";
 
     @Override
-    public Stream<Step> rewrite(Select select, Context context) {
+    public Stream<RuleApplication> rewrite(Select select, RuleContext context) {
         return Stream.concat(
                 distinctOn(select, context),
                 select.from().stream()
-                        .flatMap(entry -> Definition.of(entry, context)
-                                .flatMap(definition -> definition.query() instanceof Select inner
+                        .flatMap(entry -> DerivedTable.of(entry, context)
+                                .flatMap(derivedTable -> derivedTable.query() instanceof Select inner
                                                 && entry.isInner()
                                                 && select.from().size() == 1
                                         ? ranked(select, entry, inner, context)
-                                                .map(step -> new Step(
-                                                        step.result(),
+                                                .map(application -> new RuleApplication(
+                                                        application.result(),
                                                         WHY,
-                                                        concat(step.restsOn(), definition.restsOn())))
+                                                        concat(application.restsOn(), derivedTable.restsOn())))
                                         : Stream.empty())));
     }
 
-    private static Stream<Step> distinctOn(Select select, Context context) {
+    private static Stream<RuleApplication> distinctOn(Select select, RuleContext context) {
         if (select.isGrouped()
                 || !select.windows().isEmpty()
                 || select.distinctOn().isEmpty()) {
@@ -65,7 +65,7 @@ final class TopPerParent implements SelectRule {
                     .withPage(select.page().withOrder(groups));
             Projection projection = Projection.of(select.ownColumnsIn(outer));
             Select probe =
-                    select.rows(projection.items()).withPage(select.page().uncut());
+                    select.rows(projection.items()).withPage(select.page().withoutLimitAndOffset());
             FromItem first = FromItem.of(
                     reference.child().relation().name(),
                     probe.and(reference.equalities(parent.relation()))
@@ -75,40 +75,40 @@ final class TopPerParent implements SelectRule {
                                             .toList(),
                                     Constant.ONE,
                                     null)));
-            return new Step(
+            return new RuleApplication(
                     projection.onto(first).on(outer).withFrom(List.of(parent, first)), WHY, reference.constraints());
         });
     }
 
-    private static Stream<Step> ranked(Select select, FromItem entry, Select inner, Context context) {
-        return Ranking.of(select, entry, inner)
-                .filter(ranking ->
+    private static Stream<RuleApplication> ranked(Select select, FromItem entry, Select inner, RuleContext context) {
+        return RowNumberFilter.of(select, entry, inner)
+                .filter(numberFilter ->
                         !inner.isGrouped() && Set.copyOf(inner.windows()).size() == 1)
-                .flatMap(ranking -> references(inner, ranking.window().partition(), context)
+                .flatMap(numberFilter -> references(inner, numberFilter.window().partition(), context)
                         .map(reference -> {
                             FromItem parent = parent(reference, context);
                             Select probe = JoinToLateral.unpartitioned(
-                                            inner, ranking.window().partition())
+                                            inner, numberFilter.window().partition())
                                     .and(reference.equalities(parent.relation()));
-                            return new Step(
+                            return new RuleApplication(
                                     select.withFrom(List.of(parent, entry.withBody(probe))),
                                     WHY,
                                     reference.constraints());
                         }));
     }
 
-    private static Stream<Reference> references(Select select, List<Expr> group, Context context) {
+    private static Stream<TrustedForeignKey> references(Select select, List<Expr> group, RuleContext context) {
         return select.from().stream()
                 .filter(FromItem::isInner)
-                .flatMap(entry ->
-                        context.catalog().tables().values().stream().flatMap(target -> Reference.from(entry, target)))
+                .flatMap(entry -> context.catalog().tables().values().stream()
+                        .flatMap(target -> TrustedForeignKey.from(entry, target)))
                 .filter(reference -> Set.copyOf(group).equals(Set.copyOf(reference.columns()))
                         && group.stream().allMatch(select::neverNull)
                         && reference.table().rows()
                                 >= MIN_GROUP_ROWS * reference.target().rows());
     }
 
-    private static FromItem parent(Reference reference, Context context) {
+    private static FromItem parent(TrustedForeignKey reference, RuleContext context) {
         Name name = reference.target().name();
         boolean onPath =
                 context.catalog().resolve(null, name.name()).map(Table::name).equals(Optional.of(name));

@@ -28,7 +28,7 @@ final class UnwrapArithmetic implements ConditionRule {
     private static final Set<String> UNEVEN_UNITS = Set.of("month", "months", "year", "years");
 
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
+    public Stream<RuleApplication> rewrite(Expr condition, List<Expr> beside, RuleContext context) {
         return Infix.comparisons(condition)
                 .filter(comparison -> comparison.right().isConstant())
                 .flatMap(comparison -> comparison.left() instanceof Infix sum && sum.is(Operator.PLUS, Operator.MINUS)
@@ -38,7 +38,7 @@ final class UnwrapArithmetic implements ConditionRule {
                                         .filter(bound -> beside.contains(condition) && !beside.contains(bound))
                                         .map(bound -> Expr.and(List.of(bound, condition))))
                         : Stream.empty())
-                .map(solved -> new Step(
+                .map(solved -> new RuleApplication(
                         solved,
                         BARE_COLUMN,
                         condition.all(Constant.class).stream()
@@ -81,12 +81,12 @@ final class UnwrapArithmetic implements ConditionRule {
     private static Stream<Expr> bound(Infix sum, Infix comparison) {
         String unit = unit(sum.right());
         if (!(sum.left() instanceof Ref column)
-                || !Types.isMoment(Types.of(column))
+                || !Types.isDateOrTimestamp(Types.of(column))
                 || comparison.is(Operator.EQUAL, Operator.NOT_EQUAL)
                 || !(CLOCK_UNITS.contains(unit) || CALENDAR_UNITS.contains(unit) || UNEVEN_UNITS.contains(unit))) {
             return Stream.empty();
         }
-        Expr slack = UNEVEN_UNITS.contains(unit) ? Constant.interval("4 days") : Period.CLOCK_CHANGE;
+        Expr slack = UNEVEN_UNITS.contains(unit) ? Constant.interval("4 days") : DatePeriod.CLOCK_CHANGE;
         Expr shifted = new Infix(
                 Types.typed(comparison.right(), Types.of(sum)),
                 sum.is(Operator.PLUS) ? Operator.MINUS : Operator.PLUS,
@@ -122,7 +122,7 @@ final class UnwrapArithmetic implements ConditionRule {
     /** Whether adding the amount moves every value equally far. Months do not, nor do days in a time zone. */
     private static boolean shiftsEvenly(Ref column, Expr amount) {
         String type = Types.of(column);
-        if (Types.isMoment(type) && Types.of(amount).equals("interval")) {
+        if (Types.isDateOrTimestamp(type) && Types.of(amount).equals("interval")) {
             String unit = unit(amount);
             return CLOCK_UNITS.contains(unit) || (CALENDAR_UNITS.contains(unit) && !type.equals("timestamptz"));
         }

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  */
 final class UnwrapCoalesce implements ConditionRule {
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
+    public Stream<RuleApplication> rewrite(Expr condition, List<Expr> beside, RuleContext context) {
         return Infix.comparisons(condition)
                 .filter(test -> !test.is(Operator.NOT_EQUAL) && test.right().isConstant())
                 .flatMap(test -> {
@@ -35,7 +35,7 @@ final class UnwrapCoalesce implements ConditionRule {
                         Expr split = Expr.or(List.of(
                                 new Infix(column, test.operator(), test.right()),
                                 Expr.and(List.of(column.isNull(), otherwise))));
-                        return Stream.of(new Step(
+                        return Stream.of(new RuleApplication(
                                 split, "a comparison of the bare column can use an index and the column's statistics"));
                     }
                     return Stream.empty();

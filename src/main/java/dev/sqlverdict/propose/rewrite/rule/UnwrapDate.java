@@ -21,11 +21,11 @@ final class UnwrapDate implements ConditionRule {
     private static final String WHY = "a range on the bare column can use an index or skip partitions";
 
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
+    public Stream<RuleApplication> rewrite(Expr condition, List<Expr> beside, RuleContext context) {
         List<Infix> comparisons = comparisons(condition);
         return comparisons.stream()
                 .limit(1)
-                .flatMap(first -> Period.of(first.left()).stream())
+                .flatMap(first -> DatePeriod.of(first.left()).stream())
                 .flatMap(period -> {
                     boolean exact = period.isRegular();
                     List<Expr> ranges = comparisons.stream()
@@ -40,13 +40,13 @@ final class UnwrapDate implements ConditionRule {
                     }
                     Expr range = condition instanceof Between ? Expr.and(ranges) : Expr.or(ranges);
                     if (exact) {
-                        return Stream.of(new Step(range, WHY, period.restsOn()));
+                        return Stream.of(new RuleApplication(range, WHY, period.restsOn()));
                     }
                     List<Expr> present = beside.stream()
                             .flatMap(conjunct -> conjunct.all(Expr.class).stream())
                             .toList();
                     return !present.containsAll(range.conjuncts())
-                            ? Stream.of(new Step(Expr.and(List.of(range, condition)), WHY, period.restsOn()))
+                            ? Stream.of(new RuleApplication(Expr.and(List.of(range, condition)), WHY, period.restsOn()))
                             : Stream.empty();
                 });
     }

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  */
 final class UnwrapPrefix implements ConditionRule {
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
+    public Stream<RuleApplication> rewrite(Expr condition, List<Expr> beside, RuleContext context) {
         return Infix.equalities(condition)
                 .filter(test -> beside.contains(condition) && test.right().isConstant())
                 .flatMap(test -> test.left() instanceof Call call
@@ -31,7 +31,7 @@ final class UnwrapPrefix implements ConditionRule {
                         ? Stream.of(new Infix(column, Operator.LIKE, pattern(test.right())))
                         : Stream.empty())
                 .filter(like -> !beside.contains(like))
-                .map(like -> new Step(
+                .map(like -> new RuleApplication(
                         Expr.and(List.of(like, condition)),
                         "LIKE on the bare column can use an index and the column's statistics"));
     }

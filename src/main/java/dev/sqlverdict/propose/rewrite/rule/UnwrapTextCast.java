@@ -27,7 +27,7 @@ final class UnwrapTextCast implements ConditionRule {
     private static final String UUID = "^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$";
 
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
+    public Stream<RuleApplication> rewrite(Expr condition, List<Expr> beside, RuleContext context) {
         return Infix.equalities(condition)
                 .flatMap(test -> test.left() instanceof Cast cast
                                 && Types.isText(Types.of(cast))
@@ -37,17 +37,17 @@ final class UnwrapTextCast implements ConditionRule {
                         ? Stream.concat(
                                 compareWithLiteral(column, test.right()),
                                 guardedCast(Types.typed(test.right(), "text"), Types.of(column))
-                                        .map(value -> new Step(column.eq(value), BARE_COLUMN)))
+                                        .map(value -> new RuleApplication(column.eq(value), BARE_COLUMN)))
                         : Stream.empty());
     }
 
     /** Compares the column directly with a literal that is written as the column's values print. */
-    private static Stream<Step> compareWithLiteral(Ref column, Expr value) {
+    private static Stream<RuleApplication> compareWithLiteral(Ref column, Expr value) {
         boolean integer = Types.isInteger(Types.of(column));
         return (integer || Types.of(column).equals("uuid"))
                         && value instanceof Constant literal
                         && literal.value().matches(integer ? SHORT_INTEGER : UUID)
-                ? Stream.of(new Step(
+                ? Stream.of(new RuleApplication(
                         column.eq(integer ? Constant.number(literal.value(), "int8") : Constant.text(literal.value())),
                         BARE_COLUMN,
                         List.of("the text is written as the column's values print")))

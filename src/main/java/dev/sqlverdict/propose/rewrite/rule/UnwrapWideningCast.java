@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  */
 final class UnwrapWideningCast implements ConditionRule {
     @Override
-    public Stream<Step> rewrite(Expr condition, List<Expr> beside, Context context) {
+    public Stream<RuleApplication> rewrite(Expr condition, List<Expr> beside, RuleContext context) {
         return Infix.comparisons(condition).flatMap(test -> {
             if (!(test.left() instanceof Cast cast && cast.operand() instanceof Ref column) || cast.hasTypeModifier()) {
                 return Stream.empty();
@@ -34,7 +34,7 @@ final class UnwrapWideningCast implements ConditionRule {
                             && to.equals("timestamp")
                             && Set.of("date", "timestamp").contains(Types.of(value)));
             return widens
-                    ? Stream.of(new Step(new Infix(column, test.operator(), value), BARE_COLUMN))
+                    ? Stream.of(new RuleApplication(new Infix(column, test.operator(), value), BARE_COLUMN))
                     : Stream.empty();
         });
     }

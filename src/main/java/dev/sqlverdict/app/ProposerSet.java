@@ -1,0 +1,88 @@
+package dev.sqlverdict.app;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import dev.sqlverdict.engine.IndexKinds;
+import dev.sqlverdict.engine.PlanDiagnostics;
+import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.Sandbox;
+import dev.sqlverdict.privacy.PrivacyGate;
+import dev.sqlverdict.propose.Proposer;
+import dev.sqlverdict.propose.index.ForeignKeyProposer;
+import dev.sqlverdict.propose.index.IndexProposer;
+import dev.sqlverdict.propose.model.AnswerFormat;
+import dev.sqlverdict.propose.model.ModelAdvisor;
+import dev.sqlverdict.propose.model.ModelProposer;
+import dev.sqlverdict.propose.model.Prompt;
+import dev.sqlverdict.propose.model.PromptResponder;
+import dev.sqlverdict.propose.model.Reply;
+import dev.sqlverdict.propose.model.SpendingAccount;
+import dev.sqlverdict.propose.model.TokenUsage;
+import dev.sqlverdict.propose.rewrite.RewriteProposer;
+import dev.sqlverdict.propose.setting.SettingProposer;
+import dev.sqlverdict.propose.setting.StatisticsProposer;
+import dev.sqlverdict.tune.TuningGoal;
+import dev.sqlverdict.verify.writes.LegalWrites;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Assembles the proposers that a task uses. */
+public final class ProposerSet {
+    private ProposerSet() {}
+
+    /**
+     * Returns the rules, followed by a proposer for each model or agent.
+     *
+     * @param rulesFirst if false, the rules come last, and take only the statements that nothing has helped
+     */
+    public static List<Proposer> of(
+            OpenTask task, boolean rulesFirst, List<ModelAdvisor> consultants, Progress progress) {
+        List<? extends Proposer> asked = consultants.stream()
+                .map(advisor -> asking(advisor, task, progress))
+                .toList();
+        return ImmutableList.copyOf(
+                rulesFirst ? Iterables.concat(task.rules(), asked) : Iterables.concat(asked, task.rules()));
+    }
+
+    /** Makes a fresh proposer for the model. It shares only the spending account with earlier searches. */
+    public static ModelProposer asking(ModelAdvisor advisor, OpenTask task, Progress progress) {
+        PrivacyGate open = new PrivacyGate(task.rung(), true);
+        PrivacyGate masking = new PrivacyGate(task.rung(), false);
+        return new ModelProposer(advisor, () -> task.isOpenToModels() ? open : masking, task.copy(), progress);
+    }
+
+    /** Runs a search only to collect the first prompt about each statement. Nothing is sent. */
+    public static List<Prompt> prompts(
+            OpenTask task, TuningGoal goal, boolean rulesFirst, List<ModelAdvisor.Manner> manners) {
+        List<Prompt> prompts = new ArrayList<>();
+        PromptResponder recorder = prompt -> {
+            prompts.add(prompt);
+            return new Reply(AnswerFormat.NO_CHANGE, Reply.Ending.COMPLETE, TokenUsage.NONE);
+        };
+        List<Proposer> proposers = new ArrayList<>(rulesFirst ? task.rules() : List.of());
+        for (ModelAdvisor.Manner manner : manners) {
+            SpendingAccount unlimited = new SpendingAccount(null, Long.MAX_VALUE, Double.MAX_VALUE);
+            proposers.add(asking(new ModelAdvisor("nobody", recorder, unlimited, manner, 1), task, Progress.SILENT));
+        }
+        task.tune(goal, proposers);
+        task.finish(Map::of);
+        return prompts;
+    }
+
+    /** Indexes go first, so that a rewrite is tried with those that were found. */
+    static List<Proposer> rules(Sandbox sandbox, LegalWrites legalWrites) {
+        IndexKinds kinds = sandbox.indexKinds();
+        PlanDiagnostics diagnostics = sandbox.diagnostics();
+        ImmutableList.Builder<Proposer> rules = ImmutableList.<Proposer>builder()
+                .add(
+                        new IndexProposer(sandbox.accesses(), kinds, legalWrites),
+                        new ForeignKeyProposer(sandbox.keyChecks()),
+                        new RewriteProposer(),
+                        new StatisticsProposer(diagnostics, kinds));
+        if (diagnostics instanceof PlanDiagnostics.WithSettings settings) {
+            rules.add(new SettingProposer(settings));
+        }
+        return rules.build();
+    }
+}

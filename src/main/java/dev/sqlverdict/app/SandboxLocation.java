@@ -1,0 +1,29 @@
+package dev.sqlverdict.app;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a task's sandbox is.
+ *
+ * @param pgBin a folder of PostgreSQL programs for a private server
+ * @param server the address of the user's own server, to be used instead of a private one
+ * @param inPlace whether changes are tried on the source itself, so that the sandbox holds only its structure
+ */
+public record SandboxLocation(
+        @Nullable Path pgBin, @Nullable String server, boolean inPlace) {
+    public static SandboxLocation local(@Nullable Path pgBin) {
+        return new SandboxLocation(pgBin, null, false);
+    }
+
+    /** Whether the work stays off the user's servers. */
+    boolean isPrivate() {
+        return server == null && !inPlace;
+    }
+
+    /** Leaves out the address, which may hold a password. */
+    @Override
+    public String toString() {
+        return "Place[inPlace=" + inPlace + "]";
+    }
+}

@@ -1,0 +1,53 @@
+package dev.sqlverdict.engine;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to copy, and where.
+ *
+ * @param statements every statement that will be run or built, a proposal's too; they need not be valid
+ * @param folder the task's private folder, which goes with the task
+ * @param role the source's role whose row security applies to statements
+ * @param searchPath the schemas in which statements look up names; none for the source's own
+ * @param timeZone the one that the workload sets; null if it may run in any
+ * @param enforcesForeignKeys whether the workload turns them on, where the engine leaves that to each connection
+ * @param withParents whether the tables that foreign keys refer to get rows too, for proposals that are not yet known
+ */
+public record SandboxRequest(
+        List<String> statements,
+        SandboxContents filling,
+        Path folder,
+        @Nullable String role,
+        List<String> searchPath,
+        @Nullable String timeZone,
+        boolean enforcesForeignKeys,
+        boolean withParents) {
+    public SandboxRequest(
+            List<String> statements,
+            SandboxContents filling,
+            Path folder,
+            @Nullable String role,
+            List<String> searchPath) {
+        this(statements, filling, folder, role, searchPath, null, false, false);
+    }
+
+    /** Returns the request for a sandbox with empty tables, in which no row security applies. */
+    public SandboxRequest onlyStructure() {
+        return new SandboxRequest(
+                statements,
+                new SandboxContents.Empty(),
+                folder,
+                null,
+                searchPath,
+                timeZone,
+                enforcesForeignKeys,
+                false);
+    }
+
+    /** Whether the tables get rows of any kind. */
+    public boolean hasRows() {
+        return !(filling instanceof SandboxContents.Empty);
+    }
+}

@@ -1,8 +1,0 @@
-package dev.sqlverdict.generate;
-
-/** The value of a SQL condition. */
-public enum Truth {
-    TRUE,
-    FALSE,
-    UNKNOWN
-}

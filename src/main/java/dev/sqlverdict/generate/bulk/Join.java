@@ -1,7 +1,0 @@
-package dev.sqlverdict.generate.bulk;
-
-import dev.sqlverdict.sql.Name;
-import java.util.List;
-
-/** Columns of two tables that the workload compares for equality, pair by pair. */
-public record Join(Name table, List<String> columns, Name target, List<String> targetColumns) {}

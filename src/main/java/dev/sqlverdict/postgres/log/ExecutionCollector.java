@@ -1,0 +1,208 @@
+package dev.sqlverdict.postgres.log;
+
+import com.google.common.base.Ascii;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.postgres.normalized.NormalizationRepair;
+import dev.sqlverdict.sql.ScriptSplitter;
+import dev.sqlverdict.sql.StatementSize;
+import dev.sqlverdict.sql.TextFile;
+import dev.sqlverdict.sql.lex.Lexer;
+import dev.sqlverdict.sql.lex.Phrase;
+import dev.sqlverdict.workload.LoggedTimeZone;
+import dev.sqlverdict.workload.StatementGrouper;
+import dev.sqlverdict.workload.StatementGrouper.CallCounter;
+import dev.sqlverdict.workload.StatementGrouper.EntryKind;
+import dev.sqlverdict.workload.StatementOccurrence;
+import dev.sqlverdict.workload.UtilityStatements;
+import dev.sqlverdict.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IntSummaryStatistics;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a log's messages into a workload, counting each execution once however often it was logged. */
+final class ExecutionCollector {
+    private static final Pattern HEAD = Pattern.compile(
+            "(?:duration: (?<time>\\d+\\.\\d+) ms *)?(?:(?<kind>statement|plan|execute fetch from|execute)(?: [^\\n]*?)??:\\s|$)");
+    private static final String PREPARED = "prepare: ";
+    private static final long MAX_WAITING_CHARACTERS = 16L << 20;
+
+    /** With log_statement, a statement's duration comes in a message of its own. */
+    private record Waiting(List<CallCounter> counters, int characters) {}
+
+    private final @Nullable String database;
+    private final Cache<String, Waiting> waiting = CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .maximumWeight(MAX_WAITING_CHARACTERS)
+            .weigher((String backend, Waiting statement) -> statement.characters() + 1000)
+            .build();
+    private StatementGrouper grouper = new StatementGrouper();
+    private LoggedTimeZone timeZone = new LoggedTimeZone();
+    /** For each cause, the entries that were skipped for it. */
+    private final Map<String, IntSummaryStatistics> skippedLines = new LinkedHashMap<>();
+
+    private boolean databaseSeen;
+    private long ofOtherDatabases;
+    private long unreadPlans;
+    private boolean setsSearchPath;
+
+    ExecutionCollector(@Nullable String database) {
+        this.database = database;
+    }
+
+    void add(LogMessage message) {
+        Matcher head = HEAD.matcher(message.text());
+        if (!head.lookingAt()) {
+            return;
+        }
+        String kind = head.group("kind");
+        String time = head.group("time");
+        double milliseconds = time == null ? 0 : Double.parseDouble(time);
+        String body = message.text().substring(head.end());
+        if (kind == null) {
+            Waiting statement = waiting.asMap().remove(message.backend().get());
+            if (statement != null) {
+                count(statement.counters(), EntryKind.STATEMENT, 0, milliseconds);
+            }
+        } else if (!isWanted(message.database())) {
+            return;
+        } else if (body.contains(TextFile.UNDECODABLE) || message.detail().contains(TextFile.UNDECODABLE)) {
+            skip(message, "are not UTF-8 text (convert the log with iconv)");
+        } else if (!kind.equals("plan") && StatementSize.excess(body).isPresent()) {
+            skip(message, "are too long");
+        } else if (kind.equals("plan")) {
+            ExplainedQuery.of(body)
+                    .ifPresentOrElse(query -> addPlan(query, message, milliseconds), () -> unreadPlans++);
+        } else {
+            List<CallCounter> counters = statements(body).stream()
+                    .map(sql -> grouper.add(occurrence(sql, message)))
+                    .toList();
+            count(counters, EntryKind.STATEMENT, kind.equals("execute fetch from") ? 0 : 1, milliseconds);
+            if (time == null) {
+                waiting.put(
+                        message.backend().get(),
+                        new Waiting(counters, body.length() + message.detail().length()));
+            }
+        }
+    }
+
+    Workload workload(List<String> fileNotes) {
+        List<String> notes = new ArrayList<>(fileNotes);
+        skippedLines.forEach((cause, lines) -> notes.add("Statements that " + cause + " were skipped: "
+                + lines.getCount() + ", the first at line " + lines.getMin() + "."));
+        if (ofOtherDatabases > 0) {
+            notes.add(
+                    databaseSeen
+                            ? "Entries of other databases than " + database + " were left out: " + ofOtherDatabases
+                                    + "."
+                            : "The log has no statement of the database " + database
+                                    + ", so those of all databases were read.");
+        }
+        if (unreadPlans > 0) {
+            notes.add("Plans were left out because auto_explain.log_format is neither text nor json: " + unreadPlans
+                    + ".");
+        }
+        if (setsSearchPath) {
+            notes.add("The log sets search_path, but its statements are run under the source's own.");
+        }
+        return NormalizationRepair.ofRecorded(grouper.workload(notes, timeZone.settings()));
+    }
+
+    private void skip(LogMessage message, String cause) {
+        skippedLines.computeIfAbsent(cause, first -> new IntSummaryStatistics()).accept(message.line());
+        waiting.invalidate(message.backend().get());
+    }
+
+    /** Keeps other databases until the wanted one appears, since the source may be a copy under another name. */
+    private boolean isWanted(String named) {
+        if (database == null || named.isEmpty()) {
+            return true;
+        }
+        if (!named.equals(database)) {
+            ofOtherDatabases++;
+            return !databaseSeen;
+        }
+        if (!databaseSeen && ofOtherDatabases > 0) {
+            grouper = new StatementGrouper();
+            timeZone = new LoggedTimeZone();
+            waiting.invalidateAll();
+        }
+        databaseSeen = true;
+        return true;
+    }
+
+    /** When several statements are sent together, auto_explain logs each plan with the text of all of them. */
+    private void addPlan(ExplainedQuery query, LogMessage message, double milliseconds) {
+        int line = message.line();
+        if (StatementSize.excess(query.sql()).isPresent()) {
+            // It is counted as left out, without being split into its statements.
+            grouper.add(new StatementOccurrence(query.sql(), Map.of(), line));
+            return;
+        }
+        List<String> sent = statements(query.sql());
+        sent.forEach(sql -> timeZone.follow(message.backend(), sql));
+        List<CallCounter> counters = sent.stream()
+                .filter(sql -> !UtilityStatements.isUtility(Lexer.code(sql)))
+                .map(sql -> grouper.add(new StatementOccurrence(sql, query.values(), line)))
+                .toList();
+        count(counters, EntryKind.PLAN, 1.0 / counters.size(), milliseconds);
+    }
+
+    private StatementOccurrence occurrence(String sql, LogMessage message) {
+        timeZone.follow(message.backend(), sql);
+        setsSearchPath |= startsWith(sql, "set") && Ascii.toLowerCase(sql).contains("search_path");
+        String detail = message.detail().length() > LogLines.MAX_CHARACTERS ? "" : message.detail();
+        try {
+            if (startsWith(sql, "declare")) {
+                return new StatementOccurrence(
+                        UtilityStatements.contents(Phrase.of(sql)), BoundValues.of(detail), message.line());
+            }
+            if (startsWith(sql, "execute") && detail.startsWith(PREPARED)) {
+                return executed(Phrase.of(sql), detail.substring(PREPARED.length()), message.line());
+            }
+        } catch (Failure unbalanced) {
+            return new StatementOccurrence(sql, Map.of(), message.line());
+        }
+        return new StatementOccurrence(
+                sql, startsWith(detail, "parameters: ") ? BoundValues.of(detail) : Map.of(), message.line());
+    }
+
+    /** Finds the statement that an EXECUTE ran. The message's detail holds all that was sent with the PREPARE. */
+    private static StatementOccurrence executed(Phrase execute, String sent, int line) {
+        Map<String, String> values = new HashMap<>();
+        execute.inner(2).split(",").forEach(value -> values.put("$" + (values.size() + 1), value.text()));
+        return statements(sent).stream()
+                .map(Phrase::of)
+                .filter(statement -> statement.has(0, "prepare")
+                        && statement.token(1).name().equals(execute.token(1).name()))
+                .map(prepare -> new StatementOccurrence(UtilityStatements.contents(prepare), values, line))
+                .findFirst()
+                .orElse(new StatementOccurrence(execute.text(), Map.of(), line));
+    }
+
+    private static void count(List<CallCounter> counters, EntryKind entryKind, double calls, double milliseconds) {
+        counters.forEach(counter -> counter.count(entryKind, calls, milliseconds / counters.size()));
+    }
+
+    private static List<String> statements(String text) {
+        String sql = text.strip();
+        int semicolon = sql.indexOf(';');
+        if (semicolon < 0 || semicolon == sql.length() - 1) {
+            return List.of(semicolon < 0 ? sql : sql.substring(0, semicolon));
+        }
+        return ScriptSplitter.entries(sql).stream()
+                .map(ScriptSplitter.Entry::sql)
+                .toList();
+    }
+
+    private static boolean startsWith(String text, String start) {
+        return text.regionMatches(true, 0, start, 0, start.length());
+    }
+}

@@ -1,5 +1,0 @@
-/** Makes the planner see a sandbox as if it had more indexes or more rows. */
-@NullMarked
-package dev.sqlverdict.postgres.twin;
-
-import org.jspecify.annotations.NullMarked;

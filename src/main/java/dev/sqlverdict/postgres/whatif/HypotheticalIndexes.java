@@ -1,0 +1,87 @@
+package dev.sqlverdict.postgres.whatif;
+
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.postgres.connect.Login;
+import dev.sqlverdict.postgres.connect.Session;
+import dev.sqlverdict.postgres.ddl.IndexPart;
+import dev.sqlverdict.postgres.ddl.NameAllocator;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.sql.Name;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Builds and caches the hypothetical indexes that stand in for a sandbox's unbuilt indexes. */
+final class HypotheticalIndexes implements AutoCloseable {
+    private static final double SAMPLE_ROWS = 10_000;
+
+    /** Below this many rows in a table or an average partition, the real index is about as quick to build. */
+    private static final double WORTHWHILE_ROWS = 2 * SAMPLE_ROWS;
+
+    private final Login ownerLogin;
+    private final Session administrator;
+    private final Catalog catalog;
+    private final SampleTables samples;
+    private final Map<IndexDefinition, List<HypotheticalIndex>> made = new HashMap<>();
+    private @Nullable Session owner;
+    private int count;
+
+    HypotheticalIndexes(Login ownerLogin, Session administrator, Catalog catalog) {
+        this.ownerLogin = ownerLogin;
+        this.administrator = administrator;
+        this.catalog = catalog;
+        samples = new SampleTables(administrator);
+    }
+
+    boolean isWorthwhile(Change.AddIndex index) {
+        return rows(index).getAverage() >= WORTHWHILE_ROWS;
+    }
+
+    /** Builds, on first use, one hypothetical index for the table or for each of its leaf partitions. */
+    List<HypotheticalIndex> of(Change.AddIndex index) {
+        return made.computeIfAbsent(index.definition(), definition -> {
+            double share = Math.min(1, SAMPLE_ROWS / Math.max(1, rows(index).getAverage()));
+            return leaves(index)
+                    .map(leaf -> HypotheticalIndex.build(
+                            "sqlverdict_what_if_" + count++,
+                            definition,
+                            samples.of(leaf, share),
+                            owner(),
+                            administrator))
+                    .toList();
+        });
+    }
+
+    @Override
+    public void close() {
+        if (owner != null) {
+            owner.close();
+        }
+    }
+
+    private DoubleSummaryStatistics rows(Change.AddIndex index) {
+        return leaves(index)
+                .flatMap(leaf -> catalog.table(leaf).stream())
+                .mapToDouble(Table::rows)
+                .summaryStatistics();
+    }
+
+    private Stream<Name> leaves(Change.AddIndex index) {
+        return IndexPart.of(index, catalog, new NameAllocator(catalog)).stream()
+                .filter(part -> part.kind() == IndexPart.Kind.TABLE || part.kind() == IndexPart.Kind.CHUNK)
+                .map(IndexPart::table);
+    }
+
+    private Session owner() {
+        if (owner == null) {
+            owner = ownerLogin.open();
+            owner.execute("SET statement_timeout = '1min'");
+        }
+        return owner;
+    }
+}

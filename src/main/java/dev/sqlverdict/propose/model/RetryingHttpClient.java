@@ -1,0 +1,159 @@
+package dev.sqlverdict.propose.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.primitives.Doubles;
+import dev.sqlverdict.evidence.FigureFormat;
+import dev.sqlverdict.propose.model.NoReply.Reach;
+import java.io.ByteArrayOutputStream;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
+
+/** Posts to a model's endpoint, and retries transient errors. It follows no redirect, which would leak the key. */
+final class RetryingHttpClient {
+    private static final int RETRIES = 2;
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+    /** A shorter key is a placeholder such as "none". It is not masked, since any text may contain it. */
+    private static final int SHORTEST_KEY = 8;
+
+    /** Matches the body of an HTTP 429 response that waiting will not cure. */
+    private static final Pattern OUT_OF_MONEY = Pattern.compile("insufficient_quota|spend_limit|credit_balance");
+
+    private record Response(int status, Optional<Duration> retryAfter, String body) {}
+
+    private final HttpClient client = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofSeconds(10))
+            .build();
+    private final ModelEndpoint endpoint;
+    private final ReplyTimeout replyTimeout;
+
+    RetryingHttpClient(ModelEndpoint endpoint, ReplyTimeout replyTimeout) {
+        this.endpoint = endpoint;
+        this.replyTimeout = replyTimeout;
+    }
+
+    /** Returns the response's body, or throws {@link NoReply}. A timeout is not retried, as it may be billed. */
+    String post(String url, Map<String, List<String>> headers, String body) {
+        HttpRequest.Builder request =
+                HttpRequest.newBuilder(URI.create(url)).POST(HttpRequest.BodyPublishers.ofString(body));
+        headers.forEach((name, values) -> values.forEach(value -> request.header(name, value)));
+        for (int retries = 0; ; retries++) {
+            Duration pause = FIRST_PAUSE
+                    .multipliedBy(1L << retries)
+                    .plusMillis(ThreadLocalRandom.current().nextInt(100));
+            NoReply failure;
+            try {
+                Response response = send(request.build());
+                if (response.status() / 100 == 2) {
+                    return response.body();
+                }
+                failure = failure(response);
+                pause = response.retryAfter().orElse(pause);
+            } catch (ExecutionException broken) {
+                failure = broken.getCause() instanceof ConnectException
+                        ? new NoReply(
+                                Reach.TRANSIENT,
+                                "no connection could be made to "
+                                        + endpoint.url().getAuthority())
+                        : new NoReply(
+                                Reach.TRANSIENT,
+                                "the connection failed",
+                                withoutKey(String.valueOf(broken.getMessage())));
+            }
+            if (failure.reach() != Reach.TRANSIENT || retries == RETRIES) {
+                throw failure;
+            } else if (pause.compareTo(LONGEST_PAUSE) > 0) {
+                throw new NoReply(Reach.PERMANENT, "the endpoint asks for a wait of " + pause.toSeconds() + " s");
+            }
+            replyTimeout.pause(pause);
+        }
+    }
+
+    private Response send(HttpRequest request) throws ExecutionException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        Runnable checkSize = () -> {
+            if (bytes.size() > Reply.MAX_BYTES) {
+                throw new NoReply(
+                        Reach.THIS_PROMPT, "an answer was larger than " + FigureFormat.bytes(Reply.MAX_BYTES));
+            }
+        };
+        Future<HttpResponse<Void>> pending = client.sendAsync(
+                request,
+                HttpResponse.BodyHandlers.ofByteArrayConsumer(chunk ->
+                        chunk.filter(more -> bytes.size() <= Reply.MAX_BYTES).ifPresent(bytes::writeBytes)));
+        try {
+            HttpResponse<Void> response = replyTimeout.await(pending, checkSize);
+            checkSize.run();
+            return new Response(
+                    response.statusCode(),
+                    response.headers().firstValue("Retry-After").flatMap(RetryingHttpClient::delay),
+                    withoutKey(bytes.toString(UTF_8)));
+        } finally {
+            pending.cancel(true);
+        }
+    }
+
+    private NoReply failure(Response response) {
+        int status = response.status();
+        String what = "the endpoint answered HTTP " + status;
+        if (status == 401 || status == 403) {
+            // Its message may quote a part of the key.
+            return new NoReply(
+                    Reach.PERMANENT,
+                    what
+                            + (endpoint.key() == null
+                                    ? "; put its key in " + endpoint.keyVariable()
+                                    : ", refusing the key in " + endpoint.keyVariable()));
+        }
+        Reach reach =
+                switch (status) {
+                    case 400, 413, 422 -> Reach.THIS_PROMPT;
+                    case 429 -> OUT_OF_MONEY.matcher(response.body()).find() ? Reach.PERMANENT : Reach.TRANSIENT;
+                    case 408, 409 -> Reach.TRANSIENT;
+                    default -> status >= 500 ? Reach.TRANSIENT : Reach.PERMANENT;
+                };
+        // The key is masked again after parsing, since JSON may have escaped one of its characters.
+        JsonNode body = AnswerFormat.json(response.body());
+        return new NoReply(
+                reach,
+                what,
+                withoutKey(body.findPath("message").asText(body.path("error").asText())));
+    }
+
+    private String withoutKey(String text) {
+        String key = endpoint.key();
+        return key == null || key.length() < SHORTEST_KEY ? text : text.replace(key, "***");
+    }
+
+    /** Parses a Retry-After header, which holds seconds or a date. */
+    private static Optional<Duration> delay(String header) {
+        Double seconds = Doubles.tryParse(header);
+        try {
+            return Optional.of(
+                    seconds != null
+                            ? Duration.ofMillis((long) (seconds * 1000))
+                            : Duration.between(
+                                    Instant.now(), ZonedDateTime.parse(header, DateTimeFormatter.RFC_1123_DATE_TIME)));
+        } catch (DateTimeParseException neither) {
+            return Optional.empty();
+        }
+    }
+}

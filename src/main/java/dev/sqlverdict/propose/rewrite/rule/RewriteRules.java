@@ -1,0 +1,80 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import java.util.List;
+import java.util.Set;
+
+/** Every rule, in the order in which they are tried. */
+public final class RewriteRules {
+    /** Rules that gain nothing themselves, but show the others what to work on. */
+    public static final List<RewriteRule> PREPARING = List.of(new FactorCommonConjuncts());
+
+    /** Rules that seldom cost time, and so join every other rewrite. */
+    public static final List<RewriteRule> SAFE_BETS = List.of(
+            new UnwrapDate(),
+            new UnwrapArithmetic(),
+            new UnwrapWideningCast(),
+            new UnwrapTextCast(),
+            new UnwrapPrefix(),
+            new UnwrapCoalesce(),
+            new CompareRows(),
+            new CountToExists(),
+            new NotInToNotExists(),
+            new LeftJoinToNotExists(),
+            new DropJoin(),
+            new DropDistinct(),
+            new LimitRanking(),
+            new LimitUnionBranches());
+
+    /** Rules that gain or lose with the data. Where two want the same part of a query, the earlier one gets it. */
+    public static final List<RewriteRule> TRADE_OFFS = List.of(
+            new MakeOperandIndexable(),
+            new FanOutToExists(),
+            new GroupedJoinToSubqueries(),
+            new PageBeforeJoin(),
+            new MergeExistsUnderOr(),
+            new OrToUnion(),
+            new SetOperationToExists(),
+            new InlineCte(),
+            new FilterCte(),
+            new JoinToLateral(),
+            new NoGreaterRowToMax(),
+            new DecorrelateAggregate(),
+            new SelfJoinToWindow(),
+            new MergeRepeatedScans(),
+            new MergeUnionTotals(),
+            new MergeFirstRowSubqueries(),
+            new MaterializeSubquery(),
+            new TopPerParent(),
+            new RestrictSubquery(),
+            new SkipScan(),
+            new DistinctBeforeCount(),
+            new AggregateBeforeLookup(),
+            new AggregateBeforeJoin(),
+            new GroupBeforeRollup(),
+            new FilterBeforeJoin(),
+            new BoundByJoin());
+
+    /** The trade-offs that are also tried all at once. Finding a join's bounds takes time, which the others may leave no need for. */
+    public static final List<RewriteRule> TOGETHER =
+            TRADE_OFFS.stream().filter(rule -> !(rule instanceof BoundByJoin)).toList();
+
+    /** Rules that move a value across an operator or a function, which holds only if the value is of its column's type. */
+    private static final Set<Class<?>> TYPED = Set.of(
+            UnwrapDate.class,
+            UnwrapArithmetic.class,
+            UnwrapWideningCast.class,
+            UnwrapTextCast.class,
+            UnwrapPrefix.class,
+            UnwrapCoalesce.class);
+
+    private RewriteRules() {}
+
+    /** Whether the rule replaces a condition by another, and leaves the shape of the query around it alone. */
+    public static boolean keepsShape(RewriteRule rule) {
+        return rule instanceof ConditionRule || rule instanceof CountToExists;
+    }
+
+    public static boolean needsFixedTypes(RewriteRule rule) {
+        return TYPED.contains(rule.getClass());
+    }
+}

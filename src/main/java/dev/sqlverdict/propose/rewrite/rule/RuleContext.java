@@ -1,0 +1,93 @@
+package dev.sqlverdict.propose.rewrite.rule;
+
+import static dev.sqlverdict.sql.ast.Expr.concat;
+
+import dev.sqlverdict.catalog.Catalog;
+import dev.sqlverdict.catalog.Table;
+import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.sql.ast.Expr.Infix;
+import dev.sqlverdict.sql.ast.Expr.Subquery;
+import dev.sqlverdict.sql.ast.Node;
+import dev.sqlverdict.sql.ast.Operator;
+import dev.sqlverdict.sql.ast.SetOperation;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * What a rule may know besides the node that it rewrites.
+ *
+ * @param path from the whole query down to the node itself
+ * @param plans how the statement ran before any rewrite; none if it was not run
+ */
+public record RuleContext(List<Node> path, Catalog catalog, List<Plan> plans) {
+    /** Grouping fewer rows than this takes no time worth saving. */
+    static final int MANY_ROWS = 10_000;
+
+    /** An extra grouping step pays only if it leaves this many times fewer rows. */
+    static final int MIN_SHRINKAGE = 3;
+
+    public RuleContext into(Node child) {
+        return new RuleContext(concat(path, List.of(child)), catalog, plans);
+    }
+
+    public Node node() {
+        return path.get(path.size() - 1);
+    }
+
+    Node root() {
+        return path.get(0);
+    }
+
+    Node parent() {
+        return path.get(Math.max(0, path.size() - 2));
+    }
+
+    /** Whether the enclosing IN or set operation ignores duplicates among this query's rows. */
+    boolean ignoresDuplicates() {
+        if (path.size() < 3 && !(parent() instanceof SetOperation)) {
+            return false;
+        } else if (parent() instanceof SetOperation operation) {
+            return !operation.keepsDuplicates();
+        }
+        return parent() instanceof Subquery subquery
+                && path.get(path.size() - 3) instanceof Infix test
+                && test.is(Operator.IN, Operator.NOT_IN)
+                && test.right().equals(subquery);
+    }
+
+    /** Whether some plan has a node of this kind that passes the test. It is true if there are no plans. */
+    boolean hasPlanNode(String operation, Predicate<Plan.Node> test) {
+        return plans.isEmpty()
+                || plans.stream()
+                        .flatMap(plan -> plan.root().nodes())
+                        .anyMatch(node -> node.operation().contains(operation) && test.test(node));
+    }
+
+    /** Whether some aggregate took in at least this many rows. */
+    boolean aggregated(double rows) {
+        return showsNoRows()
+                || hasPlanNode("Aggregate", node -> node.children().stream().anyMatch(child -> rows(child) >= rows));
+    }
+
+    /** Whether a plan groups many rows into far fewer, after joining them to the table. */
+    boolean groupsManyRowsOf(Table table) {
+        Predicate<Plan.Node> shrinks =
+                node -> node.nodes().anyMatch(scan -> table.name().equals(scan.table()))
+                        && node.children().stream()
+                                .anyMatch(child -> rows(child) >= Math.max(MANY_ROWS, MIN_SHRINKAGE * rows(node)));
+        return showsNoRows()
+                || hasPlanNode("Aggregate", shrinks)
+                || hasPlanNode("Unique", shrinks)
+                || hasPlanNode("Group", shrinks);
+    }
+
+    /** Whether the plans have neither row counts nor estimates, so that only a measurement can judge a rule. */
+    private boolean showsNoRows() {
+        return plans.stream().allMatch(plan -> plan.cost() == 0);
+    }
+
+    /** Returns the rows that a plan node gave in all its loops, or else its estimate for one loop. */
+    static double rows(Plan.Node node) {
+        return node.rows() == null || node.loops() == null ? node.estimatedRows() : node.rows() * node.loops();
+    }
+}

@@ -1,0 +1,73 @@
+package dev.sqlverdict.tune;
+
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.engine.Sandbox;
+import dev.sqlverdict.engine.StatementFailure;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.report.Outcome;
+import dev.sqlverdict.report.QueryReport;
+import dev.sqlverdict.workload.Statement;
+import dev.sqlverdict.workload.Workload;
+import dev.sqlverdict.workload.parameter.SampleValueDrawer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Finds the statements that ran before a migration, and fail after it. */
+public final class BrokenStatementFinder {
+    /** A statement that is still running by then has passed the checks of its names and types. */
+    private static final Duration LIMIT = Duration.ofSeconds(3);
+
+    /** SQLSTATEs that no other rows or values would avoid: bad names, types or enum labels, and NOT NULL. */
+    private static final Pattern STRUCTURAL = Pattern.compile("(42(?!501)|0A|3F|22P02|23502).*");
+
+    private record Run(Statement statement, Call call, boolean real) {}
+
+    private final Map<String, Run> working = new HashMap<>();
+
+    /** @param before the sandbox, in which the migration has not run yet */
+    public BrokenStatementFinder(Workload workload, Sandbox before, boolean realRows) {
+        SampleValueDrawer samples = new SampleValueDrawer(before.parameters(), before.runner());
+        for (Statement statement : workload.statements()) {
+            boolean given = statement.unfilled().isEmpty();
+            try {
+                Call call = (given ? statement : samples.draw(statement))
+                        .calls(Proposal.NONE)
+                        .get(0);
+                if (before.obstacle(statement.sql()).isEmpty()
+                        && error(call, before).isEmpty()) {
+                    working.put(statement.name(), new Run(statement, call, given && realRows));
+                }
+            } catch (Failure cannotDraw) {
+                // It did not run before, so the migration cannot break it.
+            }
+        }
+    }
+
+    /** Reports a skipped statement, as {@code failed} if the migration is to blame. */
+    public QueryReport report(Workload.Skipped skipped, Sandbox after) {
+        Run earlier = working.get(skipped.name());
+        if (earlier == null || after.obstacle(skipped.sql()).isPresent()) {
+            return QueryReport.skipped(skipped);
+        }
+        return error(earlier.call(), after)
+                .filter(error ->
+                        earlier.real() || STRUCTURAL.matcher(error.sqlState()).matches())
+                .map(error -> "the migration breaks it: " + error.getMessage())
+                .map(reason -> QueryReport.untimed(earlier.statement(), Outcome.FAILED, reason))
+                .orElseGet(() -> QueryReport.skipped(skipped));
+    }
+
+    private static Optional<StatementFailure> error(Call call, Sandbox sandbox) {
+        try {
+            sandbox.runner().time(call, LIMIT);
+            return Optional.empty();
+        } catch (StatementFailure failure) {
+            return Optional.of(failure)
+                    .filter(error -> !error.timedOut() && !error.sqlState().startsWith("53"));
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.sqlverdict.verify;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.engine.Sandbox;
+import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.proposal.Proposal;
+import dev.sqlverdict.proposal.TempTableSteps;
+import dev.sqlverdict.sql.Name;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** Finds how a call runs under a set of changes. Sets that lead to the same plan share one execution, so nothing is measured twice. */
+final class ExecutionCache {
+    private record Planned(Call call, Set<Change.Ddl> changes) {}
+
+    private record Shaped(Call call, String shape) {}
+
+    /**
+     * The tables that a call reads, with partitions replaced by their roots. If it is hidden, the call has routines or
+     * steps whose work no plan shows, and may read any table.
+     */
+    private record Reach(Set<Name> tables, boolean hidden) {}
+
+    private final Sandbox sandbox;
+    private final Map<Planned, CallExecution> byChanges = new HashMap<>();
+    private final Map<Shaped, CallExecution> byShape = new HashMap<>();
+    private final Map<Call, Reach> reaches = new HashMap<>();
+
+    ExecutionCache(Sandbox sandbox) {
+        this.sandbox = sandbox;
+    }
+
+    CallExecution of(Call plain, Proposal proposal) {
+        Call call = plain.withReplacements(proposal.reachedBy(plain.sql()));
+        Reach reach = reach(call);
+        Set<Change.Ddl> relevant =
+                proposal.ddl().stream().filter(change -> touches(change, reach)).collect(toImmutableSet());
+        return planned(call, relevant, reach.hidden());
+    }
+
+    boolean touches(Change.Ddl change, Call call) {
+        return change instanceof Change.Replacement replacement
+                ? replacement.isReachedBy(call.sql())
+                : touches(change, reach(call));
+    }
+
+    Set<Name> tables(Call call) {
+        return reach(call).hidden()
+                ? sandbox.catalog().tables().keySet()
+                : reach(call).tables();
+    }
+
+    boolean hidesWork(Call call) {
+        return reach(call).hidden();
+    }
+
+    private boolean touches(Change.Ddl change, Reach reach) {
+        return change.target()
+                .filter(table -> reach.hidden() || reach.tables().contains(root(table)))
+                .isPresent();
+    }
+
+    private Reach reach(Call call) {
+        return reaches.computeIfAbsent(call, unknown -> {
+            Plan plan = planned(call, Set.of(), false).plan();
+            Set<Name> tables = plan.root()
+                    .nodes()
+                    .map(Plan.Node::table)
+                    .filter(Objects::nonNull)
+                    .map(this::root)
+                    .collect(toImmutableSet());
+            return new Reach(tables, sandbox.callsRoutine(plan) || TempTableSteps.isQueryWithSteps(call.sql()));
+        });
+    }
+
+    private CallExecution planned(Call call, Set<Change.Ddl> changes, boolean hidden) {
+        return byChanges.computeIfAbsent(new Planned(call, changes), unknown -> {
+            sandbox.stage().putInForce(changes);
+            CallExecution execution =
+                    new CallExecution(sandbox, call, changes, sandbox.runner().plan(call));
+            return hidden
+                    ? execution
+                    : byShape.computeIfAbsent(new Shaped(call, execution.plan().shape()), first -> execution);
+        });
+    }
+
+    Name root(Name table) {
+        return sandbox.catalog().rootName(table);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.sqlverdict.workload;
+
+import dev.sqlverdict.workload.StatementFingerprint.Slot;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the statements that differ only in values. It keeps a few samples, and notes which values vary. */
+final class StatementGroup {
+    private static final int MAX_SAMPLES = 3;
+    private static final int OVERHEAD_CHARACTERS = 250;
+
+    private final StatementOccurrence first;
+    private final int[] firstValues;
+    private final BitSet varying = new BitSet();
+    private final Map<Integer, StatementOccurrence> samples = new LinkedHashMap<>();
+    private final Map<StatementGrouper.EntryKind, Double> calls = new EnumMap<>(StatementGrouper.EntryKind.class);
+    private final Map<StatementGrouper.EntryKind, Double> milliseconds =
+            new EnumMap<>(StatementGrouper.EntryKind.class);
+    private @Nullable StatementOccurrence slowest;
+    private double slowestMilliseconds;
+    private long characters;
+    private long occurrences;
+
+    StatementGroup(StatementOccurrence first, StatementFingerprint fingerprint) {
+        this.first = first;
+        characters = OVERHEAD_CHARACTERS + (long) first.characters();
+        firstValues =
+                fingerprint.places().stream().mapToInt(StatementGroup::hash).toArray();
+    }
+
+    /** Returns whether the occurrence has a value for every placeholder, and so can be a sample. */
+    boolean add(StatementOccurrence occurrence, StatementFingerprint fingerprint) {
+        occurrences++;
+        int values = 0;
+        boolean complete = true;
+        for (int place = 0; place < firstValues.length; place++) {
+            List<Slot> slots = fingerprint.places().get(place);
+            if (hash(slots) != firstValues[place]) {
+                varying.set(place);
+            }
+            for (Slot slot : slots) {
+                String value = StatementTemplate.value(slot, occurrence);
+                complete &= value != null;
+                values = values * 1_000_003 + Objects.hashCode(value);
+            }
+        }
+        if (complete && samples.size() < MAX_SAMPLES && samples.putIfAbsent(values, occurrence) == null) {
+            characters += occurrence.characters();
+        }
+        return complete;
+    }
+
+    void count(StatementGrouper.EntryKind entryKind, double moreCalls, double moreMilliseconds) {
+        calls.merge(entryKind, moreCalls, Double::sum);
+        milliseconds.merge(entryKind, moreMilliseconds, Double::sum);
+    }
+
+    boolean isSlowest(double time) {
+        return time > slowestMilliseconds;
+    }
+
+    void keepAsSlowest(StatementOccurrence sample, double time) {
+        characters += sample.characters() - (slowest == null ? 0 : slowest.characters());
+        slowest = sample;
+        slowestMilliseconds = time;
+    }
+
+    double calls() {
+        return calls.values().stream().reduce(0.0, Math::max);
+    }
+
+    double milliseconds() {
+        return milliseconds.values().stream().reduce(0.0, Math::max);
+    }
+
+    StatementOccurrence first() {
+        return first;
+    }
+
+    /** Estimates the memory that the group holds. */
+    long characters() {
+        return characters;
+    }
+
+    Statement statement(String name) {
+        List<StatementOccurrence> kept = new ArrayList<>(samples.values());
+        if (slowest != null && !kept.contains(slowest)) {
+            kept.add(Math.min(1, kept.size()), slowest);
+        }
+        StatementTemplate template = new StatementTemplate(
+                kept.isEmpty()
+                        ? List.of(first)
+                        : kept.stream().limit(MAX_SAMPLES).toList(),
+                varying);
+        return new Statement(
+                name, template.sql(), first.line(), calls() > 0 ? calls() : 1, template.samples(), occurrences);
+    }
+
+    private static int hash(List<Slot> slots) {
+        int hash = 1;
+        for (Slot slot : slots) {
+            hash = hash * 1_000_003 + slot.text().hashCode();
+        }
+        return hash;
+    }
+}

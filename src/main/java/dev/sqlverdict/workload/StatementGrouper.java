@@ -1,0 +1,203 @@
+package dev.sqlverdict.workload;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import dev.sqlverdict.failure.Failure;
+import dev.sqlverdict.sql.Dialect;
+import dev.sqlverdict.sql.Placeholders;
+import dev.sqlverdict.sql.StatementSize;
+import dev.sqlverdict.sql.ast.Dml;
+import dev.sqlverdict.sql.ast.Query;
+import dev.sqlverdict.sql.lex.Lexer;
+import dev.sqlverdict.sql.lex.Phrase;
+import dev.sqlverdict.sql.lex.Token;
+import dev.sqlverdict.sql.parse.SqlParser;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** Gathers any number of statements, in bounded memory, into groups that differ only in values. */
+public final class StatementGrouper {
+    private static final long MAX_CHARACTERS = 48L << 20;
+    private static final int REMEMBERED_SHAPES = 50_000;
+    private static final int NAME_CHARACTERS = 30;
+    private static final int DIGEST_CHARACTERS = 4;
+    private static final CallCounter UNCOUNTED = (entryKind, calls, milliseconds) -> {};
+    private static final Comparator<StatementGroup> HEAVIEST_FIRST = Comparator.comparingDouble(
+                    StatementGroup::milliseconds)
+            .thenComparingDouble(StatementGroup::calls)
+            .reversed();
+
+    /**
+     * The kind of entry that recorded a call. A log may record a call both as a statement and as an auto_explain plan,
+     * so a group's calls and time are the greater of the two totals.
+     */
+    public enum EntryKind {
+        STATEMENT,
+        PLAN
+    }
+
+    /** Records the calls and time of an occurrence, which a log may give later than its text. */
+    @FunctionalInterface
+    public interface CallCounter {
+        void count(EntryKind entryKind, double calls, double milliseconds);
+    }
+
+    private final Map<HashCode, StatementGroup> groups = new LinkedHashMap<>();
+    private final Cache<HashCode, BitSet> fixedPlaces = CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .maximumSize(REMEMBERED_SHAPES)
+            .build();
+    private final long maxCharacters;
+    private long characters;
+    private long forgotten;
+    private long broken;
+    private long passedOver;
+
+    public StatementGrouper() {
+        this(MAX_CHARACTERS);
+    }
+
+    StatementGrouper(long maxCharacters) {
+        this.maxCharacters = maxCharacters;
+    }
+
+    /** Adds a statement as the server ran it, without semicolon. Utility and broken statements are only counted. */
+    public CallCounter add(StatementOccurrence ran) {
+        if (StatementSize.excess(ran.sql()).isPresent()) {
+            broken++;
+            return UNCOUNTED;
+        }
+        StatementOccurrence occurrence =
+                new StatementOccurrence(Placeholders.withAtOperators(ran.sql(), List.of()), ran.values(), ran.line());
+        List<Token> tokens = Lexer.code(occurrence.sql());
+        if (tokens.isEmpty()) {
+            return UNCOUNTED;
+        }
+        if (UtilityStatements.isUtility(tokens)) {
+            return (entryKind, calls, milliseconds) -> passedOver += Math.round(calls);
+        }
+        if (characters > maxCharacters) {
+            evictLightestGroups();
+        }
+        StatementFingerprint fingerprint = new StatementFingerprint(tokens);
+        StatementGroup group;
+        try {
+            group = group(occurrence, fingerprint);
+        } catch (Failure unbalanced) {
+            broken++;
+            return UNCOUNTED;
+        }
+        long before = group.characters();
+        boolean complete = group.add(occurrence, fingerprint);
+        characters += group.characters() - before;
+        return (entryKind, calls, milliseconds) -> {
+            group.count(entryKind, calls, milliseconds);
+            if (complete && group.isSlowest(milliseconds)) {
+                characters -= group.characters();
+                group.keepAsSlowest(occurrence, milliseconds);
+                characters += group.characters();
+            }
+        };
+    }
+
+    /** Returns the statements on the user's tables, ordered by total time and then by calls. */
+    public Workload workload(List<String> sourceNotes, Map<String, String> settings) {
+        List<Statement> statements = new ArrayList<>();
+        Set<String> names = new HashSet<>();
+        List<Map.Entry<HashCode, StatementGroup>> ranked = groups.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue(HEAVIEST_FIRST))
+                .toList();
+        for (Map.Entry<HashCode, StatementGroup> entry : ranked) {
+            StatementRelations relations = new StatementRelations(
+                    SqlParser.statementOrOpaque(entry.getValue().first().sql(), Dialect.POSTGRESQL)
+                            .root());
+            if (relations.holdUserData()) {
+                String name = name(relations, entry.getKey(), names);
+                statements.add(entry.getValue().statement(name));
+            }
+        }
+        List<String> notes = new ArrayList<>(sourceNotes);
+        noteLeftOut(notes, groups.size() - statements.size(), "that read only the catalog, or no table");
+        noteLeftOut(notes, broken, "that are cut off or too long");
+        noteLeftOut(notes, forgotten, "that took the least time, to stay within memory");
+        return new Workload(List.copyOf(statements), List.of(), passedOver, List.copyOf(notes), List.of(), settings);
+    }
+
+    /** Adds a statement of a query file to its group, and returns the group. The calls add to the group's weight. */
+    StatementGroup join(StatementOccurrence occurrence, double calls) {
+        StatementFingerprint fingerprint = new StatementFingerprint(Lexer.code(occurrence.sql()));
+        StatementGroup group = group(occurrence, fingerprint);
+        group.add(occurrence, fingerprint);
+        group.count(EntryKind.STATEMENT, calls, 0);
+        return group;
+    }
+
+    private StatementGroup group(StatementOccurrence occurrence, StatementFingerprint fingerprint) {
+        HashCode key = Hashing.murmur3_128().hashUnencodedChars(fingerprint.key());
+        BitSet fixed = fixedPlaces
+                .asMap()
+                .computeIfAbsent(key, unknown -> FixedPlaces.of(Phrase.of(occurrence.sql()), fingerprint));
+        Hasher withFixed = Hashing.murmur3_128().newHasher().putBytes(key.asBytes());
+        for (int place : fixed.stream().toArray()) {
+            for (StatementFingerprint.Slot slot : fingerprint.places().get(place)) {
+                withFixed.putUnencodedChars(slot.text()).putChar('\0');
+            }
+        }
+        return groups.computeIfAbsent(withFixed.hash(), unknown -> {
+            StatementGroup group = new StatementGroup(occurrence, fingerprint);
+            characters += group.characters();
+            return group;
+        });
+    }
+
+    private void evictLightestGroups() {
+        Set<StatementGroup> kept = new HashSet<>();
+        characters = 0;
+        for (StatementGroup group :
+                groups.values().stream().sorted(HEAVIEST_FIRST).toList()) {
+            if (characters < maxCharacters / 2) {
+                kept.add(group);
+                characters += group.characters();
+            }
+        }
+        forgotten += groups.size() - kept.size();
+        groups.values().retainAll(kept);
+    }
+
+    /**
+     * Makes a name such as {@code select_orders_3fa2}. The digest is that of the fingerprint, so the name is the same
+     * from one log to the next.
+     */
+    private static String name(StatementRelations relations, HashCode key, Set<String> taken) {
+        String verb = relations.statement() instanceof Query query && query.withoutCtes() instanceof Dml write
+                ? Ascii.toLowerCase(write.verb().name())
+                : "select";
+        String table = CharMatcher.forPredicate(Character::isLetterOrDigit)
+                .negate()
+                .collapseFrom(relations.first().orElse("unknown").toLowerCase(Locale.ROOT), '_');
+        String start = verb + "_" + Ascii.truncate(table, NAME_CHARACTERS, "") + "_";
+        int length = DIGEST_CHARACTERS;
+        while (!taken.add(start + key.toString().substring(0, length))) {
+            length++;
+        }
+        return start + key.toString().substring(0, length);
+    }
+
+    private static void noteLeftOut(List<String> notes, long count, String which) {
+        if (count > 0) {
+            notes.add("Statements " + which + " were left out: " + count + ".");
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.sqlverdict.postgres.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.hash.Hashing;
+import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.failure.Failure;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.apache.commons.compress.compressors.xz.XZCompressorOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ServerBinariesTest {
+    @TempDir
+    Path folder;
+
+    @TempDir
+    Path cache;
+
+    @Test
+    void aGivenFolderMustHoldTheSourcesMajorVersion() throws IOException {
+        assertThatThrownBy(() -> find(16)).hasMessageContaining("does not hold the programs");
+        Files.createFile(folder.resolve("initdb"));
+        Path postgres =
+                Files.writeString(folder.resolve("postgres"), "#!/bin/sh\necho 'postgres (PostgreSQL) 16beta1'\n");
+        assertThatThrownBy(() -> find(16)).hasMessageContaining("cannot run postgres");
+        for (Path path : List.of(folder, postgres)) {
+            Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwxr-xr-x"));
+        }
+        assertThatThrownBy(() -> find(17)).hasMessageContaining("holds PostgreSQL 16, but the source runs 17");
+        assertThat(find(16)).isEqualTo(new ServerBinaries(16, folder, false));
+    }
+
+    @Test
+    void downloadsAtOnceGiveOneInstallationThatNeedsNoNetworkAfterwards() throws IOException {
+        String sha256 = publish();
+        BinariesDownload download = new BinariesDownload(folder.toUri().toString(), "test", "1.0", sha256);
+        List<Path> found = IntStream.range(0, 4)
+                .parallel()
+                .mapToObj(run -> download.into(cache, Progress.SILENT))
+                .distinct()
+                .toList();
+        assertThat(found).hasSize(1);
+        assertThat(found.get(0).resolve("postgres")).isExecutable();
+        assertThat(cache.toFile().list()).hasSize(1);
+        assertThat(new BinariesDownload("gone", "test", "1.0", sha256).into(cache, Progress.SILENT))
+                .isEqualTo(found.get(0));
+    }
+
+    @Test
+    void aDownloadWithAnotherChecksumIsDiscarded() throws IOException {
+        publish();
+        BinariesDownload download = new BinariesDownload(folder.toUri().toString(), "test", "1.0", "0".repeat(64));
+        assertThatThrownBy(() -> download.into(cache, Progress.SILENT)).hasMessageContaining("SHA-256");
+        assertThat(cache).isEmptyDirectory();
+    }
+
+    @Test
+    void withoutADownloadItSaysWhatToInstall() {
+        var emptyMirror = Map.of("SQLVERDICT_MAVEN_MIRROR", folder.toUri().toString());
+        for (int major = 13; major <= 18; major++) {
+            int wanted = major;
+            assertThatThrownBy(() -> BinariesDownload.of(wanted, emptyMirror).into(cache, Progress.SILENT))
+                    .isInstanceOf(Failure.class)
+                    .hasMessageContainingAll(
+                            major == 13 ? "no embedded" : "cannot download",
+                            "apt install postgresql-" + major,
+                            "--pg-bin");
+        }
+    }
+
+    private ServerBinaries find(int major) {
+        return ServerBinaries.find(major, folder, cache, Progress.SILENT);
+    }
+
+    /** Makes the folder a repository with one tiny build, and gives its checksum. */
+    private String publish() throws IOException {
+        ByteArrayOutputStream jar = new ByteArrayOutputStream();
+        ZipOutputStream zip = new ZipOutputStream(jar);
+        zip.putNextEntry(new ZipEntry("postgres.txz"));
+        try (var tar = new TarArchiveOutputStream(new XZCompressorOutputStream(zip, 0))) {
+            tar.putArchiveEntry(new TarArchiveEntry("bin/postgres"));
+            tar.closeArchiveEntry();
+        }
+        Path version =
+                Files.createDirectories(folder.resolve("io/zonky/test/postgres/embedded-postgres-binaries-test/1.0"));
+        Files.write(version.resolve("embedded-postgres-binaries-test-1.0.jar"), jar.toByteArray());
+        return Hashing.sha256().hashBytes(jar.toByteArray()).toString();
+    }
+}

@@ -1,0 +1,149 @@
+package dev.sqlverdict.postgres.whatif;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlverdict.catalog.IndexDefinition;
+import dev.sqlverdict.engine.Call;
+import dev.sqlverdict.engine.Progress;
+import dev.sqlverdict.engine.Sandbox;
+import dev.sqlverdict.engine.SandboxContents;
+import dev.sqlverdict.engine.SandboxRequest;
+import dev.sqlverdict.engine.Source;
+import dev.sqlverdict.engine.WhatIfPlanner;
+import dev.sqlverdict.evidence.Plan;
+import dev.sqlverdict.postgres.PostgresSource;
+import dev.sqlverdict.postgres.connect.DatabaseAddress;
+import dev.sqlverdict.postgres.server.ServerProvider;
+import dev.sqlverdict.proposal.Change;
+import dev.sqlverdict.sql.Name;
+import dev.sqlverdict.sql.Quoting;
+import dev.sqlverdict.testing.TestDatabase;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PostgresWhatIfPlannerTest {
+    private static final Duration LIMIT = Duration.ofSeconds(10);
+
+    private static TestDatabase database;
+    private static Source source;
+    private static Sandbox sandbox;
+
+    @BeforeAll
+    static void copy() {
+        database = TestDatabase.create("""
+                CREATE TABLE "Loans" (id int PRIMARY KEY, member int, state text, email text, tags int[]);
+                INSERT INTO "Loans" SELECT n, n * 7 % 5000, CASE WHEN n % 500 = 0 THEN 'late' ELSE 'back' END,
+                    'M' || n || '@example.com', ARRAY[n % 900] FROM generate_series(1, 40000) n;
+                CREATE TABLE visits (member int, day int) PARTITION BY RANGE (day);
+                CREATE TABLE visits_old PARTITION OF visits FOR VALUES FROM (0) TO (50);
+                CREATE TABLE visits_new PARTITION OF visits DEFAULT;
+                INSERT INTO visits SELECT n % 5000, n % 100 FROM generate_series(1, 50000) n;
+                CREATE TABLE few AS SELECT n FROM generate_series(1, 3000) n;
+                CREATE FUNCTION loans_of(int) RETURNS bigint LANGUAGE plpgsql STABLE
+                    AS $$ BEGIN RETURN (SELECT count(*) FROM "Loans" WHERE member = $1); END $$;
+                ANALYZE
+                """);
+        String role = "app_" + database.name();
+        database.createRole(role);
+        source = PostgresSource.at(
+                DatabaseAddress.parse(database.url(), Map.of()), ServerProvider.local(null, TestDatabase.HOME.cache()));
+        sandbox = source.copy(
+                new SandboxRequest(
+                        List.of("SELECT loans_of(1) FROM \"Loans\", visits, few"),
+                        new SandboxContents.Real(1),
+                        TestDatabase.HOME.tasks(),
+                        role,
+                        List.of()),
+                Progress.SILENT);
+    }
+
+    @AfterAll
+    static void close() {
+        sandbox.close();
+        source.close();
+        database.close();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            Loans  | btree | member       |                | member = 7                  | true
+            Loans  | btree | member       |                | member > 7                  | false
+            Loans  | btree | member       | state = 'late' | state = 'late'              | true
+            Loans  | btree | member       | state = 'late' | member = 7                  | false
+            Loans  | btree | lower(email) |                | lower(email) = 'm7@example' | true
+            Loans  | btree | upper(state) |                | upper(state) = 'BACK'       | false
+            Loans  | gin   | tags         |                | tags @> '{5}'               | true
+            Loans  | hash  | email        |                | email = 'x'                 | true
+            visits | btree | member       |                | member = 7                  | true
+            visits | btree | day          |                | day % 2 = 0                 | false
+            """)
+    void foreseesWhatTheBuiltIndexDoes(
+            String table, String method, String key, @Nullable String predicate, String condition, boolean used) {
+        Change.AddIndex index = index(table, method, key, predicate);
+        Call call = Call.of("SELECT * FROM " + Quoting.identifier(table) + " WHERE " + condition);
+
+        WhatIfPlanner.WhatIfPlan ifPlan = forecast(call, index).orElseThrow();
+
+        long bytes = sandbox.stage().build(index).bytes();
+        if (method.equals("btree")) {
+            assertThat(ifPlan.bytes().get(index)).isBetween(bytes * 2 / 3, bytes * 3 / 2);
+        }
+        sandbox.stage().putInForce(List.of(index));
+        Plan plan = sandbox.runner().plan(call);
+        assertThat(!plan.indexes().isEmpty()).isEqualTo(used);
+        assertThat(ifPlan.unused().isEmpty()).isEqualTo(used);
+        assertThat(ifPlan.plan().cost()).isBetween(plan.cost() / 2, plan.cost() * 2);
+    }
+
+    @Test
+    void leavesPlansAndRowsAsTheyWere() {
+        Call call = Call.of("SELECT count(*) FROM \"Loans\" WHERE member = 7");
+        sandbox.stage().putInForce(List.of());
+        Plan before = sandbox.runner().plan(call);
+
+        assertThat(forecast(call, index("Loans", "btree", "member", null))
+                        .orElseThrow()
+                        .plan()
+                        .cost())
+                .isLessThan(before.cost());
+
+        assertThat(sandbox.runner().plan(call)).isEqualTo(before);
+        assertThat(sandbox.runner().calculate(call.sql(), LIMIT)).contains(List.of(List.of("8")));
+        assertThat(sandbox.runner().calculate("TABLE sqlverdict_samples.sample_0", LIMIT))
+                .contains(List.of());
+    }
+
+    @Test
+    void saysNothingOfHiddenWorkFaultyIndexesAndSmallTables() {
+        Call plain = Call.of("SELECT * FROM \"Loans\", few WHERE member = 7 AND n = 1");
+
+        assertThat(forecast(Call.of("SELECT loans_of(7)"), index("Loans", "btree", "member", null)))
+                .isEmpty();
+        assertThat(forecast(plain, index("Loans", "btree", "1 / (id - id)", null)))
+                .isEmpty();
+        assertThat(forecast(plain, index("few", "btree", "n", null))).isEmpty();
+        assertThat(forecast(plain, index("Loans", "btree", "member", null))).isPresent();
+    }
+
+    private static Optional<WhatIfPlanner.WhatIfPlan> forecast(Call call, Change.AddIndex index) {
+        return sandbox.whatIfPlanner().plan(call, List.of(), List.of(index));
+    }
+
+    private static Change.AddIndex index(String table, String method, String key, @Nullable String predicate) {
+        return Change.AddIndex.of(new IndexDefinition(
+                new Name("public", table),
+                method,
+                List.of(IndexDefinition.Key.ascending(key)),
+                List.of(),
+                null,
+                predicate));
+    }
+}
