@@ -211,6 +211,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <!-- Tests spend much of their time waiting for a database server. -->
+          <forkCount>2</forkCount>
           <argLine>-Xmx512m -XX:TieredStopAtLevel=1</argLine>
         </configuration>
       </plugin>
