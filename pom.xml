@@ -213,7 +213,9 @@
         <configuration>
           <!-- Tests spend much of their time waiting for a database server. -->
           <forkCount>2</forkCount>
-          <argLine>-Xmx512m -XX:TieredStopAtLevel=1</argLine>
+          <!-- The longest test class, in verify.witness, then starts early, and neither process ends alone. -->
+          <runOrder>reversealphabetical</runOrder>
+          <argLine>-Xmx512m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
         </configuration>
       </plugin>
       <plugin>
