@@ -88,11 +88,16 @@ final class SqliteSandbox implements Sandbox {
                 new SeekCost(accesses, () -> catalog.with(stage.indexes()), guard::isRewrite));
         newScratch = () -> new SqliteScratch(schema, catalog, moment, parameters);
         indexProbe = new SqliteIndexProbe(schema, runner, catalog);
-        // Rows that break a foreign key show that the application does not have them enforced.
-        if (declared.tables().values().stream()
+        List<ForeignKey> foreignKeys = declared.tables().values().stream()
                 .flatMap(table -> table.foreignKeys().stream())
-                .allMatch(ForeignKey::validated)) {
+                .toList();
+        // Rows that break a foreign key show that the application does not have them enforced.
+        if (foreignKeys.stream().allMatch(ForeignKey::validated)) {
             database.execute("PRAGMA foreign_keys = ON");
+            if (!enforcesForeignKeys && !foreignKeys.isEmpty()) {
+                mismatches.add("No rewrite relies on a foreign key, since SQLite enforces them only on request."
+                        + " If the application turns them on, start the workload with PRAGMA foreign_keys = ON.");
+            }
         }
     }
 

@@ -101,6 +101,8 @@ class SqliteWitnessTest {
                 "SELECT id FROM orders WHERE status = 'open';\n");
 
         assertThat(enforced.outcomes().values()).containsExactly("same");
+        assertThat(enforced.output()).doesNotContain("PRAGMA foreign_keys = ON");
+        assertThat(run.output()).contains("start the workload with PRAGMA foreign_keys = ON");
     }
 
     @Test
