@@ -57,7 +57,7 @@ public final class InPlaceSource implements Source {
         ActivityCounters activity = source.activity();
         Sandbox structure = source.copy(request.onlyStructure(), progress);
         try {
-            return new InPlaceCopy(address, structure, activity, timeout);
+            return new InPlaceSandbox(address, structure, activity, timeout);
         } catch (Failure failure) {
             structure.close();
             throw new Failure("cannot work in place: " + failure.getMessage(), failure);

@@ -41,7 +41,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Plans and times on the source itself. Work that needs no rows goes to an empty sandbox, away from its locks. */
-final class InPlaceCopy implements Sandbox {
+final class InPlaceSandbox implements Sandbox {
     private static final int RUNS_PER_BUILD = 10;
     private static final String INDEXES = """
             SELECT pg_get_indexdef(indexrelid) || CASE WHEN indisvalid THEN '' ELSE ' (invalid)' END
@@ -56,7 +56,7 @@ final class InPlaceCopy implements Sandbox {
     private final SavepointStage stage;
     private final PostgresRunner runner;
 
-    InPlaceCopy(Login source, Sandbox emptySandbox, ActivityCounters activity, Duration timeout) {
+    InPlaceSandbox(Login source, Sandbox emptySandbox, ActivityCounters activity, Duration timeout) {
         this.source = source;
         this.emptySandbox = emptySandbox;
         this.activity = activity;
@@ -218,7 +218,7 @@ final class InPlaceCopy implements Sandbox {
      * time zone and date order (the driver overrides both) and the workload's search path.
      */
     private static String settings(StatementRunner empty, Duration timeout) {
-        StringBuilder sql = new StringBuilder(Resource.text(InPlaceCopy.class, "limits.sql")
+        StringBuilder sql = new StringBuilder(Resource.text(InPlaceSandbox.class, "limits.sql")
                 .formatted(Math.min(Integer.MAX_VALUE, timeout.toMillis() * RUNS_PER_BUILD)));
         String query = """
                 SELECT format(';SELECT set_config(%L, %L, true)', name, setting)
